@@ -1,0 +1,80 @@
+//! Sources, spans, and the one shape that every error and warning has.
+
+mod source;
+
+pub use source::{Source, Span};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+/// A place to underline, and the few words to put under it.
+#[derive(Clone, Debug)]
+pub struct Label {
+    pub span: Span,
+    pub text: String,
+}
+
+/// One of the calls that led to an error.
+#[derive(Clone, Debug)]
+pub struct Caller {
+    pub function: String,
+    pub called_at: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    pub severity: Severity,
+    /// What is wrong, in one line.
+    pub message: String,
+    /// The first is the cause. They may lie in different sources.
+    pub labels: Vec<Label>,
+    /// Lines shown as they are, never wrapped: a picture, or the values involved.
+    pub detail: Option<String>,
+    /// The cure.
+    pub hint: Option<String>,
+    /// Innermost first.
+    pub trace: Vec<Caller>,
+}
+
+impl Diagnostic {
+    pub fn error(message: impl Into<String>) -> Diagnostic {
+        Diagnostic {
+            severity: Severity::Error,
+            message: message.into(),
+            labels: Vec::new(),
+            detail: None,
+            hint: None,
+            trace: Vec::new(),
+        }
+    }
+
+    pub fn warning(message: impl Into<String>) -> Diagnostic {
+        Diagnostic { severity: Severity::Warning, ..Diagnostic::error(message) }
+    }
+
+    pub fn at(self, span: &Span) -> Diagnostic {
+        self.label(span, "")
+    }
+
+    pub fn label(mut self, span: &Span, text: impl Into<String>) -> Diagnostic {
+        self.labels.push(Label { span: span.clone(), text: text.into() });
+        self
+    }
+
+    pub fn detail(mut self, detail: impl Into<String>) -> Diagnostic {
+        self.detail = Some(detail.into());
+        self
+    }
+
+    pub fn hint(mut self, hint: impl Into<String>) -> Diagnostic {
+        self.hint = Some(hint.into());
+        self
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}

@@ -1,0 +1,279 @@
+//! Exact numbers: machine integers while they fit, big integers and fractions when they do not.
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::ops::{Add, Div, Mul, Neg, Sub};
+use std::rc::Rc;
+
+use dashu_base::{BitTest, Gcd, Sign, UnsignedAbs};
+use dashu_int::IBig;
+use dashu_ratio::RBig;
+
+/// Each number has one form: `Big` never fits an `i64` and `Ratio` is never whole.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Num {
+    Small(i64),
+    Big(Rc<IBig>),
+    Ratio(Rc<RBig>),
+}
+
+impl Num {
+    pub const ZERO: Num = Num::Small(0);
+    pub const ONE: Num = Num::Small(1);
+
+    pub fn is_zero(&self) -> bool {
+        matches!(self, Num::Small(0))
+    }
+
+    pub fn is_whole(&self) -> bool {
+        !matches!(self, Num::Ratio(_))
+    }
+
+    pub fn is_negative(&self) -> bool {
+        self.signum() < 0
+    }
+
+    pub fn signum(&self) -> i64 {
+        let sign = match self {
+            Num::Small(n) => return n.signum(),
+            Num::Big(n) => n.sign(),
+            Num::Ratio(r) => r.sign(),
+        };
+        if sign == Sign::Negative { -1 } else { 1 }
+    }
+
+    pub fn to_i64(&self) -> Option<i64> {
+        match self {
+            Num::Small(n) => Some(*n),
+            _ => None,
+        }
+    }
+
+    /// The nearest `i64` to the number rounded down.
+    pub fn saturated(&self) -> i64 {
+        self.floor().to_i64().unwrap_or(if self.is_negative() { i64::MIN } else { i64::MAX })
+    }
+
+    /// The number rounded down.
+    pub fn to_big(&self) -> IBig {
+        match self {
+            Num::Small(n) => IBig::from(*n),
+            Num::Big(n) => IBig::clone(n),
+            Num::Ratio(r) => r.floor(),
+        }
+    }
+
+    pub fn to_ratio(&self) -> RBig {
+        match self {
+            Num::Ratio(r) => RBig::clone(r),
+            whole => RBig::from(whole.to_big()),
+        }
+    }
+
+    pub fn numerator(&self) -> Num {
+        match self {
+            Num::Ratio(r) => r.numerator().clone().into(),
+            whole => whole.clone(),
+        }
+    }
+
+    pub fn denominator(&self) -> Num {
+        match self {
+            Num::Ratio(r) => IBig::from(r.denominator().clone()).into(),
+            _ => Num::ONE,
+        }
+    }
+
+    /// The bits in the number's size, or in the longer half of a fraction.
+    pub fn bits(&self) -> usize {
+        match self {
+            Num::Small(n) => (64 - n.unsigned_abs().leading_zeros()) as usize,
+            Num::Big(n) => magnitude_bits(n),
+            Num::Ratio(r) => magnitude_bits(r.numerator()).max(r.denominator().bit_len()),
+        }
+    }
+
+    pub fn abs(&self) -> Num {
+        if self.is_negative() { -self } else { self.clone() }
+    }
+
+    pub fn floor(&self) -> Num {
+        match self {
+            Num::Ratio(r) => r.floor().into(),
+            whole => whole.clone(),
+        }
+    }
+
+    pub fn ceil(&self) -> Num {
+        match self {
+            Num::Ratio(r) => r.ceil().into(),
+            whole => whole.clone(),
+        }
+    }
+
+    /// The quotient rounded down, and what is left. `divisor` must not be zero.
+    pub fn div_mod(&self, divisor: &Num) -> (Num, Num) {
+        if let (Num::Small(a), Num::Small(b)) = (self, divisor)
+            && let (Some(quotient), Some(rest)) = (floor_div(*a, *b), floor_mod(*a, *b))
+        {
+            return (Num::Small(quotient), Num::Small(rest));
+        }
+        if !(self.is_whole() && divisor.is_whole()) {
+            let quotient = (self / divisor).floor();
+            let rest = self - &(&quotient * divisor);
+            return (quotient, rest);
+        }
+        let b = divisor.to_big();
+        let (quotient, rest) = dashu_base::DivRem::div_rem(self.to_big(), &b);
+        if !rest.is_zero() && rest.sign() != b.sign() {
+            ((quotient - IBig::ONE).into(), (rest + b).into())
+        } else {
+            (quotient.into(), rest.into())
+        }
+    }
+
+    /// Of whole numbers; never negative, and 0 for two zeros.
+    pub fn gcd(&self, other: &Num) -> Num {
+        match (self, other) {
+            (Num::Small(0), n) | (n, Num::Small(0)) => n.abs(),
+            (Num::Small(a), Num::Small(b)) => {
+                i128::from(a.unsigned_abs().gcd(b.unsigned_abs())).into()
+            }
+            (a, b) => IBig::from(a.to_big().unsigned_abs().gcd(b.to_big().unsigned_abs())).into(),
+        }
+    }
+}
+
+fn magnitude_bits(n: &IBig) -> usize {
+    let words = n.as_sign_words().1;
+    words.last().map_or(0, |top| 8 * size_of_val(words) - top.leading_zeros() as usize)
+}
+
+/// Division that rounds down; `None` for a zero divisor or an overflow.
+#[inline(always)]
+pub fn floor_div(a: i64, b: i64) -> Option<i64> {
+    let quotient = a.checked_div(b)?;
+    Some(if (a ^ b) < 0 && quotient * b != a { quotient - 1 } else { quotient })
+}
+
+/// The remainder with the divisor's sign; `None` for a zero divisor or an overflow.
+#[inline(always)]
+pub fn floor_mod(a: i64, b: i64) -> Option<i64> {
+    let rest = a.checked_rem(b)?;
+    Some(if (rest ^ b) < 0 && rest != 0 { rest + b } else { rest })
+}
+
+impl Default for Num {
+    fn default() -> Num {
+        Num::ZERO
+    }
+}
+
+impl From<i64> for Num {
+    fn from(n: i64) -> Num {
+        Num::Small(n)
+    }
+}
+
+impl From<i128> for Num {
+    fn from(n: i128) -> Num {
+        i64::try_from(n).map_or_else(|_| Num::Big(Rc::new(n.into())), Num::Small)
+    }
+}
+
+impl From<IBig> for Num {
+    fn from(n: IBig) -> Num {
+        i64::try_from(&n).map_or_else(|_| Num::Big(Rc::new(n)), Num::Small)
+    }
+}
+
+impl From<RBig> for Num {
+    fn from(r: RBig) -> Num {
+        if r.denominator().is_one() { r.into_parts().0.into() } else { Num::Ratio(Rc::new(r)) }
+    }
+}
+
+macro_rules! ring_operator {
+    ($Trait:ident, $method:ident, $checked:ident) => {
+        impl $Trait for &Num {
+            type Output = Num;
+
+            #[inline]
+            fn $method(self, other: &Num) -> Num {
+                #[inline(never)]
+                fn wide(a: &Num, b: &Num) -> Num {
+                    match (a, b) {
+                        (Num::Small(a), Num::Small(b)) => {
+                            i128::from(*a).$method(i128::from(*b)).into()
+                        }
+                        (Num::Big(a), Num::Big(b)) => (&**a).$method(&**b).into(),
+                        (Num::Big(a), Num::Small(b)) => (&**a).$method(IBig::from(*b)).into(),
+                        (Num::Small(a), Num::Big(b)) => IBig::from(*a).$method(&**b).into(),
+                        (Num::Ratio(a), Num::Ratio(b)) => (&**a).$method(&**b).into(),
+                        _ => a.to_ratio().$method(b.to_ratio()).into(),
+                    }
+                }
+                if let (Num::Small(a), Num::Small(b)) = (self, other)
+                    && let Some(result) = a.$checked(*b)
+                {
+                    return Num::Small(result);
+                }
+                wide(self, other)
+            }
+        }
+    };
+}
+
+ring_operator!(Add, add, checked_add);
+ring_operator!(Sub, sub, checked_sub);
+ring_operator!(Mul, mul, checked_mul);
+
+/// Exact division. The divisor must not be zero.
+impl Div for &Num {
+    type Output = Num;
+
+    fn div(self, divisor: &Num) -> Num {
+        match (self, divisor) {
+            (Num::Small(a), Num::Small(b)) if a.checked_rem(*b) == Some(0) => Num::Small(a / b),
+            _ => (self.to_ratio() / divisor.to_ratio()).into(),
+        }
+    }
+}
+
+impl Neg for &Num {
+    type Output = Num;
+
+    fn neg(self) -> Num {
+        &Num::ZERO - self
+    }
+}
+
+impl Ord for Num {
+    #[inline]
+    fn cmp(&self, other: &Num) -> Ordering {
+        match (self, other) {
+            (Num::Small(a), Num::Small(b)) => a.cmp(b),
+            (Num::Big(a), Num::Big(b)) => a.cmp(b),
+            (Num::Big(_), Num::Small(_)) => self.signum().cmp(&0),
+            (Num::Small(_), Num::Big(_)) => 0.cmp(&other.signum()),
+            (Num::Ratio(a), Num::Ratio(b)) => a.cmp(b),
+            _ => self.to_ratio().cmp(&other.to_ratio()),
+        }
+    }
+}
+
+impl PartialOrd for Num {
+    fn partial_cmp(&self, other: &Num) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl fmt::Display for Num {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Num::Small(n) => n.fmt(out),
+            Num::Big(n) => n.fmt(out),
+            Num::Ratio(r) => write!(out, "{}/{}", r.numerator(), r.denominator()),
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! Frames as data, and their text, terminal and web forms.

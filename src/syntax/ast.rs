@@ -1,0 +1,350 @@
+//! The syntax tree: a script as it was written, with every name still a word.
+
+use crate::diagnostic::Span;
+use crate::engine::number::Num;
+
+#[derive(Clone, Debug)]
+pub struct Script {
+    pub items: Vec<Item>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Name(pub Span);
+
+impl Name {
+    pub fn text(&self) -> &str {
+        self.0.text()
+    }
+}
+
+/// A top-level statement.
+#[derive(Clone, Debug)]
+pub struct Item {
+    pub kind: ItemKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum ItemKind {
+    Stmt(Stmt),
+    Part(Part),
+    Param(Setting),
+    Example(Example),
+    Show { title: String, value: Expr },
+    Use { path: String },
+}
+
+/// `part 1 = value`. The value of `part "name" { … }` is a block.
+#[derive(Clone, Debug)]
+pub struct Part {
+    pub name: String,
+    pub name_span: Span,
+    pub value: Expr,
+}
+
+/// `name = value`
+#[derive(Clone, Debug)]
+pub struct Setting {
+    pub name: Name,
+    pub value: Expr,
+}
+
+#[derive(Clone, Debug)]
+pub struct Example {
+    pub name: Option<String>,
+    /// `input` and the params.
+    pub settings: Vec<Setting>,
+    pub parts: Vec<Part>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Stmt {
+    pub kind: StmtKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum StmtKind {
+    /// `let`, or `var` when mutable.
+    Let {
+        mutable: bool,
+        pattern: Pattern,
+        value: Expr,
+    },
+    /// The target is any expression; the resolver checks that it is a place.
+    Assign {
+        target: Expr,
+        op: Option<BinaryOp>,
+        value: Expr,
+    },
+    Fn(FnDecl),
+    For {
+        pattern: Pattern,
+        items: Expr,
+        body: Block,
+    },
+    While {
+        condition: Expr,
+        body: Block,
+    },
+    /// `minimize` or `maximize`, only inside `solve`.
+    Objective {
+        maximize: bool,
+        value: Expr,
+    },
+    Expr(Expr),
+}
+
+#[derive(Clone, Debug)]
+pub struct FnDecl {
+    pub name: Name,
+    pub memo: bool,
+    pub params: Vec<Param>,
+    pub body: Expr,
+}
+
+#[derive(Clone, Debug)]
+pub struct Param {
+    pub mutable: bool,
+    pub pattern: Pattern,
+    pub default: Option<Expr>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Block {
+    pub stmts: Vec<Stmt>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum Literal {
+    None,
+    Bool(bool),
+    Number(Num),
+    /// With escapes read and indentation removed.
+    Text(String),
+}
+
+/// Parentheses leave no node: they only widen the span of what they hold.
+#[derive(Clone, Debug)]
+pub enum ExprKind {
+    Literal(Literal),
+    Template(Vec<TemplatePiece>),
+    Name(Name),
+    Tuple(Vec<Expr>),
+    Record(Vec<(Name, Expr)>),
+    List(Vec<Expr>),
+    Set(Vec<Expr>),
+    Dict(Vec<(Expr, Expr)>),
+    Comprehension(Box<Comprehension>),
+    /// `start..end`; a slice may leave out the start.
+    Range {
+        start: Option<Box<Expr>>,
+        end: Option<Box<Expr>>,
+        inclusive: bool,
+    },
+    Negate(Box<Expr>),
+    Not(Box<Expr>),
+    Binary {
+        op: BinaryOp,
+        left: Box<Expr>,
+        right: Box<Expr>,
+    },
+    And(Box<Expr>, Box<Expr>),
+    Or(Box<Expr>, Box<Expr>),
+    /// `first < a <= b`, with at least one link.
+    Compare {
+        first: Box<Expr>,
+        links: Vec<(CompareOp, Expr)>,
+    },
+    Lambda {
+        params: Vec<Param>,
+        body: Box<Expr>,
+    },
+    Call {
+        callee: Box<Expr>,
+        args: Vec<Arg>,
+    },
+    Method {
+        receiver: Box<Expr>,
+        name: Name,
+        args: Vec<Arg>,
+    },
+    Index {
+        base: Box<Expr>,
+        index: Box<Expr>,
+    },
+    Field {
+        base: Box<Expr>,
+        name: Name,
+    },
+    /// What stands before a `?.`: if it is `none`, so is the enclosing `OptionalChain`.
+    Optional(Box<Expr>),
+    /// A whole run of calls, indices and fields that holds a `?.`.
+    OptionalChain(Box<Expr>),
+    Block(Block),
+    /// `if`, each `else if`, and the `else`.
+    If {
+        branches: Vec<(Expr, Block)>,
+        otherwise: Option<Block>,
+    },
+    Match {
+        subject: Box<Expr>,
+        arms: Vec<Arm>,
+    },
+    Solve(Box<Solve>),
+    Return(Option<Box<Expr>>),
+    Break,
+    Continue,
+}
+
+#[derive(Clone, Debug)]
+pub enum TemplatePiece {
+    Text(String),
+    Hole(Expr),
+}
+
+#[derive(Clone, Debug)]
+pub struct Arg {
+    pub name: Option<Name>,
+    pub value: Expr,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Collect {
+    List,
+    Set,
+    /// The item is a two-item `Tuple` of the key and the value.
+    Dict,
+    /// No brackets: a call's first argument.
+    Bare,
+}
+
+#[derive(Clone, Debug)]
+pub struct Comprehension {
+    pub collect: Collect,
+    pub item: Expr,
+    /// The first is a `for`.
+    pub clauses: Vec<Clause>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Clause {
+    For { pattern: Pattern, items: Expr },
+    If(Expr),
+    Let { pattern: Pattern, value: Expr },
+}
+
+/// An arm that is a statement other than an expression has a one-statement block as its body.
+#[derive(Clone, Debug)]
+pub struct Arm {
+    pub pattern: Pattern,
+    pub guard: Option<Expr>,
+    pub body: Expr,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SolveForm {
+    One,
+    Any,
+    All,
+}
+
+#[derive(Clone, Debug)]
+pub struct Solve {
+    pub form: SolveForm,
+    pub groups: Vec<UnknownGroup>,
+    pub body: Block,
+    /// From `solve` to the last domain.
+    pub head: Span,
+}
+
+/// `a, presses[n]: nat`
+#[derive(Clone, Debug)]
+pub struct UnknownGroup {
+    /// Each name, with its length if it is a list.
+    pub unknowns: Vec<(Name, Option<Expr>)>,
+    pub domain: Domain,
+}
+
+#[derive(Clone, Debug)]
+pub enum Domain {
+    Nat,
+    Int,
+    Rat,
+    Range(Expr),
+}
+
+#[derive(Clone, Debug)]
+pub struct Pattern {
+    pub kind: PatternKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum PatternKind {
+    Ignore,
+    Name(Name),
+    Literal(Literal),
+    Either(Vec<Pattern>),
+    /// `(a, b)` or `[a, b]`, with at most one `Rest`.
+    Sequence(Vec<Pattern>),
+    /// `..rest`; `..` and `.._` have no name. Only directly inside a `Sequence`.
+    Rest(Option<Name>),
+    Record(Vec<(Name, Pattern)>),
+    Template(Vec<PatternPiece>),
+}
+
+#[derive(Clone, Debug)]
+pub enum PatternPiece {
+    /// With escapes read and indentation removed.
+    Text(String),
+    /// `{_}` has no name.
+    Hole { name: Option<Name>, kind: HoleKind },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HoleKind {
+    Any,
+    Int,
+    Word,
+    Char,
+    Ints,
+    Point,
+    Words,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BinaryOp {
+    Coalesce,
+    BitOr,
+    BitXor,
+    BitAnd,
+    ShiftLeft,
+    ShiftRight,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    FloorDivide,
+    Modulo,
+    Power,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CompareOp {
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    In,
+    NotIn,
+}

@@ -1,0 +1,3 @@
+//! From the text of a script to its syntax tree, with syntax errors in plain words.
+
+pub mod ast;
