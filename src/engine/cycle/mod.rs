@@ -1,0 +1,124 @@
+//! Finds where a sequence of states starts to repeat, keeping only a few of them.
+//!
+//! Evenly spaced states are kept as checkpoints, and every other one is dropped when there are
+//! too many (the method of Sedgewick, Szymanski and Yao). So memory stays flat however long the
+//! sequence and however large a state, for only a few more steps than keeping them all would take.
+
+#[cfg(test)]
+mod tests;
+
+use std::hash::{BuildHasher, Hash};
+
+use rustc_hash::FxBuildHasher;
+
+use crate::engine::limits::{Halt, poll};
+use crate::engine::number::Num;
+
+const MAX_CHECKPOINTS: usize = 32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cycle {
+    /// The steps before the stretch that repeats.
+    pub start: u64,
+    pub length: u64,
+}
+
+struct Sequence<S, F> {
+    step: F,
+    /// The states after 0, 1, 2, … times `spacing` steps.
+    checkpoints: Vec<S>,
+    hashes: Vec<u64>,
+    spacing: u64,
+}
+
+enum Ending<S> {
+    Reached(S),
+    /// The state after `from` steps comes again `length` steps later.
+    Repeats {
+        from: u64,
+        length: u64,
+    },
+}
+
+impl<S: Clone + Eq + Hash, E: From<Halt>, F: FnMut(S) -> Result<S, E>> Sequence<S, F> {
+    fn new(step: F) -> Self {
+        Sequence { step, checkpoints: Vec::new(), hashes: Vec::new(), spacing: 1 }
+    }
+
+    fn run(&mut self, mut state: S, limit: Option<u64>) -> Result<Ending<S>, E> {
+        let mut steps = 0;
+        while Some(steps) != limit {
+            let hash = FxBuildHasher.hash_one(&state);
+            if self.hashes.contains(&hash)
+                && let Some(index) = (0..self.hashes.len())
+                    .find(|&index| self.hashes[index] == hash && self.checkpoints[index] == state)
+            {
+                let from = index as u64 * self.spacing;
+                return Ok(Ending::Repeats { from, length: steps - from });
+            }
+            if steps == self.checkpoints.len() as u64 * self.spacing {
+                self.keep(state.clone(), hash);
+            }
+            state = self.advance(state)?;
+            steps += 1;
+        }
+        Ok(Ending::Reached(state))
+    }
+
+    fn keep(&mut self, state: S, hash: u64) {
+        if self.checkpoints.len() == MAX_CHECKPOINTS {
+            self.checkpoints = self.checkpoints.drain(..).step_by(2).collect();
+            self.hashes = self.hashes.drain(..).step_by(2).collect();
+            self.spacing *= 2;
+        }
+        self.checkpoints.push(state);
+        self.hashes.push(hash);
+    }
+
+    fn advance(&mut self, state: S) -> Result<S, E> {
+        poll()?;
+        (self.step)(state)
+    }
+
+    /// The state after that many steps, from the nearest checkpoint.
+    fn after(&mut self, steps: u64) -> Result<S, E> {
+        let nearest = (steps / self.spacing).min(self.checkpoints.len() as u64 - 1);
+        let state = self.checkpoints[nearest as usize].clone();
+        (nearest * self.spacing..steps).try_fold(state, |state, _| self.advance(state))
+    }
+}
+
+/// The state after `steps` steps, a whole number that is not negative.
+pub fn iterate<S: Clone + Eq + Hash, E: From<Halt>>(
+    state: S,
+    steps: &Num,
+    step: impl FnMut(S) -> Result<S, E>,
+) -> Result<S, E> {
+    let mut sequence = Sequence::new(step);
+    match sequence.run(state, steps.to_i64().map(|steps| steps as u64))? {
+        Ending::Reached(state) => Ok(state),
+        Ending::Repeats { from, length } => {
+            let (_, extra) = (steps - &Num::from(from as i64)).div_mod(&Num::from(length as i64));
+            sequence.after(from + extra.saturated() as u64)
+        }
+    }
+}
+
+/// Runs until a state repeats.
+pub fn cycle<S: Clone + Eq + Hash, E: From<Halt>>(
+    state: S,
+    step: impl FnMut(S) -> Result<S, E>,
+) -> Result<Cycle, E> {
+    let mut sequence = Sequence::new(step);
+    let Ending::Repeats { from, length } = sequence.run(state, None)? else {
+        unreachable!("a run without a limit ends only at a repeat");
+    };
+    // The checkpoint before `from` is not on the cycle, or it would have come round first.
+    let mut start = from.saturating_sub(sequence.spacing);
+    let (mut early, mut late) = (sequence.after(start)?, sequence.after(start + length)?);
+    while start < from && early != late {
+        (early, late) = (sequence.advance(early)?, sequence.advance(late)?);
+        start += 1;
+    }
+    Ok(Cycle { start, length })
+}

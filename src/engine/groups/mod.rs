@@ -1,0 +1,77 @@
+//! Connected groups of numbered things: the regions of a grid, the components of a graph.
+
+#[cfg(test)]
+mod tests;
+
+use crate::engine::limits::{Halt, poll};
+
+/// A union-find forest in which a parent never comes after its child.
+pub struct Groups {
+    parents: Vec<usize>,
+}
+
+impl Groups {
+    /// `count` things, each alone.
+    pub fn new(count: usize) -> Groups {
+        Groups { parents: (0..count).collect() }
+    }
+
+    /// The cells of a grid, numbered in reading order, with neighbours joined if they are `alike`.
+    pub fn of_grid(
+        width: usize,
+        height: usize,
+        diagonal: bool,
+        mut alike: impl FnMut(usize, usize) -> bool,
+    ) -> Result<Groups, Halt> {
+        let mut groups = Groups::new(width * height);
+        for y in 0..height {
+            poll()?;
+            for x in 0..width {
+                let cell = y * width + x;
+                let earlier = [
+                    (x > 0).then(|| cell - 1),
+                    (y > 0).then(|| cell - width),
+                    (diagonal && y > 0 && x > 0).then(|| cell - width - 1),
+                    (diagonal && y > 0 && x + 1 < width).then(|| cell - width + 1),
+                ];
+                for other in earlier.into_iter().flatten() {
+                    if alike(cell, other) {
+                        groups.join(cell, other);
+                    }
+                }
+            }
+        }
+        Ok(groups)
+    }
+
+    pub fn join(&mut self, a: usize, b: usize) {
+        let (a, b) = (self.root(a), self.root(b));
+        self.parents[a.max(b)] = a.min(b);
+    }
+
+    fn root(&mut self, mut thing: usize) -> usize {
+        while self.parents[thing] != thing {
+            self.parents[thing] = self.parents[self.parents[thing]];
+            thing = self.parents[thing];
+        }
+        thing
+    }
+
+    /// The groups in the order of their first members, each in ascending order.
+    pub fn into_members(self) -> Vec<Vec<usize>> {
+        let mut groups: Vec<Vec<usize>> = Vec::new();
+        // Each entry turns from a parent into a group's number, parents first.
+        let mut numbers = self.parents;
+        for thing in 0..numbers.len() {
+            let parent = numbers[thing];
+            if parent == thing {
+                numbers[thing] = groups.len();
+                groups.push(vec![thing]);
+            } else {
+                numbers[thing] = numbers[parent];
+                groups[numbers[thing]].push(thing);
+            }
+        }
+        groups
+    }
+}

@@ -1,0 +1,39 @@
+//! Breadth-first search. Nodes are numbered in the order they are met, so they are their own queue.
+
+use super::{Costs, Node, Search, Space};
+use crate::engine::limits::poll;
+
+/// Searches from the nodes `0..starts`.
+pub fn bfs<S: Space<Node>>(space: &mut S, starts: Node) -> Result<Search, S::Error> {
+    let mut parents: Vec<Node> = (0..starts).collect();
+    let (mut ties, mut goals, mut ends, mut steps) = (vec![], vec![], vec![], vec![]);
+    let has_goal = space.has_goal();
+    let mut layer = 0..starts;
+    while !layer.is_empty() {
+        ends.push(layer.end);
+        if has_goal {
+            for node in layer.clone() {
+                if space.is_goal(node)? {
+                    goals.push(node);
+                }
+            }
+            if !goals.is_empty() {
+                break;
+            }
+        }
+        for node in layer.clone() {
+            poll()?;
+            steps.clear();
+            space.expand(node, &mut steps)?;
+            for &next in &steps {
+                if next as usize == parents.len() {
+                    parents.push(node);
+                } else if has_goal && next >= layer.end {
+                    ties.push((next, node));
+                }
+            }
+        }
+        layer = layer.end..parents.len() as Node;
+    }
+    Ok(Search { parents, ties, goals, costs: Costs::Layers(ends), has_free_step: false })
+}

@@ -1,0 +1,97 @@
+//! Cheapest ways through states that the caller numbers 0, 1, 2, … as they turn up.
+//!
+//! A search keeps one parent for each state. A second way of the same cost is only appended to a
+//! list, which nothing reads until someone asks about all the best ways.
+
+mod best_ways;
+mod bfs;
+mod dijkstra;
+mod queue;
+#[cfg(test)]
+mod tests;
+mod toposort;
+
+pub use best_ways::BestWays;
+pub use bfs::bfs;
+pub use dijkstra::dijkstra;
+pub use toposort::{Ordering, toposort};
+
+use crate::engine::limits::Halt;
+use crate::engine::number::Num;
+
+pub type Node = u32;
+
+/// The states to search. `Step` is a node, with its cost where steps have one.
+pub trait Space<Step> {
+    type Error: From<Halt>;
+
+    /// Appends the steps that lead on from `node`. A new state takes the next free number.
+    fn expand(&mut self, node: Node, steps: &mut Vec<Step>) -> Result<(), Self::Error>;
+
+    fn has_goal(&self) -> bool;
+
+    fn is_goal(&mut self, node: Node) -> Result<bool, Self::Error>;
+
+    /// At most what is left to pay from `node` to a goal, if the space can tell.
+    fn estimate(&mut self, node: Node) -> Result<Option<Num>, Self::Error>;
+}
+
+/// What a finished search knows.
+pub struct Search {
+    /// A start is its own parent.
+    parents: Vec<Node>,
+    /// `(node, another parent that is just as good)`.
+    ties: Vec<(Node, Node)>,
+    /// Those at the best cost.
+    goals: Vec<Node>,
+    costs: Costs,
+    has_free_step: bool,
+}
+
+enum Costs {
+    /// Nodes were settled in order. These are the ends of the runs of cost 0, 1, 2, …
+    Layers(Vec<Node>),
+    Each {
+        costs: Vec<Num>,
+        settled: Vec<Node>,
+    },
+}
+
+impl Search {
+    pub fn cost_of(&self, node: Node) -> Num {
+        match &self.costs {
+            Costs::Layers(ends) => Num::Small(ends.partition_point(|&end| end <= node) as i64),
+            Costs::Each { costs, .. } => costs[node as usize].clone(),
+        }
+    }
+
+    /// The nodes in the order they were settled.
+    pub fn settled(&self) -> Vec<Node> {
+        match &self.costs {
+            Costs::Layers(_) => (0..self.parents.len() as Node).collect(),
+            Costs::Each { settled, .. } => settled.clone(),
+        }
+    }
+
+    pub fn best_cost(&self) -> Option<Num> {
+        self.goals.first().map(|&goal| self.cost_of(goal))
+    }
+
+    /// From a start to a goal.
+    pub fn best_path(&self) -> Option<Vec<Node>> {
+        let goal = *self.goals.first()?;
+        let mut path: Vec<Node> =
+            std::iter::successors(Some(goal), |&node| self.parent(node)).collect();
+        path.reverse();
+        Some(path)
+    }
+
+    /// `None` if a step cost nothing, as the best ways could then go round in circles.
+    pub fn best_ways(&self) -> Option<BestWays<'_>> {
+        (!self.has_free_step).then(|| BestWays::of(self))
+    }
+
+    fn parent(&self, node: Node) -> Option<Node> {
+        Some(self.parents[node as usize]).filter(|&parent| parent != node)
+    }
+}

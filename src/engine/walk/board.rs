@@ -1,0 +1,145 @@
+//! The grid as a walker sees it, and what happens in one step.
+
+use super::rules::{Kind, Outcome, Rules};
+use super::{Cell, State, Trouble};
+use crate::engine::limits::Halt;
+use crate::engine::number::Num;
+
+pub struct Board {
+    width: u32,
+    height: u32,
+    pub(super) wraps: bool,
+    pub(super) start: Cell,
+    /// In reading order.
+    pub(super) kinds: Vec<Kind>,
+    pub(super) rules: Rules,
+    /// Each heading, cut down to a size that cannot overflow and moves the walker the same way.
+    steps: Vec<(i64, i64)>,
+}
+
+/// What one step does to a walker.
+pub(super) struct Move<'a> {
+    pub to: Cell,
+    /// False when a rule for the cell ahead kept the walker in its place.
+    pub stepped: bool,
+    pub headings: &'a [u8],
+}
+
+impl Board {
+    /// `start` must be one of the cells, whose `kinds` come in reading order.
+    pub fn new(
+        width: usize,
+        kinds: Vec<Kind>,
+        rules: Rules,
+        start: Cell,
+        wraps: bool,
+    ) -> Result<Board, Halt> {
+        // States are numbered in 32 bits, with room to spare for marks.
+        if kinds.len().saturating_mul(rules.headings.len()) > i32::MAX as usize {
+            return Err(Halt::OutOfMemory);
+        }
+        let (width, height) = (width as u32, (kinds.len() / width) as u32);
+        let shorten = |step: &Num, side: u32| {
+            let side = i64::from(side);
+            if wraps {
+                step.div_mod(&side.into()).1.saturated()
+            } else {
+                step.saturated().clamp(-side, side)
+            }
+        };
+        let steps =
+            rules.headings.iter().map(|[x, y]| (shorten(x, width), shorten(y, height))).collect();
+        Ok(Board { width, height, wraps, start, kinds, rules, steps })
+    }
+
+    pub(super) fn headings(&self) -> usize {
+        self.steps.len()
+    }
+
+    pub(super) fn states(&self) -> usize {
+        self.kinds.len() * self.headings()
+    }
+
+    #[inline]
+    pub(super) fn index(&self, cell: Cell) -> usize {
+        cell.y as usize * self.width as usize + cell.x as usize
+    }
+
+    #[inline]
+    pub(super) fn state_index(&self, state: State) -> usize {
+        usize::from(state.heading) * self.kinds.len() + self.index(state.at)
+    }
+
+    #[inline]
+    pub(super) fn kind(&self, cell: Cell) -> Kind {
+        self.kinds[self.index(cell)]
+    }
+
+    #[inline]
+    pub(super) fn ahead(&self, state: State) -> Option<Cell> {
+        let (dx, dy) = self.steps[usize::from(state.heading)];
+        let (mut x, mut y) = (i64::from(state.at.x) + dx, i64::from(state.at.y) + dy);
+        if self.wraps {
+            (x, y) = (x % i64::from(self.width), y % i64::from(self.height));
+        }
+        self.cell(x, y)
+    }
+
+    /// The state one step back, on a board that does not wrap.
+    #[inline]
+    pub(super) fn behind(&self, state: State) -> Option<State> {
+        let (dx, dy) = self.steps[usize::from(state.heading)];
+        let at = self.cell(i64::from(state.at.x) - dx, i64::from(state.at.y) - dy)?;
+        Some(State { at, ..state })
+    }
+
+    /// Whether `cell` is still to come for a walker whose line it lies on.
+    #[inline]
+    pub(super) fn faces(&self, state: State, cell: Cell) -> bool {
+        let (dx, dy) = self.steps[usize::from(state.heading)];
+        let towards = |from: u32, to: u32, step: i64| (i64::from(to) - i64::from(from)) * step > 0;
+        towards(state.at.x, cell.x, dx) || towards(state.at.y, cell.y, dy)
+    }
+
+    #[inline]
+    fn cell(&self, x: i64, y: i64) -> Option<Cell> {
+        ((x as u64) < u64::from(self.width) && (y as u64) < u64::from(self.height))
+            .then_some(Cell { x: x as u32, y: y as u32 })
+    }
+
+    /// The walker is put on the start, a cell of this kind.
+    pub(super) fn set_out(&self, kind: Kind) -> Result<Move<'_>, Trouble> {
+        Move::new(self.start, false, &self.rules.of(kind, 0).on)
+    }
+
+    /// The walker meets the cell `ahead`, which is of this kind.
+    #[inline]
+    pub(super) fn meet(&self, state: State, ahead: Cell, kind: Kind) -> Result<Move<'_>, Trouble> {
+        let rule = self.rules.of(kind, state.heading);
+        match &rule.ahead {
+            Some(outcome) => Move::new(state.at, false, outcome),
+            None => Move::new(ahead, true, &rule.on),
+        }
+    }
+
+    /// `None` when the walker leaves.
+    #[inline]
+    pub(super) fn step(&self, state: State) -> Result<Option<Move<'_>>, Trouble> {
+        self.ahead(state).map(|ahead| self.meet(state, ahead, self.kind(ahead))).transpose()
+    }
+}
+
+impl<'a> Move<'a> {
+    #[inline]
+    fn new(to: Cell, stepped: bool, outcome: &'a Outcome) -> Result<Move<'a>, Trouble> {
+        match outcome {
+            Outcome::Headings(headings) => Ok(Move { to, stepped, headings }),
+            Outcome::Fails(failure) => Err(Trouble::Rule(*failure)),
+        }
+    }
+
+    pub fn states(&self) -> impl Iterator<Item = State> + use<'a> {
+        let at = self.to;
+        self.headings.iter().map(move |&heading| State { at, heading })
+    }
+}

@@ -1,0 +1,191 @@
+//! Jump tables, which take a lone walker from one turn to the next in a single load.
+//!
+//! A run is a longest straight line of states with no rule between them. Runs are found when a
+//! walker first needs them, and each remembers the run that follows it. A trial stamps the runs it
+//! enters with its own number, so nothing is cleared between trials. The changed cell is never
+//! written into the tables: the few runs that pass it get a stamp that breaks off the hopping.
+
+use super::board::{Board, Move};
+use super::rules::{Kind, MAX_HEADINGS, PLAIN};
+use super::{Cell, State, Trouble};
+use crate::engine::limits::{Halt, afford, poll};
+
+/// The run of a state that has none yet. It is always retired.
+const UNKNOWN: u32 = 0;
+
+/// The stamp of a run that a changed cell has cut or lengthened.
+const RETIRED: u32 = u32::MAX;
+
+#[derive(Clone, Copy)]
+struct Link {
+    next: u32,
+    stamp: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Jumps {
+    /// By state; empty until the first trial.
+    run_of: Vec<u32>,
+    /// By run.
+    links: Vec<Link>,
+    /// By run: the state that faces a rule or the edge.
+    ends: Vec<State>,
+    /// The stamp of the runs entered in this trial. One more marks those that pass the change.
+    entered: u32,
+}
+
+/// How a lone walker ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Fate {
+    Ends,
+    Loops,
+    Splits,
+}
+
+impl Move<'_> {
+    /// The state of the walker that goes on alone.
+    #[inline]
+    pub(super) fn alone(&self) -> Result<State, Fate> {
+        match *self.headings {
+            [heading] => Ok(State { at: self.to, heading }),
+            [] => Err(Fate::Ends),
+            _ => Err(Fate::Splits),
+        }
+    }
+}
+
+impl Jumps {
+    /// Follows a walker from `state` as if `changed` were of this `kind`. The board must not wrap.
+    pub fn trial(
+        &mut self,
+        board: &Board,
+        mut state: State,
+        changed: Cell,
+        kind: Kind,
+    ) -> Result<Fate, Trouble> {
+        self.begin(board)?;
+        let watched = self.entered + 1;
+        for heading in 0..board.headings() as u8 {
+            if let Some(before) = board.behind(State { at: changed, heading }) {
+                let run = self.run(board, before);
+                self.links[run as usize].stamp = watched;
+            }
+        }
+        // A watched run is two: up to the change, and past it. These hold a bit for each heading.
+        const { assert!(MAX_HEADINGS <= u64::BITS as usize) };
+        let (mut met, mut passed) = (0_u64, 0_u64);
+        let mut run = self.run(board, state);
+        loop {
+            poll()?;
+            let stamp = self.links[run as usize].stamp;
+            let meets = stamp == watched && board.faces(state, changed);
+            if stamp == watched {
+                let headings = if meets { &mut met } else { &mut passed };
+                if *headings >> state.heading & 1 == 1 {
+                    return Ok(Fate::Loops);
+                }
+                *headings |= 1 << state.heading;
+            } else if stamp == self.entered {
+                return Ok(Fate::Loops);
+            } else {
+                self.links[run as usize].stamp = self.entered;
+            }
+
+            let made = if meets {
+                let before = board.behind(State { at: changed, ..state }).unwrap_or(state);
+                Some(board.meet(before, changed, kind)?)
+            } else {
+                run = self.hop(run);
+                board.step(self.ends[run as usize])?
+            };
+            state = match made.map_or(Err(Fate::Ends), |made| made.alone()) {
+                Ok(state) => state,
+                Err(fate) => return Ok(fate),
+            };
+            let next = self.run(board, state);
+            if !meets {
+                self.links[run as usize].next = next;
+            }
+            run = next;
+        }
+    }
+
+    /// Goes on from `run` while the next run is known and needs no look. Gives the last entered.
+    #[inline]
+    fn hop(&mut self, mut run: u32) -> u32 {
+        let (links, entered) = (self.links.as_mut_slice(), self.entered);
+        let mut next = links[run as usize].next;
+        loop {
+            let link = &mut links[next as usize];
+            if link.stamp >= entered {
+                return run;
+            }
+            link.stamp = entered;
+            (run, next) = (next, link.next);
+        }
+    }
+
+    /// Takes a fresh stamp, and starts anew if stamps run out or retired runs pile up.
+    fn begin(&mut self, board: &Board) -> Result<(), Halt> {
+        if self.run_of.is_empty() || self.entered > RETIRED - 4 || self.links.len() > board.states()
+        {
+            afford::<u32>(board.states())?;
+            *self = Jumps {
+                run_of: vec![UNKNOWN; board.states()],
+                links: vec![Link { next: UNKNOWN, stamp: RETIRED }],
+                ends: vec![State { at: board.start, heading: 0 }],
+                entered: 0,
+            };
+        }
+        self.entered += 2;
+        Ok(())
+    }
+
+    #[inline]
+    fn run(&mut self, board: &Board, state: State) -> u32 {
+        match self.run_of[board.state_index(state)] {
+            UNKNOWN => self.find_run(board, state),
+            run => run,
+        }
+    }
+
+    #[inline(never)]
+    fn find_run(&mut self, board: &Board, mut state: State) -> u32 {
+        while let Some(at) = board.ahead(state).filter(|&at| board.kind(at) == PLAIN) {
+            state.at = at;
+        }
+        let run = self.links.len() as u32;
+        self.links.push(Link { next: UNKNOWN, stamp: 0 });
+        self.ends.push(state);
+        self.fill(board, state, run);
+        run
+    }
+
+    /// Gives this number to each state of the run that ends at `state`.
+    fn fill(&mut self, board: &Board, mut state: State, run: u32) {
+        loop {
+            self.run_of[board.state_index(state)] = run;
+            match board.behind(state) {
+                Some(before) if board.kind(state.at) == PLAIN => state = before,
+                _ => return,
+            }
+        }
+    }
+
+    /// Forgets the runs that touch `cell`. Called just before its kind changes on the board.
+    pub fn retire(&mut self, board: &Board, cell: Cell) {
+        if self.run_of.is_empty() {
+            return;
+        }
+        for heading in 0..board.headings() as u8 {
+            let on = State { at: cell, heading };
+            for state in [Some(on), board.behind(on)].into_iter().flatten() {
+                let run = self.run_of[board.state_index(state)];
+                if run != UNKNOWN {
+                    self.links[run as usize].stamp = RETIRED;
+                    self.fill(board, self.ends[run as usize], UNKNOWN);
+                }
+            }
+        }
+    }
+}
