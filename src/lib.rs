@@ -2,5 +2,7 @@
 
 mod diagnostic;
 mod engine;
+mod library;
 mod picture;
 mod syntax;
+mod value;

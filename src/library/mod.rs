@@ -1,0 +1,52 @@
+//! The library: one file a topic, and one declaration a form of a function.
+
+mod args;
+mod builtin;
+mod signature;
+mod what;
+
+mod basics;
+
+pub use args::Args;
+pub use builtin::{Builtin, Quick, Run};
+pub use signature::{Mismatch, Parameter, Signature};
+
+/// A section of the reference.
+pub struct Topic {
+    pub title: &'static str,
+    /// What holds for the whole section, in Markdown.
+    pub intro: &'static str,
+    /// A long topic is declared in several files.
+    pub builtins: &'static [&'static [Builtin]],
+}
+
+/// In the order of the reference. The comments keep a place for each topic.
+pub static TOPICS: &[&Topic] = &[
+    &basics::TOPIC,
+    // Text
+
+    // Numbers
+
+    // Collections
+
+    // Points and point sets
+
+    // Grids
+
+    // Walks
+
+    // Search
+
+    // Matrices
+
+    // Pictures
+];
+
+pub fn all() -> impl Iterator<Item = &'static Builtin> {
+    TOPICS.iter().flat_map(|topic| topic.builtins.iter().copied().flatten())
+}
+
+/// Every form of the function or constant with this name.
+pub fn forms(name: &str) -> impl Iterator<Item = &'static Builtin> {
+    all().filter(move |builtin| builtin.name == name)
+}

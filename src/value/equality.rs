@@ -1,0 +1,131 @@
+//! Whether two values have the same contents.
+
+use std::rc::Rc;
+
+use super::{Fault, Result, Value, unknown};
+use crate::engine::limits::poll;
+use crate::engine::stack::deeper;
+
+/// Equality as keys, patterns and `in` have it: values of different kinds are just unequal.
+#[inline(always)]
+pub fn equal(a: &Value, b: &Value) -> Result<bool> {
+    match (a, b) {
+        (Value::Int(a), Value::Int(b)) => Ok(a == b),
+        (Value::Point(a), Value::Point(b)) => Ok(a == b),
+        (Value::Short(a), Value::Short(b)) => Ok(a == b),
+        (Value::Packed(a), Value::Packed(b)) => Ok(a == b),
+        _ => equal_otherwise(a, b),
+    }
+}
+
+/// Equality as `==` has it, which refuses comparisons that are nearly always slips.
+#[inline(always)]
+pub fn strictly_equal(a: &Value, b: &Value) -> Result<bool> {
+    #[inline(never)]
+    fn checked(a: &Value, b: &Value) -> Result<bool> {
+        if a.is_text() != b.is_text() || a.is_function() || b.is_function() {
+            refuse_slip(a, b)?;
+            refuse_slip(b, a)?;
+        }
+        equal_otherwise(a, b)
+    }
+    match (a, b) {
+        (Value::Int(a), Value::Int(b)) => Ok(a == b),
+        (Value::Point(a), Value::Point(b)) => Ok(a == b),
+        (Value::Short(a), Value::Short(b)) => Ok(a == b),
+        _ => checked(a, b),
+    }
+}
+
+fn refuse_slip(value: &Value, other: &Value) -> Result<()> {
+    if value.is_function() && !other.is_none() {
+        return Err(incomparable(value).hint("to use what it gives, call it: `f(…)`"));
+    }
+    let hint = match other {
+        _ if !value.is_text() => return Ok(()),
+        _ if other.is_number() => "`int(…)` reads the number in a text; quotes make a text: \"1\"",
+        _ if other.as_seq().is_some() => {
+            "`.chars()` makes a list of a text, and `.join()` a text of a list"
+        }
+        _ => return Ok(()),
+    };
+    let message = format!("{} can never equal {}", value.describe(), other.describe());
+    Err(Fault::new(message).hint(hint).about(value))
+}
+
+fn incomparable(value: &Value) -> Fault {
+    Fault::new(format!("{} cannot be compared", value.a_kind()))
+}
+
+#[inline(always)]
+fn nested(a: &Value, b: &Value) -> Result<bool> {
+    #[inline(never)]
+    fn containers(a: &Value, b: &Value) -> Result<bool> {
+        poll()?;
+        deeper(|| equal_otherwise(a, b))
+    }
+    if a.is_inline() || a.is_text() { equal(a, b) } else { containers(a, b) }
+}
+
+#[inline]
+fn all_equal(a: &[Value], b: &[Value]) -> Result<bool> {
+    if a.len() != b.len() {
+        return Ok(false);
+    }
+    if !std::ptr::eq(a, b) {
+        for (a, b) in a.iter().zip(b) {
+            if !nested(a, b)? {
+                return Ok(false);
+            }
+        }
+    }
+    Ok(true)
+}
+
+fn all(mut verdicts: impl Iterator<Item = Result<bool>>) -> Result<bool> {
+    verdicts.find(|verdict| !matches!(verdict, Ok(true))).unwrap_or(Ok(true))
+}
+
+#[inline(never)]
+fn equal_otherwise(a: &Value, b: &Value) -> Result<bool> {
+    use Value as V;
+    let has = |found: Option<&Value>, value| found.map_or(Ok(false), |found| nested(value, found));
+    Ok(match (a, b) {
+        (V::Text(a), V::Text(b)) => Rc::ptr_eq(a, b) || a.same(b),
+        (V::Text(text), V::Short(short)) | (V::Short(short), V::Text(text)) => text.is(*short),
+        (V::Pair(a), V::Pair(b)) => return all_equal(&a.0, &b.0),
+        (V::Packed(a), V::Packed(b)) => a == b,
+        (V::None, V::None) | (V::False, V::False) | (V::True, V::True) => true,
+        (V::Big(a), V::Big(b)) => a == b,
+        (V::Rat(a), V::Rat(b)) => a == b,
+        (V::Range(a), V::Range(b)) => a.identity() == b.identity(),
+        (V::Set(a), V::Set(b)) => {
+            Rc::ptr_eq(a, b)
+                || a.len() == b.len() && deeper(|| all(a.keys().map(|item| b.contains(item))))?
+        }
+        (V::Dict(a), V::Dict(b)) => {
+            Rc::ptr_eq(a, b)
+                || a.len() == b.len()
+                    && deeper(|| all(a.iter().map(|(key, value)| has(b.get(key)?, value))))?
+        }
+        (V::Record(a), V::Record(b)) => {
+            a.fields().len() == b.fields().len()
+                && all(a.fields().map(|(name, value)| has(b.get(name), value)))?
+        }
+        (V::Grid(a), V::Grid(b)) => {
+            (a.width(), a.height()) == (b.width(), b.height()) && all_equal(a.cells(), b.cells())?
+        }
+        (V::Heap(a), V::Heap(b)) => a.len() == b.len() && all_equal(&a.sorted()?, &b.sorted()?)?,
+        (V::None, _) | (_, V::None) => false,
+        (V::Linear(_) | V::Constraints(_), _) | (_, V::Linear(_) | V::Constraints(_)) => {
+            return Err(unknown::not_known_yet());
+        }
+        (V::Function(_), V::Function(_)) | (V::Object(_), V::Object(_)) => {
+            return Err(incomparable(a));
+        }
+        _ => match (a.as_seq(), b.as_seq()) {
+            (Some(a), Some(b)) => return all_equal(&a, &b),
+            _ => false,
+        },
+    })
+}

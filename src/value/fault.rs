@@ -1,0 +1,113 @@
+//! An error that does not yet know its place in the script.
+
+use super::Value;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::engine::limits::{self, Halt};
+
+pub type Result<T> = std::result::Result<T, Fault>;
+
+/// What the evaluator should underline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Blame {
+    /// The whole call or operation.
+    Whole,
+    /// A library function's parameter, or an operand, counted from 0.
+    Argument(usize),
+    /// Nothing: it came from a script's own code and is complete.
+    Placed,
+    /// Nothing: this is a `return` or `break` on its way through a library function.
+    Jump,
+}
+
+#[derive(Clone, Debug)]
+pub struct Fault(Box<(Diagnostic, Blame)>);
+
+impl Fault {
+    #[cold]
+    pub fn new(message: impl Into<String>) -> Fault {
+        Fault::of(Diagnostic::error(message), Blame::Whole)
+    }
+
+    #[cold]
+    pub fn of(diagnostic: Diagnostic, blame: Blame) -> Fault {
+        Fault(Box::new((diagnostic, blame)))
+    }
+
+    /// `wanted` is a phrase such as "a list of ints".
+    #[cold]
+    pub fn expected(wanted: &str, found: &Value) -> Fault {
+        if found.holds_unknown() {
+            return super::unknown::not_known_yet();
+        }
+        Fault::new(format!("expected {wanted}, found {}", found.describe())).about(found)
+    }
+
+    pub fn hint(mut self, hint: impl Into<String>) -> Fault {
+        self.0.0.hint = Some(hint.into());
+        self
+    }
+
+    pub fn detail(mut self, detail: impl Into<String>) -> Fault {
+        self.0.0.detail = Some(detail.into());
+        self
+    }
+
+    /// Blames one argument, unless the fault already has a closer place.
+    pub fn argument(mut self, index: usize) -> Fault {
+        if self.0.1 == Blame::Whole {
+            self.0.1 = Blame::Argument(index);
+        }
+        self
+    }
+
+    /// Takes the blame off an operand, for a library function that applies an operator itself.
+    pub fn whole(mut self) -> Fault {
+        if let Blame::Argument(_) = self.0.1 {
+            self.0.1 = Blame::Whole;
+        }
+        self
+    }
+
+    /// Points into the input.
+    pub fn in_data(mut self, span: &Span, text: impl Into<String>) -> Fault {
+        self.0.0 = self.0.0.label(span, text);
+        self
+    }
+
+    /// Points into the input, if `value` was cut from there.
+    pub fn about(self, value: &Value) -> Fault {
+        match value.origin() {
+            Some(span) => self.in_data(span, "the text comes from here"),
+            None => self,
+        }
+    }
+
+    pub fn blame(&self) -> Blame {
+        self.0.1
+    }
+
+    pub fn into_diagnostic(self) -> Diagnostic {
+        self.0.0
+    }
+}
+
+impl From<Halt> for Fault {
+    #[cold]
+    fn from(halt: Halt) -> Fault {
+        match halt {
+            Halt::Interrupted => Fault::new("interrupted"),
+            Halt::OutOfTime => Fault::new("the time limit was reached")
+                .hint("a larger --timeout gives the script longer"),
+            Halt::OutOfMemory => {
+                let megabytes = limits::memory_limit() >> 20;
+                let fault =
+                    Fault::new(format!("this needs more memory than the limit of {megabytes} MiB"));
+                if cfg!(target_family = "wasm") {
+                    fault
+                } else {
+                    fault.hint("--max-memory sets the limit")
+                }
+            }
+        }
+    }
+}

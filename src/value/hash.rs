@@ -1,0 +1,96 @@
+//! Hashing values as keys. Equal values hash alike, whatever their form.
+
+use std::hash::{Hash, Hasher};
+
+use super::{Fault, Result, Value, unknown};
+use crate::engine::limits::poll;
+use crate::engine::stack::deeper;
+
+const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
+
+#[inline(always)]
+pub(super) fn hash(value: &Value) -> Result<u32> {
+    let word = word(value)?.wrapping_mul(SPREAD);
+    Ok(((word ^ word >> 32).wrapping_mul(SPREAD) >> 32) as u32)
+}
+
+#[inline(always)]
+fn combine(so_far: u64, word: u64) -> u64 {
+    let product = (so_far ^ word).wrapping_mul(0xd6e8_feb8_6659_fd93);
+    product ^ product >> 29
+}
+
+#[inline(always)]
+fn word(value: &Value) -> Result<u64> {
+    Ok(match value {
+        Value::Int(n) => *n as u64,
+        Value::Point(point) => point.word(),
+        Value::Packed(packed) => packed.word(),
+        Value::Short(short) => short.word(),
+        Value::Text(text) => text.fingerprint(),
+        _ => return compound(value),
+    })
+}
+
+#[inline(always)]
+fn sequence(items: &[Value]) -> Result<u64> {
+    let mut so_far = SPREAD;
+    for item in items {
+        so_far = combine(so_far, nested(item)?);
+    }
+    Ok(so_far)
+}
+
+#[inline(always)]
+fn nested(item: &Value) -> Result<u64> {
+    #[inline(never)]
+    fn container(item: &Value) -> Result<u64> {
+        poll()?;
+        deeper(|| compound(item))
+    }
+    if item.is_inline() || item.is_text() { word(item) } else { container(item) }
+}
+
+fn plain(thing: impl Hash) -> u64 {
+    let mut hasher = rustc_hash::FxHasher::default();
+    thing.hash(&mut hasher);
+    hasher.finish()
+}
+
+/// For parts whose order does not matter.
+fn unordered(parts: impl Iterator<Item = Result<u64>>) -> Result<u64> {
+    let mut sum = 0u64;
+    for part in parts {
+        sum = sum.wrapping_add(combine(SPREAD, combine(1, part?)));
+    }
+    Ok(sum)
+}
+
+#[inline(never)]
+fn compound(value: &Value) -> Result<u64> {
+    if let Some(items) = value.stored_items() {
+        return match value {
+            Value::List(_) if let Some(tuple) = Value::inline_tuple(items) => word(&tuple),
+            _ => sequence(items),
+        };
+    }
+    match value {
+        Value::None => Ok(0x6e6f_6e65),
+        Value::False => Ok(0x6661_6c73),
+        Value::True => Ok(0x7472_7565),
+        Value::Big(n) => Ok(plain(n)),
+        Value::Rat(r) => Ok(plain(r)),
+        Value::Range(range) => Ok(plain(range.identity())),
+        Value::Grid(grid) => sequence(grid.cells()),
+        Value::Heap(heap) => unordered(heap.items().iter().map(nested)),
+        Value::Set(set) => unordered(set.hashed().map(|(key, ())| Ok(key.into()))),
+        Value::Dict(dict) => unordered(
+            dict.hashed().map(|(key, value)| Ok(combine(combine(1, key.into()), nested(value)?))),
+        ),
+        Value::Record(record) => unordered(
+            record.fields().map(|(name, value)| Ok(combine(plain(name.as_str()), nested(value)?))),
+        ),
+        Value::Linear(_) | Value::Constraints(_) => Err(unknown::not_known_yet()),
+        _ => Err(Fault::new(format!("{} cannot be a key or an item of a set", value.a_kind()))),
+    }
+}

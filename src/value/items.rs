@@ -1,0 +1,153 @@
+//! Going over the items of anything that `for` takes.
+
+use std::rc::Rc;
+
+use super::{Dict, Fault, Grid, List, Range, Result, Set, Value};
+use crate::engine::limits::{afford, poll};
+use crate::engine::number::Num;
+
+pub enum Items {
+    Ints(std::ops::Range<i64>),
+    /// Any other range; its start moves on.
+    Range(Box<Range>),
+    /// Moved out of a list that nothing else held.
+    Owned(std::vec::IntoIter<Value>),
+    List(Rc<List>, usize),
+    Tuple(Value, usize),
+    /// The position is in bytes.
+    Text(Value, usize),
+    Set(Rc<Set>, usize),
+    Dict(Rc<Dict>, usize),
+    /// The next cell's x and y.
+    Grid(Rc<Grid>, usize, usize),
+}
+
+impl Value {
+    #[inline]
+    pub fn into_items(self) -> Result<Items> {
+        Ok(match self {
+            Value::List(list) if Rc::strong_count(&list) == 1 => {
+                Items::Owned(list.into_vec().into_iter())
+            }
+            Value::List(list) => Items::List(list, 0),
+            Value::Range(range) => match *range {
+                Range {
+                    start: Num::Small(start),
+                    end: Some(Num::Small(end)),
+                    step: Num::Small(1),
+                } => Items::Ints(start..end),
+                _ => Items::Range(Box::new(Range::clone(&range))),
+            },
+            Value::Set(set) => Items::Set(set, 0),
+            Value::Dict(dict) => Items::Dict(dict, 0),
+            Value::Grid(grid) => Items::Grid(grid, 0, 0),
+            text if text.is_text() => Items::Text(text, 0),
+            tuple if tuple.is_tuple() => Items::Tuple(tuple, 0),
+            other => return Err(has_no_items(&other)),
+        })
+    }
+
+    /// The items, leaving the value as it is.
+    #[inline]
+    pub fn items(&self) -> Result<Items> {
+        self.clone().into_items()
+    }
+
+    /// All the items. An endless range is an error.
+    pub fn into_vec(self) -> Result<Vec<Value>> {
+        if let Value::List(list) = self {
+            return Ok(list.into_vec());
+        }
+        let items = self.into_items()?;
+        let len = items.finite_len()?;
+        afford::<Value>(len)?;
+        let mut all = Vec::with_capacity(len);
+        for item in items {
+            poll()?;
+            all.push(item);
+        }
+        Ok(all)
+    }
+}
+
+#[cold]
+fn has_no_items(value: &Value) -> Fault {
+    let fault = Fault::expected("items to go over (a list, set, dict, range, text or grid)", value);
+    match value {
+        Value::Int(n) => fault.hint(format!("to count up to it, use the range `0..{n}`")),
+        Value::Heap(_) => fault.hint("take a heap's items with `pop()`"),
+        Value::Record(_) => fault.hint("a record has fields, read as `r.name`"),
+        _ => fault,
+    }
+}
+
+impl Items {
+    /// How many items there are in all, if none has been taken yet; `None` if they never end.
+    /// A count past `usize` is `usize::MAX`.
+    pub fn total(&self) -> Option<usize> {
+        let clamp = |n: u64| usize::try_from(n).unwrap_or(usize::MAX);
+        Some(match self {
+            Items::Ints(range) if range.is_empty() => 0,
+            Items::Ints(range) => clamp(range.end.abs_diff(range.start)),
+            Items::Range(range) => range.len()?.to_i64().map_or(usize::MAX, |n| clamp(n as u64)),
+            Items::Owned(items) => items.len(),
+            Items::List(list, _) => list.len(),
+            Items::Tuple(tuple, _) => tuple.as_seq().map_or(0, |items| items.len()),
+            Items::Text(text, _) => text.char_count().unwrap_or(0),
+            Items::Set(set, _) => set.len(),
+            Items::Dict(dict, _) => dict.len(),
+            Items::Grid(grid, ..) => grid.cells().len(),
+        })
+    }
+
+    pub fn finite_len(&self) -> Result<usize> {
+        self.total().ok_or_else(Range::endless)
+    }
+
+    #[inline(never)]
+    fn next_otherwise(&mut self) -> Option<Value> {
+        match self {
+            Items::Range(range) if !range.is_empty() => {
+                let following = &range.start + &range.step;
+                Some(std::mem::replace(&mut range.start, following).into())
+            }
+            Items::Tuple(tuple, at) => {
+                *at += 1;
+                tuple.as_seq()?.get(*at - 1).cloned()
+            }
+            Items::Text(text, at) => {
+                let c = text.as_str()?.get(*at..)?.chars().next()?;
+                *at += c.len_utf8();
+                Some(c.into())
+            }
+            Items::Dict(dict, at) => {
+                dict.advance(at).map(|(key, value)| Value::pair(key.clone(), value.clone()))
+            }
+            Items::Grid(grid, x, y) => {
+                let cell = grid.get(*x as i64, *y as i64)?.clone();
+                let point = Value::point(*x as i64, *y as i64);
+                (*x, *y) = if *x + 1 == grid.width() { (0, *y + 1) } else { (*x + 1, *y) };
+                Some(Value::pair(point, cell))
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Iterator for Items {
+    type Item = Value;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Value> {
+        match self {
+            Items::Ints(range) => range.next().map(Value::Int),
+            Items::Owned(items) => items.next(),
+            Items::List(list, at) => {
+                *at += 1;
+                list.get(*at - 1).cloned()
+            }
+            Items::Set(set, at) => set.advance(at).map(|(item, ())| item.clone()),
+            _ => self.next_otherwise(),
+        }
+    }
+}

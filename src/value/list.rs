@@ -1,0 +1,152 @@
+//! Lists: one slice of items, cheap to change at both ends.
+
+use std::ops::{Deref, DerefMut};
+use std::rc::Rc;
+
+use super::{Value, free_all};
+use crate::engine::stack::deeper;
+
+#[derive(Default)]
+pub struct List {
+    /// The first `gap` are `Unset`: room that the front has left, or may grow into.
+    slots: Vec<Value>,
+    gap: usize,
+}
+
+impl List {
+    #[inline(always)]
+    pub fn push(&mut self, item: Value) {
+        self.slots.push(item);
+    }
+
+    #[inline]
+    pub fn pop(&mut self) -> Option<Value> {
+        if self.is_empty() { None } else { self.slots.pop() }
+    }
+
+    pub fn push_front(&mut self, item: Value) {
+        if self.gap == 0 {
+            self.gap = self.slots.len() / 2 + 2;
+            self.slots.splice(0..0, std::iter::repeat_n(Value::Unset, self.gap));
+        }
+        self.gap -= 1;
+        self.slots[self.gap] = item;
+    }
+
+    #[inline]
+    pub fn pop_front(&mut self) -> Option<Value> {
+        let first = self.first_mut()?.take();
+        self.widen_gap(1);
+        Some(first)
+    }
+
+    /// `index` must be at most the length.
+    pub fn insert(&mut self, index: usize, item: Value) {
+        if index < self.len() / 2 {
+            self.push_front(item);
+            self[..=index].rotate_left(1);
+        } else {
+            self.slots.insert(self.gap + index, item);
+        }
+    }
+
+    pub fn remove(&mut self, index: usize) -> Option<Value> {
+        if index < self.len() / 2 {
+            self[..=index].rotate_right(1);
+            self.pop_front()
+        } else {
+            (index < self.len()).then(|| self.slots.remove(self.gap + index))
+        }
+    }
+
+    /// The items at `range`. If nothing else holds the list, this costs only what is cut off.
+    pub fn slice(mut self: Rc<List>, range: std::ops::Range<usize>) -> Value {
+        match Rc::get_mut(&mut self) {
+            Some(list) if range.len() >= list.slots.capacity() / 8 => {
+                list.slots.truncate(list.gap + range.end);
+                list[..range.start].fill(Value::Unset);
+                list.widen_gap(range.start);
+                Value::List(self)
+            }
+            _ => self[range].to_vec().into(),
+        }
+    }
+
+    #[inline]
+    fn widen_gap(&mut self, by: usize) {
+        self.gap += by;
+        if self.gap > 32 && self.gap > 2 * self.len() {
+            self.close_gap();
+        }
+    }
+
+    fn close_gap(&mut self) {
+        self.slots.drain(..self.gap);
+        self.gap = 0;
+    }
+
+    /// The items, moved out if nothing else holds the list.
+    pub fn into_vec(mut self: Rc<List>) -> Vec<Value> {
+        match Rc::get_mut(&mut self) {
+            Some(list) => {
+                list.close_gap();
+                std::mem::take(&mut list.slots)
+            }
+            None => self.to_vec(),
+        }
+    }
+}
+
+impl Extend<Value> for List {
+    fn extend<I: IntoIterator<Item = Value>>(&mut self, items: I) {
+        self.slots.extend(items);
+    }
+}
+
+impl Clone for List {
+    fn clone(&self) -> List {
+        List { slots: self.to_vec(), gap: 0 }
+    }
+}
+
+impl Deref for List {
+    type Target = [Value];
+
+    #[inline(always)]
+    fn deref(&self) -> &[Value] {
+        &self.slots[self.gap..]
+    }
+}
+
+impl DerefMut for List {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [Value] {
+        &mut self.slots[self.gap..]
+    }
+}
+
+impl Drop for List {
+    fn drop(&mut self) {
+        if self.slots.len() <= 8 {
+            free_all(&mut self.slots);
+            self.slots.drain(..).for_each(std::mem::forget);
+        } else {
+            deeper(|| self.slots.drain(..).for_each(Value::discard));
+        }
+    }
+}
+
+/// A list.
+impl From<Vec<Value>> for Value {
+    #[inline]
+    fn from(slots: Vec<Value>) -> Value {
+        List { slots, gap: 0 }.into()
+    }
+}
+
+/// Collects a list.
+impl FromIterator<Value> for Value {
+    fn from_iter<I: IntoIterator<Item = Value>>(items: I) -> Value {
+        Vec::from_iter(items).into()
+    }
+}

@@ -1,0 +1,306 @@
+//! Values, and what the operators do with them.
+
+pub mod access;
+pub mod arithmetic;
+mod equality;
+mod fault;
+mod function;
+mod grid;
+mod hash;
+mod heap;
+mod items;
+mod list;
+mod object;
+pub mod order;
+pub mod print;
+mod range;
+mod record;
+mod sets;
+mod table;
+mod text;
+mod tuple;
+pub mod unknown;
+
+use std::rc::Rc;
+
+use dashu_int::IBig;
+use dashu_ratio::RBig;
+
+pub use equality::{equal, strictly_equal};
+pub use fault::{Blame, Fault, Result};
+pub use function::{Flow, Function, Runtime, SharedVar, Sink, Target};
+pub use grid::{Grid, GridOrigin};
+pub use heap::Heap;
+pub use items::Items;
+pub use list::List;
+pub use object::{Object, Opaque};
+pub use range::Range;
+pub use record::{FieldName, Record};
+pub use sets::{Dict, Set, SetOrigin};
+pub use table::Table;
+pub use text::{Short, Text};
+pub use tuple::{Packed, Pair, Point, Seq, Tuple};
+
+use crate::engine::number::Num;
+use crate::engine::stack::deeper;
+
+/// Any value of a script.
+///
+/// Every payload is one word, so a value travels in two registers; that is why there is no
+/// `Bool(bool)`. Numbers and tuples have one form each, so build them with `Value::from`,
+/// `Value::tuple` and `Value::pair`.
+#[derive(Default)]
+pub enum Value {
+    /// An empty slot or an argument left out. A script never sees it.
+    #[default]
+    Unset,
+    None,
+    False,
+    True,
+    Int(i64),
+    /// A tuple of two small ints.
+    Point(Point),
+    /// A tuple of three or four very small ints.
+    Packed(Packed),
+    /// A text of a few bytes that does not come from a file.
+    Short(Short),
+    Big(Rc<IBig>),
+    Rat(Rc<RBig>),
+    Text(Rc<Text>),
+    Pair(Rc<Pair>),
+    Tuple(Rc<Tuple>),
+    List(Rc<List>),
+    Set(Rc<Set>),
+    Dict(Rc<Dict>),
+    Record(Rc<Record>),
+    Range(Rc<Range>),
+    Grid(Rc<Grid>),
+    Heap(Rc<Heap>),
+    Function(Rc<Function>),
+    Object(Rc<Object>),
+    /// A sum of the unknowns of a `solve`.
+    Linear(Rc<unknown::Linear>),
+    /// What comparing unknowns gives.
+    Constraints(Rc<unknown::Constraints>),
+    /// The slot of a `var` that a function captures. A script never sees it.
+    Shared(Rc<SharedVar>),
+}
+
+macro_rules! clone_variants {
+    ($value:expr; $($unit:ident)*; $($copied:ident)*; $($counted:ident)*) => {
+        match $value {
+            $(Value::$unit => Value::$unit,)*
+            $(Value::$copied(word) => Value::$copied(*word),)*
+            $(Value::$counted(shared) => Value::$counted(Rc::clone(shared)),)*
+        }
+    };
+}
+
+impl Clone for Value {
+    /// Written out only so that it is always inlined.
+    #[inline(always)]
+    fn clone(&self) -> Value {
+        clone_variants!(self; Unset None False True; Int Point Packed Short;
+            Big Rat Text Pair Tuple List Set Dict Record Range Grid Heap Function Object Linear
+            Constraints Shared)
+    }
+}
+
+impl Value {
+    /// Whether it owns nothing, so that dropping it does nothing.
+    #[inline(always)]
+    pub fn is_inline(&self) -> bool {
+        matches!(
+            self,
+            Value::Unset
+                | Value::None
+                | Value::False
+                | Value::True
+                | Value::Int(_)
+                | Value::Point(_)
+                | Value::Packed(_)
+                | Value::Short(_)
+        )
+    }
+
+    /// `drop` for hot paths: no call is made for an inline value.
+    #[inline(always)]
+    pub fn discard(self) {
+        #[inline(never)]
+        fn release(value: Value) {
+            drop(value);
+        }
+        if self.is_inline() { std::mem::forget(self) } else { release(self) }
+    }
+
+    /// Assignment for hot paths.
+    #[inline(always)]
+    pub fn set(&mut self, value: Value) {
+        std::mem::replace(self, value).discard();
+    }
+
+    /// Moves the value out, leaving `Unset`.
+    #[inline(always)]
+    pub fn take(&mut self) -> Value {
+        std::mem::take(self)
+    }
+
+    #[inline(always)]
+    pub fn is_unset(&self) -> bool {
+        matches!(self, Value::Unset)
+    }
+
+    #[inline(always)]
+    pub fn is_none(&self) -> bool {
+        matches!(self, Value::None)
+    }
+
+    #[inline(always)]
+    pub fn as_bool(&self) -> Option<bool> {
+        match self {
+            Value::False => Some(false),
+            Value::True => Some(true),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn as_number(&self) -> Option<Num> {
+        match self {
+            Value::Int(n) => Some(Num::Small(*n)),
+            Value::Big(n) => Some(Num::Big(Rc::clone(n))),
+            Value::Rat(r) => Some(Num::Ratio(Rc::clone(r))),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn as_whole(&self) -> Option<Num> {
+        self.as_number().filter(Num::is_whole)
+    }
+
+    #[inline]
+    pub fn is_number(&self) -> bool {
+        matches!(self, Value::Int(_) | Value::Big(_) | Value::Rat(_))
+    }
+
+    pub fn is_function(&self) -> bool {
+        matches!(self, Value::Function(_))
+    }
+
+    /// What `kind` gives.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Value::Unset | Value::None | Value::Shared(_) => "none",
+            Value::False | Value::True => "bool",
+            Value::Int(_) | Value::Big(_) => "int",
+            Value::Rat(_) => "rat",
+            Value::Short(_) | Value::Text(_) => "text",
+            Value::Point(_) | Value::Packed(_) | Value::Pair(_) | Value::Tuple(_) => "tuple",
+            Value::List(_) => "list",
+            Value::Set(_) => "set",
+            Value::Dict(_) => "dict",
+            Value::Record(_) => "record",
+            Value::Range(_) => "range",
+            Value::Grid(_) => "grid",
+            Value::Heap(_) => "heap",
+            Value::Function(_) => "function",
+            Value::Object(object) => object.kind(),
+            Value::Linear(_) => "unknown",
+            Value::Constraints(_) => "constraint",
+        }
+    }
+
+    /// The kind as a sentence needs it: "an int", "none".
+    pub fn a_kind(&self) -> String {
+        match self.kind() {
+            "none" => "none".into(),
+            kind if kind.starts_with(['i', 'u']) => format!("an {kind}"),
+            kind => format!("a {kind}"),
+        }
+    }
+
+    /// The kind and a glimpse of the value, for errors: `the text "abc"`.
+    pub fn describe(&self) -> String {
+        match self {
+            Value::None => "none".into(),
+            Value::Function(_)
+            | Value::Object(_)
+            | Value::Grid(_)
+            | Value::Linear(_)
+            | Value::Constraints(_) => self.a_kind(),
+            _ => format!("the {} {}", self.kind(), print::preview(self)),
+        }
+    }
+}
+
+/// Frees values that may be nested to any depth. Every container's `Drop` goes through this.
+#[inline]
+fn free_all<'a>(values: impl IntoIterator<Item = &'a mut Value>) {
+    let mut owning = values.into_iter().filter(|value| !value.is_inline());
+    if let Some(first) = owning.next() {
+        deeper(|| {
+            drop(first.take());
+            owning.for_each(|value| drop(value.take()));
+        });
+    }
+}
+
+impl std::fmt::Debug for Value {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str(&print::preview(self))
+    }
+}
+
+impl From<bool> for Value {
+    #[inline(always)]
+    fn from(truth: bool) -> Value {
+        if truth { Value::True } else { Value::False }
+    }
+}
+
+impl From<i64> for Value {
+    #[inline(always)]
+    fn from(n: i64) -> Value {
+        Value::Int(n)
+    }
+}
+
+/// For lengths and indices.
+impl From<usize> for Value {
+    #[inline(always)]
+    fn from(n: usize) -> Value {
+        Value::Int(n as i64)
+    }
+}
+
+impl From<Num> for Value {
+    #[inline]
+    fn from(number: Num) -> Value {
+        match number {
+            Num::Small(n) => Value::Int(n),
+            Num::Big(n) => Value::Big(n),
+            Num::Ratio(r) => Value::Rat(r),
+        }
+    }
+}
+
+impl<T: Into<Value>> From<Option<T>> for Value {
+    #[inline]
+    fn from(maybe: Option<T>) -> Value {
+        maybe.map_or(Value::None, Into::into)
+    }
+}
+
+macro_rules! from_payload {
+    ($($kind:ident)*) => {$(
+        impl From<$kind> for Value {
+            #[inline]
+            fn from(payload: $kind) -> Value {
+                Value::$kind(Rc::new(payload))
+            }
+        }
+    )*};
+}
+
+from_payload!(List Set Dict Record Range Grid Heap Function);

@@ -1,0 +1,175 @@
+//! Sets and dicts, and the operators on them.
+
+use std::ops::{Deref, DerefMut};
+use std::rc::Rc;
+
+use super::{GridOrigin, Result, Table, Value, free_all};
+use crate::engine::limits::poll;
+
+/// How a set of points was found in a grid read from a file, so that an error can point there.
+pub struct SetOrigin {
+    pub grid: Rc<GridOrigin>,
+    /// What the cells had to match, as a script would write it.
+    pub sought: String,
+}
+
+#[derive(Clone, Default)]
+pub struct Set {
+    table: Table<()>,
+    pub origin: Option<Rc<SetOrigin>>,
+}
+
+#[derive(Clone, Default)]
+pub struct Dict {
+    table: Table<Value>,
+    /// What a missing key reads as.
+    pub default: Option<Value>,
+}
+
+impl Set {
+    pub fn with_capacity(items: usize) -> Set {
+        Table::with_capacity(items).into()
+    }
+
+    pub fn of(items: impl IntoIterator<Item = Value>) -> Result<Set> {
+        let items = items.into_iter();
+        let mut set = Set::with_capacity(items.size_hint().0.min(1 << 16));
+        set.add_all(items)?;
+        Ok(set)
+    }
+
+    pub fn add_all(&mut self, items: impl IntoIterator<Item = Value>) -> Result<()> {
+        for item in items {
+            poll()?;
+            self.add(item)?;
+        }
+        Ok(())
+    }
+
+    /// The items whose presence in `other` is as `wanted`.
+    fn filtered(&self, other: &Set, wanted: bool) -> Result<Set> {
+        let mut kept = Set::default();
+        for item in self.keys() {
+            poll()?;
+            if other.contains(item)? == wanted {
+                kept.add(item.clone())?;
+            }
+        }
+        Ok(kept)
+    }
+
+    pub(super) fn union(mut self: Rc<Set>, other: &Set) -> Result<Value> {
+        Rc::make_mut(&mut self).add_all(other.keys().cloned())?;
+        Ok(Value::Set(self))
+    }
+
+    pub(super) fn intersection(&self, other: &Set) -> Result<Value> {
+        if self.len() <= 2 * other.len() {
+            return Ok(self.filtered(other, true)?.into());
+        }
+        let mut positions = Vec::new();
+        for item in other.keys() {
+            positions.extend(self.position(item)?);
+        }
+        positions.sort_unstable();
+        Ok(Set::of(positions.into_iter().map(|position| self.at(position).0.clone()))?.into())
+    }
+
+    pub(super) fn difference(mut self: Rc<Set>, other: &Set) -> Result<Value> {
+        if self.len() <= other.len() {
+            return Ok(self.filtered(other, false)?.into());
+        }
+        let left = Rc::make_mut(&mut self);
+        for item in other.keys() {
+            left.remove_in_order(item)?;
+        }
+        Ok(Value::Set(self))
+    }
+
+    pub(super) fn either_but_not_both(mut self: Rc<Set>, other: &Set) -> Result<Value> {
+        let left = Rc::make_mut(&mut self);
+        for item in other.keys() {
+            if !left.remove_in_order(item)? {
+                left.add(item.clone())?;
+            }
+        }
+        Ok(Value::Set(self))
+    }
+}
+
+impl Dict {
+    pub fn new(table: Table<Value>, default: Option<Value>) -> Dict {
+        Dict { table, default }
+    }
+
+    /// The key's value, or else the default.
+    #[inline]
+    pub fn lookup(&self, key: &Value) -> Result<Option<&Value>> {
+        Ok(self.get(key)?.or(self.default.as_ref()))
+    }
+
+    /// The key's value to change; a missing key is added if there is a default.
+    #[inline]
+    pub fn lookup_mut(&mut self, key: &Value) -> Result<Option<&mut Value>> {
+        Ok(match &self.default {
+            Some(default) => Some(self.table.entry(key.clone(), || default.clone())?),
+            None => self.table.position(key)?.map(|position| self.table.value_at_mut(position)),
+        })
+    }
+
+    pub(super) fn merged(mut self: Rc<Dict>, other: &Dict) -> Result<Value> {
+        let left = Rc::make_mut(&mut self);
+        for (key, value) in other.iter() {
+            left.insert(key.clone(), value.clone())?;
+        }
+        Ok(Value::Dict(self))
+    }
+}
+
+impl From<Table<()>> for Set {
+    fn from(table: Table<()>) -> Set {
+        Set { table, origin: None }
+    }
+}
+
+impl Deref for Set {
+    type Target = Table<()>;
+
+    #[inline(always)]
+    fn deref(&self) -> &Table<()> {
+        &self.table
+    }
+}
+
+impl DerefMut for Set {
+    /// A changed set is no longer what was found in the file.
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut Table<()> {
+        if self.origin.is_some() {
+            self.origin = None;
+        }
+        &mut self.table
+    }
+}
+
+impl Deref for Dict {
+    type Target = Table<Value>;
+
+    #[inline(always)]
+    fn deref(&self) -> &Table<Value> {
+        &self.table
+    }
+}
+
+impl DerefMut for Dict {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut Table<Value> {
+        &mut self.table
+    }
+}
+
+impl Drop for Dict {
+    fn drop(&mut self) {
+        free_all(&mut self.default);
+    }
+}
