@@ -1,7 +1,14 @@
 //! Sources, spans, and the one shape that every error and warning has.
 
+mod decode;
+mod excerpt;
+mod printable;
+mod render;
 mod source;
+mod trace;
 
+pub use decode::{decode_input, decode_script};
+pub use printable::printable;
 pub use source::{Source, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

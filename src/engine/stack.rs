@@ -11,3 +11,8 @@ pub const SEGMENT: usize = 64 << 20;
 pub fn deeper<T>(work: impl FnOnce() -> T) -> T {
     if cfg!(target_family = "wasm") { work() } else { stacker::maybe_grow(RED_ZONE, SEGMENT, work) }
 }
+
+/// Runs `work`, which may use up to `bytes` of stack without asking again.
+pub fn with_room<T>(bytes: usize, work: impl FnOnce() -> T) -> T {
+    if cfg!(target_family = "wasm") { work() } else { stacker::maybe_grow(bytes, SEGMENT, work) }
+}

@@ -1,3 +1,38 @@
 //! From the text of a script to its syntax tree, with syntax errors in plain words.
 
 pub mod ast;
+mod build;
+mod grammar;
+mod mistakes;
+#[cfg(test)]
+mod tests;
+
+use std::rc::Rc;
+
+use crate::diagnostic::{Diagnostic, Source};
+use ast::{Expr, Script};
+use build::Builder;
+use grammar::Rule;
+
+#[derive(Debug)]
+pub struct Parsed {
+    pub script: Script,
+    pub warnings: Vec<Diagnostic>,
+}
+
+pub fn parse(source: &Rc<Source>) -> Result<Parsed, Diagnostic> {
+    let mut builder = Builder::new(source);
+    let script = builder.read(Rule::script, 0..source.text.len(), Builder::script)?;
+    Ok(Parsed { script, warnings: builder.into_warnings() })
+}
+
+/// Reads a source that holds one expression and nothing else.
+pub fn parse_expression(source: &Rc<Source>) -> Result<Expr, Diagnostic> {
+    Builder::new(source).read(Rule::lone_expression, 0..source.text.len(), Builder::inner_expr)
+}
+
+/// Whether `text` is right so far, but its last statement needs another line.
+pub fn is_unfinished(text: &str) -> bool {
+    let text = format!("{text}\n");
+    grammar::read(Rule::script, &text).is_err_and(|fault| fault.at == text.len())
+}

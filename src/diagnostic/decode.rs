@@ -1,0 +1,145 @@
+//! Turns the bytes of a file, however it was saved, into a clean source.
+
+use std::rc::Rc;
+
+use super::{Diagnostic, Source, Span};
+use crate::engine::limits::{MAX_INPUT_BYTES, MAX_SCRIPT_BYTES};
+
+pub fn decode_script(name: &str, bytes: Vec<u8>) -> Result<Rc<Source>, Diagnostic> {
+    if bytes.len() > MAX_SCRIPT_BYTES {
+        return Err(Diagnostic::error(format!("{name} is past a script's limit of 16 MiB"))
+            .hint("keep large data in the input file"));
+    }
+    decode(name, bytes)
+}
+
+pub fn decode_input(name: &str, bytes: Vec<u8>) -> Result<Rc<Source>, Diagnostic> {
+    if bytes.len() > MAX_INPUT_BYTES {
+        return Err(Diagnostic::error(format!("{name} is past an input's limit of 1 GiB")));
+    }
+    let source = decode(name, bytes)?;
+    let what = if is_web_page(&source.text) {
+        "a web page"
+    } else if is_login_reply(&source.text) {
+        "a request to log in"
+    } else {
+        return Ok(source);
+    };
+    let first_line = source.text.lines().next().map_or(0, str::len);
+    Err(Diagnostic::error(format!("{name} holds {what}, not a puzzle's input"))
+        .at(&Span::new(&source, 0..first_line))
+        .hint("log in to the puzzle's site, open the input there, and save it as plain text"))
+}
+
+fn decode(name: &str, bytes: Vec<u8>) -> Result<Rc<Source>, Diagnostic> {
+    if bytes.get(2..).is_some_and(|rest| rest.starts_with(b"ACROSS&DOWN\0")) {
+        return Err(Diagnostic::error(format!("{name} is a crossword file"))
+            .hint("crosswords also end in .puz; open this one with a crossword program"));
+    }
+    let decoded = match utf16_order(&bytes) {
+        Some(unit) => from_utf16(&bytes, unit),
+        None => from_utf8(bytes),
+    };
+    let mut text = decoded.map_err(|readable| not_text(name, readable))?;
+    if let Some(at) = memchr::memchr(0, text.as_bytes()) {
+        text.truncate(at);
+        return Err(not_text(name, text));
+    }
+    let mut text = normalize(text);
+    let lines_skipped = trim_blank_lines(&mut text);
+    Ok(Rc::new(Source { name: name.to_owned(), text, lines_skipped }))
+}
+
+/// How to read a pair of bytes, if the file is UTF-16.
+fn utf16_order(bytes: &[u8]) -> Option<fn([u8; 2]) -> u16> {
+    // With no byte-order mark, the zero halves of its ASCII characters give it away.
+    let (sample, _) = bytes[..bytes.len().min(512)].as_chunks::<2>();
+    let mostly_ascii = |low: usize| {
+        let is_ascii =
+            |pair: &&[u8; 2]| pair[1 - low] == 0 && matches!(pair[low], 9..=13 | 32..127);
+        2 * sample.iter().filter(is_ascii).count() > sample.len()
+    };
+    match bytes {
+        [0xff, 0xfe, ..] => Some(u16::from_le_bytes),
+        [0xfe, 0xff, ..] => Some(u16::from_be_bytes),
+        _ if mostly_ascii(0) => Some(u16::from_le_bytes),
+        _ if mostly_ascii(1) => Some(u16::from_be_bytes),
+        _ => None,
+    }
+}
+
+/// The text, or else as much of its start as can be read.
+fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, String> {
+    let (pairs, odd_byte) = bytes.as_chunks();
+    let mut text = String::with_capacity(pairs.len());
+    for decoded in char::decode_utf16(pairs.iter().map(|&pair| unit(pair))) {
+        let Ok(character) = decoded else { return Err(text) };
+        text.push(character);
+    }
+    if odd_byte.is_empty() { Ok(text) } else { Err(text) }
+}
+
+/// The text, or else as much of its start as can be read.
+fn from_utf8(bytes: Vec<u8>) -> Result<String, String> {
+    String::from_utf8(bytes).map_err(|error| {
+        String::from_utf8_lossy(&error.as_bytes()[..error.utf8_error().valid_up_to()]).into_owned()
+    })
+}
+
+fn not_text(name: &str, readable: String) -> Diagnostic {
+    let mut text = normalize(readable);
+    let at = text.len();
+    text.push(char::REPLACEMENT_CHARACTER);
+    let source = Source::new(name, text);
+    let span = Span::new(&source, at..source.text.len());
+    let (line, _) = span.line_and_column();
+    Diagnostic::error(format!("line {line} of {name} holds bytes that are not text"))
+        .at(&span)
+        .hint("if this is the right file, save it as UTF-8")
+}
+
+/// Drops the byte-order mark, and leaves one kind of line break and one kind of space.
+fn normalize(mut text: String) -> String {
+    if memchr::memchr(b'\r', text.as_bytes()).is_some() {
+        text = text.replace("\r\n", "\n").replace('\r', "\n");
+    }
+    if !text.is_ascii() {
+        text = text.trim_start_matches('\u{feff}').replace(['\u{a0}', '\u{2007}', '\u{202f}'], " ");
+    }
+    text
+}
+
+/// Gives the number of lines dropped at the start.
+fn trim_blank_lines(text: &mut String) -> usize {
+    const BLANK: [char; 3] = [' ', '\t', '\n'];
+    let last = text.trim_end_matches(BLANK).len();
+    let end =
+        if last == 0 { 0 } else { text[last..].find('\n').map_or(text.len(), |at| last + at) };
+    text.truncate(end);
+    let first = text.len() - text.trim_start_matches(BLANK).len();
+    let start = text[..first].rfind('\n').map_or(0, |at| at + 1);
+    text.drain(..start).filter(|&character| character == '\n').count()
+}
+
+/// Some puzzles are about tags, so only what a browser or a server would write counts.
+fn is_web_page(text: &str) -> bool {
+    let text = text.trim_start();
+    if !text.starts_with('<') {
+        return false;
+    }
+    let start = text[..text.floor_char_boundary(2048)].to_ascii_lowercase();
+    start.starts_with("<!doctype html")
+        || start.starts_with("<html")
+            && (start.contains("<head") || start.contains("<body"))
+            && text[text.floor_char_boundary(text.len().saturating_sub(2048))..]
+                .to_ascii_lowercase()
+                .contains("</html>")
+}
+
+fn is_login_reply(text: &str) -> bool {
+    if text.len() > 200 || text.contains('\n') {
+        return false;
+    }
+    let reply = text.to_ascii_lowercase();
+    reply.contains("please log in") && reply.contains("input")
+}

@@ -1,0 +1,51 @@
+//! Runs `grammar/puz.pest`, and finds the first fault it marked.
+
+use pest::iterators::Pair;
+use pest::{Parser, Token};
+
+use crate::engine::stack::with_room;
+
+#[derive(pest_derive::Parser)]
+#[grammar = "../grammar/puz.pest"]
+struct Grammar;
+
+/// Enough for the deepest nesting that the grammar lets through, even with no optimisation.
+const STACK_BYTES: usize = 6 << 20;
+
+/// The place where a text stops being puz.
+pub struct Fault {
+    /// One of the grammar's `no_…` rules, or `too_deep`.
+    pub kind: Rule,
+    pub at: usize,
+    /// The forms that are open there, outermost first, each with its start.
+    pub open: Vec<(Rule, usize)>,
+}
+
+/// `rule` must be one of the grammar's starting rules.
+pub fn read(rule: Rule, text: &str) -> Result<Pair<'_, Rule>, Fault> {
+    let parsed = with_room(STACK_BYTES, || Grammar::parse(rule, text));
+    // A starting rule matches any text, so pest itself gives up only for want of stack.
+    let Some(pair) = parsed.ok().and_then(|mut pairs| pairs.next()) else {
+        return Err(Fault { kind: Rule::too_deep, at: 0, open: Vec::new() });
+    };
+    if ends_in_fault(&pair) { Err(first_fault(pair)) } else { Ok(pair) }
+}
+
+/// A fault reaches to the end of the text, so only the last of each form can hold one.
+fn ends_in_fault(pair: &Pair<'_, Rule>) -> bool {
+    std::iter::successors(Some(pair.clone()), |pair| pair.clone().into_inner().next_back())
+        .any(|pair| pair.as_rule() == Rule::fault)
+}
+
+fn first_fault(pair: Pair<'_, Rule>) -> Fault {
+    let mut open = Vec::new();
+    for token in pair.tokens() {
+        match token {
+            Token::Start { rule: Rule::fault, .. } => break,
+            Token::Start { rule, pos } => open.push((rule, pos.pos())),
+            Token::End { .. } => drop(open.pop()),
+        }
+    }
+    let (kind, at) = open.pop().expect("a fault lies inside the rule that names it");
+    Fault { kind, at, open }
+}
