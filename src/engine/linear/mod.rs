@@ -1,5 +1,97 @@
 //! Exact linear solving over whole and rational unknowns.
+//!
+//! A small square system goes by Cramer's rule (`square`). Any other has its domains narrowed
+//! (`tighten`) and its equations solved (`equations`, `hermite`), which leaves a `region` of
+//! inequalities in fewer parameters. `strategy` answers the goal there: in closed form, or by
+//! branch and bound (`search`) over the `simplex` method. A search that drags on takes turns with
+//! one in a bounded (`confine`) and rounder (`reshape`) copy of the region, so every search ends.
 
+mod arithmetic;
+mod confine;
+mod determinant;
+mod equations;
+mod form;
+mod hermite;
 mod problem;
+mod region;
+mod reshape;
+mod row;
+mod search;
+mod simplex;
+mod square;
+mod strategy;
+mod tableau;
+#[cfg(test)]
+mod tests;
+mod tighten;
 
+pub use determinant::{cramer, determinant};
 pub use problem::{Constraint, Form, Goal, Outcome, Problem, Relation, Unknown};
+
+use crate::engine::limits::{Halt, afford, poll};
+use crate::engine::number::Num;
+use equations::{Space, solve_equations};
+use region::{Region, primitive};
+
+pub fn solve(problem: &Problem) -> Result<Outcome, Halt> {
+    let outcome = match square::only_candidate(problem) {
+        Some(point) if problem.is_solved_by(&point) => Outcome::Found(point),
+        Some(_) => Outcome::Impossible,
+        None => solve_in_general(problem)?,
+    };
+    Ok(match (&problem.goal, outcome) {
+        (Goal::All, Outcome::Impossible) => Outcome::All(Vec::new()),
+        (Goal::All, Outcome::Found(point)) => Outcome::All(vec![point]),
+        (_, outcome) => outcome,
+    })
+}
+
+fn solve_in_general(problem: &Problem) -> Result<Outcome, Halt> {
+    let Some(unknowns) = tighten::tightened(problem)? else { return Ok(Outcome::Impossible) };
+    let Some(space) = solve_equations(&unknowns, problem.equations())? else {
+        return Ok(Outcome::Impossible);
+    };
+    let region = region_of(problem, &unknowns, &space)?;
+    let goal = match &problem.goal {
+        Goal::Minimize(objective) => Goal::Minimize(primitive(objective.composed(&space.forms))),
+        goal => goal.clone(),
+    };
+    let solution = |point: &[Num]| {
+        let solution = form::values_at(&space.forms, point);
+        assert!(problem.is_solved_by(&solution), "a solution must meet its constraints");
+        solution
+    };
+    Ok(match strategy::answer(&region, &goal)? {
+        Outcome::Found(point) => Outcome::Found(solution(&point)),
+        Outcome::Several(a, b) => {
+            let (a, b) = (solution(&a), solution(&b));
+            if a < b { Outcome::Several(a, b) } else { Outcome::Several(b, a) }
+        }
+        Outcome::All(mut points) => {
+            afford::<Num>(points.len().saturating_mul(unknowns.len()))?;
+            for point in &mut points {
+                poll()?;
+                *point = solution(point);
+            }
+            points.sort_unstable();
+            Outcome::All(points)
+        }
+        other => other,
+    })
+}
+
+/// The domains and the inequalities, in terms of the parameters of `space`.
+fn region_of(problem: &Problem, unknowns: &[Unknown], space: &Space) -> Result<Region, Halt> {
+    let mut region = Region::new(space.free.iter().map(|i| unknowns[*i].whole));
+    for (unknown, form) in unknowns.iter().zip(&space.forms) {
+        poll()?;
+        let variable =
+            region.require(form.clone(), unknown.least.as_ref(), unknown.greatest.as_ref());
+        region.favorites.extend(variable.filter(|_| unknown.whole));
+    }
+    for constraint in problem.constraints.iter().filter(|c| c.relation != Relation::Equal) {
+        poll()?;
+        region.require(constraint.form.composed(&space.forms), None, Some(&constraint.ceiling()));
+    }
+    Ok(region)
+}

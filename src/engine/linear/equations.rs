@@ -1,0 +1,138 @@
+//! Solves the equations once and for all, by elimination without fractions.
+
+use std::cmp::Reverse;
+
+use super::arithmetic::quotient;
+use super::hermite::Lattice;
+use super::problem::{Form, Unknown};
+use super::row::Row;
+use crate::engine::limits::{Halt, afford, poll};
+use crate::engine::number::Num;
+
+/// Every solution of some equations, in terms of parameters that may be chosen freely.
+///
+/// A parameter is whole if its free unknown is, and every such choice keeps whole unknowns whole.
+pub struct Space {
+    /// Each unknown as a form in the parameters.
+    pub forms: Vec<Form>,
+    /// For each parameter, an unknown that it moves and that no earlier parameter does.
+    pub free: Vec<usize>,
+}
+
+/// A row `a · x + c = 0` and the unknown that it is solved for.
+struct Pivot {
+    row: Row,
+    unknown: usize,
+}
+
+/// The solutions of `form = 0` for each of `equations`, or `None` if there is none.
+/// Bounds are ignored, except that an unknown with one value has that value.
+pub fn solve_equations<'a>(
+    unknowns: &[Unknown],
+    equations: impl Iterator<Item = &'a Form>,
+) -> Result<Option<Space>, Halt> {
+    let mut rows = Vec::new();
+    for form in equations {
+        poll()?;
+        afford::<Num>(unknowns.len())?;
+        rows.push(whole_row(form, unknowns));
+    }
+    let Some(pivots) = eliminate(rows, unknowns)? else { return Ok(None) };
+
+    let mut is_free: Vec<bool> = unknowns.iter().map(|unknown| unknown.only().is_none()).collect();
+    for pivot in &pivots {
+        is_free[pivot.unknown] = false;
+    }
+    let free: Vec<usize> = (0..unknowns.len()).filter(|i| is_free[*i]).collect();
+
+    // Each pivot's unknown is a form in the free unknowns, over a divisor.
+    let mut lattice = Lattice::everything(free.len());
+    let mut fractions = Vec::with_capacity(pivots.len());
+    for Pivot { row, unknown } in &pivots {
+        poll()?;
+        let terms = free.iter().map(|i| row.get(*i)).enumerate().filter(|(_, a)| !a.is_zero());
+        let dividend = Form { terms: terms.collect(), constant: row.last() };
+        let divisor = -&row.get(*unknown);
+        if unknowns[*unknown].whole && !lattice.keep_multiples(&dividend, &divisor.abs())? {
+            return Ok(None);
+        }
+        fractions.push((*unknown, dividend, divisor));
+    }
+
+    let coordinates = lattice.coordinates();
+    let mut forms: Vec<Form> = (unknowns.iter())
+        .map(|unknown| Form::of_constant(unknown.only().cloned().unwrap_or_default()))
+        .collect();
+    for (unknown, dividend, divisor) in fractions {
+        poll()?;
+        forms[unknown] = dividend.composed(&coordinates);
+        forms[unknown].change_each(|a| a / &divisor);
+    }
+    for (unknown, form) in free.iter().zip(coordinates) {
+        forms[*unknown] = form;
+    }
+    Ok(Some(Space { forms, free }))
+}
+
+/// The form's coefficients and constant, without fractions and without settled unknowns.
+fn whole_row(form: &Form, unknowns: &[Unknown]) -> Row {
+    let scale = form.denominator();
+    let mut entries = vec![Num::ZERO; unknowns.len() + 1];
+    let mut constant = &form.constant * &scale;
+    for (i, a) in &form.terms {
+        match unknowns[*i].only() {
+            Some(value) => constant = &constant + &(&(a * &scale) * value),
+            None => entries[*i] = a * &scale,
+        }
+    }
+    entries[unknowns.len()] = constant;
+    Row::new(&entries)
+}
+
+/// Gauss-Jordan elimination; `None` if the rows contradict each other.
+fn eliminate(mut rows: Vec<Row>, unknowns: &[Unknown]) -> Result<Option<Vec<Pivot>>, Halt> {
+    // Rational unknowns go first, so that whole ones depend on whole ones only. Then come
+    // coefficients of 1, which leave no condition of divisibility behind.
+    let preferences: [fn(&Unknown, &Num) -> bool; 3] =
+        [|unknown, _| !unknown.whole, |_, a| matches!(a, Num::Small(1 | -1)), |_, _| true];
+    // The narrowest unknowns are the best to keep free, since the search tries their values.
+    let widths: Vec<_> =
+        unknowns.iter().map(|u| Reverse(u.width().map_or(i64::MAX, |w| w.saturated()))).collect();
+    let first_pass = usize::from(unknowns.iter().all(|unknown| unknown.whole));
+
+    let mut pivots: Vec<Pivot> = Vec::with_capacity(rows.len());
+    for suits in &preferences[first_pass..] {
+        for index in (0..rows.len()).rev() {
+            poll()?;
+            let choices = rows[index].terms().filter(|(i, a)| suits(&unknowns[*i], a));
+            if let Some((unknown, _)) = choices.min_by_key(|(i, a)| (a.bits(), widths[*i])) {
+                let pivot = Pivot { row: rows.swap_remove(index), unknown };
+                pivot.remove_from(&mut rows)?;
+                pivots.push(pivot);
+            }
+        }
+    }
+    if rows.iter().any(|row| !row.last().is_zero()) {
+        return Ok(None);
+    }
+    for index in (1..pivots.len()).rev() {
+        let (earlier, rest) = pivots.split_at_mut(index);
+        rest[0].remove_from(earlier.iter_mut().map(|pivot| &mut pivot.row))?;
+    }
+    Ok(Some(pivots))
+}
+
+impl Pivot {
+    fn remove_from<'a>(&self, rows: impl IntoIterator<Item = &'a mut Row>) -> Result<(), Halt> {
+        let a = self.row.get(self.unknown);
+        for row in rows {
+            let b = row.get(self.unknown);
+            if !b.is_zero() {
+                poll()?;
+                let common = a.gcd(&b);
+                row.combine(&quotient(&a, &common), &self.row, &-&quotient(&b, &common));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,157 @@
+//! Arithmetic on forms, and putting values into a problem.
+
+use smallvec::smallvec;
+
+use super::arithmetic::common_denominator;
+use super::problem::{Constraint, Form, Problem, Relation, Unknown};
+use crate::engine::number::Num;
+
+impl Form {
+    pub(super) fn of_constant(constant: Num) -> Form {
+        Form { constant, ..Form::default() }
+    }
+
+    pub(super) fn of_unknown(index: usize) -> Form {
+        Form { terms: smallvec![(index, Num::ONE)], constant: Num::ZERO }
+    }
+
+    /// Takes terms in any order, and adds up those of the same unknown.
+    pub(super) fn of_terms(terms: impl IntoIterator<Item = (usize, Num)>, constant: Num) -> Form {
+        let mut form = Form { terms: terms.into_iter().collect(), constant };
+        form.terms.sort_unstable_by_key(|term| term.0);
+        form.terms.dedup_by(|next, kept| {
+            let same = next.0 == kept.0;
+            if same {
+                kept.1 = &kept.1 + &next.1;
+            }
+            same
+        });
+        form.terms.retain(|term| !term.1.is_zero());
+        form
+    }
+
+    pub(super) fn coefficients(&self) -> impl Iterator<Item = &Num> {
+        self.terms.iter().map(|term| &term.1)
+    }
+
+    pub(super) fn coefficient_of(&self, index: usize) -> Num {
+        let found = self.terms.binary_search_by_key(&index, |term| term.0);
+        found.map_or(Num::ZERO, |at| self.terms[at].1.clone())
+    }
+
+    /// The least positive factor that clears the form of fractions.
+    pub(super) fn denominator(&self) -> Num {
+        common_denominator(self.coefficients().chain([&self.constant]))
+    }
+
+    #[inline]
+    pub(super) fn value_at(&self, point: &[Num]) -> Num {
+        self.terms.iter().fold(self.constant.clone(), |sum, (i, a)| &sum + &(a * &point[*i]))
+    }
+
+    /// Applies `change`, which must keep zero and non-zero apart, to every number.
+    pub(super) fn change_each(&mut self, change: impl Fn(&Num) -> Num) {
+        for (_, a) in &mut self.terms {
+            *a = change(a);
+        }
+        self.constant = change(&self.constant);
+    }
+
+    fn terms_times<'a>(&'a self, factor: &'a Num) -> impl Iterator<Item = (usize, Num)> {
+        self.terms.iter().map(move |(i, a)| (*i, a * factor))
+    }
+
+    /// `a * self + b * other`.
+    pub(super) fn mixed(&self, a: &Num, other: &Form, b: &Num) -> Form {
+        let constant = &(a * &self.constant) + &(b * &other.constant);
+        Form::of_terms(self.terms_times(a).chain(other.terms_times(b)), constant)
+    }
+
+    /// The form with each unknown `i` replaced by `forms[i]`.
+    pub(super) fn composed(&self, forms: &[Form]) -> Form {
+        let constant = (self.terms.iter())
+            .fold(self.constant.clone(), |sum, (i, a)| &sum + &(a * &forms[*i].constant));
+        Form::of_terms(self.terms.iter().flat_map(|(i, a)| forms[*i].terms_times(a)), constant)
+    }
+}
+
+impl Unknown {
+    pub(super) fn unbounded(whole: bool) -> Unknown {
+        Unknown { whole, least: None, greatest: None }
+    }
+
+    #[inline]
+    pub(super) fn allows(&self, value: &Num) -> bool {
+        (!self.whole || value.is_whole())
+            && self.least.as_ref().is_none_or(|least| least <= value)
+            && self.greatest.as_ref().is_none_or(|greatest| value <= greatest)
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        matches!((&self.least, &self.greatest), (Some(least), Some(greatest)) if least > greatest)
+    }
+
+    /// The value, if only one is allowed.
+    pub(super) fn only(&self) -> Option<&Num> {
+        self.least.as_ref().filter(|_| self.least == self.greatest)
+    }
+
+    pub(super) fn width(&self) -> Option<Num> {
+        Some(self.greatest.as_ref()? - self.least.as_ref()?)
+    }
+
+    /// The bound that is met by going up, or down.
+    #[inline]
+    pub(super) fn end(&self, up: bool) -> Option<&Num> {
+        if up { self.greatest.as_ref() } else { self.least.as_ref() }
+    }
+
+    /// Moves that bound in to `bound`, and gives whether this narrowed anything.
+    pub(super) fn narrow(&mut self, up: bool, bound: Num) -> bool {
+        let end = if up { &mut self.greatest } else { &mut self.least };
+        let narrower = end.as_ref().is_none_or(|old| if up { bound < *old } else { bound > *old });
+        if narrower {
+            *end = Some(bound);
+        }
+        narrower
+    }
+}
+
+impl Constraint {
+    /// The greatest value that the form may take.
+    pub(super) fn ceiling(&self) -> Num {
+        match self.relation {
+            Relation::Equal | Relation::AtMost => Num::ZERO,
+            // Whole unknowns move the form in steps of at least this size.
+            Relation::Below => &Num::Small(-1) / &self.form.denominator(),
+        }
+    }
+}
+
+impl Problem {
+    pub(super) fn is_solved_by(&self, point: &[Num]) -> bool {
+        self.unknowns.iter().zip(point).all(|(unknown, value)| unknown.allows(value))
+            && self.constraints.iter().all(|constraint| {
+                let sign = constraint.form.value_at(point).signum();
+                match constraint.relation {
+                    Relation::Equal => sign == 0,
+                    Relation::AtMost => sign <= 0,
+                    Relation::Below => sign < 0,
+                }
+            })
+    }
+
+    pub(super) fn equations(&self) -> impl Iterator<Item = &Form> {
+        self.constraints.iter().filter(|c| c.relation == Relation::Equal).map(|c| &c.form)
+    }
+}
+
+/// The value of each form.
+pub fn values_at(forms: &[Form], point: &[Num]) -> Vec<Num> {
+    forms.iter().map(|form| form.value_at(point)).collect()
+}
+
+/// `point + times * step`.
+pub fn moved(point: &[Num], times: &Num, step: &[Num]) -> Vec<Num> {
+    point.iter().zip(step).map(|(x, dx)| x + &(times * dx)).collect()
+}
