@@ -91,27 +91,41 @@ fn whole_row(form: &Form, unknowns: &[Unknown]) -> Row {
 
 /// Gauss-Jordan elimination; `None` if the rows contradict each other.
 fn eliminate(mut rows: Vec<Row>, unknowns: &[Unknown]) -> Result<Option<Vec<Pivot>>, Halt> {
-    // Rational unknowns go first, so that whole ones depend on whole ones only. Then come
-    // coefficients of 1, which leave no condition of divisibility behind.
-    let preferences: [fn(&Unknown, &Num) -> bool; 3] =
-        [|unknown, _| !unknown.whole, |_, a| matches!(a, Num::Small(1 | -1)), |_, _| true];
     // The narrowest unknowns are the best to keep free, since the search tries their values.
-    let widths: Vec<_> =
-        unknowns.iter().map(|u| Reverse(u.width().map_or(i64::MAX, |w| w.saturated()))).collect();
-    let first_pass = usize::from(unknowns.iter().all(|unknown| unknown.whole));
-
+    let widths: Vec<i64> =
+        unknowns.iter().map(|u| u.width().map_or(i64::MAX, |width| width.saturated())).collect();
     let mut pivots: Vec<Pivot> = Vec::with_capacity(rows.len());
-    for suits in &preferences[first_pass..] {
+    let mut pivot_on = |rows: &mut Vec<Row>, suits: &dyn Fn(&Row, usize, &Num) -> bool| {
         for index in (0..rows.len()).rev() {
             poll()?;
-            let choices = rows[index].terms().filter(|(i, a)| suits(&unknowns[*i], a));
-            if let Some((unknown, _)) = choices.min_by_key(|(i, a)| (a.bits(), widths[*i])) {
+            let choices = rows[index].terms().filter(|(i, a)| suits(&rows[index], *i, a));
+            if let Some((unknown, _)) = choices.min_by_key(|(i, a)| (a.bits(), Reverse(widths[*i])))
+            {
                 let pivot = Pivot { row: rows.swap_remove(index), unknown };
-                pivot.remove_from(&mut rows)?;
+                pivot.remove_from(&mut *rows)?;
                 pivots.push(pivot);
             }
         }
+        Ok(())
+    };
+
+    // Rational unknowns go first, so that whole ones depend on whole ones only.
+    if unknowns.iter().any(|unknown| !unknown.whole) {
+        pivot_on(&mut rows, &|_, i, _| !unknowns[i].whole)?;
     }
+    // Next, one that only takes up the slack of its equation, as `k` does in `sum == 1 + 2 * k`.
+    // Such equations become remainders, which the Hermite form solves together.
+    let mut uses = vec![0_usize; unknowns.len()];
+    for (i, _) in rows.iter().flat_map(Row::terms) {
+        uses[i] += 1;
+    }
+    pivot_on(&mut rows, &|row, i, a| {
+        uses[i] == 1 && a.bits() > 1 && row.terms().all(|(j, _)| widths[j] <= widths[i])
+    })?;
+    // A coefficient of 1 leaves no remainder to think about.
+    pivot_on(&mut rows, &|_, _, a| matches!(a, Num::Small(1 | -1)))?;
+    pivot_on(&mut rows, &|_, _, _| true)?;
+
     if rows.iter().any(|row| !row.last().is_zero()) {
         return Ok(None);
     }

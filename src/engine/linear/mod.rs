@@ -85,13 +85,19 @@ fn region_of(problem: &Problem, unknowns: &[Unknown], space: &Space) -> Result<R
     let mut region = Region::new(space.free.iter().map(|i| unknowns[*i].whole));
     for (unknown, form) in unknowns.iter().zip(&space.forms) {
         poll()?;
-        let variable =
-            region.require(form.clone(), unknown.least.as_ref(), unknown.greatest.as_ref());
-        region.favorites.extend(variable.filter(|_| unknown.whole));
+        region.require(form.clone(), unknown.least.as_ref(), unknown.greatest.as_ref());
     }
     for constraint in problem.constraints.iter().filter(|c| c.relation != Relation::Equal) {
         poll()?;
         region.require(constraint.form.composed(&space.forms), None, Some(&constraint.ceiling()));
+    }
+    // Where remainders tie most parameters to a few others, fractions say little about the rest,
+    // and trying each setting of those few is far quicker.
+    let period = |j: usize| space.forms[space.free[j]].coefficient_of(j);
+    let loose = (0..space.free.len()).filter(|j| period(*j) == Num::ONE);
+    if 2 * loose.clone().count() <= space.free.len() {
+        let is_switch = |range: &Unknown| range.whole && range.width() == Some(Num::ONE);
+        region.switches = loose.filter(|j| is_switch(&region.ranges[*j])).collect();
     }
     Ok(region)
 }

@@ -13,8 +13,8 @@ pub struct Region {
     pub ranges: Vec<Unknown>,
     /// Forms in the parameters, with whole coefficients and no constant.
     pub sums: Vec<Form>,
-    /// Whole variables that the search should split before it tries the parameters.
-    pub favorites: Vec<usize>,
+    /// Yes-or-no parameters that decide the others, so that the search should settle them first.
+    pub switches: Vec<usize>,
     /// Set when some bound can plainly not be met.
     pub is_empty: bool,
 }
@@ -23,7 +23,7 @@ impl Region {
     /// All values of parameters that are whole or not.
     pub fn new(whole: impl Iterator<Item = bool>) -> Region {
         let ranges = whole.map(Unknown::unbounded).collect();
-        Region { ranges, sums: Vec::new(), favorites: Vec::new(), is_empty: false }
+        Region { ranges, sums: Vec::new(), switches: Vec::new(), is_empty: false }
     }
 
     pub fn parameters(&self) -> &[Unknown] {
@@ -40,22 +40,17 @@ impl Region {
         form.terms.iter().all(|(i, _)| self.ranges[*i].whole)
     }
 
-    /// Keeps the points where `least <= form <= greatest`, and gives the variable that says so.
-    pub fn require(
-        &mut self,
-        mut form: Form,
-        least: Option<&Num>,
-        greatest: Option<&Num>,
-    ) -> Option<usize> {
+    /// Keeps the points where `least <= form <= greatest`.
+    pub fn require(&mut self, mut form: Form, least: Option<&Num>, greatest: Option<&Num>) {
         let constant = std::mem::take(&mut form.constant);
         let mut ends = [least, greatest].map(|end| end.map(|end| end - &constant));
         if ends == [None, None] {
-            return None;
+            return;
         }
         let Some((_, first)) = form.terms.first() else {
             let [least, greatest] = ends;
             self.is_empty |= !Unknown { whole: false, least, greatest }.allows(&Num::ZERO);
-            return None;
+            return;
         };
 
         let mut scale = common_denominator(form.coefficients().chain(ends.iter().flatten()));
@@ -87,7 +82,6 @@ impl Region {
             range.narrow(true, floor_quotient(greatest, &divisor));
         }
         self.is_empty |= range.is_empty();
-        Some(variable)
     }
 }
 

@@ -73,6 +73,11 @@ impl Row {
         }
     }
 
+    /// What a `combine` of this row takes, in steps of one small entry.
+    pub fn effort(&self) -> u64 {
+        8 + self.len() as u64 * if matches!(self, Row::Small(_)) { 1 } else { 40 }
+    }
+
     pub fn set(&mut self, index: usize, value: Num) {
         match (&mut *self, as_small(&value)) {
             (Row::Small(entries), Some(small)) => Rc::make_mut(entries)[index] = small,
@@ -103,13 +108,33 @@ impl Row {
         }
         let mut entries: Vec<Num> =
             (0..self.len()).map(|i| mix(a, &self.get(i), b, &other.get(i))).collect();
-        let divisor = common_divisor(entries.iter().rev()).max(Num::ONE);
-        for entry in &mut entries {
-            *entry = quotient(entry, &divisor);
-        }
+        let divisor = divide_out(&mut entries);
         *self = Row::new(&entries);
         divisor
     }
+}
+
+/// Divides whole numbers by their gcd, and gives it.
+fn divide_out(entries: &mut [Num]) -> Num {
+    // The gcd of a few is nearly always the gcd of all, so each entry is divided just once.
+    let mut divisor = common_divisor(entries.iter().rev().filter(|n| !n.is_zero()).take(3));
+    if divisor <= Num::ONE {
+        return Num::ONE;
+    }
+    for index in 0..entries.len() {
+        let (mut share, rest) = entries[index].div_mod(&divisor);
+        if !rest.is_zero() {
+            let smaller = divisor.gcd(&rest);
+            let excess = quotient(&divisor, &smaller);
+            for earlier in &mut entries[..index] {
+                *earlier = &*earlier * &excess;
+            }
+            share = quotient(&entries[index], &smaller);
+            divisor = smaller;
+        }
+        entries[index] = share;
+    }
+    divisor
 }
 
 fn combine_small(a: i64, xs: &[i64], b: i64, ys: &[i64]) -> Option<(Rc<[i64]>, i64)> {
@@ -126,16 +151,16 @@ fn combine_small(a: i64, xs: &[i64], b: i64, ys: &[i64]) -> Option<(Rc<[i64]>, i
     if overflowed {
         return None;
     }
-    let mut divisor = 0;
-    for entry in entries.iter().rev().filter(|entry| **entry != 0) {
-        divisor = entry.unsigned_abs().gcd(divisor);
-        if divisor == 1 {
-            break;
-        }
+    let mut nonzero = entries.iter().rev().map(|entry| entry.unsigned_abs()).filter(|n| *n != 0);
+    let mut divisor = nonzero.next().unwrap_or(1);
+    while divisor > 1
+        && let Some(rest) = nonzero.by_ref().map(|n| n % divisor).find(|rest| *rest != 0)
+    {
+        divisor = divisor.gcd(rest);
     }
-    let divisor = divisor.max(1) as i64;
+    let divisor = divisor as i64;
     if divisor > 1 {
-        for entry in Rc::make_mut(&mut entries) {
+        for entry in Rc::make_mut(&mut entries).iter_mut().filter(|entry| **entry != 0) {
             *entry /= divisor;
         }
     }

@@ -7,8 +7,10 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::rc::Rc;
 
-use super::arithmetic::{floor_quotient, roughly};
+use super::arithmetic::floor_quotient;
+use super::region::Region;
 use super::tableau::Tableau;
+use super::tighten::Consequences;
 use crate::engine::limits::{Halt, afford, poll};
 use crate::engine::number::Num;
 
@@ -34,6 +36,8 @@ struct Piece {
     tableau: Tableau,
     /// A solution in it that has been counted already.
     except: Option<Rc<Point>>,
+    /// The parameter that was split to make it.
+    narrowed: Option<usize>,
 }
 
 /// A piece that waits for a later burst, without its bulky tableau.
@@ -46,9 +50,11 @@ struct Shelved {
     except: Option<Rc<Point>>,
 }
 
-pub struct Search {
+pub struct Search<'a> {
     root: Tableau,
-    favorites: Vec<usize>,
+    region: &'a Region,
+    /// Made at the first split, which many searches never come to.
+    consequences: Option<Consequences<'a>>,
     want: Want,
     stack: Vec<Piece>,
     shelf: BinaryHeap<Reverse<Shelved>>,
@@ -59,13 +65,14 @@ pub struct Search {
     pub found: Found,
 }
 
-impl Search {
-    /// `root` is the best corner of the region; `favorites` are the region's.
-    pub fn new(root: Tableau, favorites: &[usize], want: Want) -> Search {
+impl<'a> Search<'a> {
+    /// `root` is the best corner of the region.
+    pub fn new(region: &'a Region, root: Tableau, want: Want) -> Search<'a> {
         Search {
-            stack: vec![Piece { tableau: root.clone(), except: None }],
+            stack: vec![Piece { tableau: root.clone(), except: None, narrowed: None }],
             root,
-            favorites: favorites.to_vec(),
+            region,
+            consequences: None,
             want,
             shelf: BinaryHeap::new(),
             turns: 0,
@@ -123,10 +130,10 @@ impl Search {
         for (variable, up, bound) in &shelved.bounds {
             tableau.narrow(*variable, *up, bound);
         }
-        Ok(Some(Piece { tableau, except: shelved.except }))
+        Ok(Some(Piece { tableau, except: shelved.except, narrowed: None }))
     }
 
-    fn shelve(&mut self, Piece { tableau, except }: Piece) {
+    fn shelve(&mut self, Piece { tableau, except, .. }: Piece) {
         let mut bounds = Vec::new();
         for (variable, (range, wider)) in tableau.ranges.iter().zip(&self.root.ranges).enumerate() {
             for up in [false, true] {
@@ -146,10 +153,18 @@ impl Search {
     }
 
     /// Drops the piece, splits it or takes a solution from it. Gives the work that took.
-    fn visit(&mut self, Piece { mut tableau, except }: Piece) -> Result<u64, Halt> {
+    fn visit(&mut self, Piece { mut tableau, except, narrowed }: Piece) -> Result<u64, Halt> {
         if let Some(point) = except {
             self.split_around(tableau, point);
             return Ok(0);
+        }
+        if let Some(parameter) = narrowed.filter(|i| tableau.ranges[*i].only().is_some()) {
+            let consequences =
+                self.consequences.get_or_insert_with(|| Consequences::new(self.region));
+            if !consequences.follow(parameter, &mut tableau.ranges)? {
+                return Ok(0);
+            }
+            tableau.clamp_columns();
         }
         tableau.work = 0;
         let promising = self.settle(&mut tableau)?;
@@ -177,26 +192,25 @@ impl Search {
         Ok(true)
     }
 
-    /// The favorite that is farthest from whole, or else the last parameter that is not whole.
+    /// If the corner is not a solution: an open switch, or else the last parameter that should be
+    /// whole and is not. The last ones have the most say in both Hermite and reduced bases.
     fn variable_to_split(&self, tableau: &Tableau) -> Option<usize> {
-        let fraction = |variable: usize| {
-            let (dividend, divisor) = tableau.fraction(variable);
-            if divisor == Num::ONE || !tableau.ranges[variable].whole {
-                return None;
-            }
-            let rest = Some(dividend.div_mod(&divisor).1).filter(|rest| !rest.is_zero())?;
-            let part = roughly(&rest) / roughly(&divisor);
-            Some((part.min(1.0 - part).max(0.0), variable))
-        };
-        (self.favorites.iter().rev().filter_map(|variable| fraction(*variable)))
-            .max_by(|a, b| a.0.total_cmp(&b.0))
-            .or_else(|| (0..tableau.columns.len()).rev().find_map(fraction))
-            .map(|(_, variable)| variable)
+        let broken = (0..tableau.columns.len()).rev().find(|parameter| {
+            let (dividend, divisor) = tableau.fraction(*parameter);
+            tableau.ranges[*parameter].whole
+                && divisor != Num::ONE
+                && !dividend.div_mod(&divisor).1.is_zero()
+        })?;
+        let open = self.region.switches.iter().rev().find(|i| tableau.ranges[**i].only().is_none());
+        Some(open.copied().unwrap_or(broken))
     }
 
     fn split(&mut self, tableau: Tableau, variable: usize) {
         let (dividend, divisor) = tableau.fraction(variable);
-        let (below, rest) = dividend.div_mod(&divisor);
+        let (mut below, mut rest) = dividend.div_mod(&divisor);
+        if tableau.ranges[variable].greatest.as_ref() == Some(&below) {
+            (below, rest) = (&below - &Num::ONE, divisor.clone());
+        }
         let above = &below + &Num::ONE;
         // The nearer side goes on top of the stack.
         let mut sides = [(true, below), (false, above)];
@@ -209,7 +223,7 @@ impl Search {
 
     fn push_side(&mut self, mut tableau: Tableau, variable: usize, up: bool, bound: &Num) {
         if tableau.narrow(variable, up, bound) {
-            self.stack.push(Piece { tableau, except: None });
+            self.stack.push(Piece { tableau, except: None, narrowed: Some(variable) });
         }
     }
 
@@ -225,7 +239,7 @@ impl Search {
             }
         }
         tableau.fix(parameter, value);
-        self.stack.insert(at, Piece { tableau, except: Some(point) });
+        self.stack.insert(at, Piece { tableau, except: Some(point), narrowed: None });
     }
 
     fn accept(&mut self, tableau: Tableau) -> Result<(), Halt> {
@@ -244,7 +258,7 @@ impl Search {
             self.found.points.push(neighbor);
             self.found.is_endless = true;
         }
-        self.stack.push(Piece { tableau, except: Some(Rc::new(point)) });
+        self.stack.push(Piece { tableau, except: Some(Rc::new(point)), narrowed: None });
         Ok(())
     }
 }

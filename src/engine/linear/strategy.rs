@@ -84,7 +84,7 @@ fn turns(region: &Region) -> impl Iterator<Item = u64> {
 fn collect(region: &Region, enough: usize) -> Result<Found, Halt> {
     let Relaxed::Best(root) = relax(region, &Form::default())? else { return Ok(Found::default()) };
     let want = Want::UpTo(enough);
-    let mut plain = Search::new(root, &region.favorites, want);
+    let mut plain = Search::new(region, root, want);
     for allowance in turns(region) {
         if plain.run(allowance)? {
             break;
@@ -110,7 +110,7 @@ fn minimum(region: &Region, objective: &Form) -> Result<Outcome, Halt> {
 }
 
 fn best_point(region: &Region, objective: &Form, root: Tableau) -> Result<Option<Point>, Halt> {
-    let mut plain = Search::new(root, &region.favorites, Want::Best);
+    let mut plain = Search::new(region, root, Want::Best);
     for allowance in turns(region) {
         if plain.run(allowance)? {
             break;
@@ -152,7 +152,7 @@ fn search_reshaped(
     let Relaxed::Best(root) = relax(&round, &objective.composed(&forms))? else {
         return Ok((Found::default(), true));
     };
-    let mut search = Search::new(root, &[], want);
+    let mut search = Search::new(&round, root, want);
     if let Some(cost) = to_beat {
         search.only_below(cost);
     }

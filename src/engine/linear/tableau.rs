@@ -36,7 +36,7 @@ pub struct Tableau {
     pub places: Vec<Place>,
     pub rows: Vec<Basic>,
     pub columns: Vec<Column>,
-    /// How many entries pivots have rewritten: a measure of time that is the same on every run.
+    /// The effort that pivots have taken: a measure of time that is the same on every run.
     pub work: u64,
 }
 
@@ -113,6 +113,18 @@ impl Tableau {
         !self.ranges[variable].is_empty()
     }
 
+    /// Brings each column back into its range after ranges were narrowed.
+    pub fn clamp_columns(&mut self) {
+        for j in 0..self.columns.len() {
+            let Column { variable, value } = &self.columns[j];
+            let range = &self.ranges[*variable];
+            if !range.allows(value) {
+                let above = range.greatest.as_ref().is_some_and(|greatest| value > greatest);
+                self.move_column(j, range.end(above).cloned().unwrap_or_default());
+            }
+        }
+    }
+
     /// Leaves the variable no value but `value`, which its range must allow.
     pub fn fix(&mut self, variable: usize, value: &Num) {
         self.narrow(variable, true, value);
@@ -148,7 +160,7 @@ impl Tableau {
                 poll()?;
                 let common = basic.row.combine(&size, &solved, &factor);
                 basic.scaled = quotient(&mix(&size, &basic.scaled, &factor, &shift), &common);
-                self.work += last as u64 + 8;
+                self.work += basic.row.effort();
             }
         }
 

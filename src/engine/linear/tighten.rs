@@ -4,6 +4,7 @@
 
 use super::arithmetic::{ceil_quotient, floor_quotient};
 use super::problem::{Form, Problem, Relation, Unknown};
+use super::region::Region;
 use crate::engine::limits::{Halt, poll};
 use crate::engine::number::Num;
 
@@ -17,9 +18,9 @@ pub fn tightened(problem: &Problem) -> Result<Option<Vec<Unknown>>, Halt> {
         for constraint in &problem.constraints {
             poll()?;
             let form = &constraint.form;
-            let possible = apply(form, true, &constraint.ceiling(), &mut unknowns)
+            let possible = apply(form, true, &constraint.ceiling(), &mut unknowns, |_| ())
                 && (constraint.relation != Relation::Equal
-                    || apply(form, false, &Num::ZERO, &mut unknowns));
+                    || apply(form, false, &Num::ZERO, &mut unknowns, |_| ()));
             if !possible {
                 return Ok(None);
             }
@@ -33,8 +34,57 @@ pub fn tightened(problem: &Problem) -> Result<Option<Vec<Unknown>>, Halt> {
     }
 }
 
+/// A region's sums, ready to pass on what the search decides about a parameter.
+pub struct Consequences<'a> {
+    sums: &'a [Form],
+    /// For each parameter, the sums that it is part of.
+    uses: Vec<Vec<usize>>,
+}
+
+impl<'a> Consequences<'a> {
+    pub fn new(region: &'a Region) -> Consequences<'a> {
+        let mut uses = vec![Vec::new(); region.parameters().len()];
+        for (index, sum) in region.sums.iter().enumerate() {
+            for (parameter, _) in &sum.terms {
+                uses[*parameter].push(index);
+            }
+        }
+        Consequences { sums: &region.sums, uses }
+    }
+
+    /// Narrows the `ranges` of the variables after that of `parameter` was narrowed.
+    /// Gives whether they may still hold a solution.
+    pub fn follow(&self, parameter: usize, ranges: &mut [Unknown]) -> Result<bool, Halt> {
+        let (parameters, sum_ranges) = ranges.split_at_mut(self.uses.len());
+        let mut changed = vec![parameter];
+        while !changed.is_empty() {
+            let mut touched: Vec<usize> =
+                changed.drain(..).flat_map(|i| &self.uses[i]).copied().collect();
+            touched.sort_unstable();
+            touched.dedup();
+            for (index, up) in touched.into_iter().flat_map(|index| [(index, true), (index, false)])
+            {
+                poll()?;
+                if let Some(limit) = sum_ranges[index].end(up)
+                    && !apply(&self.sums[index], up, limit, parameters, |i| changed.push(i))
+                {
+                    return Ok(false);
+                }
+            }
+        }
+        Ok(true)
+    }
+}
+
 /// Uses `form <= limit`, or `form >= limit` if not `at_most`. Gives whether it can hold.
-fn apply(form: &Form, at_most: bool, limit: &Num, unknowns: &mut [Unknown]) -> bool {
+/// `settled` hears of each unknown that is newly left with one value.
+fn apply(
+    form: &Form,
+    at_most: bool,
+    limit: &Num,
+    unknowns: &mut [Unknown],
+    mut settled: impl FnMut(usize),
+) -> bool {
     // The room that is left when each unknown is at the end that helps most.
     let mut room = limit - &form.constant;
     let mut endless = None;
@@ -50,11 +100,14 @@ fn apply(form: &Form, at_most: bool, limit: &Num, unknowns: &mut [Unknown]) -> b
     }
     for (i, a) in &form.terms {
         let unknown = &mut unknowns[*i];
-        if unknown.whole && endless.is_none_or(|only| only == *i) {
+        let fits = || unknown.width().is_some_and(|width| (a * &width).abs() <= room.abs());
+        if unknown.whole && endless.is_none_or(|only| only == *i) && !fits() {
             let up = a.is_negative() != at_most;
             let reach = if up { floor_quotient(&room, a) } else { ceil_quotient(&room, a) };
             let bound = unknown.end(!up).unwrap_or(&Num::ZERO) + &reach;
-            unknown.narrow(up, bound);
+            if unknown.narrow(up, bound) && unknown.only().is_some() {
+                settled(*i);
+            }
         }
     }
     true

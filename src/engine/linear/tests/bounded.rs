@@ -75,6 +75,31 @@ proptest! {
 }
 
 proptest! {
+    #![proptest_config(config(200))]
+
+    /// Each row is `Σ a * x == want + modulus * laps`, with `laps` of its own.
+    #[test]
+    fn remainders_agree_with_trying_every_point(
+        rows in vec((vec(0..4_i64, 7), 0..6_i64, 2..=6_i64), 1..=6),
+        costs in vec(-3..=5_i64, 7),
+    ) {
+        let laps = |point: &[Num], (row, want, modulus): &(Vec<i64>, i64, i64)| {
+            &(&dot(&nums(row), point) - &Num::Small(*want)) / &Num::Small(*modulus)
+        };
+        let mut all = box_points([(0, 1); 7].into_iter());
+        for point in &mut all {
+            point.extend(rows.iter().map(|row| laps(point, row)).collect::<Vec<_>>());
+        }
+        all.retain(|point| point.iter().all(Num::is_whole));
+        let rules = rows.iter().enumerate().map(|(k, (row, want, modulus))| {
+            rule(&[&row[..], &vec![0; k], &[-modulus]].concat(), Relation::Equal, *want)
+        });
+        let unknowns = [vec![domain(true, Some(0), Some(1)); 7], vec![int(); rows.len()]].concat();
+        check_goals(&unknowns, &rules.collect::<Vec<_>>(), &nums(&costs), &all);
+    }
+}
+
+proptest! {
     #![proptest_config(config(20))]
 
     #[test]
