@@ -8,9 +8,11 @@ pub mod limits;
 
 pub mod linear;
 
+pub mod modular;
 pub mod number;
 
 pub mod ocr;
+pub mod primes;
 pub mod search;
 
 pub mod stack;

@@ -2,10 +2,14 @@
 
 mod args;
 mod builtin;
+mod gather;
 mod signature;
 mod what;
 
 mod basics;
+mod collections;
+mod numbers;
+mod text;
 
 pub use args::Args;
 pub use builtin::{Builtin, Quick, Run};
@@ -23,12 +27,9 @@ pub struct Topic {
 /// In the order of the reference. The comments keep a place for each topic.
 pub static TOPICS: &[&Topic] = &[
     &basics::TOPIC,
-    // Text
-
-    // Numbers
-
-    // Collections
-
+    &text::TOPIC,
+    &numbers::TOPIC,
+    &collections::TOPIC,
     // Points and point sets
 
     // Grids

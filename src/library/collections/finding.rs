@@ -1,0 +1,189 @@
+//! Counting items, and finding one.
+
+use super::last_of;
+use crate::engine::limits::poll;
+use crate::engine::number::Num;
+use crate::library::args::Blamed;
+use crate::library::what::What;
+use crate::library::{Args, Builtin, Quick};
+use crate::value::unknown::not_known_yet;
+use crate::value::{Fault, Flow, Grid, Result, Runtime, Value};
+
+pub static BUILTINS: &[Builtin] = &[
+    Builtin::streaming("count(items, what?)", count)
+        .doc(
+            "How many items match `what`; without it, how many are not `false`. A grid counts its \
+            cells. A text, given a text, counts where it occurs, without overlaps.",
+        )
+        .example(r#"[count(n > 1 for n in 0..5), "banana".count("an")]"#, "[3, 2]"),
+    Builtin::streaming("any(items, f?)", |args, runtime| Ok(finds(args, runtime, true)?.into()))
+        .doc("Whether some item passes `f`. Without `f` the items are bools.")
+        .example("any(n * n == 49 for n in 1..)", "true"),
+    Builtin::streaming(
+        "all(items, f?)",
+        |args, runtime| Ok((!finds(args, runtime, false)?).into()),
+    )
+    .doc("Whether every item passes `f`. Without `f` the items are bools.")
+    .example("[2, 4, 5].all(n => n % 2 == 0)", "false"),
+    Builtin::streaming("first(items, f?)", first)
+        .quick(Quick::One(|items| Some(items.stored_items()?.first().cloned().into())))
+        .doc("The first item, or the first that passes `f`; `none` if there is none.")
+        .example("first(n for n in 1.. if n * n > 50)", "8"),
+    Builtin::streaming("last(items)", last)
+        .quick(Quick::One(|items| Some(items.stored_items()?.last().cloned().into())))
+        .doc("The last item, or `none`.")
+        .example("[last(1..10), last([])]", "[9, none]"),
+    Builtin::streaming("index_of(items, what)", index_of)
+        .doc(
+            "The index of the first item that matches `what`, or `none`. In a text, a text is \
+            found as a part.",
+        )
+        .example(r#"[[5, 6, 7].index_of(7), "banana".index_of("na")]"#, "[2, 2]"),
+];
+
+fn count(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
+    let mut count = 0;
+    match (&args[0], &args[1]) {
+        (Value::Grid(grid), _) => return count_cells(args, grid, runtime),
+        (Value::Range(range), Value::Unset) if let Some(len) = range.len() => return Ok(len.into()),
+        (Value::Range(range), n) if let Some(n) = n.as_number() => {
+            count = range.contains(&n).into();
+        }
+        (text, part) if let (Some(text), Some(part)) = (text.as_str(), part.as_str()) => {
+            return occurrences(text, part).blame(1);
+        }
+        (_, Value::Unset) => args.each(runtime, |_, item| {
+            if let Value::Constraints(_) = item {
+                return Err(not_known_yet().argument(0));
+            }
+            count += i64::from(!matches!(item, Value::False));
+            item.discard();
+            Ok(())
+        })?,
+        _ => {
+            let what = What::new(args, 1);
+            args.each(runtime, |runtime, item| {
+                count += i64::from(what.matches(runtime, &item)?);
+                item.discard();
+                Ok(())
+            })?;
+        }
+    }
+    Ok(Value::Int(count))
+}
+
+fn count_cells(args: &Args, grid: &Grid, runtime: &mut dyn Runtime) -> Result<Value> {
+    if !args.has(1) {
+        return Ok(grid.cells().iter().filter(|cell| !matches!(cell, Value::False)).count().into());
+    }
+    let what = What::in_grid(args, 1, grid);
+    let mut count = 0;
+    for cell in grid.cells() {
+        poll()?;
+        count += i64::from(what.matches(runtime, cell)?);
+    }
+    Ok(Value::Int(count))
+}
+
+fn occurrences(text: &str, part: &str) -> Result<Value> {
+    match part.as_bytes() {
+        [] => Err(Fault::new("an empty text cannot be counted")
+            .hint("`len` tells how many characters a text has")),
+        &[byte] => Ok(memchr::memchr_iter(byte, text.as_bytes()).count().into()),
+        _ => Ok(text.matches(part).count().into()),
+    }
+}
+
+/// Whether the verdict on some item is `sought`.
+#[inline(always)]
+fn finds(args: &mut Args, runtime: &mut dyn Runtime, sought: bool) -> Result<bool> {
+    let f = args.optional(1, Args::function)?;
+    let mut found = false;
+    args.each_until(runtime, |runtime, item| {
+        let verdict = match &f {
+            Some(f) => runtime.test(f, item).blame(1)?,
+            None => item.as_bool().ok_or_else(|| no_bool(&item))?,
+        };
+        found = verdict == sought;
+        Ok(if found { Flow::Stop } else { Flow::Continue })
+    })?;
+    Ok(found)
+}
+
+#[cold]
+fn no_bool(item: &Value) -> Fault {
+    let hint = if item.holds_unknown() {
+        "to state a constraint for each item, write a `for` loop in the `solve` block"
+    } else {
+        "say what to test, as in `xs.any(x => x > 0)` or `all(x > 0 for x in xs)`"
+    };
+    Fault::expected("each item to be a bool", item).hint(hint).argument(0)
+}
+
+fn first(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
+    let f = args.optional(1, Args::function).map_err(|fault| {
+        fault.hint("`take(n)` gives the first n items, and `index_of(x)` finds an item")
+    })?;
+    let mut found = Value::None;
+    args.each_until(runtime, |runtime, item| {
+        if let Some(f) = &f
+            && !runtime.test(f, item.clone()).blame(1)?
+        {
+            return Ok(Flow::Continue);
+        }
+        found = item;
+        Ok(Flow::Stop)
+    })?;
+    Ok(found)
+}
+
+fn last(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
+    Ok(match &args[0] {
+        Value::Range(range) => last_of(range)?.into(),
+        Value::List(list) => list.last().cloned().into(),
+        Value::Set(set) => set.keys().next_back().cloned().into(),
+        Value::Dict(dict) => dict
+            .iter()
+            .next_back()
+            .map(|(key, value)| Value::pair(key.clone(), value.clone()))
+            .into(),
+        text if let Some(text) = text.as_str() => text.chars().next_back().into(),
+        _ => {
+            let mut last = Value::None;
+            args.each(runtime, |_, item| {
+                last.set(item);
+                Ok(())
+            })?;
+            last
+        }
+    })
+}
+
+fn index_of(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
+    match (&args[0], &args[1]) {
+        (Value::Grid(_), _) => Err(Fault::new("a grid's cells have points, not indices")
+            .hint("`g.find(what)` gives the first point whose cell matches")
+            .argument(0)),
+        (Value::Range(range), n) if let Some(n) = n.as_number() => {
+            let index: Option<Num> = range.contains(&n).then(|| &(&n - &range.start) / &range.step);
+            Ok(index.into())
+        }
+        (text, part) if let (Some(text), Some(part)) = (text.as_str(), part.as_str()) => {
+            let found = match part.as_bytes() {
+                &[byte] => memchr::memchr(byte, text.as_bytes()),
+                _ => text.find(part),
+            };
+            Ok(found.map(|at| text[..at].chars().count()).into())
+        }
+        _ => {
+            let what = What::new(args, 1);
+            let (mut index, mut found) = (0i64, false);
+            args.each_until(runtime, |runtime, item| {
+                found = what.matches(runtime, &item)?;
+                index += 1;
+                Ok(if found { Flow::Stop } else { Flow::Continue })
+            })?;
+            Ok(found.then_some(index - 1).into())
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! The Collections section.
+
+mod arranging;
+mod changing;
+mod combining;
+mod extremes;
+mod finding;
+mod making;
+mod mapping;
+mod only;
+mod ranges;
+mod slicing;
+mod totals;
+
+use super::args::Blamed;
+use super::{Args, Topic};
+use crate::engine::number::Num;
+use crate::value::access::stored_len;
+use crate::value::{Fault, Range, Result, Value};
+
+pub static TOPIC: Topic = Topic {
+    title: "Collections",
+    intro: "Items are anything that `for` goes over: a list, tuple, set, range, the characters of \
+        a text, a dict's `(key, value)` pairs, a grid's `(point, cell)` pairs, or a comprehension \
+        without brackets. Several items come back as a list, unless another kind is named.\n\n\
+        `what` matches an item that equals it or that it accepts as a function. A set also \
+        matches its own items, and on a grid of characters a text matches any of its characters.",
+    builtins: &[
+        making::BUILTINS,
+        mapping::BUILTINS,
+        totals::BUILTINS,
+        extremes::BUILTINS,
+        finding::BUILTINS,
+        only::BUILTINS,
+        slicing::BUILTINS,
+        arranging::BUILTINS,
+        combining::BUILTINS,
+        ranges::BUILTINS,
+        changing::BUILTINS,
+    ],
+};
+
+/// How many items the first argument has; 0 if only running a comprehension would tell.
+#[inline]
+fn known_len(args: &Args) -> Result<usize> {
+    match &args[0] {
+        range @ Value::Range(_) => range.items()?.finite_len().blame(0),
+        other => Ok(stored_len(other).unwrap_or(0)),
+    }
+}
+
+/// Reads a size or a stride.
+#[inline]
+fn positive(args: &Args, index: usize) -> Result<usize> {
+    args.count(index)
+        .ok()
+        .filter(|&n| n > 0)
+        .ok_or_else(|| args.wrong(index, "an int of 1 or more"))
+}
+
+/// Reads a `key` function, which may be left out or `none`.
+#[inline]
+fn key_function(args: &Args, index: usize) -> Result<Option<Value>> {
+    if args[index].is_none() { Ok(None) } else { args.optional(index, Args::function) }
+}
+
+/// A range's last item, unless it is empty.
+fn last_of(range: &Range) -> Result<Option<Num>> {
+    let len = range
+        .len()
+        .ok_or_else(|| Fault::new("this range never ends, so it has no last item").argument(0))?;
+    Ok(range.nth(&(&len - &Num::ONE)))
+}

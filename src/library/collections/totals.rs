@@ -1,0 +1,112 @@
+//! Adding up and multiplying.
+
+use super::last_of;
+use crate::engine::number::Num;
+use crate::library::args::Blamed;
+use crate::library::{Args, Builtin};
+use crate::value::arithmetic::{self, add, multiply};
+use crate::value::{Fault, Range, Result, Runtime, Value};
+
+pub static BUILTINS: &[Builtin] = &[
+    Builtin::streaming("sum(items, f?)", sum)
+        .doc(
+            "The sum of the items, or of `f` of each; 0 for no items. It adds points too, and \
+            lists of numbers as points.",
+        )
+        .example("[sum(1..=100), [(1, 2), (3, 4)].sum()]", "[5050, (4, 6)]"),
+    Builtin::streaming("product(items, f?)", product)
+        .doc("The product of the items, or of `f` of each; 1 for no items.")
+        .example(r#"["ab", "cde"].product(len)"#, "6"),
+];
+
+/// A number, or an unknown of `solve`.
+fn is_scalar(value: &Value) -> bool {
+    value.is_number() || matches!(value, Value::Linear(_))
+}
+
+/// Visits each item, or `f` of each, and blames whichever gave a term that is refused.
+#[inline(always)]
+fn each_term(
+    args: &mut Args,
+    runtime: &mut dyn Runtime,
+    mut visit: impl FnMut(Value) -> Result<()>,
+) -> Result<()> {
+    match args.optional(1, Args::function)? {
+        Some(f) => args
+            .each(runtime, |runtime, item| runtime.apply(&f, item).and_then(&mut visit).blame(1)),
+        None => args.each(runtime, |_, item| visit(item).blame(0)),
+    }
+}
+
+fn sum(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
+    if let (Value::Range(range), false) = (&args[0], args.has(1))
+        && range.end.is_some()
+    {
+        return sum_of_range(range);
+    }
+    let mut total = Value::Unset;
+    each_term(args, runtime, |term| {
+        if let (Value::Int(total), &Value::Int(n)) = (&mut total, &term)
+            && let Some(more) = total.checked_add(n)
+        {
+            *total = more;
+            term.discard();
+            return Ok(());
+        }
+        add_otherwise(&mut total, term)
+    })?;
+    Ok(if total.is_unset() { Value::Int(0) } else { total })
+}
+
+#[inline(never)]
+fn add_otherwise(total: &mut Value, term: Value) -> Result<()> {
+    let term = summand(term)?;
+    *total = if total.is_unset() { term } else { add(total.take(), term).map_err(Fault::whole)? };
+    Ok(())
+}
+
+fn summand(term: Value) -> Result<Value> {
+    let is_point = |items: &[Value]| !items.is_empty() && items.iter().all(is_scalar);
+    let hint = match &term {
+        Value::Point(_) | Value::Packed(_) => return Ok(term),
+        Value::List(items) if is_point(items) => return Ok(Value::tuple(items.iter().cloned())),
+        _ if is_scalar(&term) || term.stored_items().is_some_and(is_point) => return Ok(term),
+        Value::True | Value::False => "`count(…)` tells how many are true",
+        Value::None => "`??` gives a value to use in place of none",
+        Value::Short(_) | Value::Text(_) => {
+            "`int` reads the number in a text, as in `xs.sum(int)`; `join` puts texts together"
+        }
+        Value::List(_) => "`flatten` puts lists together",
+        Value::Pair(_) => "a dict's items are pairs; `d.values().sum()` adds its values",
+        _ => "`xs.sum(f)` adds up `f` of each item",
+    };
+    Err(Fault::expected("numbers or points to add up", &term).hint(hint))
+}
+
+fn sum_of_range(range: &Range) -> Result<Value> {
+    let (Some(len), Some(last)) = (range.len(), last_of(range)?) else { return Ok(Value::Int(0)) };
+    Ok(arithmetic::product(&len, &(&range.start + &last))?.div_mod(&Num::Small(2)).0.into())
+}
+
+fn product(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
+    let mut total = Value::Int(1);
+    each_term(args, runtime, |term| {
+        if let (Value::Int(total), &Value::Int(n)) = (&mut total, &term)
+            && let Some(more) = total.checked_mul(n)
+        {
+            *total = more;
+        } else if is_scalar(&term) {
+            total = multiply(total.take(), term).map_err(Fault::whole)?;
+        } else {
+            let fault = Fault::expected("numbers to multiply", &term);
+            let has_items = term.items().is_ok();
+            return Err(if has_items && !term.is_text() {
+                fault.hint("`cartesian(a, b)` pairs every item of one with every item of the other")
+            } else {
+                fault
+            });
+        }
+        Ok(())
+    })?;
+    Ok(total)
+}

@@ -1,0 +1,106 @@
+//! Making texts from other values and other texts.
+
+use crate::engine::limits::afford;
+use crate::library::{Args, Builtin, Quick};
+use crate::value::print::{display, write_display};
+use crate::value::{Result, Runtime, Value};
+
+pub static BUILTINS: &[Builtin] = &[
+    Builtin::plain("str(x)", str)
+        .doc("The value as `print` writes it.")
+        .example(r#"str(12) + str((3, "a"))"#, r#"12(3, "a")"#),
+    Builtin::streaming(r#"join(items, sep = "")"#, join)
+        .doc("The items as `print` writes them, with `sep` between them.")
+        .example(r#"[1, 2, 3].join("-")"#, "1-2-3"),
+    Builtin::plain("upper(text)", |args| recased(args, str::to_uppercase))
+        .doc("The text in capital letters.")
+        .example(r#""Día 1".upper()"#, "DÍA 1"),
+    Builtin::plain("lower(text)", |args| recased(args, str::to_lowercase))
+        .doc("The text in small letters.")
+        .example(r#""Día 1".lower()"#, "día 1"),
+    Builtin::plain("replace(text, old, new)", replace)
+        .doc("The text with `new` in place of every `old`.")
+        .example(r#""a-b-c".replace("-", "+")"#, "a+b+c"),
+    Builtin::plain(r#"pad_left(text, width, fill = " ")"#, pad_left)
+        .doc("The text with the character `fill` before it, often enough to be `width` long.")
+        .example(r#""101".pad_left(8, "0")"#, "00000101"),
+    Builtin::plain("ord(char)", |args| Ok(code_of(args.char(0)?)))
+        .quick(Quick::One(|char| char.as_char().map(code_of)))
+        .doc("A character's Unicode number.")
+        .example(r#"ord("c") - ord("a")"#, "2"),
+    Builtin::plain("chr(code)", chr)
+        .quick(Quick::One(character))
+        .doc("The character with this Unicode number.")
+        .example(r#"chr(ord("a") + 2)"#, "c"),
+];
+
+fn str(args: &mut Args) -> Result<Value> {
+    if args[0].is_text() { Ok(args.take(0)) } else { Ok(display(&args[0])?.into()) }
+}
+
+fn join(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
+    if args.has(1) && !args[1].is_text() {
+        let fault = args.wrong(1, "a text to put between the items");
+        let swapped = args[0].is_text();
+        return Err(if swapped {
+            fault.hint(format!("the items come first: `xs.join({:?})`", args[0]))
+        } else {
+            fault
+        });
+    }
+    let separator = args.take(1);
+    let separator = separator.as_str().unwrap_or_default();
+    if let Some(len) = args[0].items().ok().and_then(|items| items.total()) {
+        afford::<u8>(len.saturating_mul(separator.len().max(1)))?;
+    }
+    let (mut joined, mut before) = (String::new(), "");
+    args.each(runtime, |_, item| {
+        let coming = before.len() + item.as_str().map_or(0, str::len);
+        if coming > joined.capacity() - joined.len() {
+            afford::<u8>(joined.len() + coming)?;
+        }
+        joined.push_str(std::mem::replace(&mut before, separator));
+        write_display(&item, &mut joined)
+    })?;
+    Ok(joined.into())
+}
+
+fn recased(args: &Args, recase: fn(&str) -> String) -> Result<Value> {
+    let text = args.text(0)?;
+    afford::<u8>(text.len())?;
+    Ok(recase(text).into())
+}
+
+fn replace(args: &mut Args) -> Result<Value> {
+    let (text, old, new) = (args.text(0)?, args.text(1)?, args.text(2)?);
+    let size = |places: usize| {
+        places.saturating_mul(new.len().saturating_sub(old.len())).saturating_add(text.len())
+    };
+    // The places are counted only if the worst case would not fit.
+    if afford::<u8>(size(text.len() + 1)).is_err() {
+        afford::<u8>(size(text.matches(old).count()))?;
+    }
+    Ok(text.replace(old, new).into())
+}
+
+fn pad_left(args: &mut Args) -> Result<Value> {
+    let text = args.text(0).map_err(|fault| fault.hint("`str(x)` makes a text of any value"))?;
+    let width = usize::try_from(args.whole(1)?.saturated().max(0)).unwrap_or(usize::MAX);
+    let fill = args.optional(2, Args::char)?.unwrap_or(' ');
+    let missing = width.saturating_sub(text.chars().count());
+    afford::<u8>(missing.saturating_mul(fill.len_utf8()).saturating_add(text.len()))?;
+    Ok((fill.encode_utf8(&mut [0; 4]).repeat(missing) + text).into())
+}
+
+fn code_of(c: char) -> Value {
+    Value::Int(u32::from(c).into())
+}
+
+fn character(code: &Value) -> Option<Value> {
+    let &Value::Int(code) = code else { return None };
+    char::from_u32(code.try_into().ok()?).map(Value::from)
+}
+
+fn chr(args: &mut Args) -> Result<Value> {
+    character(&args[0]).ok_or_else(|| args.wrong(0, "the Unicode number of a character"))
+}

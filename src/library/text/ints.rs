@@ -1,0 +1,146 @@
+//! Reading the ints that texts spell.
+
+use std::ops::Range;
+
+use dashu_int::{IBig, UBig};
+
+use crate::engine::limits::{MAX_NUMBER_BITS, poll};
+use crate::engine::number::Num;
+use crate::library::args::Blamed;
+use crate::library::{Args, Builtin, Quick};
+use crate::value::arithmetic::{limited, too_large};
+use crate::value::{Fault, Result, Value};
+
+pub static BUILTINS: &[Builtin] = &[
+    Builtin::plain("ints(text)", ints)
+        .doc("Every int in the text. `-` is a sign unless a letter or digit stands before it.")
+        .example(r#""2-4, x=-5".ints()"#, "[2, 4, -5]"),
+    Builtin::plain("int(x, base = 10)", int)
+        .quick(Quick::One(quick_int))
+        .doc(
+            "The int that a text spells, spaces around it ignored; 1 or 0 for a bool. `base` is \
+            from 2 to 36.",
+        )
+        .example(r#"[" -12 ".int(), "ff".int(base: 16), int(true)]"#, "[-12, 255, 1]"),
+];
+
+/// So many decimal digits always fit an `i64`.
+const SMALL_DIGITS: usize = 18;
+
+#[inline]
+fn small_decimal(digits: &[u8]) -> i64 {
+    digits.iter().fold(0, |n, digit| n * 10 + i64::from(digit - b'0'))
+}
+
+/// The number that one or more valid digits spell.
+pub(super) fn spelt(digits: &str, base: u32) -> Result<Num> {
+    if let Ok(n) = i64::from_str_radix(digits, base) {
+        return Ok(Num::Small(n));
+    }
+    let digits = digits.trim_start_matches('0');
+    if (digits.len() - 1) as f64 * f64::from(base).log2() > MAX_NUMBER_BITS as f64 {
+        return Err(too_large());
+    }
+    limited(IBig::from(UBig::from_str_radix(digits, base).unwrap_or_default()).into())
+}
+
+fn ints(args: &mut Args) -> Result<Value> {
+    let text = args.text(0)?;
+    let bytes = text.as_bytes();
+    let mut found = Vec::new();
+    let mut end = 0;
+    while let Some(skipped) = bytes[end..].iter().position(u8::is_ascii_digit) {
+        poll()?;
+        let start = end + skipped;
+        end = start + bytes[start..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+        let negative = skipped > 0
+            && bytes[start - 1] == b'-'
+            && !text[..start - 1].ends_with(char::is_alphanumeric);
+        found.push(if end - start <= SMALL_DIGITS {
+            let n = small_decimal(&bytes[start..end]);
+            Value::Int(if negative { -n } else { n })
+        } else {
+            let n = spelt(&text[start..end], 10).blame(0)?;
+            if negative { -&n } else { n }.into()
+        });
+    }
+    Ok(found.into())
+}
+
+fn quick_int(x: &Value) -> Option<Value> {
+    let (sign, digits) = match x.as_str().map(str::as_bytes) {
+        Some([b'-', digits @ ..]) => (-1, digits),
+        Some(digits) => (1, digits),
+        None => return x.as_bool().map(|truth| Value::Int(truth.into())),
+    };
+    ((1..=SMALL_DIGITS).contains(&digits.len()) && digits.iter().all(u8::is_ascii_digit))
+        .then(|| Value::Int(sign * small_decimal(digits)))
+}
+
+fn int(args: &mut Args) -> Result<Value> {
+    let base = match args[1] {
+        Value::Unset => 10,
+        Value::Int(base @ 2..=36) => base as u32,
+        _ => return Err(args.wrong(1, "a base from 2 to 36")),
+    };
+    let wanted = "a text or a bool";
+    match &args[0] {
+        text if text.is_text() => read_int(text, base).blame(0),
+        _ if base != 10 => Err(args
+            .wrong(0, "a text to read in this base")
+            .hint("`n.digits(base)` writes a number in another base")),
+        Value::Int(_) | Value::Big(_) => Ok(args.take(0)),
+        Value::True => Ok(Value::Int(1)),
+        Value::False => Ok(Value::Int(0)),
+        Value::Rat(_) => {
+            Err(args.wrong(0, wanted).hint("`floor`, `ceil` and `round` make an int of a rat"))
+        }
+        Value::List(_) => Err(args
+            .wrong(0, wanted)
+            .hint("`xs.map(int)` reads each item, and `xs.join().int()` all as one number")),
+        _ => Err(args.wrong(0, wanted)),
+    }
+}
+
+fn read_int(value: &Value, base: u32) -> Result<Value> {
+    let whole = value.as_str().unwrap_or_default();
+    let text = whole.trim();
+    let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
+    let digits = match (base, unsigned.as_bytes()) {
+        (16, [b'0', b'x' | b'X', _, ..])
+        | (8, [b'0', b'o' | b'O', _, ..])
+        | (2, [b'0', b'b' | b'B', _, ..]) => &unsigned[2..],
+        _ => unsigned,
+    };
+    let stray = match digits.char_indices().find(|(_, c)| !c.is_digit(base)) {
+        Some((at, c)) => {
+            let at = whole.trim_end().len() - digits.len() + at;
+            at..at + c.len_utf8()
+        }
+        None if digits.is_empty() => 0..whole.len(),
+        None => {
+            let n = spelt(digits, base)?;
+            return Ok(if text.starts_with('-') { -&n } else { n }.into());
+        }
+    };
+    Err(no_int(value, base, stray))
+}
+
+#[cold]
+fn no_int(value: &Value, base: u32, stray: Range<usize>) -> Fault {
+    let text = value.as_str().unwrap_or_default().trim();
+    let in_base = if base == 10 { String::new() } else { format!(" in base {base}") };
+    let mut fault = Fault::new(format!("the text {value:?} does not spell an int{in_base}"));
+    if let Some(origin) = value.origin() {
+        fault = fault.in_data(&origin.part(stray), "expected a digit here");
+    }
+    if text.is_empty() {
+        fault.hint("it is blank; `.words()` and `.ints()` give no blank pieces")
+    } else if base == 10 && text.contains('.') && text.parse::<f64>().is_ok() {
+        fault.hint("`.parse()` reads a decimal fraction exactly")
+    } else if base == 10 && text.contains(|c: char| c.is_ascii_digit()) {
+        fault.hint("`.ints()` finds every int in a text")
+    } else {
+        fault
+    }
+}
