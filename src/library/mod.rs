@@ -8,6 +8,7 @@ mod what;
 
 mod basics;
 mod collections;
+mod matrices;
 mod numbers;
 mod text;
 
@@ -37,9 +38,7 @@ pub static TOPICS: &[&Topic] = &[
     // Walks
 
     // Search
-
-    // Matrices
-
+    &matrices::TOPIC,
     // Pictures
 ];
 

@@ -144,7 +144,7 @@ fn combine_small(a: i64, xs: &[i64], b: i64, ys: &[i64]) -> Option<(Rc<[i64]>, i
             let (left, over_left) = a.overflowing_mul(*x);
             let (right, over_right) = b.overflowing_mul(*y);
             let (sum, over_sum) = left.overflowing_add(right);
-            overflowed |= over_left | over_right | over_sum | (sum == i64::MIN);
+            overflowed |= over_left || over_right || over_sum || sum == i64::MIN;
             sum
         })
         .collect();
