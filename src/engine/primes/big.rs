@@ -50,8 +50,15 @@ pub(super) fn passes_lucas(n: &UBig, ring: &ConstDivisor) -> Result<bool, Halt> 
     if n.sqrt_rem().1.is_zero() {
         return Ok(false);
     }
-    // The symbol (d / n) depends only on n modulo 4d.
-    let p = (3u64..).find(|p| jacobi(p * p - 4, n % (4 * (p * p - 4))) == -1).unwrap_or_default();
+    // The symbol (d / n) depends only on n modulo 4d, and is 0 if they share a factor.
+    let mut p = 3u64;
+    loop {
+        match jacobi(p * p - 4, n % (4 * (p * p - 4))) {
+            -1 => break,
+            0 => return Ok(false),
+            _ => p += 1,
+        }
+    }
     let (p, two) = (ring.reduce(p), ring.reduce(2));
     let (odd, twos) = odd_part(n + 1u8);
     let (mut v, mut v_next) = (two.clone(), p.clone());

@@ -85,14 +85,14 @@ proptest! {
     #![proptest_config(seeded(200))]
 
     #[test]
-    fn primes_agree_with_trial_division(n in 0i64..1 << 36, shift in 0..20) {
+    fn primes_agree_with_trial_division(n in 0i64..1 << 36, shift in 0u32..20) {
         let n = n >> shift | 1;
         prop_assert_eq!(is_prime(&n.into()), Ok(plainly_prime(n)));
     }
 
     #[test]
     fn a_product_has_the_factors_of_its_parts(
-        parts in proptest::collection::vec((1i64..1 << 26, 0..20, 1usize..3), 0..5),
+        parts in proptest::collection::vec((1i64..1 << 26, 0u32..20, 1usize..3), 0..5),
     ) {
         let parts = parts.iter().flat_map(|&(n, shift, times)| vec![(n >> shift) + 1; times]);
         let mut expected: Vec<Num> = parts.clone().flat_map(plain_factors).map(Num::Small).collect();

@@ -10,6 +10,8 @@ mod mapping;
 mod only;
 mod ranges;
 mod slicing;
+#[cfg(test)]
+mod tests;
 mod totals;
 
 use super::args::Blamed;
