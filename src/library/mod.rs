@@ -3,6 +3,7 @@
 mod args;
 mod builtin;
 mod gather;
+mod kept;
 mod signature;
 mod what;
 
@@ -11,6 +12,11 @@ mod collections;
 mod matrices;
 mod numbers;
 mod text;
+
+mod grids;
+mod points;
+mod search;
+mod walks;
 
 pub use args::Args;
 pub use builtin::{Builtin, Quick, Run};
@@ -31,13 +37,10 @@ pub static TOPICS: &[&Topic] = &[
     &text::TOPIC,
     &numbers::TOPIC,
     &collections::TOPIC,
-    // Points and point sets
-
-    // Grids
-
-    // Walks
-
-    // Search
+    &points::TOPIC,
+    &grids::TOPIC,
+    &walks::TOPIC,
+    &search::TOPIC,
     &matrices::TOPIC,
     // Pictures
 ];

@@ -7,14 +7,16 @@
 #[cfg(test)]
 mod tests;
 
-use std::hash::{BuildHasher, Hash};
-
-use rustc_hash::FxBuildHasher;
-
 use crate::engine::limits::{Halt, poll};
 use crate::engine::number::Num;
 
-const MAX_CHECKPOINTS: usize = 32;
+const MAX_CHECKPOINTS: usize = 16;
+
+pub trait State: Clone {
+    type Error: From<Halt>;
+
+    fn same(&self, other: &Self) -> Result<bool, Self::Error>;
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cycle {
@@ -27,7 +29,6 @@ struct Sequence<S, F> {
     step: F,
     /// The states after 0, 1, 2, … times `spacing` steps.
     checkpoints: Vec<S>,
-    hashes: Vec<u64>,
     spacing: u64,
 }
 
@@ -40,24 +41,22 @@ enum Ending<S> {
     },
 }
 
-impl<S: Clone + Eq + Hash, E: From<Halt>, F: FnMut(S) -> Result<S, E>> Sequence<S, F> {
+impl<S: State<Error = E>, E: From<Halt>, F: FnMut(S) -> Result<S, E>> Sequence<S, F> {
     fn new(step: F) -> Self {
-        Sequence { step, checkpoints: Vec::new(), hashes: Vec::new(), spacing: 1 }
+        Sequence { step, checkpoints: Vec::new(), spacing: 1 }
     }
 
     fn run(&mut self, mut state: S, limit: Option<u64>) -> Result<Ending<S>, E> {
         let mut steps = 0;
         while Some(steps) != limit {
-            let hash = FxBuildHasher.hash_one(&state);
-            if self.hashes.contains(&hash)
-                && let Some(index) = (0..self.hashes.len())
-                    .find(|&index| self.hashes[index] == hash && self.checkpoints[index] == state)
-            {
-                let from = index as u64 * self.spacing;
-                return Ok(Ending::Repeats { from, length: steps - from });
+            for (index, checkpoint) in self.checkpoints.iter().enumerate() {
+                if checkpoint.same(&state)? {
+                    let from = index as u64 * self.spacing;
+                    return Ok(Ending::Repeats { from, length: steps - from });
+                }
             }
             if steps == self.checkpoints.len() as u64 * self.spacing {
-                self.keep(state.clone(), hash);
+                self.keep(state.clone());
             }
             state = self.advance(state)?;
             steps += 1;
@@ -65,14 +64,12 @@ impl<S: Clone + Eq + Hash, E: From<Halt>, F: FnMut(S) -> Result<S, E>> Sequence<
         Ok(Ending::Reached(state))
     }
 
-    fn keep(&mut self, state: S, hash: u64) {
+    fn keep(&mut self, state: S) {
         if self.checkpoints.len() == MAX_CHECKPOINTS {
             self.checkpoints = self.checkpoints.drain(..).step_by(2).collect();
-            self.hashes = self.hashes.drain(..).step_by(2).collect();
             self.spacing *= 2;
         }
         self.checkpoints.push(state);
-        self.hashes.push(hash);
     }
 
     fn advance(&mut self, state: S) -> Result<S, E> {
@@ -89,7 +86,7 @@ impl<S: Clone + Eq + Hash, E: From<Halt>, F: FnMut(S) -> Result<S, E>> Sequence<
 }
 
 /// The state after `steps` steps, a whole number that is not negative.
-pub fn iterate<S: Clone + Eq + Hash, E: From<Halt>>(
+pub fn iterate<S: State<Error = E>, E: From<Halt>>(
     state: S,
     steps: &Num,
     step: impl FnMut(S) -> Result<S, E>,
@@ -105,7 +102,7 @@ pub fn iterate<S: Clone + Eq + Hash, E: From<Halt>>(
 }
 
 /// Runs until a state repeats.
-pub fn cycle<S: Clone + Eq + Hash, E: From<Halt>>(
+pub fn cycle<S: State<Error = E>, E: From<Halt>>(
     state: S,
     step: impl FnMut(S) -> Result<S, E>,
 ) -> Result<Cycle, E> {
@@ -116,7 +113,7 @@ pub fn cycle<S: Clone + Eq + Hash, E: From<Halt>>(
     // The checkpoint before `from` is not on the cycle, or it would have come round first.
     let mut start = from.saturating_sub(sequence.spacing);
     let (mut early, mut late) = (sequence.after(start)?, sequence.after(start + length)?);
-    while start < from && early != late {
+    while start < from && !early.same(&late)? {
         (early, late) = (sequence.advance(early)?, sequence.advance(late)?);
         start += 1;
     }

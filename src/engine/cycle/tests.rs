@@ -1,9 +1,17 @@
 use proptest::{prop_assert, prop_assert_eq, proptest};
 
-use super::{Cycle, cycle, iterate};
+use super::{Cycle, State, cycle, iterate};
 use crate::engine::limits::Halt;
 use crate::engine::number::Num;
 use crate::engine::seeded;
+
+impl State for u64 {
+    type Error = Halt;
+
+    fn same(&self, other: &u64) -> Result<bool, Halt> {
+        Ok(self == other)
+    }
+}
 
 /// Counts up from 0, and goes back to `start` after `length` more.
 fn lasso(start: u64, length: u64) -> impl Fn(u64) -> Result<u64, Halt> {

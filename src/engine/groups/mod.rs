@@ -17,12 +17,12 @@ impl Groups {
     }
 
     /// The cells of a grid, numbered in reading order, with neighbours joined if they are `alike`.
-    pub fn of_grid(
+    pub fn of_grid<E: From<Halt>>(
         width: usize,
         height: usize,
         diagonal: bool,
-        mut alike: impl FnMut(usize, usize) -> bool,
-    ) -> Result<Groups, Halt> {
+        mut alike: impl FnMut(usize, usize) -> Result<bool, E>,
+    ) -> Result<Groups, E> {
         let mut groups = Groups::new(width * height);
         for y in 0..height {
             poll()?;
@@ -35,7 +35,7 @@ impl Groups {
                     (diagonal && y > 0 && x + 1 < width).then(|| cell - width + 1),
                 ];
                 for other in earlier.into_iter().flatten() {
-                    if alike(cell, other) {
+                    if alike(cell, other)? {
                         groups.join(cell, other);
                     }
                 }

@@ -2,6 +2,7 @@ use proptest::prelude::any;
 use proptest::{prop_assert_eq, proptest};
 
 use super::Groups;
+use crate::engine::limits::Halt;
 use crate::engine::seeded;
 
 fn flood(count: usize, joined: impl Fn(usize, usize) -> bool) -> Vec<Vec<usize>> {
@@ -35,7 +36,8 @@ proptest! {
             let (dx, dy) = ((a % width).abs_diff(b % width), (a / width).abs_diff(b / width));
             cells[a] == cells[b] && if diagonal { dx.max(dy) == 1 } else { dx + dy == 1 }
         });
-        let groups = Groups::of_grid(width, height, diagonal, |a, b| cells[a] == cells[b]).unwrap();
+        let alike = |a: usize, b: usize| Ok::<_, Halt>(cells[a] == cells[b]);
+        let groups = Groups::of_grid(width, height, diagonal, alike).unwrap();
         prop_assert_eq!(groups.into_members(), expected);
     }
 

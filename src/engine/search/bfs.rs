@@ -4,7 +4,7 @@ use super::{Costs, Node, Search, Space};
 use crate::engine::limits::poll;
 
 /// Searches from the nodes `0..starts`.
-pub fn bfs<S: Space<Node>>(space: &mut S, starts: Node) -> Result<Search, S::Error> {
+pub fn bfs<S: Space>(space: &mut S, starts: Node) -> Result<Search, S::Error> {
     let mut parents: Vec<Node> = (0..starts).collect();
     let (mut ties, mut goals, mut ends, mut steps) = (vec![], vec![], vec![], vec![]);
     let has_goal = space.has_goal();
@@ -24,7 +24,7 @@ pub fn bfs<S: Space<Node>>(space: &mut S, starts: Node) -> Result<Search, S::Err
         for node in layer.clone() {
             poll()?;
             steps.clear();
-            space.expand(node, &mut steps)?;
+            space.neighbors(node, &mut steps)?;
             for &next in &steps {
                 if next as usize == parents.len() {
                     parents.push(node);

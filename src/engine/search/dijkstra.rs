@@ -67,7 +67,7 @@ impl Frontier {
 }
 
 /// Searches from the nodes `0..starts`. No step may cost less than 0.
-pub fn dijkstra<S: Space<(Node, Num)>>(space: &mut S, starts: Node) -> Result<Search, S::Error> {
+pub fn dijkstra<S: Space>(space: &mut S, starts: Node) -> Result<Search, S::Error> {
     let mut frontier = Frontier::default();
     for start in 0..starts {
         frontier.discover(start, Num::ZERO, space.estimate(start)?);
@@ -96,7 +96,7 @@ pub fn dijkstra<S: Space<(Node, Num)>>(space: &mut S, starts: Node) -> Result<Se
             continue;
         }
         steps.clear();
-        space.expand(node, &mut steps)?;
+        space.priced_neighbors(node, &mut steps)?;
         for &(next, ref price) in &steps {
             has_free_step |= price.is_zero();
             let total = &cost + price;

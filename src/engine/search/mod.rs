@@ -21,12 +21,19 @@ use crate::engine::number::Num;
 
 pub type Node = u32;
 
-/// The states to search. `Step` is a node, with its cost where steps have one.
-pub trait Space<Step> {
+/// The states to search. A new one takes the next free number.
+pub trait Space {
     type Error: From<Halt>;
 
-    /// Appends the steps that lead on from `node`. A new state takes the next free number.
-    fn expand(&mut self, node: Node, steps: &mut Vec<Step>) -> Result<(), Self::Error>;
+    /// Appends the nodes one step on.
+    fn neighbors(&mut self, from: Node, nodes: &mut Vec<Node>) -> Result<(), Self::Error>;
+
+    /// Appends the nodes one step on, each with what the step costs.
+    fn priced_neighbors(
+        &mut self,
+        from: Node,
+        steps: &mut Vec<(Node, Num)>,
+    ) -> Result<(), Self::Error>;
 
     fn has_goal(&self) -> bool;
 

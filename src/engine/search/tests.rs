@@ -83,30 +83,20 @@ impl Map {
     }
 }
 
-/// A step made from a node and its price.
-trait Step {
-    fn new(node: Node, price: Num) -> Self;
-}
-
-impl Step for Node {
-    fn new(node: Node, _: Num) -> Node {
-        node
-    }
-}
-
-impl Step for (Node, Num) {
-    fn new(node: Node, price: Num) -> (Node, Num) {
-        (node, price)
-    }
-}
-
-impl<S: Step> Space<S> for Map {
+impl Space for Map {
     type Error = Halt;
 
-    fn expand(&mut self, node: Node, steps: &mut Vec<S>) -> Result<(), Halt> {
+    fn neighbors(&mut self, node: Node, nodes: &mut Vec<Node>) -> Result<(), Halt> {
+        let mut steps = Vec::new();
+        self.priced_neighbors(node, &mut steps)?;
+        nodes.extend(steps.into_iter().map(|step| step.0));
+        Ok(())
+    }
+
+    fn priced_neighbors(&mut self, node: Node, steps: &mut Vec<(Node, Num)>) -> Result<(), Halt> {
         for (from, to, price) in self.roads.clone() {
             if from == self.places[node as usize] {
-                steps.push(S::new(self.node(to), &Num::from(price) * &self.unit));
+                steps.push((self.node(to), &Num::from(price) * &self.unit));
             }
         }
         Ok(())

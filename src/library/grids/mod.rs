@@ -1,0 +1,21 @@
+//! Grids.
+
+mod queries;
+mod reading;
+mod shapes;
+
+use super::Topic;
+use crate::value::Value;
+
+pub static TOPIC: Topic = Topic {
+    title: "Grids",
+    intro: "A grid is a rectangle of cells, with `(0, 0)` at its top left. `g[p]` reads a cell, \
+            `g[p] = v` changes one, `g.get(p)` gives `none` outside, and `p in g` tells whether a \
+            point is inside. As items, a grid is its `(point, cell)` pairs in reading order.",
+    builtins: &[reading::BUILTINS, queries::BUILTINS, shapes::BUILTINS],
+};
+
+/// Picks the grid's form of a function that has others.
+fn first_is_grid(args: &[Value]) -> bool {
+    matches!(args.first(), Some(Value::Grid(_)))
+}

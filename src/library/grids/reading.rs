@@ -1,0 +1,261 @@
+//! Making grids, and saying what is wrong with a text that is none.
+
+use std::cmp::Reverse;
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::diagnostic::Span;
+use crate::engine::limits::{afford, poll};
+use crate::library::args::Blamed;
+use crate::library::{Args, Builtin};
+use crate::value::{Fault, Grid, GridOrigin, Result, Value};
+
+pub(super) static BUILTINS: &[Builtin] = &[
+    Builtin::plain("grid(text, cells: allowed, pad: char)", from_text)
+        .when(|args| args.len() > 1 || args.first().is_some_and(Value::is_text))
+        .doc(
+            "A grid of characters. Blank lines, common indentation and space at line ends are \
+             dropped. A row of another length, or a character not in `cells`, is an error at that \
+             place in the input; a letter is read in the case that `cells` has. With `pad`, all \
+             space is kept and short rows are filled.",
+        )
+        .example(r#"grid("ab\nc", pad: ".").rows()"#, r#"[["a", "b"], ["c", "."]]"#),
+    Builtin::plain("grid(rows)", from_rows)
+        .doc("A grid of any values. A row is any items, a text too.")
+        .example("grid([[1, 2], [3, 4]])[(0, 1)]", "3"),
+    Builtin::plain("filled(width, height, value)", filled)
+        .doc("A grid with the same value in every cell.")
+        .example(r#"filled(3, 2, ".")"#, "...\n..."),
+];
+
+/// The characters that may be cells.
+struct Alphabet<'a> {
+    allowed: Option<&'a str>,
+    /// What each ASCII character is read as, filled in as they are met.
+    known: [Option<char>; 128],
+}
+
+impl Alphabet<'_> {
+    #[inline(always)]
+    fn read(&mut self, c: char) -> Option<char> {
+        let Some(allowed) = self.allowed else { return Some(c) };
+        match self.known.get_mut(c as usize) {
+            Some(Some(known)) => Some(*known),
+            Some(unknown) => Alphabet::find(allowed, c).inspect(|&found| *unknown = Some(found)),
+            None => Alphabet::find(allowed, c),
+        }
+    }
+
+    #[inline(never)]
+    fn find(allowed: &str, c: char) -> Option<char> {
+        let in_other_case = || allowed.chars().find(|a| a.to_lowercase().eq(c.to_lowercase()));
+        allowed.contains(c).then_some(c).or_else(in_other_case)
+    }
+}
+
+/// The lines of a text that are to be rows.
+struct Rows<'a> {
+    text: &'a Value,
+    lines: Vec<&'a str>,
+    allowed: Option<&'a str>,
+}
+
+fn from_text(args: &mut Args) -> Result<Value> {
+    let text = args.text(0)?;
+    let allowed = args.optional(1, Args::text)?;
+    let pad = args.optional(2, Args::char)?;
+    afford::<Value>(text.len())?;
+    let lines = if pad.is_some() { text.lines().collect() } else { tidy_lines(text) };
+    Ok(Rows { text: &args[0], lines, allowed }.read(pad).blame(0)?.into())
+}
+
+fn tidy_lines(text: &str) -> Vec<&str> {
+    let lines: Vec<&str> =
+        text.lines().map(str::trim_end).filter(|line| !line.is_empty()).collect();
+    let indentation = |line: &&str| line.len() - line.trim_start_matches([' ', '\t']).len();
+    let common = lines.iter().map(indentation).min().unwrap_or(0);
+    lines.into_iter().map(|line| &line[common..]).collect()
+}
+
+fn length(line: &str) -> usize {
+    line.chars().count()
+}
+
+fn cells(count: usize) -> String {
+    if count == 1 { "1 cell".into() } else { format!("{count} cells") }
+}
+
+impl Rows<'_> {
+    fn read(&self, pad: Option<char>) -> Result<Grid> {
+        let (height, lengths) = (self.lines.len(), self.lines.iter().map(|line| length(line)));
+        let width = if pad.is_some() { lengths.max().unwrap_or(0) } else { commonest(lengths) };
+        let area = if pad.is_some() { width.saturating_mul(height) } else { self.text_length() };
+        afford::<Value>(area)?;
+        let mut alphabet = Alphabet { allowed: self.allowed, known: [None; 128] };
+        let mut cells = Vec::with_capacity(area);
+        for (y, line) in self.lines.iter().enumerate() {
+            poll()?;
+            for (at, c) in line.char_indices() {
+                match alphabet.read(c).or(pad.filter(|&pad| pad == c)) {
+                    Some(cell) => cells.push(Value::from(cell)),
+                    None => return Err(self.foreign_cell(y, &line[at..at + c.len_utf8()], width)),
+                }
+            }
+            if let Some(pad) = pad {
+                cells.resize((y + 1) * width, pad.into());
+            } else if cells.len() != (y + 1) * width {
+                return Err(self.uneven_row(y, width));
+            }
+        }
+        let mut grid = Grid::new(width, height, cells);
+        grid.origin = origin(self.lines.iter().map(|line| self.span(line)));
+        Ok(grid)
+    }
+
+    fn text_length(&self) -> usize {
+        self.text.char_count().unwrap_or(0)
+    }
+
+    /// Where in a file this part of the text lies.
+    fn span(&self, part: &str) -> Option<Span> {
+        let whole = self.text.origin()?;
+        let start = part.as_ptr().addr() - whole.text().as_ptr().addr();
+        Some(whole.part(start..start + part.len()))
+    }
+
+    /// Points at a part of row `y`, or quotes the row if it is not from a file.
+    fn point_at(&self, fault: Fault, y: usize, part: &str, label: &str) -> Fault {
+        match self.span(part) {
+            Some(span) => fault.in_data(&span, label),
+            None => fault.detail(format!("line {}: {:?}", y + 1, Value::from(self.lines[y]))),
+        }
+    }
+
+    #[cold]
+    fn foreign_cell(&self, y: usize, cell: &str, width: usize) -> Fault {
+        if let Some(fault) = self.title().or_else(|| self.uneven_indentation(width)) {
+            return fault;
+        }
+        let allowed = Value::from(self.allowed.unwrap_or_default());
+        let fault = Fault::new(format!("{:?} is not a cell of this grid", Value::from(cell)))
+            .hint("mend the text, or add the character to `cells`");
+        self.point_at(fault, y, cell, &format!("expected one of {allowed:?}"))
+    }
+
+    #[cold]
+    fn uneven_row(&self, y: usize, width: usize) -> Fault {
+        if let Some(fault) = self.title().or_else(|| self.uneven_indentation(width)) {
+            return fault;
+        }
+        let line = self.lines[y];
+        let fault = Fault::new(format!(
+            "this row has {}, but the grid is {width} wide",
+            cells(length(line))
+        ));
+        if let Some((at, _)) = line.char_indices().nth(width) {
+            let hint = "mend the row; for a ragged grid, `pad: \" \"` fills the shorter ones";
+            return self.point_at(fault.hint(hint), y, &line[at..], "this is past the edge");
+        }
+        let hint = if y + 1 == self.lines.len() {
+            "it is the last row, so the text may have been cut off; `pad: \" \"` fills short rows"
+        } else {
+            "mend the row; for a ragged grid, `pad: \" \"` fills short rows"
+        };
+        self.point_at(
+            fault.hint(hint),
+            y,
+            line,
+            &format!("{} missing", cells(width - length(line))),
+        )
+    }
+
+    /// The error for a first line that is words, above lines that are not.
+    fn title(&self) -> Option<Fault> {
+        let (first, rest) = self.lines.split_first()?;
+        let first = first.trim();
+        let below: FxHashSet<char> = rest.iter().flat_map(|line| line.chars()).collect();
+        let is_foreign = |c: char| match self.allowed {
+            Some(allowed) => Alphabet::find(allowed, c).is_none(),
+            None => !below.contains(&c),
+        };
+        let foreign_letters = first.chars().filter(|&c| c.is_alphabetic() && is_foreign(c)).count();
+        let rows_below = rest.iter().all(|line| length(line) == length(rest[0]));
+        let unlike_them = self.allowed.is_some()
+            || first.contains([' ', ':'])
+            || below.iter().filter(|c| c.is_alphabetic()).count() * 2 < below.len();
+        (foreign_letters >= 2 && !rest.is_empty() && rows_below && unlike_them).then(|| {
+            let fault = Fault::new("this line looks like a title, not a row of the grid")
+                .hint("remove it, so that the text holds only the grid");
+            self.point_at(fault, 0, first, "the grid starts below this")
+        })
+    }
+
+    /// The error for rows that would fit but for the space before them.
+    fn uneven_indentation(&self, width: usize) -> Option<Fault> {
+        let bare_width = length(self.lines[0].trim_start());
+        if self.lines.iter().any(|line| length(line.trim_start()) != bare_width) {
+            return None;
+        }
+        let y = self.lines.iter().position(|line| length(line) != width)?;
+        let fault = Fault::new("this row is not indented like the others")
+            .hint("give every row the same space before it, or none");
+        Some(self.point_at(fault, y, self.lines[y], "this row"))
+    }
+}
+
+/// Of several that are as common, the earliest.
+fn commonest(lengths: impl Iterator<Item = usize> + Clone) -> usize {
+    let mut counts: FxHashMap<usize, usize> = FxHashMap::default();
+    for length in lengths.clone() {
+        *counts.entry(length).or_default() += 1;
+    }
+    if counts.len() == 1 {
+        return counts.into_keys().next().unwrap_or(0);
+    }
+    lengths.min_by_key(|length| Reverse(counts[length])).unwrap_or(0)
+}
+
+fn origin(rows: impl Iterator<Item = Option<Span>>) -> Option<Rc<GridOrigin>> {
+    let rows: Vec<Span> = rows.collect::<Option<_>>()?;
+    (!rows.is_empty()).then(|| Rc::new(GridOrigin { rows }))
+}
+
+fn from_rows(args: &mut Args) -> Result<Value> {
+    match &args[0] {
+        Value::Grid(_) => return Ok(args.take(0)),
+        Value::Dict(_) | Value::Set(_) => {
+            return Err(args.wrong(0, "a text or a list of rows").hint(
+                "to draw points, use `render()`, or set the cells of `filled(width, height, value)`",
+            ));
+        }
+        _ => {}
+    }
+    let rows = args.vec(0)?;
+    let (mut width, mut all) = (None, Vec::new());
+    for (y, row) in rows.iter().enumerate() {
+        poll()?;
+        let items = row.items().map_err(|_| Fault::expected("a row of items", row)).blame(0)?;
+        let length = items.finite_len().blame(0)?;
+        let width = *width.get_or_insert(length);
+        if length != width {
+            let fault = Fault::new(format!("row {y} has {}, but row 0 has {width}", cells(length)));
+            return Err(fault.about(row).argument(0));
+        }
+        if y == 0 {
+            afford::<Value>(width.saturating_mul(rows.len()))?;
+            all.reserve_exact(width * rows.len());
+        }
+        all.extend(items);
+    }
+    let mut grid = Grid::new(width.unwrap_or(0), rows.len(), all);
+    grid.origin = origin(rows.iter().map(|row| row.origin().cloned()));
+    Ok(grid.into())
+}
+
+fn filled(args: &mut Args) -> Result<Value> {
+    let (width, height) = (args.count(0)?, args.count(1)?);
+    // A grid with no cells still has its rows or columns, which a script may ask for.
+    afford::<Value>(width.max(1).saturating_mul(height.max(1)))?;
+    Ok(Grid::new(width, height, vec![args.take(2); width * height]).into())
+}

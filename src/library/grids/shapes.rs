@@ -1,0 +1,78 @@
+//! New grids made from old ones.
+
+use super::first_is_grid;
+use crate::engine::limits::{afford, poll};
+use crate::library::args::Blamed;
+use crate::library::points::coordinates::axis;
+use crate::library::points::transforms::quarter_turns;
+use crate::library::{Args, Builtin};
+use crate::value::{Grid, Result, Runtime, Value};
+
+pub(super) static BUILTINS: &[Builtin] = &[
+    Builtin::calling("map_cells(g, f)", map_cells)
+        .doc("The grid of `f` of each cell.")
+        .example(r#"grid("12\n34").map_cells(int).rows()"#, "[[1, 2], [3, 4]]"),
+    Builtin::plain("rotate(g, turns = 1)", rotate)
+        .when(first_is_grid)
+        .doc("The grid after quarter turns clockwise.")
+        .example(r#"grid("ab\ncd").rotate()"#, "ca\ndb"),
+    Builtin::plain("transpose(g)", |args| rearranged(args.grid(0)?, true, false, false))
+        .when(first_is_grid)
+        .doc("The grid with its rows as columns.")
+        .example(r#"grid("ab\ncd").transpose()"#, "ac\nbd"),
+    Builtin::plain("mirror(g, axis)", mirror)
+        .when(first_is_grid)
+        .doc(r#"The grid with left and right swapped for `"x"`, or top and bottom for `"y"`."#)
+        .example(r#"grid("ab\ncd").mirror("x")"#, "ba\ndc"),
+];
+
+fn map_cells(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
+    let (grid, f) = (args.grid(0)?, args.function(1)?);
+    afford::<Value>(grid.cells().len())?;
+    let mut cells = Vec::with_capacity(grid.cells().len());
+    for (index, cell) in grid.cells().iter().enumerate() {
+        poll()?;
+        cells.push(runtime.apply(&f, cell.clone()).map_err(|fault| {
+            let (x, y) = (index % grid.width(), index / grid.width());
+            match grid.origin.as_ref().and_then(|origin| origin.cell(x, y)) {
+                Some(span) => fault.in_data(&span, "at this cell"),
+                None => fault,
+            }
+            .argument(1)
+        })?);
+    }
+    let mut mapped = Grid::new(grid.width(), grid.height(), cells);
+    mapped.origin.clone_from(&grid.origin);
+    Ok(mapped.into())
+}
+
+fn rotate(args: &mut Args) -> Result<Value> {
+    let turns = quarter_turns(args)?;
+    rearranged(args.grid(0)?, turns % 2 == 1, turns == 1 || turns == 2, turns >= 2)
+}
+
+fn mirror(args: &mut Args) -> Result<Value> {
+    match axis(&args[1]) {
+        Ok(axis @ 0..2) => rearranged(args.grid(0)?, false, axis == 0, axis == 1),
+        _ => Err(args.wrong(1, r#"the axis "x" or "y""#)),
+    }
+}
+
+/// The grid, first transposed and then mirrored as asked.
+fn rearranged(grid: &Grid, transposed: bool, flip_x: bool, flip_y: bool) -> Result<Value> {
+    let (width, height, x_stride, y_stride) = if transposed {
+        (grid.height(), grid.width(), grid.width(), 1)
+    } else {
+        (grid.width(), grid.height(), 1, grid.width())
+    };
+    let old = grid.cells();
+    afford::<Value>(old.len()).blame(0)?;
+    let mut cells = Vec::with_capacity(old.len());
+    let along = |at: usize, length: usize, flip: bool| if flip { length - 1 - at } else { at };
+    for y in 0..height {
+        poll()?;
+        let start = along(y, height, flip_y) * y_stride;
+        cells.extend((0..width).map(|x| old[start + along(x, width, flip_x) * x_stride].clone()));
+    }
+    Ok(Grid::new(width, height, cells).into())
+}

@@ -1,0 +1,171 @@
+//! Directions, turns and neighbours.
+
+use smallvec::SmallVec;
+
+use super::coordinates::{coordinates, flat, point_of};
+use crate::engine::limits::{afford, poll};
+use crate::engine::number::Num;
+use crate::library::args::Blamed;
+use crate::library::{Args, Builtin, Quick};
+use crate::value::{Result, Value};
+
+pub(super) static BUILTINS: &[Builtin] = &[
+    Builtin::constant("up", || step(UP)).doc("One step up the screen.").example("up", "(0, -1)"),
+    Builtin::constant("down", || step(DOWN))
+        .doc("One step down the screen.")
+        .example("(3, 3) + 2 * down", "(3, 5)"),
+    Builtin::constant("left", || step(LEFT))
+        .doc("One step to the left.")
+        .example("left", "(-1, 0)"),
+    Builtin::constant("right", || step(RIGHT))
+        .doc("One step to the right.")
+        .example("up + right", "(1, -1)"),
+    Builtin::constant("dirs4", || flat_neighbors(0, 0, false))
+        .doc("The four straight directions, clockwise from `up`.")
+        .example("dirs4", "[(0, -1), (1, 0), (0, 1), (-1, 0)]"),
+    Builtin::constant("dirs8", || flat_neighbors(0, 0, true))
+        .doc("The straight and diagonal directions, clockwise from `up`.")
+        .example("dirs8[..3]", "[(0, -1), (1, -1), (1, 0)]"),
+    Builtin::plain("heading(char)", |args| {
+        heading(&args[0]).ok_or_else(|| args.wrong(0, "one of ^v<>, UDLR or NSWE"))
+    })
+    .quick(Quick::One(heading))
+    .doc("The direction for one of `^v<>`, `UDLR` or `NSWE`, in either case.")
+    .example(r#""^Rs".map(heading)"#, "[(0, -1), (1, 0), (0, 1)]"),
+    Builtin::plain("turn_left(d)", |args| turned(&args[0], 3).blame(0))
+        .quick(Quick::One(|d| turned_inline(d, 3)))
+        .doc("The direction a quarter turn anticlockwise, as seen on the screen.")
+        .example("up.turn_left() == left", "true"),
+    Builtin::plain("turn_right(d)", |args| turned(&args[0], 1).blame(0))
+        .quick(Quick::One(|d| turned_inline(d, 1)))
+        .doc("The direction a quarter turn clockwise, as seen on the screen.")
+        .example("up.turn_right() == right", "true"),
+    Builtin::plain("neighbors(p, diagonal = false)", neighbors_of_argument)
+        .quick(Quick::One(|p| match p {
+            Value::Point(p) => Some(flat_neighbors(p.x(), p.y(), false)),
+            _ => None,
+        }))
+        .doc(
+            "The points one step from `p`, in any dimension. In two they come in the order of \
+             `dirs4` or `dirs8`.",
+        )
+        .example("(5, 5).neighbors()", "[(5, 4), (6, 5), (5, 6), (4, 5)]"),
+];
+
+const UP: (i64, i64) = (0, -1);
+const RIGHT: (i64, i64) = (1, 0);
+const DOWN: (i64, i64) = (0, 1);
+const LEFT: (i64, i64) = (-1, 0);
+
+/// `dirs8`, or else `dirs4`.
+#[inline(always)]
+pub fn steps(diagonal: bool) -> &'static [(i64, i64)] {
+    if diagonal {
+        &[UP, (1, -1), RIGHT, (1, 1), DOWN, (-1, 1), LEFT, (-1, -1)]
+    } else {
+        &[UP, RIGHT, DOWN, LEFT]
+    }
+}
+
+fn step((x, y): (i64, i64)) -> Value {
+    Value::point(x, y)
+}
+
+fn heading(sign: &Value) -> Option<Value> {
+    Some(step(match sign.as_char()?.to_ascii_uppercase() {
+        '^' | 'U' | 'N' => UP,
+        '>' | 'R' | 'E' => RIGHT,
+        'V' | 'D' | 'S' => DOWN,
+        '<' | 'L' | 'W' => LEFT,
+        _ => return None,
+    }))
+}
+
+#[inline(always)]
+fn turned_inline(point: &Value, quarters: u8) -> Option<Value> {
+    let Value::Point(point) = point else { return None };
+    Some(step((0..quarters).fold((point.x(), point.y()), |(x, y), _| (-y, x))))
+}
+
+/// A flat point, turned clockwise about the origin.
+#[inline]
+pub(super) fn turned(point: &Value, quarters: u8) -> Result<Value> {
+    match turned_inline(point, quarters) {
+        Some(turned) => Ok(turned),
+        None => Ok(point_of((0..quarters).fold(flat(point)?, |[x, y], _| [-&y, x]))),
+    }
+}
+
+#[inline(always)]
+fn flat_neighbors(x: i64, y: i64, diagonal: bool) -> Value {
+    steps(diagonal).iter().map(|(dx, dy)| Value::point(x + dx, y + dy)).collect()
+}
+
+fn neighbors_of_argument(args: &mut Args) -> Result<Value> {
+    // Before the flag, so that a wrong grid is blamed rather than the point after it.
+    if !matches!(args[0], Value::Point(_)) && args[0].as_point().is_none() {
+        return Err(args.wrong(0, "a point or a grid"));
+    }
+    neighbors(&args[0], args.flag(1)?)
+}
+
+/// The list of the points around a point.
+pub fn neighbors(point: &Value, diagonal: bool) -> Result<Value> {
+    if let Value::Point(point) = point {
+        return Ok(flat_neighbors(point.x(), point.y(), diagonal));
+    }
+    let centre = coordinates(point)?;
+    if let [x, y] = &centre[..] {
+        let moved = |&(dx, dy): &(i64, i64)| point_of([x + &dx.into(), y + &dy.into()]);
+        return Ok(steps(diagonal).iter().map(moved).collect());
+    }
+    let dimensions = centre.len();
+    let count = if diagonal { 3_usize.saturating_pow(dimensions as u32) } else { 2 * dimensions };
+    afford::<Value>(count.saturating_mul(dimensions))?;
+    let choices: SmallVec<[[Value; 3]; 4]> =
+        centre.iter().map(|c| [c - &Num::ONE, c.clone(), c + &Num::ONE].map(Value::from)).collect();
+    let mut found = Vec::with_capacity(count);
+    if diagonal {
+        all_around(&choices, count, &mut found)?;
+    } else {
+        along_axes(&choices, &mut found);
+    }
+    Ok(found.into())
+}
+
+#[inline(always)]
+fn tuple(items: &[Value]) -> Value {
+    Value::inline_tuple(items).unwrap_or_else(|| Value::tuple(items.iter().cloned()))
+}
+
+/// `choices` holds each coordinate less one, as it is, and plus one.
+fn along_axes(choices: &[[Value; 3]], found: &mut Vec<Value>) {
+    let mut point: SmallVec<[Value; 4]> = choices.iter().map(|choice| choice[1].clone()).collect();
+    for (axis, [less, same, more]) in choices.iter().enumerate() {
+        for moved in [less, more] {
+            point[axis].set(moved.clone());
+            found.push(tuple(&point));
+        }
+        point[axis].set(same.clone());
+    }
+}
+
+/// Counts through all `count` choices like an odometer. The middle one is the centre itself.
+fn all_around(choices: &[[Value; 3]], count: usize, found: &mut Vec<Value>) -> Result<()> {
+    let mut point: SmallVec<[Value; 4]> = choices.iter().map(|choice| choice[0].clone()).collect();
+    for number in 0..count {
+        poll()?;
+        if number != count / 2 {
+            found.push(tuple(&point));
+        }
+        let mut digits = number + 1;
+        for (coordinate, choice) in point.iter_mut().zip(choices).rev() {
+            coordinate.set(choice[digits % 3].clone());
+            if digits % 3 != 0 {
+                break;
+            }
+            digits /= 3;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,77 @@
+//! The `next` of a search or a graph: a function or a dict that tells where a state leads.
+
+use crate::engine::limits::{afford, poll};
+use crate::library::Args;
+use crate::library::args::Blamed;
+use crate::value::{Fault, Result, Runtime, Value};
+
+/// Where every function of this topic has it.
+const NEXT: usize = 1;
+
+pub(super) struct Next(Value);
+
+impl Next {
+    pub fn new(args: &Args) -> Result<Next> {
+        match &args[NEXT] {
+            next @ (Value::Function(_) | Value::Dict(_)) => Ok(Next(next.clone())),
+            _ => Err(args.wrong(NEXT, "a function or a dict that gives the next states")),
+        }
+    }
+
+    /// Visits the states one step on. Where they come as a dict, they are its keys.
+    #[inline(always)]
+    pub fn each_state(
+        &self,
+        runtime: &mut dyn Runtime,
+        state: &Value,
+        mut visit: impl FnMut(Value) -> Result<()>,
+    ) -> Result<()> {
+        match self.ask(runtime, state)? {
+            None => Ok(()),
+            Some(Value::Dict(dict)) => dict.keys().try_for_each(|key| visit(key.clone())),
+            Some(answer) => each(&answer, state, visit),
+        }
+        .blame(NEXT)
+    }
+
+    /// Visits what should be `(state, cost)` pairs.
+    #[inline(always)]
+    pub fn each_pair(
+        &self,
+        runtime: &mut dyn Runtime,
+        state: &Value,
+        visit: impl FnMut(Value) -> Result<()>,
+    ) -> Result<()> {
+        self.ask(runtime, state)?.map_or(Ok(()), |answer| each(&answer, state, visit)).blame(NEXT)
+    }
+
+    #[inline(always)]
+    fn ask(&self, runtime: &mut dyn Runtime, state: &Value) -> Result<Option<Value>> {
+        match &self.0 {
+            Value::Dict(dict) => dict.lookup(state).map(Option::<&Value>::cloned),
+            function => runtime.apply(function, state.clone()).map(Some),
+        }
+        .blame(NEXT)
+    }
+}
+
+#[inline(always)]
+fn each(answer: &Value, state: &Value, mut visit: impl FnMut(Value) -> Result<()>) -> Result<()> {
+    if let Value::List(list) = answer {
+        return list.iter().try_for_each(|item| visit(item.clone()));
+    }
+    let wrong = || {
+        Fault::expected(&format!("a list of what comes after {state:?}"), answer)
+            .hint("write `[x]` for one way on, and `[]` for none")
+    };
+    // A point and a text have items too, but after one of their own kind they are meant whole.
+    let is_one_state = (answer.as_point().is_some() && state.as_seq().is_some())
+        || (answer.is_text() && state.char_count().is_some_and(|count| count != 1));
+    let items = answer.items().ok().filter(|_| !is_one_state).ok_or_else(wrong)?;
+    afford::<Value>(items.finite_len()?)?;
+    for item in items {
+        poll()?;
+        visit(item)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,75 @@
+//! Skipping through long sequences: of states that repeat, and of ints in order.
+
+use crate::engine::cycle::{self, Cycle};
+use crate::engine::limits::poll;
+use crate::engine::number::Num;
+use crate::library::args::Blamed;
+use crate::library::{Args, Builtin};
+use crate::value::arithmetic::limited;
+use crate::value::{Fault, Record, Result, Runtime, Value, equal};
+
+pub(super) static BUILTINS: &[Builtin] = &[
+    Builtin::calling("iterate(state, f, n)", iterate)
+        .doc("`f` applied `n` times, skipping ahead once a state repeats.")
+        .example("iterate(1, n => n * 2 % 1000, 10**18)", "376"),
+    Builtin::calling("cycle(state, f)", find_cycle)
+        .doc(
+            "Applies `f` until a state repeats. Gives the record of `start`, the steps before the \
+             stretch that repeats, and of its `length`.",
+        )
+        .example("cycle(1, n => n * 2 % 1000)", "(start: 3, length: 100)"),
+    Builtin::calling("bisect(range, f)", bisect)
+        .doc(
+            "The first int of the range that passes `f`, or `none`. `f` must fail up to some int \
+             and pass from there on. The range may be endless.",
+        )
+        .example("bisect(0..10**18, n => n * n >= 10**20)", "10000000000"),
+];
+
+impl cycle::State for Value {
+    type Error = Fault;
+
+    #[inline]
+    fn same(&self, other: &Value) -> Result<bool> {
+        equal(self, other).blame(0)
+    }
+}
+
+fn iterate(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
+    let f = args.function(1)?;
+    args.count(2)?;
+    let times = args.whole(2)?;
+    cycle::iterate(args.take(0), &times, |state| runtime.apply(&f, state).blame(1))
+}
+
+fn find_cycle(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
+    let f = args.function(1)?;
+    let Cycle { start, length } =
+        cycle::cycle(args.take(0), |state| runtime.apply(&f, state).blame(1))?;
+    Ok(Record::of([("start", Value::Int(start as i64)), ("length", Value::Int(length as i64))])
+        .into())
+}
+
+fn bisect(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
+    let (range, f) = (args.range(0)?, args.function(1)?);
+    let mut passes = |index: &Num| {
+        poll()?;
+        runtime.test(&f, range.nth(index).into()).blame(1)
+    };
+    // Every index before `low` fails; `high` passes, or is the end.
+    let mut low = Num::ZERO;
+    let mut high = range.len().unwrap_or_default();
+    while range.end.is_none() && !passes(&high)? {
+        low = &high + &Num::ONE;
+        high = limited(&high + &low)?;
+    }
+    while low < high {
+        let middle = (&low + &high).div_mod(&Num::Small(2)).0;
+        if passes(&middle)? {
+            high = middle;
+        } else {
+            low = &middle + &Num::ONE;
+        }
+    }
+    Ok(range.nth(&high).into())
+}

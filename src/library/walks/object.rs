@@ -1,0 +1,161 @@
+//! A walk as a script's value.
+
+use std::rc::Rc;
+
+use super::rules::{Kinds, heading};
+use crate::engine::limits::poll;
+use crate::engine::walk::{Board, Cell, Heading, State, Trace, Trouble, Walk};
+use crate::library::Args;
+use crate::library::args::Blamed;
+use crate::library::kept::Kept;
+use crate::library::points::coordinates::{flat_and_whole, point_of};
+use crate::value::print::display;
+use crate::value::{Fault, Grid, Opaque, Result, Runtime, Set, Value};
+
+/// What a walk shares with every `what_if` that comes from it.
+struct Setting {
+    grid: Rc<Grid>,
+    kinds: Kinds,
+    /// The errors of rules, kept until a walker gets to one.
+    failures: Vec<Fault>,
+}
+
+pub struct WalkValue {
+    setting: Rc<Setting>,
+    walk: Walk,
+    visited: Kept,
+    path: Kept,
+}
+
+impl Opaque for WalkValue {
+    fn kind(&self) -> &'static str {
+        "walk"
+    }
+
+    fn summary(&self) -> String {
+        match self.walk.trace().map(|trace| trace.steps) {
+            Ok(1) => "<walk of 1 step>".into(),
+            Ok(steps) => format!("<walk of {steps} steps>"),
+            Err(_) => "<walk>".into(),
+        }
+    }
+}
+
+impl Setting {
+    #[cold]
+    fn fault(&self, trouble: Trouble) -> Fault {
+        match trouble {
+            Trouble::Halted(halt) => halt.into(),
+            Trouble::Rule(failure) => self.failures[failure].clone(),
+        }
+    }
+}
+
+#[inline]
+pub(super) fn cell_at(grid: &Grid, point: &Value) -> Result<Cell> {
+    #[cold]
+    fn outside(grid: &Grid, point: &Value) -> Fault {
+        let (width, height) = (grid.width(), grid.height());
+        flat_and_whole(point).err().unwrap_or_else(|| {
+            Fault::new(format!(
+                "{point:?} is outside this grid, which is {width} wide and {height} high"
+            ))
+        })
+    }
+    match point.as_xy().filter(|&(x, y)| grid.index(x, y).is_some()) {
+        Some((x, y)) => Ok(Cell { x: x as u32, y: y as u32 }),
+        None => Err(outside(grid, point)),
+    }
+}
+
+fn point(cell: Cell) -> Value {
+    Value::point(cell.x.into(), cell.y.into())
+}
+
+/// What a cell shows once a walker has passed with this heading, given what it showed `before`.
+pub fn route_mark(before: Option<char>, [dx, dy]: &Heading) -> char {
+    match (before, dx.is_zero(), dy.is_zero()) {
+        (None | Some('|'), true, _) => '|',
+        (None | Some('-'), _, true) => '-',
+        _ => '+',
+    }
+}
+
+impl WalkValue {
+    fn new(setting: Rc<Setting>, walk: Walk) -> WalkValue {
+        WalkValue { setting, walk, visited: Kept::default(), path: Kept::default() }
+    }
+
+    pub(super) fn start(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
+        let grid = Rc::clone(args.grid(0)?);
+        let start = cell_at(&grid, &args[1]).blame(1)?;
+        let facing = heading(&args[2]).ok_or_else(|| {
+            let hint = "`right` is one, and so is `\">\".heading()`";
+            args.wrong(2, "a heading: a step of two ints other than (0, 0)").hint(hint)
+        })?;
+        let wraps = args.flag(5)?;
+        let kinds = Kinds::of_rules(args, &grid)?;
+        let (rules, failures) = kinds.ask(args, runtime, facing)?;
+        let board = Board::new(grid.width(), kinds.of_each(&grid).blame(0)?, rules, start, wraps)?;
+        let setting = Rc::new(Setting { grid, kinds, failures });
+        let walk = Walk::new(board).map_err(|trouble| setting.fault(trouble))?;
+        Ok(Value::object(WalkValue::new(setting, walk)))
+    }
+
+    /// As it was before any `what_if`.
+    pub fn grid(&self) -> &Rc<Grid> {
+        &self.setting.grid
+    }
+
+    pub fn walk(&self) -> &Walk {
+        &self.walk
+    }
+
+    pub fn trace(&self) -> Result<&Trace> {
+        self.walk.trace().map_err(|trouble| self.setting.fault(trouble).whole())
+    }
+
+    #[inline]
+    pub fn loops(&self) -> Result<bool> {
+        self.walk.loops().map_err(|trouble| self.setting.fault(trouble).whole())
+    }
+
+    #[inline]
+    pub(super) fn what_if(&self, cell: Cell, value: &Value) -> Result<WalkValue> {
+        let walk = self.walk.what_if(cell, self.setting.kinds.of(value)?);
+        Ok(WalkValue::new(Rc::clone(&self.setting), walk))
+    }
+
+    pub(super) fn visited(&self) -> Result<Value> {
+        self.visited.get(|| Ok(Set::of(self.trace()?.visited.iter().copied().map(point))?.into()))
+    }
+
+    pub(super) fn path(&self) -> Result<Value> {
+        self.path.get(|| {
+            let headings: Vec<Value> = self.walk.headings().iter().cloned().map(point_of).collect();
+            let pair = |state: &State| {
+                Value::pair(point(state.at), headings[usize::from(state.heading)].clone())
+            };
+            Ok(self.trace()?.states.iter().map(pair).collect())
+        })
+    }
+
+    pub fn render(&self) -> Result<Value> {
+        let grid = self.grid();
+        let index = |cell: Cell| cell.y as usize * grid.width() + cell.x as usize;
+        let has_rule = self.walk.cells_with_rules();
+        let mut marks = vec![None; has_rule.len()];
+        for state in self.trace()?.states.iter().filter(|state| !has_rule[index(state.at)]) {
+            let mark = &mut marks[index(state.at)];
+            *mark = Some(route_mark(*mark, &self.walk.headings()[usize::from(state.heading)]));
+        }
+        marks[index(self.walk.start())] = None;
+        for cell in self.walk.changed_cells() {
+            marks[index(cell)] = Some('O');
+        }
+        poll()?;
+        let cells = marks.into_iter().zip(grid.cells());
+        let cells = cells.map(|(mark, cell)| mark.map_or_else(|| cell.clone(), Value::from));
+        Ok(display(&Grid::new(grid.width(), grid.height(), cells.collect()).into())?.into())
+    }
+}

@@ -1,0 +1,142 @@
+//! Turning a script's `ahead` and `on` into the engine's table.
+
+use crate::engine::limits::poll;
+use crate::engine::walk::{
+    Answer, Heading, Kind, MAX_HEADINGS, PLAIN, Rules, TooManyHeadings, When,
+};
+use crate::library::Args;
+use crate::library::args::Blamed;
+use crate::library::points::coordinates::{flat_and_whole, point_of};
+use crate::value::{Dict, Fault, Grid, Result, Runtime, Table, Value};
+
+/// Where `walk` has these parameters.
+const AHEAD: usize = 3;
+const ON: usize = 4;
+
+/// The cells that have rules.
+pub(super) struct Kinds {
+    /// Each is of the kind after its position.
+    named: Table<()>,
+    /// The kind of all other cells: plain, unless a dict of rules has a default.
+    others: Kind,
+}
+
+impl Kinds {
+    pub fn of_rules(args: &Args, grid: &Grid) -> Result<Kinds> {
+        let (mut named, mut has_default) = (Table::default(), false);
+        for index in [AHEAD, ON] {
+            let Some(rules) = rules_at(args, index)? else { continue };
+            for (cell, rule) in rules.iter() {
+                check_rule(grid, cell, rule).blame(index)?;
+                named.add(cell.clone())?;
+            }
+            has_default |= rules.default.is_some();
+        }
+        let others = if has_default { named.len() as Kind + 1 } else { PLAIN };
+        Ok(Kinds { named, others })
+    }
+
+    #[inline]
+    pub fn of(&self, cell: &Value) -> Result<Kind> {
+        Ok(self.named.position(cell)?.map_or(self.others, |position| position as Kind + 1))
+    }
+
+    pub fn of_each(&self, grid: &Grid) -> Result<Vec<Kind>> {
+        let mut kinds = Vec::with_capacity(grid.cells().len());
+        // Grids hold long runs of one character.
+        let mut last = None;
+        for row in grid.rows() {
+            poll()?;
+            for cell in row {
+                kinds.push(match (cell, last) {
+                    (Value::Short(short), Some((known, kind))) if *short == known => kind,
+                    (Value::Short(short), _) => last.insert((*short, self.of(cell)?)).1,
+                    _ => self.of(cell)?,
+                });
+            }
+        }
+        Ok(kinds)
+    }
+
+    /// Asks every rule about every heading. Gives their errors too, as `Answer::Fails` numbers them.
+    pub fn ask(
+        &self,
+        args: &Args,
+        runtime: &mut dyn Runtime,
+        facing: Heading,
+    ) -> Result<(Rules, Vec<Fault>)> {
+        let mut failures = Vec::new();
+        let last_kind = self.others.max(self.named.len() as Kind);
+        let rules = Rules::ask(facing, last_kind, |kind, when, heading| -> Result<Answer> {
+            let index = if when == When::Ahead { AHEAD } else { ON };
+            let rule = match rules_at(args, index)? {
+                None => None,
+                Some(rules) if kind == self.others => rules.default.as_ref(),
+                Some(rules) => rules.lookup(self.named.at(kind as usize - 1).0)?,
+            };
+            let Some(rule) = rule else { return Ok(Answer::NoRule) };
+            let answer = runtime.apply(rule, point_of(heading.clone()));
+            // Ctrl-C and the limits must not be put off like a rule's own error.
+            poll()?;
+            Ok(match answer.and_then(|answer| headings(&answer)) {
+                Ok(headings) => Answer::Headings(headings),
+                Err(fault) => {
+                    failures.push(fault.whole().argument(index));
+                    Answer::Fails(failures.len() - 1)
+                }
+            })
+        })?;
+        Ok((rules, failures))
+    }
+}
+
+fn rules_at<'a>(args: &'a Args, index: usize) -> Result<Option<&'a Dict>> {
+    match &args[index] {
+        Value::Unset => Ok(None),
+        Value::Dict(rules) => Ok(Some(rules)),
+        _ => Err(args
+            .wrong(index, "a dict from cells to rules")
+            .hint(r##"for example `{"#": turn_right}`"##)),
+    }
+}
+
+fn check_rule(grid: &Grid, cell: &Value, rule: &Value) -> Result<()> {
+    if !rule.is_function() {
+        return Err(Fault::expected(&format!("a function as the rule for {cell:?}"), rule).hint(
+            "a rule takes the heading: `d => left` always goes left, and `d => none` stops",
+        ));
+    }
+    if cell.as_char().is_none() && grid.cells().iter().all(|cell| cell.as_char().is_some()) {
+        return Err(Fault::new(format!(
+            "no cell can be {cell:?}, as this is a grid of characters"
+        ))
+        .hint("give each character, in quotes, a rule of its own"));
+    }
+    Ok(())
+}
+
+pub(super) fn heading(value: &Value) -> Option<Heading> {
+    flat_and_whole(value).ok().filter(|[x, y]| !(x.is_zero() && y.is_zero()))
+}
+
+/// Reads what a rule gave.
+fn headings(answer: &Value) -> Result<Vec<Heading>> {
+    let several = match answer {
+        Value::None => Some(Vec::new()),
+        Value::Set(set) => set.keys().map(heading).collect(),
+        _ => answer.as_seq().and_then(|items| items.iter().map(heading).collect()),
+    };
+    several.or_else(|| Some(vec![heading(answer)?])).ok_or_else(|| {
+        Fault::expected("a rule to give a heading, a list of headings or none", answer)
+            .hint("a heading is a step of two ints other than (0, 0), such as `left`")
+    })
+}
+
+impl From<TooManyHeadings> for Fault {
+    fn from(TooManyHeadings(headings): TooManyHeadings) -> Fault {
+        let first: Value = headings.into_iter().take(5).map(point_of).collect();
+        Fault::new(format!("these rules lead to more than {MAX_HEADINGS} headings"))
+            .detail(format!("the first are {first:?}"))
+            .hint("for states with no such limit, use `bfs`")
+    }
+}
