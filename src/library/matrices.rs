@@ -5,6 +5,7 @@ use super::{Args, Builtin, Topic};
 use crate::engine::limits::{afford, poll};
 use crate::engine::linear;
 use crate::engine::number::Num;
+use crate::value::arithmetic::limited;
 use crate::value::{Fault, Record, Result, Value};
 
 pub static TOPIC: Topic = Topic {
@@ -15,7 +16,7 @@ pub static TOPIC: Topic = Topic {
 };
 
 static BUILTINS: &[Builtin] = &[
-    Builtin::plain("det(a)", |args| Ok(linear::determinant(&square(args)?)?.into()))
+    Builtin::plain("det(a)", |args| number(linear::determinant(&square(args)?)?))
         .doc("The exact determinant of a square matrix of any size.")
         .example("det([[1, 2], [3, 1/2]])", "-11/2"),
     Builtin::plain("cramer(a, b)", cramer)
@@ -39,9 +40,8 @@ fn cramer(args: &mut Args) -> Result<Value> {
         return Err(Fault::new(message).hint("give one number for each row").argument(1));
     }
     let (det, dets) = linear::cramer(&matrix, &right)?;
-    let solution = (!det.is_zero()).then(|| list(dets.iter().map(|replaced| replaced / &det)));
-    let fields =
-        [("det", det.into()), ("dets", list(dets.into_iter())), ("solution", solution.into())];
+    let solution = if det.is_zero() { Value::None } else { list(dets.iter().map(|d| d / &det))? };
+    let fields = [("det", number(det)?), ("dets", list(dets.into_iter())?), ("solution", solution)];
     Ok(Record::of(fields).into())
 }
 
@@ -69,12 +69,16 @@ fn square(args: &mut Args) -> Result<Vec<Vec<Num>>> {
 
 fn numbers(row: &Value) -> Result<Vec<Num>> {
     let items = row.as_seq().ok_or_else(|| Fault::expected("a list of numbers", row))?;
-    let number = |item: &Value| item.as_number().ok_or_else(|| Fault::expected("a number", item));
-    items.iter().map(number).collect()
+    let read = |item: &Value| item.as_number().ok_or_else(|| Fault::expected("a number", item));
+    items.iter().map(read).collect()
 }
 
-fn list(numbers: impl Iterator<Item = Num>) -> Value {
-    numbers.map(Value::from).collect()
+fn number(result: Num) -> Result<Value> {
+    limited(result).map(Value::from)
+}
+
+fn list(results: impl Iterator<Item = Num>) -> Result<Value> {
+    results.map(number).collect()
 }
 
 fn counted(count: usize, noun: &str) -> String {

@@ -95,10 +95,14 @@ fn eliminate(mut rows: Vec<Row>, unknowns: &[Unknown]) -> Result<Option<Vec<Pivo
     let widths: Vec<i64> =
         unknowns.iter().map(|u| u.width().map_or(i64::MAX, |width| width.saturated())).collect();
     let mut pivots: Vec<Pivot> = Vec::with_capacity(rows.len());
-    let mut pivot_on = |rows: &mut Vec<Row>, suits: &dyn Fn(&Row, usize, &Num) -> bool| {
+    // Solves each row that it can for an unknown that suits, given the unknown's index, its
+    // coefficient, and whether none in the row is wider.
+    let mut pivot_on = |rows: &mut Vec<Row>, suits: &dyn Fn(usize, &Num, bool) -> bool| {
         for index in (0..rows.len()).rev() {
             poll()?;
-            let choices = rows[index].terms().filter(|(i, a)| suits(&rows[index], *i, a));
+            let widest = rows[index].terms().map(|(i, _)| widths[i]).max();
+            let choices =
+                rows[index].terms().filter(|(i, a)| suits(*i, a, Some(widths[*i]) == widest));
             if let Some((unknown, _)) = choices.min_by_key(|(i, a)| (a.bits(), Reverse(widths[*i])))
             {
                 let pivot = Pivot { row: rows.swap_remove(index), unknown };
@@ -111,7 +115,7 @@ fn eliminate(mut rows: Vec<Row>, unknowns: &[Unknown]) -> Result<Option<Vec<Pivo
 
     // Rational unknowns go first, so that whole ones depend on whole ones only.
     if unknowns.iter().any(|unknown| !unknown.whole) {
-        pivot_on(&mut rows, &|_, i, _| !unknowns[i].whole)?;
+        pivot_on(&mut rows, &|i, _, _| !unknowns[i].whole)?;
     }
     // Next, one that only takes up the slack of its equation, as `k` does in `sum == 1 + 2 * k`.
     // Such equations become remainders, which the Hermite form solves together.
@@ -119,11 +123,9 @@ fn eliminate(mut rows: Vec<Row>, unknowns: &[Unknown]) -> Result<Option<Vec<Pivo
     for (i, _) in rows.iter().flat_map(Row::terms) {
         uses[i] += 1;
     }
-    pivot_on(&mut rows, &|row, i, a| {
-        uses[i] == 1 && a.bits() > 1 && row.terms().all(|(j, _)| widths[j] <= widths[i])
-    })?;
+    pivot_on(&mut rows, &|i, a, is_widest| uses[i] == 1 && a.bits() > 1 && is_widest)?;
     // A coefficient of 1 leaves no remainder to think about.
-    pivot_on(&mut rows, &|_, _, a| matches!(a, Num::Small(1 | -1)))?;
+    pivot_on(&mut rows, &|_, a, _| matches!(a, Num::Small(1 | -1)))?;
     pivot_on(&mut rows, &|_, _, _| true)?;
 
     if rows.iter().any(|row| !row.last().is_zero()) {

@@ -73,11 +73,26 @@ fn solve_in_general(problem: &Problem) -> Result<Outcome, Halt> {
                 poll()?;
                 *point = solution(point);
             }
-            points.sort_unstable();
+            sort(&mut points)?;
             Outcome::All(points)
         }
         other => other,
     })
+}
+
+/// Sorts in pieces, so that millions of points still answer to Ctrl-C.
+fn sort(points: &mut [Vec<Num>]) -> Result<(), Halt> {
+    let mut pieces = vec![points];
+    while let Some(piece) = pieces.pop() {
+        poll()?;
+        if piece.len() <= 1 << 14 {
+            piece.sort_unstable();
+        } else {
+            let (before, _, after) = piece.select_nth_unstable(piece.len() / 2);
+            pieces.extend([before, after]);
+        }
+    }
+    Ok(())
 }
 
 /// The domains and the inequalities, in terms of the parameters of `space`.

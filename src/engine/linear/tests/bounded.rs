@@ -122,6 +122,12 @@ proptest! {
 }
 
 #[test]
+fn a_long_list_of_solutions_is_whole_and_in_order() {
+    let all = outcome(&vec![domain(true, Some(0), Some(27)); 3], &[], Goal::All);
+    assert!(all == Outcome::All(box_points([(0, 27); 3].into_iter())));
+}
+
+#[test]
 fn eight_queens_stand_in_92_ways() {
     let line = |place: fn(i64, i64) -> i64, at: i64, relation| {
         let row: Vec<_> = (0..64).map(|i| i64::from(place(i % 8, i / 8) == at)).collect();
