@@ -5,6 +5,8 @@ mod excerpt;
 mod printable;
 mod render;
 mod source;
+#[cfg(test)]
+mod tests;
 mod trace;
 
 pub use decode::{decode_input, decode_script};

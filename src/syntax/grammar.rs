@@ -1,5 +1,7 @@
 //! Runs `grammar/puz.pest`, and finds the first fault it marked.
 
+use std::ops::Range;
+
 use pest::iterators::Pair;
 use pest::{Parser, Token};
 
@@ -19,6 +21,8 @@ pub struct Fault {
     pub at: usize,
     /// The forms that are open there, outermost first, each with its start.
     pub open: Vec<(Rule, usize)>,
+    /// The last form that was complete before it.
+    pub previous: Range<usize>,
 }
 
 /// `rule` must be one of the grammar's starting rules.
@@ -26,7 +30,7 @@ pub fn read(rule: Rule, text: &str) -> Result<Pair<'_, Rule>, Fault> {
     let parsed = with_room(STACK_BYTES, || Grammar::parse(rule, text));
     // A starting rule matches any text, so pest itself gives up only for want of stack.
     let Some(pair) = parsed.ok().and_then(|mut pairs| pairs.next()) else {
-        return Err(Fault { kind: Rule::too_deep, at: 0, open: Vec::new() });
+        return Err(Fault { kind: Rule::too_deep, at: 0, open: Vec::new(), previous: 0..0 });
     };
     if ends_in_fault(&pair) { Err(first_fault(pair)) } else { Ok(pair) }
 }
@@ -38,14 +42,20 @@ fn ends_in_fault(pair: &Pair<'_, Rule>) -> bool {
 }
 
 fn first_fault(pair: Pair<'_, Rule>) -> Fault {
-    let mut open = Vec::new();
+    let (mut open, mut previous) = (Vec::new(), 0..0);
     for token in pair.tokens() {
         match token {
             Token::Start { rule: Rule::fault, .. } => break,
             Token::Start { rule, pos } => open.push((rule, pos.pos())),
-            Token::End { .. } => drop(open.pop()),
+            Token::End { pos, .. } => {
+                previous = open.pop().map_or(0, |(_, start)| start)..pos.pos()
+            }
         }
     }
     let (kind, at) = open.pop().expect("a fault lies inside the rule that names it");
-    Fault { kind, at, open }
+    Fault { kind, at, open, previous }
+}
+
+pub fn is_keyword(word: &str) -> bool {
+    Grammar::parse(Rule::keyword, word).is_ok()
 }

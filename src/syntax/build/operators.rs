@@ -181,13 +181,16 @@ impl<'s> Builder<'s> {
         Ok(Expr { kind, span })
     }
 
-    /// A `//` that goes on with a division is indented under its statement; a comment is not.
+    /// A `//` that goes on with a division is indented right under its statement.
     fn starts_comment(&self, slashes: &Span) -> bool {
         let text = self.source.text.as_str();
         let before = text[..slashes.range().start].trim_end_matches([' ', '\t']);
         let after = text[slashes.range().end..].trim_start_matches([' ', '\t']);
         if !before.ends_with('\n') || after.starts_with(|c: char| c.is_ascii_digit() || c == '(') {
             return false;
+        }
+        if before[..before.len() - 1].trim_end_matches([' ', '\t']).ends_with('\n') {
+            return true;
         }
         let first_line = &text[text[..self.statement_start].rfind('\n').map_or(0, |at| at + 1)..];
         let indentation = first_line.len() - first_line.trim_start_matches([' ', '\t']).len();

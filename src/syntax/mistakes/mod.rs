@@ -1,34 +1,34 @@
-//! Says what is wrong at a fault.
+//! Says what is wrong at a fault: a known habit gets the puz form, anything else what was expected.
+//!
+//! Habits are recognised only once a script has failed to parse, so none can change what a
+//! correct script means.
 
-use std::borrow::Cow;
+mod characters;
+mod expected;
+mod forms;
+mod operators;
+mod site;
+mod words;
 
 use super::grammar::{Fault, Rule};
 use crate::diagnostic::{Diagnostic, Span};
+use site::Site;
+
+pub use characters::slash_comment;
+
+type Habit = fn(&Site<'_>) -> Option<Diagnostic>;
 
 /// `read` is the stretch of the source that the fault's positions count from.
 pub fn explain(read: &Span, fault: &Fault) -> Diagnostic {
-    let width = read.text()[fault.at..].chars().next().map_or(0, char::len_utf8);
-    let at = read.part(fault.at..fault.at + width);
-    let expected = match fault.kind {
-        Rule::too_deep => return too_deep(&at),
-        Rule::no_close => match fault.open.last().map(|open| read.text().as_bytes()[open.1]) {
-            Some(b'(') => "`)`",
-            Some(b'[') => "`]`",
-            _ => "`}`",
-        },
-        Rule::no_arrow => "`=>`",
-        Rule::no_block | Rule::no_body => "`{`",
-        Rule::no_domain => "`:`",
-        Rule::no_end => "the end of the statement",
-        Rule::no_equals => "`=`",
-        Rule::no_in => "`in`",
-        Rule::no_name => "a name",
-        Rule::no_parameters => "`(`",
-        Rule::no_pattern => "a name or a pattern",
-        Rule::no_quote | Rule::no_title => "`\"`",
-        _ => "a value",
-    };
-    Diagnostic::error(format!("expected {expected}")).at(&at)
+    let site = Site::new(read, fault);
+    if matches!(fault.kind, Rule::too_deep | Rule::no_quote) || site.is_within(Rule::lambda_head) {
+        return expected::explain(&site);
+    }
+    [characters::HABITS, words::HABITS, forms::HABITS, operators::HABITS]
+        .into_iter()
+        .flatten()
+        .find_map(|habit| habit(&site))
+        .unwrap_or_else(|| expected::explain(&site))
 }
 
 pub fn too_deep(at: &Span) -> Diagnostic {
@@ -37,12 +37,13 @@ pub fn too_deep(at: &Span) -> Diagnostic {
         .hint("give some of the inner pieces names with `let` or `fn`")
 }
 
-pub fn slash_comment(slashes: &Span) -> Diagnostic {
-    Diagnostic::error("a comment starts with `#`").at(slashes)
+/// A piece of the script, short enough to stand inside a sentence.
+pub fn quote(code: &str) -> &str {
+    let code = code.trim();
+    let is_unfit = code.is_empty() || code.len() > 60 || code.contains('\n');
+    if is_unfit { "…" } else { code }
 }
 
-/// A piece of the script, short enough to stand inside a sentence.
-pub fn quote(code: &str) -> Cow<'_, str> {
-    let code = code.trim();
-    if code.len() > 60 || code.contains('\n') { Cow::Borrowed("…") } else { Cow::Borrowed(code) }
+fn teach(message: impl Into<String>, at: &Span, form: impl AsRef<str>) -> Diagnostic {
+    Diagnostic::error(message).at(at).hint(format!("write `{}`", form.as_ref()))
 }

@@ -1,4 +1,6 @@
 mod limits;
+mod mistakes;
+mod mutations;
 mod outline;
 mod shapes;
 

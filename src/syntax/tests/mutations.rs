@@ -1,0 +1,66 @@
+//! No script, however mangled, makes the parser or the drawing of its error panic.
+
+use proptest::prelude::{ProptestConfig, any, prop, proptest};
+use proptest::sample::{Index, select};
+use proptest::test_runner::RngSeed;
+
+use super::mistakes::{FAMILIES, scripts};
+use super::parse_text;
+use crate::syntax::is_unfinished;
+
+const EXAMPLES: [&str; 3] = [
+    include_str!("../../../examples/fold.puz"),
+    include_str!("../../../examples/guard.puz"),
+    include_str!("../../../examples/claw.puz"),
+];
+
+const SYMBOLS: &str = r#"( ) [ ] { } " """ f" f""" r" ' \ \u{ , : ; . .. ..= ?. ? ?? = => == + - -- ** // | ! #
+    if else for in let var fn not match solve minimize part example return lambda mut is 0 1.5 0x _ é 字 “"#;
+
+fn mutated(script: &str, edits: &[(Index, usize, &str)]) -> String {
+    let mut characters: Vec<char> = script.chars().collect();
+    for (place, removed, inserted) in edits {
+        let start = place.index(characters.len() + 1);
+        let end = (start + removed).min(characters.len());
+        characters.splice(start..end, inserted.chars());
+    }
+    characters.into_iter().collect()
+}
+
+fn seeds() -> Vec<&'static str> {
+    let mistakes = FAMILIES.iter().flat_map(|(_, family)| scripts(family));
+    mistakes.chain(EXAMPLES.repeat(20)).collect()
+}
+
+fn insertions() -> Vec<&'static str> {
+    SYMBOLS
+        .split_whitespace()
+        .chain(["", "", " ", " ", "\n", "\n", "\t", "\r", "\x1b", "\u{202e}"])
+        .collect()
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 10_000,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn a_mangled_script_parses_or_is_explained(
+        script in select(seeds()),
+        edits in prop::collection::vec((any::<Index>(), 0..4_usize, select(insertions())), 1..5),
+    ) {
+        let text = mutated(script, &edits);
+        let result = parse_text(&text);
+        assert!(result.is_err() || !is_unfinished(&text));
+        for diagnostic in result.map_or_else(|error| vec![error], |parsed| parsed.warnings) {
+            let drawn = diagnostic.render(false, 60);
+            assert!(drawn.contains("[case.puz:"), "{drawn}");
+            assert!(!drawn.contains(['\x1b', '\r', '\u{202e}']), "{drawn}");
+            // Only running out of stack makes pest give up, which these scripts are too short for.
+            assert!(!drawn.contains("200 levels"), "{drawn}");
+        }
+    }
+}
