@@ -104,6 +104,27 @@ impl Items {
         self.total().ok_or_else(Range::endless)
     }
 
+    /// Whether the items are the pairs of a dict or a grid.
+    #[inline(always)]
+    pub fn gives_entries(&self) -> bool {
+        matches!(self, Items::Dict(..) | Items::Grid(..))
+    }
+
+    /// The next pair of a dict or a grid, without making a tuple of it.
+    #[inline]
+    pub fn next_entry(&mut self) -> Option<(Value, Value)> {
+        match self {
+            Items::Dict(dict, at) => dict.advance(at).cloned(),
+            Items::Grid(grid, x, y) => {
+                let cell = grid.get(*x as i64, *y as i64)?.clone();
+                let point = Value::point(*x as i64, *y as i64);
+                (*x, *y) = if *x + 1 == grid.width() { (0, *y + 1) } else { (*x + 1, *y) };
+                Some((point, cell))
+            }
+            _ => None,
+        }
+    }
+
     #[inline(never)]
     fn next_otherwise(&mut self) -> Option<Value> {
         match self {
@@ -120,16 +141,7 @@ impl Items {
                 *at += c.len_utf8();
                 Some(c.into())
             }
-            Items::Dict(dict, at) => {
-                dict.advance(at).map(|(key, value)| Value::pair(key.clone(), value.clone()))
-            }
-            Items::Grid(grid, x, y) => {
-                let cell = grid.get(*x as i64, *y as i64)?.clone();
-                let point = Value::point(*x as i64, *y as i64);
-                (*x, *y) = if *x + 1 == grid.width() { (0, *y + 1) } else { (*x + 1, *y) };
-                Some(Value::pair(point, cell))
-            }
-            _ => None,
+            _ => self.next_entry().map(|(first, second)| Value::pair(first, second)),
         }
     }
 }

@@ -1,0 +1,165 @@
+//! Places that can change, and assigning to them.
+
+use super::Pass;
+use super::names::{Binding, Lookup, Meaning};
+use super::tree::{Kind, Node, Pattern, PatternKind, Place, Step};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::syntax::ast::{self, BinaryOp, ExprKind, Name};
+use crate::value::FieldName;
+
+impl Pass<'_> {
+    pub(super) fn assignment(
+        &mut self,
+        target: &ast::Expr,
+        op: Option<BinaryOp>,
+        value: &ast::Expr,
+    ) -> Kind {
+        if op.is_none() && is_pattern(target) {
+            let (mut before, mut after) = (Vec::new(), Vec::new());
+            let pattern = self.take_apart(target, &mut before, &mut after);
+            before.push(Kind::Let(pattern, self.boxed(value)).at(&value.span));
+            before.append(&mut after);
+            return Kind::Block(before);
+        }
+        let place = self.place(target, "assigned to");
+        let value = self.expr(value);
+        let Some(mut place) = place else { return Node::none(&target.span).kind };
+        let value = Box::new(self.stored_in(&place, value));
+        if op != Some(BinaryOp::Coalesce) {
+            return Kind::Assign { place, op, value };
+        }
+        let mut nodes = Vec::new();
+        let same_place = self.fix_indices(&mut place, &mut nodes);
+        let current = Box::new(Kind::Read(same_place).at(&target.span));
+        let assign = Box::new(Kind::Assign { place, op: None, value }.at(&target.span));
+        nodes.extend([
+            Kind::Binary(BinaryOp::Coalesce, current, assign).at(&target.span),
+            Node::none(&target.span),
+        ]);
+        Kind::Block(nodes)
+    }
+
+    /// Turns `(a, xs[i])` into a pattern of temporaries, with the statements that evaluate the
+    /// indices `before` the right side, and those that assign `after` it.
+    fn take_apart(
+        &mut self,
+        target: &ast::Expr,
+        before: &mut Vec<Node>,
+        after: &mut Vec<Node>,
+    ) -> Pattern {
+        let span = &target.span;
+        let kind = match &target.kind {
+            ExprKind::Tuple(items) | ExprKind::List(items) => PatternKind::Sequence {
+                items: items.iter().map(|item| self.take_apart(item, before, after)).collect(),
+                rest: None,
+            },
+            _ if is_pattern(target) => PatternKind::Ignore,
+            _ => self.place(target, "assigned to").map_or(PatternKind::Ignore, |mut place| {
+                self.fix_indices(&mut place, before);
+                let part = self.temporary();
+                let value = Box::new(self.stored_in(&place, Kind::read(part, span).at(span)));
+                after.push(Kind::Assign { place, op: None, value }.at(span));
+                PatternKind::Bind(part)
+            }),
+        };
+        Pattern { kind, span: span.clone() }
+    }
+
+    /// Evaluates a place's indices once, into temporaries, and gives a second copy of the place.
+    fn fix_indices(&mut self, place: &mut Place, statements: &mut Vec<Node>) -> Place {
+        let mut copy = Place::whole(place.var, &place.var_span);
+        for (step, step_span) in &mut place.steps {
+            let same = match step {
+                Step::Field(name) => Step::Field(*name),
+                Step::Index(index) => {
+                    let (var, span) = (self.temporary(), index.span.clone());
+                    let value = std::mem::replace(index, Kind::read(var, &span).at(&span));
+                    statements
+                        .push(Kind::Let(Pattern::bind(var, &span), Box::new(value)).at(&span));
+                    Step::Index(Kind::read(var, &span).at(&span))
+                }
+            };
+            copy.steps.push((same, step_span.clone()));
+        }
+        copy
+    }
+
+    /// A `var` or something inside one. `how` completes "cannot be …".
+    pub(super) fn place(&mut self, target: &ast::Expr, how: &str) -> Option<Place> {
+        let mut links = Vec::new();
+        let mut root = target;
+        while let ExprKind::Index { base, .. } | ExprKind::Field { base, .. } = &root.kind {
+            links.push(root);
+            root = base;
+        }
+        let ExprKind::Name(name) = &root.kind else {
+            self.expr(root);
+            let error =
+                Diagnostic::error(format!("only a `var`, or a place inside one, can be {how}"));
+            self.report(error.at(&target.span).hint("keep the value in a `var` first"));
+            return None;
+        };
+        let mut place = self.changeable(name, links.is_empty() && how == "assigned to", how);
+        for link in links.into_iter().rev() {
+            let step = match &link.kind {
+                ExprKind::Field { name, .. } => Step::Field(FieldName::new(name.text())),
+                ExprKind::Index { index, .. } => Step::Index(self.expr(index)),
+                _ => continue,
+            };
+            place.iter_mut().next()?.steps.push((step, link.span.clone()));
+        }
+        place.take()
+    }
+
+    fn changeable(&mut self, name: &Name, is_bare: bool, how: &str) -> Option<Place> {
+        let Name(span) = name;
+        let text = span.text();
+        let is_new = !matches!(self.meaning(name, Lookup::Value), Some(Meaning::Script(_)));
+        if is_new && is_bare && !self.file.later.contains_key(text) {
+            return self.undeclared_target(span);
+        }
+        let (what, hint) = match self.lookup(name, Lookup::Value)? {
+            Meaning::Script(Binding::Variable { var, mutable: true }) => {
+                return Some(Place::whole(var, span));
+            }
+            Meaning::Script(Binding::Variable { .. }) => (
+                "fixed",
+                format!(
+                    "declare it as `var {text}`; for a loop's name, make a copy first: `var {text} = {text}`"
+                ),
+            ),
+            Meaning::Script(_) => ("a function", "declare a `var` with another name".into()),
+            Meaning::Library(_) => {
+                ("part of the library", format!("declare your own with `var {text} = …`"))
+            }
+        };
+        self.report(
+            Diagnostic::error(format!("`{text}` is {what}, so it cannot be {how}"))
+                .at(span)
+                .hint(hint),
+        );
+        None
+    }
+
+    fn undeclared_target(&mut self, span: &Span) -> Option<Place> {
+        let text = span.text();
+        if !self.reported.iter().any(|seen| seen == text) {
+            self.reported.push(text.into());
+            let hint = format!(
+                "declare it with `let {text} = …`, or with `var {text} = …` if it will change"
+            );
+            self.report(
+                Diagnostic::error(format!("`{text}` has not been declared")).at(span).hint(hint),
+            );
+        }
+        None
+    }
+}
+
+fn is_pattern(target: &ast::Expr) -> bool {
+    match &target.kind {
+        ExprKind::Tuple(_) | ExprKind::List(_) => true,
+        ExprKind::Name(name) => name.text() == "_",
+        _ => false,
+    }
+}

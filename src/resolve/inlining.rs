@@ -1,0 +1,93 @@
+//! `xs.map(x => …)` and its like, turned into comprehensions so that no function is called.
+
+use super::calls::{Arguments, fitting_forms};
+use super::patterns::Declare;
+use super::tree::{Clause, Collect, Comprehension, Kind, Node, Pattern, PatternKind};
+use super::{Context, Pass};
+use crate::syntax::ast::{self, ExprKind};
+
+/// What the lambda's value is to the comprehension.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Duty {
+    Item,
+    Condition,
+}
+
+impl Pass<'_> {
+    pub(super) fn inlined(&mut self, function: &str, args: &Arguments) -> Option<Kind> {
+        let (duty, collect) = match function {
+            "map" => (Duty::Item, Collect::List),
+            "filter" => (Duty::Condition, Collect::List),
+            "sum" | "product" | "any" | "all" => (Duty::Item, Collect::Stream),
+            "first" => (Duty::Condition, Collect::Stream),
+            _ => return None,
+        };
+        let [items, lambda @ ast::Expr { kind: ExprKind::Lambda { params, body }, .. }] =
+            args.values[..]
+        else {
+            return None;
+        };
+        let is_bare = matches!(&items.kind, ExprKind::Comprehension(inner) if inner.collect == ast::Collect::Bare);
+        if is_bare || !args.names.is_empty() || params.is_empty() || !params.iter().all(is_plain) {
+            return None;
+        }
+        let forms = if collect == Collect::Stream {
+            fitting_forms(function, 1, &[]).ok()?
+        } else {
+            Vec::new()
+        };
+
+        let items = self.expr(items);
+        self.check_params(params);
+        let inner = Context { in_loop: false, sight: self.lambda_sight(), ..self.context };
+        let outer = std::mem::replace(&mut self.context, inner);
+        let (pattern, body) =
+            self.scoped(|pass| (pass.parameters_as_pattern(params), pass.returnable(body)));
+        self.context = outer;
+
+        let (clauses, item) = match duty {
+            Duty::Item => (vec![Clause::For(pattern, items)], body),
+            Duty::Condition => self.filtering(pattern, items, body),
+        };
+        let comprehension = Kind::Comprehension(Box::new(Comprehension { collect, clauses, item }));
+        Some(match collect {
+            Collect::Stream => {
+                Kind::CallLibrary { forms, args: vec![comprehension.at(&lambda.span)] }
+            }
+            _ => comprehension,
+        })
+    }
+
+    fn parameters_as_pattern(&mut self, params: &[ast::Param]) -> Pattern {
+        let mut items: Vec<Pattern> = params
+            .iter()
+            .map(|param| self.pattern(&param.pattern, Declare::Local(param.mutable)))
+            .collect();
+        if items.len() == 1 {
+            return items.remove(0);
+        }
+        let span = items[0].span.to(&items[items.len() - 1].span);
+        Pattern { kind: PatternKind::Sequence { items, rest: None }, span }
+    }
+
+    fn filtering(&mut self, pattern: Pattern, items: Node, condition: Node) -> (Vec<Clause>, Node) {
+        let span = pattern.span.clone();
+        let read = |var| Kind::read(var, &span).at(&span);
+        if let PatternKind::Bind(item) = pattern.kind
+            && !self.resolver.tables[item].mutable
+        {
+            return (vec![Clause::For(pattern, items), Clause::If(condition)], read(item));
+        }
+        let item = self.temporary();
+        let take_apart = Clause::Let(pattern, read(item));
+        (
+            vec![Clause::For(Pattern::bind(item, &span), items), take_apart, Clause::If(condition)],
+            read(item),
+        )
+    }
+}
+
+/// A template after `for` reads its items in a way of its own.
+fn is_plain(param: &ast::Param) -> bool {
+    param.default.is_none() && !matches!(param.pattern.kind, ast::PatternKind::Template(_))
+}

@@ -1,0 +1,227 @@
+//! From the syntax tree to the resolved tree, with the checks made before anything runs.
+
+mod assignments;
+mod calls;
+mod captures;
+mod children;
+mod expressions;
+mod functions;
+mod habits;
+mod inlining;
+mod liveness;
+mod names;
+mod patterns;
+mod simplify;
+mod solve;
+mod statements;
+mod tables;
+mod top_level;
+pub mod tree;
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+pub use calls::{fitting_forms, mismatch_message};
+pub use tables::{Function, Home, Memo, Param, Tables, signature_of};
+
+use crate::diagnostic::{Diagnostic, Source, Span};
+use crate::syntax::ast;
+use names::{Binding, Namespace, Scopes};
+use tree::{FnId, Node, VarId};
+
+/// The global that holds the puzzle's input.
+pub const INPUT: VarId = VarId(0);
+
+/// Finds the file that a `use` in `from` names. One file must always get one name.
+pub type Loader<'a> = dyn FnMut(&str, &Rc<Source>) -> Result<Rc<Source>, Diagnostic> + 'a;
+
+/// Something that the top level does, as a function of no arguments.
+#[derive(Clone)]
+pub struct Step {
+    pub role: Role,
+    pub code: FnId,
+    pub span: Span,
+}
+
+#[derive(Clone)]
+pub enum Role {
+    Statement,
+    /// The last statement, when it is an expression.
+    Result,
+    Param(String, VarId),
+    Part(String),
+    Show(String),
+}
+
+pub struct Example {
+    pub name: Option<String>,
+    pub span: Span,
+    pub input: Option<Step>,
+    /// The value of each `Role::Param` and the expected answer of each `Role::Part`.
+    pub entries: Vec<Step>,
+}
+
+/// A script, or one entry of the REPL.
+#[derive(Default)]
+pub struct Unit {
+    pub steps: Vec<Step>,
+    pub examples: Vec<Example>,
+    /// The body of every function that is new in this unit.
+    pub bodies: Vec<(FnId, Node)>,
+    pub warnings: Vec<Diagnostic>,
+    pub uses_input: bool,
+    pub has_solve: bool,
+}
+
+/// Keeps the top-level names from one unit to the next.
+#[derive(Clone)]
+pub struct Resolver {
+    pub tables: Tables,
+    /// In the REPL a name may be declared again, so even a `fn` is looked up when it is called.
+    interactive: bool,
+    top: Namespace,
+    /// The names of each file brought in by `use`; `None` while it is still being read.
+    used_files: FxHashMap<String, Option<Namespace>>,
+}
+
+impl Resolver {
+    pub fn new(interactive: bool) -> Resolver {
+        let mut tables = Tables::default();
+        tables.new_variable("input", None, false);
+        let mut top = Namespace::default();
+        if interactive {
+            let last_value = tables.new_variable("_", None, false);
+            top.own.insert("input".into(), Binding::fixed(INPUT));
+            top.own.insert("_".into(), Binding::fixed(last_value));
+        }
+        Resolver { tables, interactive, top, used_files: FxHashMap::default() }
+    }
+
+    /// Restores the names of an earlier state. What was made since keeps its number, unused.
+    pub fn go_back_to(&mut self, earlier: Resolver) {
+        let known = earlier.tables.variables.len();
+        self.tables.variables[known..].iter_mut().for_each(|variable| variable.function = None);
+        self.tables.variables.splice(..known, earlier.tables.variables);
+        (self.top, self.used_files) = (earlier.top, earlier.used_files);
+    }
+
+    /// The top-level names declared so far that hold a value, in the order of their slots.
+    pub fn globals(&self) -> Vec<(&str, VarId)> {
+        let mut globals: Vec<_> = self.top.variables().collect();
+        globals.sort_by_key(|&(_, var)| var);
+        globals
+    }
+
+    /// On failure, gives every error and warning in the order of their places.
+    pub fn script(
+        &mut self,
+        source: &Rc<Source>,
+        script: &ast::Script,
+        load: &mut Loader,
+    ) -> Result<Unit, Vec<Diagnostic>> {
+        let top = std::mem::take(&mut self.top);
+        self.used_files.insert(source.name.clone(), None);
+        let mut pass = Pass::new(self, top);
+        pass.unit.steps = pass.file(script, load, true);
+        pass.resolver.top = std::mem::take(&mut pass.file);
+        pass.resolver.used_files.remove(&source.name);
+        pass.finish()
+    }
+
+    /// An expression that sees only the library, as the unit's one step.
+    pub fn lone_expression(&mut self, expr: &ast::Expr) -> Result<Unit, Vec<Diagnostic>> {
+        let mut pass = Pass::new(self, Namespace::default());
+        pass.unit.steps = vec![pass.value_step(Role::Result, expr)];
+        pass.finish()
+    }
+}
+
+/// What becomes of an expression's value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Usage {
+    Kept,
+    Dropped,
+    /// It is a statement of a `solve` block.
+    Constraint,
+}
+
+/// Where in the script the resolver stands.
+#[derive(Clone, Copy)]
+struct Context {
+    function: FnId,
+    in_loop: bool,
+    /// `None` where `return` is not allowed; otherwise whether one has been met.
+    returns: Option<bool>,
+    sight: names::Sight,
+    /// The innermost `solve` of this function: its form, and the first of its variables.
+    solve: Option<(ast::SolveForm, VarId)>,
+}
+
+/// The work of resolving one unit.
+struct Pass<'a> {
+    resolver: &'a mut Resolver,
+    unit: Unit,
+    diagnostics: Vec<Diagnostic>,
+    file: Namespace,
+    scopes: Scopes,
+    context: Context,
+    /// Each unknown name is reported once.
+    reported: Vec<String>,
+}
+
+impl Pass<'_> {
+    fn new(resolver: &mut Resolver, file: Namespace) -> Pass<'_> {
+        let context = Context::of(FnId(0), names::Sight::Earlier);
+        let (unit, scopes) = (Unit::default(), Scopes::default());
+        Pass {
+            resolver,
+            unit,
+            diagnostics: Vec::new(),
+            file,
+            scopes,
+            context,
+            reported: Vec::new(),
+        }
+    }
+
+    fn tables(&mut self) -> &mut Tables {
+        &mut self.resolver.tables
+    }
+
+    fn report(&mut self, diagnostic: Diagnostic) {
+        self.diagnostics.push(diagnostic);
+    }
+
+    /// Reports an error, and gives a node to stand in for what was wrong.
+    fn fail(&mut self, diagnostic: Diagnostic) -> tree::Kind {
+        self.report(diagnostic);
+        tree::Kind::Const(crate::value::Value::None)
+    }
+
+    fn finish(mut self) -> Result<Unit, Vec<Diagnostic>> {
+        let tables = &mut self.resolver.tables;
+        captures::analyse(tables, &self.unit.bodies, &mut self.diagnostics);
+        self.diagnostics.sort_by_key(|diagnostic| {
+            diagnostic
+                .labels
+                .first()
+                .map(|label| (label.span.source.name.clone(), label.span.range().start))
+        });
+        if self.diagnostics.iter().any(Diagnostic::is_error) {
+            return Err(self.diagnostics);
+        }
+        for (function, body) in &mut self.unit.bodies {
+            simplify::simplify(tables, body);
+            liveness::mark_last_uses(tables, *function, body);
+        }
+        self.unit.warnings = self.diagnostics;
+        Ok(self.unit)
+    }
+}
+
+impl Context {
+    fn of(function: FnId, sight: names::Sight) -> Context {
+        Context { function, in_loop: false, returns: None, sight, solve: None }
+    }
+}
