@@ -1,8 +1,15 @@
 //! A small declarative language for programming puzzles.
 
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+
 mod diagnostic;
 mod engine;
+mod eval;
 mod library;
 mod picture;
+mod resolve;
+mod session;
 mod syntax;
 mod value;

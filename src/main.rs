@@ -1,1 +1,6 @@
-fn main() {}
+#[global_allocator]
+static ALLOCATOR: puz::cli::Allocator = puz::cli::Allocator;
+
+fn main() -> std::process::ExitCode {
+    puz::cli::main()
+}

@@ -1,0 +1,195 @@
+//! Comprehensions: loops that hand each item to a collection, or to a library function.
+
+use super::library_calls::Callback;
+use super::machine::Jump;
+use super::operand::{Child, Operand};
+use super::{Builder, Eval, Expr, Frame, Machine, Site, Stmt, Test, UNCHECKED_DEPTH, closure};
+use crate::diagnostic::Span;
+use crate::engine::stack::deeper;
+use crate::resolve::tree::{Clause, Collect, Comprehension, Kind, Node};
+use crate::value::{self, Dict, Flow, Set, Sink, Value};
+
+/// Where the items go.
+enum Output<'a, 'b> {
+    List(&'a mut Vec<Value>),
+    Set(&'a mut Set),
+    Dict(&'a mut Dict),
+    Library {
+        /// `None` once it wants no more, if the loops must run on all the same.
+        sink: Option<&'a mut Sink<'b>>,
+        site: &'a Site,
+        may_stop: bool,
+    },
+}
+
+/// A `for` clause and all that follows it.
+type Loop = Box<dyn Fn(&mut Machine, &mut Frame, &mut Output) -> Eval<()>>;
+
+/// A clause between one `for` and the next.
+enum Filter {
+    If(Test),
+    Let(Stmt),
+}
+
+/// What each pass of a `for` clause ends in.
+enum Tail {
+    Item(Operand, Span),
+    Entry(Operand, Operand, Span),
+    Loop(Loop),
+}
+
+impl Output<'_, '_> {
+    #[inline(always)]
+    fn accept(&mut self, m: &mut Machine, item: Value, span: &Span) -> Eval<()> {
+        match self {
+            Output::List(list) => list.push(item),
+            Output::Set(set) => drop(set.add(item).map_err(|fault| m.fail(fault, span))?),
+            Output::Library { sink: Some(take), site, may_stop } => {
+                match take(&mut Callback::new(m, site), item) {
+                    Ok(Flow::Continue) => {}
+                    Ok(Flow::Stop) if *may_stop => return Err(m.leave(Jump::StopFeeding)),
+                    Ok(Flow::Stop) => *self = Output::Library { sink: None, site, may_stop: false },
+                    Err(fault) => return Err(m.fail_at(fault, site)),
+                }
+            }
+            Output::Dict(_) | Output::Library { sink: None, .. } => {}
+        }
+        Ok(())
+    }
+}
+
+impl Tail {
+    #[inline(always)]
+    fn run(&self, m: &mut Machine, f: &mut Frame, output: &mut Output) -> Eval<()> {
+        match self {
+            Tail::Item(item, span) => {
+                let item = item.eval(m, f)?;
+                output.accept(m, item, span)
+            }
+            Tail::Entry(key, value, span) => {
+                let (key, value) = (key.eval(m, f)?, value.eval(m, f)?);
+                let Output::Dict(dict) = output else { return Ok(()) };
+                dict.insert(key, value).map_err(|fault| m.fail(fault, span))
+            }
+            Tail::Loop(inner) => inner(m, f, output),
+        }
+    }
+}
+
+/// A comprehension that is a library function's first argument.
+pub struct Stream {
+    run: Loop,
+    must_finish: bool,
+}
+
+impl Stream {
+    pub fn feed(
+        &self,
+        m: &mut Machine,
+        f: &mut Frame,
+        site: &Site,
+        may_stop: bool,
+        sink: &mut Sink,
+    ) -> value::Result<()> {
+        let mut output =
+            Output::Library { sink: Some(sink), site, may_stop: may_stop && !self.must_finish };
+        match (self.run)(m, f, &mut output) {
+            Err(_) if m.jump != Jump::StopFeeding => Err(m.suspend()),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn collect(&self, m: &mut Machine, f: &mut Frame) -> Eval<Value> {
+        collect_list(&self.run, m, f)
+    }
+}
+
+#[inline(always)]
+fn collect_list(run: &Loop, m: &mut Machine, f: &mut Frame) -> Eval<Value> {
+    let mut list = Vec::new();
+    run(m, f, &mut Output::List(&mut list))?;
+    Ok(list.into())
+}
+
+impl Builder<'_> {
+    pub(super) fn collection(&mut self, comprehension: &Comprehension) -> Expr {
+        let run = self.loops(comprehension);
+        match comprehension.collect {
+            Collect::Set => closure(move |m, f| {
+                let mut set = Set::default();
+                run(m, f, &mut Output::Set(&mut set))?;
+                Ok(set.into())
+            }),
+            Collect::Dict => closure(move |m, f| {
+                let mut dict = Dict::default();
+                run(m, f, &mut Output::Dict(&mut dict))?;
+                Ok(dict.into())
+            }),
+            _ => closure(move |m, f| collect_list(&run, m, f)),
+        }
+    }
+
+    pub(super) fn stream(&mut self, node: &Node) -> Option<Stream> {
+        let Kind::Comprehension(comprehension) = &node.kind else { return None };
+        let must_finish = comprehension.collect == Collect::WholeStream;
+        node.is_stream().then(|| Stream { run: deeper(|| self.loops(comprehension)), must_finish })
+    }
+
+    /// Built from the innermost `for` outwards.
+    fn loops(&mut self, comprehension: &Comprehension) -> Loop {
+        let mut tail = self.item(&comprehension.item, comprehension.collect);
+        let (mut filters, mut depth) = (Vec::new(), 0);
+        for clause in comprehension.clauses.iter().rev() {
+            match clause {
+                Clause::If(condition) => filters.push(Filter::If(self.test(condition))),
+                Clause::Let(pattern, value) => {
+                    filters.push(Filter::Let(self.let_statement(pattern, value)))
+                }
+                Clause::For(pattern, items) => {
+                    let filters: Box<[Filter]> = filters.drain(..).rev().collect();
+                    let mut run = one_loop(self.each(pattern, items), filters, tail);
+                    depth += 1;
+                    if depth % (UNCHECKED_DEPTH / 8) == 0 {
+                        run = Box::new(move |m, f, output| m.with_stack(|m| run(m, f, output)));
+                    }
+                    tail = Tail::Loop(run);
+                }
+            }
+        }
+        match tail {
+            Tail::Loop(run) => run,
+            once => Box::new(move |m, f, output| once.run(m, f, output)),
+        }
+    }
+
+    fn item(&mut self, item: &Node, collect: Collect) -> Tail {
+        match (&item.kind, collect) {
+            (Kind::Tuple(entry), Collect::Dict) => {
+                Tail::Entry(self.operand(&entry[0]), self.operand(&entry[1]), entry[0].span.clone())
+            }
+            (Kind::Const(entry), Collect::Dict) if let Some(entry) = entry.as_seq() => Tail::Entry(
+                Operand::Const(entry[0].clone()),
+                Operand::Const(entry[1].clone()),
+                item.span.clone(),
+            ),
+            _ => Tail::Item(self.operand(item), item.span.clone()),
+        }
+    }
+}
+
+fn one_loop(each: super::loops::Each, filters: Box<[Filter]>, tail: Tail) -> Loop {
+    Box::new(move |m, f, output| {
+        let may_stop = matches!(output, Output::Library { may_stop: true, .. });
+        each.run(m, f, may_stop, |m, f| {
+            for filter in &filters {
+                match filter {
+                    Filter::If(condition) if !condition(m, f)? => return Ok(true),
+                    Filter::If(_) => {}
+                    Filter::Let(bind) => bind(m, f)?,
+                }
+            }
+            tail.run(m, f, output)?;
+            Ok(true)
+        })
+    })
+}

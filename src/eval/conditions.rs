@@ -1,0 +1,288 @@
+//! Comparisons and logic, evaluated straight to a `bool`.
+
+use super::operand::{Child, Fixed, Operand, fixing};
+use super::{Builder, Eval, Expr, Frame, Machine, Site, Test, closure};
+use crate::resolve::tree::{Kind, Node};
+use crate::syntax::ast::CompareOp;
+use crate::value::order::compare;
+use crate::value::{self, Fault, Value, access, strictly_equal};
+
+/// Which of less, equal and greater a comparison accepts, as bits 0, 1 and 2.
+const fn accepted(op: CompareOp) -> u8 {
+    match op {
+        CompareOp::Less => 0b001,
+        CompareOp::Equal => 0b010,
+        CompareOp::LessOrEqual => 0b011,
+        CompareOp::Greater => 0b100,
+        CompareOp::NotEqual => 0b101,
+        CompareOp::GreaterOrEqual => 0b110,
+        CompareOp::In | CompareOp::NotIn => 0,
+    }
+}
+
+#[inline(always)]
+fn ints_hold(accepted: u8, a: i64, b: i64) -> bool {
+    match accepted {
+        0b001 => a < b,
+        0b010 => a == b,
+        0b011 => a <= b,
+        0b100 => a > b,
+        0b101 => a != b,
+        _ => a >= b,
+    }
+}
+
+#[inline(always)]
+pub fn holds(op: CompareOp, a: &Value, b: &Value) -> value::Result<bool> {
+    Ok(match op {
+        CompareOp::Equal => strictly_equal(a, b)?,
+        CompareOp::NotEqual => !strictly_equal(a, b)?,
+        CompareOp::In => access::contains(b, a)?,
+        CompareOp::NotIn => !access::contains(b, a)?,
+        _ => accepted(op) >> (compare(a, b)? as i8 + 1) & 1 == 1,
+    })
+}
+
+/// Explains a fault that an unknown caused, in the terms of what was asked of it.
+#[cold]
+pub fn explained(fault: Fault, op: CompareOp, a: &Value, b: &Value) -> Fault {
+    match op {
+        _ if !(a.holds_unknown() || b.holds_unknown()) => fault,
+        CompareOp::In | CompareOp::NotIn => {
+            Fault::new("`in` cannot look for an unknown, or among unknowns")
+                .hint("give the unknown a range as its domain, or state `low <= x <= high`")
+        }
+        CompareOp::NotEqual => Fault::new("`!=` cannot be a constraint")
+            .hint("solve once with `<` and once with `>`, or filter the results of `solve all`"),
+        _ => fault,
+    }
+}
+
+#[cold]
+pub fn not_a_condition(value: &Value) -> Fault {
+    if value.holds_unknown() {
+        return Fault::new("an unknown cannot be used in a condition")
+            .hint("its value is not known until `solve` is done; state a constraint instead");
+    }
+    let hint = match value {
+        _ if value.is_number() => "compare it: `n != 0`",
+        Value::None => "compare it: `x != none`",
+        Value::Function(_) => "call it: `f(…)`",
+        _ if access::stored_len(value).is_some() => {
+            "ask for what you mean: `not xs.is_empty()`, `x != none`"
+        }
+        _ => "compare it: `x != none`",
+    };
+    Fault::new(format!("a condition must be a bool, but this is {}", value.describe())).hint(hint)
+}
+
+#[inline(never)]
+fn finish(m: &mut Machine, op: CompareOp, a: Value, b: Value, site: &Site) -> Eval<bool> {
+    let verdict = holds(op, &a, &b).map_err(|fault| m.fail_at(explained(fault, op, &a, &b), site));
+    a.discard();
+    b.discard();
+    verdict
+}
+
+struct Comparison<L, R> {
+    left: L,
+    right: R,
+    op: CompareOp,
+    site: Box<Site>,
+}
+
+impl<L: Fixed, R: Fixed> Comparison<L, R> {
+    fn into_test<const ACCEPTED: u8>(self) -> Test {
+        closure(move |m, f| {
+            if !(L::IS_LEAF && R::IS_LEAF) {
+                return self.eval::<ACCEPTED>(m, f);
+            }
+            match (self.left.peek_int(m, f), self.right.peek_int(m, f)) {
+                (Some(a), Some(b)) => Ok(ints_hold(ACCEPTED, a, b)),
+                _ => self.eval_leaves(m, f),
+            }
+        })
+    }
+
+    #[inline(always)]
+    fn eval<const ACCEPTED: u8>(&self, m: &mut Machine, f: &mut Frame) -> Eval<bool> {
+        let a = self.left.eval(m, f)?;
+        let b = self.right.eval(m, f)?;
+        if let (&Value::Int(x), &Value::Int(y)) = (&a, &b) {
+            std::mem::forget((a, b));
+            return Ok(ints_hold(ACCEPTED, x, y));
+        }
+        finish(m, self.op, a, b, &self.site)
+    }
+
+    #[inline(never)]
+    fn eval_leaves(&self, m: &mut Machine, f: &mut Frame) -> Eval<bool> {
+        let (a, b) = (self.left.eval(m, f)?, self.right.eval(m, f)?);
+        finish(m, self.op, a, b, &self.site)
+    }
+}
+
+impl Builder<'_> {
+    pub(super) fn test(&mut self, node: &Node) -> Test {
+        self.nested(|builder| builder.test_of(node))
+    }
+
+    fn test_of(&mut self, node: &Node) -> Test {
+        match &node.kind {
+            Kind::Not(operand) => {
+                let operand = self.logical_operand(operand, "not");
+                closure(move |m, f| Ok(!operand(m, f)?))
+            }
+            Kind::And(left, right) => {
+                let (left, right) = (self.test(left), self.test(right));
+                closure(move |m, f| if left(m, f)? { right(m, f) } else { Ok(false) })
+            }
+            Kind::Or(left, right) => {
+                let (left, right) =
+                    (self.logical_operand(left, "or"), self.logical_operand(right, "or"));
+                closure(move |m, f| if left(m, f)? { Ok(true) } else { right(m, f) })
+            }
+            Kind::Compare(first, links) => match &links[..] {
+                [(op, second)] => self.comparison(
+                    *op,
+                    first,
+                    second,
+                    Site::new(&node.span, [&first.span, &second.span]),
+                ),
+                _ => self.chain(first, links),
+            },
+            _ => {
+                let (value, span) = (self.operand(node), node.span.clone());
+                closure(move |m, f| match value.eval(m, f)? {
+                    Value::True => Ok(true),
+                    Value::False => Ok(false),
+                    other => Err(m.fail(not_a_condition(&other), &span)),
+                })
+            }
+        }
+    }
+
+    /// A side of `or` or `not`, which could be meant as a constraint.
+    fn logical_operand(&mut self, node: &Node, word: &'static str) -> Test {
+        if !self.may_solve {
+            return self.test(node);
+        }
+        let (value, span) = (self.operand(node), node.span.clone());
+        closure(move |m, f| match value.eval(m, f)? {
+            Value::True => Ok(true),
+            Value::False => Ok(false),
+            Value::Constraints(_) => {
+                let fault = Fault::new(format!("`{word}` cannot be used on a constraint"))
+                    .hint("all constraints must hold at once; run a `solve` for each case");
+                Err(m.fail(fault, &span))
+            }
+            other => Err(m.fail(not_a_condition(&other), &span)),
+        })
+    }
+
+    /// A comparison or a piece of logic as a value.
+    pub(super) fn truth(&mut self, node: &Node) -> Expr {
+        if let Some(constraint) = self.constraint(node) {
+            return constraint;
+        }
+        let test = self.test_of(node);
+        closure(move |m, f| test(m, f).map(Value::from))
+    }
+
+    fn comparison(&mut self, op: CompareOp, left: &Node, right: &Node, site: Box<Site>) -> Test {
+        let (left, right) = (self.operand(left), self.operand(right));
+        let is_equality = matches!(op, CompareOp::Equal | CompareOp::NotEqual);
+        match right {
+            _ if matches!(op, CompareOp::In | CompareOp::NotIn) => {
+                membership(op, left, right, site)
+            }
+            Operand::Const(wanted) if is_equality && !wanted.is_number() => {
+                equality_with(op, left, wanted, site)
+            }
+            _ => {
+                macro_rules! accepting {
+                    ($($accepted:literal)*) => {
+                        fixing!(left => fixing!(right => {
+                            let comparison = Comparison { left, right, op, site };
+                            match accepted(op) {
+                                $($accepted => comparison.into_test::<$accepted>(),)*
+                                _ => comparison.into_test::<0b110>(),
+                            }
+                        }))
+                    };
+                }
+                accepting!(0b001 0b010 0b011 0b100 0b101)
+            }
+        }
+    }
+
+    fn chain(&mut self, first: &Node, links: &[(CompareOp, Node)]) -> Test {
+        let (first, links) = self.links(first, links);
+        closure(move |m, f| {
+            let mut left = first.eval(m, f)?;
+            for Link { op, right, site } in &links {
+                let right = right.eval(m, f)?;
+                let verdict = match (&left, &right, accepted(*op)) {
+                    (Value::Int(a), Value::Int(b), accepted @ 1..) => {
+                        Ok(accepted >> (a.cmp(b) as i8 + 1) & 1 == 1)
+                    }
+                    _ => finish(m, *op, left.clone(), right.clone(), site),
+                };
+                left.set(right);
+                if !verdict? {
+                    left.discard();
+                    return Ok(false);
+                }
+            }
+            left.discard();
+            Ok(true)
+        })
+    }
+
+    pub(super) fn links(
+        &mut self,
+        first: &Node,
+        links: &[(CompareOp, Node)],
+    ) -> (Operand, Box<[Link]>) {
+        let lefts = [first].into_iter().chain(links.iter().map(|(_, node)| node));
+        let links = lefts.zip(links).map(|(left, (op, right))| Link {
+            op: *op,
+            right: self.operand(right),
+            site: Site::new(&left.span.to(&right.span), [&left.span, &right.span]),
+        });
+        let links = links.collect();
+        (self.operand(first), links)
+    }
+}
+
+/// One comparison of a chain.
+pub struct Link {
+    pub op: CompareOp,
+    pub right: Operand,
+    pub site: Box<Site>,
+}
+
+fn membership(op: CompareOp, item: Operand, collection: Operand, site: Box<Site>) -> Test {
+    closure(move |m, f| {
+        let item = item.eval(m, f)?;
+        let found = collection.look(m, f, |collection| {
+            access::contains(collection, &item)
+                .map_err(|fault| explained(fault, op, &item, collection))
+        })?;
+        item.discard();
+        Ok(m.check(found, &site)? == (op == CompareOp::In))
+    })
+}
+
+/// `c == "#"`, `x != none` and their like.
+fn equality_with(op: CompareOp, left: Operand, wanted: Value, site: Box<Site>) -> Test {
+    closure(move |m, f| {
+        let same = left.look(m, f, |value| match &wanted {
+            Value::None => Ok(value.is_none()),
+            _ => {
+                strictly_equal(value, &wanted).map_err(|fault| explained(fault, op, value, &wanted))
+            }
+        })?;
+        Ok(m.check(same, &site)? == (op == CompareOp::Equal))
+    })
+}

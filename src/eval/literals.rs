@@ -1,0 +1,171 @@
+//! Building texts, tuples, collections and ranges from their parts.
+
+use std::rc::Rc;
+
+use smallvec::SmallVec;
+
+use super::operand::{Child, Operand};
+use super::{Builder, Eval, Expr, Frame, Machine, Site, closure};
+use crate::diagnostic::Span;
+use crate::engine::number::Num;
+use crate::resolve::tree::{Bounds, Node};
+use crate::value::print::write_display;
+use crate::value::{Dict, Fault, FieldName, Range, Record, Set, Value};
+
+#[inline(always)]
+pub fn eval_all(
+    operands: &[Operand],
+    m: &mut Machine,
+    f: &mut Frame,
+) -> Eval<SmallVec<[Value; 4]>> {
+    let mut values = SmallVec::with_capacity(operands.len());
+    for operand in operands {
+        values.push(operand.eval(m, f)?);
+    }
+    Ok(values)
+}
+
+/// The two ends of a range or a slice.
+pub struct Ends {
+    start: Operand,
+    end: Option<Operand>,
+    pub inclusive: bool,
+    site: Box<Site>,
+}
+
+impl Ends {
+    #[inline(always)]
+    pub fn eval(&self, m: &mut Machine, f: &mut Frame) -> Eval<(Value, Option<Value>)> {
+        Ok((self.start.eval(m, f)?, self.end.as_ref().map(|end| end.eval(m, f)).transpose()?))
+    }
+
+    /// The end at `index`, 0 or 1, which must be an int.
+    #[inline]
+    pub fn whole(&self, m: &mut Machine, index: usize, value: &Value) -> Eval<Num> {
+        value.as_whole().ok_or_else(|| {
+            let fault = Fault::expected("an int at each end of a range", value).argument(index);
+            let fault = match value {
+                Value::Rat(_) => fault.hint("`/` is exact; `//` divides and rounds down"),
+                _ if value.as_char().is_some() => {
+                    fault.hint("`ord(c)` gives a character's number, and `chr(n)` the character")
+                }
+                _ => fault,
+            };
+            m.fail_at(fault, &self.site)
+        })
+    }
+
+    pub fn range(&self, m: &mut Machine, start: &Value, end: Option<&Value>) -> Eval<Value> {
+        let start = self.whole(m, 0, start)?;
+        let end = end.map(|end| self.whole(m, 1, end)).transpose()?;
+        Ok(Range::new(start, end.map(|end| if self.inclusive { &end + &Num::ONE } else { end }))
+            .into())
+    }
+}
+
+impl Builder<'_> {
+    pub(super) fn ends(&mut self, Bounds { start, end, inclusive }: &Bounds) -> Ends {
+        let site = Site::new(&start.span, [start].into_iter().chain(end).map(|node| &node.span));
+        Ends {
+            start: self.operand(start),
+            end: end.as_ref().map(|end| self.operand(end)),
+            inclusive: *inclusive,
+            site,
+        }
+    }
+
+    pub(super) fn range(&mut self, bounds: &Bounds) -> Expr {
+        let ends = self.ends(bounds);
+        closure(move |m, f| {
+            let (start, end) = ends.eval(m, f)?;
+            ends.range(m, &start, end.as_ref())
+        })
+    }
+
+    pub(super) fn format(&mut self, pieces: &[Node], span: &Span) -> Expr {
+        let (pieces, span) = (self.operands(pieces), span.clone());
+        closure(move |m, f| {
+            let mut text = String::with_capacity(16);
+            for piece in &pieces {
+                piece
+                    .look(m, f, |value| write_display(value, &mut text))?
+                    .map_err(|fault| m.fail(fault, &span))?;
+                m.poll(&span)?;
+            }
+            Ok(text.into())
+        })
+    }
+
+    pub(super) fn tuple(&mut self, items: &[Node]) -> Expr {
+        match items {
+            [a, b] => {
+                let (a, b) = (self.operand(a), self.operand(b));
+                closure(move |m, f| Ok(Value::pair(a.eval(m, f)?, b.eval(m, f)?)))
+            }
+            [a, b, c] => self.short_tuple([a, b, c]),
+            [a, b, c, d] => self.short_tuple([a, b, c, d]),
+            _ => {
+                let items = self.operands(items);
+                closure(move |m, f| Ok(Value::tuple_of(eval_all(&items, m, f)?)))
+            }
+        }
+    }
+
+    fn short_tuple<const N: usize>(&mut self, items: [&Node; N]) -> Expr {
+        let items = items.map(|item| self.operand(item));
+        closure(move |m, f| {
+            let mut values = [const { Value::Unset }; 4];
+            for (value, item) in values.iter_mut().zip(&items) {
+                std::mem::forget(std::mem::replace(value, item.eval(m, f)?));
+            }
+            if let Some(inline) = Value::inline_tuple(&values[..N]) {
+                std::mem::forget(values);
+                return Ok(inline);
+            }
+            Ok(Value::tuple_of(SmallVec::from_buf_and_len(values, N)))
+        })
+    }
+
+    pub(super) fn list(&mut self, items: &[Node]) -> Expr {
+        let items = self.operands(items);
+        closure(move |m, f| {
+            let mut values = Vec::with_capacity(items.len());
+            for item in &items {
+                values.push(item.eval(m, f)?);
+            }
+            Ok(values.into())
+        })
+    }
+
+    pub(super) fn set(&mut self, items: &[Node]) -> Expr {
+        let items: Box<[_]> =
+            items.iter().map(|item| (self.operand(item), item.span.clone())).collect();
+        closure(move |m, f| {
+            let mut set = Set::with_capacity(items.len());
+            for (item, span) in &items {
+                set.add(item.eval(m, f)?).map_err(|fault| m.fail(fault, span))?;
+            }
+            Ok(set.into())
+        })
+    }
+
+    pub(super) fn dict(&mut self, parts: &[Node]) -> Expr {
+        let entries = parts
+            .chunks(2)
+            .map(|entry| (self.operand(&entry[0]), self.operand(&entry[1]), entry[0].span.clone()));
+        let entries: Box<[_]> = entries.collect();
+        closure(move |m, f| {
+            let mut dict = Dict::default();
+            for (key, value, span) in &entries {
+                dict.insert(key.eval(m, f)?, value.eval(m, f)?)
+                    .map_err(|fault| m.fail(fault, span))?;
+            }
+            Ok(dict.into())
+        })
+    }
+
+    pub(super) fn record(&mut self, names: &Rc<[FieldName]>, values: &[Node]) -> Expr {
+        let (names, values) = (Rc::clone(names), self.operands(values));
+        closure(move |m, f| Ok(Record::new(Rc::clone(&names), eval_all(&values, m, f)?).into()))
+    }
+}

@@ -1,0 +1,260 @@
+//! The state of a run, and how errors and jumps leave the closures.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::calls::Code;
+use super::solve::Statement;
+use super::{Eval, Host, Site};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::engine::limits::{self, poll};
+use crate::engine::stack::{RED_ZONE, SEGMENT};
+use crate::resolve::tree::{FnId, Form};
+use crate::value::{Blame, Fault, SharedVar, Value};
+
+/// Says that evaluation is leaving early. `Machine::jump` says why.
+pub struct Unwind(());
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Jump {
+    /// With `Machine::error`.
+    Error,
+    /// With `Machine::returned`.
+    Return,
+    Break,
+    Continue,
+    /// A `?.` met `none`.
+    SkipChain,
+    /// A library function has all it wants of a bare comprehension.
+    StopFeeding,
+}
+
+pub struct Machine {
+    pub(super) globals: Vec<Value>,
+    pub(super) functions: Vec<Rc<Code>>,
+    pub(super) host: Rc<dyn Host>,
+    pub(super) jump: Jump,
+    pub(super) returned: Value,
+    error: Option<Diagnostic>,
+    pub(super) call_depth: usize,
+    stack: StackRoom,
+    /// Whether a loop is running, so that the next one is not the outermost.
+    pub(super) in_loop: bool,
+    /// The `solve` blocks being stated, innermost last.
+    pub(super) solving: Vec<Statement>,
+    /// The forms of library functions used as values, by name and number of arguments.
+    pub(super) library_forms: FxHashMap<(*const u8, usize), Rc<[Form]>>,
+    /// Counts checkpoints and rollbacks. A `memo` cache filled in an earlier epoch is empty.
+    pub(super) epoch: u64,
+    /// For each open checkpoint, the values that shared `var`s have lost since, oldest first.
+    undo: Vec<Vec<(Rc<SharedVar>, Value)>>,
+}
+
+/// The globals as they were, to go back to.
+pub struct Checkpoint(Vec<Value>);
+
+/// The addresses at which the stack still has `RED_ZONE` left.
+#[derive(Clone, Copy, Default)]
+struct StackRoom {
+    lowest: usize,
+    size: usize,
+}
+
+#[inline(always)]
+fn stack_address() -> usize {
+    let marker = std::mem::MaybeUninit::<u8>::uninit();
+    (&raw const marker).addr()
+}
+
+impl StackRoom {
+    /// `None` if the stack is nearly used up, or its size is unknown.
+    fn here() -> Option<StackRoom> {
+        let size = stacker::remaining_stack()?.checked_sub(RED_ZONE + 4096)?;
+        Some(StackRoom { lowest: stack_address() - size, size: size + 4096 })
+    }
+}
+
+impl Machine {
+    pub fn new(host: Rc<dyn Host>) -> Machine {
+        Machine {
+            globals: Vec::new(),
+            functions: Vec::new(),
+            host,
+            jump: Jump::Error,
+            returned: Value::Unset,
+            error: None,
+            call_depth: 0,
+            stack: StackRoom::default(),
+            in_loop: false,
+            solving: Vec::new(),
+            library_forms: FxHashMap::default(),
+            epoch: 1,
+            undo: Vec::new(),
+        }
+    }
+
+    pub(super) fn make_room_for_globals(&mut self, count: usize) {
+        self.globals.resize_with(count.max(self.globals.len()), Value::default);
+    }
+
+    /// `Unset` if it has no value.
+    pub fn global(&self, slot: usize) -> Value {
+        self.globals.get(slot).cloned().unwrap_or_default()
+    }
+
+    pub fn set_global(&mut self, slot: usize, value: Value) {
+        self.make_room_for_globals(slot + 1);
+        self.globals[slot] = value;
+    }
+
+    /// Forgets every value, to run the script afresh.
+    pub fn reset(&mut self) {
+        self.globals.fill(Value::Unset);
+        self.empty_caches();
+    }
+
+    /// Runs one step of the top level.
+    pub fn run(&mut self, step: FnId, span: &Span) -> Result<Value, Diagnostic> {
+        let code = Rc::clone(&self.functions[step.0]);
+        // The alarm may have been raised by the step's last allocation.
+        let outcome = code.run_step(self).and_then(|value| self.poll(span).map(|()| value));
+        outcome.map_err(|_| self.take_error())
+    }
+
+    /// Starts recording changes. It must be followed by `roll_back` or `commit`.
+    pub fn checkpoint(&mut self) -> Checkpoint {
+        self.undo.push(Vec::new());
+        self.epoch += 1;
+        Checkpoint(self.globals.clone())
+    }
+
+    /// Gives every `var` the value that it had at the checkpoint.
+    pub fn roll_back(&mut self, Checkpoint(mut globals): Checkpoint) {
+        globals.resize_with(self.globals.len(), Value::default);
+        self.globals = globals;
+        for (shared, value) in self.undo.pop().into_iter().flatten().rev() {
+            shared.value.replace(value);
+        }
+        self.empty_caches();
+    }
+
+    pub fn commit(&mut self, checkpoint: Checkpoint) {
+        drop(checkpoint);
+        let lost = self.undo.pop().unwrap_or_default();
+        if let Some(outer) = self.undo.last_mut() {
+            outer.extend(lost);
+        }
+        self.empty_caches();
+    }
+
+    fn empty_caches(&mut self) {
+        self.epoch += 1;
+        self.functions.iter().for_each(|code| code.empty_cache());
+    }
+
+    /// To be called before a shared `var` is changed.
+    #[inline(always)]
+    pub(super) fn before_change(&mut self, shared: &Rc<SharedVar>) {
+        if shared.saved_for.replace(self.epoch) != self.epoch
+            && let Some(undo) = self.undo.last_mut()
+        {
+            undo.push((Rc::clone(shared), shared.value.borrow().clone()));
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn has_stack(&self) -> bool {
+        cfg!(target_family = "wasm")
+            || stack_address().wrapping_sub(self.stack.lowest) < self.stack.size
+    }
+
+    /// Runs `work` with at least `RED_ZONE` of stack.
+    #[inline(always)]
+    pub(super) fn with_stack<T>(&mut self, work: impl FnOnce(&mut Machine) -> T) -> T {
+        if self.has_stack() { work(self) } else { self.on_more_stack(work) }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn on_more_stack<T>(&mut self, work: impl FnOnce(&mut Machine) -> T) -> T {
+        let outer = self.stack;
+        let result = if let Some(room) = StackRoom::here() {
+            self.stack = room;
+            work(self)
+        } else {
+            // The stretch just filled counts against the memory limit.
+            if limits::count_allocated(outer.size) > limits::memory_limit() {
+                limits::raise_alarm(limits::Halt::OutOfMemory);
+            }
+            let result = stacker::grow(SEGMENT, || {
+                self.stack = StackRoom::here().unwrap_or(outer);
+                work(self)
+            });
+            limits::count_freed(outer.size);
+            result
+        };
+        self.stack = outer;
+        result
+    }
+
+    #[inline(always)]
+    pub(super) fn poll(&mut self, span: &Span) -> Eval<()> {
+        poll().map_err(|halt| self.fail(halt.into(), span))
+    }
+
+    #[inline(always)]
+    pub(super) fn leave(&mut self, jump: Jump) -> Unwind {
+        self.jump = jump;
+        Unwind(())
+    }
+
+    #[cold]
+    pub(super) fn raise(&mut self, error: Diagnostic) -> Unwind {
+        self.error = Some(error);
+        self.leave(Jump::Error)
+    }
+
+    /// Raises a fault, placing it at `span` unless it has a place.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn fail(&mut self, fault: Fault, span: &Span) -> Unwind {
+        match fault.blame() {
+            Blame::Jump => Unwind(()),
+            Blame::Placed => self.raise(fault.into_diagnostic()),
+            Blame::Whole | Blame::Argument(_) => self.raise(fault.into_diagnostic().at(span)),
+        }
+    }
+
+    /// Raises a fault at the operand that it blames.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn fail_at(&mut self, fault: Fault, site: &Site) -> Unwind {
+        let part =
+            if let Blame::Argument(index) = fault.blame() { site.parts.get(index) } else { None };
+        self.fail(fault, part.unwrap_or(&site.whole))
+    }
+
+    #[inline(always)]
+    pub(super) fn check<T>(&mut self, result: Result<T, Fault>, site: &Site) -> Eval<T> {
+        result.map_err(|fault| self.fail_at(fault, site))
+    }
+
+    /// The error on its way out, if that is why evaluation is leaving.
+    pub(super) fn error_mut(&mut self) -> Option<&mut Diagnostic> {
+        self.error.as_mut()
+    }
+
+    fn take_error(&mut self) -> Diagnostic {
+        self.error
+            .take()
+            .unwrap_or_else(|| Diagnostic::error("the script left a function it was not in"))
+    }
+
+    /// Wraps whatever is leaving, so that it can pass through a library function.
+    #[cold]
+    pub(super) fn suspend(&mut self) -> Fault {
+        let blame = if self.jump == Jump::Error { Blame::Placed } else { Blame::Jump };
+        Fault::of(self.take_error(), blame)
+    }
+}

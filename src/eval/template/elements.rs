@@ -1,0 +1,173 @@
+//! A template as a row of elements, each a literal or a small automaton over characters.
+
+use super::Strictness;
+use crate::syntax::ast::{HoleKind, PatternPiece};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Element {
+    Literal(String),
+    /// With the number of its hole, if it is one.
+    Run(Run, Option<usize>),
+}
+
+/// A stretch of text of varying length.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Run {
+    /// Spaces, or none at the end of a line.
+    Spaces,
+    MaybeSpaces,
+    LineBreak,
+    Any,
+    Char,
+    Word,
+    Words,
+    Int,
+    /// An int that leaves the spaces after it to the element that wants them.
+    IntBeforeSpace,
+    Ints,
+    Point,
+}
+
+pub type State = u8;
+
+pub const START: State = 0;
+/// Just after a digit, a letter, or whatever else the run is made of.
+const INSIDE: State = 1;
+const TRAILING_SPACE: State = 2;
+const AFTER_SIGN: State = 3;
+const AFTER_COMMA: State = 4;
+
+#[inline(always)]
+pub fn is_word_char(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
+#[inline(always)]
+pub fn is_space(c: char) -> bool {
+    c == ' ' || c == '\t'
+}
+
+impl Run {
+    /// The state after `c`, unless the run cannot take it.
+    #[inline(always)]
+    pub fn step(self, state: State, c: char, strictness: Strictness) -> Option<State> {
+        let is_list = matches!(self, Run::Ints | Run::Point | Run::Words);
+        let may_start_item = match state {
+            START | AFTER_COMMA => true,
+            TRAILING_SPACE => matches!(self, Run::Ints | Run::Words),
+            _ => false,
+        };
+        let inside_if = |fits: bool| fits.then_some(INSIDE);
+        match self {
+            Run::Spaces | Run::MaybeSpaces => inside_if(is_space(c)),
+            Run::LineBreak if c == '\n' => Some(INSIDE),
+            Run::LineBreak => is_space(c).then_some(state),
+            Run::Any => (c != '\n').then_some(START),
+            Run::Char => inside_if(state == START && c != '\n'),
+            Run::Word => inside_if(is_word_char(c)),
+            Run::Words if is_word_char(c) => Some(INSIDE),
+            _ if c.is_ascii_digit() => inside_if(may_start_item || state != TRAILING_SPACE),
+            _ if is_space(c) => match state {
+                INSIDE => (self != Run::IntBeforeSpace).then_some(TRAILING_SPACE),
+                AFTER_SIGN => (strictness == Strictness::Forgiving && !is_list).then_some(state),
+                _ => Some(state),
+            },
+            _ if c == ',' => {
+                (is_list && matches!(state, INSIDE | TRAILING_SPACE)).then_some(AFTER_COMMA)
+            }
+            _ => (matches!(c, '+' | '-') && may_start_item && self != Run::Words)
+                .then_some(AFTER_SIGN),
+        }
+    }
+
+    /// Whether the run may end in `state`, with `rest` of the text still to come.
+    #[inline(always)]
+    pub fn may_end(self, state: State, rest: &[u8]) -> bool {
+        match (state, self) {
+            (INSIDE | TRAILING_SPACE, _)
+            | (START, Run::MaybeSpaces | Run::Any | Run::Ints | Run::Words) => true,
+            (START, Run::Spaces) => matches!(rest.first(), None | Some(b'\n')),
+            _ => false,
+        }
+    }
+
+    /// What an error says was expected.
+    pub fn description(self) -> &'static str {
+        match self {
+            Run::Spaces | Run::MaybeSpaces => "a space",
+            Run::LineBreak => "a new line",
+            Run::Any | Run::Char => "a character",
+            Run::Word | Run::Words => "a word",
+            Run::Int | Run::IntBeforeSpace | Run::Ints | Run::Point => "a number",
+        }
+    }
+}
+
+fn is_punctuation(c: char) -> bool {
+    !c.is_alphanumeric() && !c.is_whitespace()
+}
+
+pub fn of(pieces: &[PatternPiece], strictness: Strictness) -> Vec<Element> {
+    let mut elements = Vec::new();
+    let mut holes = 0..;
+    for piece in pieces {
+        match piece {
+            PatternPiece::Text(text) => {
+                text.chars().for_each(|c| add_char(&mut elements, c, strictness))
+            }
+            PatternPiece::Hole { kind, .. } => {
+                elements.push(Element::Run(run_of(*kind), holes.next()))
+            }
+        }
+    }
+    // Space at both ends of the text is ignored, so the template's must be too.
+    let is_gap = |element: &Element| matches!(element, Element::Run(_, None));
+    elements.pop_if(|last| is_gap(last));
+    elements.drain(..usize::from(elements.first().is_some_and(is_gap)));
+    for i in 1..elements.len() {
+        if let (true, Element::Run(run @ Run::Int, _)) =
+            (is_gap(&elements[i]), &mut elements[i - 1])
+        {
+            *run = Run::IntBeforeSpace;
+        }
+    }
+    elements
+}
+
+fn run_of(kind: HoleKind) -> Run {
+    match kind {
+        HoleKind::Any => Run::Any,
+        HoleKind::Int => Run::Int,
+        HoleKind::Word => Run::Word,
+        HoleKind::Char => Run::Char,
+        HoleKind::Ints => Run::Ints,
+        HoleKind::Point => Run::Point,
+        HoleKind::Words => Run::Words,
+    }
+}
+
+fn add_char(elements: &mut Vec<Element>, c: char, strictness: Strictness) {
+    let is_loose = strictness == Strictness::Forgiving && is_punctuation(c);
+    match c {
+        '\n' => return add_gap(elements, Run::LineBreak),
+        _ if is_space(c) => return add_gap(elements, Run::Spaces),
+        _ if is_loose => add_gap(elements, Run::MaybeSpaces),
+        _ => {}
+    }
+    match elements.last_mut() {
+        Some(Element::Literal(text)) => text.push(c),
+        _ => elements.push(Element::Literal(c.into())),
+    }
+    if is_loose {
+        add_gap(elements, Run::MaybeSpaces);
+    }
+}
+
+/// Gaps side by side are one: a line break takes in spaces, and optional spaces take in others.
+fn add_gap(elements: &mut Vec<Element>, gap: Run) {
+    match elements.last_mut() {
+        Some(Element::Run(last, None)) if *last == Run::LineBreak || gap == Run::Spaces => {}
+        Some(Element::Run(last, None)) => *last = gap,
+        _ => elements.push(Element::Run(gap, None)),
+    }
+}

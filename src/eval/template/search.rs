@@ -1,0 +1,226 @@
+//! Fitting a row of elements to a text by backtracking.
+//!
+//! Once it has backtracked a little, the search remembers each (element, byte, state) that it
+//! has been in and never goes on from one twice, which bounds it by template times text.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::Strictness;
+use super::elements::{Element, Run, START, State, is_space};
+use crate::engine::limits::poll;
+use crate::engine::stack::deeper;
+
+/// How many runs may fail before the search starts to remember.
+const FORGETFUL_FAILURES: usize = 16;
+
+/// Where a match must end.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    Text,
+    Line,
+}
+
+pub struct Search<'a> {
+    elements: &'a [Element],
+    pub text: &'a str,
+    ending: Ending,
+    strictness: Strictness,
+    /// Where the match ends, if there is one.
+    pub end: Option<usize>,
+    pub holes: SmallVec<[Range<usize>; 8]>,
+    /// The furthest byte at which something failed, the element, and how much of it had fitted.
+    furthest: (usize, usize, usize),
+    failures: usize,
+    /// A bit for each of 64 bytes, by element, state and block of bytes.
+    visited: FxHashMap<(usize, State, usize), u64>,
+}
+
+#[inline(always)]
+fn char_at(text: &str, at: usize) -> Option<char> {
+    match *text.as_bytes().get(at)? {
+        byte @ ..0x80 => Some(char::from(byte)),
+        _ => text.get(at..)?.chars().next(),
+    }
+}
+
+impl<'a> Search<'a> {
+    #[inline]
+    pub fn run(
+        elements: &'a [Element],
+        text: &'a str,
+        start: usize,
+        ending: Ending,
+        strictness: Strictness,
+    ) -> Self {
+        let mut search = Search {
+            elements,
+            text,
+            ending,
+            strictness,
+            end: None,
+            holes: SmallVec::new(),
+            furthest: (start, 0, 0),
+            failures: 0,
+            visited: FxHashMap::default(),
+        };
+        search.from(0, start);
+        search
+    }
+
+    /// The furthest byte reached, and what was expected there.
+    pub fn stuck(&self) -> (usize, String) {
+        let (at, element, fitted) = self.furthest;
+        let expected = match self.elements.get(element) {
+            Some(Element::Literal(text)) => format!("{:?}", &text[fitted..]),
+            Some(Element::Run(run, _)) => run.description().into(),
+            None => "the end of the line".into(),
+        };
+        (at, expected)
+    }
+
+    /// Of two failures at one byte, the later element's says more.
+    #[inline(always)]
+    fn fail(&mut self, at: usize, element: usize, fitted: usize) -> bool {
+        self.furthest = self.furthest.max((at, element, fitted));
+        false
+    }
+
+    /// Whether the elements from `index` on fit the text from byte `at`.
+    fn from(&mut self, mut index: usize, mut at: usize) -> bool {
+        while let Some(Element::Literal(literal)) = self.elements.get(index) {
+            match self.literal_end(literal, at) {
+                Ok(end) => (index, at) = (index + 1, end),
+                Err((stuck, fitted)) => return self.fail(stuck, index, fitted),
+            }
+        }
+        let Some(&Element::Run(run, hole)) = self.elements.get(index) else {
+            return self.finish(index, at);
+        };
+        if let Some(hole) = hole {
+            self.holes.truncate(hole);
+            self.holes.push(at..at);
+        }
+        let end = if index % 64 == 63 {
+            deeper(|| self.run_end(run, index, at))
+        } else {
+            self.run_end(run, index, at)
+        };
+        match (end, hole) {
+            (Some(end), Some(hole)) => self.holes[hole].end = end,
+            (None, _) => self.failures += 1,
+            _ => {}
+        }
+        end.is_some()
+    }
+
+    fn finish(&mut self, index: usize, at: usize) -> bool {
+        let end = at
+            + self.text.as_bytes()[at..]
+                .iter()
+                .take_while(|&&byte| is_space(char::from(byte)))
+                .count();
+        let fits = match self.text.as_bytes().get(end) {
+            None => self.ending == Ending::Line || at == end,
+            Some(&byte) => self.ending == Ending::Line && byte == b'\n',
+        };
+        self.end = fits.then_some(end);
+        fits || self.fail(end, index, 0)
+    }
+
+    /// Where a literal ends; or where it stops fitting, and how much of it did.
+    #[inline(always)]
+    fn literal_end(&self, literal: &str, mut at: usize) -> Result<usize, (usize, usize)> {
+        let rest = &self.text.as_bytes()[at..];
+        if rest.len() >= literal.len()
+            && literal.bytes().zip(rest).all(|(wanted, &byte)| wanted == byte)
+        {
+            return Ok(at + literal.len());
+        }
+        for (fitted, wanted) in literal.char_indices() {
+            let is_same = |&c: &char| {
+                c == wanted
+                    || self.strictness == Strictness::Forgiving
+                        && c.to_lowercase().eq(wanted.to_lowercase())
+            };
+            at += char_at(self.text, at).filter(is_same).ok_or((at, fitted))?.len_utf8();
+        }
+        Ok(at)
+    }
+
+    /// Where a run ends such that the rest fits too. The common runs each get their own loop.
+    #[inline(always)]
+    fn run_end(&mut self, run: Run, index: usize, start: usize) -> Option<usize> {
+        if self.failures > FORGETFUL_FAILURES {
+            return self.any_end(run, index, start, usize::MAX);
+        }
+        let (longest, stuck) = match run {
+            Run::Any => return self.any_end(run, index, start, usize::MAX),
+            Run::Int => self.longest(Run::Int, start),
+            Run::IntBeforeSpace => self.longest(Run::IntBeforeSpace, start),
+            Run::Spaces => self.longest(Run::Spaces, start),
+            Run::Word => self.longest(Run::Word, start),
+            _ => self.longest(run, start),
+        };
+        if longest.is_some_and(|end| self.from(index + 1, end)) {
+            return longest;
+        }
+        if longest != Some(stuck) {
+            self.fail(stuck, index, 0);
+        }
+        self.any_end(run, index, start, longest?)
+    }
+
+    /// The last byte at which a run may end, and the byte at which it can take no more.
+    #[inline(always)]
+    fn longest(&self, run: Run, mut at: usize) -> (Option<usize>, usize) {
+        let (mut state, mut longest) = (START, None);
+        loop {
+            if run.may_end(state, &self.text.as_bytes()[at..]) {
+                longest = Some(at);
+            }
+            let Some(c) = char_at(self.text, at) else { break };
+            let Some(next) = run.step(state, c, self.strictness) else { break };
+            (state, at) = (next, at + c.len_utf8());
+        }
+        (longest, at)
+    }
+
+    /// Tries each end before `limit`: the shortest first for a plain hole, else the longest.
+    #[inline(never)]
+    fn any_end(&mut self, run: Run, index: usize, mut at: usize, limit: usize) -> Option<usize> {
+        let mut ends = Vec::new();
+        let mut state = START;
+        poll().ok()?;
+        while at < limit && self.is_new(index, state, at) {
+            let may_end = run.may_end(state, &self.text.as_bytes()[at..]);
+            if may_end && run != Run::Any {
+                ends.push(at);
+            } else if may_end && self.from(index + 1, at) {
+                return Some(at);
+            }
+            let Some((c, next)) = char_at(self.text, at)
+                .and_then(|c| Some((c, run.step(state, c, self.strictness)?)))
+            else {
+                if !may_end {
+                    self.fail(at, index, 0);
+                }
+                break;
+            };
+            (state, at) = (next, at + c.len_utf8());
+        }
+        ends.into_iter().rev().find(|&end| self.from(index + 1, end))
+    }
+
+    #[inline(always)]
+    fn is_new(&mut self, index: usize, state: State, at: usize) -> bool {
+        if self.failures <= FORGETFUL_FAILURES {
+            return true;
+        }
+        let (block, bit) =
+            (self.visited.entry((index, state, at / 64)).or_default(), 1 << (at % 64));
+        std::mem::replace(block, *block | bit) & bit == 0
+    }
+}

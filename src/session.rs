@@ -1,0 +1,287 @@
+//! Compiling scripts and running them. The command line, the REPL and the browser all go
+//! through a `Session`.
+
+use std::rc::Rc;
+
+use crate::diagnostic::{Diagnostic, Source, Span, decode_input, decode_script};
+use crate::engine::stack;
+use crate::eval::{Host, Machine};
+use crate::resolve::tree::VarId;
+use crate::resolve::{Example, Home, INPUT, Resolver, Role, Step, Unit};
+use crate::syntax::{parse, parse_expression};
+use crate::value::{Fault, Value, equal};
+
+pub struct Session {
+    resolver: Resolver,
+    machine: Machine,
+    host: Rc<dyn Host>,
+    /// Whether a later entry may still bring a `solve` to the functions of an earlier one.
+    interactive: bool,
+}
+
+/// A checked script, or one entry of the REPL. It runs only in the session that compiled it.
+pub struct Program {
+    steps: Vec<Step>,
+    pub examples: Vec<Example>,
+    pub warnings: Vec<Diagnostic>,
+    pub uses_input: bool,
+}
+
+/// Which of a script's parts to run.
+#[derive(Clone, Default)]
+pub enum Parts {
+    #[default]
+    All,
+    /// Without the others, the script's last expression is not reported either.
+    Only(Vec<String>),
+}
+
+/// What one run of a program is given.
+#[derive(Clone, Default)]
+pub struct Setup {
+    /// `None` keeps the input of the last run, if any.
+    pub input: Option<Rc<Source>>,
+    pub params: Vec<(String, Value)>,
+    pub parts: Parts,
+    pub shows: bool,
+}
+
+pub enum Event<'a> {
+    PartStarted(&'a str),
+    Answer(&'a str, Value),
+    Show(&'a str, Value),
+    /// The last statement's value, unless it is `none`.
+    Result(Value),
+}
+
+/// Hears of each event as it happens. A fault ends the run, with an error at that step.
+pub type Listener<'a> = dyn FnMut(Event) -> Result<(), Fault> + 'a;
+
+/// How one part of an example came out.
+pub struct Verdict {
+    pub part: String,
+    pub expected: Value,
+    pub actual: Value,
+    pub passed: bool,
+    /// Where the expected answer is written.
+    pub span: Span,
+}
+
+impl Program {
+    pub fn parts(&self) -> impl Iterator<Item = &str> {
+        self.steps
+            .iter()
+            .filter_map(|step| if let Role::Part(name) = &step.role { Some(&**name) } else { None })
+    }
+
+    pub fn params(&self) -> impl Iterator<Item = &str> {
+        self.steps.iter().filter_map(|step| {
+            if let Role::Param(name, _) = &step.role { Some(&**name) } else { None }
+        })
+    }
+}
+
+impl Session {
+    /// A session for one script.
+    pub fn new(host: Rc<dyn Host>) -> Session {
+        Session::with_mode(host, false)
+    }
+
+    /// A session in which each program sees the names of those before it, and may replace them.
+    pub fn interactive(host: Rc<dyn Host>) -> Session {
+        Session::with_mode(host, true)
+    }
+
+    fn with_mode(host: Rc<dyn Host>, interactive: bool) -> Session {
+        Session {
+            resolver: Resolver::new(interactive),
+            machine: Machine::new(Rc::clone(&host)),
+            host,
+            interactive,
+        }
+    }
+
+    /// Checks a script and the files it uses. On failure, gives every error and warning, and
+    /// declares nothing.
+    pub fn compile(&mut self, source: &Rc<Source>) -> Result<Program, Vec<Diagnostic>> {
+        let host = Rc::clone(&self.host);
+        let mut load = |path: &str, from: &Rc<Source>| {
+            host.open(path, from).and_then(|(name, bytes)| decode_script(&name, bytes))
+        };
+        stack::deeper(|| {
+            let mut parsed = parse(source).map_err(|error| vec![error])?;
+            match self.load(|resolver| resolver.script(source, &parsed.script, &mut load)) {
+                Ok(Unit { steps, examples, warnings, uses_input, .. }) => {
+                    parsed.warnings.extend(warnings);
+                    Ok(Program { steps, examples, warnings: parsed.warnings, uses_input })
+                }
+                Err(diagnostics) => Err(parsed.warnings.into_iter().chain(diagnostics).collect()),
+            }
+        })
+    }
+
+    fn load(
+        &mut self,
+        resolve: impl FnOnce(&mut Resolver) -> Result<Unit, Vec<Diagnostic>>,
+    ) -> Result<Unit, Vec<Diagnostic>> {
+        let before = self.resolver.clone();
+        let mut unit = resolve(&mut self.resolver).inspect_err(|_| self.resolver = before)?;
+        let may_solve = unit.has_solve || self.interactive;
+        self.machine.load(&self.resolver.tables, &mut unit, may_solve);
+        Ok(unit)
+    }
+
+    /// The value of an expression that sees only the library, as `--set` gives one.
+    pub fn evaluate(&mut self, source: &Rc<Source>) -> Result<Value, Vec<Diagnostic>> {
+        let expr = parse_expression(source).map_err(|error| vec![error])?;
+        let unit = self.load(|resolver| resolver.lone_expression(&expr))?;
+        self.step(&unit.steps[0]).map_err(|error| vec![error])
+    }
+
+    fn step(&mut self, step: &Step) -> Result<Value, Diagnostic> {
+        self.machine.run(step.code, &step.span)
+    }
+
+    /// Runs a step, and then gives every `var` its old value back.
+    fn step_apart(&mut self, step: &Step) -> Result<Value, Diagnostic> {
+        let checkpoint = self.machine.checkpoint();
+        let outcome = self.step(step);
+        self.machine.roll_back(checkpoint);
+        outcome
+    }
+
+    fn set(&mut self, var: VarId, value: Value) {
+        if let Home::Global(slot) = self.resolver.tables[var].home {
+            self.machine.set_global(slot, value);
+        }
+    }
+
+    pub fn run(
+        &mut self,
+        program: &Program,
+        setup: &Setup,
+        listener: &mut Listener,
+    ) -> Result<(), Diagnostic> {
+        if let Some(input) = &setup.input {
+            self.set(INPUT, Span::whole(input).into());
+        }
+        for step in &program.steps {
+            let mut tell =
+                |event| listener(event).map_err(|fault| fault.into_diagnostic().at(&step.span));
+            match (&step.role, &setup.parts) {
+                (Role::Statement, _) | (Role::Result, Parts::Only(_)) => drop(self.step(step)?),
+                (Role::Result, Parts::All) => match self.step(step)? {
+                    Value::None => {}
+                    value => tell(Event::Result(value))?,
+                },
+                (Role::Param(name, var), _) => {
+                    let given = setup.params.iter().rfind(|(given, _)| given == name);
+                    let value =
+                        given.map_or_else(|| self.step(step), |(_, value)| Ok(value.clone()))?;
+                    self.set(*var, value);
+                }
+                (Role::Part(name), Parts::Only(wanted)) if !wanted.contains(name) => {}
+                (Role::Part(name), _) => {
+                    tell(Event::PartStarted(name))?;
+                    tell(Event::Answer(name, self.step_apart(step)?))?;
+                }
+                (Role::Show(title), _) if setup.shows => {
+                    tell(Event::Show(title, self.step_apart(step)?))?
+                }
+                (Role::Show(_), _) => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// The input and params of an example, with all parts to be run.
+    pub fn example_setup(&mut self, example: &Example) -> Result<Setup, Diagnostic> {
+        let mut setup = Setup::default();
+        if let Some(step) = &example.input {
+            let input = self.step(step)?;
+            let not_text = || {
+                Fault::expected("a text as the example's input", &input)
+                    .into_diagnostic()
+                    .at(&step.span)
+            };
+            let text = input.as_str().ok_or_else(not_text)?;
+            setup.input = Some(match input.origin() {
+                Some(span) if span.range().len() == span.source.text.len() => {
+                    Rc::clone(&span.source)
+                }
+                _ => decode_input("the example's input", text.into())?,
+            });
+        }
+        for step in &example.entries {
+            if let Role::Param(name, _) = &step.role {
+                setup.params.push((name.clone(), self.step(step)?));
+            }
+        }
+        Ok(setup)
+    }
+
+    /// Runs the script afresh for an example, with only the parts that it lists.
+    pub fn run_example(
+        &mut self,
+        program: &Program,
+        example: &Example,
+    ) -> Result<Vec<Verdict>, Diagnostic> {
+        self.machine.reset();
+        let mut verdicts = Vec::new();
+        for step in &example.entries {
+            if let Role::Part(name) = &step.role {
+                let (part, expected, span) = (name.clone(), self.step(step)?, step.span.clone());
+                verdicts.push(Verdict { part, expected, actual: Value::None, passed: false, span });
+            }
+        }
+        let parts = Parts::Only(verdicts.iter().map(|verdict| verdict.part.clone()).collect());
+        let setup = Setup { parts, ..self.example_setup(example)? };
+        let outcome = self.run(program, &setup, &mut |event| {
+            if let Event::Answer(part, actual) = event
+                && let Some(verdict) = verdicts.iter_mut().find(|verdict| verdict.part == part)
+            {
+                (verdict.passed, verdict.actual) = (equal(&actual, &verdict.expected)?, actual);
+            }
+            Ok(())
+        });
+        self.machine.reset();
+        outcome.map(|()| verdicts)
+    }
+
+    /// Runs `work`, and if it fails takes back every name it declared and every value it changed.
+    pub fn atomically<T, E>(
+        &mut self,
+        work: impl FnOnce(&mut Session) -> Result<T, E>,
+    ) -> Result<T, E> {
+        let (names, checkpoint) = (self.resolver.clone(), self.machine.checkpoint());
+        let outcome = work(self);
+        if outcome.is_ok() {
+            self.machine.commit(checkpoint);
+        } else {
+            self.resolver.go_back_to(names);
+            self.machine.roll_back(checkpoint);
+        }
+        outcome
+    }
+
+    /// The top-level names that have a value. In the REPL that includes the `fn`s, `input` and `_`.
+    pub fn names(&self) -> Vec<(&str, Value)> {
+        let value_of = |var: VarId| match self.resolver.tables[var].home {
+            Home::Global(slot) => self.machine.global(slot),
+            Home::Local { .. } => Value::Unset,
+        };
+        let names = self.resolver.globals().into_iter().map(|(name, var)| (name, value_of(var)));
+        names.filter(|(_, value)| !value.is_unset()).collect()
+    }
+
+    /// Gives a new value to a top-level name, such as the REPL's `_` or `input`.
+    pub fn assign(&mut self, name: &str, value: Value) {
+        let var = self
+            .resolver
+            .globals()
+            .into_iter()
+            .find(|(known, _)| *known == name)
+            .map(|(_, var)| var);
+        var.into_iter().for_each(|var| self.set(var, value.clone()));
+    }
+}
