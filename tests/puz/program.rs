@@ -1,0 +1,71 @@
+//! Running `puz` and reading what it did.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+pub struct Run {
+    /// `None` if a signal ended it.
+    pub status: Option<i32>,
+    pub out: String,
+    pub err: String,
+}
+
+pub fn project() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+/// The program, to be run in `folder` with an empty standard input.
+pub fn puz(folder: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_puz"));
+    command.current_dir(folder).stdin(Stdio::null()).env_remove("NO_COLOR");
+    command
+}
+
+pub fn run(command: &mut Command) -> Run {
+    let output = command.output().expect("puz starts");
+    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+    Run { status: output.status.code(), out: text(&output.stdout), err: text(&output.stderr) }
+}
+
+/// The files of a project folder that have this extension, by name.
+pub fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
+    let entries = project().join(folder).read_dir().expect("the folder exists");
+    let mut paths: Vec<PathBuf> =
+        entries.map(|entry| entry.expect("it can be listed").path()).collect();
+    paths.retain(|path| path.extension().is_some_and(|found| found == extension));
+    paths.sort();
+    assert!(!paths.is_empty(), "there are no .{extension} files in {folder}");
+    paths
+}
+
+/// Whether the expected files are to be written afresh rather than compared.
+pub fn is_refreshing() -> bool {
+    std::env::var_os("PUZ_REFRESH").is_some()
+}
+
+/// Checks every item, on a few threads, and fails with all that is wrong.
+pub fn check_all<T: Sync>(items: &[T], check: impl Fn(&T) -> Result<(), String> + Sync) {
+    const THREADS: usize = 3;
+    let faults: Vec<String> = std::thread::scope(|scope| {
+        let check = &check;
+        let share = |first| {
+            move || {
+                items
+                    .iter()
+                    .skip(first)
+                    .step_by(THREADS)
+                    .filter_map(|item| check(item).err())
+                    .collect::<Vec<_>>()
+            }
+        };
+        let threads: Vec<_> = (0..THREADS).map(|first| scope.spawn(share(first))).collect();
+        threads.into_iter().flat_map(|thread| thread.join().expect("no check panics")).collect()
+    });
+    assert!(
+        faults.is_empty(),
+        "{} of {} failed:\n\n{}",
+        faults.len(),
+        items.len(),
+        faults.join("\n\n")
+    );
+}
