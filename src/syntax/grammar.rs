@@ -28,7 +28,7 @@ pub struct Fault {
 /// `rule` must be one of the grammar's starting rules.
 pub fn read(rule: Rule, text: &str) -> Result<Pair<'_, Rule>, Fault> {
     let parsed = with_room(STACK_BYTES, || Grammar::parse(rule, text));
-    // A starting rule matches any text, so pest itself gives up only for want of stack.
+    // A starting rule matches any text, so pest itself gives up only at a limit of its own.
     let Some(pair) = parsed.ok().and_then(|mut pairs| pairs.next()) else {
         return Err(Fault { kind: Rule::too_deep, at: 0, open: Vec::new(), previous: 0..0 });
     };
@@ -48,7 +48,7 @@ fn first_fault(pair: Pair<'_, Rule>) -> Fault {
             Token::Start { rule: Rule::fault, .. } => break,
             Token::Start { rule, pos } => open.push((rule, pos.pos())),
             Token::End { pos, .. } => {
-                previous = open.pop().map_or(0, |(_, start)| start)..pos.pos()
+                previous = open.pop().map_or(0, |(_, start)| start)..pos.pos();
             }
         }
     }

@@ -92,7 +92,7 @@ impl<'s> Builder<'s> {
             let value = next_if(&mut inner, Rule::entry_value);
             let value = value.map(|value| self.inner_expr(value)).transpose()?;
             if let Some(clauses) = next_if(&mut inner, Rule::comprehension) {
-                if !(items.is_empty() && entries.is_empty() && inner.len() == 0) {
+                if !(items.is_empty() && entries.is_empty() && inner.is_empty()) {
                     return Err(not_alone(&item.span.to(&self.span(&clauses))));
                 }
                 let (collect, item) = match value {

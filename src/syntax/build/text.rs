@@ -37,7 +37,7 @@ impl<'s> Builder<'s> {
             let span = builder.span(&content);
             let mut operands = content.into_inner();
             let name = next(&mut operands);
-            if name.as_rule() != Rule::name || operands.len() > 0 {
+            if name.as_rule() != Rule::name || !operands.is_empty() {
                 return Err(Diagnostic::error("in a pattern, a hole holds only a name")
                     .at(&span)
                     .hint("write `{n}` or `{n:int}`; for a brace itself, write `{{` or `}}`"));

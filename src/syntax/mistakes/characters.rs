@@ -94,6 +94,7 @@ fn look_alike(site: &Site<'_>) -> Option<Diagnostic> {
         '⇒' | '→' => "=>",
         '²' => "**2",
         '³' => "**3",
+        ' ' | '\t' => return None,
         _ if character.is_whitespace() || printable(site.token) != site.token => {
             let code = u32::from(character);
             let error = Diagnostic::error(format!("an invisible character, U+{code:04X}, is here"));

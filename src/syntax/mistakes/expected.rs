@@ -31,6 +31,7 @@ fn expected(site: &Site<'_>, wanted: &str) -> Diagnostic {
     let found = match site.token {
         "" if site.rest.trim().is_empty() => "nothing follows".to_owned(),
         "" => "the line ends".to_owned(),
+        " " | "\t" => "found a space".to_owned(),
         "\"" => "found a text".to_owned(),
         token => format!("found `{}`", quote(token)),
     };

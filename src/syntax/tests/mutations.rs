@@ -59,7 +59,7 @@ proptest! {
             let drawn = diagnostic.render(false, 60);
             assert!(drawn.contains("[case.puz:"), "{drawn}");
             assert!(!drawn.contains(['\x1b', '\r', '\u{202e}']), "{drawn}");
-            // Only running out of stack makes pest give up, which these scripts are too short for.
+            // This is also what a text gets that the grammar neither matches nor marks a fault in.
             assert!(!drawn.contains("200 levels"), "{drawn}");
         }
     }
