@@ -1,0 +1,149 @@
+#!/usr/bin/env python3
+"""Time puz beside Python and Lua, as whole processes in turn, and print Markdown tables."""
+
+import argparse
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from random import Random
+from statistics import geometric_mean, median
+
+import make_input
+import workload_inputs
+
+HERE = Path(__file__).resolve().parent
+PROJECT = HERE.parent
+Command = list[str | Path]
+
+
+@dataclass
+class Workload:
+    name: str
+    script: Path
+    twin: Command
+    make: Callable[[Random], str] | None = None
+    lua: Path | None = None
+
+
+@dataclass
+class Timing:
+    seconds: float
+    megabytes: float
+
+
+def plain(name: str) -> Workload:
+    lua = HERE / "twins" / f"{name}.lua"
+    script, twin = HERE / "workloads" / f"{name}.puz", HERE / "twins" / f"{name}.py"
+    return Workload(name, script, [twin], getattr(workload_inputs, name, None), lua if lua.exists() else None)
+
+
+def founding(kind: str, scale: int) -> Workload:
+    make = partial(getattr(make_input, kind), scale=scale)
+    return Workload(f"{kind} x{scale}", PROJECT / "examples" / f"{kind}.puz", [HERE / "twins/founding.py", kind], make)
+
+
+def solving(name: str) -> Workload:
+    make = partial(getattr(make_input, name), scale=1)
+    return Workload(name, PROJECT / "examples" / f"{name}.puz", [HERE / "twins" / f"{name}.py"], make)
+
+
+def groups() -> dict[str, list[Workload]]:
+    solutions = ["parse", "memo", "dijkstra", "life", "machine", "texts", "mixing", "queens", "table", "pairs"]
+    return {
+        "Kernels": [plain(name) for name in ["fib", "loop", "hash", "pipe", "bfs"]],
+        "Solutions": [plain(name) for name in solutions],
+        "Founding puzzles": [founding(kind, scale) for kind in ["fold", "guard", "claw"] for scale in [1, 10, 100]],
+    }
+
+
+def wall_time(command: Command) -> float:
+    words = [str(word) for word in command]
+    silence = [(os.POSIX_SPAWN_OPEN, fd, os.devnull, os.O_RDWR, 0) for fd in (0, 1)]
+    started = time.perf_counter()
+    os.waitpid(os.posix_spawnp(words[0], words, os.environ, file_actions=silence), 0)
+    return time.perf_counter() - started
+
+
+def race(commands: list[Command], seconds: float) -> list[Timing]:
+    """The median time of each command over rounds that last about `seconds`, and its peak memory."""
+    # GNU time is a small process; a child of this one would start with Python's own peak.
+    runs = [
+        subprocess.run(["time", "-f", "%M", *command], stdin=subprocess.DEVNULL, capture_output=True, text=True)
+        for command in commands
+    ]
+    for command, run in zip(commands, runs, strict=True):
+        if run.returncode or run.stdout != runs[0].stdout:
+            sys.exit(f"{command} printed\n{run.stdout}{run.stderr}instead of\n{runs[0].stdout}")
+    rounds: list[list[float]] = []
+    deadline = time.perf_counter() + seconds
+    while len(rounds) < 3 or time.perf_counter() < deadline:
+        rounds.append([wall_time(command) for command in commands])
+    peaks = [int(run.stderr.split()[-1]) / 1024 for run in runs]
+    return [Timing(median(times), peak) for times, peak in zip(zip(*rounds, strict=True), peaks, strict=True)]
+
+
+def measure(workload: Workload, options: argparse.Namespace, python: str) -> list[Timing]:
+    with tempfile.TemporaryDirectory() as folder:
+        inputs = [Path(folder) / "input.txt"] if workload.make else []
+        if workload.make:
+            inputs[0].write_text(workload.make(Random(1)) + "\n")
+        commands: list[Command] = [[options.puz, workload.script, *inputs], [python, *workload.twin, *inputs]]
+        if workload.lua:
+            commands.append(["lua5.4", workload.lua])
+        return race(commands, options.seconds)
+
+
+def report(title: str, workloads: list[Workload], options: argparse.Namespace) -> None:
+    print(f"\n### {title}\n")
+    print("| Workload | puz ms | Python ms | Times faster | Lua's ratio | puz MB | Python MB |")
+    print("| --- | --: | --: | --: | --: | --: | --: |")
+    ratios, lua_ratios = [], []
+    for workload in workloads:
+        puz, python, *lua = measure(workload, options, options.solver_python if title == SOLVERS else options.python)
+        ratios.append(python.seconds / puz.seconds)
+        lua_ratios += [python.seconds / timing.seconds for timing in lua]
+        times = f"{puz.seconds * 1000:.1f} | {python.seconds * 1000:.0f} | {ratios[-1]:.1f}"
+        lua_ratio = f"{lua_ratios[-1]:.1f}" if lua else ""
+        print(f"| {workload.name} | {times} | {lua_ratio} | {puz.megabytes:.0f} | {python.megabytes:.0f} |", flush=True)
+    lua_mean = f"{geometric_mean(lua_ratios):.1f}" if lua_ratios else ""
+    print(f"| geometric mean | | | {geometric_mean(ratios):.1f} | {lua_mean} | | |")
+
+
+SOLVERS = "Against z3 and sympy"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", help="run only the workloads whose names start with one of these")
+    parser.add_argument("--puz", help="the binary to time; by default a release build is made")
+    parser.add_argument("--python", default="/usr/bin/python3")
+    parser.add_argument("--solver-python", help="a Python that has z3-solver and sympy, to time `solve` too")
+    parser.add_argument("--seconds", type=float, default=3, help="how long to repeat each workload")
+    options = parser.parse_args()
+    if missing := [tool for tool in (options.python, "lua5.4", "time") if not shutil.which(tool)]:
+        sys.exit(f"not found: {', '.join(missing)} (on Debian: apt-get install python3 lua5.4 time)")
+    if not options.puz:
+        subprocess.run(["cargo", "build", "--release"], cwd=PROJECT, check=True)
+        options.puz = PROJECT / "target/release/puz"
+
+    tables = groups()
+    if options.solver_python:
+        tables[SOLVERS] = [solving("factory"), solving("lights"), plain("linsolve")]
+    wanted = tuple(options.names or [""])
+    for title, workloads in tables.items():
+        if chosen := [workload for workload in workloads if workload.name.startswith(wanted)]:
+            report(title, chosen, options)
+    if "start".startswith(wanted):
+        puz, lua = race([[options.puz, "-e", "1"], ["lua5.4", "-e", "print(1)"]], options.seconds)
+        print(f"\nStart-up: puz {puz.seconds * 1000:.2f} ms, Lua {lua.seconds * 1000:.2f} ms.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,41 @@
+"""Made-up inputs for the scripts in workloads/."""
+
+from random import Random
+
+
+def parse(rng: Random) -> str:
+    names = ["".join(rng.choices("abcdefghij", k=rng.randint(3, 9))) for _ in range(2000)]
+
+    def point() -> str:
+        return f"{rng.randint(-999, 999)},{rng.randint(-999, 999)}"
+
+    lines = (f"{rng.choice(names)} moves {rng.randint(1, 99)} from {point()} to {point()}" for _ in range(100_000))
+    return "\n".join(lines)
+
+
+def memo(rng: Random) -> str:
+    def record() -> str:
+        row = "#" + "".join(rng.choices("#.", k=rng.randint(10, 18)))
+        runs = ",".join(str(len(run)) for run in row.split(".") if run)
+        return "".join("?" if rng.random() < 0.6 else cell for cell in row) + " " + runs
+
+    parts = sorted({"".join(rng.choices("bgruw", k=rng.randint(2, 6))) for _ in range(400)})
+    words = ("".join(rng.choices(parts, k=13)) for _ in range(300))
+    return "\n\n".join(["\n".join(record() for _ in range(1000)), " ".join(parts), "\n".join(words)])
+
+
+def dijkstra(rng: Random) -> str:
+    return "\n".join("".join(rng.choices("123456789", k=250)) for _ in range(250))
+
+
+def life(rng: Random) -> str:
+    return "\n".join("".join(rng.choices("#..", k=150)) for _ in range(150))
+
+
+def machine(rng: Random) -> str:
+    inner = [f"mul a {rng.randint(3, 99)}", "add a c", "mod a 1000003", "add c -1", "jnz c -4"]
+    return "\n".join(["set b 600", "set c 1000", *inner, "add b -1", "jnz b -7"])
+
+
+def pairs(rng: Random) -> str:
+    return "\n".join(",".join(str(rng.randrange(100_000)) for _ in range(3)) for _ in range(800))
