@@ -9,11 +9,13 @@ use super::machine::Jump;
 use super::operand::{Child, Operand};
 use super::{Builder, Eval, Expr, Frame, Machine, Stmt, closure};
 use crate::diagnostic::Span;
-use crate::engine::limits::afford;
+use crate::engine::limits::{afford, poll};
 use crate::engine::linear::{self, Form, Goal, Outcome, Problem, Relation, Unknown};
 use crate::engine::number::Num;
 use crate::resolve::tree::{self, Kind, Node};
 use crate::syntax::ast::{CompareOp, SolveForm};
+use crate::value::arithmetic::negate;
+use crate::value::print::shortened;
 use crate::value::unknown::{Conjunction, Linear, Owner, check_owner};
 use crate::value::{Fault, FieldName, Record, Result, Value};
 
@@ -64,13 +66,8 @@ impl Statement {
             return Err(Fault::new("a `solve` can have only one objective")
                 .hint("add them up into one, with weights"));
         }
-        let objective = if maximize && objective.is_number()
-            || maximize && matches!(objective, Value::Linear(_))
-        {
-            crate::value::arithmetic::negate(objective)?
-        } else {
-            objective
-        };
+        let is_scalar = objective.is_number() || matches!(objective, Value::Linear(_));
+        let objective = if maximize && is_scalar { negate(objective)? } else { objective };
         self.problem.goal = Goal::Minimize(match objective {
             Value::Linear(sum) => {
                 check_owner(&self.owner, &sum.owner)?;
@@ -187,12 +184,13 @@ impl Block {
             Outcome::Impossible if self.form == SolveForm::All => Ok(Vec::new().into()),
             Outcome::Impossible => Ok(Value::None),
             Outcome::Found(solution) => Ok(record(&solution)),
-            Outcome::All(solutions) => {
-                Ok(solutions.into_iter().map(|solution| record(&solution)).collect())
-            }
+            Outcome::All(solutions) => solutions
+                .into_iter()
+                .map(|solution| Ok(poll().map(|()| record(&solution))?))
+                .collect(),
             Outcome::Several(one, another) => {
-                let [one, another] = [one, another]
-                    .map(|solution| crate::value::print::shortened(&record(&solution), 200));
+                let [one, another] =
+                    [one, another].map(|solution| shortened(&record(&solution), 200));
                 Err(Fault::new("there are several solutions").detail(format!("{one}\n{another}")).hint(
                     "pick one with `minimize` or `maximize`, take any with `solve any`, or list them with `solve all`",
                 ))
@@ -242,7 +240,9 @@ fn range_domain(value: &Value) -> Result<Unknown> {
     let Value::Range(range) = value else {
         return Err(Fault::expected("`nat`, `int`, `rat` or a range", value));
     };
-    let greatest = range.unbroken()?.end.as_ref().map(|end| end - &Num::ONE);
+    let hint = "declare how many steps are taken, and multiply that unknown by the step";
+    let greatest =
+        range.unbroken().map_err(|fault| fault.hint(hint))?.end.as_ref().map(|end| end - &Num::ONE);
     Ok(Unknown { whole: true, least: Some(range.start.clone()), greatest })
 }
 
@@ -347,7 +347,9 @@ impl Builder<'_> {
                                 all.require(more).map_err(|fault| m.fail(fault, span))?
                             }
                             other => {
-                                return Err(m.fail(super::conditions::not_a_condition(&other), span));
+                                return Err(
+                                    m.fail(super::conditions::not_a_condition(&other), span)
+                                );
                             }
                         }
                     }
