@@ -14,12 +14,14 @@ mod numbers;
 mod text;
 
 mod grids;
+mod pictures;
 mod points;
 mod search;
 mod walks;
 
 pub use args::Args;
 pub use builtin::{Builtin, Quick, Run};
+pub use pictures::{check_area, picture_of};
 pub use signature::{Mismatch, Parameter, Signature};
 
 /// A section of the reference.
@@ -31,7 +33,7 @@ pub struct Topic {
     pub builtins: &'static [&'static [Builtin]],
 }
 
-/// In the order of the reference. The comments keep a place for each topic.
+/// In the order of the reference.
 pub static TOPICS: &[&Topic] = &[
     &basics::TOPIC,
     &text::TOPIC,
@@ -42,7 +44,7 @@ pub static TOPICS: &[&Topic] = &[
     &walks::TOPIC,
     &search::TOPIC,
     &matrices::TOPIC,
-    // Pictures
+    &pictures::TOPIC,
 ];
 
 pub fn all() -> impl Iterator<Item = &'static Builtin> {

@@ -1,1 +1,92 @@
 //! Frames as data, and their text, terminal and web forms.
+
+mod edit;
+mod ink;
+mod place;
+mod recorder;
+mod stage;
+pub mod text;
+
+pub use ink::{Colour, Direction, Ink, InkId, Shape};
+pub use place::{Crease, Spot, Window};
+pub use recorder::Recorder;
+pub use stage::Stage;
+
+/// One or more frames. Each holds only the cells that differ from the frame before it.
+pub struct Picture {
+    inks: Vec<Ink>,
+    frames: Vec<Frame>,
+    changes: Vec<Change>,
+    /// Where each frame's changes end.
+    ends: Vec<usize>,
+}
+
+type Change = (Spot, InkId);
+
+/// Everything about a frame but its cells.
+#[derive(Clone)]
+pub struct Frame {
+    pub window: Window,
+    pub ground: Ground,
+    pub caption: String,
+    /// The fold that leads to the next frame.
+    pub crease: Option<Crease>,
+    /// What a view that is zoomed in should follow.
+    pub focus: Option<Spot>,
+    /// A moment on the way to a result, which plain text leaves out.
+    pub is_passing: bool,
+}
+
+/// What the cells lie on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Ground {
+    /// A few points in what may be a vast area.
+    Plane,
+    Grid,
+    Text,
+}
+
+impl Frame {
+    pub fn new(window: Window, ground: Ground) -> Frame {
+        Frame {
+            window,
+            ground,
+            caption: String::new(),
+            crease: None,
+            focus: None,
+            is_passing: false,
+        }
+    }
+}
+
+impl Ground {
+    /// What an empty cell shows.
+    pub fn blank(self) -> &'static str {
+        if self == Ground::Text { " " } else { "." }
+    }
+}
+
+impl Picture {
+    /// Never empty.
+    pub fn frames(&self) -> &[Frame] {
+        &self.frames
+    }
+
+    pub fn last_index(&self) -> usize {
+        self.frames.len() - 1
+    }
+
+    fn ink(&self, id: InkId) -> &Ink {
+        &self.inks[id.index()]
+    }
+
+    fn changes_of(&self, frame: usize) -> &[Change] {
+        let start = frame.checked_sub(1).map_or(0, |before| self.ends[before]);
+        &self.changes[start..self.ends[frame]]
+    }
+}
+
+/// A number with its noun: "1 dot", "2 dots".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,62 @@
+//! A sheet folded one crease at a time.
+
+use super::convert::{lay_dots, spots};
+use crate::engine::fold;
+use crate::engine::number::Num;
+use crate::library::Args;
+use crate::library::args::Blamed;
+use crate::library::points::coordinates::AXES;
+use crate::library::points::folding::{creases, fold};
+use crate::picture::{Crease, Frame, Ground, Picture, Recorder, Spot, Window, counted};
+use crate::value::{Fault, Result, Value};
+
+pub(super) fn folding(args: &mut Args) -> Result<Picture> {
+    let creases = creases(&args[1]).blame(1)?;
+    let mut recorder = Recorder::new();
+    let mut dots = Value::from(fold(&args[0], &[]).blame(0)?);
+    let mut sheet: Option<Window> = None;
+    for next in creases.iter().map(Some).chain([None]) {
+        let spots = spots(&dots).blame(0)?;
+        let window = match (sheet, lay_dots(&mut recorder, &spots)?) {
+            (Some(sheet), around) => around.map_or(sheet, |around| around.union(sheet)),
+            (None, around) => around.map_or(Window::of_size(1, 1), whole_sheet),
+        };
+        let mut frame = Frame::new(window, Ground::Plane);
+        frame.caption = counted(spots.len(), "dot");
+        if let Some(next) = next {
+            let crease = drawable(next).blame(1)?;
+            frame.caption =
+                format!("{}, fold along {}={}", frame.caption, AXES[next.axis], next.at);
+            frame.crease = Some(crease);
+            sheet = Some(crease.fold(window));
+            dots = fold(&dots, std::slice::from_ref(next))?.into();
+        } else {
+            frame.caption = format!("{} after {}", frame.caption, counted(creases.len(), "fold"));
+        }
+        recorder.shoot(frame)?;
+    }
+    Ok(recorder.finish())
+}
+
+/// A sheet starts at the origin, unless its dots lie far from there.
+fn whole_sheet(mut dots: Window) -> Window {
+    if (0..=dots.width()).contains(&dots.least.x) {
+        dots.least.x = 0;
+    }
+    if (0..=dots.height()).contains(&dots.least.y) {
+        dots.least.y = 0;
+    }
+    dots
+}
+
+fn drawable(crease: &fold::Crease) -> Result<Crease> {
+    let doubled = (&crease.at * &Num::Small(2)).to_i64();
+    match doubled.filter(|doubled| Spot::checked(doubled / 2, 0).is_some()) {
+        Some(doubled) if crease.axis < 2 => Ok(Crease { is_upright: crease.axis == 0, doubled }),
+        _ => Err(Fault::new(format!(
+            "a fold along {}={} cannot be drawn",
+            AXES[crease.axis], crease.at
+        ))
+        .hint("a picture folds along x or y, at a whole or half number within 10 ** 15 of 0")),
+    }
+}

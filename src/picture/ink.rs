@@ -1,0 +1,141 @@
+//! How one cell looks.
+
+use crate::diagnostic::printable;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Ink {
+    /// Holds no control character.
+    text: String,
+    pub colour: Colour,
+    pub shape: Shape,
+}
+
+/// A place in a picture's list of inks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct InkId(pub(super) u32);
+
+impl InkId {
+    pub const BLANK: InkId = InkId(0);
+
+    pub(super) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// What is drawn where there is more than text to draw with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Shape {
+    Letters,
+    Block,
+    /// The cell's text on a coloured ground.
+    Patch,
+    /// A line from the middle toward each direction whose bit is set.
+    Trail(u8),
+    Arrow(Direction),
+}
+
+/// One of eight, counted clockwise from up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Direction(u8);
+
+impl Direction {
+    pub(super) const STEPS: [(i64, i64); 8] =
+        [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
+
+    pub fn toward(dx: i64, dy: i64) -> Direction {
+        let found = Direction::STEPS.iter().position(|&step| step == (dx.signum(), dy.signum()));
+        Direction(found.unwrap_or(0) as u8)
+    }
+
+    pub fn opposite(self) -> Direction {
+        Direction((self.0 + 4) % 8)
+    }
+
+    pub fn bit(self) -> u8 {
+        1 << self.0
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Colour {
+    /// That of ordinary text.
+    Plain,
+    /// A tint for large areas.
+    Wash,
+    Red,
+    Orange,
+    Yellow,
+    Green,
+    Cyan,
+    Blue,
+    Purple,
+    Magenta,
+    Gray,
+    Black,
+    White,
+}
+
+impl Colour {
+    /// Those that a script can ask for, each with the letter that stands for it in plain text.
+    pub const NAMED: [(Colour, &str, &str); 11] = [
+        (Colour::Red, "red", "R"),
+        (Colour::Orange, "orange", "O"),
+        (Colour::Yellow, "yellow", "Y"),
+        (Colour::Green, "green", "G"),
+        (Colour::Cyan, "cyan", "C"),
+        (Colour::Blue, "blue", "B"),
+        (Colour::Purple, "purple", "P"),
+        (Colour::Magenta, "magenta", "M"),
+        (Colour::Gray, "gray", "X"),
+        (Colour::Black, "black", "K"),
+        (Colour::White, "white", "W"),
+    ];
+
+    pub fn named(name: &str) -> Option<Colour> {
+        let name = if name.eq_ignore_ascii_case("grey") { "gray" } else { name };
+        Colour::NAMED.iter().find(|named| named.1.eq_ignore_ascii_case(name)).map(|named| named.0)
+    }
+}
+
+impl Ink {
+    pub fn new(text: &str, colour: Colour, shape: Shape) -> Ink {
+        Ink { text: one_line(text), colour, shape }
+    }
+
+    /// A cell of a grid, in which `#` is a wall.
+    pub fn of_cell(text: &str) -> Ink {
+        match text {
+            "#" | "█" => Ink::new(text, Colour::Gray, Shape::Block),
+            _ => Ink::new(text, Colour::Plain, Shape::Letters),
+        }
+    }
+
+    pub fn dot() -> Ink {
+        Ink::new("#", Colour::Blue, Shape::Block)
+    }
+
+    pub fn arrow(direction: Direction) -> Ink {
+        let text = ["^", "↗", ">", "↘", "v", "↙", "<", "↖"][usize::from(direction.0)];
+        Ink::new(text, Colour::Orange, Shape::Arrow(direction))
+    }
+
+    pub(super) fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub(super) fn patched(&self, colour: Colour) -> Ink {
+        let keeps_text = matches!(self.shape, Shape::Letters | Shape::Patch);
+        Ink::new(if keeps_text { &self.text } else { "" }, colour, Shape::Patch)
+    }
+
+    /// What stands for it where there is no colour.
+    pub(super) fn plain_text(&self) -> &str {
+        let named = Colour::NAMED.iter().find(|named| named.0 == self.colour);
+        named.filter(|_| self.shape == Shape::Patch).map_or(&self.text, |named| named.2)
+    }
+}
+
+/// `text` with a visible stand-in for anything that would move a terminal's cursor.
+pub(super) fn one_line(text: &str) -> String {
+    printable(text).replace('\n', "␊").replace('\t', "␉")
+}
