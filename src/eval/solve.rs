@@ -344,7 +344,7 @@ impl Builder<'_> {
                             Value::False => return Ok(Value::False),
                             Value::True => {}
                             more @ Value::Constraints(_) => {
-                                all.require(more).map_err(|fault| m.fail(fault, span))?
+                                all.require(more).map_err(|fault| m.fail(fault, span))?;
                             }
                             other => {
                                 return Err(
