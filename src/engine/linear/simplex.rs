@@ -65,6 +65,14 @@ impl Ratio {
     }
 }
 
+/// A column that can move a row the way it must go.
+struct Offer {
+    column: usize,
+    rises: bool,
+    /// The change in the cost over the change in the row.
+    price: Ratio,
+}
+
 impl Tableau {
     /// How many pivots in a row may leave the cost as it is before Bland's rule takes over.
     fn stall_limit(&self) -> usize {
@@ -82,17 +90,12 @@ impl Tableau {
             }
             let bland = stalls > self.stall_limit();
             let Some((row, up, bound)) = self.row_to_repair(bland) else { return Ok(true) };
-            let column = loop {
-                poll()?;
-                let Some((column, rises)) = self.cheapest_column(row, up, bland) else {
-                    return Ok(false);
-                };
-                // A column that falls short even at its other end just goes there, with no pivot.
-                match self.end_that_falls_short(row, &bound, column, rises) {
-                    Some(end) if !bland => self.move_column(column, end),
-                    _ => break column,
-                }
+            let column = if bland {
+                self.first_cheapest_column(row, up)
+            } else {
+                self.cheapest_column_that_reaches(row, up, &bound)?
             };
+            let Some(column) = column else { return Ok(false) };
             stalls = if self.cost().row.get(column).is_zero() { stalls + 1 } else { 0 };
             self.pivot(row, column, bound)?;
         }
@@ -127,43 +130,54 @@ impl Tableau {
         Some((index, up, bound.clone()))
     }
 
-    /// The column that moves the row up, or down, at the least cost, and whether it must rise.
-    fn cheapest_column(&self, row: usize, up: bool, bland: bool) -> Option<(usize, bool)> {
+    /// The columns that can move the row up, or down.
+    fn offers(&self, row: usize, up: bool) -> impl Iterator<Item = Offer> {
         let costs = &self.cost().row;
-        let mut best: Option<(Ratio, usize, bool)> = None;
-        for (column, slope) in self.rows[row].row.terms() {
+        self.rows[row].row.terms().filter_map(move |(column, slope)| {
             let rises = slope.is_negative() != up;
-            if !self.can_move(column, rises) {
-                continue;
-            }
-            let price = Ratio(costs.get(column).abs(), slope.abs());
-            let better = best.as_ref().is_none_or(|(least, rival, _)| {
-                let order = price.compare(least).then_with(|| {
-                    if bland {
-                        self.columns[column].variable.cmp(&self.columns[*rival].variable)
-                    } else {
-                        least.1.cmp(&price.1)
-                    }
-                });
-                order.is_lt()
-            });
-            if better {
-                best = Some((price, column, rises));
-            }
-        }
-        best.map(|(_, column, rises)| (column, rises))
+            let price = || Ratio(costs.get(column).abs(), slope.abs());
+            self.can_move(column, rises).then(|| Offer { column, rises, price: price() })
+        })
     }
 
-    fn end_that_falls_short(
-        &self,
+    fn first_cheapest_column(&self, row: usize, up: bool) -> Option<usize> {
+        let variable = |offer: &Offer| self.columns[offer.column].variable;
+        let order =
+            |a: &Offer, b: &Offer| a.price.compare(&b.price).then(variable(a).cmp(&variable(b)));
+        self.offers(row, up).min_by(order).map(|offer| offer.column)
+    }
+
+    /// Each cheaper column, which falls short even at its other end, goes there with no pivot.
+    fn cheapest_column_that_reaches(
+        &mut self,
         row: usize,
-        bound: &Num,
-        column: usize,
         up: bool,
-    ) -> Option<Num> {
-        let (basic, resting) = (&self.rows[row], &self.columns[column]);
-        let end = self.ranges[resting.variable].end(up)?;
-        let reach = &(end - &resting.value) * &basic.row.get(column);
+        bound: &Num,
+    ) -> Result<Option<usize>, Halt> {
+        let order = |a: &Offer, b: &Offer| {
+            a.price.compare(&b.price).then_with(|| b.price.1.cmp(&a.price.1))
+        };
+        // The cheapest mostly reaches, and finding it needs no sorting.
+        let Some(cheapest) = self.offers(row, up).min_by(order) else { return Ok(None) };
+        if self.end_that_falls_short(row, bound, &cheapest).is_none() {
+            return Ok(Some(cheapest.column));
+        }
+        let mut offers: Vec<Offer> = self.offers(row, up).collect();
+        offers.sort_by(order);
+        for offer in offers {
+            poll()?;
+            match self.end_that_falls_short(row, bound, &offer) {
+                Some(end) => self.move_column(offer.column, end),
+                None => return Ok(Some(offer.column)),
+            }
+        }
+        Ok(None)
+    }
+
+    fn end_that_falls_short(&self, row: usize, bound: &Num, offer: &Offer) -> Option<Num> {
+        let (basic, resting) = (&self.rows[row], &self.columns[offer.column]);
+        let end = self.ranges[resting.variable].end(offer.rises)?;
+        let reach = &(end - &resting.value) * &basic.row.get(offer.column);
         let gap = &(bound * &basic.row.last()) - &basic.scaled;
         (reach.abs() < gap.abs()).then(|| end.clone())
     }
