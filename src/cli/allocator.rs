@@ -6,16 +6,38 @@ use std::alloc::{GlobalAlloc, Layout};
 
 use mimalloc::MiMalloc;
 
+use super::alarms;
 use crate::engine::limits::{self, Halt};
 
 pub struct Allocator;
 
-/// Passing the limit raises the alarm, so that the run ends with an error at its place.
+/// What may be taken past twice the limit. A list that doubles, and the error about it, must fit.
+const SLACK: usize = 64 << 20;
+
 #[inline(always)]
 fn count(bytes: usize) {
-    if limits::count_allocated(bytes) > limits::memory_limit() {
-        limits::raise_alarm(Halt::OutOfMemory);
+    let used = limits::count_allocated(bytes);
+    if used > limits::memory_limit() {
+        past_the_limit(used);
     }
+}
+
+/// Raises the alarm, so that the run ends with an error at its place, unless that is too late.
+#[cold]
+#[inline(never)]
+fn past_the_limit(used: usize) {
+    if used.saturating_sub(SLACK) / 2 > limits::memory_limit() {
+        alarms::out_of_memory();
+    }
+    limits::raise_alarm(Halt::OutOfMemory);
+}
+
+#[inline(always)]
+fn granted(block: *mut u8) -> *mut u8 {
+    if block.is_null() {
+        alarms::out_of_memory();
+    }
+    block
 }
 
 // SAFETY: every call is passed on to mimalloc unchanged.
@@ -23,13 +45,13 @@ unsafe impl GlobalAlloc for Allocator {
     #[inline(always)]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         count(layout.size());
-        unsafe { MiMalloc.alloc(layout) }
+        granted(unsafe { MiMalloc.alloc(layout) })
     }
 
     #[inline(always)]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         count(layout.size());
-        unsafe { MiMalloc.alloc_zeroed(layout) }
+        granted(unsafe { MiMalloc.alloc_zeroed(layout) })
     }
 
     #[inline(always)]
@@ -42,6 +64,6 @@ unsafe impl GlobalAlloc for Allocator {
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, new_size: usize) -> *mut u8 {
         limits::count_freed(layout.size());
         count(new_size);
-        unsafe { MiMalloc.realloc(block, layout, new_size) }
+        granted(unsafe { MiMalloc.realloc(block, layout, new_size) })
     }
 }

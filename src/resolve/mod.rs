@@ -23,6 +23,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 pub use calls::{fitting_forms, mismatch_message};
+pub use names::nearest;
 pub use tables::{Function, Home, Memo, Param, Tables, signature_of};
 
 use crate::diagnostic::{Diagnostic, Source, Span};

@@ -1,0 +1,189 @@
+//! The commands and their options.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Arg, ArgAction, ArgMatches, ColorChoice, Command, ValueHint, value_parser};
+
+use super::failure::{Failure, Outcome};
+use super::job::Request;
+use crate::diagnostic::Diagnostic;
+
+const USAGE: &str = "\
+puz [OPTIONS] SCRIPT [INPUT]
+       puz [OPTIONS] -e CODE [INPUT]
+       puz [COMMAND]";
+
+const EXAMPLES: &str = "\
+Examples:
+  puz                                Try things out in the REPL
+  puz new day1                       Start day1.puz
+  puz day1.puz                       Run it on day1.txt
+  puz day1.puz other.txt --part 2    Run one part on another input
+  puz watch day1.puz                 Test and run it on each save
+  puz -e 'input.ints().sum()' a.txt  Add up the numbers in a file
+  puz doc sorted                     Read about a function";
+
+/// A command's options are made only once it is chosen, which keeps start-up short.
+pub fn command() -> Command {
+    let sub = |name, about, options| Command::new(name).about(about).defer(options);
+    let puz = Command::new("puz")
+        .version(env!("CARGO_PKG_VERSION"))
+        .about("A small language for programming puzzles, with exact answers")
+        .override_usage(USAGE)
+        .after_help(EXAMPLES)
+        .args_conflicts_with_subcommands(true)
+        .subcommands([
+            sub("run", "Run a script and print its answers", run_options),
+            sub("test", "Run the examples in scripts or folders", |command| {
+                command.arg(paths_argument().default_value(".")).args(common_options())
+            }),
+            sub("check", "Report errors and warnings without running anything", |command| {
+                command.arg(paths_argument().required(true)).arg(color_option())
+            }),
+            sub("show", "Play a script's pictures in the terminal, or save them", |command| {
+                let file = |name, help| path(name, help).long(name).value_name("FILE");
+                command
+                    .args(script_and_input(true))
+                    .arg(file("html", "Write them as one self-contained web page"))
+                    .arg(file("svg", "Write them as an SVG image"))
+                    .arg(set_option())
+                    .args(common_options())
+            }),
+        ]);
+    run_options(puz)
+}
+
+fn run_options(command: Command) -> Command {
+    let code = Arg::new("code").short('e').value_name("CODE").allow_hyphen_values(true);
+    let json = switch("json", "Print the answers as one JSON object").conflicts_with("quiet");
+    command
+        .args(script_and_input(false))
+        .arg(code.help("Run this code instead of a script"))
+        .args(answer_options())
+        .arg(json)
+        .args(common_options())
+}
+
+fn path(name: &'static str, help: &'static str) -> Arg {
+    Arg::new(name).help(help).value_parser(value_parser!(PathBuf))
+}
+
+fn switch(name: &'static str, help: &'static str) -> Arg {
+    Arg::new(name).long(name).help(help).action(ArgAction::SetTrue)
+}
+
+fn option(name: &'static str, value: &'static str, help: &'static str) -> Arg {
+    Arg::new(name).long(name).value_name(value).help(help)
+}
+
+fn script_and_input(is_required: bool) -> [Arg; 2] {
+    let input = "The puzzle's input, or - for standard input [default: SCRIPT with .txt]";
+    [path("SCRIPT", "A .puz script").required(is_required), path("INPUT", input)]
+        .map(|arg| arg.value_hint(ValueHint::FilePath))
+}
+
+fn paths_argument() -> Arg {
+    path("PATH", "Scripts, or folders of them").action(ArgAction::Append)
+}
+
+fn set_option() -> Arg {
+    option("set", "NAME=EXPR", "Give a param another value")
+        .action(ArgAction::Append)
+        .value_parser(setting)
+}
+
+fn answer_options() -> [Arg; 4] {
+    [
+        option("part", "NAME", "Run only this part").action(ArgAction::Append),
+        set_option(),
+        switch("quiet", "Print bare answers"),
+        switch("time", "Say how long each part took"),
+    ]
+}
+
+fn color_option() -> Arg {
+    option("color", "WHEN", "Use colour").value_parser(value_parser!(ColorChoice))
+}
+
+fn common_options() -> [Arg; 3] {
+    let memory = "Stop past this much memory, such as 200M or 4G [default: half the machine's]";
+    [
+        option("timeout", "SECONDS", "Stop after this long").value_parser(seconds),
+        option("max-memory", "SIZE", memory).value_parser(size),
+        color_option(),
+    ]
+}
+
+fn setting(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("write it as NAME=EXPR, such as size=7")?;
+    Ok((name.trim().into(), value.into()))
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.strip_suffix('s').unwrap_or(text).parse().ok();
+    seconds
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+        .filter(|time| !time.is_zero())
+        .ok_or("give a number of seconds above 0, such as 10 or 0.5")
+}
+
+fn size(text: &str) -> Result<u64, &'static str> {
+    const FORM: &str = "give a size of at least 1M, such as 200M or 4G";
+    let (amount, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let unit: u64 = match unit.to_ascii_uppercase().as_str() {
+        "" | "B" => 1,
+        "K" | "KB" | "KIB" => 1 << 10,
+        "M" | "MB" | "MIB" => 1 << 20,
+        "G" | "GB" | "GIB" => 1 << 30,
+        "T" | "TB" | "TIB" => 1 << 40,
+        _ => return Err(FORM),
+    };
+    let bytes = (amount.trim().parse::<f64>().map_err(|_| FORM)? * unit as f64) as u64;
+    if bytes < 1 << 20 { Err(FORM) } else { Ok(bytes) }
+}
+
+/// `None` also where the command has no such option.
+pub fn one<T: Clone + Send + Sync + 'static>(args: &ArgMatches, name: &str) -> Option<T> {
+    args.try_get_one(name).ok().flatten().cloned()
+}
+
+fn many<T: Clone + Send + Sync + 'static>(args: &ArgMatches, name: &str) -> Vec<T> {
+    args.try_get_many(name).ok().flatten().into_iter().flatten().cloned().collect()
+}
+
+pub fn flag(args: &ArgMatches, name: &str) -> bool {
+    one(args, name).unwrap_or(false)
+}
+
+pub fn color(args: &ArgMatches) -> ColorChoice {
+    one(args, "color").unwrap_or_default()
+}
+
+pub fn max_memory(args: &ArgMatches) -> Option<u64> {
+    one(args, "max-memory")
+}
+
+pub fn timeout(args: &ArgMatches) -> Option<Duration> {
+    one(args, "timeout")
+}
+
+pub fn paths(args: &ArgMatches) -> Vec<PathBuf> {
+    many(args, "PATH")
+}
+
+/// The script that a command is to run, and how.
+pub fn request(args: &ArgMatches) -> Outcome<Request> {
+    let code = one(args, "code");
+    let misuse = |message, hint| Err(Failure::usage(Diagnostic::error(message).hint(hint)));
+    let (script, input) = match (&code, one(args, "SCRIPT"), one(args, "INPUT")) {
+        (None, None, _) => return misuse("there is no script to run", "name one, or use -e CODE"),
+        (None, script, input) => (script, input),
+        (Some(_), input, None) => (None, input),
+        (Some(_), _, Some(_)) => {
+            return misuse("-e takes its code and at most one input", "put the code in quotes");
+        }
+    };
+    let (parts, settings, timeout) = (many(args, "part"), many(args, "set"), timeout(args));
+    Ok(Request { script, code, input, may_read_stdin: true, parts, settings, timeout })
+}

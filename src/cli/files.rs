@@ -1,0 +1,190 @@
+//! Reading scripts and inputs, and the `Host` that lets a script print and read.
+
+use std::cell::RefCell;
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read};
+use std::path::{Component, Path, PathBuf};
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::console;
+use super::failure::{Failure, Outcome};
+use crate::diagnostic::{Diagnostic, Source, decode_input, decode_script, printable};
+use crate::engine::limits::{self, MAX_INPUT_BYTES, MAX_SCRIPT_BYTES};
+use crate::eval::Host;
+use crate::value::Fault;
+
+#[derive(Clone, Copy)]
+pub enum Kind {
+    Script,
+    Input,
+}
+
+impl Kind {
+    fn limit(self) -> u64 {
+        match self {
+            Kind::Script => MAX_SCRIPT_BYTES as u64,
+            Kind::Input => MAX_INPUT_BYTES as u64,
+        }
+    }
+
+    /// Refuses a size that is past a limit.
+    fn admit(self, name: &str, size: u64) -> Result<(), Diagnostic> {
+        if size <= self.limit() {
+            return limits::afford::<u8>(size as usize).map_err(|halt| {
+                let error = Fault::from(halt).into_diagnostic();
+                Diagnostic { message: error.message.replacen("this", name, 1), ..error }
+            });
+        }
+        Err(match self {
+            Kind::Script => Diagnostic::error(format!("{name} is past a script's limit of 16 MiB"))
+                .hint("keep large data in the input file"),
+            Kind::Input => Diagnostic::error(format!("{name} is past an input's limit of 1 GiB")),
+        })
+    }
+}
+
+/// The files that a script and its command have asked for.
+#[derive(Default)]
+pub struct Files {
+    /// Whether `print` goes to standard error, to leave standard output to `--json`.
+    prints_aside: bool,
+    /// The path behind each source's name.
+    paths: RefCell<FxHashMap<String, PathBuf>>,
+    /// The name of each file that a script has asked for, by its canonical path.
+    names: RefCell<FxHashMap<PathBuf, String>>,
+}
+
+impl Files {
+    pub fn new(prints_aside: bool) -> Rc<Files> {
+        Rc::new(Files { prints_aside, ..Files::default() })
+    }
+
+    pub fn script(&self, path: &Path) -> Outcome<Rc<Source>> {
+        let name = path.display().to_string();
+        Ok(decode_script(&name, self.read(&name, path, Kind::Script)?)?)
+    }
+
+    pub fn input(&self, path: &Path) -> Outcome<Rc<Source>> {
+        let name = path.display().to_string();
+        Ok(decode_input(&name, self.read(&name, path, Kind::Input)?)?)
+    }
+
+    fn read(&self, name: &str, path: &Path, kind: Kind) -> Outcome<Vec<u8>> {
+        self.paths.borrow_mut().insert(name.into(), path.into());
+        let file = File::open(path).map_err(|error| cannot_open(name, &error))?;
+        let size = file.metadata().map_or(0, |facts| facts.len());
+        read_all(name, file, size, kind)
+    }
+
+    /// The name that the file at `path` was first known by.
+    fn name_of(&self, path: &Path, name: String) -> String {
+        match path.canonicalize() {
+            Ok(identity) => self.names.borrow_mut().entry(identity).or_insert(name).clone(),
+            Err(_) => name,
+        }
+    }
+}
+
+impl Host for Files {
+    fn print(&self, line: &str) -> Result<(), Diagnostic> {
+        if self.prints_aside {
+            console::write_err(&format!("{line}\n"));
+        } else {
+            console::print(line);
+        }
+        Ok(())
+    }
+
+    fn note(&self, line: &str) {
+        console::write_err(&format!("{}\n", printable(line)));
+    }
+
+    fn open(&self, path: &str, from: &Rc<Source>) -> Result<(String, Vec<u8>), Diagnostic> {
+        let asker = self.paths.borrow().get(&from.name).cloned();
+        if let Some(asker) = &asker {
+            self.name_of(asker, from.name.clone());
+        }
+        let path = asker.as_deref().and_then(Path::parent).unwrap_or(Path::new("")).join(path);
+        let name = self.name_of(&path, tidy(&path).display().to_string());
+        let bytes = self.read(&name, &path, Kind::Input);
+        Ok((name, bytes.map_err(|mut failure| failure.diagnostics.remove(0))?))
+    }
+}
+
+/// Reads no further than the limit. `size` is 0 where it is not known.
+pub fn read_all(name: &str, reader: impl Read, size: u64, kind: Kind) -> Outcome<Vec<u8>> {
+    kind.admit(name, size)?;
+    let mut bytes = Vec::with_capacity(size as usize);
+    let read = reader.take(kind.limit() + 1).read_to_end(&mut bytes);
+    if read.map_err(|error| cannot_open(name, &error))? as u64 > kind.limit() {
+        kind.admit(name, u64::MAX)?;
+    }
+    Ok(bytes)
+}
+
+pub fn cannot_open(name: &str, error: &io::Error) -> Failure {
+    Failure::usage(Diagnostic::error(format!("cannot open {name}: {}", reason(error))))
+}
+
+pub fn reason(error: &io::Error) -> String {
+    match error.kind() {
+        ErrorKind::NotFound | ErrorKind::NotADirectory => "there is no such file".into(),
+        ErrorKind::IsADirectory => "it is a folder".into(),
+        ErrorKind::PermissionDenied => "you do not have permission".into(),
+        ErrorKind::InvalidInput => "that is not a file's name".into(),
+        _ => error.to_string().split(" (os error").next().unwrap_or_default().to_lowercase(),
+    }
+}
+
+/// The path without any `./`.
+fn tidy(path: &Path) -> PathBuf {
+    let tidied: PathBuf = path.components().filter(|part| *part != Component::CurDir).collect();
+    if tidied.as_os_str().is_empty() { path.into() } else { tidied }
+}
+
+pub fn is_script(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("puz"))
+}
+
+/// Each path that is not a folder, and the scripts in each that is, at any depth.
+pub fn scripts_in(paths: &[PathBuf]) -> Outcome<Vec<PathBuf>> {
+    let mut scripts = Vec::new();
+    for path in paths {
+        let before = scripts.len();
+        if path.is_dir() {
+            search(path, &mut scripts).map_err(|error| cannot_open(&shown(path), &error))?;
+        } else {
+            scripts.push(path.clone());
+        }
+        if scripts.len() == before {
+            let place = if path == Path::new(".") { "this folder".into() } else { shown(path) };
+            let error = Diagnostic::error(format!("there are no .puz scripts in {place}"));
+            return Err(Failure::usage(error.hint("`puz new NAME` starts one")));
+        }
+    }
+    Ok(scripts)
+}
+
+pub fn shown(path: &Path) -> String {
+    path.display().to_string()
+}
+
+/// Leaves out hidden files and folders, and follows no link to a folder.
+fn search(folder: &Path, scripts: &mut Vec<PathBuf>) -> io::Result<()> {
+    let mut entries = fs::read_dir(folder)?.collect::<io::Result<Vec<_>>>()?;
+    entries.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    entries.sort_by_key(fs::DirEntry::file_name);
+    for entry in entries {
+        let path = tidy(&entry.path());
+        if entry.file_type()?.is_dir() {
+            if let Err(error) = search(&path, scripts) {
+                console::notice(&format!("skipping {}: {}", shown(&path), reason(&error)));
+            }
+        } else if is_script(&path) {
+            scripts.push(path);
+        }
+    }
+    Ok(())
+}
