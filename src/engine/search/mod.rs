@@ -80,6 +80,25 @@ impl Search {
         }
     }
 
+    /// Visits the nodes in the order they were settled, each with its cost.
+    #[inline]
+    pub fn each_settled<E>(
+        &self,
+        mut visit: impl FnMut(Node, Num) -> Result<(), E>,
+    ) -> Result<(), E> {
+        match &self.costs {
+            Costs::Layers(ends) => {
+                let starts = std::iter::once(&0).chain(ends);
+                (0..).zip(starts.zip(ends)).try_for_each(|(cost, (&start, &end))| {
+                    (start..end).try_for_each(|node| visit(node, Num::Small(cost)))
+                })
+            }
+            Costs::Each { costs, settled } => {
+                settled.iter().try_for_each(|&node| visit(node, costs[node as usize].clone()))
+            }
+        }
+    }
+
     pub fn best_cost(&self) -> Option<Num> {
         self.goals.first().map(|&goal| self.cost_of(goal))
     }

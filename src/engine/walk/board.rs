@@ -1,6 +1,6 @@
 //! The grid as a walker sees it, and what happens in one step.
 
-use super::rules::{Kind, Outcome, Rules};
+use super::rules::{Kind, Outcome, PLAIN, Rules};
 use super::{Cell, State, Trouble};
 use crate::engine::limits::Halt;
 use crate::engine::number::Num;
@@ -91,6 +91,35 @@ impl Board {
         let (dx, dy) = self.steps[usize::from(state.heading)];
         let at = self.cell(i64::from(state.at.x) - dx, i64::from(state.at.y) - dy)?;
         Some(State { at, ..state })
+    }
+
+    /// How far apart in `kinds` the cells of one step lie, on a board that does not wrap.
+    pub(super) fn stride(&self, heading: u8) -> isize {
+        let (dx, dy) = self.steps[usize::from(heading)];
+        (dy * i64::from(self.width) + dx) as isize
+    }
+
+    /// How many steps lead to the edge: forwards for a `sign` of 1, backwards for -1.
+    pub(super) fn room(&self, state: State, sign: i64) -> u32 {
+        let (dx, dy) = self.steps[usize::from(state.heading)];
+        let along = |at: u32, step: i64, side: u32| {
+            let left = if step < 0 { at } else { side - 1 - at };
+            left.checked_div(step.unsigned_abs() as u32).unwrap_or(u32::MAX)
+        };
+        along(state.at.x, dx * sign, self.width).min(along(state.at.y, dy * sign, self.height))
+    }
+
+    /// The last state that the walker reaches over plain cells, on a board that does not wrap.
+    pub(super) fn slide(&self, state: State) -> State {
+        let (stride, mut index) = (self.stride(state.heading), self.index(state.at));
+        let is_plain = |_: &u32| {
+            index = index.wrapping_add_signed(stride);
+            self.kinds[index] == PLAIN
+        };
+        let count = (0..self.room(state, 1)).take_while(is_plain).count() as i64;
+        let (dx, dy) = self.steps[usize::from(state.heading)];
+        let moved = |from: u32, step: i64| (i64::from(from) + count * step) as u32;
+        State { at: Cell { x: moved(state.at.x, dx), y: moved(state.at.y, dy) }, ..state }
     }
 
     /// Whether `cell` is still to come for a walker whose line it lies on.

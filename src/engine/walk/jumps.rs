@@ -150,25 +150,25 @@ impl Jumps {
     }
 
     #[inline(never)]
-    fn find_run(&mut self, board: &Board, mut state: State) -> u32 {
-        while let Some(at) = board.ahead(state).filter(|&at| board.kind(at) == PLAIN) {
-            state.at = at;
-        }
-        let run = self.links.len() as u32;
+    fn find_run(&mut self, board: &Board, state: State) -> u32 {
+        let (run, end) = (self.links.len() as u32, board.slide(state));
         self.links.push(Link { next: UNKNOWN, stamp: 0 });
-        self.ends.push(state);
-        self.fill(board, state, run);
+        self.ends.push(end);
+        self.fill(board, end, run);
         run
     }
 
-    /// Gives this number to each state of the run that ends at `state`.
-    fn fill(&mut self, board: &Board, mut state: State, run: u32) {
-        loop {
-            self.run_of[board.state_index(state)] = run;
-            match board.behind(state) {
-                Some(before) if board.kind(state.at) == PLAIN => state = before,
-                _ => return,
+    /// Gives this number to each state of the run with that `end`.
+    fn fill(&mut self, board: &Board, end: State, run: u32) {
+        let (stride, mut index) = (board.stride(end.heading), board.index(end.at));
+        let run_of = &mut self.run_of[board.state_index(end) - index..][..board.kinds.len()];
+        run_of[index] = run;
+        for _ in 0..board.room(end, -1) {
+            if board.kinds[index] != PLAIN {
+                break;
             }
+            index = index.wrapping_add_signed(-stride);
+            run_of[index] = run;
         }
     }
 

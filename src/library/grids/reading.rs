@@ -29,9 +29,12 @@ pub(super) static BUILTINS: &[Builtin] = &[
         .example(r#"filled(3, 2, ".")"#, "...\n..."),
 ];
 
+const RAGGED: &str = r#"mend the row; for a ragged grid, `pad: " "` fills short rows"#;
+
 /// The characters that may be cells.
 struct Alphabet<'a> {
     allowed: Option<&'a str>,
+    pad: Option<char>,
     /// What each ASCII character is read as, filled in as they are met.
     known: [Option<char>; 128],
 }
@@ -40,11 +43,14 @@ impl Alphabet<'_> {
     #[inline(always)]
     fn read(&mut self, c: char) -> Option<char> {
         let Some(allowed) = self.allowed else { return Some(c) };
-        match self.known.get_mut(c as usize) {
-            Some(Some(known)) => Some(*known),
-            Some(unknown) => Alphabet::find(allowed, c).inspect(|&found| *unknown = Some(found)),
-            None => Alphabet::find(allowed, c),
+        if let Some(&Some(known)) = self.known.get(c as usize) {
+            return Some(known);
         }
+        let found = self.pad.filter(|&pad| pad == c).or_else(|| Alphabet::find(allowed, c));
+        if let Some(known) = self.known.get_mut(c as usize) {
+            *known = found;
+        }
+        found
     }
 
     #[inline(never)]
@@ -92,12 +98,12 @@ impl Rows<'_> {
         let width = if pad.is_some() { lengths.max().unwrap_or(0) } else { commonest(lengths) };
         let area = if pad.is_some() { width.saturating_mul(height) } else { self.text_length() };
         afford::<Value>(area)?;
-        let mut alphabet = Alphabet { allowed: self.allowed, known: [None; 128] };
+        let mut alphabet = Alphabet { allowed: self.allowed, pad, known: [None; 128] };
         let mut cells = Vec::with_capacity(area);
         for (y, line) in self.lines.iter().enumerate() {
             poll()?;
             for (at, c) in line.char_indices() {
-                match alphabet.read(c).or(pad.filter(|&pad| pad == c)) {
+                match alphabet.read(c) {
                     Some(cell) => cells.push(Value::from(cell)),
                     None => return Err(self.foreign_cell(y, &line[at..at + c.len_utf8()], width)),
                 }
@@ -154,13 +160,12 @@ impl Rows<'_> {
             cells(length(line))
         ));
         if let Some((at, _)) = line.char_indices().nth(width) {
-            let hint = "mend the row; for a ragged grid, `pad: \" \"` fills the shorter ones";
-            return self.point_at(fault.hint(hint), y, &line[at..], "this is past the edge");
+            return self.point_at(fault.hint(RAGGED), y, &line[at..], "this is past the edge");
         }
         let hint = if y + 1 == self.lines.len() {
             "it is the last row, so the text may have been cut off; `pad: \" \"` fills short rows"
         } else {
-            "mend the row; for a ragged grid, `pad: \" \"` fills short rows"
+            RAGGED
         };
         self.point_at(
             fault.hint(hint),
@@ -179,12 +184,19 @@ impl Rows<'_> {
             Some(allowed) => Alphabet::find(allowed, c).is_none(),
             None => !below.contains(&c),
         };
-        let foreign_letters = first.chars().filter(|&c| c.is_alphabetic() && is_foreign(c)).count();
-        let rows_below = rest.iter().all(|line| length(line) == length(rest[0]));
-        let unlike_them = self.allowed.is_some()
-            || first.contains([' ', ':'])
-            || below.iter().filter(|c| c.is_alphabetic()).count() * 2 < below.len();
-        (foreign_letters >= 2 && !rest.is_empty() && rows_below && unlike_them).then(|| {
+        let foreign: Vec<char> = first.chars().filter(|&c| c != ' ' && is_foreign(c)).collect();
+        let is_words = foreign.iter().filter(|c| c.is_alphabetic()).count() >= 2
+            && 2 * foreign.len() > first.chars().filter(|&c| c != ' ').count();
+        let last = rest.last()?;
+        let is_above_rows = if self.allowed.is_some() {
+            !last.trim().chars().any(is_foreign)
+        } else {
+            // In a grid of letters, one word may just be a row of the wrong length.
+            let mostly_signs = 2 * below.iter().filter(|c| c.is_alphabetic()).count() < below.len();
+            rest.iter().all(|line| length(line) == length(last))
+                && (mostly_signs || first.contains([' ', ':']))
+        };
+        (is_words && is_above_rows).then(|| {
             let fault = Fault::new("this line looks like a title, not a row of the grid")
                 .hint("remove it, so that the text holds only the grid");
             self.point_at(fault, 0, first, "the grid starts below this")

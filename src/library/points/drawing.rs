@@ -109,6 +109,10 @@ impl Raster {
 }
 
 fn render(args: &mut Args) -> Result<Value> {
+    if let Value::Grid(_) = args[0] {
+        let hint = "a grid prints as its rows, and `str(g)` gives that text";
+        return Err(args.wrong(0, "points or a walk").hint(hint));
+    }
     let raster = Raster::of_points(&args[0]).blame(0)?;
     let on = args.optional(1, Args::text)?.unwrap_or("#");
     let off = args.optional(2, Args::text)?.unwrap_or(".");

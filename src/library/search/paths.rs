@@ -134,12 +134,11 @@ fn path(args: &mut Args) -> Result<Value> {
 fn costs(args: &mut Args) -> Result<Value> {
     let found: &SearchValue = args.object(0, "a search")?;
     found.costs.get(|| {
-        let settled = found.search.settled();
-        let mut costs = Table::with_capacity(settled.len());
-        for node in settled {
+        let mut costs = Table::with_capacity(found.states.len());
+        found.search.each_settled(|node, cost| {
             poll()?;
-            costs.insert(found.state(node).clone(), found.search.cost_of(node).into())?;
-        }
+            costs.insert(found.state(node).clone(), cost.into())
+        })?;
         Ok(Dict::new(costs, None).into())
     })
 }
