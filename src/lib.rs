@@ -4,6 +4,7 @@
 #[doc(hidden)]
 pub mod cli;
 
+mod api;
 mod diagnostic;
 mod engine;
 mod eval;
@@ -13,3 +14,5 @@ mod resolve;
 mod session;
 mod syntax;
 mod value;
+
+pub use api::{Error, Output, check, run};

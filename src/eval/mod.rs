@@ -21,6 +21,8 @@ pub mod progress;
 mod reads;
 mod solve;
 mod template;
+#[cfg(test)]
+mod tests;
 mod variables;
 
 use std::rc::Rc;

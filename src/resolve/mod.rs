@@ -15,6 +15,8 @@ mod simplify;
 mod solve;
 mod statements;
 mod tables;
+#[cfg(test)]
+mod tests;
 mod top_level;
 pub mod tree;
 
@@ -33,6 +35,14 @@ use tree::{FnId, Node, VarId};
 
 /// The global that holds the puzzle's input.
 pub const INPUT: VarId = VarId(0);
+
+/// Always, except where a test compares the rewritten tree with the plain one.
+fn is_optimising() -> bool {
+    #[cfg(test)]
+    return !tests::IS_PLAIN.get();
+    #[cfg(not(test))]
+    true
+}
 
 /// Finds the file that a `use` in `from` names. One file must always get one name.
 pub type Loader<'a> = dyn FnMut(&str, &Rc<Source>) -> Result<Rc<Source>, Diagnostic> + 'a;
@@ -212,7 +222,7 @@ impl Pass<'_> {
         if self.diagnostics.iter().any(Diagnostic::is_error) {
             return Err(self.diagnostics);
         }
-        for (function, body) in &mut self.unit.bodies {
+        for (function, body) in self.unit.bodies.iter_mut().filter(|_| is_optimising()) {
             simplify::simplify(tables, body);
             liveness::mark_last_uses(tables, *function, body);
         }

@@ -17,6 +17,8 @@ mod range;
 mod record;
 mod sets;
 mod table;
+#[cfg(test)]
+mod tests;
 mod text;
 mod tuple;
 pub mod unknown;

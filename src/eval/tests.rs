@@ -1,0 +1,137 @@
+//! Every specialised node against the general operation that it stands in for.
+
+use super::conditions::holds;
+use super::operators::{General, Operator, with_operator};
+use crate::engine::number::Num;
+use crate::syntax::ast::{BinaryOp, CompareOp};
+use crate::value::print::literal;
+use crate::value::{Result, Value, access, arithmetic};
+
+const OPERATORS: [BinaryOp; 12] = {
+    use BinaryOp as B;
+    [B::Add, B::Subtract, B::Multiply, B::Divide, B::FloorDivide, B::Modulo, B::Power, B::BitOr, B::BitXor, B::BitAnd, B::ShiftLeft, B::ShiftRight]
+};
+
+const COMPARISONS: [CompareOp; 8] = {
+    use CompareOp as C;
+    [C::Equal, C::NotEqual, C::Less, C::LessOrEqual, C::Greater, C::GreaterOrEqual, C::In, C::NotIn]
+};
+
+fn edge_ints() -> Vec<Value> {
+    let mut ints: Vec<Value> = [0, 1, -1, 2, -7, 8, 63, 64, 1 << 32, i64::MAX, i64::MIN].map(Value::Int).into();
+    ints.push(Num::from(1i128 << 63).into());
+    ints
+}
+
+fn edge_values() -> Vec<Value> {
+    let wide = i64::from(i32::MAX);
+    let others = [
+        Value::point(1, -1),
+        Value::point(wide, -wide - 1),
+        Value::point(wide + 1, 0),
+        Value::tuple([1, -2, (1 << 20) - 1].map(Value::Int)),
+        Value::tuple([3, 2, 1].map(Value::Int)),
+        "a".into(),
+        "a longer téxt".into(),
+        vec![Value::Int(1), Value::Int(-1)].into(),
+        Value::None,
+    ];
+    edge_ints().into_iter().chain(others).collect()
+}
+
+/// The two operands as constants, globals, locals, shared `var`s and calls, in every pairing.
+fn in_every_shape(a: &Value, b: &Value, write: impl Fn(&str, &str) -> Vec<String>, expected: Result<Value>) {
+    let (a, b) = (literal(a).unwrap(), literal(b).unwrap());
+    let shapes = |name: &str, value: &str| [format!("({value})"), format!("g{name}"), name.into(), format!("s{name}"), format!("same({name})")];
+    let (lefts, rights) = (shapes("a", &a), shapes("b", &b));
+    let uses: Vec<String> = lefts.iter().flat_map(|x| rights.iter().flat_map(|y| write(x, y))).collect();
+    let script = |uses: &[String]| {
+        let items = uses.iter().map(|code| format!("if true {{ {code} }}")).collect::<Vec<_>>().join(",\n");
+        format!(
+            "var (ga, gb) = ({a}, {b})\nfn same(x) = x\n\
+             fn all(var a, var b) {{ var (sa, sb) = (a, b); let keep = () => (sa, sb); [{items}] }}\nall(ga, gb)"
+        )
+    };
+    match expected {
+        Ok(value) => {
+            let all = literal(&vec![value; uses.len()].into()).unwrap();
+            assert_eq!(crate::run(&script(&uses), "").unwrap().value.unwrap(), all, "{a} and {b} in {}", uses[0]);
+        }
+        Err(fault) => {
+            let message = fault.into_diagnostic().message;
+            // One failure ends a script, so only a spread of the shapes is tried.
+            for code in uses.chunks(1).step_by(uses.len().div_ceil(3) | 1) {
+                assert_eq!(crate::run(&script(code), "").unwrap_err().message(), message, "{a} and {b} in {code:?}");
+            }
+        }
+    }
+}
+
+fn each_pair(values: &[Value], mut check: impl FnMut(&Value, &Value)) {
+    values.iter().for_each(|a| values.iter().for_each(|b| check(a, b)));
+}
+
+fn is_variable(shape: &str) -> bool {
+    !shape.contains('(')
+}
+
+#[test]
+fn operators_agree_with_the_general_ones() {
+    for op in OPERATORS {
+        let (general, symbol): (General, _) = (with_operator!(op, Op => Op::GENERAL), op.symbol());
+        let is_for_points = matches!(op, BinaryOp::Add | BinaryOp::Subtract);
+        each_pair(&if is_for_points { edge_values() } else { edge_ints() }, |a, b| {
+            let write = |x: &str, y: &str| {
+                let mut uses = vec![format!("{x} {symbol} {y}")];
+                if is_variable(x) {
+                    uses.push(format!("let old = {x}; {x} {symbol}= {y}; let new = {x}; {x} = old; new"));
+                } else {
+                    uses.push(format!("var xs = [{x}]; xs[0] {symbol}= {y}; xs[0]"));
+                }
+                uses
+            };
+            in_every_shape(a, b, write, general(a.clone(), b.clone()));
+        });
+    }
+}
+
+#[test]
+fn comparisons_agree_with_the_general_ones() {
+    let values = edge_values();
+    let some: Vec<Value> = values[..3].iter().chain(&values[9..]).cloned().collect();
+    for op in COMPARISONS {
+        let symbol = op.symbol();
+        each_pair(&some, |a, b| {
+            let write = |x: &str, y: &str| vec![format!("{x} {symbol} {y}"), format!("{x} == {x} {symbol} {y}")];
+            in_every_shape(a, b, write, holds(op, a, b).map(Value::from));
+        });
+    }
+}
+
+#[test]
+fn indices_agree_with_the_general_one() {
+    let values = edge_values();
+    for base in &values[11..] {
+        for key in &values[..13] {
+            let write = |x: &str, y: &str| vec![format!("{x}[{y}]"), format!("let rows = [{x}]; rows[0][{y}]")];
+            in_every_shape(base, key, write, access::index(base, key));
+        }
+    }
+}
+
+#[test]
+fn a_product_modulo_agrees_with_its_two_steps() {
+    for modulus in [1_000_000_007, i64::MAX, -7, 0] {
+        each_pair(&edge_ints(), |a, b| {
+            let expected = arithmetic::multiply(a.clone(), b.clone()).and_then(|n| arithmetic::modulo(n, modulus.into()));
+            in_every_shape(a, b, |x, y| vec![format!("{x} * {y} % {modulus}")], expected);
+        });
+    }
+}
+
+#[test]
+fn counting_loops_reach_the_edges_of_machine_ints() {
+    let script = "let top = 2**63 - 1\n\
+        [[n - top for n in top - 1..=top], [n - top for n in top..top + 2], [n + top for n in -top - 2..-top]]";
+    assert_eq!(crate::run(script, "").unwrap().value.unwrap(), "[[-1, 0], [0, 1], [-2, -1]]");
+}
