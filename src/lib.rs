@@ -8,6 +8,8 @@ mod api;
 mod diagnostic;
 mod engine;
 mod eval;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod library;
 mod picture;
 mod resolve;

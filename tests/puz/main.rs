@@ -6,4 +6,7 @@ mod docs;
 
 mod golden;
 
+mod limits;
+mod mistakes;
 mod program;
+mod saved_files;

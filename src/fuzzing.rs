@@ -1,0 +1,24 @@
+//! Limits for the fuzz targets, which have no command line to set them.
+
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use crate::engine::limits::{self, Halt};
+use crate::{Error, Output};
+
+/// Runs a script for at most a tenth of a second, refusing allocations of over 16 MiB.
+pub fn run_briefly(script: &str, input: &str) -> Result<Output, Error> {
+    limits::set_memory_limit(16 << 20);
+    limits::clear_alarm();
+    let (running, finished) = mpsc::channel::<()>();
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            if finished.recv_timeout(Duration::from_millis(100)) == Err(RecvTimeoutError::Timeout) {
+                limits::raise_alarm(Halt::OutOfTime);
+            }
+        });
+        let outcome = crate::run(script, input);
+        drop(running);
+        outcome
+    })
+}
