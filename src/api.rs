@@ -73,18 +73,24 @@ fn script_source(script: &str) -> Result<Rc<Source>, Vec<Diagnostic>> {
     decode_script("script.puz", script.into()).map_err(|error| vec![error])
 }
 
-fn run_in(session: &mut Session, recorder: &Recorder, script: &str, input: &str) -> Result<Output, Vec<Diagnostic>> {
+fn run_in(
+    session: &mut Session,
+    recorder: &Recorder,
+    script: &str,
+    input: &str,
+) -> Result<Output, Vec<Diagnostic>> {
     let program = session.compile(&script_source(script)?)?;
     let input = decode_input("input.txt", input.into()).map_err(|error| vec![error])?;
     let mut output = Output::default();
-    let outcome = session.run(&program, &Setup { input: Some(input), ..Setup::default() }, &mut |event| {
-        match event {
-            Event::Answer(part, answer) => output.parts.push((part.into(), display(&answer)?)),
-            Event::Result(value) => output.value = Some(display(&value)?),
-            _ => {}
-        }
-        Ok(())
-    });
+    let outcome =
+        session.run(&program, &Setup { input: Some(input), ..Setup::default() }, &mut |event| {
+            match event {
+                Event::Answer(part, answer) => output.parts.push((part.into(), display(&answer)?)),
+                Event::Result(value) => output.value = Some(display(&value)?),
+                _ => {}
+            }
+            Ok(())
+        });
     output.printed = recorder.0.take();
     outcome.map(|()| output).map_err(|error| vec![error])
 }
@@ -102,7 +108,8 @@ fn run_in(session: &mut Session, recorder: &Recorder, script: &str, input: &str)
 /// If the script fails its checks, or fails while running.
 pub fn run(script: &str, input: &str) -> Result<Output, Error> {
     let recorder = Rc::new(Recorder::default());
-    run_in(&mut Session::new(recorder.clone()), &recorder, script, input).map_err(|errors| Error::of(&errors))
+    run_in(&mut Session::new(recorder.clone()), &recorder, script, input)
+        .map_err(|errors| Error::of(&errors))
 }
 
 /// Checks a script without running it.
@@ -115,6 +122,7 @@ pub fn run(script: &str, input: &str) -> Result<Output, Error> {
 ///
 /// If it has a syntax error, an unknown name or a call that fits no function.
 pub fn check(script: &str) -> Result<(), Error> {
-    let compiled = script_source(script).and_then(|source| Session::new(Rc::new(Recorder::default())).compile(&source));
+    let compiled = script_source(script)
+        .and_then(|source| Session::new(Rc::new(Recorder::default())).compile(&source));
     compiled.map(drop).map_err(|errors| Error::of(&errors))
 }

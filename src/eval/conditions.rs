@@ -218,14 +218,21 @@ impl Builder<'_> {
 
     fn chain(&mut self, first: &Node, links: &[(CompareOp, Node)]) -> Test {
         let (first, links) = self.links(first, links);
+        let is_bounds_check =
+            matches!(&*links, [low, high] if low.accepted > 0 && high.accepted > 0);
         closure(move |m, f| {
+            if is_bounds_check
+                && let [low, high] = &*links
+                && let (Some(a), Some(b), Some(c)) =
+                    (first.peek_int(m, f), low.right.peek_int(m, f), high.right.peek_int(m, f))
+            {
+                return Ok(low.ints_hold(a, b) & high.ints_hold(b, c));
+            }
             let mut left = first.eval(m, f)?;
-            for Link { op, right, site } in &links {
+            for link @ Link { op, right, site, accepted } in &links {
                 let right = right.eval(m, f)?;
-                let verdict = match (&left, &right, accepted(*op)) {
-                    (Value::Int(a), Value::Int(b), accepted @ 1..) => {
-                        Ok(accepted >> (a.cmp(b) as i8 + 1) & 1 == 1)
-                    }
+                let verdict = match (&left, &right, accepted) {
+                    (Value::Int(a), Value::Int(b), 1..) => Ok(link.ints_hold(*a, *b)),
                     _ => finish(m, *op, left.clone(), right.clone(), site),
                 };
                 left.set(right);
@@ -247,6 +254,7 @@ impl Builder<'_> {
         let lefts = [first].into_iter().chain(links.iter().map(|(_, node)| node));
         let links = lefts.zip(links).map(|(left, (op, right))| Link {
             op: *op,
+            accepted: accepted(*op),
             right: self.operand(right),
             site: Site::new(&left.span.to(&right.span), [&left.span, &right.span]),
         });
@@ -260,6 +268,14 @@ pub struct Link {
     pub op: CompareOp,
     pub right: Operand,
     pub site: Box<Site>,
+    accepted: u8,
+}
+
+impl Link {
+    #[inline(always)]
+    fn ints_hold(&self, a: i64, b: i64) -> bool {
+        self.accepted >> (a.cmp(&b) as i8 + 1) & 1 == 1
+    }
 }
 
 fn membership(op: CompareOp, item: Operand, collection: Operand, site: Box<Site>) -> Test {

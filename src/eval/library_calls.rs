@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::assign::change_inside;
-use super::calls::{arrange, fill, with_frame};
+use super::calls::{arrange, fill, on_stack, with_frame};
 use super::comprehension::Stream;
 use super::operand::{Child, Operand};
 use super::reads::{PathStep, eval_keys};
@@ -246,6 +246,21 @@ struct Change {
 }
 
 impl Change {
+    /// For a whole variable and a function of one form, whose `N` slots are filled in order.
+    #[inline(always)]
+    fn run_plainly<const N: usize>(
+        &self,
+        m: &mut Machine,
+        f: &mut Frame,
+        change: fn(&mut Value, &mut Args) -> Result<Value>,
+    ) -> Eval<Value> {
+        on_stack::<N, _>(N, |args| {
+            eval_into(&mut args[1..], &self.args[..N - 1], m, f)?;
+            let outcome = self.root.change(m, f, |target| change(target, &mut Args(args)))?;
+            m.check(outcome, &self.dispatch.site)
+        })
+    }
+
     #[inline(always)]
     fn run(&self, m: &mut Machine, f: &mut Frame, keys: &[Value]) -> Eval<Value> {
         let Dispatch { forms, width, site } = &self.dispatch;
@@ -357,6 +372,19 @@ impl Builder<'_> {
             args: self.operands(args),
             dispatch,
         };
+        match (forms, &change.steps[..]) {
+            ([form], [])
+                if let (Run::Changing(run), true) =
+                    (form.builtin.run, form.is_in_order && form.width == args.len() + 1) =>
+            {
+                match form.width {
+                    1 => return closure(move |m, f| change.run_plainly::<1>(m, f, run).map(T::of)),
+                    2 => return closure(move |m, f| change.run_plainly::<2>(m, f, run).map(T::of)),
+                    _ => {}
+                }
+            }
+            _ => {}
+        }
         if change.steps.is_empty() {
             return closure(move |m, f| change.run(m, f, &[]).map(T::of));
         }

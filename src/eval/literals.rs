@@ -85,14 +85,20 @@ impl Builder<'_> {
     pub(super) fn format(&mut self, pieces: &[Node], span: &Span) -> Expr {
         let (pieces, span) = (self.operands(pieces), span.clone());
         closure(move |m, f| {
-            let mut text = String::with_capacity(16);
+            let mut text = std::mem::take(&mut m.spare_text);
             for piece in &pieces {
                 piece
                     .look(m, f, |value| write_display(value, &mut text))?
                     .map_err(|fault| m.fail(fault, &span))?;
                 m.poll(&span)?;
             }
-            Ok(text.into())
+            if text.len() > 1024 {
+                return Ok(text.into());
+            }
+            let built = text.as_str().into();
+            text.clear();
+            m.spare_text = text;
+            Ok(built)
         })
     }
 

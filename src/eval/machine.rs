@@ -37,6 +37,8 @@ pub struct Machine {
     pub(super) jump: Jump,
     pub(super) returned: Value,
     error: Option<Diagnostic>,
+    /// An empty buffer with some room, so that building a short text allocates nothing.
+    pub(super) spare_text: String,
     pub(super) call_depth: usize,
     stack: StackRoom,
     /// Whether a loop is running, so that the next one is not the outermost.
@@ -84,6 +86,7 @@ impl Machine {
             jump: Jump::Error,
             returned: Value::Unset,
             error: None,
+            spare_text: String::new(),
             call_depth: 0,
             stack: StackRoom::default(),
             in_loop: false,

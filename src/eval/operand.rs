@@ -24,7 +24,8 @@ pub enum Operand {
     /// The last use of a local.
     Moved(usize),
     Const(Value),
-    Other(Box<Variable>),
+    Global(usize, Box<Variable>),
+    Shared(Box<Variable>),
 }
 
 impl Child<Value> for Operand {
@@ -38,7 +39,12 @@ impl Child<Value> for Operand {
             Operand::Local(slot) => Ok(f[*slot].clone()),
             Operand::Moved(slot) => Ok(f[*slot].take()),
             Operand::Const(value) => Ok(value.clone()),
-            Operand::Other(variable) => variable.fetch(m, f),
+            Operand::Global(slot, variable)
+                if !(variable.is_last_use || m.globals[*slot].is_unset()) =>
+            {
+                Ok(m.globals[*slot].clone())
+            }
+            Operand::Global(_, variable) | Operand::Shared(variable) => variable.fetch(m, f),
         }
     }
 }
@@ -50,8 +56,20 @@ impl Operand {
             Operand::Const(value) => closure(move |_, _| Ok(value.clone())),
             Operand::Local(slot) => closure(move |_, f| Ok(f[slot].clone())),
             Operand::Moved(slot) => closure(move |_, f| Ok(f[slot].take())),
-            Operand::Other(variable) => closure(move |m, f| variable.fetch(m, f)),
+            other => closure(move |m, f| other.eval(m, f)),
         }
+    }
+
+    /// Its value, if it is a variable or a constant that holds a machine int.
+    #[inline(always)]
+    pub fn peek_int(&self, m: &Machine, f: &Frame) -> Option<i64> {
+        let value = match self {
+            Operand::Local(slot) | Operand::Moved(slot) => &f[*slot],
+            Operand::Const(value) => value,
+            Operand::Global(slot, _) => &m.globals[*slot],
+            Operand::Node(_) | Operand::Shared(_) => return None,
+        };
+        if let Value::Int(n) = value { Some(*n) } else { None }
     }
 
     /// Looks at the value, without taking a reference to a variable's.
@@ -66,12 +84,7 @@ impl Operand {
         let value = match self {
             Operand::Local(slot) => &f[*slot],
             Operand::Const(value) => value,
-            Operand::Other(variable)
-                if let Slot::Global(slot) = variable.slot
-                    && !m.globals[slot].is_unset() =>
-            {
-                &m.globals[slot]
-            }
+            Operand::Global(slot, _) if !m.globals[*slot].is_unset() => &m.globals[*slot],
             _ => {
                 *owned = self.eval(m, f)?;
                 &*owned
@@ -123,11 +136,7 @@ impl Fixed for Local {
 impl Child<Value> for Global {
     #[inline(always)]
     fn eval(&self, m: &mut Machine, f: &mut Frame) -> Eval<Value> {
-        #[inline(never)]
-        fn fetch(variable: &Variable, m: &mut Machine, f: &mut Frame) -> Eval<Value> {
-            variable.fetch(m, f)
-        }
-        if let Value::Int(n) = m.globals[self.0] { Ok(Value::Int(n)) } else { fetch(&self.1, m, f) }
+        if let Value::Int(n) = m.globals[self.0] { Ok(Value::Int(n)) } else { self.1.fetch(m, f) }
     }
 }
 
@@ -178,9 +187,7 @@ macro_rules! fixing {
                 let $operand = Int(n, $crate::value::Value::Int(n));
                 $body
             }
-            Operand::Other(variable)
-                if let $crate::eval::variables::Slot::Global(slot) = variable.slot =>
-            {
+            Operand::Global(slot, variable) => {
                 let $operand = Global(slot, variable);
                 $body
             }
@@ -207,7 +214,8 @@ impl Builder<'_> {
         match variable.slot {
             Slot::Local(slot) if variable.is_last_use => Operand::Moved(slot),
             Slot::Local(slot) => Operand::Local(slot),
-            _ => Operand::Other(Box::new(variable)),
+            Slot::Global(slot) => Operand::Global(slot, Box::new(variable)),
+            Slot::Shared(_) => Operand::Shared(Box::new(variable)),
         }
     }
 

@@ -1,5 +1,7 @@
 //! Fitting a value to a pattern, and saying why it does not fit.
 
+use std::rc::Rc;
+
 use super::machine::Unwind;
 use super::template::{Strictness, Template};
 use super::variables::Slot;
@@ -232,7 +234,7 @@ fn not_fitting(wanted: &str, value: &Value) -> Fault {
         count_of_items(items.len())
     ));
     match (items.first().and_then(Value::origin), items.last().and_then(Value::origin)) {
-        (Some(first), Some(last)) if std::rc::Rc::ptr_eq(&first.source, &last.source) => {
+        (Some(first), Some(last)) if Rc::ptr_eq(&first.source, &last.source) => {
             fault.in_data(&first.to(last), "the items come from here")
         }
         _ => fault,
@@ -282,10 +284,14 @@ fn fit_around(
         return Ok(false);
     };
     let rest_end = items.len() + 1 + rest - patterns.len();
+    let middle = || match value {
+        Value::List(list) => Rc::clone(list).slice(rest..rest_end),
+        _ => items[rest..rest_end].to_vec().into(),
+    };
     Ok(fit_all(&patterns[..rest], m, f, &items, strictness)?
         && fit_all(&patterns[rest + 1..], m, f, &items[rest_end..], strictness)?
         && (matches!(patterns[rest].shape, Shape::Ignore)
-            || patterns[rest].fit(m, f, &items[rest..rest_end].to_vec().into(), strictness)?))
+            || patterns[rest].fit(m, f, &middle(), strictness)?))
 }
 
 #[cold]

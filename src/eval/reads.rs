@@ -85,6 +85,16 @@ fn field(base: &Value, name: FieldName, axis: Option<usize>) -> value::Result<Va
     match (base, axis) {
         (Value::Point(point), Some(0)) => Ok(Value::Int(point.x())),
         (Value::Point(point), Some(1)) => Ok(Value::Int(point.y())),
+        (Value::Packed(packed), Some(axis)) if axis < packed.len() => {
+            Ok(Value::Int(packed.ints()[axis]))
+        }
+        (Value::Tuple(_) | Value::Pair(_), Some(axis))
+            if let Some(items) = base.stored_items()
+                && axis < items.len()
+                && items.iter().all(Value::is_number) =>
+        {
+            Ok(items[axis].clone())
+        }
         (Value::Record(record), _) if let Some(found) = record.get(name) => Ok(found.clone()),
         _ => access::field(base, name).map_err(|fault| field_fault(fault, base, name)),
     }

@@ -365,7 +365,7 @@ impl Builder<'_> {
         closure(move |m, f| {
             let mut all = Conjunction::default();
             let mut left = first.eval(m, f)?;
-            for (i, Link { op, right, site }) in links.iter().enumerate() {
+            for (i, Link { op, right, site, .. }) in links.iter().enumerate() {
                 let right = right.eval(m, f)?;
                 let next = if i + 1 < links.len() { right.clone() } else { Value::Unset };
                 let a = std::mem::replace(&mut left, next);

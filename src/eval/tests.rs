@@ -9,7 +9,20 @@ use crate::value::{Result, Value, access, arithmetic};
 
 const OPERATORS: [BinaryOp; 12] = {
     use BinaryOp as B;
-    [B::Add, B::Subtract, B::Multiply, B::Divide, B::FloorDivide, B::Modulo, B::Power, B::BitOr, B::BitXor, B::BitAnd, B::ShiftLeft, B::ShiftRight]
+    [
+        B::Add,
+        B::Subtract,
+        B::Multiply,
+        B::Divide,
+        B::FloorDivide,
+        B::Modulo,
+        B::Power,
+        B::BitOr,
+        B::BitXor,
+        B::BitAnd,
+        B::ShiftLeft,
+        B::ShiftRight,
+    ]
 };
 
 const COMPARISONS: [CompareOp; 8] = {
@@ -18,7 +31,8 @@ const COMPARISONS: [CompareOp; 8] = {
 };
 
 fn edge_ints() -> Vec<Value> {
-    let mut ints: Vec<Value> = [0, 1, -1, 2, -7, 8, 63, 64, 1 << 32, i64::MAX, i64::MIN].map(Value::Int).into();
+    let mut ints: Vec<Value> =
+        [0, 1, -1, 2, -7, 8, 63, 64, 1 << 32, i64::MAX, i64::MIN].map(Value::Int).into();
     ints.push(Num::from(1i128 << 63).into());
     ints
 }
@@ -40,13 +54,28 @@ fn edge_values() -> Vec<Value> {
 }
 
 /// The two operands as constants, globals, locals, shared `var`s and calls, in every pairing.
-fn in_every_shape(a: &Value, b: &Value, write: impl Fn(&str, &str) -> Vec<String>, expected: Result<Value>) {
+fn in_every_shape(
+    a: &Value,
+    b: &Value,
+    write: impl Fn(&str, &str) -> Vec<String>,
+    expected: Result<Value>,
+) {
     let (a, b) = (literal(a).unwrap(), literal(b).unwrap());
-    let shapes = |name: &str, value: &str| [format!("({value})"), format!("g{name}"), name.into(), format!("s{name}"), format!("same({name})")];
+    let shapes = |name: &str, value: &str| {
+        [
+            format!("({value})"),
+            format!("g{name}"),
+            name.into(),
+            format!("s{name}"),
+            format!("same({name})"),
+        ]
+    };
     let (lefts, rights) = (shapes("a", &a), shapes("b", &b));
-    let uses: Vec<String> = lefts.iter().flat_map(|x| rights.iter().flat_map(|y| write(x, y))).collect();
+    let uses: Vec<String> =
+        lefts.iter().flat_map(|x| rights.iter().flat_map(|y| write(x, y))).collect();
     let script = |uses: &[String]| {
-        let items = uses.iter().map(|code| format!("if true {{ {code} }}")).collect::<Vec<_>>().join(",\n");
+        let items =
+            uses.iter().map(|code| format!("if true {{ {code} }}")).collect::<Vec<_>>().join(",\n");
         format!(
             "var (ga, gb) = ({a}, {b})\nfn same(x) = x\n\
              fn all(var a, var b) {{ var (sa, sb) = (a, b); let keep = () => (sa, sb); [{items}] }}\nall(ga, gb)"
@@ -55,13 +84,22 @@ fn in_every_shape(a: &Value, b: &Value, write: impl Fn(&str, &str) -> Vec<String
     match expected {
         Ok(value) => {
             let all = literal(&vec![value; uses.len()].into()).unwrap();
-            assert_eq!(crate::run(&script(&uses), "").unwrap().value.unwrap(), all, "{a} and {b} in {}", uses[0]);
+            assert_eq!(
+                crate::run(&script(&uses), "").unwrap().value.unwrap(),
+                all,
+                "{a} and {b} in {}",
+                uses[0]
+            );
         }
         Err(fault) => {
             let message = fault.into_diagnostic().message;
             // One failure ends a script, so only a spread of the shapes is tried.
             for code in uses.chunks(1).step_by(uses.len().div_ceil(3) | 1) {
-                assert_eq!(crate::run(&script(code), "").unwrap_err().message(), message, "{a} and {b} in {code:?}");
+                assert_eq!(
+                    crate::run(&script(code), "").unwrap_err().message(),
+                    message,
+                    "{a} and {b} in {code:?}"
+                );
             }
         }
     }
@@ -84,7 +122,9 @@ fn operators_agree_with_the_general_ones() {
             let write = |x: &str, y: &str| {
                 let mut uses = vec![format!("{x} {symbol} {y}")];
                 if is_variable(x) {
-                    uses.push(format!("let old = {x}; {x} {symbol}= {y}; let new = {x}; {x} = old; new"));
+                    uses.push(format!(
+                        "let old = {x}; {x} {symbol}= {y}; let new = {x}; {x} = old; new"
+                    ));
                 } else {
                     uses.push(format!("var xs = [{x}]; xs[0] {symbol}= {y}; xs[0]"));
                 }
@@ -102,7 +142,9 @@ fn comparisons_agree_with_the_general_ones() {
     for op in COMPARISONS {
         let symbol = op.symbol();
         each_pair(&some, |a, b| {
-            let write = |x: &str, y: &str| vec![format!("{x} {symbol} {y}"), format!("{x} == {x} {symbol} {y}")];
+            let write = |x: &str, y: &str| {
+                vec![format!("{x} {symbol} {y}"), format!("{x} == {x} {symbol} {y}")]
+            };
             in_every_shape(a, b, write, holds(op, a, b).map(Value::from));
         });
     }
@@ -113,7 +155,9 @@ fn indices_agree_with_the_general_one() {
     let values = edge_values();
     for base in &values[11..] {
         for key in &values[..13] {
-            let write = |x: &str, y: &str| vec![format!("{x}[{y}]"), format!("let rows = [{x}]; rows[0][{y}]")];
+            let write = |x: &str, y: &str| {
+                vec![format!("{x}[{y}]"), format!("let rows = [{x}]; rows[0][{y}]")]
+            };
             in_every_shape(base, key, write, access::index(base, key));
         }
     }
@@ -123,7 +167,8 @@ fn indices_agree_with_the_general_one() {
 fn a_product_modulo_agrees_with_its_two_steps() {
     for modulus in [1_000_000_007, i64::MAX, -7, 0] {
         each_pair(&edge_ints(), |a, b| {
-            let expected = arithmetic::multiply(a.clone(), b.clone()).and_then(|n| arithmetic::modulo(n, modulus.into()));
+            let expected = arithmetic::multiply(a.clone(), b.clone())
+                .and_then(|n| arithmetic::modulo(n, modulus.into()));
             in_every_shape(a, b, |x, y| vec![format!("{x} * {y} % {modulus}")], expected);
         });
     }

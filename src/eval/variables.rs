@@ -46,20 +46,8 @@ pub struct Variable {
 
 impl Variable {
     /// Its value, moved out if this is the last use.
-    #[inline(always)]
-    pub fn fetch(&self, m: &mut Machine, f: &mut Frame) -> Eval<Value> {
-        match self.slot {
-            Slot::Local(slot) if self.is_last_use => Ok(f[slot].take()),
-            Slot::Local(slot) => Ok(f[slot].clone()),
-            Slot::Global(slot) if !self.is_last_use && !m.globals[slot].is_unset() => {
-                Ok(m.globals[slot].clone())
-            }
-            _ => self.fetch_otherwise(m, f),
-        }
-    }
-
     #[inline(never)]
-    fn fetch_otherwise(&self, m: &mut Machine, f: &mut Frame) -> Eval<Value> {
+    pub fn fetch(&self, m: &mut Machine, f: &mut Frame) -> Eval<Value> {
         // An `Unset` left behind would make the assignment that follows look too early.
         let take = |value: &mut Value| std::mem::replace(value, Value::None);
         if self.is_last_use { self.change(m, f, take) } else { self.look(m, f, Value::clone) }

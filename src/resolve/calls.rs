@@ -179,7 +179,9 @@ impl Pass<'_> {
                 Diagnostic::error(format!("`{function}` is a value, not a function")).at(args.call);
             return self.fail(error.hint("write it without brackets"));
         }
-        if super::is_optimising() && let Some(inlined) = self.inlined(function, args) {
+        if super::is_optimising()
+            && let Some(inlined) = self.inlined(function, args)
+        {
             return inlined;
         }
         let (positional, names) = (args.positional(), args.name_texts());

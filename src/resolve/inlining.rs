@@ -1,6 +1,7 @@
 //! `xs.map(x => …)` and its like, turned into comprehensions so that no function is called.
 
 use super::calls::{Arguments, fitting_forms};
+use super::names::{Binding, Lookup, Meaning};
 use super::patterns::Declare;
 use super::tree::{Clause, Collect, Comprehension, Kind, Node, Pattern, PatternKind};
 use super::{Context, Pass};
@@ -22,13 +23,9 @@ impl Pass<'_> {
             "first" => (Duty::Condition, Collect::Stream),
             _ => return None,
         };
-        let [items, lambda @ ast::Expr { kind: ExprKind::Lambda { params, body }, .. }] =
-            args.values[..]
-        else {
-            return None;
-        };
+        let [items, lambda] = args.values[..] else { return None };
         let is_bare = matches!(&items.kind, ExprKind::Comprehension(inner) if inner.collect == ast::Collect::Bare);
-        if is_bare || !args.names.is_empty() || params.is_empty() || !params.iter().all(is_plain) {
+        if is_bare || !args.names.is_empty() {
             return None;
         }
         let forms = if collect == Collect::Stream {
@@ -36,15 +33,18 @@ impl Pass<'_> {
         } else {
             Vec::new()
         };
-
-        let items = self.expr(items);
-        self.check_params(params);
-        let inner = Context { in_loop: false, sight: self.lambda_sight(), ..self.context };
-        let outer = std::mem::replace(&mut self.context, inner);
-        let (pattern, body) =
-            self.scoped(|pass| (pass.parameters_as_pattern(params), pass.returnable(body)));
-        self.context = outer;
-
+        let (items, (pattern, body)) = match &lambda.kind {
+            ExprKind::Lambda { params, body }
+                if !params.is_empty() && params.iter().all(is_plain) =>
+            {
+                (self.expr(items), self.lambda_in_place(params, body))
+            }
+            ExprKind::Name(name) => {
+                let call = self.call_in_place(name)?;
+                (self.expr(items), call)
+            }
+            _ => return None,
+        };
         let (clauses, item) = match duty {
             Duty::Item => (vec![Clause::For(pattern, items)], body),
             Duty::Condition => self.filtering(pattern, items, body),
@@ -56,6 +56,36 @@ impl Pass<'_> {
             }
             _ => comprehension,
         })
+    }
+
+    fn lambda_in_place(&mut self, params: &[ast::Param], body: &ast::Expr) -> (Pattern, Node) {
+        self.check_params(params);
+        let inner = Context { in_loop: false, sight: self.lambda_sight(), ..self.context };
+        let outer = std::mem::replace(&mut self.context, inner);
+        let resolved =
+            self.scoped(|pass| (pass.parameters_as_pattern(params), pass.returnable(body)));
+        self.context = outer;
+        resolved
+    }
+
+    /// `x => name(x)`, if the name is that of a function that takes one argument.
+    fn call_in_place(&mut self, name: &ast::Name) -> Option<(Pattern, Node)> {
+        let (item, span) = (self.temporary(), &name.0);
+        let args = vec![Kind::read(item, span).at(span)];
+        let call = match self.meaning(name, Lookup::Value)? {
+            Meaning::Script(Binding::Function(function)) => {
+                let (slots, _) = self.resolver.tables[function].signature().bind(1, &[]).ok()?;
+                Kind::CallFn { function, args, slots }
+            }
+            Meaning::Library(function) => {
+                let forms = fitting_forms(function, 1, &[])
+                    .ok()
+                    .filter(|forms| !forms[0].builtin.changes_first())?;
+                Kind::CallLibrary { forms, args }
+            }
+            Meaning::Script(_) => return None,
+        };
+        Some((Pattern::bind(item, span), call.at(span)))
     }
 
     fn parameters_as_pattern(&mut self, params: &[ast::Param]) -> Pattern {

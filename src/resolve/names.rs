@@ -170,7 +170,10 @@ impl Pass<'_> {
         if lookup == Lookup::Method && matches!(binding, Binding::Variable { .. }) {
             return None;
         }
-        if let [(_, first), (_, second), ..] = &givers[..] {
+        if let [(_, first), (_, second), ..] = &givers[..]
+            && !self.reported.iter().any(|seen| seen == name.text())
+        {
+            self.reported.push(name.text().into());
             let message = format!("both {first} and {second} give the name `{}`", name.text());
             self.report(Diagnostic::error(message).at(&name.0).hint("rename it in one of them"));
         }
@@ -185,6 +188,8 @@ impl Pass<'_> {
             return None;
         }
         let is_variable = self.declared(text, Lookup::Value).is_some();
+        let follows_slashes =
+            name.0.source.text[..name.0.range().start].trim_end_matches(' ').ends_with("//");
         let habit = habits::for_name(text, lookup);
         if self.resolver.interactive
             && self.context.sight == Sight::All
@@ -205,7 +210,10 @@ impl Pass<'_> {
         } else {
             let what = if lookup == Lookup::Value { "name" } else { "function" };
             let error = Diagnostic::error(format!("unknown {what} `{text}`")).at(&name.0);
-            match habit.map(String::from).or_else(|| self.suggestion(text, lookup)) {
+            let comment =
+                || follows_slashes.then(|| "`//` divides; a comment starts with `#`".into());
+            match habit.map(String::from).or_else(|| self.suggestion(text, lookup)).or_else(comment)
+            {
                 Some(hint) => error.hint(hint),
                 None => error,
             }

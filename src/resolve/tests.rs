@@ -35,7 +35,13 @@ impl Writer {
     }
 
     fn scoped(&mut self, write: impl FnOnce(&mut Self) -> String) -> String {
-        let before = (self.lists.len(), self.ints.len(), self.functions.len(), self.in_loop, self.in_function);
+        let before = (
+            self.lists.len(),
+            self.ints.len(),
+            self.functions.len(),
+            self.in_loop,
+            self.in_function,
+        );
         let text = write(self);
         self.lists.truncate(before.0);
         self.ints.truncate(before.1);
@@ -80,7 +86,11 @@ impl Writer {
             3 => format!("({}.get({}) ?? 1)", self.variable(false), self.int(depth - 1)),
             4 => format!("({} + {}) % 7", self.int(depth - 1), self.int(depth - 1)),
             5 => format!("{}.sum() % 5", self.list(depth - 1)),
-            6 => format!("({}.first({}) ?? 2)", self.list(depth - 1), self.lambda(|w| w.condition(depth - 1))),
+            6 => format!(
+                "({}.first({}) ?? 2)",
+                self.list(depth - 1),
+                self.lambda(|w| w.condition(depth - 1))
+            ),
             _ => format!("min({}, {})", self.int(depth - 1), self.int(depth - 1)),
         }
     }
@@ -91,7 +101,12 @@ impl Writer {
             1 => format!("{} in {}", self.int(depth), self.variable(false)),
             2 => format!("({} and {})", self.condition(depth - 1), self.condition(depth - 1)),
             3 => format!("({} or {})", self.condition(depth - 1), self.condition(depth - 1)),
-            _ => format!("{} <= {} <= {}", self.list(depth - 1), self.list(depth - 1), self.list(depth - 1)),
+            _ => format!(
+                "{} <= {} <= {}",
+                self.list(depth - 1),
+                self.list(depth - 1),
+                self.list(depth - 1)
+            ),
         }
     }
 
@@ -107,15 +122,30 @@ impl Writer {
                 let items = self.list(d);
                 self.with_int(|w, x| {
                     let (condition, inner) = (w.condition(d), w.list(d));
-                    w.with_int(|w, y| format!("[{} for {x} in {items} if {condition} for {y} in {inner}][..4]", w.int(d)))
+                    w.with_int(|w, y| {
+                        format!(
+                            "[{} for {x} in {items} if {condition} for {y} in {inner}][..4]",
+                            w.int(d)
+                        )
+                    })
                 })
             }
             7 | 8 if !self.functions.is_empty() => {
                 let at = self.below(self.functions.len());
                 format!("{}({})", self.functions[at].clone(), self.list(d))
             }
-            9 => format!("(if {} {} else {})", self.condition(d), self.valued_block(d), self.valued_block(d)),
-            10 => format!("({}.get(1)?.max({})?.digits() ?? {})", self.list(d), self.int(d), self.list(d)),
+            9 => format!(
+                "(if {} {} else {})",
+                self.condition(d),
+                self.valued_block(d),
+                self.valued_block(d)
+            ),
+            10 => format!(
+                "({}.get(1)?.max({})?.digits() ?? {})",
+                self.list(d),
+                self.int(d),
+                self.list(d)
+            ),
             _ => format!("{}[1..]", self.list(d)),
         }
     }
@@ -156,9 +186,19 @@ impl Writer {
             }
             1 | 2 => format!("{} = {}", self.variable(true), self.list(depth)),
             3 => format!("{}.push({})", self.variable(true), self.int(depth)),
-            4 => format!("({}, {}) = ({}, {})", self.variable(true), self.variable(true), self.list(d), self.list(d)),
-            5 if self.in_loop => format!("if {} {{ {} }}", self.condition(d), ["break", "continue"][self.below(2)]),
-            6 if self.in_function => format!("if {} {{ return {} }}", self.condition(d), self.list(d)),
+            4 => format!(
+                "({}, {}) = ({}, {})",
+                self.variable(true),
+                self.variable(true),
+                self.list(d),
+                self.list(d)
+            ),
+            5 if self.in_loop => {
+                format!("if {} {{ {} }}", self.condition(d), ["break", "continue"][self.below(2)])
+            }
+            6 if self.in_function => {
+                format!("if {} {{ return {} }}", self.condition(d), self.list(d))
+            }
             5..=7 => format!("print({})", self.list(depth)),
             8 => format!("if {} {} else {}", self.condition(d), self.block(d), self.block(d)),
             9 => {
@@ -171,11 +211,20 @@ impl Writer {
             10 => self.scoped(|w| {
                 let (count, condition) = (w.fresh(), w.condition(0));
                 w.in_loop = true;
-                format!("var {count} = 0\nwhile {count} < 3 and {condition} {{\n{count} += 1\n{}\n}}", w.statements(d))
+                format!(
+                    "var {count} = 0\nwhile {count} < 3 and {condition} {{\n{count} += 1\n{}\n}}",
+                    w.statements(d)
+                )
             }),
             11 => {
                 let (subject, other) = (self.list(d), self.block(d));
-                self.with_int(|w, x| format!("match {subject} {{\n[{x}, ..] if {} => {}\n_ => {other}\n}}", w.condition(d), w.block(d)))
+                self.with_int(|w, x| {
+                    format!(
+                        "match {subject} {{\n[{x}, ..] if {} => {}\n_ => {other}\n}}",
+                        w.condition(d),
+                        w.block(d)
+                    )
+                })
             }
             _ => self.function(d),
         }
@@ -194,7 +243,10 @@ fn program(seed: [u8; 32]) -> String {
     };
     let top = writer.statements(3);
     let function = writer.function(3);
-    format!("var (a, b) = ([1, 2], [3])\n{top}{function}\na = {}(a)\nprint(a, b)", writer.functions.last().unwrap())
+    format!(
+        "var (a, b) = ([1, 2], [3])\n{top}{function}\na = {}(a)\nprint(a, b)",
+        writer.functions.last().unwrap()
+    )
 }
 
 proptest! {

@@ -8,9 +8,9 @@ use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
 use super::unknown::{self, not_linear};
-use super::{Fault, Result, Value};
+use super::{Fault, Packed, Result, Value};
 use crate::engine::limits::{MAX_NUMBER_BITS, afford, poll};
-use crate::engine::number::Num;
+use crate::engine::number::{Num, floor_mod};
 
 impl Value {
     /// A number, or a sum of unknowns, which stands for one.
@@ -54,6 +54,9 @@ pub fn add(a: Value, b: Value) -> Result<Value> {
     match (a, b) {
         (Value::Int(a), Value::Int(b)) => Ok((&Num::Small(a) + &Num::Small(b)).into()),
         (Value::Point(a), Value::Point(b)) => Ok(Value::point(a.x() + b.x(), a.y() + b.y())),
+        (Value::Packed(a), Value::Packed(b)) if a.len() == b.len() => {
+            Ok(packed_pairwise(a, b, |a, b| a + b))
+        }
         (Value::List(mut a), Value::List(mut b)) => {
             afford::<Value>(b.len())?;
             if a.len() < b.len() / 4
@@ -89,7 +92,11 @@ pub fn add(a: Value, b: Value) -> Result<Value> {
 pub fn subtract(a: Value, b: Value) -> Result<Value> {
     let minus_one = Num::Small(-1);
     match (a, b) {
+        (Value::Int(a), Value::Int(b)) => Ok((&Num::Small(a) - &Num::Small(b)).into()),
         (Value::Point(a), Value::Point(b)) => Ok(Value::point(a.x() - b.x(), a.y() - b.y())),
+        (Value::Packed(a), Value::Packed(b)) if a.len() == b.len() => {
+            Ok(packed_pairwise(a, b, |a, b| a - b))
+        }
         (Value::Set(a), Value::Set(b)) => a.difference(&b),
         (Value::Linear(sum), other) if other.is_scalar() => sum.plus(&other, &minus_one),
         (other, Value::Linear(sum)) if other.is_number() => add(sum.scaled(&minus_one)?, other),
@@ -105,6 +112,11 @@ pub fn subtract(a: Value, b: Value) -> Result<Value> {
 
 pub fn multiply(a: Value, b: Value) -> Result<Value> {
     match (a, b) {
+        (Value::Point(point), Value::Int(n)) | (Value::Int(n), Value::Point(point))
+            if i32::try_from(n).is_ok() =>
+        {
+            Ok(Value::point(point.x() * n, point.y() * n))
+        }
         (Value::Linear(_), Value::Linear(_)) => Err(not_linear("it multiplies two unknowns")),
         (Value::Linear(sum), by) | (by, Value::Linear(sum)) if let Some(by) = by.as_number() => {
             sum.scaled(&by)
@@ -158,6 +170,11 @@ pub fn floor_divide(a: Value, b: Value) -> Result<Value> {
 }
 
 pub fn modulo(a: Value, b: Value) -> Result<Value> {
+    if let (Value::Point(a), Value::Point(b)) = (&a, &b)
+        && let (Some(x), Some(y)) = (floor_mod(a.x(), b.x()), floor_mod(a.y(), b.y()))
+    {
+        return Ok(Value::point(x, y));
+    }
     match (a.as_number(), b.as_number()) {
         (Some(a), Some(b)) => Ok(limited(a.div_mod(&nonzero(b)?).1)?.into()),
         _ => scaling("%", a, b, modulo),
@@ -275,6 +292,17 @@ fn is_point(value: &Value) -> bool {
     }
 }
 
+#[inline(always)]
+fn packed_pairwise(a: Packed, b: Packed, op: impl Fn(i64, i64) -> i64) -> Value {
+    let (left, right) = (a.ints(), b.ints());
+    let ints: [i64; 4] = std::array::from_fn(|i| op(left[i], right[i]));
+    let packed = if a.len() == 3 { Packed::checked(&ints[..3]) } else { Packed::checked(&ints) };
+    packed.map_or_else(
+        || Value::tuple(ints[..a.len()].iter().copied().map(Value::Int)),
+        Value::Packed,
+    )
+}
+
 type Operator = fn(Value, Value) -> Result<Value>;
 
 /// Applies an operator item by item to two points.
@@ -356,6 +384,9 @@ fn mismatch(symbol: &str, a: &Value, b: &Value) -> Fault {
         "+" if a.is_tuple() && b.is_tuple() => "tuples add as points; lists are joined by `+`",
         "+" | "-" if either(Value::is_tuple) && either(Value::is_number) => {
             "a point moves by another point: `p + (1, 1)`"
+        }
+        "&" if matches!(a, Value::Range(_)) && b.is_number() => {
+            "put the range in parentheses: `r & (a..b)`"
         }
         _ if either(|side| matches!(side, Value::Range(_))) => {
             "`list(…)` or `set(…)` gives a range's items"

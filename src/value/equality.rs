@@ -14,6 +14,9 @@ pub fn equal(a: &Value, b: &Value) -> Result<bool> {
         (Value::Point(a), Value::Point(b)) => Ok(a == b),
         (Value::Short(a), Value::Short(b)) => Ok(a == b),
         (Value::Packed(a), Value::Packed(b)) => Ok(a == b),
+        (Value::Text(text), Value::Short(short)) | (Value::Short(short), Value::Text(text)) => {
+            Ok(text.is(*short))
+        }
         _ => equal_otherwise(a, b),
     }
 }

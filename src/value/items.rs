@@ -8,6 +8,7 @@ use crate::engine::number::Num;
 
 pub enum Items {
     Ints(std::ops::Range<i64>),
+    Stepped(std::iter::StepBy<std::ops::Range<i64>>),
     /// Any other range; its start moves on.
     Range(Box<Range>),
     /// Moved out of a list that nothing else held.
@@ -26,9 +27,7 @@ impl Value {
     #[inline]
     pub fn into_items(self) -> Result<Items> {
         Ok(match self {
-            Value::List(list) if Rc::strong_count(&list) == 1 => {
-                Items::Owned(list.into_vec().into_iter())
-            }
+            Value::List(list) if list.is_unshared() => Items::Owned(list.into_vec().into_iter()),
             Value::List(list) => Items::List(list, 0),
             Value::Range(range) => match *range {
                 Range {
@@ -36,6 +35,15 @@ impl Value {
                     end: Some(Num::Small(end)),
                     step: Num::Small(1),
                 } => Items::Ints(start..end),
+                Range {
+                    start: Num::Small(start),
+                    end: Some(Num::Small(end)),
+                    step: Num::Small(step),
+                } if let (Ok(step), Ok(_)) =
+                    (usize::try_from(step), usize::try_from(end.abs_diff(start))) =>
+                {
+                    Items::Stepped((start..end).step_by(step))
+                }
                 _ => Items::Range(Box::new(Range::clone(&range))),
             },
             Value::Set(set) => Items::Set(set, 0),
@@ -90,6 +98,7 @@ impl Items {
             Items::Ints(range) if range.is_empty() => 0,
             Items::Ints(range) => clamp(range.end.abs_diff(range.start)),
             Items::Range(range) => range.len()?.to_i64().map_or(usize::MAX, |n| clamp(n as u64)),
+            Items::Stepped(ints) => ints.size_hint().0,
             Items::Owned(items) => items.len(),
             Items::List(list, _) => list.len(),
             Items::Tuple(tuple, _) => tuple.as_seq().map_or(0, |items| items.len()),
@@ -128,6 +137,7 @@ impl Items {
     #[inline(never)]
     fn next_otherwise(&mut self) -> Option<Value> {
         match self {
+            Items::Stepped(ints) => ints.next().map(Value::Int),
             Items::Range(range) if !range.is_empty() => {
                 let following = &range.start + &range.step;
                 Some(std::mem::replace(&mut range.start, following).into())

@@ -1,6 +1,6 @@
 //! Lists: one slice of items, cheap to change at both ends.
 
-use std::ops::{Deref, DerefMut};
+use std::ops::{Deref, DerefMut, Range};
 use std::rc::Rc;
 
 use super::{Value, free_all};
@@ -11,20 +11,39 @@ pub struct List {
     /// The first `gap` are `Unset`: room that the front has left, or may grow into.
     slots: Vec<Value>,
     gap: usize,
+    /// For a slice that is most of another list: that list's items, until this one is changed.
+    /// Recursion on `xs[1..]` then copies a list about twice in all, not once for each item.
+    borrowed: Option<Box<(Rc<List>, Range<usize>)>>,
 }
 
 impl List {
+    /// Makes the items its own, as every change must first.
+    #[inline(always)]
+    fn own(&mut self) {
+        #[cold]
+        #[inline(never)]
+        fn copy(list: &mut List) {
+            *list = list.clone();
+        }
+        if self.borrowed.is_some() {
+            copy(self);
+        }
+    }
+
     #[inline(always)]
     pub fn push(&mut self, item: Value) {
+        self.own();
         self.slots.push(item);
     }
 
     #[inline]
     pub fn pop(&mut self) -> Option<Value> {
+        self.own();
         if self.is_empty() { None } else { self.slots.pop() }
     }
 
     pub fn push_front(&mut self, item: Value) {
+        self.own();
         if self.gap == 0 {
             self.gap = self.slots.len() / 2 + 2;
             self.slots.splice(0..0, std::iter::repeat_n(Value::Unset, self.gap));
@@ -42,6 +61,7 @@ impl List {
 
     /// `index` must be at most the length.
     pub fn insert(&mut self, index: usize, item: Value) {
+        self.own();
         if index < self.len() / 2 {
             self.push_front(item);
             self[..=index].rotate_left(1);
@@ -51,6 +71,7 @@ impl List {
     }
 
     pub fn remove(&mut self, index: usize) -> Option<Value> {
+        self.own();
         if index < self.len() / 2 {
             self[..=index].rotate_right(1);
             self.pop_front()
@@ -59,17 +80,24 @@ impl List {
         }
     }
 
-    /// The items at `range`. If nothing else holds the list, this costs only what is cut off.
-    pub fn slice(mut self: Rc<List>, range: std::ops::Range<usize>) -> Value {
-        match Rc::get_mut(&mut self) {
-            Some(list) if range.len() >= list.slots.capacity() / 8 => {
-                list.slots.truncate(list.gap + range.end);
-                list[..range.start].fill(Value::Unset);
-                list.widen_gap(range.start);
-                Value::List(self)
-            }
-            _ => self[range].to_vec().into(),
+    /// The items at `range`, without a copy if they are most of the list.
+    pub fn slice(mut self: Rc<List>, range: Range<usize>) -> Value {
+        if let Some(list) = Rc::get_mut(&mut self)
+            && list.borrowed.is_none()
+            && range.len() >= list.slots.capacity() / 8
+        {
+            list.slots.truncate(list.gap + range.end);
+            list[..range.start].fill(Value::Unset);
+            list.widen_gap(range.start);
+            return Value::List(self);
         }
+        let (whole, offset) =
+            self.borrowed.as_ref().map_or((&self, 0), |part| (&part.0, part.1.start));
+        if range.len() < 4 || range.len() < whole.len() / 2 {
+            return self[range].to_vec().into();
+        }
+        let part = Box::new((Rc::clone(whole), offset + range.start..offset + range.end));
+        List { slots: Vec::new(), gap: 0, borrowed: Some(part) }.into()
     }
 
     #[inline]
@@ -88,24 +116,31 @@ impl List {
     /// The items, moved out if nothing else holds the list.
     pub fn into_vec(mut self: Rc<List>) -> Vec<Value> {
         match Rc::get_mut(&mut self) {
-            Some(list) => {
+            Some(list) if list.borrowed.is_none() => {
                 list.close_gap();
                 std::mem::take(&mut list.slots)
             }
-            None => self.to_vec(),
+            _ => self.to_vec(),
         }
+    }
+
+    /// Whether `into_vec` would move the items rather than copy them.
+    #[inline(always)]
+    pub(super) fn is_unshared(self: &Rc<List>) -> bool {
+        Rc::strong_count(self) == 1 && self.borrowed.is_none()
     }
 }
 
 impl Extend<Value> for List {
     fn extend<I: IntoIterator<Item = Value>>(&mut self, items: I) {
+        self.own();
         self.slots.extend(items);
     }
 }
 
 impl Clone for List {
     fn clone(&self) -> List {
-        List { slots: self.to_vec(), gap: 0 }
+        List { slots: self.to_vec(), gap: 0, borrowed: None }
     }
 }
 
@@ -114,13 +149,20 @@ impl Deref for List {
 
     #[inline(always)]
     fn deref(&self) -> &[Value] {
-        &self.slots[self.gap..]
+        match self.borrowed.as_deref() {
+            None => &self.slots[self.gap..],
+            Some((whole, range)) => {
+                std::hint::cold_path();
+                &whole.slots[whole.gap + range.start..whole.gap + range.end]
+            }
+        }
     }
 }
 
 impl DerefMut for List {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [Value] {
+        self.own();
         &mut self.slots[self.gap..]
     }
 }
@@ -140,7 +182,7 @@ impl Drop for List {
 impl From<Vec<Value>> for Value {
     #[inline]
     fn from(slots: Vec<Value>) -> Value {
-        List { slots, gap: 0 }.into()
+        List { slots, gap: 0, borrowed: None }.into()
     }
 }
 

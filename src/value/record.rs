@@ -32,7 +32,13 @@ impl FieldName {
 
     /// Which coordinate of a point it names.
     pub fn axis(self) -> Option<usize> {
-        ["x", "y", "z", "w"].iter().position(|&axis| axis == self.0)
+        match self.0 {
+            "x" => Some(0),
+            "y" => Some(1),
+            "z" => Some(2),
+            "w" => Some(3),
+            _ => None,
+        }
     }
 }
 

@@ -30,11 +30,15 @@ fn a_value_is_two_words_with_room_for_a_failure() {
 /// Ints near the edges of each packed form.
 fn edgy() -> impl Strategy<Value = i64> {
     let edge = prop_oneof![Just(0), Just(14), Just(20), Just(31), Just(62)];
-    (edge, -2..=2i64, any::<bool>()).prop_map(|(bits, off, negative)| ((1i64 << bits) + off) * if negative { -1 } else { 1 })
+    (edge, -2..=2i64, any::<bool>())
+        .prop_map(|(bits, off, negative)| ((1i64 << bits) + off) * if negative { -1 } else { 1 })
 }
 
 fn fraction() -> impl Strategy<Value = (i128, i64)> {
-    ((edgy(), edgy()).prop_map(|(a, b)| i128::from(a) * i128::from(b)), prop_oneof![Just(1), 1..9i64])
+    (
+        (edgy(), edgy()).prop_map(|(a, b)| i128::from(a) * i128::from(b)),
+        prop_oneof![Just(1), 1..9i64],
+    )
 }
 
 proptest! {
@@ -75,8 +79,10 @@ proptest! {
                 6 => assert_eq!(list.pop_front().as_ref().map(int_of), model.pop_front()),
                 7 => assert_eq!(list.remove(at).as_ref().map(int_of), model.remove(at)),
                 _ => {
-                    let Value::List(rest) = Rc::new(list).slice(at.min(1)..model.len()) else { panic!("a slice of a list is a list") };
-                    list = Rc::unwrap_or_clone(rest);
+                    let whole = Rc::new(list);
+                    let _sharer = (at % 2 == 0).then(|| Rc::clone(&whole));
+                    let Value::List(rest) = whole.slice(at.min(1)..model.len()) else { panic!("a slice of a list is a list") };
+                    list = Rc::into_inner(rest).unwrap();
                     model.drain(..at.min(1));
                 }
             }

@@ -259,7 +259,7 @@ impl Value {
             Body::Part(owner, offset, _) => (owner, *offset as usize + start),
         };
         match u32::try_from(start + part.len()) {
-            Ok(end) if part.len() > 64 && part.len() > owner.as_str().len() / 2 => {
+            Ok(end) if Short::checked(part).is_none() && part.len() > owner.as_str().len() / 2 => {
                 Text::value(Body::Part(Rc::clone(owner), start as u32, end), chars())
             }
             _ => part.into(),

@@ -9,15 +9,34 @@ use crate::program::{check_all, puz, run};
 type Limit = (fn(usize) -> String, usize, &'static str, &'static str);
 
 const LIMITS: [Limit; 14] = [
-    (|n| format!("fn depth(n) = if n == 1 {{ 1 }} else {{ 1 + depth(n - 1) }}\ndepth({n})"), 200_000, "200000", "200,000"),
-    (|n| format!("fn depth(n) = if n == 1 {{ 1 }} else {{ 1 + [n - 1].max(key: depth) * 0 }}\ndepth({n})"), 200_000, "1", "200,000"),
+    (
+        |n| format!("fn depth(n) = if n == 1 {{ 1 }} else {{ 1 + depth(n - 1) }}\ndepth({n})"),
+        200_000,
+        "200000",
+        "200,000",
+    ),
+    (
+        |n| {
+            format!(
+                "fn depth(n) = if n == 1 {{ 1 }} else {{ 1 + [n - 1].max(key: depth) * 0 }}\ndepth({n})"
+            )
+        },
+        200_000,
+        "1",
+        "200,000",
+    ),
     (|n| format!("{}1{}", "(".repeat(n), ")".repeat(n)), 200, "1", "200"),
     (|n| format!("{}1{}", "if true { ".repeat(n), " }".repeat(n)), 200, "1", "200"),
     (|n| format!("{}true", "not ".repeat(n)), 200, "true", "200"),
     (|n| format!("(\"[\" * {n} + \"]\" * {n}).parse().len()"), 200, "1", "200"),
     (|n| format!("var one = 1\none{}", " + one".repeat(n)), 10_000, "10001", "10,000"),
     (|n| format!("[1]{}", ".map(x => x + 1)".repeat(n)), 10_000, "[10001]", "10,000"),
-    (|n| format!("if false {{ 0 }}{} else {{ 1 }}", " else if false { 0 }".repeat(n)), 10_000, "1", "10,000"),
+    (
+        |n| format!("if false {{ 0 }}{} else {{ 1 }}", " else if false { 0 }".repeat(n)),
+        10_000,
+        "1",
+        "10,000",
+    ),
     (|n| format!("(1 << {n} - 1) > 0"), 1 << 26, "true", "2^26"),
     (|n| format!("2 ** ({n} - 1) > 0"), 1 << 26, "true", "2^26"),
     (|n| format!("let half = 1 << {n} - 2\nhalf + half > 0"), 1 << 26, "true", "2^26"),
@@ -36,7 +55,14 @@ fn each_limit_is_where_the_manual_says() {
         if below.out.trim_end() == printed && above.status == Some(1) && above.err.contains(named) {
             return Ok(());
         }
-        Err(format!("{:.80}\nbelow: {:.80}{:.600}\nabove: {:.80}{:.600}", script(most), below.out, below.err, above.out, above.err))
+        Err(format!(
+            "{:.80}\nbelow: {:.80}{:.600}\nabove: {:.80}{:.600}",
+            script(most),
+            below.out,
+            below.err,
+            above.out,
+            above.err
+        ))
     });
 }
 
@@ -55,7 +81,9 @@ fn an_input_may_hold_a_gibibyte() {
 #[test]
 fn memory_is_refused_at_the_limit_given() {
     let folder = tempfile::tempdir().unwrap();
-    let with = |limit| run(puz(folder.path()).args(["-e", "([0] * (100 << 16)).len()", "--max-memory", limit]));
+    let with = |limit| {
+        run(puz(folder.path()).args(["-e", "([0] * (100 << 16)).len()", "--max-memory", limit]))
+    };
     assert_eq!(with("101M").out, "6553600\n");
     assert!(with("99M").err.contains("limit of 99 MiB"));
 }

@@ -38,12 +38,17 @@ fn harmless_differences_change_no_answer() {
         ("blank lines between rows", |text| each_line(text, |line| format!("{line}\n"))),
         ("spaces at line ends", |text| each_line(text, |line| format!("{line} \t "))),
         ("indented", |text| each_line(text, |line| format!("    {line}"))),
-        ("no-break spaces", |text| each_line(text, |line| format!(" {line} ").replace(' ', "\u{a0}"))),
+        ("no-break spaces", |text| {
+            each_line(text, |line| format!(" {line} ").replace(' ', "\u{a0}"))
+        }),
         ("upper case", |text| text.to_uppercase().into()),
         ("lower case", |text| text.to_lowercase().into()),
         ("spaces round commas", |text| text.replace(',', " , ").into()),
     ];
-    let runs: Vec<_> = FOUNDING.iter().flat_map(|name| variants.iter().map(move |variant| (name, variant))).collect();
+    let runs: Vec<_> = FOUNDING
+        .iter()
+        .flat_map(|name| variants.iter().map(move |variant| (name, variant)))
+        .collect();
     check_all(&runs, |(name, (change, variant))| {
         let ran = run_on(name, &variant(&example_file(name, "txt")));
         let is_same = ran.out == example_file(name, "out") && ran.err.is_empty();
@@ -54,16 +59,25 @@ fn harmless_differences_change_no_answer() {
 #[test]
 fn a_damaged_input_is_told_its_cause_and_line() {
     let clean = |name| example_file(name, "txt");
-    let cut = |name, bytes| clean(name).trim_end()[..clean(name).trim_end().len() - bytes].to_string();
+    let cut =
+        |name, bytes| clean(name).trim_end()[..clean(name).trim_end().len() - bytes].to_string();
     let last_line = |text: &str| format!("input.txt:{}:", text.lines().count());
     let mut damaged: Vec<(&str, String, Vec<String>)> = vec![
-        ("guard", clean("guard").replacen('.', ">", 1), vec!["input.txt:1:".into(), "found 2".into()]),
+        (
+            "guard",
+            clean("guard").replacen('.', ">", 1),
+            vec!["input.txt:1:".into(), "found 2".into()],
+        ),
         ("guard", clean("guard").replace('^', "."), vec!["input.txt".into(), "^>v<".into()]),
     ];
     for (name, bytes) in [("fold", 1), ("guard", 20), ("claw", 12)] {
         let page = format!("<!DOCTYPE html>\n<html><body><pre>{}</pre></body></html>", clean(name));
         damaged.extend([
-            (name, format!("My puzzle input\n{}", clean(name)), vec!["input.txt:1:".into(), "title".into()]),
+            (
+                name,
+                format!("My puzzle input\n{}", clean(name)),
+                vec!["input.txt:1:".into(), "title".into()],
+            ),
             (name, cut(name, bytes), vec![last_line(&cut(name, bytes)), "cut off".into()]),
             (name, page, vec!["HTML".into()]),
             (name, String::new(), vec!["input.txt".into(), "empty".into()]),
@@ -71,7 +85,12 @@ fn a_damaged_input_is_told_its_cause_and_line() {
     }
     check_all(&damaged, |(name, input, wanted)| {
         let ran = run_on(name, input.as_bytes());
-        let is_told = wanted.iter().all(|words| ran.err.contains(words)) && (input.is_empty() || ran.status == Some(1));
-        if is_told { Ok(()) } else { Err(format!("{name} was not told {wanted:?}:\n{}{}", ran.out, ran.err)) }
+        let is_told = wanted.iter().all(|words| ran.err.contains(words))
+            && (input.is_empty() || ran.status == Some(1));
+        if is_told {
+            Ok(())
+        } else {
+            Err(format!("{name} was not told {wanted:?}:\n{}{}", ran.out, ran.err))
+        }
     });
 }
