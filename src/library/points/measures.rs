@@ -104,10 +104,6 @@ fn segment(args: &mut Args) -> Result<Value> {
 
 /// By the shoelace formula.
 fn area(corners: &Value) -> Result<Value> {
-    if let Value::Set(_) = corners {
-        return Err(Fault::expected("a list of corners in order", corners)
-            .hint("a set's `len()` counts its cells, and `list()` gives its points in order"));
-    }
     let corners: Vec<[Num; 2]> = points(corners)?.0.map(|p| flat(&p)).collect::<Result<_>>()?;
     let mut doubled = Num::ZERO;
     for ([ax, ay], [bx, by]) in corners.iter().zip(corners.iter().cycle().skip(1)) {
