@@ -46,7 +46,7 @@ pub fn command() -> Command {
                 command
                     .args(script_and_input(true))
                     .arg(file("html", "Write them as one self-contained web page"))
-                    .arg(file("svg", "Write them as an SVG image"))
+                    .arg(file("svg", "Write the last frame as an SVG image"))
                     .arg(set_option())
                     .args(common_options())
             }),

@@ -12,7 +12,9 @@ mod status;
 mod system;
 
 mod check;
+mod player;
 mod run;
+mod show;
 mod test;
 
 use clap::ArgMatches;
@@ -33,6 +35,7 @@ pub fn main() -> ! {
 fn dispatch(command: &str, args: &ArgMatches) -> Outcome {
     match command {
         "check" => check::check(args),
+        "show" => show::show(args),
         "test" => test::test(args),
         _ => run::run(args),
     }

@@ -47,6 +47,10 @@ impl Direction {
         Direction(found.unwrap_or(0) as u8)
     }
 
+    pub(super) fn index(self) -> usize {
+        self.0.into()
+    }
+
     pub fn opposite(self) -> Direction {
         Direction((self.0 + 4) % 8)
     }
@@ -91,6 +95,19 @@ impl Colour {
         (Colour::White, "white", "W"),
     ];
 
+    pub(super) fn name(self) -> &'static str {
+        match Colour::NAMED.iter().find(|named| named.0 == self) {
+            Some(named) => named.1,
+            None if self == Colour::Wash => "wash",
+            None => "plain",
+        }
+    }
+
+    /// For text on a ground of this colour.
+    pub(super) fn contrast(self) -> Colour {
+        if self == Colour::Black { Colour::White } else { Colour::Black }
+    }
+
     pub fn named(name: &str) -> Option<Colour> {
         let name = if name.eq_ignore_ascii_case("grey") { "gray" } else { name };
         Colour::NAMED.iter().find(|named| named.1.eq_ignore_ascii_case(name)).map(|named| named.0)
@@ -115,7 +132,7 @@ impl Ink {
     }
 
     pub fn arrow(direction: Direction) -> Ink {
-        let text = ["^", "↗", ">", "↘", "v", "↙", "<", "↖"][usize::from(direction.0)];
+        let text = ["^", "↗", ">", "↘", "v", "↙", "<", "↖"][direction.index()];
         Ink::new(text, Colour::Orange, Shape::Arrow(direction))
     }
 
@@ -128,6 +145,19 @@ impl Ink {
         Ink::new(if keeps_text { &self.text } else { "" }, colour, Shape::Patch)
     }
 
+    /// Where several cells share a place, the highest rank is seen. One of rank 0 never is.
+    pub(super) fn rank(&self) -> u8 {
+        match (self.shape, self.colour) {
+            (Shape::Letters, _) if self.text.trim().is_empty() => 0,
+            (Shape::Arrow(_), _) => 6,
+            (_, Colour::Gray) | (Shape::Letters, Colour::Plain) => 1,
+            (_, Colour::Wash) => 2,
+            (Shape::Trail(_) | Shape::Block, Colour::Blue) => 3,
+            (Shape::Letters, _) => 5,
+            _ => 4,
+        }
+    }
+
     /// What stands for it where there is no colour.
     pub(super) fn plain_text(&self) -> &str {
         let named = Colour::NAMED.iter().find(|named| named.0 == self.colour);
@@ -136,6 +166,6 @@ impl Ink {
 }
 
 /// `text` with a visible stand-in for anything that would move a terminal's cursor.
-pub(super) fn one_line(text: &str) -> String {
+pub fn one_line(text: &str) -> String {
     printable(text).replace('\n', "␊").replace('\t', "␉")
 }

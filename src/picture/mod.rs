@@ -2,12 +2,18 @@
 
 mod edit;
 mod ink;
+pub mod json;
+pub mod page;
 mod place;
 mod recorder;
 mod stage;
+pub mod svg;
+pub mod terminal;
 pub mod text;
 
-pub use ink::{Colour, Direction, Ink, InkId, Shape};
+use std::rc::Rc;
+
+pub use ink::{Colour, Direction, Ink, InkId, Shape, one_line};
 pub use place::{Crease, Spot, Window};
 pub use recorder::Recorder;
 pub use stage::Stage;
@@ -19,6 +25,12 @@ pub struct Picture {
     changes: Vec<Change>,
     /// Where each frame's changes end.
     ends: Vec<usize>,
+}
+
+/// What one `show` gives.
+pub struct Show {
+    pub title: String,
+    pub picture: Rc<Picture>,
 }
 
 type Change = (Spot, InkId);
@@ -74,6 +86,16 @@ impl Picture {
 
     pub fn last_index(&self) -> usize {
         self.frames.len() - 1
+    }
+
+    /// Frames a second, until the viewer asks for another speed. A longer picture plays faster,
+    /// though not in proportion, and a fold needs time to be seen.
+    pub fn pace(&self) -> f64 {
+        if self.frames.iter().any(|frame| frame.crease.is_some()) {
+            0.7
+        } else {
+            ((self.frames.len() as f64).powf(0.7) / 1.5).round().max(1.0)
+        }
     }
 
     fn ink(&self, id: InkId) -> &Ink {

@@ -55,6 +55,10 @@ impl Window {
         self.greatest.y - self.least.y + 1
     }
 
+    pub fn middle(self) -> Spot {
+        Spot::new(self.least.x + self.width() / 2, self.least.y + self.height() / 2)
+    }
+
     pub fn area(self) -> u64 {
         self.width().saturating_mul(self.height()) as u64
     }

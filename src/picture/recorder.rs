@@ -36,8 +36,12 @@ impl Recorder {
         } else {
             self.cells.insert(spot, ink)
         };
-        if before.unwrap_or(InkId::BLANK) != ink {
-            self.picture.changes.push((spot, ink));
+        let Picture { changes, ends, .. } = &mut self.picture;
+        let this_frame = ends.last().copied().unwrap_or(0);
+        match changes[this_frame..].last_mut() {
+            Some(last) if last.0 == spot => last.1 = ink,
+            _ if before.unwrap_or(InkId::BLANK) != ink => changes.push((spot, ink)),
+            _ => {}
         }
     }
 

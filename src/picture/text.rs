@@ -2,8 +2,13 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::{Ground, Ink, Picture, Spot, Stage};
+use super::terminal::{Size, View, Zoom};
+use super::{Ground, Ink, Picture, Show, Spot, Stage, one_line};
 use crate::engine::limits::{Halt, afford, poll};
+
+/// Points are printed one to a character if they fit in the first, and else shrunk to the second.
+const LARGEST_PLANE: Size = Size { columns: 200, rows: 200 };
+const SHRUNK_PLANE: Size = Size { columns: 100, rows: 40 };
 
 /// How many columns each cell of a frame takes, so that they line up.
 pub(super) fn cell_width(stage: &Stage) -> usize {
@@ -22,7 +27,7 @@ pub(super) fn cell_width(stage: &Stage) -> usize {
 }
 
 /// What a cell with no ink shows.
-pub(super) fn background(stage: &Stage, spot: Spot) -> &'static str {
+fn background(stage: &Stage, spot: Spot) -> &'static str {
     let frame = stage.frame();
     match frame.crease.filter(|crease| crease.crosses(spot)) {
         Some(crease) if crease.is_upright => "|",
@@ -32,7 +37,7 @@ pub(super) fn background(stage: &Stage, spot: Spot) -> &'static str {
 }
 
 /// Every cell of the frame, with a line break between rows.
-pub fn full_size(stage: &Stage) -> Result<String, Halt> {
+fn full_size(stage: &Stage) -> Result<String, Halt> {
     let (window, width) = (stage.frame().window, cell_width(stage));
     afford::<u8>(usize::try_from(window.area()).unwrap_or(usize::MAX).saturating_mul(width))?;
     let mut rows = Vec::new();
@@ -54,4 +59,42 @@ pub fn full_size(stage: &Stage) -> Result<String, Halt> {
 
 pub fn last_frame(picture: &Picture) -> Result<String, Halt> {
     full_size(&Stage::new(picture, picture.last_index()))
+}
+
+/// The frame at full size if there is room, and else shrunk, with a last line that says so.
+pub fn fitted(stage: &Stage, room: Size) -> Result<String, Halt> {
+    if fits(stage, room) { full_size(stage) } else { Ok(shrunk(stage, room)) }
+}
+
+fn fits(stage: &Stage, room: Size) -> bool {
+    Zoom::Narrow.holds(stage, room)
+}
+
+fn shrunk(stage: &Stage, room: Size) -> String {
+    let room = Size { rows: room.rows.saturating_sub(1), ..room };
+    let (view, window) = (View::fitting(stage, room), stage.frame().window);
+    let rows = view.draw(stage, room, false).rows;
+    let rows: Vec<&str> = rows.iter().map(|row| row.trim_end()).collect();
+    format!("{}\n({} by {}, shrunk to fit)", rows.join("\n"), window.width(), window.height())
+}
+
+/// Gives `write` each frame that is not just passing, under a heading.
+pub fn each_frame(show: &Show, mut write: impl FnMut(&str)) -> Result<(), Halt> {
+    let frames = show.picture.frames();
+    let kept: Vec<usize> = (0..frames.len()).filter(|&index| !frames[index].is_passing).collect();
+    let mut stage = Stage::new(&show.picture, 0);
+    for (number, &index) in (1..).zip(&kept) {
+        stage.seek(index);
+        let frame = stage.frame();
+        let count =
+            if kept.len() > 1 { format!(" ({number}/{})", kept.len()) } else { String::new() };
+        let colon = if frame.caption.is_empty() { "" } else { ": " };
+        let body = if frame.ground == Ground::Plane && !fits(&stage, LARGEST_PLANE) {
+            poll().map(|()| shrunk(&stage, SHRUNK_PLANE))
+        } else {
+            full_size(&stage)
+        }?;
+        write(&format!("{}{count}{colon}{}\n{body}", one_line(&show.title), frame.caption));
+    }
+    Ok(())
 }

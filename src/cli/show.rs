@@ -1,0 +1,136 @@
+//! `puz show`, and the pictures of the REPL.
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use clap::ArgMatches;
+
+use super::arguments;
+use super::console::{self, Stream};
+use super::failure::{Failure, INTERRUPTED, Outcome};
+use super::files::{Files, is_script, reason, shown};
+use super::job::{Job, Request};
+use super::player::{self, Ending};
+use crate::diagnostic::Diagnostic;
+use crate::library::{check_area, picture_of};
+use crate::picture::terminal::Size;
+use crate::picture::{Show, Stage, page, svg, text};
+use crate::session::{Event, Parts};
+use crate::value::{Fault, Value};
+
+pub fn show(args: &ArgMatches) -> Outcome {
+    let request = arguments::request(args)?;
+    let [html, svg] = ["html", "svg"].map(|name| args.get_one::<PathBuf>(name));
+    let targets: Vec<&PathBuf> = html.into_iter().chain(svg).collect();
+    targets.iter().try_for_each(|target| check_target(target, &request))?;
+    let is_printed = targets.is_empty() && !player::can_play();
+
+    let files = Files::new(targets.iter().any(|target| is_stdout(target)));
+    let mut job = Job::open(&request, &files)?;
+    job.setup.shows = true;
+    job.setup.parts = Parts::Only(Vec::new());
+    let mut shows = Vec::new();
+    job.run(&mut |event| {
+        if let Event::Show(title, value) = event {
+            let show = Show { title: title.into(), picture: picture_of(&value)? };
+            if targets.is_empty() {
+                check_area(show.picture.frames())?;
+            }
+            if is_printed {
+                print_frames(&show, shows.is_empty())?;
+            }
+            shows.push(show);
+        }
+        Ok(())
+    })?;
+    // `--timeout` is for the script, not for whoever watches it.
+    drop(job);
+
+    let Some(last) = shows.last() else {
+        let hint = r#"add a line such as `show "The map" = input.grid()`"#;
+        return Err(Diagnostic::error("this script has nothing to show").hint(hint).into());
+    };
+    if let Some(path) = html {
+        save(path, &page::page(&shows[0].title, &shows))?;
+    }
+    if let Some(path) = svg {
+        save(path, &svg::last_frame(last))?;
+    }
+    if targets.is_empty() && !is_printed {
+        let ending = player::play(&shows).map_err(Fault::into_diagnostic)?;
+        return Failure::already_told(if ending == Ending::Interrupted { INTERRUPTED } else { 0 });
+    }
+    Ok(())
+}
+
+/// The last frame of a value as plain text, shrunk if it needs more room than that.
+pub fn fitted(value: &Value, columns: usize, rows: usize) -> Result<String, Fault> {
+    let picture = picture_of(value)?;
+    Ok(text::fitted(&Stage::new(&picture, picture.last_index()), Size { columns, rows })?)
+}
+
+/// Plays one value in the terminal, or prints its frames where there is none.
+pub fn play(title: &str, value: &Value) -> Result<(), Fault> {
+    let show = Show { title: title.into(), picture: picture_of(value)? };
+    check_area(show.picture.frames())?;
+    if player::can_play() { player::play(&[show]).map(drop) } else { print_frames(&show, true) }
+}
+
+fn print_frames(show: &Show, mut is_first: bool) -> Result<(), Fault> {
+    Ok(text::each_frame(show, |frame| {
+        if !std::mem::take(&mut is_first) {
+            console::print("");
+        }
+        console::print(frame);
+    })?)
+}
+
+fn is_stdout(target: &Path) -> bool {
+    target == Path::new("-")
+}
+
+/// Refuses to write over a script or an input, as arguments in the wrong order would.
+fn check_target(target: &Path, request: &Request) -> Outcome {
+    let beside = request.script.as_ref().map(|script| script.with_extension("txt"));
+    let is_read = target.canonicalize().is_ok_and(|target| {
+        let mut read = [&request.script, &request.input, &beside].into_iter().flatten();
+        read.any(|path| path.canonicalize().is_ok_and(|path| path == target))
+    });
+    if is_read || is_script(target) {
+        let message = format!("{} is a script or an input, so it is left alone", shown(target));
+        let hint = "name a file for the picture: `puz show SCRIPT --html page.html`";
+        return Err(Failure::usage(Diagnostic::error(message).hint(hint)));
+    }
+    Ok(())
+}
+
+fn save(target: &Path, contents: &str) -> Outcome {
+    if is_stdout(target) {
+        console::print(contents.trim_end());
+        return Ok(());
+    }
+    replace(target, contents).map_err(|error| {
+        let is_missing = error.kind() == io::ErrorKind::NotFound;
+        let reason = if is_missing { "there is no such folder".into() } else { reason(&error) };
+        Failure::usage(Diagnostic::error(format!("cannot write {}: {reason}", shown(target))))
+    })?;
+    if Stream::Err.is_terminal() {
+        console::notice(&format!("wrote {}", shown(target)));
+    }
+    Ok(())
+}
+
+/// An existing file is either replaced whole or left as it was.
+fn replace(target: &Path, contents: &str) -> io::Result<()> {
+    if !target.is_file() {
+        return fs::write(target, contents);
+    }
+    let target = target.canonicalize()?;
+    let permissions = fs::OpenOptions::new().write(true).open(&target)?.metadata()?.permissions();
+    let draft = target.with_added_extension(format!("{}.part", std::process::id()));
+    let written = fs::write(&draft, contents)
+        .and_then(|()| fs::set_permissions(&draft, permissions))
+        .and_then(|()| fs::rename(&draft, &target));
+    written.inspect_err(|_| drop(fs::remove_file(&draft)))
+}
