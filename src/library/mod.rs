@@ -5,6 +5,8 @@ mod builtin;
 mod gather;
 mod kept;
 mod signature;
+#[cfg(test)]
+mod tests;
 mod what;
 
 mod basics;

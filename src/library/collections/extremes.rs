@@ -1,9 +1,11 @@
 //! The least, the greatest, and all items in order.
 
+use smallvec::SmallVec;
+
 use super::{key_function, last_of};
 use crate::engine::limits::poll;
 use crate::library::args::Blamed;
-use crate::library::gather::room_for;
+use crate::library::gather::{gather, room_for};
 use crate::library::{Args, Builtin, Quick};
 use crate::value::order::{less, sort, sort_by};
 use crate::value::unknown::not_known_yet;
@@ -14,6 +16,7 @@ const GREATEST: bool = true;
 
 pub static BUILTINS: &[Builtin] = &[
     Builtin::streaming("min(items, key = none)", of_items::<LEAST>)
+        .quick(Quick::One(of_ints::<LEAST>))
         .doc("The first least item, or the first whose `key` is least. No items is an error.")
         .example(r#"["ccc", "a", "b"].min(len)"#, "a"),
     Builtin::calling("min(a, b, …, key: f)", of_arguments::<LEAST>)
@@ -22,6 +25,7 @@ pub static BUILTINS: &[Builtin] = &[
         .doc("The first least of the arguments.")
         .example("min(3, 1/2, 2)", "1/2"),
     Builtin::streaming("max(items, key = none)", of_items::<GREATEST>)
+        .quick(Quick::One(of_ints::<GREATEST>))
         .doc("The first greatest item, or the first whose `key` is greatest. No items is an error.")
         .example("[3, -7, 5].max(key: abs)", "-7"),
     Builtin::calling("max(a, b, …, key: f)", of_arguments::<GREATEST>)
@@ -46,6 +50,16 @@ fn are_candidates(args: &[Value]) -> bool {
 fn of_two_ints<const MAX: bool>(a: &Value, b: &Value) -> Option<Value> {
     let (&Value::Int(a), &Value::Int(b)) = (a, b) else { return None };
     Some(Value::Int(if MAX { a.max(b) } else { a.min(b) }))
+}
+
+fn of_ints<const MAX: bool>(items: &Value) -> Option<Value> {
+    let items = items.as_seq()?;
+    let &Value::Int(first) = items.first()? else { return None };
+    let better = |best: i64, item: &Value| match *item {
+        Value::Int(n) => Some(if MAX { best.max(n) } else { best.min(n) }),
+        _ => None,
+    };
+    items.iter().try_fold(first, better).map(Value::Int)
 }
 
 /// The best item so far. Without a key function, `key` is the item.
@@ -130,6 +144,13 @@ fn of_arguments<const MAX: bool>(args: &mut Args, runtime: &mut dyn Runtime) -> 
 
 fn sorted(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
     let (key, compare) = (key_function(args, 1)?, key_function(args, 2)?);
+    if let (None, None, Some(text)) = (&key, &compare, args[0].as_str())
+        && text.is_ascii()
+    {
+        let mut bytes = SmallVec::<[u8; 64]>::from_slice(text.as_bytes());
+        bytes.sort_unstable();
+        return gather(bytes.len(), bytes.iter().map(|&byte| char::from(byte).into()));
+    }
     let mut items = args.vec(0)?;
     match (key, compare) {
         (None, None) => sort(&mut items).blame(0)?,

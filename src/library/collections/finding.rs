@@ -11,6 +11,7 @@ use crate::value::{Fault, Flow, Grid, Result, Runtime, Value};
 
 pub static BUILTINS: &[Builtin] = &[
     Builtin::streaming("count(items, what?)", count)
+        .quick(Quick::Two(count_alike))
         .doc(
             "How many items match `what`; without it, how many are not `false`. A grid counts its \
             cells. A text, given a text, counts where it occurs, without overlaps.",
@@ -34,12 +35,38 @@ pub static BUILTINS: &[Builtin] = &[
         .doc("The last item, or `none`.")
         .example("[last(1..10), last([])]", "[9, none]"),
     Builtin::streaming("index_of(items, what)", index_of)
+        .quick(Quick::Two(index_among_alike))
         .doc(
             "The index of the first item that matches `what`, or `none`. In a text, a text is \
             found as a part.",
         )
         .example(r#"[[5, 6, 7].index_of(7), "banana".index_of("na")]"#, "[2, 2]"),
 ];
+
+/// Whether two inline values of one kind are equal; `None` for any others.
+#[inline(always)]
+fn same(item: &Value, wanted: &Value) -> Option<bool> {
+    match (item, wanted) {
+        (Value::Int(a), Value::Int(b)) => Some(a == b),
+        (Value::Short(a), Value::Short(b)) => Some(a == b),
+        (Value::Point(a), Value::Point(b)) => Some(a == b),
+        _ => None,
+    }
+}
+
+fn count_alike(items: &Value, wanted: &Value) -> Option<Value> {
+    let counted = |count: i64, item| Some(count + i64::from(same(item, wanted)?));
+    items.stored_items()?.iter().try_fold(0, counted).map(Value::Int)
+}
+
+fn index_among_alike(items: &Value, wanted: &Value) -> Option<Value> {
+    for (index, item) in items.stored_items()?.iter().enumerate() {
+        if same(item, wanted)? {
+            return Some(index.into());
+        }
+    }
+    Some(Value::None)
+}
 
 fn count(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
     let mut count = 0;

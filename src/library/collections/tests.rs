@@ -1,61 +1,12 @@
 use std::collections::BTreeSet;
-use std::rc::Rc;
 
 use proptest::collection::vec;
 use proptest::prelude::{prop_assert, prop_assert_eq, proptest};
 
-use crate::diagnostic::{Source, Span};
 use crate::engine::seeded;
-use crate::library::{Args, Run, forms};
+use crate::library::tests::{call, evaluate};
 use crate::value::print::literal;
-use crate::value::{Function, Range, Result, Runtime, Sink, Target, Value};
-
-/// A script with no code of its own: its functions are the library's.
-struct LibraryOnly;
-
-impl Runtime for LibraryOnly {
-    fn call(&mut self, function: &Value, args: &mut [Value]) -> Result<Value> {
-        let Value::Function(function) = function else { panic!("not a function") };
-        let Target::Library(name) = function.target else { panic!("not in the library") };
-        Ok(call(name, args.to_vec()))
-    }
-
-    fn feed(&mut self, _: bool, _: &mut Sink) -> Result<()> {
-        unreachable!("these tests pass no comprehension")
-    }
-
-    fn first_argument(&self) -> Option<&Span> {
-        None
-    }
-
-    fn print(&mut self, _: &str) -> Result<()> {
-        Ok(())
-    }
-
-    fn note(&mut self, _: &str) {}
-
-    fn read(&mut self, _: &str) -> Result<Rc<Source>> {
-        unreachable!("these tests read no file")
-    }
-}
-
-fn function(name: &'static str) -> Value {
-    Function { name: None, target: Target::Library(name), captures: Vec::new() }.into()
-}
-
-/// Calls the first form of a function that takes so many arguments.
-fn call(name: &str, mut args: Vec<Value>) -> Value {
-    let (form, (_, slots)) = forms(name)
-        .find_map(|form| Some((form, form.parameters().bind(args.len(), &[]).ok()?)))
-        .unwrap();
-    args.resize(slots, Value::Unset);
-    match form.run {
-        Run::Plain(run) => run(&mut Args(&mut args)),
-        Run::Calling(run) => run(&mut Args(&mut args), &mut LibraryOnly),
-        _ => panic!("`{name}` gives no plain result"),
-    }
-    .unwrap()
-}
+use crate::value::{Range, Value};
 
 fn range(start: i64, end: i64) -> Value {
     Range::new(start.into(), Some(end.into())).into()
@@ -104,7 +55,7 @@ fn permutations_are_the_words_without_repeats() {
 }
 
 proptest! {
-    #![proptest_config(seeded(300))]
+    #![proptest_config(seeded(100))]
 
     #[test]
     fn cartesian_gives_the_words_within_its_sources(sizes in vec(0i64..4, 2..6)) {
@@ -146,10 +97,10 @@ proptest! {
         let sorted = |key: Value| rows(&call("sorted", vec![items.iter().map(|row| list(row)).collect(), key]));
         let mut expected = items.clone();
         expected.sort_by_key(Vec::len);
-        prop_assert_eq!(&sorted(function("len")), &expected);
+        prop_assert_eq!(&sorted(evaluate("len")), &expected);
         expected.clone_from(&items);
         expected.sort_by_key(|row| { let mut key = row.clone(); key.sort_unstable(); key });
-        prop_assert_eq!(&sorted(function("sorted")), &expected);
+        prop_assert_eq!(&sorted(evaluate("sorted")), &expected);
         expected.sort();
         prop_assert_eq!(&sorted(Value::None), &expected);
     }

@@ -3,12 +3,13 @@
 use super::last_of;
 use crate::engine::number::Num;
 use crate::library::args::Blamed;
-use crate::library::{Args, Builtin};
+use crate::library::{Args, Builtin, Quick};
 use crate::value::arithmetic::{self, add, multiply};
 use crate::value::{Fault, Range, Result, Runtime, Value};
 
 pub static BUILTINS: &[Builtin] = &[
     Builtin::streaming("sum(items, f?)", sum)
+        .quick(Quick::One(sum_of_ints))
         .doc(
             "The sum of the items, or of `f` of each; 0 for no items. It adds points too, and \
             lists of numbers as points.",
@@ -36,6 +37,14 @@ fn each_term(
             .each(runtime, |runtime, item| runtime.apply(&f, item).and_then(&mut visit).blame(1)),
         None => args.each(runtime, |_, item| visit(item).blame(0)),
     }
+}
+
+fn sum_of_ints(items: &Value) -> Option<Value> {
+    let plus = |total: i64, item: &Value| match *item {
+        Value::Int(n) => total.checked_add(n),
+        _ => None,
+    };
+    items.as_seq()?.iter().try_fold(0, plus).map(Value::Int)
 }
 
 fn sum(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {

@@ -50,6 +50,12 @@ fn join(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
     }
     let separator = args.take(1);
     let separator = separator.as_str().unwrap_or_default();
+    if let Some(texts) = args[0].stored_items()
+        && let Some(size) = joined_size(texts, separator)
+    {
+        afford::<u8>(size)?;
+        return Ok(join_texts(texts, separator, size).into());
+    }
     if let Some(len) = args[0].items().ok().and_then(|items| items.total()) {
         afford::<u8>(len.saturating_mul(separator.len().max(1)))?;
     }
@@ -59,10 +65,35 @@ fn join(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
         if coming > joined.capacity() - joined.len() {
             afford::<u8>(joined.len() + coming)?;
         }
-        joined.push_str(std::mem::replace(&mut before, separator));
+        append(&mut joined, std::mem::replace(&mut before, separator));
         write_display(&item, &mut joined)
     })?;
     Ok(joined.into())
+}
+
+/// How many bytes joining the items takes, if they are all texts.
+fn joined_size(items: &[Value], separator: &str) -> Option<usize> {
+    let separators = separator.len().saturating_mul(items.len().saturating_sub(1));
+    items.iter().try_fold(separators, |size, item| Some(size.saturating_add(item.as_str()?.len())))
+}
+
+fn join_texts(texts: &[Value], separator: &str, size: usize) -> String {
+    let (mut joined, mut before) = (String::with_capacity(size), "");
+    for text in texts.iter().filter_map(Value::as_str) {
+        append(&mut joined, std::mem::replace(&mut before, separator));
+        append(&mut joined, text);
+    }
+    joined
+}
+
+/// `push_str`, without its call to copy memory for what is most often one character or none.
+#[inline(always)]
+fn append(text: &mut String, more: &str) {
+    match *more.as_bytes() {
+        [] => {}
+        [byte @ ..0x80] => text.push(char::from(byte)),
+        _ => text.push_str(more),
+    }
 }
 
 fn recased(args: &Args, recase: fn(&str) -> String) -> Result<Value> {

@@ -1,0 +1,219 @@
+//! What must hold for every function of the library, checked by running scripts.
+
+use std::cell::RefCell;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::rc::Rc;
+
+use proptest::prelude::Rng;
+use proptest::test_runner::TestRunner;
+
+use super::{Args, Builtin, Quick, Run, all};
+use crate::diagnostic::{Diagnostic, Source, Span};
+use crate::engine::seeded;
+use crate::eval::Host;
+use crate::session::{Event, Program, Session, Setup};
+use crate::value::print::{display, literal};
+use crate::value::{self, Runtime, Sink, Value};
+
+/// Keeps what is printed, and has no files.
+#[derive(Default)]
+struct Printed(RefCell<Vec<String>>);
+
+impl Host for Printed {
+    fn print(&self, line: &str) -> Result<(), Diagnostic> {
+        self.0.borrow_mut().push(line.into());
+        Ok(())
+    }
+
+    fn note(&self, _: &str) {}
+
+    fn open(&self, path: &str, _: &Rc<Source>) -> Result<(String, Vec<u8>), Diagnostic> {
+        Err(Diagnostic::error(format!("cannot open {path}: there is no such file")))
+    }
+}
+
+struct Script {
+    printed: Rc<Printed>,
+    session: Session,
+    program: Program,
+}
+
+impl Script {
+    fn new(text: &str) -> Script {
+        let printed = Rc::new(Printed::default());
+        let mut session = Session::new(printed.clone());
+        let compiled = session.compile(&Source::new("test.puz", text));
+        let program = compiled.unwrap_or_else(|errors| panic!("{text}: {}", errors[0].message));
+        Script { printed, session, program }
+    }
+
+    /// A call of `name` on the params `p0`, `p1` and so on, each after its prefix.
+    fn calling(name: &str, prefixes: &[String], changes_first: bool) -> Script {
+        let mut lines: Vec<_> = (0..prefixes.len()).map(|n| format!("param p{n} = 0")).collect();
+        let mut args: Vec<_> =
+            prefixes.iter().zip(0..).map(|(it, n)| format!("{it}p{n}")).collect();
+        if changes_first {
+            lines.push("var changed = p0".into());
+            args[0] = "changed".into();
+        }
+        Script::new(&format!("{}\n{name}({})", lines.join("\n"), args.join(", ")))
+    }
+
+    fn run(&mut self, params: Vec<Value>) -> Result<Value, String> {
+        let params = params.into_iter().zip(0..).map(|(value, n)| (format!("p{n}"), value));
+        let setup = Setup { params: params.collect(), ..Setup::default() };
+        let mut result = Value::None;
+        let ran = self.session.run(&self.program, &setup, &mut |event| {
+            if let Event::Result(value) = event {
+                result = value;
+            }
+            Ok(())
+        });
+        ran.map(|()| result).map_err(|error| error.message)
+    }
+}
+
+pub fn evaluate(text: &str) -> Value {
+    Script::new(text).run(Vec::new()).unwrap()
+}
+
+pub fn call(name: &str, args: Vec<Value>) -> Value {
+    Script::calling(name, &vec![String::new(); args.len()], false).run(args).unwrap()
+}
+
+/// None is a function or an endless range: with those, a loop need not end.
+const EDGE_VALUES: &str = r#"[
+  none, true, false, 0, 1, 2, -1, 2**32, 2**63 - 1, -2**63, 2**70, -2**70, 1/2, -7/3,
+  "", "a", "7", "-", "-12", "x", "^", "é😀b", "99999999999999999999", "1, 2\n\n3", "ab\ncd",
+  (1,), (0, 0), (1, 0), (-2**31, 2**31 - 1), (2**63 - 1, -2**63), (1/2, 2**70), (1, 2, 3), ("x", 1),
+  [], [1, 2, 1], [2**63 - 1, 1], [1, "a"], ["a", "é"], [[1], [2, 3]], [[1, 2], [3, 4]], [(1, 0), (0, 0)],
+  [("x", 1)], [0..3, 2..5], set(), {1, 2}, {(0, 0), (1, 0)}, {(2**63 - 1, -2**63), (-2**63, 0)},
+  {}, {1: 2}, {1: [2]}, dict(default: 0), (a: 1), 0..0, -2..3, (0..9).step(2), 2**63 - 2..2**63 + 1,
+  grid("a#\n#d"), filled(2, 1, 0), heap([1]), grid("..").walk((0, 0), right), bfs([(0, 0)], {}),
+]"#;
+
+/// Each gives the same for any arguments, so whatever repeats one soon sees a repeat.
+const EDGE_FUNCTIONS: &str = "[x => true, x => [], x => 1, x => none, (a, b) => 0, () => 0]";
+
+fn edge_values() -> Vec<Value> {
+    evaluate(EDGE_VALUES).into_vec().unwrap()
+}
+
+#[test]
+fn every_function_has_a_doc_and_an_example_that_gives_its_result() {
+    let outcome = |builtin: &Builtin| {
+        let mut script = Script::new(builtin.example);
+        let outcome = script.run(Vec::new());
+        let mut lines = script.printed.0.take();
+        match outcome {
+            Ok(Value::None) => {}
+            Ok(value) => lines.push(display(&value).unwrap()),
+            Err(message) => lines.push(format!("error: {message}")),
+        }
+        lines.join("\n")
+    };
+    for builtin in all() {
+        assert!(!builtin.doc.is_empty(), "{} has no doc", builtin.signature);
+        assert!(builtin.example.contains(builtin.name), "{} has no example", builtin.signature);
+        assert_eq!(outcome(builtin), builtin.result, "{}", builtin.example);
+    }
+}
+
+#[test]
+fn every_shortcut_agrees_with_its_general_path() {
+    let values = edge_values();
+    for builtin in all() {
+        let answers: Vec<(Vec<&Value>, Value)> = match builtin.quick {
+            Some(Quick::One(quick)) => {
+                values.iter().filter_map(|a| Some((vec![a], quick(a)?))).collect()
+            }
+            Some(Quick::Two(quick)) => (values.iter())
+                .flat_map(|a| values.iter().filter_map(move |b| Some((vec![a, b], quick(a, b)?))))
+                .collect(),
+            None => continue,
+        };
+        assert!(!answers.is_empty(), "no value tries the shortcut of {}", builtin.signature);
+        for (args, answer) in answers {
+            let general = generally(builtin, &args).and_then(|value| literal(&value));
+            assert_eq!(general.ok(), literal(&answer).ok(), "{} of {args:?}", builtin.signature);
+        }
+    }
+}
+
+/// Runs a form itself, so that no shortcut can stand in for it.
+fn generally(builtin: &Builtin, args: &[&Value]) -> value::Result<Value> {
+    let (_, width) = builtin.parameters().bind(args.len(), &[]).unwrap();
+    let mut slots: Vec<Value> = args.iter().copied().cloned().collect();
+    slots.resize(width, Value::Unset);
+    match builtin.run {
+        Run::Plain(run) => run(&mut Args(&mut slots)),
+        Run::Calling(run) => run(&mut Args(&mut slots), &mut NoScript),
+        _ => panic!("{} cannot have a shortcut", builtin.signature),
+    }
+}
+
+/// A shortcut has no script to call back, so the call that it stands for needs none either.
+struct NoScript;
+
+impl Runtime for NoScript {
+    fn call(&mut self, _: &Value, _: &mut [Value]) -> value::Result<Value> {
+        unreachable!()
+    }
+
+    fn feed(&mut self, _: bool, _: &mut Sink) -> value::Result<()> {
+        unreachable!()
+    }
+
+    fn first_argument(&self) -> Option<&Span> {
+        None
+    }
+
+    fn print(&mut self, _: &str) -> value::Result<()> {
+        unreachable!()
+    }
+
+    fn note(&mut self, _: &str) {}
+
+    fn read(&mut self, _: &str) -> value::Result<Rc<Source>> {
+        unreachable!()
+    }
+}
+
+/// Every list of `len` values, or a seeded sample if those are too many.
+fn argument_lists(values: &[Value], len: usize, runner: &mut TestRunner) -> Vec<Vec<Value>> {
+    const MOST: usize = 5_000;
+    let n = values.len();
+    match n.checked_pow(len as u32).filter(|&count| count <= MOST) {
+        Some(count) => (0..count)
+            .map(|list| (0..len).map(|at| values[list / n.pow(at as u32) % n].clone()).collect())
+            .collect(),
+        None => (0..MOST)
+            .map(|_| {
+                (0..len).map(|_| values[runner.rng().next_u32() as usize % n].clone()).collect()
+            })
+            .collect(),
+    }
+}
+
+#[test]
+fn no_arguments_make_a_function_panic() {
+    let plain = edge_values();
+    let mut runner = TestRunner::new(seeded(1));
+    for builtin in all().filter(|builtin| !builtin.is_constant()) {
+        let signature = builtin.parameters();
+        let prefixes: Vec<String> = (signature.parameters.iter())
+            .map(|it| if it.by_position { String::new() } else { format!("{}: ", it.name) })
+            .collect();
+        for len in signature.required()..=prefixes.len() {
+            let mut script =
+                Script::calling(builtin.name, &prefixes[..len], builtin.changes_first());
+            // A function runs only in the session that made it.
+            let functions = script.session.evaluate(&Source::new("test.puz", EDGE_FUNCTIONS));
+            let values = [plain.clone(), functions.unwrap().into_vec().unwrap()].concat();
+            for args in argument_lists(&values, len, &mut runner) {
+                let ran = catch_unwind(AssertUnwindSafe(|| drop(script.run(args.clone()))));
+                assert!(ran.is_ok(), "{} panics on {args:?}", builtin.signature);
+            }
+        }
+    }
+}
