@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::known_len;
 use super::making::set_of;
+use super::{afford_distinct, known_len};
 use crate::engine::limits::{afford, poll};
 use crate::library::args::Blamed;
 use crate::library::gather::{gather, room_for};
@@ -91,6 +91,7 @@ fn unique(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
 }
 
 fn tally(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
+    afford_distinct(args)?;
     let mut counts = Table::default();
     args.each(runtime, |_, item| {
         if let Value::Int(count) = counts.entry(item, || Value::Int(0)).blame(0)? {

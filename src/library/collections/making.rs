@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::known_len;
+use super::{afford_distinct, known_len};
 use crate::engine::limits::afford;
 use crate::library::args::Blamed;
 use crate::library::gather::{gather, room_for};
@@ -131,11 +131,8 @@ pub(super) fn set_of(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Rc<Se
     if let Value::Set(set) = &args[0] {
         return Ok(Rc::clone(set));
     }
-    let len = known_len(args)?;
-    if let Value::Range(_) = args[0] {
-        afford::<Value>(len)?;
-    }
-    let mut set = Set::with_capacity(len.min(MOST_RESERVED));
+    afford_distinct(args)?;
+    let mut set = Set::with_capacity(known_len(args)?.min(MOST_RESERVED));
     args.each(runtime, |_, item| set.add(item).map(drop).blame(0))?;
     Ok(Rc::new(set))
 }

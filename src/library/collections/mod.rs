@@ -16,6 +16,7 @@ mod totals;
 
 use super::args::Blamed;
 use super::{Args, Topic};
+use crate::engine::limits::afford;
 use crate::engine::number::Num;
 use crate::value::access::stored_len;
 use crate::value::{Fault, Range, Result, Value};
@@ -49,6 +50,14 @@ fn known_len(args: &Args) -> Result<usize> {
         range @ Value::Range(_) => range.items()?.finite_len().blame(0),
         other => Ok(stored_len(other).unwrap_or(0)),
     }
+}
+
+/// Refuses to keep each different item of a range that is too long. Other items may all be alike.
+fn afford_distinct(args: &Args) -> Result<()> {
+    if let Value::Range(_) = args[0] {
+        afford::<Value>(known_len(args)?)?;
+    }
+    Ok(())
 }
 
 /// Reads a size or a stride.

@@ -86,7 +86,9 @@ fn summand(term: Value) -> Result<Value> {
             "`int` reads the number in a text, as in `xs.sum(int)`; `join` puts texts together"
         }
         Value::List(_) => "`flatten` puts lists together",
-        Value::Pair(_) => "a dict's items are pairs; `d.values().sum()` adds its values",
+        Value::Pair(_) => {
+            "`xs.sum((a, b) => b)` adds a part of each pair, and `d.values().sum()` a dict's values"
+        }
         _ => "`xs.sum(f)` adds up `f` of each item",
     };
     Err(Fault::expected("numbers or points to add up", &term).hint(hint))
