@@ -10,3 +10,5 @@ mod limits;
 mod mistakes;
 mod program;
 mod saved_files;
+
+mod terminal;
