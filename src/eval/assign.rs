@@ -1,8 +1,10 @@
 //! Declaring variables, and changing them or the places inside them.
 
 use std::rc::Rc;
+use std::slice::from_ref;
 
-use super::operand::{Child, Fixed, Operand, fixing};
+use super::calls::{fill, on_stack};
+use super::operand::{Child, Fixed, Operand, Shape, fixing};
 use super::operators::{General, Operator, apply, with_operator};
 use super::reads::{PathStep, eval_keys, field_fault};
 use super::variables::{Slot, Variable};
@@ -11,7 +13,7 @@ use crate::diagnostic::Span;
 use crate::engine::stack::deeper;
 use crate::resolve::tree::{Node, Pattern, Place, VarId};
 use crate::syntax::ast::BinaryOp;
-use crate::value::{self, Fault, Value, access};
+use crate::value::{self, Fault, Value, access, unshared};
 
 /// A fault, with the operation that met it.
 pub type Sited<'s, T> = Result<T, (Fault, &'s Site)>;
@@ -49,7 +51,7 @@ fn step_into<'v>(
         return Err(field_fault(access::no_field(base, name), base, name));
     }
     let found =
-        if let Value::Record(record) = base { Rc::make_mut(record).get_mut(name) } else { None };
+        if let Value::Record(record) = base { unshared(record).get_mut(name) } else { None };
     found.ok_or_else(|| Fault::new("this place cannot be changed"))
 }
 
@@ -79,17 +81,69 @@ fn change_tuple<'s>(
     outcome
 }
 
-/// An assigning operator, chosen when the tree is built.
-#[derive(Clone, Copy)]
+/// What an assignment does to the place that it reaches.
+trait Action: 'static {
+    /// With the place at hand.
+    fn apply<'s>(&'s self, target: &mut Value, value: Value) -> Sited<'s, ()>;
+
+    /// By any steps, with any fault.
+    #[inline(never)]
+    fn apply_inside<'s>(
+        &'s self,
+        base: &mut Value,
+        steps: &'s [PathStep],
+        keys: &mut [Value],
+        value: Value,
+    ) -> Sited<'s, ()> {
+        change_inside(base, steps, keys, |target| self.apply(target, value))
+    }
+}
+
+/// `place = value`
+struct Store;
+
+impl Action for Store {
+    #[inline(always)]
+    fn apply<'s>(&'s self, target: &mut Value, value: Value) -> Sited<'s, ()> {
+        target.set(value);
+        Ok(())
+    }
+
+    /// The last step may add a key to a dict.
+    #[inline(never)]
+    fn apply_inside<'s>(
+        &'s self,
+        base: &mut Value,
+        steps: &'s [PathStep],
+        keys: &mut [Value],
+        value: Value,
+    ) -> Sited<'s, ()> {
+        let (Some((last, before)), Some((key, keys))) = (steps.split_last(), keys.split_last_mut())
+        else {
+            return self.apply(base, value);
+        };
+        change_inside(base, before, keys, |base| match base {
+            Value::Dict(dict) if last.field.is_none() => unshared(dict)
+                .insert(key.take(), value)
+                .map_err(|fault| (fault.argument(1), &*last.site)),
+            _ => change_inside(base, from_ref(last), from_ref(key), |target| {
+                self.apply(target, value)
+            }),
+        })
+    }
+}
+
+/// `place += value` and its like.
 struct Update {
     ints: fn(i64, i64) -> Option<i64>,
     general: General,
+    site: Box<Site>,
 }
 
-impl Update {
+impl Action for Update {
     /// The old value is moved into the operator, so that it can be changed in place.
     #[inline(always)]
-    fn apply<'s>(self, target: &mut Value, value: Value, site: &'s Site) -> Sited<'s, ()> {
+    fn apply<'s>(&'s self, target: &mut Value, value: Value) -> Sited<'s, ()> {
         if let (Value::Int(old), &Value::Int(n)) = (&mut *target, &value)
             && let Some(new) = (self.ints)(*old, n)
         {
@@ -97,14 +151,71 @@ impl Update {
             std::mem::forget(value);
             return Ok(());
         }
-        *target = (self.general)(target.take(), value).map_err(|fault| (fault, site))?;
+        let new = (self.general)(target.take(), value).map_err(|fault| (fault, &*self.site))?;
+        fill(target, new);
         Ok(())
     }
 }
 
+/// The place that indices lead to, if the way there is all unshared lists and grids.
 #[inline(always)]
-fn settle(m: &mut Machine, outcome: Sited<()>) -> Eval<()> {
-    outcome.map_err(|(fault, site)| m.fail_at(fault, site))
+fn stored_place<'v>(mut base: &'v mut Value, keys: &[Value]) -> Option<&'v mut Value> {
+    for key in keys {
+        base = match (base, key) {
+            (Value::List(list), &Value::Int(index)) => {
+                let items = &mut **Rc::get_mut(list)?;
+                items.get_mut(access::position(index, items.len())?)?
+            }
+            (Value::Grid(grid), Value::Point(point)) => {
+                let index = grid.index(point.x(), point.y())?;
+                Rc::get_mut(grid)?.cells_mut().get_mut(index)?
+            }
+            _ => return None,
+        };
+    }
+    Some(base)
+}
+
+fn at_place(root: Variable, steps: Vec<PathStep>, value: Operand, action: impl Action) -> Stmt {
+    fn of_depth<const N: usize>(
+        root: Variable,
+        steps: Vec<PathStep>,
+        value: Operand,
+        action: impl Action,
+    ) -> Stmt {
+        closure(move |m, f| {
+            on_stack::<N, _>(
+                N,
+                #[inline(always)]
+                |keys| {
+                    for (key, step) in keys.iter_mut().zip(&steps[..N]) {
+                        fill(key, step.index.eval(m, f)?);
+                    }
+                    let value = value.eval(m, f)?;
+                    let outcome = root.change(
+                        m,
+                        f,
+                        #[inline(always)]
+                        |base| match stored_place(base, keys) {
+                            Some(target) => action.apply(target, value),
+                            None => action.apply_inside(base, &steps, keys, value),
+                        },
+                    )?;
+                    outcome.map_err(|(fault, site)| m.fail_at(fault, site))
+                },
+            )
+        })
+    }
+    match steps.len() {
+        1 => of_depth::<1>(root, steps, value, action),
+        2 => of_depth::<2>(root, steps, value, action),
+        _ => closure(move |m, f| {
+            let (mut keys, value) = (eval_keys(&steps, m, f)?, value.eval(m, f)?);
+            let outcome =
+                root.change(m, f, |base| action.apply_inside(base, &steps, &mut keys, value))?;
+            outcome.map_err(|(fault, site)| m.fail_at(fault, site))
+        }),
+    }
 }
 
 /// `x += value` on a whole variable.
@@ -140,19 +251,27 @@ fn update_variable<Op: Operator, const IS_GLOBAL: bool>(
     })
 }
 
-fn set_local(slot: usize, value: Operand) -> Stmt {
+fn set_local(slot: usize, value: Shape) -> Stmt {
+    fn setting(slot: usize, value: impl Child<Value>) -> Stmt {
+        closure(move |m, f| {
+            let value = value.eval(m, f)?;
+            f[slot].set(value);
+            Ok(())
+        })
+    }
     match value {
-        Operand::Node(value) => closure(move |m, f| value(m, f).map(|value| f[slot].set(value))),
-        value => closure(move |m, f| value.eval(m, f).map(|value| f[slot].set(value))),
+        Shape::Node(node) => setting(slot, node),
+        leaf => setting(slot, Operand::from(leaf)),
     }
 }
 
 impl Builder<'_> {
     pub(super) fn let_statement(&mut self, pattern: &Pattern, value: &Node) -> Stmt {
-        let (pattern, value) = (self.matcher(pattern), self.operand(value));
+        let (pattern, value) = (self.matcher(pattern), self.shape(value));
         if let Some(slot) = pattern.local() {
             return set_local(slot, value);
         }
+        let value = Operand::from(value);
         closure(move |m, f| {
             let value = value.eval(m, f)?;
             pattern.bind(m, f, value)
@@ -161,7 +280,7 @@ impl Builder<'_> {
 
     pub(super) fn default(&mut self, parameter: VarId, value: &Node) -> Stmt {
         let slot = self.frame_index(parameter);
-        let set = set_local(slot, self.operand(value));
+        let set = set_local(slot, self.shape(value));
         closure(move |m, f| if f[slot].is_unset() { set(m, f) } else { Ok(()) })
     }
 
@@ -174,18 +293,21 @@ impl Builder<'_> {
     ) -> Stmt {
         let target_span = place.steps.last().map_or(&place.var_span, |(_, span)| span);
         let site = Site::new(span, [target_span, &value.span]);
-        let (root, steps, value) = (self.variable(place), self.path(place), self.operand(value));
+        let (root, steps, value) = (self.variable(place), self.path(place), self.shape(value));
         match (op, root.slot, steps.is_empty()) {
             (None, Slot::Local(slot), true) => set_local(slot, value),
             (None, Slot::Global(slot), true) if self.tables[self.function].is_step => {
                 let value = value.into_expr();
                 closure(move |m, f| value(m, f).map(|value| m.globals[slot].set(value)))
             }
-            (None, _, true) => closure(move |m, f| {
-                let value = value.eval(m, f)?;
-                root.change(m, f, |old| old.set(value))
-            }),
-            (None, _, false) => store(root, steps, value),
+            (None, _, true) => {
+                let value = Operand::from(value);
+                closure(move |m, f| {
+                    let value = value.eval(m, f)?;
+                    root.change(m, f, |old| old.set(value))
+                })
+            }
+            (None, _, false) => at_place(root, steps, value.into(), Store),
             (Some(op), Slot::Local(slot), true) => {
                 with_operator!(op, Op => fixing!(value => update_variable::<Op, false>((root, slot), value, site)))
             }
@@ -194,78 +316,9 @@ impl Builder<'_> {
             }
             (Some(op), ..) => {
                 let update =
-                    with_operator!(op, Op => Update { ints: Op::ints, general: Op::GENERAL });
-                update_inside(root, steps, update, value, site)
+                    with_operator!(op, Op => Update { ints: Op::ints, general: Op::GENERAL, site });
+                at_place(root, steps, value.into(), update)
             }
         }
     }
-}
-
-/// `place = value`, where the last step may add a key to a dict.
-fn store(root: Variable, mut steps: Vec<PathStep>, value: Operand) -> Stmt {
-    #[inline(always)]
-    fn last_step<'s>(
-        base: &mut Value,
-        step: &'s PathStep,
-        key: Value,
-        value: Value,
-    ) -> Sited<'s, ()> {
-        if step.field.is_none() && !base.is_tuple() {
-            return access::store(base, key, value).map_err(|fault| (fault, &*step.site));
-        }
-        change_inside(base, std::slice::from_ref(step), &[key], |target| {
-            target.set(value);
-            Ok(())
-        })
-    }
-    if steps.len() == 1 {
-        let step = steps.remove(0);
-        return closure(move |m, f| {
-            let (key, value) = (step.index.eval(m, f)?, value.eval(m, f)?);
-            let outcome = root.change(m, f, |base| last_step(base, &step, key, value))?;
-            settle(m, outcome)
-        });
-    }
-    closure(move |m, f| {
-        let (mut keys, value) = (eval_keys(&steps, m, f)?, value.eval(m, f)?);
-        let (Some((last, before)), Some(key)) = (steps.split_last(), keys.pop()) else {
-            return Ok(());
-        };
-        let outcome = root.change(m, f, |base| {
-            change_inside(base, before, &keys, |base| last_step(base, last, key, value))
-        })?;
-        settle(m, outcome)
-    })
-}
-
-fn update_inside(
-    root: Variable,
-    mut steps: Vec<PathStep>,
-    update: Update,
-    value: Operand,
-    site: Box<Site>,
-) -> Stmt {
-    if steps.len() == 1 {
-        let step = steps.remove(0);
-        return closure(move |m, f| {
-            let (key, value) = (step.index.eval(m, f)?, value.eval(m, f)?);
-            let outcome = root.change(m, f, |base| {
-                change_inside(
-                    base,
-                    std::slice::from_ref(&step),
-                    std::slice::from_ref(&key),
-                    |target| update.apply(target, value, &site),
-                )
-            })?;
-            key.discard();
-            settle(m, outcome)
-        });
-    }
-    closure(move |m, f| {
-        let (keys, value) = (eval_keys(&steps, m, f)?, value.eval(m, f)?);
-        let outcome = root.change(m, f, |base| {
-            change_inside(base, &steps, &keys, |target| update.apply(target, value, &site))
-        })?;
-        settle(m, outcome)
-    })
 }

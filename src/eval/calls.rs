@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::literals::eval_all;
 use super::machine::{Jump, Unwind};
 use super::memo::Cache;
-use super::operand::{Child, Operand};
+use super::operand::{Child, Operand, Shape};
 use super::{Builder, Eval, Expr, Frame, Machine, Site, closure};
 use crate::diagnostic::{Caller, Span};
 use crate::engine::limits::{MAX_CALL_DEPTH, poll};
@@ -56,7 +56,10 @@ impl Code {
 
     #[inline(always)]
     fn run(&self, m: &mut Machine, frame: &mut Frame) -> Eval<Value> {
-        self.body.get().map_or(Ok(Value::None), |body| body(m, frame))
+        match self.body.get() {
+            Some(body) => body(m, frame),
+            None => Ok(Value::None),
+        }
     }
 
     /// Runs the body on a frame that holds the arguments and captures.
@@ -113,15 +116,30 @@ impl Code {
         args: &mut [Value],
         called_at: &Span,
     ) -> Eval<Value> {
-        with_frame(self.frame_size, |frame| {
-            for (slot, arg) in frame.iter_mut().zip(args) {
-                fill(slot, arg.take());
-            }
-            for (slot, captured) in frame[self.captures_at..].iter_mut().zip(captures) {
-                fill(slot, captured.clone());
-            }
-            self.enter(m, frame, called_at)
-        })
+        with_frame(
+            self.frame_size,
+            #[inline(always)]
+            |frame| {
+                for (slot, arg) in frame.iter_mut().zip(args) {
+                    fill(slot, arg.take());
+                }
+                self.enter_capturing(m, frame, captures, called_at)
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn enter_capturing(
+        &self,
+        m: &mut Machine,
+        frame: &mut Frame,
+        captures: &[Value],
+        called_at: &Span,
+    ) -> Eval<Value> {
+        for (slot, captured) in frame[self.captures_at..].iter_mut().zip(captures) {
+            fill(slot, captured.clone());
+        }
+        self.enter(m, frame, called_at)
     }
 
     /// Puts arguments of any kind in the order of the parameters.
@@ -149,6 +167,20 @@ pub fn fill(slot: &mut Value, value: Value) {
     std::mem::forget(std::mem::replace(slot, value));
 }
 
+#[inline(always)]
+pub fn eval_into(
+    slots: &mut [Value],
+    operands: &[Operand],
+    m: &mut Machine,
+    f: &mut Frame,
+) -> Eval<()> {
+    for (slot, operand) in slots.iter_mut().zip(operands) {
+        fill(slot, operand.eval(m, f)?);
+    }
+    Ok(())
+}
+
+/// Runs `work` on `size` empty slots, which must be at most `N`.
 #[inline(always)]
 pub fn on_stack<const N: usize, T>(size: usize, work: impl FnOnce(&mut Frame) -> T) -> T {
     let mut slots = ManuallyDrop::new([const { Value::Unset }; N]);
@@ -241,7 +273,7 @@ impl DirectCall {
         let DirectCall { code, args, span, .. } = self;
         let mut args = args.into_iter();
         let args: [Operand; N] = std::array::from_fn(|_| {
-            args.next().map_or(Operand::Const(Value::None), |(arg, _)| arg)
+            args.next().map_or(Operand::constant(Value::None), |(arg, _)| arg)
         });
         Ok(closure(move |m, f| {
             on_stack::<N, _>(N, |frame| {
@@ -287,7 +319,7 @@ impl Builder<'_> {
         let (name, target) = (self.tables[function].name.clone(), Target::Script(function.0));
         let slots = self.captured_slots(function);
         if slots.is_empty() {
-            return Operand::Const(Function { name, target, captures: Vec::new() }.into())
+            return Shape::Const(Function { name, target, captures: Vec::new() }.into())
                 .into_expr();
         }
         closure(move |_, f| {
@@ -337,6 +369,20 @@ impl Builder<'_> {
                 Value::Function(function) => function,
                 other => return Err(m.fail(not_a_function(&other, &written), &written)),
             };
+            if let Target::Script(index) = function.target
+                && names.is_empty()
+                && m.functions[index].params.len() == args.len()
+            {
+                let code = Rc::clone(&m.functions[index]);
+                return with_frame(
+                    code.frame_size,
+                    #[inline(always)]
+                    |frame| {
+                        eval_into(frame, &args, m, f)?;
+                        code.enter_capturing(m, frame, &function.captures, &site.whole)
+                    },
+                );
+            }
             let mut args = eval_all(&args, m, f)?;
             let names: Vec<&str> =
                 if names.is_empty() { Vec::new() } else { names.iter().map(Span::text).collect() };

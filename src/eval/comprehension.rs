@@ -1,6 +1,7 @@
 //! Comprehensions: loops that hand each item to a collection, or to a library function.
 
 use super::library_calls::Callback;
+use super::loops::Each;
 use super::machine::Jump;
 use super::operand::{Child, Operand};
 use super::{Builder, Eval, Expr, Frame, Machine, Site, Stmt, Test, UNCHECKED_DEPTH, closure};
@@ -168,8 +169,8 @@ impl Builder<'_> {
                 Tail::Entry(self.operand(&entry[0]), self.operand(&entry[1]), entry[0].span.clone())
             }
             (Kind::Const(entry), Collect::Dict) if let Some(entry) = entry.as_seq() => Tail::Entry(
-                Operand::Const(entry[0].clone()),
-                Operand::Const(entry[1].clone()),
+                Operand::constant(entry[0].clone()),
+                Operand::constant(entry[1].clone()),
                 item.span.clone(),
             ),
             _ => Tail::Item(self.operand(item), item.span.clone()),
@@ -177,19 +178,31 @@ impl Builder<'_> {
     }
 }
 
-fn one_loop(each: super::loops::Each, filters: Box<[Filter]>, tail: Tail) -> Loop {
+fn one_loop(each: Each, filters: Box<[Filter]>, tail: Tail) -> Loop {
+    let gives_one_each = matches!(tail, Tail::Item(..))
+        && filters.iter().all(|filter| matches!(filter, Filter::Let(_)));
     Box::new(move |m, f, output| {
         let may_stop = matches!(output, Output::Library { may_stop: true, .. });
-        each.run(m, f, may_stop, |m, f| {
-            for filter in &filters {
-                match filter {
-                    Filter::If(condition) if !condition(m, f)? => return Ok(true),
-                    Filter::If(_) => {}
-                    Filter::Let(bind) => bind(m, f)?,
+        let items = each.items(m, f, may_stop)?;
+        if let (true, Output::List(list)) = (gives_one_each, &mut *output) {
+            each.reserve(m, &items, list)?;
+        }
+        each.run(
+            m,
+            f,
+            items,
+            #[inline(always)]
+            |m, f| {
+                for filter in &filters {
+                    match filter {
+                        Filter::If(condition) if !condition(m, f)? => return Ok(true),
+                        Filter::If(_) => {}
+                        Filter::Let(bind) => bind(m, f)?,
+                    }
                 }
-            }
-            tail.run(m, f, output)?;
-            Ok(true)
-        })
+                tail.run(m, f, output)?;
+                Ok(true)
+            },
+        )
     })
 }

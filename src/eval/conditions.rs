@@ -1,11 +1,13 @@
 //! Comparisons and logic, evaluated straight to a `bool`.
 
-use super::operand::{Child, Fixed, Operand, fixing};
+use std::mem::discriminant;
+
+use super::operand::{Child, Fixed, Operand, Shape, fixing};
 use super::{Builder, Eval, Expr, Frame, Machine, Site, Test, closure};
 use crate::resolve::tree::{Kind, Node};
 use crate::syntax::ast::CompareOp;
 use crate::value::order::compare;
-use crate::value::{self, Fault, Value, access, strictly_equal};
+use crate::value::{self, Fault, Value, access, same_inline, strictly_equal};
 
 /// Which of less, equal and greater a comparison accepts, as bits 0, 1 and 2.
 const fn accepted(op: CompareOp) -> u8 {
@@ -99,7 +101,7 @@ impl<L: Fixed, R: Fixed> Comparison<L, R> {
             }
             match (self.left.peek_int(m, f), self.right.peek_int(m, f)) {
                 (Some(a), Some(b)) => Ok(ints_hold(ACCEPTED, a, b)),
-                _ => self.eval_leaves(m, f),
+                _ => self.eval_apart::<ACCEPTED>(m, f),
             }
         })
     }
@@ -112,13 +114,16 @@ impl<L: Fixed, R: Fixed> Comparison<L, R> {
             std::mem::forget((a, b));
             return Ok(ints_hold(ACCEPTED, x, y));
         }
+        if let (0b010 | 0b101, Some(same)) = (ACCEPTED, same_inline(&a, &b)) {
+            std::mem::forget((a, b));
+            return Ok(same == (ACCEPTED == 0b010));
+        }
         finish(m, self.op, a, b, &self.site)
     }
 
     #[inline(never)]
-    fn eval_leaves(&self, m: &mut Machine, f: &mut Frame) -> Eval<bool> {
-        let (a, b) = (self.left.eval(m, f)?, self.right.eval(m, f)?);
-        finish(m, self.op, a, b, &self.site)
+    fn eval_apart<const ACCEPTED: u8>(&self, m: &mut Machine, f: &mut Frame) -> Eval<bool> {
+        self.eval::<ACCEPTED>(m, f)
     }
 }
 
@@ -133,14 +138,14 @@ impl Builder<'_> {
                 let operand = self.logical_operand(operand, "not");
                 closure(move |m, f| Ok(!operand(m, f)?))
             }
-            Kind::And(left, right) => {
-                let (left, right) = (self.test(left), self.test(right));
-                closure(move |m, f| if left(m, f)? { right(m, f) } else { Ok(false) })
+            Kind::And(..) => {
+                let sides = sides(node).into_iter().map(|side| self.test(side)).collect();
+                deciding_on::<false>(sides)
             }
-            Kind::Or(left, right) => {
-                let (left, right) =
-                    (self.logical_operand(left, "or"), self.logical_operand(right, "or"));
-                closure(move |m, f| if left(m, f)? { Ok(true) } else { right(m, f) })
+            Kind::Or(..) => {
+                let sides =
+                    sides(node).into_iter().map(|side| self.logical_operand(side, "or")).collect();
+                deciding_on::<true>(sides)
             }
             Kind::Compare(first, links) => match &links[..] {
                 [(op, second)] => self.comparison(
@@ -151,15 +156,19 @@ impl Builder<'_> {
                 ),
                 _ => self.chain(first, links),
             },
-            _ => {
-                let (value, span) = (self.operand(node), node.span.clone());
-                closure(move |m, f| match value.eval(m, f)? {
-                    Value::True => Ok(true),
-                    Value::False => Ok(false),
-                    other => Err(m.fail(not_a_condition(&other), &span)),
-                })
-            }
+            _ => self.verdict(node, not_a_condition),
         }
+    }
+
+    /// A value that must be a bool.
+    fn verdict(&mut self, node: &Node, refuse: impl Fn(&Value) -> Fault + 'static) -> Test {
+        let (value, span) = (self.operand(node), node.span.clone());
+        closure(move |m, f| {
+            let value = value.eval(m, f)?;
+            let Some(truth) = value.as_bool() else { return Err(m.fail(refuse(&value), &span)) };
+            std::mem::forget(value);
+            Ok(truth)
+        })
     }
 
     /// A side of `or` or `not`, which could be meant as a constraint.
@@ -167,16 +176,10 @@ impl Builder<'_> {
         if !self.may_solve {
             return self.test(node);
         }
-        let (value, span) = (self.operand(node), node.span.clone());
-        closure(move |m, f| match value.eval(m, f)? {
-            Value::True => Ok(true),
-            Value::False => Ok(false),
-            Value::Constraints(_) => {
-                let fault = Fault::new(format!("`{word}` cannot be used on a constraint"))
-                    .hint("all constraints must hold at once; run a `solve` for each case");
-                Err(m.fail(fault, &span))
-            }
-            other => Err(m.fail(not_a_condition(&other), &span)),
+        self.verdict(node, move |value| match value {
+            Value::Constraints(_) => Fault::new(format!("`{word}` cannot be used on a constraint"))
+                .hint("all constraints must hold at once; run a `solve` for each case"),
+            _ => not_a_condition(value),
         })
     }
 
@@ -190,14 +193,14 @@ impl Builder<'_> {
     }
 
     fn comparison(&mut self, op: CompareOp, left: &Node, right: &Node, site: Box<Site>) -> Test {
-        let (left, right) = (self.operand(left), self.operand(right));
+        let (left, right) = (self.shape(left), self.shape(right));
         let is_equality = matches!(op, CompareOp::Equal | CompareOp::NotEqual);
         match right {
             _ if matches!(op, CompareOp::In | CompareOp::NotIn) => {
-                membership(op, left, right, site)
+                membership(op, left.into(), right.into(), site)
             }
-            Operand::Const(wanted) if is_equality && !wanted.is_number() => {
-                equality_with(op, left, wanted, site)
+            Shape::Const(wanted) if is_equality && !wanted.is_number() => {
+                equality_with(op, left.into(), wanted, site)
             }
             _ => {
                 macro_rules! accepting {
@@ -263,6 +266,37 @@ impl Builder<'_> {
     }
 }
 
+/// The operands of a run of one of `and` and `or`.
+fn sides(mut run: &Node) -> Vec<&Node> {
+    let (word, mut sides) = (discriminant(&run.kind), Vec::new());
+    while let (Kind::And(left, right) | Kind::Or(left, right), true) =
+        (&run.kind, discriminant(&run.kind) == word)
+    {
+        sides.push(&**right);
+        run = left;
+    }
+    sides.push(run);
+    sides.reverse();
+    sides
+}
+
+/// Gives `DECIDING` as soon as a side does.
+fn deciding_on<const DECIDING: bool>(sides: Vec<Test>) -> Test {
+    match <[Test; 2]>::try_from(sides) {
+        Ok([left, right]) => {
+            closure(move |m, f| if left(m, f)? == DECIDING { Ok(DECIDING) } else { right(m, f) })
+        }
+        Err(sides) => closure(move |m, f| {
+            for side in &sides {
+                if side(m, f)? == DECIDING {
+                    return Ok(DECIDING);
+                }
+            }
+            Ok(!DECIDING)
+        }),
+    }
+}
+
 /// One comparison of a chain.
 pub struct Link {
     pub op: CompareOp,
@@ -280,25 +314,25 @@ impl Link {
 
 fn membership(op: CompareOp, item: Operand, collection: Operand, site: Box<Site>) -> Test {
     closure(move |m, f| {
-        let item = item.eval(m, f)?;
-        let found = collection.look(m, f, |collection| {
-            access::contains(collection, &item)
-                .map_err(|fault| explained(fault, op, &item, collection))
-        })?;
+        let (item, collection) = (item.eval(m, f)?, collection.eval(m, f)?);
+        let found = access::contains(&collection, &item)
+            .map_err(|fault| m.fail_at(explained(fault, op, &item, &collection), &site));
         item.discard();
-        Ok(m.check(found, &site)? == (op == CompareOp::In))
+        collection.discard();
+        Ok(found? == (op == CompareOp::In))
     })
 }
 
 /// `c == "#"`, `x != none` and their like.
 fn equality_with(op: CompareOp, left: Operand, wanted: Value, site: Box<Site>) -> Test {
     closure(move |m, f| {
-        let same = left.look(m, f, |value| match &wanted {
-            Value::None => Ok(value.is_none()),
-            _ => {
-                strictly_equal(value, &wanted).map_err(|fault| explained(fault, op, value, &wanted))
-            }
-        })?;
-        Ok(m.check(same, &site)? == (op == CompareOp::Equal))
+        let value = left.eval(m, f)?;
+        let same = match same_inline(&value, &wanted) {
+            Some(same) => same,
+            None if wanted.is_none() => value.is_none(),
+            None => return finish(m, op, value, wanted.clone(), &site),
+        };
+        value.discard();
+        Ok(same == (op == CompareOp::Equal))
     })
 }

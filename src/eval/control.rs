@@ -107,10 +107,13 @@ impl Builder<'_> {
                 )
             })
             .collect();
+        let has_literals = arms.iter().any(|(pattern, ..)| pattern.leading.is_some());
         closure(move |m, f| {
             let value = subject.eval(m, f)?;
+            let leading = if has_literals { value.leading_word() } else { None };
             for (pattern, guard, body) in &arms {
-                if pattern.fits(m, f, &value)?
+                if pattern.may_lead_with(leading)
+                    && pattern.fits(m, f, &value)?
                     && guard.as_ref().map_or(Ok(true), |guard| guard(m, f))?
                 {
                     value.discard();

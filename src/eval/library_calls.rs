@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::assign::change_inside;
-use super::calls::{arrange, fill, on_stack, with_frame};
+use super::calls::{arrange, eval_into, fill, on_stack, with_frame};
 use super::comprehension::Stream;
 use super::operand::{Child, Operand};
 use super::reads::{PathStep, eval_keys};
@@ -206,19 +206,6 @@ impl Dispatch {
     }
 }
 
-#[inline(always)]
-fn eval_into(
-    slots: &mut [Value],
-    operands: &[Operand],
-    m: &mut Machine,
-    f: &mut Frame,
-) -> Eval<()> {
-    for (slot, operand) in slots.iter_mut().zip(operands) {
-        fill(slot, operand.eval(m, f)?);
-    }
-    Ok(())
-}
-
 /// What a changing call gives: its value, or nothing when it stands as a statement.
 pub trait Outcome: 'static {
     fn of(value: Value) -> Self;
@@ -254,28 +241,38 @@ impl Change {
         f: &mut Frame,
         change: fn(&mut Value, &mut Args) -> Result<Value>,
     ) -> Eval<Value> {
-        on_stack::<N, _>(N, |args| {
-            eval_into(&mut args[1..], &self.args[..N - 1], m, f)?;
-            let outcome = self.root.change(m, f, |target| change(target, &mut Args(args)))?;
-            m.check(outcome, &self.dispatch.site)
-        })
+        on_stack::<N, _>(
+            N,
+            #[inline(always)]
+            |args| {
+                eval_into(&mut args[1..], &self.args[..N - 1], m, f)?;
+                let outcome = self.root.change(m, f, |target| change(target, &mut Args(args)))?;
+                m.check(outcome, &self.dispatch.site)
+            },
+        )
     }
 
     #[inline(always)]
     fn run(&self, m: &mut Machine, f: &mut Frame, keys: &[Value]) -> Eval<Value> {
         let Dispatch { forms, width, site } = &self.dispatch;
-        with_frame(*width, |args| {
-            eval_into(&mut args[1..], &self.args, m, f)?;
-            let outcome = self.root.change(m, f, |base| {
-                change_inside(base, &self.steps[..keys.len()], keys, |target| {
-                    let form = choose(forms, std::slice::from_ref(target));
-                    let Run::Changing(change) = form.builtin.run else { return Ok(Value::None) };
-                    in_slots(form, args, |args| change(target, args))
-                        .map_err(|fault| (fault, &**site))
-                })
-            })?;
-            outcome.map_err(|(fault, site)| m.fail_at(fault, site))
-        })
+        with_frame(
+            *width,
+            #[inline(always)]
+            |args| {
+                eval_into(&mut args[1..], &self.args, m, f)?;
+                let outcome = self.root.change(m, f, |base| {
+                    change_inside(base, &self.steps[..keys.len()], keys, |target| {
+                        let form = choose(forms, std::slice::from_ref(target));
+                        let Run::Changing(change) = form.builtin.run else {
+                            return Ok(Value::None);
+                        };
+                        in_slots(form, args, |args| change(target, args))
+                            .map_err(|fault| (fault, &**site))
+                    })
+                })?;
+                outcome.map_err(|(fault, site)| m.fail_at(fault, site))
+            },
+        )
     }
 }
 
@@ -300,10 +297,12 @@ impl Builder<'_> {
             {
                 let only = self.operand(only);
                 closure(move |m, f| {
-                    match only.look(m, f, |value| shortcut(value).ok_or_else(|| value.clone()))? {
-                        Ok(result) => Ok(result),
-                        Err(value) => dispatch.call_with(m, [value]),
-                    }
+                    let value = only.eval(m, f)?;
+                    let Some(result) = shortcut(&value) else {
+                        return dispatch.call_with(m, [value]);
+                    };
+                    value.discard();
+                    Ok(result)
                 })
             }
             [a, b]
@@ -315,10 +314,14 @@ impl Builder<'_> {
             _ => {
                 let args = self.operands(args);
                 closure(move |m, f| {
-                    with_frame(dispatch.width, |slots| {
-                        eval_into(slots, &args, m, f)?;
-                        dispatch.call(m, slots)
-                    })
+                    with_frame(
+                        dispatch.width,
+                        #[inline(always)]
+                        |slots| {
+                            eval_into(slots, &args, m, f)?;
+                            dispatch.call(m, slots)
+                        },
+                    )
                 })
             }
         }
@@ -331,20 +334,7 @@ impl Builder<'_> {
         b: &Node,
         dispatch: Dispatch,
     ) -> Expr {
-        let can_wait = self.can_wait_for(a, b);
         let (a, b) = (self.operand(a), self.operand(b));
-        if can_wait {
-            return closure(move |m, f| {
-                let b = b.eval(m, f)?;
-                match a.look(m, f, |a| shortcut(a, &b).ok_or_else(|| a.clone()))? {
-                    Ok(result) => {
-                        b.discard();
-                        Ok(result)
-                    }
-                    Err(a) => dispatch.call_with(m, [a, b]),
-                }
-            });
-        }
         closure(move |m, f| {
             let (a, b) = (a.eval(m, f)?, b.eval(m, f)?);
             let Some(result) = shortcut(&a, &b) else { return dispatch.call_with(m, [a, b]) };
@@ -378,8 +368,12 @@ impl Builder<'_> {
                     (form.builtin.run, form.is_in_order && form.width == args.len() + 1) =>
             {
                 match form.width {
-                    1 => return closure(move |m, f| change.run_plainly::<1>(m, f, run).map(T::of)),
-                    2 => return closure(move |m, f| change.run_plainly::<2>(m, f, run).map(T::of)),
+                    1 => {
+                        return closure(move |m, f| Ok(T::of(change.run_plainly::<1>(m, f, run)?)));
+                    }
+                    2 => {
+                        return closure(move |m, f| Ok(T::of(change.run_plainly::<2>(m, f, run)?)));
+                    }
                     _ => {}
                 }
             }

@@ -7,6 +7,7 @@ use super::patterns::Matcher;
 use super::template::Template;
 use super::{Builder, Eval, Frame, Machine, Stmt, closure, progress};
 use crate::diagnostic::Span;
+use crate::engine::limits::afford;
 use crate::resolve::tree::{Kind, Node, Pattern};
 use crate::value::{Items, Range, Value};
 
@@ -46,30 +47,38 @@ impl Machine {
     }
 }
 
+/// Only lets a closure carry an attribute.
+#[inline(always)]
+fn inlined<F: FnMut(&mut Machine, &mut Frame) -> Eval<bool>>(pass: F) -> F {
+    pass
+}
+
 impl Each {
-    /// Runs `pass` for each item until it gives false. Unless the loop `may_stop` that way or by a
-    /// jump, an endless range is an error.
+    /// Runs `pass` for each item until it gives false.
     #[inline(always)]
     pub fn run(
         &self,
         m: &mut Machine,
         f: &mut Frame,
-        may_stop: bool,
+        mut items: Items,
         mut pass: impl FnMut(&mut Machine, &mut Frame) -> Eval<bool>,
     ) -> Eval<()> {
-        let mut items = self.items(m, f, may_stop)?;
         let is_numbered = matches!(self.source, Source::Numbered(_));
         let total = if m.in_loop { 0 } else { items.total().unwrap_or(0) };
         m.looping(
             || total,
+            #[inline(always)]
             |m, is_outermost| {
-                let mut pass = |m: &mut Machine, f: &mut Frame| {
-                    m.poll(&self.span)?;
-                    if is_outermost {
-                        progress::advance();
-                    }
-                    pass(m, f)
-                };
+                let mut pass = inlined(
+                    #[inline(always)]
+                    |m, f| {
+                        m.poll(&self.span)?;
+                        if is_outermost {
+                            progress::advance();
+                        }
+                        pass(m, f)
+                    },
+                );
                 if let (Items::Ints(ints), Some(slot), false) =
                     (&items, self.pattern.local(), is_numbered)
                 {
@@ -91,8 +100,17 @@ impl Each {
         )
     }
 
+    /// Room in `list` for one item from each pass, unless a template decides how many there are.
+    pub fn reserve(&self, m: &mut Machine, items: &Items, list: &mut Vec<Value>) -> Eval<()> {
+        let passes = items.total().filter(|_| self.pattern.template().is_none()).unwrap_or(0);
+        afford::<Value>(passes).map_err(|halt| m.fail(halt.into(), &self.span))?;
+        list.reserve(passes);
+        Ok(())
+    }
+
+    /// Unless the loop `may_stop` before its end, an endless range is an error.
     #[inline(always)]
-    fn items(&self, m: &mut Machine, f: &mut Frame, may_stop: bool) -> Eval<Items> {
+    pub fn items(&self, m: &mut Machine, f: &mut Frame, may_stop: bool) -> Eval<Items> {
         let (value, may_stop) = match &self.source {
             Source::Counting(ends) => match ends.eval(m, f)? {
                 (Value::Int(start), Some(Value::Int(end))) if end < i64::MAX => {
@@ -123,6 +141,15 @@ impl Each {
     ) -> Eval<bool> {
         match (self.pattern.local(), number) {
             (Some(slot), None) => Ok(items.next().map(|item| f[slot].set(item)).is_some()),
+            (None, None)
+                if let Items::List(..) | Items::Owned(_) | Items::Set(..) = items
+                    && self.pattern.template().is_none() =>
+            {
+                match items.next() {
+                    Some(item) => self.pattern.bind(m, f, item).map(|()| true),
+                    None => Ok(false),
+                }
+            }
             _ => self.take_apart_next(m, f, items, number),
         }
     }
@@ -201,10 +228,17 @@ impl Builder<'_> {
     pub(super) fn for_loop(&mut self, pattern: &Pattern, items: &Node, body: &Node) -> Stmt {
         let (each, body) = (self.each(pattern, items), self.body(body));
         closure(move |m, f| {
-            each.run(m, f, true, |m, f| {
-                let pass = body.eval(m, f);
-                goes_on(m, pass)
-            })
+            let items = each.items(m, f, true)?;
+            each.run(
+                m,
+                f,
+                items,
+                #[inline(always)]
+                |m, f| {
+                    let pass = body.eval(m, f);
+                    goes_on(m, pass)
+                },
+            )
         })
     }
 

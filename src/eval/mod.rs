@@ -106,7 +106,7 @@ impl Builder<'_> {
     fn value_of(&mut self, node: &Node) -> Expr {
         let span = &node.span;
         match &node.kind {
-            Kind::Const(_) => self.operand(node).into_expr(),
+            Kind::Const(_) => self.shape(node).into_expr(),
             Kind::Read(place) => self.read(place),
             Kind::Format(pieces) => self.format(pieces, span),
             Kind::Tuple(items) => self.tuple(items),

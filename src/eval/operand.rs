@@ -17,62 +17,98 @@ impl<T: 'static> Child<T> for Closure<T> {
     }
 }
 
-/// A child whose shape is tested each time it runs.
-pub enum Operand {
+/// What a child is, for its parent to choose a closure by.
+pub enum Shape {
     Node(Expr),
-    Local(usize),
-    /// The last use of a local.
-    Moved(usize),
     Const(Value),
-    Global(usize, Box<Variable>),
-    Shared(Box<Variable>),
+    Variable(Variable),
+}
+
+/// An index that no frame and no list of globals has.
+pub const NOWHERE: usize = usize::MAX;
+
+/// A child whose shape is tested each time it runs.
+///
+/// It is no enum, which would cost a jump through a table: here the bounds check on an index is
+/// also the test of whether the child is that kind of variable.
+pub struct Operand {
+    node: Option<Expr>,
+    local: usize,
+    global: usize,
+    /// Whether a local is moved out rather than cloned.
+    moves: bool,
+    /// `Unset` unless it is a constant.
+    constant: Value,
+    /// For all that is rare in reading a variable.
+    variable: Option<Box<Variable>>,
+}
+
+impl From<Shape> for Operand {
+    fn from(shape: Shape) -> Operand {
+        let nothing = Operand {
+            node: None,
+            local: NOWHERE,
+            global: NOWHERE,
+            moves: false,
+            constant: Value::Unset,
+            variable: None,
+        };
+        match shape {
+            Shape::Node(node) => Operand { node: Some(node), ..nothing },
+            Shape::Const(constant) => Operand { constant, ..nothing },
+            Shape::Variable(variable) => match (variable.slot, variable.is_last_use) {
+                (Slot::Local(local), moves) => Operand { local, moves, ..nothing },
+                (Slot::Global(global), false) => {
+                    Operand { global, variable: Some(Box::new(variable)), ..nothing }
+                }
+                _ => Operand { variable: Some(Box::new(variable)), ..nothing },
+            },
+        }
+    }
 }
 
 impl Child<Value> for Operand {
     #[inline(always)]
     fn eval(&self, m: &mut Machine, f: &mut Frame) -> Eval<Value> {
-        if let Operand::Node(node) = self {
+        if let Some(node) = &self.node {
             return node(m, f);
         }
-        match self {
-            Operand::Node(node) => node(m, f),
-            Operand::Local(slot) => Ok(f[*slot].clone()),
-            Operand::Moved(slot) => Ok(f[*slot].take()),
-            Operand::Const(value) => Ok(value.clone()),
-            Operand::Global(slot, variable)
-                if !(variable.is_last_use || m.globals[*slot].is_unset()) =>
-            {
-                Ok(m.globals[*slot].clone())
-            }
-            Operand::Global(_, variable) | Operand::Shared(variable) => variable.fetch(m, f),
+        if let Some(value) = f.get_mut(self.local) {
+            return Ok(if self.moves { value.take() } else { value.clone() });
+        }
+        match m.globals.get(self.global).unwrap_or(&self.constant) {
+            Value::Unset => self.fetch(m, f),
+            value => Ok(value.clone()),
         }
     }
 }
 
 impl Operand {
-    pub fn into_expr(self) -> Expr {
-        match self {
-            Operand::Node(node) => node,
-            Operand::Const(value) => closure(move |_, _| Ok(value.clone())),
-            Operand::Local(slot) => closure(move |_, f| Ok(f[slot].clone())),
-            Operand::Moved(slot) => closure(move |_, f| Ok(f[slot].take())),
-            other => closure(move |m, f| other.eval(m, f)),
+    pub fn constant(value: Value) -> Operand {
+        Shape::Const(value).into()
+    }
+
+    #[inline(never)]
+    fn fetch(&self, m: &mut Machine, f: &mut Frame) -> Eval<Value> {
+        match &self.variable {
+            Some(variable) => variable.fetch(m, f),
+            None => Ok(Value::None),
         }
+    }
+
+    /// The value where it lies; `Unset` if it has to be evaluated.
+    #[inline(always)]
+    fn peek<'a>(&'a self, m: &'a Machine, f: &'a Frame) -> &'a Value {
+        f.get(self.local).unwrap_or_else(|| m.globals.get(self.global).unwrap_or(&self.constant))
     }
 
     /// Its value, if it is a variable or a constant that holds a machine int.
     #[inline(always)]
     pub fn peek_int(&self, m: &Machine, f: &Frame) -> Option<i64> {
-        let value = match self {
-            Operand::Local(slot) | Operand::Moved(slot) => &f[*slot],
-            Operand::Const(value) => value,
-            Operand::Global(slot, _) => &m.globals[*slot],
-            Operand::Node(_) | Operand::Shared(_) => return None,
-        };
-        if let Value::Int(n) = value { Some(*n) } else { None }
+        if let Value::Int(n) = self.peek(m, f) { Some(*n) } else { None }
     }
 
-    /// Looks at the value, without taking a reference to a variable's.
+    /// Evaluates it, looks at the value and lets go of it.
     #[inline(always)]
     pub fn look<T>(
         &self,
@@ -80,19 +116,26 @@ impl Operand {
         f: &mut Frame,
         look: impl FnOnce(&Value) -> T,
     ) -> Eval<T> {
-        let mut owned = std::mem::ManuallyDrop::new(Value::Unset);
-        let value = match self {
-            Operand::Local(slot) => &f[*slot],
-            Operand::Const(value) => value,
-            Operand::Global(slot, _) if !m.globals[*slot].is_unset() => &m.globals[*slot],
-            _ => {
-                *owned = self.eval(m, f)?;
-                &*owned
-            }
-        };
-        let seen = look(value);
-        std::mem::ManuallyDrop::into_inner(owned).discard();
+        let value = self.eval(m, f)?;
+        let seen = look(&value);
+        value.discard();
         Ok(seen)
+    }
+}
+
+impl Shape {
+    pub fn into_expr(self) -> Expr {
+        match self {
+            Shape::Node(node) => node,
+            Shape::Const(value) => closure(move |_, _| Ok(value.clone())),
+            Shape::Variable(variable) => match variable.slot {
+                Slot::Local(slot) if variable.is_last_use => {
+                    closure(move |_, f| Ok(f[slot].take()))
+                }
+                Slot::Local(slot) => closure(move |_, f| Ok(f[slot].clone())),
+                _ => closure(move |m, f| variable.fetch(m, f)),
+            },
+        }
     }
 }
 
@@ -110,9 +153,10 @@ pub trait Fixed: Child<Value> {
     }
 }
 
+/// A slot, and whether this is its last use.
 pub struct Local(pub usize, pub bool);
 pub struct Global(pub usize, pub Box<Variable>);
-pub struct Int(pub i64, pub Value);
+pub struct Int(pub i64);
 
 impl Child<Value> for Local {
     #[inline(always)]
@@ -129,21 +173,21 @@ impl Child<Value> for Local {
 impl Fixed for Local {
     #[inline(always)]
     fn peek<'a>(&'a self, _: &'a Machine, f: &'a Frame) -> &'a Value {
-        &f[self.0]
+        f.get(self.0).unwrap_or(&Value::Unset)
     }
 }
 
 impl Child<Value> for Global {
     #[inline(always)]
     fn eval(&self, m: &mut Machine, f: &mut Frame) -> Eval<Value> {
-        if let Value::Int(n) = m.globals[self.0] { Ok(Value::Int(n)) } else { self.1.fetch(m, f) }
+        if let Some(n) = self.peek_int(m, f) { Ok(Value::Int(n)) } else { self.1.fetch(m, f) }
     }
 }
 
 impl Fixed for Global {
     #[inline(always)]
     fn peek<'a>(&'a self, m: &'a Machine, _: &'a Frame) -> &'a Value {
-        &m.globals[self.0]
+        m.globals.get(self.0).unwrap_or(&Value::Unset)
     }
 }
 
@@ -157,7 +201,7 @@ impl Child<Value> for Int {
 impl Fixed for Int {
     #[inline(always)]
     fn peek<'a>(&'a self, _: &'a Machine, _: &'a Frame) -> &'a Value {
-        &self.1
+        &Value::Unset
     }
 
     #[inline(always)]
@@ -174,25 +218,26 @@ impl Fixed for Expr {
     }
 }
 
-/// Evaluates `$body` with `$operand` bound to the `Fixed` type of its shape.
+/// Evaluates `$body` with the `Shape` in `$child` replaced by its `Fixed` type.
 macro_rules! fixing {
-    ($operand:ident => $body:expr) => {{
-        use $crate::eval::operand::{Global, Int, Local, Operand};
-        match $operand {
-            Operand::Local(slot) | Operand::Moved(slot) => {
-                let $operand = Local(slot, matches!($operand, Operand::Moved(_)));
+    ($child:ident => $body:expr) => {{
+        use $crate::eval::operand::{Global, Int, Local, Shape};
+        use $crate::eval::variables::Slot;
+        match $child {
+            Shape::Variable(variable) if let Slot::Local(slot) = variable.slot => {
+                let $child = Local(slot, variable.is_last_use);
                 $body
             }
-            Operand::Const($crate::value::Value::Int(n)) => {
-                let $operand = Int(n, $crate::value::Value::Int(n));
+            Shape::Variable(variable) if let Slot::Global(slot) = variable.slot => {
+                let $child = Global(slot, Box::new(variable));
                 $body
             }
-            Operand::Global(slot, variable) => {
-                let $operand = Global(slot, variable);
+            Shape::Const($crate::value::Value::Int(n)) => {
+                let $child = Int(n);
                 $body
             }
             other => {
-                let $operand = other.into_expr();
+                let $child = other.into_expr();
                 $body
             }
         }
@@ -202,40 +247,19 @@ macro_rules! fixing {
 pub(super) use fixing;
 
 impl Builder<'_> {
-    pub(super) fn operand(&mut self, node: &Node) -> Operand {
+    pub(super) fn shape(&mut self, node: &Node) -> Shape {
         match &node.kind {
-            Kind::Const(value) => Operand::Const(value.clone()),
-            Kind::Read(place) if place.steps.is_empty() => Builder::leaf(self.variable(place)),
-            _ => Operand::Node(self.expr(node)),
+            Kind::Const(value) => Shape::Const(value.clone()),
+            Kind::Read(place) if place.steps.is_empty() => Shape::Variable(self.variable(place)),
+            _ => Shape::Node(self.expr(node)),
         }
     }
 
-    pub(super) fn leaf(variable: Variable) -> Operand {
-        match variable.slot {
-            Slot::Local(slot) if variable.is_last_use => Operand::Moved(slot),
-            Slot::Local(slot) => Operand::Local(slot),
-            Slot::Global(slot) => Operand::Global(slot, Box::new(variable)),
-            Slot::Shared(_) => Operand::Shared(Box::new(variable)),
-        }
+    pub(super) fn operand(&mut self, node: &Node) -> Operand {
+        self.shape(node).into()
     }
 
     pub(super) fn operands(&mut self, nodes: &[Node]) -> Box<[Operand]> {
         nodes.iter().map(|node| self.operand(node)).collect()
-    }
-
-    /// Whether `early` is a variable or constant that reads the same after `late` has run.
-    pub(super) fn can_wait_for(&self, early: &Node, late: &Node) -> bool {
-        let var = match &early.kind {
-            Kind::Const(_) => return true,
-            Kind::Read(place) if place.steps.is_empty() => place.var,
-            _ => return false,
-        };
-        let facts = &self.tables[var];
-        !late.any(&mut |node| {
-            let takes_or_changes = node.place().is_some_and(|place| {
-                place.var == var && (place.is_last_use || !matches!(node.kind, Kind::Read(_)))
-            });
-            takes_or_changes || facts.mutable && facts.captured && self.tables.has_effects(node)
-        })
     }
 }

@@ -150,12 +150,16 @@ impl<L: Fixed, R: Fixed> Binary<L, R> {
     }
 }
 
+fn is_leaf(node: &Node) -> bool {
+    node.constant().is_some() || matches!(&node.kind, Kind::Read(place) if place.steps.is_empty())
+}
+
 impl Builder<'_> {
     pub(super) fn binary(&mut self, op: BinaryOp, left: &Node, right: &Node, span: &Span) -> Expr {
         let site = Site::new(span, [&left.span, &right.span]);
         match (op, &left.kind) {
             (BinaryOp::Coalesce, _) => return self.coalesce(left, right),
-            (BinaryOp::Modulo, Kind::Binary(BinaryOp::Multiply, a, b)) if self.is_leaf(right) => {
+            (BinaryOp::Modulo, Kind::Binary(BinaryOp::Multiply, a, b)) if is_leaf(right) => {
                 return self.product_modulo(
                     [a, b, right],
                     Site::new(&left.span, [&a.span, &b.span]),
@@ -164,14 +168,8 @@ impl Builder<'_> {
             }
             _ => {}
         }
-        let (left, right) = (self.operand(left), self.operand(right));
+        let (left, right) = (self.shape(left), self.shape(right));
         with_operator!(op, Op => fixing!(left => fixing!(right => Binary { left, right, site }.into_expr::<Op>())))
-    }
-
-    /// Whether evaluating it can neither fail nor do anything.
-    fn is_leaf(&self, node: &Node) -> bool {
-        node.constant().is_some()
-            || matches!(&node.kind, Kind::Read(place) if place.steps.is_empty())
     }
 
     /// `a * b % m`, whose product often passes 64 bits though its result never does.
@@ -198,16 +196,23 @@ impl Builder<'_> {
 
     fn coalesce(&mut self, left: &Node, right: &Node) -> Expr {
         let (left, right) = (self.operand(left), self.operand(right));
-        closure(move |m, f| match left.eval(m, f)? {
-            Value::None => right.eval(m, f),
-            value => Ok(value),
+        closure(move |m, f| {
+            let value = left.eval(m, f)?;
+            if !value.is_none() {
+                return Ok(value);
+            }
+            value.discard();
+            right.eval(m, f)
         })
     }
 
     pub(super) fn negate(&mut self, operand: &Node, span: &Span) -> Expr {
         let (operand, site) = (self.operand(operand), Site::new(span, []));
         closure(move |m, f| match operand.eval(m, f)? {
-            Value::Int(n) if n != i64::MIN => Ok(Value::Int(-n)),
+            value @ Value::Int(n) if n != i64::MIN => {
+                value.discard();
+                Ok(Value::Int(-n))
+            }
             other => m.check(arithmetic::negate(other), &site),
         })
     }

@@ -8,10 +8,12 @@ use super::variables::Slot;
 use super::{Builder, Eval, Frame, Machine};
 use crate::diagnostic::Span;
 use crate::resolve::tree::{Pattern, PatternKind};
-use crate::value::{Fault, FieldName, Value, access, equal};
+use crate::value::{Fault, FieldName, Value, access, equal, same_inline};
 
 pub struct Matcher {
     shape: Shape,
+    /// The `Value::leading_word` of all that fits, if a literal settles it.
+    pub leading: Option<u64>,
     span: Span,
 }
 
@@ -49,7 +51,15 @@ impl Builder<'_> {
                 Shape::Template(Box::new(Template::new(pieces, slots, &pattern.span)))
             }
         };
-        Matcher { shape, span: pattern.span.clone() }
+        let first = match &shape {
+            Shape::Sequence(items) | Shape::WithRest(items, _) => {
+                items.first().map(|item| &item.shape)
+            }
+            other => Some(other),
+        };
+        let leading =
+            if let Some(Shape::Literal(literal)) = first { literal.leading_word() } else { None };
+        Matcher { shape, leading, span: pattern.span.clone() }
     }
 }
 
@@ -64,12 +74,17 @@ impl Matcher {
         if let Shape::Template(template) = &self.shape { Some(template) } else { None }
     }
 
+    /// False only if a value with this leading word cannot fit.
+    #[inline(always)]
+    pub fn may_lead_with(&self, word: Option<u64>) -> bool {
+        self.leading.zip(word).is_none_or(|(wanted, word)| wanted == word)
+    }
+
     /// As an arm of `match` tries it.
     #[inline(always)]
     pub fn fits(&self, m: &mut Machine, f: &mut Frame, value: &Value) -> Eval<bool> {
-        match (&self.shape, value) {
-            (Shape::Literal(Value::Int(wanted)), Value::Int(n)) => Ok(wanted == n),
-            (Shape::Literal(Value::Short(wanted)), Value::Short(text)) => Ok(wanted == text),
+        match &self.shape {
+            Shape::Literal(wanted) if let Some(same) = same_inline(wanted, value) => Ok(same),
             _ => self.fit(m, f, value, Strictness::Exact),
         }
     }
@@ -259,7 +274,7 @@ fn fit_all(
     for (pattern, item) in patterns.iter().zip(items) {
         match (&pattern.shape, item) {
             (Shape::Local(slot), _) => f[*slot].set(item.clone()),
-            (Shape::Literal(wanted), _) if let Ok(same) = equal(item, wanted) => {
+            (Shape::Literal(wanted), _) if let Some(same) = same_inline(item, wanted) => {
                 if !same {
                     return Ok(false);
                 }

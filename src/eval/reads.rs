@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::operand::{Child, Operand};
+use super::operand::{Child, Operand, Shape};
 use super::{Builder, Eval, Expr, Frame, Machine, Site, closure};
 use crate::diagnostic::Span;
 use crate::library;
@@ -32,11 +32,15 @@ pub fn eval_keys(steps: &[PathStep], m: &mut Machine, f: &mut Frame) -> Eval<Key
 /// The item, where it is stored and is found without any fault. All else is for `access::index`.
 #[inline(always)]
 fn stored_item<'a>(base: &'a Value, key: &Value) -> Option<&'a Value> {
+    if let Value::Dict(dict) = base {
+        return dict_item(dict, key);
+    }
     match (base, key) {
-        (Value::List(list), Value::Int(index)) => list.get(access::position(*index, list.len())?),
         (Value::Grid(grid), Value::Point(point)) => grid.get(point.x(), point.y()),
-        (Value::Dict(dict), _) => dict_item(dict, key),
-        (_, Value::Int(index)) => base.stored_items()?.get(usize::try_from(*index).ok()?),
+        (_, &Value::Int(index)) => {
+            let items = if let Value::List(list) = base { list } else { base.stored_items()? };
+            items.get(access::position(index, items.len())?)
+        }
         _ => None,
     }
 }
@@ -53,15 +57,18 @@ fn item(base: &Value, key: &Value) -> value::Result<Value> {
         match (base, key) {
             (Value::Point(point), Value::Int(0)) => Ok(Value::Int(point.x())),
             (Value::Point(point), Value::Int(1)) => Ok(Value::Int(point.y())),
-            (_, &Value::Int(at @ 0..))
-                if let Some(c) = usize::try_from(at).ok().and_then(|at| base.char_at(at)) =>
-            {
-                Ok(c)
-            }
             _ => access::index(base, key),
         }
     }
-    stored_item(base, key).map_or_else(|| otherwise(base, key), |found| Ok(found.clone()))
+    if let Some(found) = stored_item(base, key) {
+        return Ok(found.clone());
+    }
+    if let &Value::Int(index) = key
+        && let Some(c) = usize::try_from(index).ok().and_then(|index| base.ascii_at(index))
+    {
+        return Ok(c);
+    }
+    otherwise(base, key)
 }
 
 /// Adds the cure for `g.width`, which only a layer that knows the library can give.
@@ -101,6 +108,7 @@ fn field(base: &Value, name: FieldName, axis: Option<usize>) -> value::Result<Va
 }
 
 /// Follows the steps from `base`. A fault comes with the step that met it.
+#[inline(never)]
 fn follow<'s>(
     base: &Value,
     steps: &'s [PathStep],
@@ -128,7 +136,7 @@ impl Builder<'_> {
         let bases = [&place.var_span].into_iter().chain(place.steps.iter().map(|(_, span)| span));
         let steps = bases.zip(&place.steps).map(|(base, (step, span))| match step {
             Step::Field(name) => PathStep {
-                index: Operand::Const(Value::None),
+                index: Operand::constant(Value::None),
                 field: Some(*name),
                 site: Site::new(span, []),
             },
@@ -144,11 +152,16 @@ impl Builder<'_> {
     pub(super) fn read(&mut self, place: &Place) -> Expr {
         let (root, mut steps) = (self.variable(place), self.path(place));
         match &steps[..] {
-            [] => Builder::leaf(root).into_expr(),
+            [] => Shape::Variable(root).into_expr(),
             [PathStep { field: Some(name), .. }] => {
                 let (name, axis, site) = (*name, name.axis(), steps.remove(0).site);
                 closure(move |m, f| {
-                    let found = root.look(m, f, |base| field(base, name, axis))?;
+                    let found = root.look(
+                        m,
+                        f,
+                        #[inline(always)]
+                        |base| field(base, name, axis),
+                    )?;
                     root.release(f);
                     m.check(found, &site)
                 })
@@ -157,7 +170,12 @@ impl Builder<'_> {
                 let PathStep { index: key, site, .. } = steps.remove(0);
                 closure(move |m, f| {
                     let key = key.eval(m, f)?;
-                    let found = root.look(m, f, |base| item(base, &key))?;
+                    let found = root.look(
+                        m,
+                        f,
+                        #[inline(always)]
+                        |base| item(base, &key),
+                    )?;
                     key.discard();
                     root.release(f);
                     m.check(found, &site)
@@ -165,10 +183,15 @@ impl Builder<'_> {
             }
             [PathStep { field: None, .. }, PathStep { field: None, .. }] => closure(move |m, f| {
                 let (outer, inner) = (steps[0].index.eval(m, f)?, steps[1].index.eval(m, f)?);
-                let found = root.look(m, f, |base| match stored_item(base, &outer) {
-                    Some(row) => item(row, &inner).map_err(|fault| (fault, &*steps[1].site)),
-                    None => follow(base, &steps, &[outer.clone(), inner.clone()]),
-                })?;
+                let found = root.look(
+                    m,
+                    f,
+                    #[inline(always)]
+                    |base| match stored_item(base, &outer) {
+                        Some(row) => item(row, &inner).map_err(|fault| (fault, &*steps[1].site)),
+                        None => follow(base, &steps, &[outer.clone(), inner.clone()]),
+                    },
+                )?;
                 outer.discard();
                 inner.discard();
                 root.release(f);
@@ -176,7 +199,12 @@ impl Builder<'_> {
             }),
             _ => closure(move |m, f| {
                 let keys = eval_keys(&steps, m, f)?;
-                let found = root.look(m, f, |base| follow(base, &steps, &keys))?;
+                let found = root.look(
+                    m,
+                    f,
+                    #[inline(always)]
+                    |base| follow(base, &steps, &keys),
+                )?;
                 root.release(f);
                 found.map_err(|(fault, site)| m.fail_at(fault, site))
             }),

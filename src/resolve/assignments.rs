@@ -122,6 +122,11 @@ impl Pass<'_> {
             Meaning::Script(Binding::Variable { var, mutable: true }) => {
                 return Some(Place::whole(var, span));
             }
+            Meaning::Script(Binding::Variable { .. })
+                if self.context.solve.is_some() && is_bare =>
+            {
+                ("fixed", format!("a constraint is written with `==`: `{text} == …`"))
+            }
             Meaning::Script(Binding::Variable { .. }) => (
                 "fixed",
                 format!(

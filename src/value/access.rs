@@ -2,13 +2,11 @@
 //!
 //! A fault blames argument 0 for the collection and 1 for the index.
 
-use std::rc::Rc;
-
-use super::{Fault, FieldName, Grid, Range, Result, Value, equal, unknown};
+use super::{Fault, FieldName, Grid, Range, Result, Value, equal, unknown, unshared};
 use crate::engine::number::Num;
 
 /// How many items a collection has, unless it is a range or no collection.
-#[inline]
+#[inline(always)]
 pub fn stored_len(value: &Value) -> Option<usize> {
     Some(match value {
         Value::List(list) => list.len(),
@@ -94,7 +92,7 @@ pub fn cell_index(grid: &Grid, point: &Value) -> Result<Option<usize>> {
 }
 
 /// `base[key]` as a place to change, in a list, dict or grid.
-#[inline]
+#[inline(always)]
 pub fn index_mut<'a>(base: &'a mut Value, key: &Value) -> Result<&'a mut Value> {
     let at = match (&*base, key) {
         (Value::List(list), Value::Int(n)) => position(*n, list.len()),
@@ -106,25 +104,14 @@ pub fn index_mut<'a>(base: &'a mut Value, key: &Value) -> Result<&'a mut Value> 
     };
     let Some(at) = at else { return Err(missing(base, key)) };
     match base {
-        Value::List(list) => Ok(&mut Rc::make_mut(list)[at]),
-        Value::Grid(grid) => Ok(&mut Rc::make_mut(grid).cells_mut()[at]),
+        Value::List(list) => Ok(&mut unshared(list)[at]),
+        Value::Grid(grid) => Ok(&mut unshared(grid).cells_mut()[at]),
         Value::Dict(dict) => {
-            let found = Rc::make_mut(dict).lookup_mut(key).map_err(|fault| fault.argument(1))?;
+            let found = unshared(dict).lookup_mut(key).map_err(|fault| fault.argument(1))?;
             found.ok_or_else(|| missing_key(key))
         }
         _ => Err(unchangeable(base)),
     }
-}
-
-/// `base[key] = value`, which may add a key to a dict.
-#[inline]
-pub fn store(base: &mut Value, key: Value, value: Value) -> Result<()> {
-    if let Value::Dict(dict) = base {
-        return Rc::make_mut(dict).insert(key, value).map_err(|fault| fault.argument(1));
-    }
-    index_mut(base, &key)?.set(value);
-    key.discard();
-    Ok(())
 }
 
 /// `base[start..end]`: negative ends count from the back, and both are clamped.
@@ -159,15 +146,19 @@ pub fn coordinate(base: &Value, name: FieldName) -> Option<usize> {
 }
 
 /// `item in collection`
-#[inline]
+#[inline(always)]
 pub fn contains(collection: &Value, item: &Value) -> Result<bool> {
     match collection {
         Value::Set(set) => set.contains(item),
         Value::Dict(dict) => dict.contains(item),
+        Value::Grid(grid) if let Value::Point(point) = item => {
+            Ok(grid.index(point.x(), point.y()).is_some())
+        }
         _ => contains_otherwise(collection, item),
     }
 }
 
+#[inline(never)]
 fn contains_otherwise(collection: &Value, item: &Value) -> Result<bool> {
     if let Value::Linear(_) = item {
         return Err(unknown::not_known_yet());

@@ -1,23 +1,28 @@
 //! Whether two values have the same contents.
 
+use std::mem::discriminant;
 use std::rc::Rc;
 
 use super::{Fault, Result, Value, unknown};
 use crate::engine::limits::poll;
 use crate::engine::stack::deeper;
 
+/// Whether two inline values of one kind are equal; `None` for any other two.
+#[inline(always)]
+pub fn same_inline(a: &Value, b: &Value) -> Option<bool> {
+    if discriminant(a) == discriminant(b) { Some(a.word()? == b.word()?) } else { None }
+}
+
 /// Equality as keys, patterns and `in` have it: values of different kinds are just unequal.
 #[inline(always)]
 pub fn equal(a: &Value, b: &Value) -> Result<bool> {
-    match (a, b) {
-        (Value::Int(a), Value::Int(b)) => Ok(a == b),
-        (Value::Point(a), Value::Point(b)) => Ok(a == b),
-        (Value::Short(a), Value::Short(b)) => Ok(a == b),
-        (Value::Packed(a), Value::Packed(b)) => Ok(a == b),
-        (Value::Text(text), Value::Short(short)) | (Value::Short(short), Value::Text(text)) => {
-            Ok(text.is(*short))
-        }
-        _ => equal_otherwise(a, b),
+    #[inline(never)]
+    fn texts_first(a: &Value, b: &Value) -> Result<bool> {
+        same_text(a, b).map_or_else(|| equal_otherwise(a, b), Ok)
+    }
+    match same_inline(a, b) {
+        Some(same) => Ok(same),
+        None => texts_first(a, b),
     }
 }
 
@@ -26,17 +31,30 @@ pub fn equal(a: &Value, b: &Value) -> Result<bool> {
 pub fn strictly_equal(a: &Value, b: &Value) -> Result<bool> {
     #[inline(never)]
     fn checked(a: &Value, b: &Value) -> Result<bool> {
-        if a.is_text() != b.is_text() || a.is_function() || b.is_function() {
+        if let Some(same) = same_text(a, b) {
+            return Ok(same);
+        }
+        if a.is_text() || b.is_text() || a.is_function() || b.is_function() {
             refuse_slip(a, b)?;
             refuse_slip(b, a)?;
         }
         equal_otherwise(a, b)
     }
+    match same_inline(a, b) {
+        Some(same) => Ok(same),
+        None => checked(a, b),
+    }
+}
+
+/// For two texts that are not both short.
+#[inline(always)]
+fn same_text(a: &Value, b: &Value) -> Option<bool> {
     match (a, b) {
-        (Value::Int(a), Value::Int(b)) => Ok(a == b),
-        (Value::Point(a), Value::Point(b)) => Ok(a == b),
-        (Value::Short(a), Value::Short(b)) => Ok(a == b),
-        _ => checked(a, b),
+        (Value::Text(a), Value::Text(b)) => Some(Rc::ptr_eq(a, b) || a.same(b)),
+        (Value::Text(text), Value::Short(short)) | (Value::Short(short), Value::Text(text)) => {
+            Some(text.is(*short))
+        }
+        _ => None,
     }
 }
 
@@ -94,10 +112,7 @@ fn equal_otherwise(a: &Value, b: &Value) -> Result<bool> {
     use Value as V;
     let has = |found: Option<&Value>, value| found.map_or(Ok(false), |found| nested(value, found));
     Ok(match (a, b) {
-        (V::Text(a), V::Text(b)) => Rc::ptr_eq(a, b) || a.same(b),
-        (V::Text(text), V::Short(short)) | (V::Short(short), V::Text(text)) => text.is(*short),
         (V::Pair(a), V::Pair(b)) => return all_equal(&a.0, &b.0),
-        (V::Packed(a), V::Packed(b)) => a == b,
         (V::None, V::None) | (V::False, V::False) | (V::True, V::True) => true,
         (V::Big(a), V::Big(b)) => a == b,
         (V::Rat(a), V::Rat(b)) => a == b,

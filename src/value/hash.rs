@@ -8,10 +8,28 @@ use crate::engine::stack::deeper;
 
 const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
 
+/// Neighbouring ints and points, in tiles of eight, get neighbouring hashes. A script that goes
+/// over them in order then finds most of them in a line of memory that it has just read.
 #[inline(always)]
 pub(super) fn hash(value: &Value) -> Result<u32> {
-    let word = word(value)?.wrapping_mul(SPREAD);
-    Ok(((word ^ word >> 32).wrapping_mul(SPREAD) >> 32) as u32)
+    const WITHIN_TILE: u64 = 1 << 32 | 0b11;
+    let word = word(value)?;
+    let tile = (word & !WITHIN_TILE).wrapping_mul(SPREAD);
+    let tile = (tile ^ tile >> 32).wrapping_mul(SPREAD) >> 32;
+    Ok((tile + (word & 0b11 | word >> 30 & 0b100)) as u32)
+}
+
+impl Value {
+    /// A word that is the same for equal ints or texts, or for tuples or lists led by equal ones.
+    #[inline(always)]
+    pub fn leading_word(&self) -> Option<u64> {
+        match self.stored_items().map_or(Some(self), <[Value]>::first)? {
+            Value::Int(n) => Some(*n as u64),
+            Value::Short(short) => Some(short.word()),
+            Value::Text(text) => Some(text.fingerprint()),
+            _ => None,
+        }
+    }
 }
 
 #[inline(always)]
@@ -22,14 +40,11 @@ fn combine(so_far: u64, word: u64) -> u64 {
 
 #[inline(always)]
 fn word(value: &Value) -> Result<u64> {
-    Ok(match value {
-        Value::Int(n) => *n as u64,
-        Value::Point(point) => point.word(),
-        Value::Packed(packed) => packed.word(),
-        Value::Short(short) => short.word(),
-        Value::Text(text) => text.fingerprint(),
-        _ => return compound(value),
-    })
+    match (value.word(), value) {
+        (Some(word), _) => Ok(word),
+        (None, Value::Text(text)) => Ok(text.fingerprint()),
+        (None, _) => compound(value),
+    }
 }
 
 #[inline(always)]

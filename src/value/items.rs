@@ -161,13 +161,13 @@ impl Iterator for Items {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Value> {
+        if let Items::List(list, at) = self {
+            *at += 1;
+            return list.get(*at - 1).cloned();
+        }
         match self {
             Items::Ints(range) => range.next().map(Value::Int),
             Items::Owned(items) => items.next(),
-            Items::List(list, at) => {
-                *at += 1;
-                list.get(*at - 1).cloned()
-            }
             Items::Set(set, at) => set.advance(at).map(|(item, ())| item.clone()),
             _ => self.next_otherwise(),
         }

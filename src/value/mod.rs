@@ -2,6 +2,7 @@
 
 pub mod access;
 pub mod arithmetic;
+mod counting;
 mod equality;
 mod fault;
 mod function;
@@ -28,7 +29,8 @@ use std::rc::Rc;
 use dashu_int::IBig;
 use dashu_ratio::RBig;
 
-pub use equality::{equal, strictly_equal};
+pub use counting::unshared;
+pub use equality::{equal, same_inline, strictly_equal};
 pub use fault::{Blame, Fault, Result};
 pub use function::{Flow, Function, Runtime, SharedVar, Sink, Target};
 pub use grid::{Grid, GridOrigin};
@@ -88,26 +90,6 @@ pub enum Value {
     Shared(Rc<SharedVar>),
 }
 
-macro_rules! clone_variants {
-    ($value:expr; $($unit:ident)*; $($copied:ident)*; $($counted:ident)*) => {
-        match $value {
-            $(Value::$unit => Value::$unit,)*
-            $(Value::$copied(word) => Value::$copied(*word),)*
-            $(Value::$counted(shared) => Value::$counted(Rc::clone(shared)),)*
-        }
-    };
-}
-
-impl Clone for Value {
-    /// Written out only so that it is always inlined.
-    #[inline(always)]
-    fn clone(&self) -> Value {
-        clone_variants!(self; Unset None False True; Int Point Packed Short;
-            Big Rat Text Pair Tuple List Set Dict Record Range Grid Heap Function Object Linear
-            Constraints Shared)
-    }
-}
-
 impl Value {
     /// Whether it owns nothing, so that dropping it does nothing.
     #[inline(always)]
@@ -125,14 +107,16 @@ impl Value {
         )
     }
 
-    /// `drop` for hot paths: no call is made for an inline value.
+    /// The payload of an int, a point or a short text: two of one kind are equal if these are.
     #[inline(always)]
-    pub fn discard(self) {
-        #[inline(never)]
-        fn release(value: Value) {
-            drop(value);
-        }
-        if self.is_inline() { std::mem::forget(self) } else { release(self) }
+    fn word(&self) -> Option<u64> {
+        Some(match self {
+            Value::Int(n) => *n as u64,
+            Value::Point(point) => point.word(),
+            Value::Packed(packed) => packed.word(),
+            Value::Short(short) => short.word(),
+            _ => return None,
+        })
     }
 
     /// Assignment for hot paths.
@@ -242,8 +226,8 @@ fn free_all<'a>(values: impl IntoIterator<Item = &'a mut Value>) {
     let mut owning = values.into_iter().filter(|value| !value.is_inline());
     if let Some(first) = owning.next() {
         deeper(|| {
-            drop(first.take());
-            owning.for_each(|value| drop(value.take()));
+            first.take().discard();
+            owning.for_each(|value| value.take().discard());
         });
     }
 }

@@ -103,13 +103,13 @@ impl Dict {
     }
 
     /// The key's value, or else the default.
-    #[inline]
+    #[inline(always)]
     pub fn lookup(&self, key: &Value) -> Result<Option<&Value>> {
         Ok(self.get(key)?.or(self.default.as_ref()))
     }
 
     /// The key's value to change; a missing key is added if there is a default.
-    #[inline]
+    #[inline(always)]
     pub fn lookup_mut(&mut self, key: &Value) -> Result<Option<&mut Value>> {
         Ok(match &self.default {
             Some(default) => Some(self.table.entry(key.clone(), || default.clone())?),

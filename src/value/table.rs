@@ -10,7 +10,7 @@ use crate::engine::stack::deeper;
 
 #[derive(Clone)]
 pub struct Table<V> {
-    /// Open addressing with linear probing. A slot is 0, or a key's hash in the high half and
+    /// Open addressing, probing `STRIDE` apart. A slot is 0, or a key's hash in the high half and
     /// one more than its position in the low half. The length is 0 or a power of two.
     slots: Vec<u64>,
     /// An `Unset` key is a hole left by `remove_in_order`. The last entry is never one.
@@ -25,6 +25,11 @@ impl<V> Default for Table<V> {
         Table { slots: Vec::new(), entries: Vec::new(), holes: 0, first: 0 }
     }
 }
+
+/// Past a whole tile of neighbouring hashes, so that two tiles that collide stay whole.
+const STRIDE: usize = 9;
+/// Multiplying by this divides by `STRIDE`, modulo any power of two.
+const PER_STRIDE: usize = 0x8e38_e38e_38e3_8e39_u64 as usize;
 
 /// Where a probe ended.
 enum Probe {
@@ -107,10 +112,9 @@ impl<V> Table<V> {
         filled.map(|&slot| (hash_in(slot), &self.entries[position_in(slot)].1))
     }
 
-    /// The high bits pick the slot, so that growing reads and writes the slots in order.
     #[inline(always)]
     fn home(&self, hash: u32) -> usize {
-        ((u64::from(hash) * self.slots.len() as u64) >> 32) as usize
+        hash as usize & self.slots.len().wrapping_sub(1)
     }
 
     #[inline(always)]
@@ -124,7 +128,7 @@ impl<V> Table<V> {
             if hash_in(filled) == hash && equal(&self.entries[position_in(filled)].0, key)? {
                 return Ok(Probe::Found { slot, position: position_in(filled) });
             }
-            slot = (slot + 1) & (self.slots.len() - 1);
+            slot = (slot + STRIDE) & (self.slots.len() - 1);
         }
     }
 
@@ -136,12 +140,12 @@ impl<V> Table<V> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn contains(&self, key: &Value) -> Result<bool> {
         Ok(self.position(key)?.is_some())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, key: &Value) -> Result<Option<&V>> {
         Ok(self.position(key)?.map(|position| &self.entries[position].1))
     }
@@ -196,7 +200,7 @@ impl<V> Table<V> {
         for filled in old.into_iter().filter(|&slot| slot != 0) {
             let mut slot = self.home(hash_in(filled));
             while self.slots[slot] != 0 {
-                slot = (slot + 1) & (size - 1);
+                slot = (slot + STRIDE) & (size - 1);
             }
             self.slots[slot] = slot_of(hash_in(filled), renumber(position_in(filled)));
         }
@@ -217,14 +221,16 @@ impl<V> Table<V> {
     /// Empties a slot, pulling back the later ones that had been pushed past it.
     fn vacate(&mut self, mut gap: usize) {
         let mask = self.slots.len() - 1;
-        let mut slot = (gap + 1) & mask;
+        let mut slot = (gap + STRIDE) & mask;
         while self.slots[slot] != 0 {
             let home = self.home(hash_in(self.slots[slot]));
-            if slot.wrapping_sub(home) & mask >= slot.wrapping_sub(gap) & mask {
+            let probes_from =
+                |start: usize| slot.wrapping_sub(start).wrapping_mul(PER_STRIDE) & mask;
+            if probes_from(home) >= probes_from(gap) {
                 self.slots[gap] = self.slots[slot];
                 gap = slot;
             }
-            slot = (slot + 1) & mask;
+            slot = (slot + STRIDE) & mask;
         }
         self.slots[gap] = 0;
     }
@@ -250,7 +256,7 @@ impl<V> Table<V> {
             let hash = hash(&self.entries[last].0)?;
             let mut moved = self.home(hash);
             while self.slots[moved] != slot_of(hash, last) {
-                moved = (moved + 1) & (self.slots.len() - 1);
+                moved = (moved + STRIDE) & (self.slots.len() - 1);
             }
             self.slots[moved] = slot_of(hash, position);
         }

@@ -83,6 +83,16 @@ impl Text {
         }
     }
 
+    /// Quicker than `as_str`, which checks that its ends fall between characters.
+    #[inline(always)]
+    fn as_bytes(&self) -> &[u8] {
+        match &self.body {
+            Body::Owned(text) => text.as_bytes(),
+            Body::Piece(span) => &span.source.text.as_bytes()[span.range()],
+            Body::Part(..) => self.as_str().as_bytes(),
+        }
+    }
+
     #[inline(never)]
     fn part(&self, range: Range<usize>) -> &str {
         &self.as_str()[range]
@@ -276,17 +286,20 @@ impl Value {
         self.piece(&whole[byte_of(range.start)..byte_of(range.end)])
     }
 
+    /// `char_at` for the usual case, a long text that is all ASCII.
+    #[inline(always)]
+    pub fn ascii_at(&self, index: usize) -> Option<Value> {
+        let Value::Text(text) = self else { return None };
+        let bytes = text.as_bytes();
+        (bytes.len() == text.chars).then_some(char::from(bytes.get(index)? & 0x7f).into())
+    }
+
     /// The character of a text at `index`.
     #[inline]
     pub fn char_at(&self, index: usize) -> Option<Value> {
         let c = match self {
             Value::Text(text) if index < text.chars => {
-                let whole = text.as_str();
-                if whole.len() == text.chars {
-                    char::from(whole.as_bytes()[index] & 0x7f)
-                } else {
-                    whole[text.byte_of(index)..].chars().next()?
-                }
+                text.as_str()[text.byte_of(index)..].chars().next()?
             }
             Value::Short(short) => short.as_str().chars().nth(index)?,
             _ => return None,

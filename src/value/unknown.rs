@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::{Fault, Result, Value, strictly_equal};
+use super::{Fault, Result, Value, strictly_equal, unshared};
 use crate::engine::limits::poll;
 use crate::engine::linear::{Constraint, Form, Relation};
 use crate::engine::number::Num;
@@ -82,7 +82,7 @@ impl Linear {
 
     /// This sum plus `factor` times `other`.
     pub(super) fn plus(mut self: Rc<Linear>, other: &Value, factor: &Num) -> Result<Value> {
-        Rc::make_mut(&mut self).add_scaled(other, factor)?;
+        unshared(&mut self).add_scaled(other, factor)?;
         Ok(if self.form.terms.is_empty() {
             self.form.constant.clone().into()
         } else {
@@ -94,7 +94,7 @@ impl Linear {
         if factor.is_zero() {
             return Ok(Value::Int(0));
         }
-        let form = &mut Rc::make_mut(&mut self).form;
+        let form = &mut unshared(&mut self).form;
         for number in form.terms.iter_mut().map(|term| &mut term.1).chain([&mut form.constant]) {
             *number = super::arithmetic::product(number, factor)?;
         }

@@ -22,8 +22,6 @@ pub enum Run {
     Word,
     Words,
     Int,
-    /// An int that leaves the spaces after it to the element that wants them.
-    IntBeforeSpace,
     Ints,
     Point,
 }
@@ -68,7 +66,7 @@ impl Run {
             Run::Words if is_word_char(c) => Some(INSIDE),
             _ if c.is_ascii_digit() => inside_if(may_start_item || state != TRAILING_SPACE),
             _ if is_space(c) => match state {
-                INSIDE => (self != Run::IntBeforeSpace).then_some(TRAILING_SPACE),
+                INSIDE => Some(TRAILING_SPACE),
                 AFTER_SIGN => (strictness == Strictness::Forgiving && !is_list).then_some(state),
                 _ => Some(state),
             },
@@ -78,6 +76,17 @@ impl Run {
             _ => (matches!(c, '+' | '-') && may_start_item && self != Run::Words)
                 .then_some(AFTER_SIGN),
         }
+    }
+
+    /// Whether `byte` surely leaves the run in `state`, which may end it. This spares most steps.
+    #[inline(always)]
+    pub fn goes_on(self, state: State, byte: u8) -> bool {
+        state == INSIDE
+            && match self {
+                Run::Int | Run::Ints | Run::Point => byte.is_ascii_digit(),
+                Run::Word | Run::Words => byte.is_ascii_alphanumeric(),
+                _ => false,
+            }
     }
 
     /// Whether the run may end in `state`, with `rest` of the text still to come.
@@ -98,7 +107,7 @@ impl Run {
             Run::LineBreak => "a new line",
             Run::Any | Run::Char => "a character",
             Run::Word | Run::Words => "a word",
-            Run::Int | Run::IntBeforeSpace | Run::Ints | Run::Point => "a number",
+            Run::Int | Run::Ints | Run::Point => "a number",
         }
     }
 }
@@ -124,13 +133,6 @@ pub fn of(pieces: &[PatternPiece], strictness: Strictness) -> Vec<Element> {
     let is_gap = |element: &Element| matches!(element, Element::Run(_, None));
     elements.pop_if(|last| is_gap(last));
     elements.drain(..usize::from(elements.first().is_some_and(is_gap)));
-    for i in 1..elements.len() {
-        if let (true, Element::Run(run @ Run::Int, _)) =
-            (is_gap(&elements[i]), &mut elements[i - 1])
-        {
-            *run = Run::IntBeforeSpace;
-        }
-    }
     elements
 }
 

@@ -80,6 +80,11 @@ impl Template {
     ) -> Eval<bool> {
         let Some(text) = value.as_str() else { return Ok(false) };
         let inside = trimmed(text);
+        if let (Strictness::Exact, Some(Element::Literal(first))) = (strictness, self.exact.first())
+            && text.as_bytes().get(inside.start) != first.as_bytes().first()
+        {
+            return Ok(false);
+        }
         let search = self.search(&text[..inside.end], inside.start, Ending::Text, strictness);
         m.poll(&self.span)?;
         if search.end.is_some() {

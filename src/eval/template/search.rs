@@ -90,14 +90,22 @@ impl<'a> Search<'a> {
 
     /// Whether the elements from `index` on fit the text from byte `at`.
     fn from(&mut self, mut index: usize, mut at: usize) -> bool {
-        while let Some(Element::Literal(literal)) = self.elements.get(index) {
-            match self.literal_end(literal, at) {
-                Ok(end) => (index, at) = (index + 1, end),
-                Err((stuck, fitted)) => return self.fail(stuck, index, fitted),
+        let (run, hole) = loop {
+            match self.elements.get(index..).unwrap_or_default() {
+                [] => return self.finish(index, at),
+                [Element::Literal(literal), ..] => match self.literal_end(literal, at) {
+                    Ok(end) => at = end,
+                    Err((stuck, fitted)) => return self.fail(stuck, index, fitted),
+                },
+                // One space before a literal leaves nothing to choose.
+                [Element::Run(Run::Spaces, _), Element::Literal(_), ..]
+                    if matches!(self.text.as_bytes()[at..], [b' ', b'!'..=u8::MAX, ..]) =>
+                {
+                    at += 1
+                }
+                [Element::Run(run, hole), ..] => break (*run, *hole),
             }
-        }
-        let Some(&Element::Run(run, hole)) = self.elements.get(index) else {
-            return self.finish(index, at);
+            index += 1;
         };
         if let Some(hole) = hole {
             self.holes.truncate(hole);
@@ -156,19 +164,30 @@ impl<'a> Search<'a> {
         if self.failures > FORGETFUL_FAILURES {
             return self.any_end(run, index, start, usize::MAX);
         }
-        let (longest, stuck) = match run {
+        let (mut longest, stuck) = match run {
             Run::Any => return self.any_end(run, index, start, usize::MAX),
             Run::Int => self.longest(Run::Int, start),
-            Run::IntBeforeSpace => self.longest(Run::IntBeforeSpace, start),
+            Run::Point => self.longest(Run::Point, start),
+            Run::Ints => self.longest(Run::Ints, start),
             Run::Spaces => self.longest(Run::Spaces, start),
             Run::Word => self.longest(Run::Word, start),
             _ => self.longest(run, start),
         };
-        if longest.is_some_and(|end| self.from(index + 1, end)) {
-            return longest;
-        }
         if longest != Some(stuck) {
             self.fail(stuck, index, 0);
+        }
+        // Spaces that a list or an int could take are left to the gap after it, which ends alike.
+        if let (Some(end), Run::Int | Run::Ints | Run::Point | Run::Words) = (&mut longest, run)
+            && let Some(Element::Run(_, None)) = self.elements.get(index + 1)
+        {
+            *end -= self.text.as_bytes()[start..*end]
+                .iter()
+                .rev()
+                .take_while(|&&byte| is_space(char::from(byte)))
+                .count();
+        }
+        if longest.is_some_and(|end| self.from(index + 1, end)) {
+            return longest;
         }
         self.any_end(run, index, start, longest?)
     }
@@ -178,6 +197,10 @@ impl<'a> Search<'a> {
     fn longest(&self, run: Run, mut at: usize) -> (Option<usize>, usize) {
         let (mut state, mut longest) = (START, None);
         loop {
+            at += self.text.as_bytes()[at..]
+                .iter()
+                .take_while(|&&byte| run.goes_on(state, byte))
+                .count();
             if run.may_end(state, &self.text.as_bytes()[at..]) {
                 longest = Some(at);
             }

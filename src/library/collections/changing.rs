@@ -1,11 +1,9 @@
 //! Changing the collection in a `var`.
 
-use std::rc::Rc;
-
 use crate::library::args::Blamed;
 use crate::library::{Args, Builtin};
 use crate::value::access::position;
-use crate::value::{Fault, List, Result, Value};
+use crate::value::{Fault, List, Result, Value, unshared};
 
 pub static BUILTINS: &[Builtin] = &[
     Builtin::changing("push(list, x)", push)
@@ -76,15 +74,15 @@ fn nothing_to_pop(kind: &str) -> Fault {
 
 fn growing(target: &mut Value) -> Result<&mut List> {
     match target {
-        Value::List(list) => Ok(Rc::make_mut(list)),
+        Value::List(list) => Ok(unshared(list)),
         other => Err(cannot_put("a list", other)),
     }
 }
 
 fn push(target: &mut Value, args: &mut Args) -> Result<Value> {
     match target {
-        Value::List(list) => Rc::make_mut(list).push(args.take(1)),
-        Value::Heap(heap) => Rc::make_mut(heap).push(args.take(1)).blame(1)?,
+        Value::List(list) => unshared(list).push(args.take(1)),
+        Value::Heap(heap) => unshared(heap).push(args.take(1)).blame(1)?,
         _ => return Err(cannot_put("a list or a heap", target)),
     }
     Ok(Value::None)
@@ -92,10 +90,8 @@ fn push(target: &mut Value, args: &mut Args) -> Result<Value> {
 
 fn pop(target: &mut Value, _: &mut Args) -> Result<Value> {
     match target {
-        Value::List(list) => Rc::make_mut(list).pop().ok_or_else(|| nothing_to_pop("list")),
-        Value::Heap(heap) => {
-            Rc::make_mut(heap).pop().blame(0)?.ok_or_else(|| nothing_to_pop("heap"))
-        }
+        Value::List(list) => unshared(list).pop().ok_or_else(|| nothing_to_pop("list")),
+        Value::Heap(heap) => unshared(heap).pop().blame(0)?.ok_or_else(|| nothing_to_pop("heap")),
         _ => Err(cannot_take("a list or a heap", target)),
     }
 }
@@ -107,7 +103,7 @@ fn push_front(target: &mut Value, args: &mut Args) -> Result<Value> {
 
 fn pop_front(target: &mut Value, _: &mut Args) -> Result<Value> {
     match target {
-        Value::List(list) => Rc::make_mut(list).pop_front().ok_or_else(|| nothing_to_pop("list")),
+        Value::List(list) => unshared(list).pop_front().ok_or_else(|| nothing_to_pop("list")),
         _ => Err(cannot_take("a list", target)),
     }
 }
@@ -127,21 +123,21 @@ fn insert(target: &mut Value, args: &mut Args) -> Result<Value> {
 
 fn add(target: &mut Value, args: &mut Args) -> Result<Value> {
     match target {
-        Value::Set(set) => Ok(Rc::make_mut(set).add(args.take(1)).blame(1)?.into()),
+        Value::Set(set) => Ok(unshared(set).add(args.take(1)).blame(1)?.into()),
         _ => Err(cannot_put("a set", target)),
     }
 }
 
 fn remove(target: &mut Value, args: &mut Args) -> Result<Value> {
     let taken = match target {
-        Value::Set(set) => Rc::make_mut(set).remove(&args[1]).blame(1)?.map(|(item, ())| item),
-        Value::Dict(dict) => Rc::make_mut(dict).remove(&args[1]).blame(1)?.map(|(_, value)| value),
+        Value::Set(set) => unshared(set).remove(&args[1]).blame(1)?.map(|(item, ())| item),
+        Value::Dict(dict) => unshared(dict).remove(&args[1]).blame(1)?.map(|(_, value)| value),
         Value::List(list) => {
             let index = args[1].as_whole().ok_or_else(|| {
                 args.wrong(1, "the index of an item of the list")
                     .hint("`xs.index_of(x)` finds an item's index, or none if it is not there")
             })?;
-            position(index.saturated(), list.len()).and_then(|at| Rc::make_mut(list).remove(at))
+            position(index.saturated(), list.len()).and_then(|at| unshared(list).remove(at))
         }
         _ => return Err(cannot_take("a list, set or dict", target)),
     };

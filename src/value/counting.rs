@@ -1,0 +1,80 @@
+//! Cloning and dropping values without a jump on their kind.
+//!
+//! The derived `Clone` and the built-in drop each jump through a table of all the kinds, though
+//! every kind on the heap does the same thing: change a count. They are the commonest operations
+//! of a script, so here the count is reached through one pointer, whatever it points at.
+
+#![expect(unsafe_code, reason = "see docs/performance.md for the measurement")]
+
+use std::mem::ManuallyDrop;
+use std::rc::Rc;
+
+use super::Value;
+
+/// The counts lie just before the payload, at the same distance for any payload aligned so.
+#[inline(always)]
+fn erased<T>(shared: &Rc<T>) -> *const () {
+    const { assert!(align_of::<T>() <= 2 * size_of::<usize>()) };
+    Rc::as_ptr(shared).cast()
+}
+
+impl Value {
+    /// Its `Rc`, fit only for reading and changing the count; `None` for an inline value.
+    #[inline(always)]
+    fn counts(&self) -> Option<ManuallyDrop<Rc<()>>> {
+        macro_rules! payload_of {
+            ($($counted:ident)*) => {
+                match self {
+                    $(Value::$counted(shared) => erased(shared),)*
+                    Value::Unset | Value::None | Value::False | Value::True | Value::Int(_)
+                    | Value::Point(_) | Value::Packed(_) | Value::Short(_) => return None,
+                }
+            };
+        }
+        let payload = payload_of!(Big Rat Text Pair Tuple List Set Dict Record Range Grid Heap
+            Function Object Linear Constraints Shared);
+        // SAFETY: the pointer is that of a live `Rc` with the same header. The result is never
+        // the one to free it, so the payload's type does not matter.
+        Some(ManuallyDrop::new(unsafe { Rc::from_raw(payload) }))
+    }
+
+    /// `drop` for hot paths: a call is made only to free something.
+    #[inline(always)]
+    pub fn discard(self) {
+        #[inline(never)]
+        fn free(value: Value) {
+            drop(value);
+        }
+        match self.counts() {
+            Some(counts) if Rc::strong_count(&counts) == 1 => return free(self),
+            Some(counts) => drop(ManuallyDrop::into_inner(counts)),
+            None => {}
+        }
+        std::mem::forget(self);
+    }
+}
+
+impl Clone for Value {
+    #[inline(always)]
+    fn clone(&self) -> Value {
+        if let Some(counts) = self.counts() {
+            std::mem::forget(Rc::clone(&counts));
+        }
+        // SAFETY: the payload is plain bits, or an `Rc` whose count now includes the copy.
+        unsafe { std::ptr::read(self) }
+    }
+}
+
+/// `Rc::make_mut`, with the test for the usual case inlined.
+#[inline(always)]
+pub fn unshared<T: Clone>(shared: &mut Rc<T>) -> &mut T {
+    #[cold]
+    #[inline(never)]
+    fn copied<T: Clone>(shared: &mut Rc<T>) -> &mut T {
+        Rc::make_mut(shared)
+    }
+    if Rc::get_mut(shared).is_none() {
+        return copied(shared);
+    }
+    Rc::get_mut(shared).expect("it was just seen to be unshared")
+}
