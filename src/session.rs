@@ -6,10 +6,10 @@ use std::rc::Rc;
 use crate::diagnostic::{Diagnostic, Source, Span, decode_input, decode_script};
 use crate::engine::stack;
 use crate::eval::{Host, Machine};
-use crate::resolve::tree::VarId;
-use crate::resolve::{Example, Home, INPUT, Resolver, Role, Step, Unit};
+use crate::resolve::tree::{FnId, VarId};
+use crate::resolve::{Example, Home, INPUT, Mention, Param, Resolver, Role, Step, Unit};
 use crate::syntax::{parse, parse_expression};
-use crate::value::{Fault, Value, equal};
+use crate::value::{Fault, Target, Value, equal};
 
 pub struct Session {
     resolver: Resolver,
@@ -25,6 +25,8 @@ pub struct Program {
     pub examples: Vec<Example>,
     pub warnings: Vec<Diagnostic>,
     pub uses_input: bool,
+    /// Only in an interactive session.
+    pub mentions: Vec<Mention>,
 }
 
 /// Which of a script's parts to run.
@@ -111,9 +113,9 @@ impl Session {
         stack::deeper(|| {
             let mut parsed = parse(source).map_err(|error| vec![error])?;
             match self.load(|resolver| resolver.script(source, &parsed.script, &mut load)) {
-                Ok(Unit { steps, examples, warnings, uses_input, .. }) => {
+                Ok(Unit { steps, examples, warnings, uses_input, mentions, .. }) => {
                     parsed.warnings.extend(warnings);
-                    Ok(Program { steps, examples, warnings: parsed.warnings, uses_input })
+                    Ok(Program { steps, examples, warnings: parsed.warnings, uses_input, mentions })
                 }
                 Err(diagnostics) => Err(parsed.warnings.into_iter().chain(diagnostics).collect()),
             }
@@ -194,6 +196,12 @@ impl Session {
         Ok(())
     }
 
+    /// Runs one part alone, with the values that the names have now.
+    pub fn run_part(&mut self, program: &Program, name: &str) -> Result<Value, Diagnostic> {
+        let is_it = |step: &&Step| matches!(&step.role, Role::Part(part) if part == name);
+        program.steps.iter().find(is_it).map_or(Ok(Value::None), |step| self.step_apart(step))
+    }
+
     /// The input and params of an example, with all parts to be run.
     pub fn example_setup(&mut self, example: &Example) -> Result<Setup, Diagnostic> {
         let mut setup = Setup::default();
@@ -272,6 +280,18 @@ impl Session {
         };
         let names = self.resolver.globals().into_iter().map(|(name, var)| (name, value_of(var)));
         names.filter(|(_, value)| !value.is_unset()).collect()
+    }
+
+    /// The parameters of one of the script's own functions.
+    pub fn parameters(&self, value: &Value) -> Option<&[Param]> {
+        let Value::Function(function) = value else { return None };
+        let Target::Script(index) = function.target else { return None };
+        Some(&self.resolver.tables[FnId(index)].params)
+    }
+
+    /// Makes the next `use` of each file read it afresh.
+    pub fn forget_used_files(&mut self) {
+        self.resolver.forget_used_files();
     }
 
     /// Gives a new value to a top-level name, such as the REPL's `_` or `input`.

@@ -4,10 +4,11 @@
 //! operation on huge numbers cannot hear the alarm, so each also has a way to end the process.
 
 use std::io::Write;
-use std::sync::atomic::AtomicBool;
+use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::failure::{FAILED, INTERRUPTED};
 use super::{console, system};
@@ -18,6 +19,10 @@ const GRACE: Duration = Duration::from_millis(500);
 
 static WAS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 static IS_RUNNING: AtomicBool = AtomicBool::new(false);
+
+static REPL_STARTED: OnceLock<Instant> = OnceLock::new();
+static LAST_INTERRUPT_MS: AtomicU64 = AtomicU64::new(0);
+static HAS_WARNED: AtomicBool = AtomicBool::new(false);
 
 pub fn install() {
     system::on_signal(libc::SIGINT, on_interrupt);
@@ -38,11 +43,36 @@ fn on_interrupt() {
     if !IS_RUNNING.load(Relaxed) {
         console::abandon(b"", INTERRUPTED);
     }
-    if WAS_INTERRUPTED.swap(true, Relaxed) {
-        console::abandon("  × interrupted\n".as_bytes(), INTERRUPTED);
-    }
     limits::raise_alarm(Halt::Interrupted);
-    system::repeat_signal_soon();
+    let is_repeat = WAS_INTERRUPTED.swap(true, Relaxed);
+    match REPL_STARTED.get() {
+        Some(started) => on_interrupt_in_repl(is_repeat, started.elapsed().as_millis() as u64),
+        None if is_repeat => console::abandon("  × interrupted\n".as_bytes(), INTERRUPTED),
+        None => system::repeat_signal_soon(),
+    }
+}
+
+/// Leaving would lose the REPL's names, so it takes a warning first, and a held key is not enough.
+fn on_interrupt_in_repl(is_repeat: bool, now: u64) {
+    let is_deliberate = now >= LAST_INTERRUPT_MS.swap(now, Relaxed) + GRACE.as_millis() as u64;
+    if !is_repeat {
+        HAS_WARNED.store(false, Relaxed);
+    } else if is_deliberate && HAS_WARNED.swap(true, Relaxed) {
+        console::abandon(b"\n", INTERRUPTED);
+    } else if is_deliberate {
+        system::write_unbuffered(b"\nthis operation cannot be stopped; wait, or Ctrl-C to quit\n");
+    }
+}
+
+/// From now on Ctrl-C and the time limit end an entry, not the process.
+pub fn enter_repl() {
+    REPL_STARTED.get_or_init(Instant::now);
+}
+
+/// Makes ready for another run.
+pub fn clear() {
+    WAS_INTERRUPTED.store(false, Relaxed);
+    limits::clear_alarm();
 }
 
 pub fn was_interrupted() -> bool {
@@ -90,7 +120,7 @@ impl Deadline {
                 let passes = |time| stopped.recv_timeout(time) == Err(RecvTimeoutError::Timeout);
                 if passes(timeout) {
                     limits::raise_alarm(Halt::OutOfTime);
-                    if passes(GRACE) {
+                    if REPL_STARTED.get().is_none() && passes(GRACE) {
                         let message = "  × the time limit was reached\n  \
                                        help: a larger --timeout gives the script longer\n";
                         console::abandon(message.as_bytes(), FAILED);

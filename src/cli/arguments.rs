@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Arg, ArgAction, ArgMatches, ColorChoice, Command, ValueHint, value_parser};
+use clap_complete::Shell;
 
 use super::failure::{Failure, Outcome};
 use super::job::Request;
@@ -35,6 +36,12 @@ pub fn command() -> Command {
         .args_conflicts_with_subcommands(true)
         .subcommands([
             sub("run", "Run a script and print its answers", run_options),
+            sub("repl", "Try things out, with a script's names and input loaded", |command| {
+                command.args(script_and_input(false)).args(common_options())
+            }),
+            sub("watch", "On each save, run the examples and then the input", |command| {
+                command.args(script_and_input(true)).args(answer_options()).args(common_options())
+            }),
             sub("test", "Run the examples in scripts or folders", |command| {
                 command.arg(paths_argument().default_value(".")).args(common_options())
             }),
@@ -49,6 +56,16 @@ pub fn command() -> Command {
                     .arg(file("svg", "Write the last frame as an SVG image"))
                     .arg(set_option())
                     .args(common_options())
+            }),
+            sub("new", "Write a starter script", |command| {
+                command.arg(path("NAME", "The script's name, with or without .puz").required(true))
+            }),
+            sub("doc", "Read about the library, or one function of it", |command| {
+                let name = Arg::new("NAME").help("A function, a topic such as grids, or a keyword");
+                command.arg(name).arg(color_option())
+            }),
+            sub("completions", "Print the completions for a shell", |command| {
+                command.arg(Arg::new("SHELL").required(true).value_parser(value_parser!(Shell)))
             }),
         ]);
     run_options(puz)
@@ -170,6 +187,12 @@ pub fn timeout(args: &ArgMatches) -> Option<Duration> {
 
 pub fn paths(args: &ArgMatches) -> Vec<PathBuf> {
     many(args, "PATH")
+}
+
+/// Whether there is neither a script nor any option that only makes sense with one.
+pub fn asks_for_repl(args: &ArgMatches) -> bool {
+    ["SCRIPT", "code", "part", "set"].iter().all(|name| !args.contains_id(name))
+        && ["quiet", "time", "json"].iter().all(|name| !flag(args, name))
 }
 
 /// The script that a command is to run, and how.

@@ -14,8 +14,8 @@ use crate::diagnostic::{Diagnostic, printable};
 
 const BUFFER_BYTES: usize = 32 << 10;
 const ERASE_LINE: &str = "\r\x1b[K";
-/// The width of what is not a terminal.
-const DEFAULT_WIDTH: usize = 100;
+/// The size of what is not a terminal.
+const DEFAULT_SIZE: (usize, usize) = (100, 60);
 
 static OUT_IS_TERMINAL: AtomicBool = AtomicBool::new(false);
 static OUT_HAS_COLOR: AtomicBool = AtomicBool::new(false);
@@ -42,6 +42,9 @@ pub enum Style {
     Red = 31,
     Green = 32,
     Yellow = 33,
+    Blue = 34,
+    Magenta = 35,
+    Cyan = 36,
 }
 
 impl Style {
@@ -71,8 +74,17 @@ impl Stream {
     }
 
     pub fn width(self) -> usize {
-        let size = self.is_terminal().then(crossterm::terminal::window_size).and_then(Result::ok);
-        size.map(|size| size.columns.into()).filter(|&width| width > 0).unwrap_or(DEFAULT_WIDTH)
+        self.size().0
+    }
+
+    /// Columns and rows.
+    pub fn size(self) -> (usize, usize) {
+        match self.is_terminal().then(crossterm::terminal::window_size) {
+            Some(Ok(size)) if size.columns > 1 && size.rows > 1 => {
+                (size.columns.into(), size.rows.into())
+            }
+            _ => DEFAULT_SIZE,
+        }
     }
 
     /// `text` made printable, and in that style if the stream has colour.
@@ -180,6 +192,13 @@ pub fn show_status(line: &str) {
 
 pub fn erase_status() {
     state().erase_status();
+}
+
+/// Takes away the `^C` that the terminal has echoed.
+pub fn erase_echo() {
+    if Stream::Err.can_redraw() {
+        write_err(ERASE_LINE);
+    }
 }
 
 pub fn exit(status: i32) -> ! {

@@ -28,6 +28,9 @@ impl Failure {
 
     /// Gives the exit status.
     pub fn report(&self) -> i32 {
+        if alarms::was_interrupted() {
+            console::erase_echo();
+        }
         console::report(&self.diagnostics);
         if alarms::was_interrupted() { INTERRUPTED } else { self.status }
     }

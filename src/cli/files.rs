@@ -1,6 +1,6 @@
 //! Reading scripts and inputs, and the `Host` that lets a script print and read.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
@@ -45,11 +45,24 @@ impl Kind {
     }
 }
 
+/// Where a script's `print` goes.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Prints {
+    #[default]
+    Out,
+    /// To standard error, because standard output is for another program to read.
+    Aside,
+    Nowhere,
+}
+
+/// Is told of each file just before it is read.
+type Observer = Box<dyn Fn(&Path)>;
+
 /// The files that a script and its command have asked for.
 #[derive(Default)]
 pub struct Files {
-    /// Whether `print` goes to standard error, to leave standard output to `--json`.
-    prints_aside: bool,
+    prints: Cell<Prints>,
+    observer: Option<Observer>,
     /// The path behind each source's name.
     paths: RefCell<FxHashMap<String, PathBuf>>,
     /// The name of each file that a script has asked for, by its canonical path.
@@ -58,12 +71,37 @@ pub struct Files {
 
 impl Files {
     pub fn new(prints_aside: bool) -> Rc<Files> {
-        Rc::new(Files { prints_aside, ..Files::default() })
+        let prints = if prints_aside { Prints::Aside } else { Prints::Out };
+        Rc::new(Files { prints: prints.into(), ..Files::default() })
+    }
+
+    pub fn observed(observer: impl Fn(&Path) + 'static) -> Rc<Files> {
+        Rc::new(Files { observer: Some(Box::new(observer)), ..Files::default() })
+    }
+
+    /// Runs `work` with the script's `print` and `debug` silenced.
+    pub fn muted<T>(&self, work: impl FnOnce() -> T) -> T {
+        let before = self.prints.replace(Prints::Nowhere);
+        let outcome = work();
+        self.prints.set(before);
+        outcome
+    }
+
+    /// The folder that the paths in a source start from.
+    pub fn folder_of(&self, source: &Source) -> PathBuf {
+        let paths = self.paths.borrow();
+        paths.get(&source.name).and_then(|path| path.parent()).unwrap_or(Path::new("")).into()
     }
 
     pub fn script(&self, path: &Path) -> Outcome<Rc<Source>> {
         let name = path.display().to_string();
         Ok(decode_script(&name, self.read(&name, path, Kind::Script)?)?)
+    }
+
+    /// A script as it would be if it were saved at `path`.
+    pub fn unsaved(&self, path: &Path, text: &str) -> Rc<Source> {
+        self.paths.borrow_mut().insert(shown(path), path.into());
+        Source::new(shown(path), text)
     }
 
     pub fn input(&self, path: &Path) -> Outcome<Rc<Source>> {
@@ -72,6 +110,7 @@ impl Files {
     }
 
     fn read(&self, name: &str, path: &Path, kind: Kind) -> Outcome<Vec<u8>> {
+        self.observer.iter().for_each(|observer| observer(path));
         self.paths.borrow_mut().insert(name.into(), path.into());
         let file = File::open(path).map_err(|error| cannot_open(name, &error))?;
         let size = file.metadata().map_or(0, |facts| facts.len());
@@ -89,24 +128,25 @@ impl Files {
 
 impl Host for Files {
     fn print(&self, line: &str) -> Result<(), Diagnostic> {
-        if self.prints_aside {
-            console::write_err(&format!("{line}\n"));
-        } else {
-            console::print(line);
+        match self.prints.get() {
+            Prints::Out => console::print(line),
+            Prints::Aside => console::write_err(&format!("{line}\n")),
+            Prints::Nowhere => {}
         }
         Ok(())
     }
 
     fn note(&self, line: &str) {
-        console::write_err(&format!("{}\n", printable(line)));
+        if self.prints.get() != Prints::Nowhere {
+            console::write_err(&format!("{}\n", printable(line)));
+        }
     }
 
     fn open(&self, path: &str, from: &Rc<Source>) -> Result<(String, Vec<u8>), Diagnostic> {
-        let asker = self.paths.borrow().get(&from.name).cloned();
-        if let Some(asker) = &asker {
+        if let Some(asker) = self.paths.borrow().get(&from.name) {
             self.name_of(asker, from.name.clone());
         }
-        let path = asker.as_deref().and_then(Path::parent).unwrap_or(Path::new("")).join(path);
+        let path = self.folder_of(from).join(path);
         let name = self.name_of(&path, tidy(&path).display().to_string());
         let bytes = self.read(&name, &path, Kind::Input);
         Ok((name, bytes.map_err(|mut failure| failure.diagnostics.remove(0))?))
@@ -128,6 +168,26 @@ pub fn cannot_open(name: &str, error: &io::Error) -> Failure {
     Failure::usage(Diagnostic::error(format!("cannot open {name}: {}", reason(error))))
 }
 
+pub fn cannot_write(path: &Path, error: &io::Error) -> Failure {
+    let is_missing = error.kind() == ErrorKind::NotFound;
+    let reason = if is_missing { "there is no such folder".into() } else { reason(error) };
+    Failure::usage(Diagnostic::error(format!("cannot write {}: {reason}", shown(path))))
+}
+
+/// An existing file is either replaced whole or left as it was.
+pub fn replace(target: &Path, contents: &str) -> io::Result<()> {
+    if !target.is_file() {
+        return fs::write(target, contents);
+    }
+    let target = target.canonicalize()?;
+    let permissions = fs::OpenOptions::new().write(true).open(&target)?.metadata()?.permissions();
+    let draft = target.with_added_extension(format!("{}.part", std::process::id()));
+    let written = fs::write(&draft, contents)
+        .and_then(|()| fs::set_permissions(&draft, permissions))
+        .and_then(|()| fs::rename(&draft, &target));
+    written.inspect_err(|_| drop(fs::remove_file(&draft)))
+}
+
 pub fn reason(error: &io::Error) -> String {
     match error.kind() {
         ErrorKind::NotFound | ErrorKind::NotADirectory => "there is no such file".into(),
@@ -146,6 +206,11 @@ fn tidy(path: &Path) -> PathBuf {
 
 pub fn is_script(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("puz"))
+}
+
+/// `path`, with `.puz` added unless it ends so.
+pub fn as_script(path: &Path) -> PathBuf {
+    if is_script(path) { path.into() } else { path.with_added_extension("puz") }
 }
 
 /// Each path that is not a folder, and the scripts in each that is, at any depth.

@@ -34,8 +34,8 @@ pub struct Job {
     pub session: Session,
     pub program: Program,
     pub setup: Setup,
-    /// `--timeout` counts until this is dropped.
-    pub deadline: Deadline,
+    /// `--timeout` counts until the job is dropped.
+    _deadline: Deadline,
 }
 
 impl Job {
@@ -52,7 +52,7 @@ impl Job {
         let source = request.source(files)?;
         let program = session.compile(&source).map_err(|errors| request.explain(errors))?;
         console::report(&program.warnings);
-        Ok(Job { session, program, setup: Setup::default(), deadline })
+        Ok(Job { session, program, setup: Setup::default(), _deadline: deadline })
     }
 
     pub fn set_up(&mut self, request: &Request, files: &Files) -> Outcome {

@@ -3,6 +3,7 @@
 mod alarms;
 mod allocator;
 mod arguments;
+mod colors;
 mod console;
 mod failure;
 mod files;
@@ -10,12 +11,18 @@ mod input;
 mod job;
 mod status;
 mod system;
+mod tokens;
 
 mod check;
+mod completions;
+mod doc;
+mod new;
 mod player;
+mod repl;
 mod run;
 mod show;
 mod test;
+mod watch;
 
 use clap::ArgMatches;
 
@@ -36,6 +43,12 @@ fn dispatch(command: &str, args: &ArgMatches) -> Outcome {
     match command {
         "check" => check::check(args),
         "show" => show::show(args),
+        "completions" => completions::completions(args),
+        "doc" => doc::doc(args),
+        "new" => new::new(args),
+        "repl" => repl::repl(args),
+        "" if arguments::asks_for_repl(args) => repl::repl(args),
+        "watch" => watch::watch(args),
         "test" => test::test(args),
         _ => run::run(args),
     }

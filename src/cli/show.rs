@@ -1,7 +1,5 @@
 //! `puz show`, and the pictures of the REPL.
 
-use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::ArgMatches;
@@ -9,7 +7,7 @@ use clap::ArgMatches;
 use super::arguments;
 use super::console::{self, Stream};
 use super::failure::{Failure, INTERRUPTED, Outcome};
-use super::files::{Files, is_script, reason, shown};
+use super::files::{Files, cannot_write, is_script, replace, shown};
 use super::job::{Job, Request};
 use super::player::{self, Ending};
 use crate::diagnostic::Diagnostic;
@@ -110,27 +108,9 @@ fn save(target: &Path, contents: &str) -> Outcome {
         console::print(contents.trim_end());
         return Ok(());
     }
-    replace(target, contents).map_err(|error| {
-        let is_missing = error.kind() == io::ErrorKind::NotFound;
-        let reason = if is_missing { "there is no such folder".into() } else { reason(&error) };
-        Failure::usage(Diagnostic::error(format!("cannot write {}: {reason}", shown(target))))
-    })?;
+    replace(target, contents).map_err(|error| cannot_write(target, &error))?;
     if Stream::Err.is_terminal() {
         console::notice(&format!("wrote {}", shown(target)));
     }
     Ok(())
-}
-
-/// An existing file is either replaced whole or left as it was.
-fn replace(target: &Path, contents: &str) -> io::Result<()> {
-    if !target.is_file() {
-        return fs::write(target, contents);
-    }
-    let target = target.canonicalize()?;
-    let permissions = fs::OpenOptions::new().write(true).open(&target)?.metadata()?.permissions();
-    let draft = target.with_added_extension(format!("{}.part", std::process::id()));
-    let written = fs::write(&draft, contents)
-        .and_then(|()| fs::set_permissions(&draft, permissions))
-        .and_then(|()| fs::rename(&draft, &target));
-    written.inspect_err(|_| drop(fs::remove_file(&draft)))
 }

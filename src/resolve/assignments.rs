@@ -1,8 +1,8 @@
 //! Places that can change, and assigning to them.
 
-use super::Pass;
 use super::names::{Binding, Lookup, Meaning};
 use super::tree::{Kind, Node, Pattern, PatternKind, Place, Step};
+use super::{Act, Pass};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::ast::{self, BinaryOp, ExprKind, Name};
 use crate::value::FieldName;
@@ -120,6 +120,7 @@ impl Pass<'_> {
         }
         let (what, hint) = match self.lookup(name, Lookup::Value)? {
             Meaning::Script(Binding::Variable { var, mutable: true }) => {
+                self.note_if_global(name, var, Act::Changes);
                 return Some(Place::whole(var, span));
             }
             Meaning::Script(Binding::Variable { .. })

@@ -9,6 +9,7 @@ mod functions;
 mod habits;
 mod inlining;
 mod liveness;
+mod mentions;
 mod names;
 mod patterns;
 mod simplify;
@@ -25,6 +26,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 pub use calls::{fitting_forms, mismatch_message};
+pub use mentions::{Act, Mention};
 pub use names::nearest;
 pub use tables::{Function, Home, Memo, Param, Tables, signature_of};
 
@@ -83,6 +85,8 @@ pub struct Unit {
     pub warnings: Vec<Diagnostic>,
     pub uses_input: bool,
     pub has_solve: bool,
+    /// Only in the REPL. One place may be listed more than once.
+    pub mentions: Vec<Mention>,
 }
 
 /// Keeps the top-level names from one unit to the next.
@@ -115,6 +119,11 @@ impl Resolver {
         self.tables.variables[known..].iter_mut().for_each(|variable| variable.function = None);
         self.tables.variables.splice(..known, earlier.tables.variables);
         (self.top, self.used_files) = (earlier.top, earlier.used_files);
+    }
+
+    /// Makes the next `use` of each file read it afresh.
+    pub fn forget_used_files(&mut self) {
+        self.used_files.clear();
     }
 
     /// The top-level names declared so far that hold a value, in the order of their slots.

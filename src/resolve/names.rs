@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::tree::{FnId, VarId};
-use super::{INPUT, Pass, habits};
+use super::{Act, INPUT, Pass, habits};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::library;
 use crate::syntax::ast::Name;
@@ -146,6 +146,10 @@ impl Pass<'_> {
     }
 
     pub(super) fn meaning(&mut self, name: &Name, lookup: Lookup) -> Option<Meaning> {
+        self.find(name, lookup).inspect(|meaning| self.note_meaning(name, lookup, meaning))
+    }
+
+    fn find(&mut self, name: &Name, lookup: Lookup) -> Option<Meaning> {
         let text = name.text();
         if let Some(binding) = self.declared(text, lookup).or_else(|| self.imported(name, lookup)) {
             return Some(Meaning::Script(binding));
@@ -230,6 +234,7 @@ impl Pass<'_> {
         self.report(
             Diagnostic::warning(format!("`{text}` is not declared yet")).at(&name.0).hint(hint),
         );
+        self.note(name, Act::Reads);
         let binding = Binding::Replaceable(self.tables().new_variable(text, None, false));
         self.file.own.insert(text.into(), binding);
         binding

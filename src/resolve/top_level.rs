@@ -3,7 +3,7 @@
 use super::names::{Binding, Namespace, Sight};
 use super::patterns::{Declare, each_name};
 use super::tree::{FnId, Kind, Node, Pattern, VarId};
-use super::{Context, Example, Function, Loader, Pass, Role, Step, Usage};
+use super::{Act, Context, Example, Function, Loader, Pass, Role, Step, Usage};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::engine::limits::MAX_NESTING;
 use crate::engine::stack::deeper;
@@ -114,6 +114,7 @@ impl Pass<'_> {
     /// Makes a top-level variable visible from here on.
     pub(super) fn declare_global(&mut self, name: &Name, mutable: bool) -> VarId {
         let text = name.text();
+        self.note(name, Act::Declares);
         let var = self.file.later.remove(text).and_then(|(binding, _)| binding.var());
         let var = var.unwrap_or_else(|| self.global_named(text));
         let variable = &mut self.tables()[var];
@@ -177,6 +178,7 @@ impl Pass<'_> {
         let function = self.new_fn(decl, decl.memo.then_some(super::Memo::TopLevel));
         let Name(span) = &decl.name;
         let binding = if self.resolver.interactive {
+            self.note(&decl.name, Act::Declares);
             let var = self.global_named(span.text());
             let variable = &mut self.tables()[var];
             (variable.mutable, variable.function) = (false, Some(function));

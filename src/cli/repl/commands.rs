@@ -1,0 +1,176 @@
+//! The REPL's `:commands`.
+
+use std::path::PathBuf;
+
+use super::save::{Script, save};
+use super::workspace::{Origin, Outlet, Workspace};
+use super::{Repl, known_names};
+use crate::cli::console::{self, Stream, Style};
+use crate::cli::doc;
+use crate::cli::failure::{FAILED, Failure, Outcome};
+use crate::cli::files::{as_script, shown};
+use crate::cli::status::{duration, fitted};
+use crate::cli::test::Tally;
+use crate::diagnostic::{Diagnostic, Source, decode_input, printable};
+use crate::picture::counted;
+use crate::resolve::nearest;
+use crate::value::print::shortened;
+
+pub struct Command {
+    pub name: &'static str,
+    /// In brackets if it may be left out.
+    argument: &'static str,
+    about: &'static str,
+    run: fn(&mut Repl, &str) -> Outcome,
+}
+
+const fn command(
+    name: &'static str,
+    argument: &'static str,
+    about: &'static str,
+    run: fn(&mut Repl, &str) -> Outcome,
+) -> Command {
+    Command { name, argument, about, run }
+}
+
+pub static COMMANDS: &[Command] = &[
+    command("help", "[NAME]", "This list, or a function, a topic or a keyword", help),
+    command("load", "SCRIPT", "Run a script's statements, but not its parts", load),
+    command("reload", "", "Read the script and the input again", |repl, _| repl.workspace.reload()),
+    command("input", "FILE", "Take the input from a file", input),
+    command("paste", "", "Type or paste the input", paste),
+    command("parts", "", "Run the parts", |repl, _| repl.workspace.run_parts()),
+    command("test", "", "Run the examples", test),
+    command("show", "EXPR", "Play a value as a picture", |repl, code| {
+        repl.enter(code, Outlet::Play(code)).map(drop)
+    }),
+    command("time", "EXPR", "Say how long it takes", time),
+    command("names", "", "List the names and their values", names),
+    command("save", "FILE", "Write what succeeded as a script", write),
+    command("reset", "", "Forget all names, parts and the input", |repl, _| {
+        repl.workspace = Workspace::new();
+        Ok(())
+    }),
+    command("quit", "", "Leave, as Ctrl-D does", |repl, _| {
+        repl.has_quit = true;
+        Ok(())
+    }),
+];
+
+/// `line` is what follows the colon. Any start of a name will do, if only one command has it.
+pub fn run(repl: &mut Repl, line: &str) -> Outcome {
+    let (name, argument) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+    let name = match name {
+        "exit" => "quit",
+        "?" => "help",
+        name => name,
+    };
+    let fitting: Vec<&Command> = COMMANDS.iter().filter(|it| it.name.starts_with(name)).collect();
+    let [command] = fitting[..] else {
+        let near = nearest(name, COMMANDS.iter().map(|it| it.name));
+        let hint =
+            near.map_or("`:help` lists the commands".into(), |it| format!("did you mean `:{it}`?"));
+        return Err(Diagnostic::error(format!("there is no command `:{name}`")).hint(hint).into());
+    };
+    let (Command { name, argument: wanted, .. }, argument) = (command, argument.trim());
+    match (wanted.chars().next(), argument) {
+        (None, "") | (Some('['), _) => (command.run)(repl, argument),
+        (None, _) => Err(Diagnostic::error(format!("`:{name}` takes nothing after it")).into()),
+        (Some(_), "") => Err(Diagnostic::error(format!("write it as `:{name} {wanted}`")).into()),
+        (Some(_), _) => (command.run)(repl, argument),
+    }
+}
+
+/// A path as a shell would take it, which is also how Tab completes one.
+fn path(argument: &str) -> PathBuf {
+    let bare = argument.trim_matches(['"', '\'']);
+    let bare = rustyline::completion::unescape(bare, cfg!(unix).then_some('\\'));
+    match (bare.strip_prefix("~/"), std::env::home_dir()) {
+        (Some(rest), Some(home)) => home.join(rest),
+        _ => PathBuf::from(&*bare),
+    }
+}
+
+fn help(repl: &mut Repl, subject: &str) -> Outcome {
+    if !subject.is_empty() && !subject.starts_with(':') {
+        let mut statements = repl.workspace.journal.statements.iter();
+        let own =
+            statements.rfind(|it| it.is_function() && it.declares().any(|name| name == subject));
+        let Some(function) = own else { return doc::explain(subject) };
+        console::print(&printable(function.span.text()));
+        return Ok(());
+    }
+    for Command { name, argument, about, .. } in COMMANDS {
+        let usage = format!("{:16}", format!(":{name} {argument}"));
+        console::print(&format!("{}{about}", Stream::Out.styled(Style::Bold, &usage)));
+    }
+    console::print("\n`_` is the last value. Tab completes, and Alt-Enter adds a line.");
+    console::print(&format!("Topics: {}", doc::topic_words().join(", ")));
+    Ok(())
+}
+
+fn load(repl: &mut Repl, argument: &str) -> Outcome {
+    let path = path(argument);
+    repl.workspace.load(&if path.exists() { path } else { as_script(&path) })
+}
+
+fn input(repl: &mut Repl, argument: &str) -> Outcome {
+    let path = path(argument);
+    let source = repl.workspace.files.input(&path)?;
+    describe(repl, &source);
+    repl.workspace.set_input(source, Origin::File(path))
+}
+
+fn paste(repl: &mut Repl, _: &str) -> Outcome {
+    let Some(text) = repl.reader.text() else { return Ok(()) };
+    let source = decode_input("the pasted input", text.into())?;
+    describe(repl, &source);
+    repl.guarded(|repl| repl.workspace.set_input(source, Origin::Paste))
+}
+
+fn describe(repl: &Repl, input: &Source) {
+    if repl.is_on_terminal {
+        console::notice(&format!("`input` has {}", counted(input.text.lines().count(), "line")));
+    }
+}
+
+fn test(repl: &mut Repl, _: &str) -> Outcome {
+    let mut script = Script::for_testing(&repl.workspace)?;
+    console::report(&script.refusals);
+    let mut tally = Tally::default();
+    tally.run_examples("the REPL", &mut script.session, &script.program)?;
+    console::print(&tally.summary());
+    Failure::already_told(if tally.failed > 0 { FAILED } else { 0 })
+}
+
+fn time(repl: &mut Repl, code: &str) -> Outcome {
+    let time = repl.enter(code, Outlet::Print)?;
+    console::notice(&format!("took {}", duration(time)));
+    Ok(())
+}
+
+fn names(repl: &mut Repl, _: &str) -> Outcome {
+    let (session, width) = (&repl.workspace.session, Stream::Out.width());
+    for (known, (name, value)) in known_names(session).iter().zip(session.names()) {
+        let line = match known.signature() {
+            Some(signature) => format!("fn {signature}"),
+            None => format!("{name} = {}", shortened(&value, width.saturating_sub(name.len() + 5))),
+        };
+        console::print(&fitted(&line, width));
+    }
+    Ok(())
+}
+
+fn write(repl: &mut Repl, argument: &str) -> Outcome {
+    let path = path(argument);
+    let path = if path.extension().is_some() { path } else { as_script(&path) };
+    if repl.workspace.journal.statements.is_empty() && repl.workspace.pastes.is_empty() {
+        return Err(Diagnostic::error("there is nothing to save yet").into());
+    }
+    if path.exists() && !repl.reader.confirm(&format!("overwrite {}?", shown(&path))) {
+        let error =
+            Diagnostic::error(format!("{} already exists, and is left alone", shown(&path)));
+        return Err(error.hint("answer `y` to overwrite it, or pick another name").into());
+    }
+    repl.guarded(|repl| save(&repl.workspace, &path))
+}

@@ -1,0 +1,149 @@
+//! `puz` and `puz repl`.
+
+mod assist;
+mod commands;
+mod editor;
+mod journal;
+mod present;
+mod reader;
+mod save;
+mod workspace;
+
+use std::io::IsTerminal;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::ArgMatches;
+
+use super::alarms::{self, Deadline};
+use super::failure::{FAILED, Failure, MISUSED, Outcome};
+use super::job::Request;
+use super::{arguments, console, input};
+use crate::diagnostic::{Diagnostic, decode_script};
+use crate::session::Session;
+use crate::value::Value;
+use assist::Known;
+use editor::Editor;
+use reader::{Pipe, Reader};
+use workspace::{Origin, Outlet, Workspace};
+
+struct Repl {
+    workspace: Workspace,
+    reader: Box<dyn Reader>,
+    is_on_terminal: bool,
+    timeout: Option<Duration>,
+    /// Comments that wait for the statement they belong to.
+    comments: String,
+    has_failed: bool,
+    has_quit: bool,
+}
+
+pub fn repl(args: &ArgMatches) -> Outcome {
+    let editor = std::io::stdin().is_terminal().then(Editor::new).and_then(Result::ok);
+    let mut repl = Repl {
+        workspace: Workspace::new(),
+        is_on_terminal: editor.is_some(),
+        reader: editor.map_or_else(|| Box::new(Pipe::new()) as _, |editor| Box::new(editor) as _),
+        timeout: arguments::timeout(args),
+        comments: String::new(),
+        has_failed: false,
+        has_quit: false,
+    };
+    alarms::enter_repl();
+    if let Some(script) = arguments::one(args, "SCRIPT") {
+        match repl.guarded(|repl| repl.open(script, arguments::one(args, "INPUT"))) {
+            Err(failure) if failure.status == MISUSED => return Err(failure),
+            outcome => repl.settle(outcome),
+        }
+    }
+    if repl.is_on_terminal {
+        let version = env!("CARGO_PKG_VERSION");
+        console::notice(&format!("puz {version}; `:help` lists the commands, and Ctrl-D leaves"));
+        // Also between entries, where a Ctrl-C too many would otherwise end the process.
+        alarms::interruptible(|| repl.converse());
+    } else {
+        repl.converse();
+    }
+    let status = if repl.has_failed && !repl.is_on_terminal { FAILED } else { 0 };
+    // The process is about to end, which frees the values in no time.
+    std::mem::forget(repl);
+    Failure::already_told(status)
+}
+
+impl Repl {
+    fn converse(&mut self) {
+        while !self.has_quit
+            && let Some(entry) = self.reader.entry(&|| known_names(&self.workspace.session))
+        {
+            let outcome = self.guarded(|repl| repl.handle(&entry));
+            self.settle(outcome);
+        }
+    }
+
+    /// Runs `work` with a time limit of its own, and deaf to any earlier Ctrl-C.
+    fn guarded(&mut self, work: impl FnOnce(&mut Repl) -> Outcome) -> Outcome {
+        alarms::clear();
+        let _deadline = Deadline::after(self.timeout);
+        alarms::interruptible(|| work(self))
+    }
+
+    fn settle(&mut self, outcome: Outcome) {
+        if let Err(failure) = outcome {
+            failure.report();
+            self.has_failed = true;
+        }
+        alarms::clear();
+    }
+
+    fn open(&mut self, script: PathBuf, input: Option<PathBuf>) -> Outcome {
+        let request = Request { script: Some(script.clone()), input, ..Request::default() };
+        request.source(&self.workspace.files)?;
+        if let Some(path) = request.input {
+            if input::is_stdin(&path) {
+                let error = Diagnostic::error("the REPL reads its entries from standard input");
+                return Err(Failure::usage(error.hint("name the input's file, or use `:paste`")));
+            }
+            let source = self.workspace.files.input(&path)?;
+            self.workspace.set_input(source, Origin::File(path))?;
+        }
+        self.workspace.load(&script)
+    }
+
+    fn handle(&mut self, entry: &str) -> Outcome {
+        let entry = entry.trim();
+        if let Some(command) = entry.strip_prefix(':') {
+            return commands::run(self, command);
+        }
+        let is_own = || self.workspace.session.names().iter().any(|(name, _)| *name == entry);
+        match entry {
+            "" => Ok(()),
+            "help" | "quit" | "exit" | "quit()" | "exit()" if !is_own() => {
+                commands::run(self, entry.trim_end_matches("()"))
+            }
+            _ if entry.lines().all(reader::is_remark) => {
+                self.comments.extend([entry, "\n"]);
+                Ok(())
+            }
+            _ => self.enter(entry, Outlet::Print).map(drop),
+        }
+    }
+
+    fn enter(&mut self, code: &str, outlet: Outlet) -> Outcome<Duration> {
+        let text = std::mem::take(&mut self.comments) + code;
+        self.workspace.enter(&decode_script("repl", text.into())?, outlet)
+    }
+}
+
+fn known_names(session: &Session) -> Vec<Known> {
+    let known = |(name, value): (&str, Value)| Known {
+        name: name.into(),
+        params: session.parameters(&value).map(<[_]>::to_vec),
+        fields: match &value {
+            Value::Record(record) => {
+                record.fields().map(|(name, _)| name.as_str().into()).collect()
+            }
+            _ => Vec::new(),
+        },
+    };
+    session.names().into_iter().map(known).collect()
+}

@@ -1,0 +1,192 @@
+//! Turning what succeeded in the REPL into one script, for `:save` and `:test`.
+
+mod compose;
+mod plan;
+
+use std::path::Path;
+use std::rc::Rc;
+use std::time::Duration;
+
+use rustc_hash::FxHashSet;
+
+use super::journal::{Form, holds_function};
+use super::workspace::{Origin, Workspace};
+use crate::cli::console;
+use crate::cli::failure::Outcome;
+use crate::cli::files::{self, Files, cannot_write, shown};
+use crate::diagnostic::{Diagnostic, Source};
+use crate::session::{Event, Parts, Program, Session, Setup};
+use crate::value::{Value, equal};
+use compose::{Draft, block_literal, path_from, quoted};
+pub use plan::Plan;
+
+/// A saved script is run as a check if its statements took no longer than this in the REPL.
+const LONGEST_CHECK: Duration = Duration::from_secs(2);
+
+/// The journal as one script that compiles.
+pub struct Script<'a> {
+    plan: Plan<'a>,
+    text: String,
+    files: Rc<Files>,
+    pub session: Session,
+    pub program: Program,
+    /// Why each statement that had to become a comment did.
+    pub refusals: Vec<Diagnostic>,
+}
+
+impl<'a> Script<'a> {
+    pub fn for_testing(workspace: &'a Workspace) -> Outcome<Script<'a>> {
+        Script::new(workspace, Path::new("repl"), &[])
+    }
+
+    /// The REPL lets a function wait for a name that never comes, and a script does not. So the
+    /// statements that a script cannot have are left out until it compiles.
+    fn new(workspace: &'a Workspace, path: &Path, extra: &[String]) -> Outcome<Script<'a>> {
+        let (mut refused, mut refusals) = (FxHashSet::default(), Vec::new());
+        loop {
+            let plan = Plan::new(&workspace.journal, &refused);
+            let draft = Draft::new(&plan, extra, path.parent().unwrap_or(path));
+            let files = Files::new(false);
+            let source = files.unsaved(path, &draft.text);
+            let mut session = Session::new(files.clone());
+            let errors = match session.compile(&source) {
+                Ok(program) => {
+                    return Ok(Script {
+                        plan,
+                        text: draft.text,
+                        files,
+                        session,
+                        program,
+                        refusals,
+                    });
+                }
+                Err(errors) => errors,
+            };
+            let before = refused.len();
+            for error in errors.iter().filter(|error| error.is_error()) {
+                let mut places = error.labels.iter().map(|label| &label.span);
+                let place = places.find(|span| Rc::ptr_eq(&span.source, &source));
+                if let Some(index) = place.and_then(|span| draft.statement_at(span.range().start))
+                    && refused.insert(index)
+                {
+                    let warning =
+                        Diagnostic::warning(format!("this is left out: {}", error.message));
+                    refusals.push(warning.at(&workspace.journal.statements[index].span));
+                }
+            }
+            if refused.len() == before {
+                return Err(errors.into());
+            }
+        }
+    }
+
+    /// Runs the script, and gives the names and parts whose values are not those of the REPL.
+    fn differences(&mut self, workspace: &Workspace) -> Result<Vec<String>, Diagnostic> {
+        let differ = |a: &Value, b: &Value| {
+            !matches!(a, Value::Object(_))
+                && !holds_function(a)
+                && equal(a, b).is_ok_and(|same| !same)
+        };
+        let kept = || self.plan.kept.keys().map(|version| &self.plan.statements[version.index]);
+        let answered = kept().filter_map(|it| match &it.form {
+            Form::Part(name) => Some((name.clone(), &it.answer.as_ref()?.0)),
+            _ => None,
+        });
+        let answers: Vec<(String, &Value)> = answered.collect();
+        let parts = Parts::Only(answers.iter().map(|(name, _)| name.clone()).collect());
+        let setup = Setup { parts, ..workspace.setup() };
+        let mut differences = Vec::new();
+        let mut listener = |event: Event| {
+            if let Event::Answer(part, value) = event
+                && answers.iter().any(|(name, answer)| name == part && differ(answer, &value))
+            {
+                differences.push(format!("part {part}"));
+            }
+            Ok(())
+        };
+        self.files.muted(|| self.session.run(&self.program, &setup, &mut listener))?;
+        let saved = self.session.names();
+        for (name, value) in workspace.session.names() {
+            let is_it = |(saved, _): &&(&str, Value)| *saved == self.plan.final_name(name);
+            if name != "_" && saved.iter().find(is_it).is_some_and(|(_, it)| differ(&value, it)) {
+                differences.push(format!("`{name}`"));
+            }
+        }
+        Ok(differences)
+    }
+
+    fn is_quick(&self) -> bool {
+        let kept = self.plan.kept.keys().map(|version| &self.plan.statements[version.index].entry);
+        let mut entries: Vec<_> = kept.collect();
+        entries.dedup_by(|a, b| Rc::ptr_eq(a, b));
+        entries.iter().map(|entry| entry.time.get()).sum::<Duration>() <= LONGEST_CHECK
+    }
+
+    /// Warns of whatever keeps the script from doing just what the REPL did.
+    fn check(&mut self, workspace: &Workspace) {
+        let mut warnings = std::mem::take(&mut self.refusals);
+        for name in self.plan.frozen() {
+            let message =
+                format!("`{name}` holds a function that uses a name declared again since");
+            warnings.push(Diagnostic::warning(message).hint("in the script it uses the old one"));
+        }
+        if self.is_quick() && (workspace.input.is_some() || !self.program.uses_input) {
+            match self.differences(workspace) {
+                Ok(names) if names.is_empty() => {}
+                Ok(names) => warnings.push(Diagnostic::warning(format!(
+                    "the script gives another value for {}",
+                    names.join(", ")
+                ))),
+                Err(error) => warnings.extend([Diagnostic::warning("the script fails:"), error]),
+            }
+        }
+        console::report(&warnings);
+    }
+}
+
+pub fn save(workspace: &Workspace, path: &Path) -> Outcome {
+    let mut script = Script::new(workspace, path, &input_examples(workspace, path))?;
+    files::replace(path, &script.text).map_err(|error| cannot_write(path, &error))?;
+    let input = match workspace.input.as_ref().map(|input| &input.origin) {
+        Some(Origin::File(input)) if script.program.uses_input && !is_beside(input, path) => {
+            format!(" {}", shown(input))
+        }
+        _ => String::new(),
+    };
+    console::notice(&format!("wrote {0}; `puz {0}{input}` runs it", shown(path)));
+    script.check(workspace);
+    Ok(())
+}
+
+fn is_beside(input: &Path, script: &Path) -> bool {
+    input.canonicalize().ok() == script.with_extension("txt").canonicalize().ok()
+}
+
+/// The examples that keep what was pasted, and let the script find its input by itself.
+fn input_examples(workspace: &Workspace, path: &Path) -> Vec<String> {
+    let statements = &workspace.journal.statements;
+    let mut parts: Vec<&String> = Vec::new();
+    for statement in statements {
+        if let Form::Part(name) = &statement.form
+            && !parts.contains(&name)
+        {
+            parts.push(name);
+        }
+    }
+    let example = |name: &str, input: String, parts: &[&String]| {
+        let written =
+            |part: &str| part.parse::<u64>().map_or_else(|_| quoted(part), |_| part.into());
+        let blanks = parts.iter().map(|part| format!("  # part {} = its answer\n", written(part)));
+        format!("example {} {{\n  input = {input}\n{}}}", quoted(name), blanks.collect::<String>())
+    };
+    let pasted = |source: &Rc<Source>| example("pasted", block_literal(&source.text), &parts);
+    let mut examples: Vec<String> = workspace.pastes.iter().rev().map(pasted).collect();
+    if let Some(Origin::File(input)) = workspace.input.as_ref().map(|input| &input.origin)
+        && !path.with_extension("txt").exists()
+        && statements.iter().any(|it| it.uses().any(|(name, _)| name == "input"))
+    {
+        let way = path_from(path.parent().unwrap_or(path), Path::new(""), input);
+        examples.insert(0, example(&shown(input), format!("read({})", quoted(&way)), &[]));
+    }
+    examples
+}
