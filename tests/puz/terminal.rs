@@ -58,6 +58,22 @@ impl Terminal {
         self.keys.write_all(keys.as_bytes()).and_then(|()| self.keys.flush()).unwrap();
     }
 
+    /// Sends `text` as a terminal sends what is pasted.
+    pub fn paste(&mut self, text: &str) {
+        self.press(&format!("\x1b[200~{text}\x1b[201~"));
+    }
+
+    /// Waits for the REPL to have said `text` last, and to want the next entry.
+    #[track_caller]
+    pub fn wait_for_prompt_after(&mut self, text: &str) {
+        let ending = format!("{text}\npuz>");
+        self.wait_until(&ending, |screen| {
+            let rows: Vec<String> =
+                screen.contents().lines().map(|row| row.trim_end().into()).collect();
+            rows.join("\n").trim_end().ends_with(&ending)
+        });
+    }
+
     /// The screen as it was when the last wait ended.
     pub fn screen(&self) -> &vt100::Screen {
         self.parser.screen()

@@ -286,10 +286,17 @@ impl<'a> Plan<'a> {
     /// The names whose values hold functions that, in the script, cannot follow the later
     /// declarations of what they use.
     pub fn frozen(&self) -> Vec<&'a str> {
+        let has_moved =
+            |user: usize, time: usize| self.reach(user, time) != self.reach(user, self.end());
         let is_frozen = |&index: &usize| {
-            self.statements[index].holds_function
+            let statement = &self.statements[index];
+            // Without a lambda of its own, it can only hold what the functions it names make.
+            let mut users = self.reach(index, index);
+            users.retain(|&used| self.statements[used].is_function());
+            users.extend(statement.span.text().contains("=>").then_some(index));
+            statement.holds_function
                 && self.is_newest(index)
-                && self.reach(index, index + 1) != self.reach(index, self.end())
+                && users.iter().any(|&user| has_moved(user, index + 1))
         };
         let frozen = self.kept.keys().map(|version| version.index).filter(is_frozen);
         frozen.flat_map(|index| self.statements[index].declares()).collect()

@@ -1,0 +1,211 @@
+//! The REPL, through a pipe and in a terminal.
+
+use crate::folder::Folder;
+use crate::program::Run;
+use crate::terminal::{CTRL_C, CTRL_D, Terminal, UP};
+
+const SCRIPT: &str = r#"use "lib.puz"
+param scale = 1
+let numbers = input.ints()
+fn total() = numbers.sum() * scale + bonus
+part 1 = total()
+
+example "tiny" { input = "1 2"; scale = 10; part 1 = 30 }
+"#;
+
+fn project() -> Folder {
+    Folder::with(&[("a.puz", SCRIPT), ("lib.puz", "let bonus = 0"), ("big.txt", "100 200")])
+}
+
+fn piped(entries: &str) -> Run {
+    project().pipe(&[], entries)
+}
+
+fn start(folder: &Folder) -> Terminal {
+    let mut terminal = Terminal::start(folder.path(), &[]);
+    terminal.wait_for_prompt_after("Ctrl-D leaves");
+    terminal
+}
+
+#[track_caller]
+fn enter(terminal: &mut Terminal, keys: &str, said: &str) {
+    terminal.press(keys);
+    terminal.wait_for_prompt_after(said);
+}
+
+#[test]
+fn a_piped_script_works_whole() {
+    let script = "fn half(n) {\n  n // 2\n}\nlet n = [4, 6]\n  # why\n  .map(half)\n  .sum()\n  - 1\n\
+                  if n > 9 { 0 }\nelse { n }\n-1\n_ * 2\npart 1 = n\nexample { part 1 = 4 }\n:test";
+    piped(script).prints("4\n-1\n-2\npart 1: 4\nok   the REPL: example 1\n1 passed, 0 failed\n");
+}
+
+#[test]
+fn an_unfinished_last_entry_is_an_error() {
+    piped("1\n[2,\n").ends(1, "1\n", &["never closed"]);
+}
+
+#[test]
+fn a_failed_entry_changes_nothing() {
+    let entries = "var xs = [1]\nfn f(n) = 1 + f(n)\nxs.push(2); let y = 1; f(0)\nxs\ny\n\
+                   xs.push(3); while true { }\nxs\nlet big = list(0..10**9)\nxs.len()";
+    let remarks = ["200,000", "unknown name `y`", "time limit", "memory"];
+    let ran = project().pipe(&["--timeout", "1.5", "--max-memory", "1G"], entries);
+    ran.ends(1, "[1]\n[1]\n1\n", &remarks);
+}
+
+#[test]
+fn functions_see_what_is_declared_again() {
+    let entries =
+        "let n = 1\nfn f() = n\nmemo fn g() = f() * 10\ng()\nlet n = 2\ng()\nfn f() = 7\ng()";
+    piped(entries).prints("10\n20\n70\n");
+}
+
+#[test]
+fn pictures_are_drawn_and_long_values_cut() {
+    piped("{(0, 0), (2, 1)}\ngrid(\"ab\\ncd\")\n\"\\u{1b}[2J\"")
+        .prints("#..\n..#\n{(0, 0), (2, 1)}\nab\ncd\n␛[2J\n");
+    let walk = piped("grid(\"...\").walk((0, 0), right)").out;
+    assert!(walk.contains("--\n<walk of 2 steps>"), "{walk}");
+    let long = [
+        ("list(0..10**6)", "1000000 items"),
+        ("\"a\\n\" * 10**6", "1000001 lines"),
+        ("filled(500, 400, 0)", "a grid of 500 by 400"),
+        ("{(i, i * i) for i in 0..10**4}", "10000 points"),
+        ("2 ** 10**7", "bits"),
+    ];
+    for (entry, size) in long {
+        let out = piped(entry).out;
+        assert!(out.contains(size) && out.lines().count() < 70 && out.len() < 20_000, "{out}");
+    }
+}
+
+#[test]
+fn a_script_is_loaded_without_its_parts_being_run() {
+    let folder = project();
+    folder.pipe(&["repl", "a.puz", "big.txt"], "numbers\n:parts\nlet bonus = 1\nfn total() = 30\n:parts\n:test").prints(
+        "[100, 200]\npart 1: 300\npart 1: 30\nok   the REPL: example \"tiny\"\n1 passed, 0 failed\n",
+    );
+    folder.pipe(&[], ":load a\n:parts\n:input big.txt\n:parts").ends(
+        0,
+        "part 1: 30\npart 1: 300\n",
+        &["the example \"tiny\"", "worked out again"],
+    );
+}
+
+#[test]
+fn a_script_waits_for_its_input() {
+    let folder = Folder::with(&[("a.puz", "let n = input.len()")]);
+    folder.pipe(&["repl", "a.puz"], ":paste\nabc\n:end\nn").ends(
+        1,
+        "3\n",
+        &["`:input FILE` or `:paste`"],
+    );
+}
+
+#[test]
+fn a_new_input_reaches_the_names_made_from_the_old() {
+    let entries = ":paste\n1 2\n:end\nlet bad = input.ints()[0] // (input.len() - 7)\nlet bad = 0\n\
+                   input.ints()\nvar sum = 0; for n in _ { sum += n }\n:input big.txt\nsum";
+    piped(entries).ends(0, "[1, 2]\n300\n", &["worked out again"]);
+}
+
+#[test]
+fn the_small_commands_do_their_jobs() {
+    piped("let a = [1]\nfn f(x, y = 2) = x\n:names\n:help f\n:reset\n:names\n:q\n1")
+        .prints("a = [1]\nfn f(x, y?)\nfn f(x, y = 2) = x\n");
+    piped(":time [1,\n2]").ends(0, "[1, 2]\n", &["took "]);
+    assert!(piped(":show {(0, 0), (1, 1)}").out.contains("#.\n.#"));
+    assert!(piped(":help isqrt").out.starts_with("isqrt(n)\n"));
+    let remarks = ["did you mean `:load`?", "`:load SCRIPT`", "no parts", "no input yet"];
+    piped(":laod x\n:load\n:parts\ninput").ends(1, "", &remarks);
+}
+
+#[test]
+fn an_entry_may_take_several_lines_or_be_pasted() {
+    let folder = project();
+    let mut terminal = start(&folder);
+    terminal.press("fn twice(n) {\r");
+    terminal.wait_for("go on");
+    enter(&mut terminal, "\t2 * n\r}\rtwice(4)\r", "{\n  2 * n\n}\npuz> twice(4)\n8");
+    terminal.paste("part 1 = [1, 2]\n  .map(later)\n  .sum()\n\nfn later(n) = twice(n)\n");
+    enter(&mut terminal, "\r", "part 1: 6");
+    terminal.press(":paste\r");
+    terminal.wait_until("the editor", |screen| {
+        screen.contents().contains("then press") && screen.bracketed_paste()
+    });
+    terminal.paste("(a\n\n\tb");
+    enter(&mut terminal, CTRL_D, "`input` has 3 lines");
+    enter(&mut terminal, "input.lines()\r", r#"["(a", "", "\tb"]"#);
+    terminal.press(CTRL_D);
+    assert_eq!(terminal.status(), 0);
+}
+
+#[test]
+fn typing_is_helped_by_completion_hints_and_colour() {
+    let folder = project();
+    let mut terminal = start(&folder);
+    enter(&mut terminal, "let velocity = [1, -3]\r", "[1, -3]");
+    let colour = |column| terminal.screen().cell(1, column).unwrap().fgcolor();
+    assert!(colour(5) != colour(9) && colour(9) == vt100::Color::Default);
+    terminal.press("velo\t.sort\t(");
+    terminal.wait_for("velocity.sorted(   sorted(items, key = none, compare: f)");
+    enter(&mut terminal, "ke\tn => -n)\r", "puz> velocity.sorted(key: n => -n)\n[1, -3]");
+    enter(&mut terminal, ":inp\t bi\t\r", ":input big.txt\n`input` has 1 line");
+}
+
+#[test]
+fn ctrl_c_ends_the_entry_and_keeps_the_names() {
+    let folder = project();
+    let mut terminal = start(&folder);
+    enter(&mut terminal, "var kept = 41\r", "41");
+    for (endless, sign) in [("while true {}", "1000"), ("bfs([0], n => [n + 1]).costs()", "2000")] {
+        terminal.press(&format!("kept = 0; print({sign} + 1); {endless}\r"));
+        terminal.wait_for(&sign.replace("000", "001"));
+        enter(&mut terminal, CTRL_C, "╰────");
+        enter(&mut terminal, "kept + 1\r", "42");
+    }
+    assert_eq!(terminal.text().matches("interrupted").count(), 2);
+    terminal.press("[dropped,\r");
+    terminal.wait_for("go on");
+    enter(&mut terminal, CTRL_C, "");
+    enter(&mut terminal, "kept\r", "puz> kept\n41");
+}
+
+#[test]
+fn reload_reads_used_files_again_and_save_asks_first() {
+    let folder = project();
+    let mut terminal = start(&folder);
+    enter(&mut terminal, ":load a.puz\r:parts\r", "part 1: 30");
+    folder.write("lib.puz", "let bonus = 5");
+    enter(&mut terminal, ":reload\r:parts\r", "part 1: 35");
+    terminal.press(":save big.txt\r");
+    terminal.wait_for("overwrite big.txt? [y/N]");
+    enter(&mut terminal, "\r", "pick another name");
+    assert_eq!(folder.read("big.txt"), "100 200");
+    enter(&mut terminal, ":save a.puz\ry\r", "runs it");
+    assert_eq!(folder.read("a.puz"), SCRIPT);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn history_is_shared_and_outlives_the_repl() {
+    const FILE: &str = ".local/state/puz/history";
+    let folder = Folder::with(&[(FILE, "#V2\n[7,\\n8]\n")]);
+    let (mut first, mut second) = (start(&folder), start(&folder));
+    enter(&mut first, "1 + 1\r", "2");
+    enter(&mut second, "r\"\\n\".len() + 1\r", "3");
+    enter(&mut first, "2 + 2\r", "4");
+    drop((first, second));
+    assert_eq!(folder.read(FILE), "#V2\n[7,\\n8]\n1 + 1\nr\"\\\\n\".len() + 1\n2 + 2\n");
+    enter(&mut start(&folder), &format!("{}\r", UP.repeat(4)), "8]\n[7, 8]");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_history_that_cannot_be_written_is_mentioned_once() {
+    let folder = Folder::with(&[(".local", "a file in the way")]);
+    let mut terminal = start(&folder);
+    enter(&mut terminal, "1 + 1\r2 + 2\r", "puz> 2 + 2\n4");
+    assert_eq!(terminal.text().matches("cannot write the history").count(), 1);
+}

@@ -1,0 +1,153 @@
+//! `:save` writes a script that gives the values that the REPL gave.
+
+use proptest::prelude::{Strategy, prop_assert_eq};
+use proptest::sample::select;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+
+use crate::folder::Folder;
+
+/// Saves the entries, checks that the script prints `out`, and gives its text.
+#[track_caller]
+fn saved(entries: &str, out: &str) -> String {
+    let folder = Folder::with(&[]);
+    let repl = folder.pipe(&[], &format!("{entries}\n:save out"));
+    assert!(repl.err.ends_with("runs it\n"), "{}", repl.err);
+    let ran = folder.run(&["out.puz"]);
+    assert!(
+        ran.out == out && !ran.err.contains('⚠'),
+        "{}gave\n{}{}",
+        folder.read("out.puz"),
+        ran.out,
+        ran.err
+    );
+    folder.read("out.puz")
+}
+
+#[test]
+fn only_what_is_needed_runs_and_nothing_is_lost() {
+    let entries = "fn f(n) = n + 1\nf(1)\nnope\n# doubles\nfn f(n) = n * 2 # at last\n\
+                   var t = 0\nfor i in 0..3 { t -= i }\nvar t = 0\nfor i in 0..3 { t += f(i) }\n\
+                   part 1 = 0\npart 1 = t";
+    let script = "\
+# doubles
+fn f(n) = n * 2 # at last
+var t = 0
+for i in 0..3 { t += f(i) }
+
+part 1 = t
+
+# Also entered:
+# fn f(n) = n + 1
+# f(1)
+# for i in 0..3 { t -= i }
+# part 1 = 0
+";
+    assert_eq!(saved(entries, "part 1: 6\n"), script);
+}
+
+#[test]
+fn each_use_keeps_the_declaration_that_it_saw() {
+    saved("let x = 1\nlet x = x + 1\nlet x_1 = 7\nf\"{x}{x_1}\"\n_ + \"!\"", "27\n27!\n");
+    saved("let x = 1\npart 1 = x\nlet x = 5\npart 2 = x", "part 1: 1\npart 2: 5\n");
+    saved("fn f() = 1\npart 1 = f()\nfn f() = 2\n:parts", "part 1: 2\n");
+    saved(
+        "let k = 1\nmemo fn f(n) = if n == 0 { k } else { f(n - 1) }\nf(3)\nlet k = 2\n3.f()",
+        "1\n2\n",
+    );
+    saved("param n = 1\nlet a = n\nparam n = 2\npart 1 = (a, n)", "part 1: (1, 2)\n");
+    saved("let f\"{a:int},{b:int}\" = \"1,2\"\nlet a = a + b\n(a, b)", "(3, 2)\n");
+    saved("fn f() = 1\nlet old = f\nfn f() = 2\n(old(), f())", "(1, 2)\n");
+}
+
+#[test]
+fn a_later_name_does_not_hide_the_library_or_the_input() {
+    saved("fn f(xs) = max(xs)\nlet max = 3\npart 1 = f([max, 4])", "part 1: 4\n");
+    saved("let a = [1].len()\nfn len(x) = 9\npart 1 = a + len(0)", "part 1: 10\n");
+    let entries =
+        ":paste\n  ab\n:end\nfn size() = input.len()\nsize()\nlet input = input.trim()\nsize()";
+    saved(entries, "4\n2\n");
+}
+
+#[test]
+fn a_change_made_in_passing_is_kept() {
+    saved("var xs = [1, 2]\nfn take() = xs.pop()\ntake() + 1\npart 1 = xs", "part 1: [1]\n");
+    let counter = "fn counter() { var n = 0; () => { n += 1; n } }\nlet next = counter()\nnext()";
+    saved(&format!("{counter}\npart 1 = next()"), "part 1: 2\n");
+}
+
+#[test]
+fn paths_are_right_from_where_the_script_is_saved() {
+    let folder = Folder::with(&[
+        ("lib/h.puz", "let h = 1"),
+        ("n.txt", "20"),
+        ("in.txt", "300"),
+        ("to/here", ""),
+    ]);
+    let entries = "use \"lib/h.puz\"\n:input in.txt\npart 1 = h + read(\"n.txt\").int() + input.int()\n:save to/out";
+    folder.pipe(&[], entries).ends(0, "part 1: 321\n", &["`puz to/out.puz in.txt` runs it"]);
+    folder.run(&["to/out.puz"]).ends(0, "part 1: 321\n", &[]);
+}
+
+#[test]
+fn what_a_script_cannot_do_is_said() {
+    let folder = Folder::with(&[]);
+    let ran = folder.pipe(&[], "fn f() = nope\nfn g() = f()\npart 1 = 1\n:save a");
+    ran.ends(0, "part 1: 1\n", &["left out: unknown name `nope`"]);
+    folder.run(&["a.puz"]).prints("part 1: 1\n");
+    assert!(folder.read("a.puz").ends_with("# fn f() = nope\n# fn g() = f()\n"));
+
+    let ran =
+        folder.pipe(&[], "let n = 1\nlet fs = [() => n]\nlet n = 2\npart 1 = fs[0]()\n:save b");
+    ran.ends(0, "part 1: 2\n", &["`fs` holds a function", "another value for part 1"]);
+}
+
+#[test]
+fn a_pipe_overwrites_only_after_a_yes() {
+    let folder = Folder::with(&[("a.puz", "mine")]);
+    folder.pipe(&[], "1\n:save a.puz\n2").ends(1, "1\n2\n", &["already exists"]);
+    assert_eq!(folder.read("a.puz"), "mine");
+    folder.pipe(&[], "1\n:save a.puz\ny").ends(0, "1\n", &[]);
+    assert_eq!(folder.read("a.puz"), "print(1)\n");
+}
+
+#[test]
+fn any_session_is_saved_with_the_values_it_showed() {
+    let term =
+        || select(vec!["a", "b", "v", "sign", "_", "f(2)", "3.g()", "h(1)", "sign(-4)", "5"]);
+    let form = select(vec![
+        "let a = @",
+        "let (a, b) = (b, @)",
+        "let sign = @",
+        "var v = @",
+        "v += @",
+        "for i in 0..2 { v -= @ }",
+        "fn f(n) = n + #",
+        "fn f(n) { v += n; # }",
+        "memo fn g(n) = n * #",
+        "let h = n => n + # + f(n)",
+        "fn g(n) = f(n) - #",
+        "@",
+        "(@, a, b, v)[0]",
+    ]);
+    let entry = (form, term(), term(), select(vec!["a", "b", "7", "sign(-2)"])).prop_map(
+        |(form, left, right, name)| {
+            form.replace('@', &format!("{left} + 2 * {right}")).replace('#', name)
+        },
+    );
+    let start = "let (a, b) = (1, 2)\nvar v = 3\nfn f(n) = a\nfn g(n) = b\nlet h = n => n\n0";
+    let config = Config {
+        cases: 60,
+        rng_seed: RngSeed::Fixed(3),
+        failure_persistence: None,
+        ..Config::default()
+    };
+    let check = |entries: Vec<String>| {
+        let folder = Folder::with(&[]);
+        let repl =
+            folder.pipe(&[], &format!("{start}\n{}\n(a, b, v)\n:save out", entries.join("\n")));
+        let ran = folder.run(&["out.puz"]);
+        prop_assert_eq!(ran.out, repl.out, "{}{}", folder.read("out.puz"), ran.err);
+        Ok(())
+    };
+    TestRunner::new(config).run(&proptest::collection::vec(entry, 0..25), check).unwrap();
+}

@@ -1,0 +1,71 @@
+//! Acts out the transcripts in the docs, each page in a folder of its own.
+//!
+//! A block marked with a language and a file's name writes that file. In a `console` block, each
+//! line after `$ ` is run. A `repl` block is typed into one REPL, which lasts for the page.
+
+#![cfg(unix)]
+
+use std::fs;
+use std::process::Command;
+
+use crate::folder::Folder;
+use crate::program::{project, run};
+use crate::terminal::{CTRL_D, Terminal};
+
+fn act_out(page: &str) -> usize {
+    let text = fs::read_to_string(project().join(page)).unwrap();
+    let (folder, mut repl, mut transcripts) = (Folder::with(&[]), None, 0);
+    for block in text.split("\n```").skip(1).step_by(2) {
+        let (mark, body) = block.split_once('\n').unwrap();
+        match (mark, mark.split_once(' ')) {
+            (_, Some((_, name))) => folder.write(name, body),
+            ("console", _) => run_commands(&folder, body),
+            ("repl", _) => type_entries(repl.get_or_insert_with(|| start(&folder)), body),
+            _ => continue,
+        }
+        transcripts += 1;
+    }
+    transcripts
+}
+
+fn run_commands(folder: &Folder, transcript: &str) {
+    for exchange in format!("\n{transcript}").split("\n$ puz").skip(1) {
+        let (args, shown) = exchange.split_once('\n').unwrap_or((exchange, ""));
+        let line = format!("\"$0\"{args} 2>&1 </dev/null");
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &line, env!("CARGO_BIN_EXE_puz")]).current_dir(folder.path());
+        let said = run(&mut shell).out;
+        assert!(said.trim_end() == shown, "puz{args} said\n{said}");
+    }
+}
+
+fn start(folder: &Folder) -> Terminal {
+    let mut terminal = Terminal::sized(folder.path(), &[], 100, 100);
+    terminal.wait_for_prompt_after("");
+    terminal
+}
+
+fn type_entries(terminal: &mut Terminal, transcript: &str) {
+    for exchange in format!("\n{transcript}").split("\npuz> ").skip(1) {
+        let lines: Vec<&str> = exchange.lines().collect();
+        terminal.press(&format!("{}\r", lines[0]));
+        if let [":paste", _, pasted @ .., _] = &lines[..] {
+            terminal.wait_until("the editor", |screen| {
+                screen.contents().contains(lines[1]) && screen.bracketed_paste()
+            });
+            terminal.paste(&pasted.join("\n"));
+            terminal.press(CTRL_D);
+        }
+        terminal.wait_for_prompt_after(&format!("puz> {exchange}"));
+    }
+}
+
+#[test]
+fn the_tutorial_goes_as_shown() {
+    assert!(act_out("docs/tutorial.md") > 0);
+}
+
+#[test]
+fn the_commands_do_what_their_page_shows() {
+    assert!(act_out("docs/commands.md") > 0);
+}
