@@ -5,9 +5,11 @@ use std::fmt;
 use std::ops::{Add, Div, Mul, Neg, Sub};
 use std::rc::Rc;
 
-use dashu_base::{BitTest, Gcd, Sign, UnsignedAbs};
+use dashu_base::{BitTest, EstimatedLog2, Gcd, Sign, UnsignedAbs};
 use dashu_int::IBig;
 use dashu_ratio::RBig;
+
+use super::limits::MAX_NUMBER_BITS;
 
 /// Each number has one form: `Big` never fits an `i64` and `Ratio` is never whole.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -147,6 +149,12 @@ impl Num {
 fn magnitude_bits(n: &IBig) -> usize {
     let words = n.as_sign_words().1;
     words.last().map_or(0, |top| 8 * size_of_val(words) - top.leading_zeros() as usize)
+}
+
+/// Whether so many digits, the first not 0, surely pass the limit on a number. Reading millions
+/// of them is slow, so their count gets the first say.
+pub fn has_too_many_digits(count: usize, base: u32) -> bool {
+    count.saturating_sub(1) as f64 * f64::from(base.log2_bounds().0) > MAX_NUMBER_BITS as f64
 }
 
 /// Division that rounds down; `None` for a zero divisor or an overflow.

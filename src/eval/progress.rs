@@ -3,22 +3,22 @@
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-static DONE: AtomicUsize = AtomicUsize::new(0);
+static BEGUN: AtomicUsize = AtomicUsize::new(0);
 static TOTAL: AtomicUsize = AtomicUsize::new(0);
 
 /// The passes made and the passes in all, if the loop's length is known.
 pub fn outermost_loop() -> Option<(usize, usize)> {
     let total = TOTAL.load(Relaxed);
-    (total > 0).then(|| (DONE.load(Relaxed).min(total), total))
+    (total > 0).then(|| (BEGUN.load(Relaxed).saturating_sub(1).min(total), total))
 }
 
 /// A `total` of 0 stands for an unknown length, or for no loop.
 pub(super) fn start(total: usize) {
-    DONE.store(0, Relaxed);
+    BEGUN.store(0, Relaxed);
     TOTAL.store(total, Relaxed);
 }
 
 #[inline(always)]
 pub(super) fn advance() {
-    DONE.store(DONE.load(Relaxed).wrapping_add(1), Relaxed);
+    BEGUN.store(BEGUN.load(Relaxed).wrapping_add(1), Relaxed);
 }

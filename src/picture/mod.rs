@@ -94,7 +94,8 @@ impl Picture {
         if self.frames.iter().any(|frame| frame.crease.is_some()) {
             0.7
         } else {
-            ((self.frames.len() as f64).powf(0.7) / 1.5).round().max(1.0)
+            let root = self.frames.len().isqrt();
+            ((root * root.isqrt()) / 2).max(1) as f64
         }
     }
 

@@ -112,6 +112,9 @@ pub fn subtract(a: Value, b: Value) -> Result<Value> {
 
 pub fn multiply(a: Value, b: Value) -> Result<Value> {
     match (a, b) {
+        (Value::Linear(sum), Value::Point(by)) | (Value::Point(by), Value::Linear(sum)) => {
+            Ok(Value::pair(sum.scaled(&by.x().into())?, sum.scaled(&by.y().into())?))
+        }
         (Value::Point(point), Value::Int(n)) | (Value::Int(n), Value::Point(point))
             if i32::try_from(n).is_ok() =>
         {

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
+use super::arithmetic::product;
 use super::{Fault, Result, Value, strictly_equal, unshared};
 use crate::engine::limits::poll;
 use crate::engine::linear::{Constraint, Form, Relation};
@@ -90,15 +91,15 @@ impl Linear {
         })
     }
 
-    pub(super) fn scaled(mut self: Rc<Linear>, factor: &Num) -> Result<Value> {
+    pub(super) fn scaled(&self, factor: &Num) -> Result<Value> {
         if factor.is_zero() {
             return Ok(Value::Int(0));
         }
-        let form = &mut unshared(&mut self).form;
-        for number in form.terms.iter_mut().map(|term| &mut term.1).chain([&mut form.constant]) {
-            *number = super::arithmetic::product(number, factor)?;
+        let mut form = Form { constant: product(&self.form.constant, factor)?, ..Form::default() };
+        for (unknown, coefficient) in &self.form.terms {
+            form.terms.push((*unknown, product(coefficient, factor)?));
         }
-        Ok(Value::Linear(self))
+        Ok(Value::Linear(Rc::new(Linear { form, owner: Rc::clone(&self.owner) })))
     }
 }
 

@@ -66,7 +66,7 @@ fn a_damaged_input_is_told_its_cause_and_line() {
         (
             "guard",
             clean("guard").replacen('.', ">", 1),
-            vec!["input.txt:1:".into(), "found 2".into()],
+            vec!["input.txt:1:".into(), "has 2".into()],
         ),
         ("guard", clean("guard").replace('^', "."), vec!["input.txt".into(), "^>v<".into()]),
     ];
@@ -79,7 +79,7 @@ fn a_damaged_input_is_told_its_cause_and_line() {
                 vec!["input.txt:1:".into(), "title".into()],
             ),
             (name, cut(name, bytes), vec![last_line(&cut(name, bytes)), "cut off".into()]),
-            (name, page, vec!["HTML".into()]),
+            (name, page, vec!["web page".into()]),
             (name, String::new(), vec!["input.txt".into(), "empty".into()]),
         ]);
     }

@@ -11,7 +11,7 @@ use std::ops::Range;
 use super::variables::Slot;
 use super::{Eval, Frame, Machine};
 use crate::diagnostic::{Diagnostic, Source, Span};
-use crate::engine::number::Num;
+use crate::engine::number::{Num, has_too_many_digits};
 use crate::syntax::ast::{HoleKind, PatternPiece};
 use crate::value::{self, Value, arithmetic};
 use elements::{Element, is_word_char};
@@ -191,7 +191,7 @@ fn read_hole(kind: HoleKind, whole: &Value, piece: &str) -> value::Result<Value>
 fn read_int(piece: &str) -> value::Result<Value> {
     if piece.len() > 18 {
         let digits = piece.trim_matches(|c: char| !c.is_ascii_digit());
-        if digits.len() > crate::engine::limits::MAX_NUMBER_BITS / 3 {
+        if has_too_many_digits(digits.trim_start_matches('0').len(), 10) {
             return Err(arithmetic::too_large());
         }
         let size = Num::from(digits.parse::<dashu_int::IBig>().unwrap_or_default());

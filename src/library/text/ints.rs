@@ -5,7 +5,7 @@ use std::ops::Range;
 use dashu_int::{IBig, UBig};
 
 use crate::engine::limits::{MAX_NUMBER_BITS, poll};
-use crate::engine::number::Num;
+use crate::engine::number::{Num, has_too_many_digits};
 use crate::library::args::Blamed;
 use crate::library::{Args, Builtin, Quick};
 use crate::value::arithmetic::{limited, too_large};
@@ -38,7 +38,7 @@ pub(super) fn spelt(digits: &str, base: u32) -> Result<Num> {
         return Ok(Num::Small(n));
     }
     let digits = digits.trim_start_matches('0');
-    if (digits.len() - 1) as f64 * f64::from(base).log2() > MAX_NUMBER_BITS as f64 {
+    if has_too_many_digits(digits.len(), base) {
         return Err(too_large());
     }
     limited(IBig::from(UBig::from_str_radix(digits, base).unwrap_or_default()).into())

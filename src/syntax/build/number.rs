@@ -5,7 +5,7 @@ use dashu_int::{IBig, UBig};
 use super::Built;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::engine::limits::MAX_NUMBER_BITS;
-use crate::engine::number::Num;
+use crate::engine::number::{Num, has_too_many_digits};
 use crate::syntax::mistakes::quote;
 
 pub fn read_number(span: &Span) -> Built<Num> {
@@ -24,9 +24,7 @@ pub fn read_number(span: &Span) -> Built<Num> {
     if digits.is_empty() || written.ends_with('_') || !digits.chars().all(|c| c.is_digit(radix)) {
         return Err(malformed(span));
     }
-    // Reading millions of digits is slow, so their count gets the first say.
-    let after_first = digits.trim_start_matches('0').len().saturating_sub(1);
-    if after_first as f64 * f64::from(radix).log2() > MAX_NUMBER_BITS as f64 {
+    if has_too_many_digits(digits.trim_start_matches('0').len(), radix) {
         return Err(too_large(span));
     }
     let scaled = Num::from(IBig::from_str_radix(&digits, radix).map_err(|_| malformed(span))?);
