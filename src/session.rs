@@ -188,7 +188,7 @@ impl Session {
                     tell(Event::Answer(name, self.step_apart(step)?))?;
                 }
                 (Role::Show(title), _) if setup.shows => {
-                    tell(Event::Show(title, self.step_apart(step)?))?
+                    tell(Event::Show(title, self.step_apart(step)?))?;
                 }
                 (Role::Show(_), _) => {}
             }
@@ -302,6 +302,8 @@ impl Session {
             .into_iter()
             .find(|(known, _)| *known == name)
             .map(|(_, var)| var);
-        var.into_iter().for_each(|var| self.set(var, value.clone()));
+        if let Some(var) = var {
+            self.set(var, value);
+        }
     }
 }

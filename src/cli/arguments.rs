@@ -95,7 +95,7 @@ fn option(name: &'static str, value: &'static str, help: &'static str) -> Arg {
 }
 
 fn script_and_input(is_required: bool) -> [Arg; 2] {
-    let input = "The puzzle's input, or - for standard input [default: SCRIPT with .txt]";
+    let input = "Its input, or - for standard input [default: SCRIPT with .txt]";
     [path("SCRIPT", "A .puz script").required(is_required), path("INPUT", input)]
         .map(|arg| arg.value_hint(ValueHint::FilePath))
 }
@@ -124,7 +124,7 @@ fn color_option() -> Arg {
 }
 
 fn common_options() -> [Arg; 3] {
-    let memory = "Stop past this much memory, such as 200M or 4G [default: half the machine's]";
+    let memory = "Use at most this much memory, such as 200M or 4G";
     [
         option("timeout", "SECONDS", "Stop after this long").value_parser(seconds),
         option("max-memory", "SIZE", memory).value_parser(size),

@@ -148,7 +148,8 @@ impl Host for Files {
         }
         let path = self.folder_of(from).join(path);
         let name = self.name_of(&path, tidy(&path).display().to_string());
-        let bytes = self.read(&name, &path, Kind::Input);
+        let kind = if is_script(&path) { Kind::Script } else { Kind::Input };
+        let bytes = self.read(&name, &path, kind);
         Ok((name, bytes.map_err(|mut failure| failure.diagnostics.remove(0))?))
     }
 }

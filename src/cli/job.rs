@@ -31,11 +31,11 @@ pub struct Request {
 
 /// A checked script that is ready to run.
 pub struct Job {
+    /// First, so that `--timeout` stops counting before the values are freed.
+    _deadline: Deadline,
     pub session: Session,
     pub program: Program,
     pub setup: Setup,
-    /// `--timeout` counts until the job is dropped.
-    _deadline: Deadline,
 }
 
 impl Job {

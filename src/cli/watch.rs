@@ -35,12 +35,13 @@ pub fn watch(args: &ArgMatches) -> Outcome {
         return Err(failure);
     }
     let script = request.script.as_deref().map(shown).unwrap_or_default();
+    let input = request.input.clone().or_else(|| input::beside(&request));
     let watcher = Watcher::start();
     loop {
         if Stream::Err.can_redraw() {
             console::write_err(CLEAR_SCREEN);
         }
-        let files = watcher.fresh_files(request.input.clone().or_else(|| input::beside(&request)));
+        let files = watcher.fresh_files(input.as_deref());
         let outcome = run_once(args, &request, &script, &files);
         if alarms::was_interrupted() {
             return outcome.and(Failure::already_told(INTERRUPTED));
@@ -128,11 +129,13 @@ impl Watcher {
     }
 
     /// Starts afresh, to follow the input and whatever is read through the result.
-    fn fresh_files(self: &Arc<Watcher>, input: Option<PathBuf>) -> Rc<Files> {
+    fn fresh_files(self: &Arc<Watcher>, input: Option<&Path>) -> Rc<Files> {
         self.seen().clear();
         self.saw_change.store(false, SeqCst);
         limits::clear_alarm();
-        input.iter().for_each(|input| self.follow(input));
+        if let Some(input) = input {
+            self.follow(input);
+        }
         let watcher = Arc::clone(self);
         Files::observed(move |path| watcher.follow(path))
     }

@@ -21,7 +21,7 @@ fn samples(page: &str, text: &str) -> Vec<Sample> {
         let body = format!("{body}\n");
         match (language, samples.last_mut()) {
             ("puz", _) => {
-                samples.push(Sample { page: page.into(), script: body, input: None, output: None })
+                samples.push(Sample { page: page.into(), script: body, input: None, output: None });
             }
             ("input", Some(sample)) => sample.input = Some(body),
             ("output", Some(sample)) => sample.output = Some(body),

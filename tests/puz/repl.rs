@@ -41,6 +41,13 @@ fn a_piped_script_works_whole() {
 }
 
 #[test]
+fn a_piped_entry_may_have_thousands_of_lines() {
+    let (items, lines) = ("(1, \"(\"), # [\n".repeat(2000), "]\n".repeat(3000));
+    piped(&format!("[\n{items}].len()\n\"\"\"\n{lines}\"\"\".lines().len()\n7"))
+        .prints("2000\n3000\n7\n");
+}
+
+#[test]
 fn an_unfinished_last_entry_is_an_error() {
     piped("1\n[2,\n").ends(1, "1\n", &["never closed"]);
 }

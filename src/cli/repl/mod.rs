@@ -10,7 +10,7 @@ mod save;
 mod workspace;
 
 use std::io::IsTerminal;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::ArgMatches;
@@ -50,8 +50,8 @@ pub fn repl(args: &ArgMatches) -> Outcome {
         has_quit: false,
     };
     alarms::enter_repl();
-    if let Some(script) = arguments::one(args, "SCRIPT") {
-        match repl.guarded(|repl| repl.open(script, arguments::one(args, "INPUT"))) {
+    if let Some(script) = arguments::one::<PathBuf>(args, "SCRIPT") {
+        match repl.guarded(|repl| repl.open(&script, arguments::one(args, "INPUT"))) {
             Err(failure) if failure.status == MISUSED => return Err(failure),
             outcome => repl.settle(outcome),
         }
@@ -95,8 +95,8 @@ impl Repl {
         alarms::clear();
     }
 
-    fn open(&mut self, script: PathBuf, input: Option<PathBuf>) -> Outcome {
-        let request = Request { script: Some(script.clone()), input, ..Request::default() };
+    fn open(&mut self, script: &Path, input: Option<PathBuf>) -> Outcome {
+        let request = Request { script: Some(script.into()), input, ..Request::default() };
         request.source(&self.workspace.files)?;
         if let Some(path) = request.input {
             if input::is_stdin(&path) {
@@ -106,7 +106,7 @@ impl Repl {
             let source = self.workspace.files.input(&path)?;
             self.workspace.set_input(source, Origin::File(path))?;
         }
-        self.workspace.load(&script)
+        self.workspace.load(script)
     }
 
     fn handle(&mut self, entry: &str) -> Outcome {

@@ -16,6 +16,9 @@ pub const END_OF_PASTE: &str = ":end";
 /// Long enough for a pipe's writer to send its next line, and too short to be felt.
 const PATIENCE: Duration = Duration::from_millis(10);
 
+/// Past this many bytes, parsing an entry again after each line would take too long.
+const LONG_ENTRY: usize = 2000;
+
 pub trait Reader {
     /// The next statements or command; `None` at the end.
     fn entry(&mut self, known: &dyn Fn() -> Vec<Known>) -> Option<String>;
@@ -47,6 +50,27 @@ fn carries_on(line: &str) -> bool {
         Some((Kind::Mark, "!")) => line.starts_with("!="),
         Some((Kind::Mark, mark)) => mark.len() == 1 && ".?+*/%|&^<>=".contains(mark),
         _ => false,
+    }
+}
+
+/// Follows the brackets and texts of a growing entry, looking at each line only once.
+#[derive(Default)]
+struct Nesting {
+    seen: usize,
+    depth: isize,
+}
+
+impl Nesting {
+    fn is_open(&mut self, entry: &str) -> bool {
+        for token in tokens(&entry[self.seen..]) {
+            if token.kind == (Kind::Text { is_closed: false }) && token.text.contains("\"\"\"") {
+                self.seen += token.start;
+                return entry.len() <= MAX_SCRIPT_BYTES;
+            }
+            self.depth += isize::from(token.opens()) - isize::from(token.closes());
+        }
+        self.seen = entry.len();
+        self.depth > 0 && entry.len() <= MAX_SCRIPT_BYTES
     }
 }
 
@@ -102,7 +126,10 @@ impl Reader for Pipe {
     fn entry(&mut self, _: &dyn Fn() -> Vec<Known>) -> Option<String> {
         let mut entry = self.line()?;
         let is_code = !is_remark(&entry) && !entry.trim_start().starts_with(':');
-        while (is_unfinished(&entry) || is_code && self.next_code_carries_on())
+        let mut nesting = Nesting::default();
+        while (entry.len() > LONG_ENTRY && nesting.is_open(&entry)
+            || is_unfinished(&entry)
+            || is_code && self.next_code_carries_on())
             && let Some(line) = self.line()
         {
             entry.extend(["\n", &line]);

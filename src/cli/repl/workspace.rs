@@ -87,8 +87,7 @@ impl Workspace {
     pub fn enter(&mut self, source: &Rc<Source>, outlet: Outlet) -> Outcome<Duration> {
         let script = deeper(|| parse(source))?.script;
         let (mut answers, mut pictures, mut last) = (Vec::new(), Vec::new(), None);
-        let (started, has_input) = (Instant::now(), self.input.is_some());
-        let mut time = Duration::ZERO;
+        let (started, mut time) = (Instant::now(), Duration::ZERO);
         let program = self.session.atomically(|session| {
             let program = compile(session, source, &script)?;
             let mut listener = |event: Event| {
@@ -106,8 +105,8 @@ impl Workspace {
             };
             let setup = Setup { shows: true, ..Setup::default() };
             run_with_status(session, &program, &setup, &mut listener).map_err(|error| {
-                let lacks_input =
-                    !has_input && error.labels.iter().any(|it| it.span.text() == "input");
+                let lacks_input = error.labels.iter().any(|it| it.span.text() == "input")
+                    && session.names().iter().all(|(name, _)| *name != "input");
                 if lacks_input { no_input(&error) } else { error }
             })?;
             Ok::<_, Failure>(program)
@@ -117,15 +116,15 @@ impl Workspace {
         }
         let was_shown = last.map(|value| self.session.assign("_", value)).is_some();
         self.record(source, &script, program, time, was_shown);
-        answers.into_iter().for_each(|(part, answer)| self.journal.answered(&part, answer, None));
-        if let Outlet::Play(_) = outlet {
-            for (title, value) in pictures {
-                show::play(&title, &value).map_err(Fault::into_diagnostic)?;
-            }
-        } else {
-            for (_, value) in pictures {
-                present(&value).map_err(Fault::into_diagnostic)?;
-            }
+        for (part, answer) in answers {
+            self.journal.answered(&part, answer, None);
+        }
+        for (title, value) in pictures {
+            let shown = match outlet {
+                Outlet::Print => present(&value),
+                Outlet::Play(_) => show::play(&title, &value),
+            };
+            shown.map_err(Fault::into_diagnostic)?;
         }
         Ok(time)
     }
@@ -270,7 +269,9 @@ impl Workspace {
                     Ok(())
                 })
             })?;
-            shown.into_iter().for_each(|value| session.assign("_", value));
+            if let Some(value) = shown {
+                session.assign("_", value);
+            }
             setup.input = None;
             keep_parts(&mut parts, program);
         }

@@ -45,7 +45,9 @@ impl Draft {
                 draft.push(&with_comments(statement, &code), stands_apart, Some(version.index));
             }
         }
-        extra.iter().for_each(|example| draft.push(example, true, None));
+        for example in extra {
+            draft.push(example, true, None);
+        }
         for &(version, time) in examples {
             let code = rewritten(plan, version, time, folder);
             draft.push(

@@ -70,7 +70,9 @@ impl<'a> Plan<'a> {
             Statement { form: Form::Fn, entry_start, .. } => (*entry_start, false),
             _ => (index, true),
         };
-        declarations.values_mut().for_each(|indices| indices.sort_by_key(order));
+        for indices in declarations.values_mut() {
+            indices.sort_by_key(order);
+        }
         let (kept, new_names) = (BTreeMap::new(), BTreeMap::new());
         let mut plan = Plan { statements, declarations, kept, new_names, purpose };
         plan.choose(refused);
