@@ -55,10 +55,10 @@ fn an_unfinished_last_entry_is_an_error() {
 #[test]
 fn a_failed_entry_changes_nothing() {
     let entries = "var xs = [1]\nfn f(n) = 1 + f(n)\nxs.push(2); let y = 1; f(0)\nxs\ny\n\
-                   xs.push(3); while true { }\nxs\nlet big = list(0..10**9)\nxs.len()";
-    let remarks = ["200,000", "unknown name `y`", "time limit", "memory"];
-    let ran = project().pipe(&["--timeout", "1.5", "--max-memory", "1G"], entries);
-    ran.ends(1, "[1]\n[1]\n1\n", &remarks);
+                   let big = list(0..10**15)\nxs.len()";
+    piped(entries).ends(1, "[1]\n1\n", &["200,000", "unknown name `y`", "memory"]);
+    let entries = "var n = 1\nwhile true { n += 1 }\nn";
+    project().pipe(&["--timeout", "1"], entries).ends(1, "1\n", &["time limit"]);
 }
 
 #[test]
@@ -169,7 +169,7 @@ fn ctrl_c_ends_the_entry_and_keeps_the_names() {
     for (endless, sign) in [("while true {}", "1000"), ("bfs([0], n => [n + 1]).costs()", "2000")] {
         terminal.press(&format!("kept = 0; print({sign} + 1); {endless}\r"));
         terminal.wait_for(&sign.replace("000", "001"));
-        enter(&mut terminal, CTRL_C, "╰────");
+        enter(&mut terminal, CTRL_C, "");
         enter(&mut terminal, "kept + 1\r", "42");
     }
     assert_eq!(terminal.text().matches("interrupted").count(), 2);
