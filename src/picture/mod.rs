@@ -9,6 +9,8 @@ mod recorder;
 mod stage;
 pub mod svg;
 pub mod terminal;
+#[cfg(test)]
+mod tests;
 pub mod text;
 
 use std::rc::Rc;
@@ -50,7 +52,7 @@ pub struct Frame {
 }
 
 /// What the cells lie on.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ground {
     /// A few points in what may be a vast area.
     Plane,

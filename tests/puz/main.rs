@@ -7,11 +7,14 @@ mod folder;
 mod golden;
 mod limits;
 mod mistakes;
+mod player;
 mod program;
 mod repl;
 mod running;
 mod saved_files;
 mod saving;
+mod show;
+
 mod terminal;
 mod tutorial;
 mod watch;

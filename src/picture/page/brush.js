@@ -180,7 +180,7 @@ export class Brush {
 
   /** @param {number} ways @param {number} left @param {number} top @param {number} side */
   #trail(ways, left, top, side) {
-    const thickness = Math.max(2, Math.round(side / 4));
+    const thickness = Math.round(side / 3.3);
     const inset = Math.floor((side - this.gap - thickness) / 2);
     const rest = side - thickness - inset;
     STEPS.forEach(([dx, dy], bit) => {

@@ -7,16 +7,19 @@
  */
 
 /** From this height on, a cell is a whole number of pixels and has room for a shape. */
-export const DETAILED = 4;
+export const DETAILED = 3;
 
 /** In CSS pixels. */
-const MARGIN = 12;
+const MARGIN = 8;
 const LARGEST_FITTED_CELL = 40;
 const LARGEST_CELL = 96;
 
 /** The closest view of a whole scene. @param {Scene} scene @param {number} aspect @param {Room} room */
 export function fitting(scene, aspect, room) {
-  const inside = (/** @type {number} */ length) => Math.max(1, length - 2 * MARGIN * room.ratio);
+  // A sheet needs room to fold in.
+  const share = scene.crease ? 0.93 : 1;
+  const inside = (/** @type {number} */ length) =>
+    Math.max(1, (length - 2 * MARGIN * room.ratio) * share);
   const scale = Math.min(
     inside(room.width) / (scene.width * aspect),
     inside(room.height) / scene.height,

@@ -8,7 +8,7 @@
  */
 
 /** How much taller the flap's far edge looks when it stands upright. */
-const PERSPECTIVE = 0.16;
+const PERSPECTIVE = 0.1;
 
 /** The cell's edge, or the crease, about which the flap turns, and how far the flap reaches. */
 class Hinge {

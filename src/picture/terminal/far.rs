@@ -12,14 +12,15 @@ const BRAILLE_BITS: [u32; 8] = [0, 1, 2, 6, 3, 4, 5, 7];
 
 pub(super) fn draw(stage: &Stage, sight: Window, zoom: Zoom, has_colour: bool) -> Drawing {
     let (across, down) = zoom.grain();
-    let side = if let Zoom::Dots(side) = zoom { side } else { 1 };
+    let parts_down = if zoom == Zoom::Halves { 2 } else { 4 };
     let columns = 1 + ((sight.width() - 1) / across) as usize;
     let rows = 1 + ((sight.height() - 1) / down) as usize;
     let mut characters = vec![Parts::default(); columns * rows];
     for (spot, id) in stage.cells().filter(|cell| sight.contains(cell.0)) {
         let (x, y) = (spot.x - sight.least.x, spot.y - sight.least.y);
         let parts = &mut characters[(y / down) as usize * columns + (x / across) as usize];
-        let part = &mut parts[(x % across / side * 4 + y % down / side) as usize];
+        let part =
+            &mut parts[(x % across * 2 / across * 4 + y % down * parts_down / down) as usize];
         *part = (*part).max(Some((stage.picture.ink(id).rank(), id)).filter(|ranked| ranked.0 > 0));
     }
 

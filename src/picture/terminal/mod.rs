@@ -21,7 +21,7 @@ pub enum Zoom {
     Narrow,
     /// Two cells a character, one above the other.
     Halves,
-    /// Braille, in which each dot stands for a square of cells with this side.
+    /// Braille, with this many cells across a character: 2, or more when it shrinks them.
     Dots(i64),
 }
 
@@ -43,8 +43,8 @@ impl Zoom {
         match self {
             Zoom::Wide | Zoom::Narrow => Zoom::Wide,
             Zoom::Halves => Zoom::Narrow,
-            Zoom::Dots(1) => Zoom::Halves,
-            Zoom::Dots(side) => Zoom::Dots(side / 2),
+            Zoom::Dots(2) => Zoom::Halves,
+            Zoom::Dots(across) => Zoom::Dots((across / 2).max(2)),
         }
     }
 
@@ -52,8 +52,8 @@ impl Zoom {
         match self {
             Zoom::Wide => Zoom::Narrow,
             Zoom::Narrow => Zoom::Halves,
-            Zoom::Halves => Zoom::Dots(1),
-            Zoom::Dots(side) => Zoom::Dots(side * 2),
+            Zoom::Halves => Zoom::Dots(2),
+            Zoom::Dots(across) => Zoom::Dots(across * 2),
         }
     }
 
@@ -62,7 +62,7 @@ impl Zoom {
         match self {
             Zoom::Wide | Zoom::Narrow => (1, 1),
             Zoom::Halves => (1, 2),
-            Zoom::Dots(side) => (2 * side, 4 * side),
+            Zoom::Dots(across) => (across, 2 * across),
         }
     }
 
@@ -95,8 +95,8 @@ impl View {
         let window = stage.frame().window;
         let mut close = [Zoom::Wide, Zoom::Narrow, Zoom::Halves].into_iter();
         let zoom = close.find(|zoom| zoom.holds(stage, room)).unwrap_or_else(|| {
-            let (across, down) = Zoom::Dots(1).span(stage, room);
-            Zoom::Dots(1 + ((window.width() - 1) / across).max((window.height() - 1) / down))
+            let (across, down) = Zoom::Halves.span(stage, room);
+            Zoom::Dots(1 + ((window.width() - 1) / across).max((window.height() - 1) / down).max(1))
         });
         View { zoom, centre: window.middle() }
     }

@@ -1,0 +1,152 @@
+//! `puz show` on a pipe, and the files that it writes.
+
+use std::fs;
+use std::path::Path;
+
+use crate::program::{Run, check_all, files, is_refreshing, project, puz, run};
+
+fn show_in(folder: &Path, script: &str, args: &[&str]) -> Run {
+    fs::write(folder.join("script.puz"), script).unwrap();
+    run(puz(folder).args(["show", "script.puz"]).args(args))
+}
+
+fn show(script: &str, args: &[&str]) -> Run {
+    show_in(tempfile::tempdir().unwrap().path(), script, args)
+}
+
+#[track_caller]
+fn shown(script: &str, args: &[&str]) -> String {
+    let ran = show(script, args);
+    assert_eq!((ran.status, ran.err.as_str()), (Some(0), ""));
+    ran.out
+}
+
+const FRAMES: [(&str, &str); 5] = [
+    (
+        "folding",
+        r#"let folded = {(0, 0), (8, 1), (0, 6), (8, 4), (2, 2), (7, 6)}.folding([("y", 3), ("x", 4)])
+        show "Folding" = folded
+        show "Cropped" = folded.crop((0, 0), (1, 1))"#,
+    ),
+    (
+        "large_sheet",
+        r#"let dots = segment((0, 0), (1310, 0)) + segment((0, 0), (894, 894))
+        show "Large" = dots.folding([("x", 655)])"#,
+    ),
+    (
+        "walks",
+        r##"let w = grid(".#...\n....#\n.^...\n...#.").walk((1, 2), up, ahead: {"#": turn_right})
+        show "Patrol" = w
+        show "Trapped" = w.what_if((0, 2), "#")"##,
+    ),
+    (
+        "searches",
+        r##"let maze = grid("..#.\n.#..\n....")
+        fn ways(p) = maze.neighbors(p).filter(q => maze[q] != "#")
+        show "Found" = bfs([(0, 0)], ways, goal: (3, 0)).draw({"gray": maze.points("#")})
+        show "Not found" = bfs([(0, 0)], ways, goal: (9, 9))"##,
+    ),
+    (
+        "stills",
+        r#"show "Moving" = [{(0, 0)}, set(), [(2, 1)]]
+        show "Numbers" = grid([[1, 20], [300, none]])
+        show "Mixed" = ["two\n\tlines", grid("a.\n.#").draw({"green": {(1, 0)}})]
+        show "\u{1b}[2J\n" = "\u{1b}[31m\r!""#,
+    ),
+];
+
+#[test]
+fn a_pipe_gets_the_frames_as_text() {
+    insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
+        for (name, script) in FRAMES {
+            insta::assert_snapshot!(name, shown(script, &[]));
+        }
+    });
+}
+
+#[test]
+fn every_example_with_pictures_shows_them() {
+    let mut scripts = files("examples", "puz");
+    scripts.retain(|script| fs::read_to_string(script).unwrap().contains("\nshow "));
+    check_all(&scripts, |script| {
+        let ran = run(puz(project()).arg("show").arg(script));
+        let has_shown = ran.status == Some(0) && ran.out.lines().count() > 2;
+        has_shown.then_some(()).ok_or(format!("{}: {}", script.display(), ran.err))
+    });
+}
+
+#[test]
+fn parts_are_not_run_and_params_are_set() {
+    let script = "param n = 1\npart 1 = fail(\"run\")\nshow \"N\" = str(n)";
+    assert_eq!(shown(script, &["--set", "n=7"]), "N\n7\n");
+}
+
+#[test]
+fn what_cannot_be_shown_is_an_error() {
+    for (script, message) in [
+        ("part 1 = 1", "this script has nothing to show"),
+        (r#"show "A" = 5"#, "expected something to draw, found the int 5"),
+        (r#"show "A" = {(0, 0), (99999, 99999)}"#, "100000 by 100000, past the limit"),
+    ] {
+        let ran = show(script, &[]);
+        assert!(ran.status == Some(1) && ran.err.contains(message), "{script}: {}", ran.err);
+    }
+}
+
+#[test]
+fn a_file_is_replaced_only_by_a_run_that_succeeds() {
+    let folder = tempfile::tempdir().unwrap();
+    let page = || fs::read_to_string(folder.path().join("page.html")).unwrap();
+    let write = |script| show_in(folder.path(), script, &["--html", "page.html"]).status;
+    fs::write(folder.path().join("page.html"), "old").unwrap();
+    assert_eq!(write("show \"A\" = \"a\"\nshow \"B\" = fail(\"no\")"), Some(1));
+    assert_eq!(page(), "old");
+    assert_eq!(write("show \"A\" = \"a\""), Some(0));
+    assert!(page().starts_with("<!doctype html>"));
+    assert_eq!(folder.path().read_dir().unwrap().count(), 2);
+}
+
+#[test]
+fn a_script_or_an_input_is_never_written_over() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("script.txt"), "kept").unwrap();
+    for target in ["script.puz", "./script.txt", "missing/page.svg"] {
+        let ran = show_in(folder.path(), "show \"A\" = input", &["--svg", target]);
+        assert!(ran.status == Some(2) && ran.err.contains(target), "{}", ran.err);
+    }
+    assert_eq!(fs::read_to_string(folder.path().join("script.txt")).unwrap(), "kept");
+}
+
+#[test]
+fn an_image_keeps_markup_as_text() {
+    let svg = shown(r#"show "</title>&" = grid([["<b>"]])"#, &["--svg", "-"]);
+    assert!(
+        svg.contains("<title>&lt;/title&gt;&amp;</title>") && svg.contains(">&lt;b&gt;</text>")
+    );
+}
+
+#[test]
+fn a_page_grows_with_the_steps_and_not_with_steps_times_cells() {
+    // Wrapping, this heading comes to every cell of the grid.
+    let script =
+        "param n = 1\nshow \"W\" = filled(n, n + 1, \".\").walk((0, 0), (1, 1), wrap: true)";
+    let size = |n: &str| shown(script, &["--html", "-", "--set", n]).len();
+    let (bare, small, large) = (size("n=1"), size("n=70"), size("n=222"));
+    assert!((9..12).contains(&((large - bare) / (small - bare))), "{bare} {small} {large}");
+    let patrol = run(puz(project()).args(["show", "examples/guard.puz", "--html", "-"]));
+    assert!((50_000..1_000_000).contains(&patrol.out.len()));
+}
+
+/// `PUZ_REFRESH=1 cargo test` rewrites them.
+#[test]
+fn the_pictures_in_the_docs_are_current() {
+    for image in files("docs", "svg") {
+        let script = project().join("examples").join(image.file_name().unwrap());
+        let ran =
+            run(puz(project()).arg("show").arg(script.with_extension("puz")).args(["--svg", "-"]));
+        if is_refreshing() {
+            fs::write(&image, &ran.out).unwrap();
+        }
+        assert!(fs::read_to_string(&image).unwrap() == ran.out, "{} is stale", image.display());
+    }
+}
