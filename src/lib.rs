@@ -16,5 +16,7 @@ mod resolve;
 mod session;
 mod syntax;
 mod value;
+#[cfg(target_family = "wasm")]
+mod web;
 
 pub use api::{Error, Output, check, run};

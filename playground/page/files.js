@@ -1,0 +1,18 @@
+// Reading a file that was dropped on the page or picked.
+
+const LARGEST_FILE = 64 << 20;
+
+/** Throws an error in the user's words. @param {File} file */
+export async function textOf(file) {
+  if (file.size > LARGEST_FILE)
+    throw new Error(`${file.name} is past the playground's limit of 64 MiB.`);
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  const isMarked = (/** @type {number[]} */ ...mark) =>
+    mark.every((byte, index) => bytes[index] === byte);
+  const encoding = isMarked(0xff, 0xfe) ? "utf-16le" : isMarked(0xfe, 0xff) ? "utf-16be" : "utf-8";
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch {
+    throw new Error(`${file.name} is not text. If it is the right file, save it as UTF-8.`);
+  }
+}

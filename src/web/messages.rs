@@ -1,0 +1,71 @@
+//! What a run tells the page, as JSON. `playground/page/runner.js` describes the fields.
+
+use super::boundary::send;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::picture::Show;
+use crate::picture::json::{self, array, object, quoted};
+use crate::session::Verdict;
+use crate::value::print::shortened;
+
+/// More would only slow the page down.
+const LONGEST_TEXT: usize = 200_000;
+const LONGEST_COMPARED_VALUE: usize = 1000;
+const ERROR_COLUMNS: usize = 72;
+
+fn text(whole: &str) -> String {
+    let (shown, rest) = whole.split_at(whole.floor_char_boundary(LONGEST_TEXT));
+    if rest.is_empty() {
+        quoted(shown)
+    } else {
+        quoted(&format!("{shown}… and {} more characters", rest.chars().count()))
+    }
+}
+
+pub(super) fn line(kind: &str, line: &str) {
+    send(&object(&[("kind", &quoted(kind)), ("text", &text(line))]));
+}
+
+pub(super) fn answer(part: &str, answer: &str, milliseconds: f64) {
+    send(&object(&[
+        ("kind", &quoted("answer")),
+        ("part", &quoted(part)),
+        ("text", &text(answer)),
+        ("milliseconds", &milliseconds),
+    ]));
+}
+
+pub(super) fn show(show: &Show) {
+    send(&object(&[("kind", &quoted("show")), ("show", &json::show(show))]));
+}
+
+pub(super) fn verdict(example: &str, verdict: &Verdict) {
+    let [expected, actual] = [&verdict.expected, &verdict.actual]
+        .map(|value| quoted(&shortened(value, LONGEST_COMPARED_VALUE)));
+    send(&object(&[
+        ("kind", &quoted("verdict")),
+        ("example", &quoted(example)),
+        ("part", &quoted(&verdict.part)),
+        ("passed", &verdict.passed),
+        ("expected", &expected),
+        ("actual", &actual),
+        ("place", &place(&verdict.span, "")),
+    ]));
+}
+
+pub(super) fn problem(problem: &Diagnostic) {
+    send(&object(&[
+        ("kind", &quoted("problem")),
+        ("severity", &quoted(if problem.is_error() { "error" } else { "warning" })),
+        ("message", &text(&problem.message)),
+        ("text", &text(&problem.render(false, ERROR_COLUMNS))),
+        ("places", &array(problem.labels.iter().map(|label| place(&label.span, &label.text)))),
+    ]));
+}
+
+fn place(span: &Span, label: &str) -> String {
+    let length = span.range().len();
+    let [from, to] =
+        [0, length].map(|at| array(<[_; 2]>::from(span.part(at..at).line_and_column())));
+    let source = quoted(&span.source.name);
+    object(&[("source", &source), ("from", &from), ("to", &to), ("label", &quoted(label))])
+}
