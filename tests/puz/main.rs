@@ -14,7 +14,6 @@ mod running;
 mod saved_files;
 mod saving;
 mod show;
-
 mod terminal;
 mod tutorial;
 mod watch;

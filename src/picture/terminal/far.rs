@@ -53,7 +53,8 @@ fn push_character(row: &mut Row, stage: &Stage, parts: &Parts, zoom: Zoom, has_c
         return row.push(Pen::Solid(Colour::Plain), " ");
     };
     let (top, is_lit) = (ink(top), parts.map(|part| part.is_some_and(|part| part.0 == rank)));
-    let pen = Pen::Solid(top.colour);
+    // Letters too small to read must not outshine what is drawn over them.
+    let pen = if top.colour == Colour::Plain { Pen::Faint } else { Pen::Solid(top.colour) };
     match (top.shape, zoom, parts) {
         (Shape::Arrow(_), ..) => row.push(Pen::Bold(top.colour), top.text()),
         (_, Zoom::Halves, [Some((_, upper)), Some((_, lower)), ..])
