@@ -14,9 +14,7 @@ example "tiny" { input = "4"; extra = 100; part 1 = 104 }
 "#;
 
 /// Its last line is one operation of many seconds, which hears no alarm.
-const DEAF: &str = "let (a, b) = (2 ** 30_000_000 // 1_000_003, 2 ** 29_000_000 // 999_983 + 1)
-print(\"busy\")
-gcd(a, b) > 0";
+const DEAF: &str = "print(\"busy\")\nstr(3 ** 42_000_000).len()";
 
 fn folder() -> Folder {
     Folder::with(&[("sum.puz", SUM), ("sum.txt", "3"), ("given.txt", "1"), ("lone.puz", SUM)])
@@ -158,7 +156,7 @@ fn one_file_is_used_once_however_it_is_spelt() {
 
 #[test]
 fn the_time_limit_ends_even_one_long_operation() {
-    folder().run(&["-e", DEAF, "--timeout", "2"]).ends(1, "busy\n", &["the time limit"]);
+    folder().run(&["-e", DEAF, "--timeout", "0.5"]).ends(1, "busy\n", &["the time limit"]);
 }
 
 #[cfg(target_os = "linux")]
