@@ -78,3 +78,24 @@ mod other {
         true
     }
 }
+
+/// How much of the main thread's stack is left. The usual way to ask reads the process's memory
+/// map, which takes a tenth of a small run.
+#[cfg(target_os = "linux")]
+pub fn stack_left() -> Option<usize> {
+    const SLACK: usize = 64 << 10;
+    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+    // SAFETY: both only read the process's state, the first into the struct it is given.
+    let (status, program_name) = unsafe {
+        (libc::getrlimit(libc::RLIMIT_STACK, &raw mut limit), libc::getauxval(libc::AT_EXECFN))
+    };
+    // The program's name is the first thing that the kernel puts on the stack.
+    let used =
+        (program_name as usize).checked_sub((&raw const limit).addr()).filter(|_| status == 0)?;
+    (limit.rlim_cur.min(8 << 20) as usize).checked_sub(used + SLACK)
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn stack_left() -> Option<usize> {
+    None
+}

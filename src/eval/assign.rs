@@ -207,6 +207,7 @@ fn at_place(root: Variable, steps: Vec<PathStep>, value: Operand, action: impl A
         })
     }
     match steps.len() {
+        0 => of_depth::<0>(root, steps, value, action),
         1 => of_depth::<1>(root, steps, value, action),
         2 => of_depth::<2>(root, steps, value, action),
         _ => closure(move |m, f| {

@@ -11,6 +11,7 @@ use super::operand::{Child, Operand, Shape};
 use super::{Builder, Eval, Expr, Frame, Machine, Site, closure};
 use crate::diagnostic::{Caller, Span};
 use crate::engine::limits::{MAX_CALL_DEPTH, poll};
+use crate::engine::stack::{deeper, has_room};
 use crate::library;
 use crate::resolve::tree::{FnId, Node};
 use crate::resolve::{self, Param, mismatch_message, signature_of};
@@ -51,7 +52,7 @@ impl Code {
     }
 
     pub fn run_step(&self, m: &mut Machine) -> Eval<Value> {
-        m.with_stack(|m| with_frame(self.frame_size, |frame| self.run(m, frame)))
+        deeper(|| with_frame(self.frame_size, |frame| self.run(m, frame)))
     }
 
     #[inline(always)]
@@ -66,7 +67,7 @@ impl Code {
     #[inline(always)]
     fn enter(&self, m: &mut Machine, frame: &mut Frame, called_at: &Span) -> Eval<Value> {
         m.call_depth += 1;
-        let outcome = if m.call_depth <= MAX_CALL_DEPTH && m.has_stack() && poll().is_ok() {
+        let outcome = if m.call_depth <= MAX_CALL_DEPTH && has_room(0) && poll().is_ok() {
             self.run(m, frame)
         } else {
             self.enter_carefully(m, frame, called_at)
@@ -80,7 +81,7 @@ impl Code {
     fn enter_carefully(&self, m: &mut Machine, frame: &mut Frame, called_at: &Span) -> Eval<Value> {
         m.poll(called_at)?;
         if m.call_depth <= MAX_CALL_DEPTH {
-            return m.with_stack(|m| self.run(m, frame));
+            return deeper(|| self.run(m, frame));
         }
         let limit = format!("{},000", MAX_CALL_DEPTH / 1000);
         let hint = match self.name.as_deref() {
@@ -105,6 +106,11 @@ impl Code {
             error.trace.push(Caller { function, called_at: called_at.clone() });
         }
         unwind
+    }
+
+    #[inline(always)]
+    fn takes(&self, count: usize) -> bool {
+        (self.required..=self.params.len()).contains(&count)
     }
 
     /// Calls it with the first arguments in order, which must be as many as it can take.
@@ -205,8 +211,21 @@ pub fn with_frame<T>(size: usize, work: impl FnOnce(&mut Frame) -> T) -> T {
 }
 
 impl Machine {
-    /// Calls a function value. The last arguments have the `names`.
+    /// Calls a script's function that takes these arguments as they are; `None` for any other.
     #[inline(always)]
+    pub(super) fn call_plainly(
+        &mut self,
+        function: &Function,
+        args: &mut [Value],
+        site: &Site,
+    ) -> Option<Result<Value, Fault>> {
+        let Target::Script(index) = function.target else { return None };
+        let code = Rc::clone(self.functions.get(index).filter(|code| code.takes(args.len()))?);
+        Some(code.call(self, &function.captures, args, &site.whole).map_err(|_| self.suspend()))
+    }
+
+    /// Calls any function value. The last arguments have the `names`.
+    #[inline(never)]
     pub(super) fn call_function(
         &mut self,
         function: &Function,
@@ -219,8 +238,7 @@ impl Machine {
             Target::Library(name) => return self.call_library_value(name, args, names, site),
         };
         let mut arranged;
-        let args = if names.is_empty() && (code.required..=code.params.len()).contains(&args.len())
-        {
+        let args = if names.is_empty() && code.takes(args.len()) {
             args
         } else {
             arranged = code.arranged(args, names)?;

@@ -144,14 +144,14 @@ impl Builder<'_> {
             match clause {
                 Clause::If(condition) => filters.push(Filter::If(self.test(condition))),
                 Clause::Let(pattern, value) => {
-                    filters.push(Filter::Let(self.let_statement(pattern, value)))
+                    filters.push(Filter::Let(self.let_statement(pattern, value)));
                 }
                 Clause::For(pattern, items) => {
                     let filters: Box<[Filter]> = filters.drain(..).rev().collect();
                     let mut run = one_loop(self.each(pattern, items), filters, tail);
                     depth += 1;
                     if depth % (UNCHECKED_DEPTH / 8) == 0 {
-                        run = Box::new(move |m, f, output| m.with_stack(|m| run(m, f, output)));
+                        run = Box::new(move |m, f, output| deeper(|| run(m, f, output)));
                     }
                     tail = Tail::Loop(run);
                 }

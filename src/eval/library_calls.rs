@@ -10,6 +10,7 @@ use super::reads::{PathStep, eval_keys};
 use super::variables::Variable;
 use super::{Builder, Closure, Eval, Expr, Frame, Machine, Site, closure};
 use crate::diagnostic::{Source, Span, decode_input};
+use crate::engine::stack::deeper;
 use crate::library::{Args, Quick, Run};
 use crate::resolve::tree::{Form, Node, Place};
 use crate::resolve::{fitting_forms, mismatch_message};
@@ -34,6 +35,9 @@ impl Runtime for Callback<'_> {
         let Value::Function(function) = function else {
             return Err(Fault::expected("a function", function));
         };
+        if let Some(outcome) = self.m.call_plainly(function, args, self.site) {
+            return outcome;
+        }
         if let [only] = args
             && self.m.requires_several(function)
             && let Some(items) = only.as_seq()
@@ -144,9 +148,17 @@ impl Machine {
             _ => forms_fitting(name, args.len() - names.len(), names)?,
         };
         let form = choose(&forms, args);
+        let quickly = match (form.builtin.quick, &*args) {
+            (Some(Quick::One(shortcut)), [only]) if names.is_empty() => shortcut(only),
+            (Some(Quick::Two(shortcut)), [a, b]) if names.is_empty() => shortcut(a, b),
+            _ => None,
+        };
+        if let Some(result) = quickly {
+            return Ok(result);
+        }
         with_frame(form.width.max(args.len()), |slots| {
             slots.iter_mut().zip(args).for_each(|(slot, arg)| fill(slot, arg.take()));
-            self.with_stack(|m| invoke(form, slots, &mut Callback::new(m, site)))
+            deeper(|| invoke(form, slots, &mut Callback::new(self, site)))
         })
     }
 }
@@ -284,7 +296,7 @@ impl Builder<'_> {
             return closure(move |m, f| {
                 with_frame(dispatch.width, |args| {
                     eval_into(&mut args[1..], &others, m, f)?;
-                    m.with_stack(|m| dispatch.call_streaming(m, f, &stream, args))
+                    dispatch.call_streaming(m, f, &stream, args)
                 })
             });
         }
@@ -310,6 +322,21 @@ impl Builder<'_> {
                     shortcuts.find(|quick| matches!(quick, Quick::Two(_))) =>
             {
                 self.shortcut_of_two(shortcut, a, b, dispatch)
+            }
+            _ if let [Form { builtin, is_in_order: true, width: ..=3, .. }] = forms
+                && let Run::Plain(run) = builtin.run =>
+            {
+                let args = self.operands(args);
+                closure(move |m, f| {
+                    on_stack::<3, _>(
+                        dispatch.width,
+                        #[inline(always)]
+                        |slots| {
+                            eval_into(slots, &args, m, f)?;
+                            m.check(run(&mut Args(slots)), &dispatch.site)
+                        },
+                    )
+                })
             }
             _ => {
                 let args = self.operands(args);

@@ -8,8 +8,7 @@ use super::calls::Code;
 use super::solve::Statement;
 use super::{Eval, Host, Site};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::engine::limits::{self, poll};
-use crate::engine::stack::{RED_ZONE, SEGMENT};
+use crate::engine::limits::poll;
 use crate::resolve::tree::{FnId, Form};
 use crate::value::{Blame, Fault, SharedVar, Value};
 
@@ -40,7 +39,6 @@ pub struct Machine {
     /// An empty buffer with some room, so that building a short text allocates nothing.
     pub(super) spare_text: String,
     pub(super) call_depth: usize,
-    stack: StackRoom,
     /// Whether a loop is running, so that the next one is not the outermost.
     pub(super) in_loop: bool,
     /// The `solve` blocks being stated, innermost last.
@@ -56,27 +54,6 @@ pub struct Machine {
 /// The globals as they were, to go back to.
 pub struct Checkpoint(Vec<Value>);
 
-/// The addresses at which the stack still has `RED_ZONE` left.
-#[derive(Clone, Copy, Default)]
-struct StackRoom {
-    lowest: usize,
-    size: usize,
-}
-
-#[inline(always)]
-fn stack_address() -> usize {
-    let marker = std::mem::MaybeUninit::<u8>::uninit();
-    (&raw const marker).addr()
-}
-
-impl StackRoom {
-    /// `None` if the stack is nearly used up, or its size is unknown.
-    fn here() -> Option<StackRoom> {
-        let size = stacker::remaining_stack()?.checked_sub(RED_ZONE + 4096)?;
-        Some(StackRoom { lowest: stack_address() - size, size: size + 4096 })
-    }
-}
-
 impl Machine {
     pub fn new(host: Rc<dyn Host>) -> Machine {
         Machine {
@@ -88,7 +65,6 @@ impl Machine {
             error: None,
             spare_text: String::new(),
             call_depth: 0,
-            stack: StackRoom::default(),
             in_loop: false,
             solving: Vec::new(),
             library_forms: FxHashMap::default(),
@@ -164,41 +140,6 @@ impl Machine {
         {
             undo.push((Rc::clone(shared), shared.value.borrow().clone()));
         }
-    }
-
-    #[inline(always)]
-    pub(super) fn has_stack(&self) -> bool {
-        cfg!(target_family = "wasm")
-            || stack_address().wrapping_sub(self.stack.lowest) < self.stack.size
-    }
-
-    /// Runs `work` with at least `RED_ZONE` of stack.
-    #[inline(always)]
-    pub(super) fn with_stack<T>(&mut self, work: impl FnOnce(&mut Machine) -> T) -> T {
-        if self.has_stack() { work(self) } else { self.on_more_stack(work) }
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn on_more_stack<T>(&mut self, work: impl FnOnce(&mut Machine) -> T) -> T {
-        let outer = self.stack;
-        let result = if let Some(room) = StackRoom::here() {
-            self.stack = room;
-            work(self)
-        } else {
-            // The stretch just filled counts against the memory limit.
-            if limits::count_allocated(outer.size) > limits::memory_limit() {
-                limits::raise_alarm(limits::Halt::OutOfMemory);
-            }
-            let result = stacker::grow(SEGMENT, || {
-                self.stack = StackRoom::here().unwrap_or(outer);
-                work(self)
-            });
-            limits::count_freed(outer.size);
-            result
-        };
-        self.stack = outer;
-        result
     }
 
     #[inline(always)]

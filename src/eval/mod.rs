@@ -90,7 +90,7 @@ impl Builder<'_> {
         let built = deeper(|| build(self));
         self.depth -= 1;
         if self.depth % UNCHECKED_DEPTH == UNCHECKED_DEPTH - 1 {
-            return closure(move |m, f| m.with_stack(|m| built(m, f)));
+            return closure(move |m, f| deeper(|| built(m, f)));
         }
         built
     }
@@ -184,7 +184,7 @@ struct Site {
 }
 
 impl Site {
-    /// Boxed, to keep the closures that hold one small.
+    #[expect(clippy::unnecessary_box_returns, reason = "it keeps the closures that hold one small")]
     fn new<'a>(whole: &Span, parts: impl IntoIterator<Item = &'a Span>) -> Box<Site> {
         Box::new(Site { whole: whole.clone(), parts: parts.into_iter().cloned().collect() })
     }

@@ -173,7 +173,7 @@ impl Child<Value> for Local {
 impl Fixed for Local {
     #[inline(always)]
     fn peek<'a>(&'a self, _: &'a Machine, f: &'a Frame) -> &'a Value {
-        f.get(self.0).unwrap_or(&Value::Unset)
+        &f[self.0]
     }
 }
 
@@ -187,7 +187,7 @@ impl Child<Value> for Global {
 impl Fixed for Global {
     #[inline(always)]
     fn peek<'a>(&'a self, m: &'a Machine, _: &'a Frame) -> &'a Value {
-        m.globals.get(self.0).unwrap_or(&Value::Unset)
+        &m.globals[self.0]
     }
 }
 

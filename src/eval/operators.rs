@@ -1,7 +1,7 @@
 //! Arithmetic. Machine ints are handled here, and everything else by `value::arithmetic`.
 
 use super::machine::Jump;
-use super::operand::{Child, Fixed, fixing};
+use super::operand::{Child, Fixed, Int, Shape, fixing};
 use super::{Builder, Eval, Expr, Frame, Machine, Site, closure};
 use crate::diagnostic::Span;
 use crate::engine::number::{floor_div, floor_mod};
@@ -77,7 +77,32 @@ operators! {
     ShiftRight: shift_right, |a: i64, b: i64| (b >= 0).then(|| a >> b.min(63));
 }
 
+#[allow(clippy::single_component_path_imports, reason = "it exports the macro")]
 pub(super) use with_operator;
+
+/// `%` by a power of two, which needs no division.
+struct LowBits;
+
+impl Operator for LowBits {
+    const GENERAL: General = arithmetic::modulo;
+
+    #[inline(always)]
+    fn ints(a: i64, power_of_two: i64) -> Option<i64> {
+        Some(a & (power_of_two - 1))
+    }
+}
+
+/// `//` by a power of two.
+struct HighBits;
+
+impl Operator for HighBits {
+    const GENERAL: General = arithmetic::floor_divide;
+
+    #[inline(always)]
+    fn ints(a: i64, power_of_two: i64) -> Option<i64> {
+        Some(a >> power_of_two.trailing_zeros())
+    }
+}
 
 #[inline(always)]
 fn exact_quotient(a: i64, b: i64) -> Option<i64> {
@@ -169,6 +194,20 @@ impl Builder<'_> {
             _ => {}
         }
         let (left, right) = (self.shape(left), self.shape(right));
+        if let Shape::Const(Value::Int(n @ 1..)) = right
+            && n.count_ones() == 1
+        {
+            let right = Int(n);
+            match op {
+                BinaryOp::Modulo => {
+                    return fixing!(left => Binary { left, right, site }.into_expr::<LowBits>());
+                }
+                BinaryOp::FloorDivide => {
+                    return fixing!(left => Binary { left, right, site }.into_expr::<HighBits>());
+                }
+                _ => {}
+            }
+        }
         with_operator!(op, Op => fixing!(left => fixing!(right => Binary { left, right, site }.into_expr::<Op>())))
     }
 

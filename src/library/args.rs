@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use crate::engine::limits::poll;
 use crate::engine::number::Num;
-use crate::value::{Fault, Flow, Grid, Items, Opaque, Range, Result, Runtime, Seq, Value};
+use crate::value::{Fault, Flow, Grid, Items, Opaque, Range, Result, Runtime, Value};
 
 /// One slot for each parameter of the form being called; one left out holds `Unset`.
 pub struct Args<'a>(pub &'a mut [Value]);
@@ -106,12 +106,6 @@ impl Args<'_> {
     #[inline]
     pub fn char(&self, index: usize) -> Result<char> {
         self.read(index, "one character", Value::as_char)
-    }
-
-    /// A tuple or list of numbers, of any dimension.
-    #[inline]
-    pub fn point(&self, index: usize) -> Result<Seq<'_>> {
-        self.read(index, "a point", Value::as_point)
     }
 
     #[inline]

@@ -51,10 +51,6 @@ impl<'a> Signature<'a> {
         signature
     }
 
-    pub fn required(&self) -> usize {
-        self.parameters.iter().filter(|parameter| parameter.required).count()
-    }
-
     /// For a call with `positional` arguments and then these named ones: each argument's slot,
     /// and how many slots there are.
     pub fn bind(&self, positional: usize, names: &[&str]) -> Result<(Vec<usize>, usize), Mismatch> {

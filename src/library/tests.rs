@@ -204,7 +204,9 @@ fn no_arguments_make_a_function_panic() {
         let prefixes: Vec<String> = (signature.parameters.iter())
             .map(|it| if it.by_position { String::new() } else { format!("{}: ", it.name) })
             .collect();
-        for len in signature.required()..=prefixes.len() {
+        for len in signature.parameters.iter().filter(|parameter| parameter.required).count()
+            ..=prefixes.len()
+        {
             let mut script =
                 Script::calling(builtin.name, &prefixes[..len], builtin.changes_first());
             // A function runs only in the session that made it.

@@ -145,7 +145,7 @@ impl Walk<'_> {
         match kind {
             Kind::Read(place) => place.is_last_use = self.read(place.var),
             Kind::Assign { place: Place { var, steps, .. }, op: None, .. } if steps.is_empty() => {
-                self.assign(*var)
+                self.assign(*var);
             }
             Kind::Assign { place, .. } | Kind::Change { place, .. } => drop(self.read(place.var)),
             Kind::Let(pattern, _) => self.bind(pattern),

@@ -25,7 +25,7 @@ pub fn each_name<'a>(pattern: &'a ast::Pattern, visit: &mut impl FnMut(&'a Name)
         Written::Ignore | Written::Literal(_) | Written::Rest(None) => {}
         Written::Name(name) | Written::Rest(Some(name)) => visit(name),
         Written::Either(options) => {
-            options.iter().take(1).for_each(|option| each_name(option, visit))
+            options.iter().take(1).for_each(|option| each_name(option, visit));
         }
         Written::Sequence(items) => items.iter().for_each(|item| each_name(item, visit)),
         Written::Record(fields) => fields.iter().for_each(|(_, field)| each_name(field, visit)),

@@ -105,7 +105,7 @@ fn drop_tail_returns(node: &mut Node) {
             nodes.last_mut().into_iter().for_each(drop_tail_returns);
         }
         Kind::Match { arms, .. } => {
-            arms.iter_mut().for_each(|arm| drop_tail_returns(&mut arm.body))
+            arms.iter_mut().for_each(|arm| drop_tail_returns(&mut arm.body));
         }
         Kind::If { branches, otherwise } => {
             branches.iter_mut().for_each(|(_, body)| drop_tail_returns(body));

@@ -68,21 +68,22 @@ impl Pass<'_> {
                 let items = self.boxed(items);
                 self.scoped(|pass| {
                     let pattern = pass.pattern(pattern, Declare::Local(false));
-                    Kind::For { pattern, items, body: pass.loop_body(body, usage) }
+                    Kind::For { pattern, items, body: Box::new(pass.loop_body(body, usage)) }
                 })
             }
-            StmtKind::While { condition, body } => {
-                Kind::While { condition: self.boxed(condition), body: self.loop_body(body, usage) }
-            }
+            StmtKind::While { condition, body } => Kind::While {
+                condition: self.boxed(condition),
+                body: Box::new(self.loop_body(body, usage)),
+            },
         };
         kind.at(&stmt.span)
     }
 
-    fn loop_body(&mut self, body: &ast::Block, usage: Usage) -> Box<Node> {
+    fn loop_body(&mut self, body: &ast::Block, usage: Usage) -> Node {
         let outer = std::mem::replace(&mut self.context.in_loop, true);
         let body = self.block(body, usage.of_statements());
         self.context.in_loop = outer;
-        Box::new(body)
+        body
     }
 
     pub(super) fn let_statement(

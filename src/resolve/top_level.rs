@@ -1,6 +1,6 @@
 //! The top level of a file: its names, parts, params, examples and `use`s.
 
-use super::names::{Binding, Namespace, Sight};
+use super::names::{Binding, Sight};
 use super::patterns::{Declare, each_name};
 use super::tree::{FnId, Kind, Node, Pattern, VarId};
 use super::{Act, Context, Example, Function, Loader, Pass, Role, Step, Usage};
@@ -35,7 +35,7 @@ impl Pass<'_> {
                 ItemKind::Stmt(stmt) => {
                     match &stmt.kind {
                         StmtKind::Fn(decl) => {
-                            functions.next().into_iter().for_each(|id| self.fn_body(id, decl))
+                            functions.next().into_iter().for_each(|id| self.fn_body(id, decl));
                         }
                         StmtKind::Expr(expr) if i + 1 == script.items.len() && is_main => {
                             steps.push(self.value_step(Role::Result, expr));
@@ -275,7 +275,7 @@ impl Pass<'_> {
     }
 
     fn example(&mut self, example: &ast::Example, span: &Span, steps: &[Step]) {
-        let script_names = std::mem::replace(&mut self.file, Namespace::default());
+        let script_names = std::mem::take(&mut self.file);
         let uses_input = std::mem::take(&mut self.unit.uses_input);
         let (mut input, mut entries) = (None, Vec::new());
         let mut seen = FxHashMap::default();
@@ -289,7 +289,7 @@ impl Pass<'_> {
             match param {
                 Some(param) => entries.push(self.value_step(param.role.clone(), value)),
                 None if name.text() == "input" => {
-                    input = Some(self.value_step(Role::Result, value))
+                    input = Some(self.value_step(Role::Result, value));
                 }
                 None => {
                     let error =

@@ -281,7 +281,7 @@ impl Pattern {
                 items.iter().for_each(|item| item.each_var(visit));
             }
             PatternKind::Record(fields) => {
-                fields.iter().for_each(|(_, field)| field.each_var(visit))
+                fields.iter().for_each(|(_, field)| field.each_var(visit));
             }
             PatternKind::Template(_, holes) => holes.iter().flatten().for_each(|&var| visit(var)),
         }

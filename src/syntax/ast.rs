@@ -349,6 +349,7 @@ pub enum CompareOp {
     NotIn,
 }
 
+#[cfg(test)]
 impl BinaryOp {
     pub fn symbol(self) -> &'static str {
         match self {
@@ -369,6 +370,7 @@ impl BinaryOp {
     }
 }
 
+#[cfg(test)]
 impl CompareOp {
     pub fn symbol(self) -> &'static str {
         match self {

@@ -84,7 +84,7 @@ pub fn add(a: Value, b: Value) -> Result<Value> {
         }
         (a, b) => match (a.as_number(), b.as_number()) {
             (Some(a), Some(b)) => Ok(limited(&a + &b)?.into()),
-            _ => between_points("+", a, b, add),
+            _ => between_points("+", a, &b, add),
         },
     }
 }
@@ -105,7 +105,7 @@ pub fn subtract(a: Value, b: Value) -> Result<Value> {
         }
         (a, b) => match (a.as_number(), b.as_number()) {
             (Some(a), Some(b)) => Ok(limited(&a - &b)?.into()),
-            _ => between_points("-", a, b, subtract),
+            _ => between_points("-", a, &b, subtract),
         },
     }
 }
@@ -309,9 +309,9 @@ fn packed_pairwise(a: Packed, b: Packed, op: impl Fn(i64, i64) -> i64) -> Value 
 type Operator = fn(Value, Value) -> Result<Value>;
 
 /// Applies an operator item by item to two points.
-fn between_points(symbol: &str, a: Value, b: Value, op: Operator) -> Result<Value> {
-    if !(is_point(&a) && is_point(&b)) {
-        return Err(mismatch(symbol, &a, &b));
+fn between_points(symbol: &str, a: Value, b: &Value, op: Operator) -> Result<Value> {
+    if !(is_point(&a) && is_point(b)) {
+        return Err(mismatch(symbol, &a, b));
     }
     if let (Value::Pair(_), Some(right)) = (&a, b.as_seq())
         && let [b0, b1] = &*right
@@ -340,7 +340,7 @@ fn scaling(symbol: &str, a: Value, b: Value, op: Operator) -> Result<Value> {
     } else if a.is_scalar() && is_point(&b) {
         each(&b, &|item| op(a.clone(), item))
     } else {
-        between_points(symbol, a, b, op)
+        between_points(symbol, a, &b, op)
     }
 }
 

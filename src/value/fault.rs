@@ -43,12 +43,12 @@ impl Fault {
     }
 
     pub fn hint(mut self, hint: impl Into<String>) -> Fault {
-        self.0.0.hint = Some(hint.into());
+        self.0.0 = self.0.0.hint(hint);
         self
     }
 
     pub fn detail(mut self, detail: impl Into<String>) -> Fault {
-        self.0.0.detail = Some(detail.into());
+        self.0.0 = self.0.0.detail(detail);
         self
     }
 

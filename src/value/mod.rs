@@ -43,7 +43,7 @@ pub use record::{FieldName, Record};
 pub use sets::{Dict, Set, SetOrigin};
 pub use table::Table;
 pub use text::{Short, Text};
-pub use tuple::{Packed, Pair, Point, Seq, Tuple};
+pub use tuple::{Packed, Pair, Point, Tuple};
 
 use crate::engine::number::Num;
 use crate::engine::stack::deeper;

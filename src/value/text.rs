@@ -30,7 +30,6 @@ impl Short {
 
     #[inline(always)]
     #[expect(unsafe_code, reason = "validating here again doubles the cost of reading a character")]
-    #[expect(clippy::trivially_copy_pass_by_ref, reason = "the text is borrowed from the word")]
     pub fn as_str(&self) -> &str {
         let len = (u64::from_le(self.0) >> 56 & 7) as usize;
         // SAFETY: `pack` is only given whole characters, and put these `len` bytes at the start
@@ -39,6 +38,13 @@ impl Short {
             let bytes = std::slice::from_raw_parts((&raw const self.0).cast::<u8>(), len);
             std::str::from_utf8_unchecked(bytes)
         }
+    }
+
+    /// The bytes, less those that go on a character, which start with the bits 10.
+    #[inline(always)]
+    fn char_count(self) -> usize {
+        let continuing = self.0 & !(self.0 << 1) & 0x8080_8080_8080_8080;
+        self.as_str().len() - if continuing == 0 { 0 } else { continuing.count_ones() as usize }
     }
 
     #[inline(always)]
@@ -79,7 +85,10 @@ impl Text {
         match &self.body {
             Body::Owned(text) => text,
             Body::Piece(span) => span.text(),
-            Body::Part(whole, start, end) => whole.part(*start as usize..*end as usize),
+            Body::Part(whole, start, end) => match &whole.body {
+                Body::Owned(text) => &text[*start as usize..*end as usize],
+                Body::Piece(_) | Body::Part(..) => unreachable!("a part is cut from an owned text"),
+            },
         }
     }
 
@@ -91,11 +100,6 @@ impl Text {
             Body::Piece(span) => &span.source.text.as_bytes()[span.range()],
             Body::Part(..) => self.as_str().as_bytes(),
         }
-    }
-
-    #[inline(never)]
-    fn part(&self, range: Range<usize>) -> &str {
-        &self.as_str()[range]
     }
 
     /// Its `Short` form if it has one, and otherwise a hash that is no `Short`.
@@ -227,17 +231,25 @@ impl Value {
     }
 
     /// The character of a text of length 1.
-    #[inline]
+    #[inline(always)]
     pub fn as_char(&self) -> Option<char> {
-        let mut chars = self.as_str()?.chars();
-        chars.next().filter(|_| chars.next().is_none())
+        fn only(text: &str) -> Option<char> {
+            let mut chars = text.chars();
+            chars.next().filter(|_| chars.next().is_none())
+        }
+        match self {
+            Value::Short(short) if let [byte] = short.as_str().as_bytes() => {
+                Some(char::from(*byte))
+            }
+            _ => only(self.as_str()?),
+        }
     }
 
     /// A text's length in characters.
     #[inline]
     pub fn char_count(&self) -> Option<usize> {
         match self {
-            Value::Short(short) => Some(short.as_str().chars().count()),
+            Value::Short(short) => Some(short.char_count()),
             Value::Text(text) => Some(text.chars),
             _ => None,
         }
@@ -281,17 +293,21 @@ impl Value {
         let whole = self.as_str().unwrap_or_default();
         let byte_of = |index| match self {
             Value::Text(text) => text.byte_of(index),
+            _ if whole.is_ascii() => index,
             _ => nth_boundary(whole, index),
         };
         self.piece(&whole[byte_of(range.start)..byte_of(range.end)])
     }
 
-    /// `char_at` for the usual case, a long text that is all ASCII.
+    /// `char_at` for the usual case, a text that is all ASCII.
     #[inline(always)]
     pub fn ascii_at(&self, index: usize) -> Option<Value> {
-        let Value::Text(text) = self else { return None };
-        let bytes = text.as_bytes();
-        (bytes.len() == text.chars).then_some(char::from(bytes.get(index)? & 0x7f).into())
+        let (bytes, chars) = match self {
+            Value::Text(text) => (text.as_bytes(), text.chars),
+            Value::Short(short) => (short.as_str().as_bytes(), short.char_count()),
+            _ => return None,
+        };
+        (bytes.len() == chars).then_some(char::from(bytes.get(index)? & 0x7f).into())
     }
 
     /// The character of a text at `index`.

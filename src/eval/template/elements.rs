@@ -122,10 +122,10 @@ pub fn of(pieces: &[PatternPiece], strictness: Strictness) -> Vec<Element> {
     for piece in pieces {
         match piece {
             PatternPiece::Text(text) => {
-                text.chars().for_each(|c| add_char(&mut elements, c, strictness))
+                text.chars().for_each(|c| add_char(&mut elements, c, strictness));
             }
             PatternPiece::Hole { kind, .. } => {
-                elements.push(Element::Run(run_of(*kind), holes.next()))
+                elements.push(Element::Run(run_of(*kind), holes.next()));
             }
         }
     }

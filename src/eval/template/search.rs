@@ -101,7 +101,7 @@ impl<'a> Search<'a> {
                 [Element::Run(Run::Spaces, _), Element::Literal(_), ..]
                     if matches!(self.text.as_bytes()[at..], [b' ', b'!'..=u8::MAX, ..]) =>
                 {
-                    at += 1
+                    at += 1;
                 }
                 [Element::Run(run, hole), ..] => break (*run, *hole),
             }

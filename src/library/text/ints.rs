@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use dashu_int::{IBig, UBig};
 
-use crate::engine::limits::{MAX_NUMBER_BITS, poll};
+use crate::engine::limits::poll;
 use crate::engine::number::{Num, has_too_many_digits};
 use crate::library::args::Blamed;
 use crate::library::{Args, Builtin, Quick};
