@@ -2,12 +2,15 @@
 //!
 //! Each takes its operands by value, and changes the left one in place if nothing else holds it.
 
+#![expect(clippy::needless_pass_by_value, reason = "every operator has the same signature")]
+
 use std::rc::Rc;
 
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
-use super::unknown::{self, not_linear};
+use super::mismatch::mismatch;
+use super::unknown::not_linear;
 use super::{Fault, Packed, Result, Value};
 use crate::engine::limits::{MAX_NUMBER_BITS, afford, poll};
 use crate::engine::number::{Num, floor_mod};
@@ -133,7 +136,7 @@ pub fn multiply(a: Value, b: Value) -> Result<Value> {
         {
             repeat(&items, usize::try_from(times.saturated().max(0)).unwrap_or(usize::MAX))
         }
-        (a, b) => scaling("*", a, b, multiply),
+        (a, b) => scaling("*", a, &b, multiply),
     }
 }
 
@@ -161,14 +164,14 @@ pub fn divide(a: Value, b: Value) -> Result<Value> {
     match (a, b.as_number()) {
         (Value::Linear(sum), Some(b)) => sum.scaled(&(&Num::ONE / &nonzero(b)?)),
         (a, Some(b)) if let Some(a) = a.as_number() => Ok(limited(&a / &nonzero(b)?)?.into()),
-        (a, _) => scaling("/", a, b, divide),
+        (a, _) => scaling("/", a, &b, divide),
     }
 }
 
 pub fn floor_divide(a: Value, b: Value) -> Result<Value> {
     match (a.as_number(), b.as_number()) {
         (Some(a), Some(b)) => Ok(limited(a.div_mod(&nonzero(b)?).0)?.into()),
-        _ => scaling("//", a, b, floor_divide),
+        _ => scaling("//", a, &b, floor_divide),
     }
 }
 
@@ -180,7 +183,7 @@ pub fn modulo(a: Value, b: Value) -> Result<Value> {
     }
     match (a.as_number(), b.as_number()) {
         (Some(a), Some(b)) => Ok(limited(a.div_mod(&nonzero(b)?).1)?.into()),
-        _ => scaling("%", a, b, modulo),
+        _ => scaling("%", a, &b, modulo),
     }
 }
 
@@ -192,7 +195,6 @@ pub fn negate(value: Value) -> Result<Value> {
     }
 }
 
-#[expect(clippy::needless_pass_by_value, reason = "every operator has this signature")]
 pub fn power(a: Value, b: Value) -> Result<Value> {
     let (Some(base), Some(exponent)) = (a.as_number(), b.as_number()) else {
         return Err(mismatch("**", &a, &b));
@@ -268,7 +270,6 @@ fn shift_operands(symbol: &str, a: &Value, b: &Value) -> Result<(Num, usize)> {
     Ok((n, by.saturated().min(MAX_NUMBER_BITS as i64 + 1) as usize))
 }
 
-#[expect(clippy::needless_pass_by_value, reason = "every operator has this signature")]
 pub fn shift_left(a: Value, b: Value) -> Result<Value> {
     let (n, by) = shift_operands("<<", &a, &b)?;
     if !n.is_zero() && n.bits() + by > MAX_NUMBER_BITS {
@@ -277,7 +278,6 @@ pub fn shift_left(a: Value, b: Value) -> Result<Value> {
     Ok(Num::from(n.to_big() << by).into())
 }
 
-#[expect(clippy::needless_pass_by_value, reason = "every operator has this signature")]
 pub fn shift_right(a: Value, b: Value) -> Result<Value> {
     let (n, by) = shift_operands(">>", &a, &b)?;
     Ok(Num::from(n.to_big() >> by).into())
@@ -329,7 +329,7 @@ fn between_points(symbol: &str, a: Value, b: &Value, op: Operator) -> Result<Val
 }
 
 /// Applies an operator to a point and a number, or to two points.
-fn scaling(symbol: &str, a: Value, b: Value, op: Operator) -> Result<Value> {
+fn scaling(symbol: &str, a: Value, b: &Value, op: Operator) -> Result<Value> {
     let each =
         |point: &Value, apply: &dyn Fn(Value) -> Result<Value>| match point.as_seq().as_deref() {
             Some([x, y]) => Ok(Value::pair(apply(x.clone())?, apply(y.clone())?)),
@@ -337,66 +337,9 @@ fn scaling(symbol: &str, a: Value, b: Value, op: Operator) -> Result<Value> {
         };
     if is_point(&a) && b.is_scalar() {
         each(&a, &|item| op(item, b.clone()))
-    } else if a.is_scalar() && is_point(&b) {
-        each(&b, &|item| op(a.clone(), item))
+    } else if a.is_scalar() && is_point(b) {
+        each(b, &|item| op(a.clone(), item))
     } else {
-        between_points(symbol, a, &b, op)
+        between_points(symbol, a, b, op)
     }
-}
-
-#[cold]
-fn mismatch(symbol: &str, a: &Value, b: &Value) -> Fault {
-    let either = |test: fn(&Value) -> bool| test(a) || test(b);
-    if a.is_scalar() && b.is_scalar() && either(Value::holds_unknown) {
-        return match symbol {
-            "/" => not_linear("it divides by an unknown"),
-            "//" | "%" => not_linear(&format!("it uses `{symbol}` on an unknown"))
-                .hint("add an int unknown for the quotient: `x == 5 * q + r`"),
-            _ => not_linear(&format!("it uses `{symbol}` on an unknown")),
-        };
-    }
-    if either(|side| matches!(side, Value::Constraints(_))) {
-        return unknown::not_known_yet();
-    }
-    let is_list = |side: &Value| matches!(side, Value::List(_));
-    let is_set = |side: &Value| matches!(side, Value::Set(_));
-    let hint = match symbol {
-        _ if either(Value::is_none) => "`??` gives a value to use in place of none",
-        _ if either(Value::is_function) => "to use what a function gives, call it: `f(…)`",
-        "|" | "&" | "^" if a.as_bool().is_some() => "bools are joined with `or`, `and` and `!=`",
-        _ if either(|side| side.as_bool().is_some()) => "`int(…)` turns a bool into 1 or 0",
-        _ if either(Value::is_text) && either(Value::is_number) => {
-            "`int(…)` reads the number in a text, and a template builds a text: f\"n = {n}\""
-        }
-        _ if either(is_set)
-            && either(|side| matches!(side, Value::Dict(dict) if dict.is_empty())) =>
-        {
-            "`{}` is an empty dict; an empty set is `set()`"
-        }
-        "+" if is_set(a) => "sets are joined with `|`, and `s.add(x)` adds one item",
-        "|" | "&" | "^" | "-" if either(is_set) => {
-            "both sides must be sets: `{x}` is a set of one item, and `set(xs)` of many"
-        }
-        _ if either(is_list) && either(Value::is_tuple) => {
-            "`tuple(…)` makes a point of a list, and `list(…)` a list of a tuple"
-        }
-        "+" if is_list(a) => "`xs + [x]` adds one item",
-        "|" | "&" | "^" | "-" if is_list(a) && is_list(b) => {
-            "`set(…)` makes a set of a list, and `tuple(…)` a point"
-        }
-        "+" if a.is_tuple() && b.is_tuple() => "tuples add as points; lists are joined by `+`",
-        "+" | "-" if either(Value::is_tuple) && either(Value::is_number) => {
-            "a point moves by another point: `p + (1, 1)`"
-        }
-        "&" if matches!(a, Value::Range(_)) && b.is_number() => {
-            "put the range in parentheses: `r & (a..b)`"
-        }
-        _ if either(|side| matches!(side, Value::Range(_))) => {
-            "`list(…)` or `set(…)` gives a range's items"
-        }
-        _ => "",
-    };
-    let fault =
-        Fault::new(format!("`{symbol}` does not work on {} and {}", a.describe(), b.describe()));
-    if hint.is_empty() { fault } else { fault.hint(hint) }.about(a).about(b)
 }

@@ -11,6 +11,7 @@ mod hash;
 mod heap;
 mod items;
 mod list;
+mod mismatch;
 mod object;
 pub mod order;
 pub mod print;
