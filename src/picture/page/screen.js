@@ -147,8 +147,10 @@ export class Screen {
     if (this.#layer.height !== camera.room.height) this.#layer.height = camera.room.height;
     const brush = new Brush(contextOf(this.#layer), camera, scene, style);
 
-    // Cells that overlap cannot be erased one by one.
-    const isPatched = isCurrent && Math.min(camera.across, camera.down) >= brush.smallest;
+    // Cells that overlap cannot be erased one by one, but they can be painted over.
+    const areApart = Math.min(camera.across, camera.down) >= brush.smallest;
+    const areSolid = () => [...changed].every(({ ink }) => show.inks[ink].shape !== "letters");
+    const isPatched = isCurrent && (areApart || areSolid());
     const stale = isPatched
       ? [...changed].filter((cell) => camera.sees(cell) && contains(scene, cell))
       : [];
