@@ -8,7 +8,7 @@ use super::operand::{Child, Fixed, Operand, Shape, fixing};
 use super::operators::{General, Operator, apply, with_operator};
 use super::reads::{PathStep, eval_keys, field_fault};
 use super::variables::{Slot, Variable};
-use super::{Builder, Eval, Frame, Machine, Site, Stmt, closure};
+use super::{Builder, Eval, Expr, Frame, Machine, Site, Stmt, closure};
 use crate::diagnostic::Span;
 use crate::engine::stack::deeper;
 use crate::resolve::tree::{Node, Pattern, Place, VarId};
@@ -276,6 +276,16 @@ impl Builder<'_> {
         closure(move |m, f| {
             let value = value.eval(m, f)?;
             pattern.bind(m, f, value)
+        })
+    }
+
+    pub(super) fn take(&mut self, place: &Place) -> Expr {
+        let (root, steps) = (self.variable(place), self.path(place));
+        closure(move |m, f| {
+            let keys = eval_keys(&steps, m, f)?;
+            let take = |old: &mut Value| Ok(std::mem::replace(old, Value::None));
+            let taken = root.change(m, f, |base| change_inside(base, &steps, &keys, take))?;
+            taken.map_err(|(fault, site)| m.fail_at(fault, site))
         })
     }
 

@@ -193,6 +193,12 @@ impl Builder<'_> {
     }
 
     fn comparison(&mut self, op: CompareOp, left: &Node, right: &Node, site: Box<Site>) -> Test {
+        if let (CompareOp::In | CompareOp::NotIn, Kind::CallLibrary { forms, args }) =
+            (op, &right.kind)
+            && forms[0].builtin.name == "keys"
+        {
+            return membership(op, self.operand(left), self.dict_for_its_keys(&args[0]), site);
+        }
         let (left, right) = (self.shape(left), self.shape(right));
         let is_equality = matches!(op, CompareOp::Equal | CompareOp::NotEqual);
         match right {
@@ -217,6 +223,16 @@ impl Builder<'_> {
                 accepting!(0b001 0b010 0b011 0b100 0b101)
             }
         }
+    }
+
+    /// `k in d.keys()` asks the dict itself, rather than search a list of its keys.
+    fn dict_for_its_keys(&mut self, dict: &Node) -> Operand {
+        let (span, dict) = (dict.span.clone(), self.operand(dict));
+        let checked = closure(move |m, f| match dict.eval(m, f)? {
+            dict @ Value::Dict(_) => Ok(dict),
+            other => Err(m.fail(Fault::expected("a dict", &other), &span)),
+        });
+        Shape::Node(checked).into()
     }
 
     fn chain(&mut self, first: &Node, links: &[(CompareOp, Node)]) -> Test {

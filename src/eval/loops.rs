@@ -1,15 +1,16 @@
 //! `while`, and the `for` of both statements and comprehensions.
 
-use super::literals::Ends;
+use super::literals::{Ends, eval_all};
 use super::machine::Jump;
 use super::operand::{Child, Operand};
 use super::patterns::Matcher;
 use super::template::Template;
-use super::{Builder, Eval, Frame, Machine, Stmt, closure, progress};
+use super::{Builder, Eval, Frame, Machine, Site, Stmt, closure, progress};
 use crate::diagnostic::Span;
 use crate::engine::limits::afford;
+use crate::library::Args;
 use crate::resolve::tree::{Kind, Node, Pattern};
-use crate::value::{Items, Range, Value};
+use crate::value::{self, Items, Range, Value};
 
 /// `for pattern in items`
 pub struct Each {
@@ -23,7 +24,23 @@ enum Source {
     Counting(Ends),
     /// `items.enumerate()`, whose list need not be built.
     Numbered(Operand),
+    /// A library function that can give its items one by one.
+    Library(Box<LazyCall>),
     Items(Operand),
+}
+
+struct LazyCall {
+    items: fn(&mut Args) -> value::Result<Items>,
+    args: Box<[Operand]>,
+    site: Box<Site>,
+}
+
+impl LazyCall {
+    #[inline(never)]
+    fn items(&self, m: &mut Machine, f: &mut Frame) -> Eval<Items> {
+        let mut args = eval_all(&self.args, m, f)?;
+        m.check((self.items)(&mut Args(&mut args)), &self.site)
+    }
 }
 
 impl Machine {
@@ -118,6 +135,7 @@ impl Each {
                 }
                 (start, end) => (ends.range(m, &start, end.as_ref())?, may_stop),
             },
+            Source::Library(call) => return call.items(m, f),
             Source::Numbered(items) => (items.eval(m, f)?, false),
             Source::Items(items) => (items.eval(m, f)?, may_stop),
         };
@@ -219,6 +237,19 @@ impl Builder<'_> {
                     && !args[0].is_stream() =>
             {
                 Source::Numbered(self.operand(&args[0]))
+            }
+            Kind::CallLibrary { forms, args }
+                if let [form] = &forms[..]
+                    && let Some(one_by_one) = form.builtin.one_by_one
+                    && form.is_in_order
+                    && form.width == args.len() =>
+            {
+                let site = Site::new(&items.span, args.iter().map(|arg| &arg.span));
+                Source::Library(Box::new(LazyCall {
+                    items: one_by_one,
+                    args: self.operands(args),
+                    site,
+                }))
             }
             _ => Source::Items(self.operand(items)),
         };

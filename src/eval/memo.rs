@@ -1,19 +1,33 @@
 //! The caches of `memo fn`s.
+//!
+//! A collection among the arguments is given a number, which stands for it in the key. So one
+//! that is passed down unchanged, as a grid often is, is hashed once rather than at every call.
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use smallvec::SmallVec;
+
 use super::{Builder, Eval, Expr, Frame, Machine, Stmt, closure};
 use crate::diagnostic::Span;
-use crate::engine::stack::deeper;
 use crate::resolve::Memo;
 use crate::resolve::tree::VarId;
-use crate::value::{self, Opaque, Table, Value};
+use crate::value::{Opaque, Result, Table, Value};
+
+/// How many parameters have a bit of their own in `Numbered`.
+const TRACKED: usize = 64;
+
+/// Which places of a key hold a number for an argument, rather than the argument.
+type Numbered = u64;
 
 #[derive(Default)]
 pub struct Cache {
-    /// For keys with no list in them, and for the others. `Unset` marks a call still running.
-    results: [Table<Value>; 2],
+    /// `Unset` marks a call that is still running.
+    results: Vec<(Numbered, Table<Value>)>,
+    /// The collections seen, each paired with its `Value::fine_print`.
+    collections: Table<()>,
+    /// The latest collection given for each parameter, and its number.
+    latest: Vec<(Value, i64)>,
     epoch: u64,
 }
 
@@ -23,93 +37,109 @@ impl Opaque for RefCell<Cache> {
     }
 }
 
-/// A hash of where a value has lists, which keys otherwise take for tuples; 0 if it has none.
-#[inline]
-fn list_layout(value: &Value) -> u64 {
-    fn mix(so_far: u64, part: u64) -> u64 {
-        let product = (so_far ^ part).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        product ^ product >> 31
-    }
-    fn in_order<'a>(items: impl Iterator<Item = &'a Value>, seed: u64) -> u64 {
-        let layouts = items.map(list_layout).zip(1..);
-        deeper(|| {
-            layouts
-                .filter(|(layout, _)| *layout != 0)
-                .fold(seed, |so_far, (layout, i)| mix(mix(so_far, i), layout))
-        })
-    }
-    match value {
-        _ if value.is_inline() || value.is_text() || crate::engine::limits::poll().is_err() => 0,
-        Value::List(list) => in_order(list.iter(), 1),
-        Value::Set(set) => in_order(set.keys(), 0),
-        Value::Dict(dict) => in_order(dict.iter().flat_map(|(key, value)| [key, value]), 0),
-        Value::Record(record) => in_order(record.fields().map(|(_, value)| value), 0),
-        Value::Grid(grid) => in_order(grid.cells().iter(), 0),
-        Value::Heap(heap) => in_order(heap.items().iter(), 0),
-        _ => value.stored_items().map_or(0, |items| in_order(items.iter(), 0)),
+/// Whether it is quick to hash, and equal only to what behaves just the same.
+#[inline(always)]
+fn is_plain(arg: &Value) -> bool {
+    let is_flat = |item: &Value| item.is_inline() || item.is_text() || item.is_number();
+    match arg {
+        Value::Unset => false,
+        Value::Pair(_) => arg.stored_items().is_some_and(|items| items.iter().all(is_flat)),
+        _ => is_flat(arg),
     }
 }
 
-/// The key for some arguments, and which table it belongs in.
 #[inline(always)]
-fn key_of(args: &[Value], has_defaults: bool) -> (Value, usize) {
-    let key = match args {
-        _ if has_defaults => {
-            let given = |arg: &Value| Value::tuple((!arg.is_unset()).then(|| arg.clone()));
-            Value::tuple(args.iter().map(given))
-        }
+fn key_of(args: &[Value]) -> Value {
+    match args {
         [only] => only.clone(),
         [a, b] => Value::pair(a.clone(), b.clone()),
         _ => Value::inline_tuple(args).unwrap_or_else(|| Value::tuple(args.iter().cloned())),
-    };
-    let is_flat = |arg: &Value| arg.is_inline() || arg.is_text();
-    match if args.iter().all(is_flat) { 0 } else { list_layout(&key) } {
-        0 => (key, 0),
-        layout => (Value::pair(key, Value::Int(layout as i64)), 1),
+    }
+}
+
+impl Cache {
+    /// An argument left out is -1.
+    fn number(&mut self, parameter: usize, arg: &Value) -> Result<i64> {
+        if arg.is_unset() {
+            return Ok(-1);
+        }
+        if self.latest.len() <= parameter {
+            self.latest.resize_with(parameter + 1, Default::default);
+        }
+        let latest = &mut self.latest[parameter];
+        if !latest.0.is_same_allocation(arg) {
+            let described = Value::pair(arg.clone(), Value::Int(arg.fine_print()? as i64));
+            *latest = (arg.clone(), self.collections.find_or_add(described, || ())?.0 as i64);
+        }
+        Ok(latest.1)
+    }
+
+    #[inline(never)]
+    fn numbered_key(&mut self, args: &[Value]) -> Result<(Numbered, Value)> {
+        let (mut numbered, mut parts) = (0, SmallVec::new());
+        for (parameter, arg) in args.iter().enumerate() {
+            if parameter < TRACKED && is_plain(arg) {
+                parts.push(arg.clone());
+            } else {
+                numbered |= 1 << parameter.min(TRACKED - 1);
+                parts.push(Value::Int(self.number(parameter, arg)?));
+            }
+        }
+        Ok((
+            numbered,
+            if let [only] = &mut parts[..] { Value::take(only) } else { Value::tuple_of(parts) },
+        ))
+    }
+
+    /// The table and the position where the result for these arguments goes.
+    #[inline(always)]
+    fn reserve(&mut self, args: &[Value], epoch: u64) -> Result<(usize, usize)> {
+        if self.epoch != epoch {
+            *self = Cache { epoch, ..Cache::default() };
+        }
+        let is_simple = args.len() < TRACKED && args.iter().all(is_plain);
+        let (numbered, key) = if is_simple { (0, key_of(args)) } else { self.numbered_key(args)? };
+        let table =
+            self.results.iter().position(|(known, _)| *known == numbered).unwrap_or_else(|| {
+                self.results.push((numbered, Table::default()));
+                self.results.len() - 1
+            });
+        Ok((table, self.results[table].1.find_or_add(key, Value::default)?.0))
+    }
+
+    #[inline(always)]
+    fn result(&mut self, (table, position): (usize, usize)) -> &mut Value {
+        self.results[table].1.value_at_mut(position)
     }
 }
 
 struct Memoised {
     body: Expr,
     arity: usize,
-    has_defaults: bool,
     span: Span,
 }
 
 impl Memoised {
     #[inline(always)]
     fn call(&self, m: &mut Machine, f: &mut Frame, cache: &RefCell<Cache>) -> Eval<Value> {
-        let (key, table) = key_of(&f[..self.arity], self.has_defaults);
-        let found = cache.borrow_mut().reserve(table, key, m.epoch);
-        let (position, known) = found.map_err(|fault| {
+        let place = cache.borrow_mut().reserve(&f[..self.arity], m.epoch).map_err(|fault| {
             m.fail(fault.hint("the arguments of a `memo fn` are the key of its cache"), &self.span)
         })?;
-        if !known.is_unset() {
-            return Ok(known);
+        if let known = cache.borrow_mut().result(place)
+            && !known.is_unset()
+        {
+            return Ok(known.clone());
         }
         let result = (self.body)(m, f)?;
-        cache.borrow_mut().results[table].value_at_mut(position).set(result.clone());
+        cache.borrow_mut().result(place).set(result.clone());
         Ok(result)
-    }
-}
-
-impl Cache {
-    /// Where the key's result goes, and what is there now.
-    #[inline(always)]
-    fn reserve(&mut self, table: usize, key: Value, epoch: u64) -> value::Result<(usize, Value)> {
-        if self.epoch != epoch {
-            *self = Cache { epoch, ..Cache::default() };
-        }
-        let (position, _) = self.results[table].find_or_add(key, Value::default)?;
-        Ok((position, self.results[table].at(position).1.clone()))
     }
 }
 
 impl Builder<'_> {
     pub(super) fn memoised(&self, memo: Memo, body: Expr, span: &Span) -> Expr {
-        let params = &self.tables[self.function].params;
-        let has_defaults = params.iter().any(|param| !param.required);
-        let function = Memoised { body, arity: params.len(), has_defaults, span: span.clone() };
+        let function =
+            Memoised { body, arity: self.tables[self.function].params.len(), span: span.clone() };
         match memo {
             Memo::TopLevel => {
                 let cache = Rc::clone(&self.functions[self.function.0].cache);

@@ -108,6 +108,7 @@ impl Builder<'_> {
         match &node.kind {
             Kind::Const(_) => self.shape(node).into_expr(),
             Kind::Read(place) => self.read(place),
+            Kind::Take(place) => self.take(place),
             Kind::Format(pieces) => self.format(pieces, span),
             Kind::Tuple(items) => self.tuple(items),
             Kind::List(items) => self.list(items),

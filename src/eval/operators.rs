@@ -4,7 +4,7 @@ use super::machine::Jump;
 use super::operand::{Child, Fixed, Int, Shape, fixing};
 use super::{Builder, Eval, Expr, Frame, Machine, Site, closure};
 use crate::diagnostic::Span;
-use crate::engine::number::{floor_div, floor_mod};
+use crate::engine::number::{Num, floor_div, floor_mod};
 use crate::resolve::tree::{Kind, Node};
 use crate::syntax::ast::BinaryOp;
 use crate::value::{self, Value, arithmetic};
@@ -17,6 +17,12 @@ pub trait Operator: 'static {
     /// `None` leaves the case to `GENERAL`: an overflow, an error or a fraction.
     fn ints(a: i64, b: i64) -> Option<i64>;
 
+    /// The same for ints a little past 64 bits, such as a hash function's.
+    #[inline(always)]
+    fn wide(_: i128, _: i128) -> Option<i128> {
+        None
+    }
+
     /// The other cases that are common enough to be worth a test.
     #[inline(always)]
     fn points(_: &Value, _: &Value) -> Option<Value> {
@@ -25,7 +31,7 @@ pub trait Operator: 'static {
 }
 
 macro_rules! operators {
-    ($($name:ident: $general:ident, $ints:expr $(, $points:tt)?;)*) => {
+    ($($name:ident: $general:ident, $ints:expr, $wide:expr $(, $points:tt)?;)*) => {
         $(
             pub struct $name;
 
@@ -35,6 +41,11 @@ macro_rules! operators {
                 #[inline(always)]
                 fn ints(a: i64, b: i64) -> Option<i64> {
                     $ints(a, b)
+                }
+
+                #[inline(always)]
+                fn wide(a: i128, b: i128) -> Option<i128> {
+                    $wide(a, b)
                 }
 
                 $(
@@ -63,18 +74,18 @@ macro_rules! operators {
 }
 
 operators! {
-    Add: add, i64::checked_add, +;
-    Subtract: subtract, i64::checked_sub, -;
-    Multiply: multiply, i64::checked_mul;
-    Divide: divide, exact_quotient;
-    FloorDivide: floor_divide, floor_div;
-    Modulo: modulo, floor_mod;
-    Power: power, small_power;
-    BitOr: bit_or, |a, b| Some(a | b);
-    BitXor: bit_xor, |a, b| Some(a ^ b);
-    BitAnd: bit_and, |a, b| Some(a & b);
-    ShiftLeft: shift_left, shifted_left;
-    ShiftRight: shift_right, |a: i64, b: i64| (b >= 0).then(|| a >> b.min(63));
+    Add: add, i64::checked_add, i128::checked_add, +;
+    Subtract: subtract, i64::checked_sub, i128::checked_sub, -;
+    Multiply: multiply, i64::checked_mul, i128::checked_mul;
+    Divide: divide, exact_quotient, |_, _| None;
+    FloorDivide: floor_divide, floor_div, |a: i128, b| (b > 0).then(|| a.div_euclid(b));
+    Modulo: modulo, floor_mod, wide_modulo;
+    Power: power, small_power, |_, _| None;
+    BitOr: bit_or, |a, b| Some(a | b), |a, b| Some(a | b);
+    BitXor: bit_xor, |a, b| Some(a ^ b), |a, b| Some(a ^ b);
+    BitAnd: bit_and, |a, b| Some(a & b), |a, b| Some(a & b);
+    ShiftLeft: shift_left, shifted_left, |a: i128, b| ((0..127).contains(&b) && a << b >> b == a).then(|| a << b);
+    ShiftRight: shift_right, |a: i64, b: i64| (b >= 0).then(|| a >> b.min(63)), |a: i128, b: i128| (b >= 0).then(|| a >> b.min(127));
 }
 
 #[allow(clippy::single_component_path_imports, reason = "it exports the macro")]
@@ -104,6 +115,19 @@ impl Operator for HighBits {
     }
 }
 
+fn wide_modulo(a: i128, b: i128) -> Option<i128> {
+    (b > 0).then(|| if b.count_ones() == 1 { a & (b - 1) } else { a.rem_euclid(b) })
+}
+
+#[inline(always)]
+fn as_wide(value: &Value) -> Option<i128> {
+    match value {
+        Value::Int(n) => Some((*n).into()),
+        Value::Big(n) => (&**n).try_into().ok(),
+        _ => None,
+    }
+}
+
 #[inline(always)]
 fn exact_quotient(a: i64, b: i64) -> Option<i64> {
     (a.checked_rem(b)? == 0).then(|| a / b)
@@ -126,6 +150,11 @@ pub fn apply<Op: Operator>(m: &mut Machine, a: Value, b: Value, site: &Site) -> 
         if let Some(point) = Op::points(&a, &b) {
             std::mem::forget((a, b));
             return Ok(point);
+        }
+        if let Some(result) = as_wide(&a).zip(as_wide(&b)).and_then(|(a, b)| Op::wide(a, b)) {
+            a.discard();
+            b.discard();
+            return Ok(Num::from(result).into());
         }
         m.check(Op::GENERAL(a, b), site)
     }

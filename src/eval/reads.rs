@@ -6,7 +6,7 @@ use super::operand::{Child, Operand, Shape};
 use super::{Builder, Eval, Expr, Frame, Machine, Site, closure};
 use crate::diagnostic::Span;
 use crate::library;
-use crate::resolve::tree::{Bounds, Node, Place, Step};
+use crate::resolve::tree::{Bounds, Kind, Node, Place, Step};
 use crate::value::{self, Fault, FieldName, Value, access};
 
 /// One step from a variable to a place inside it.
@@ -232,6 +232,11 @@ impl Builder<'_> {
 
     pub(super) fn slice(&mut self, base: &Node, bounds: &Bounds, span: &Span) -> Expr {
         let site = Site::new(span, [&base.span]);
+        // `xs[a..=-1]` runs through the last item, but `xs[0..=i - 1]` is empty when `i` is 0.
+        let counts_from_the_end = bounds.end.as_ref().is_some_and(|end| match &end.kind {
+            Kind::Const(_) => end.span.text().trim_start_matches('(').starts_with('-'),
+            other => matches!(other, Kind::Negate(_)),
+        });
         let (base, ends) = (self.operand(base), self.ends(bounds));
         closure(move |m, f| {
             let base = base.eval(m, f)?;
@@ -244,7 +249,7 @@ impl Builder<'_> {
             let end =
                 match end.map(|end| ends.whole(m, 1, &end)).transpose()?.map(|end| end.saturated())
                 {
-                    Some(-1) if ends.inclusive => None,
+                    Some(-1) if ends.inclusive && counts_from_the_end => None,
                     end => end.map(|end| end.saturating_add(ends.inclusive.into())),
                 };
             m.check(access::slice(base, start, end), &site)

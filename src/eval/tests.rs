@@ -33,7 +33,7 @@ const COMPARISONS: [CompareOp; 8] = {
 fn edge_ints() -> Vec<Value> {
     let mut ints: Vec<Value> =
         [0, 1, -1, 2, -7, 8, 63, 64, 1 << 32, i64::MAX, i64::MIN].map(Value::Int).into();
-    ints.push(Num::from(1i128 << 63).into());
+    ints.extend([1 << 63, i128::MIN].map(|n| Num::from(n).into()));
     ints
 }
 
@@ -153,8 +153,8 @@ fn comparisons_agree_with_the_general_ones() {
 #[test]
 fn indices_agree_with_the_general_one() {
     let values = edge_values();
-    for base in &values[11..] {
-        for key in &values[..13] {
+    for base in &values[12..] {
+        for key in &values[..14] {
             let write = |x: &str, y: &str| {
                 vec![format!("{x}[{y}]"), format!("let rows = [{x}]; rows[0][{y}]")]
             };

@@ -37,7 +37,11 @@ fn print(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
     let mut line = String::new();
     for (i, value) in args.0.iter().enumerate() {
         line.extend((i > 0).then_some(' '));
-        write_display(value, &mut line)?;
+        if value.holds_unknown() {
+            line.push_str(&shortened(value, 10_000));
+        } else {
+            write_display(value, &mut line)?;
+        }
     }
     runtime.print(&line)?;
     Ok(Value::None)

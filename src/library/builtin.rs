@@ -1,7 +1,7 @@
 //! The one declaration of a library function, which checking, calling and the docs all read.
 
 use super::{Args, Signature};
-use crate::value::{Result, Runtime, Value};
+use crate::value::{Items, Result, Runtime, Value};
 
 #[derive(Clone, Copy)]
 pub enum Run {
@@ -40,6 +40,8 @@ pub struct Builtin {
     /// with a bare comprehension as `Unset`. Forms that have one are tried first.
     pub when: Option<fn(&[Value]) -> bool>,
     pub quick: Option<Quick>,
+    /// Gives the items of the list that a `Plain` function would, for a loop that needs no list.
+    pub one_by_one: Option<fn(&mut Args) -> Result<Items>>,
     /// Required parameters that may be named all the same.
     pub nameable: &'static [&'static str],
     /// Whether it reads its first argument only through `Args::each` and its like, so that a
@@ -64,6 +66,7 @@ impl Builtin {
             result: "",
             when: None,
             quick: None,
+            one_by_one: None,
             nameable: &[],
             streams: false,
             has_effect: matches!(run, Run::Changing(_)),
@@ -115,6 +118,10 @@ impl Builtin {
 
     pub const fn quick(self, shortcut: Quick) -> Builtin {
         Builtin { quick: Some(shortcut), ..self }
+    }
+
+    pub const fn one_by_one(self, items: fn(&mut Args) -> Result<Items>) -> Builtin {
+        Builtin { one_by_one: Some(items), ..self }
     }
 
     pub const fn nameable(self, nameable: &'static [&'static str]) -> Builtin {

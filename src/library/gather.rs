@@ -1,7 +1,7 @@
 //! Building lists whose length a script controls.
 
 use crate::engine::limits::{afford, poll};
-use crate::value::{Result, Value};
+use crate::value::{Items, Result, Value};
 
 /// An empty vector with room for `len` things, if the memory limit allows it.
 #[inline]
@@ -19,4 +19,17 @@ pub fn gather(len: usize, items: impl IntoIterator<Item = Value>) -> Result<Valu
         list.push(item);
     }
     Ok(list.into())
+}
+
+/// The list of items that are each about as large as the first.
+pub fn listed(mut items: Items) -> Result<Value> {
+    let (count, first) = (items.finite_len()?, items.next());
+    let size = |item: &Value| match (item.stored_items(), item.origin()) {
+        (Some(parts), _) => size_of_val(parts),
+        // Pieces of a file share its text.
+        (None, Some(_)) => 0,
+        (None, None) => item.as_str().map_or(0, str::len),
+    };
+    afford::<u8>(count.saturating_mul(first.as_ref().map_or(0, size)))?;
+    gather(count, first.into_iter().chain(items))
 }

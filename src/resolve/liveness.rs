@@ -147,7 +147,9 @@ impl Walk<'_> {
             Kind::Assign { place: Place { var, steps, .. }, op: None, .. } if steps.is_empty() => {
                 self.assign(*var);
             }
-            Kind::Assign { place, .. } | Kind::Change { place, .. } => drop(self.read(place.var)),
+            Kind::Take(place) | Kind::Assign { place, .. } | Kind::Change { place, .. } => {
+                self.read(place.var);
+            }
             Kind::Let(pattern, _) => self.bind(pattern),
             Kind::Return(_) => self.later = self.after(Exit::Return),
             Kind::Break | Kind::Continue => self.later = self.after(Exit::Loop),

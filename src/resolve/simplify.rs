@@ -1,10 +1,10 @@
 //! Rewrites that no script can tell from the original, but that make less work.
 
 use super::Tables;
-use super::tree::{Clause, Collect, Comprehension, Kind, Node, Pattern, PatternKind};
+use super::tree::{Clause, Collect, Comprehension, Kind, Node, Pattern, PatternKind, Place, Step};
 use crate::engine::stack::deeper;
 use crate::syntax::ast::BinaryOp;
-use crate::value::{Dict, Set, Value, arithmetic};
+use crate::value::{Dict, Set, Value, arithmetic, equal};
 
 /// Joining loops looks at all their clauses each time, so a long pipeline is joined in stretches.
 const MOST_JOINED_CLAUSES: usize = 32;
@@ -31,6 +31,9 @@ pub fn simplify(tables: &Tables, node: &mut Node) {
             if let Some(separate) = separate_lets(tables, pattern, value) {
                 node.kind = Kind::Block(separate);
             }
+        }
+        Kind::Assign { place, op: None, value } if !place.steps.is_empty() => {
+            take_old_value(tables, place, value);
         }
         Kind::Comprehension(outer) => join_loops(tables, outer),
         Kind::CallLibrary { forms, args } => {
@@ -155,6 +158,53 @@ fn separate_lets(tables: &Tables, pattern: &mut Pattern, value: &mut Node) -> Op
         let pairs = items.drain(..).zip(values.drain(..));
         pairs.map(|(item, value)| Kind::Let(item, Box::new(value)).at(&pattern.span)).collect()
     })
+}
+
+/// In `xs[i] = grown(xs[i])` and `d[k] = d[k] + [x]`, the place lets go of its old value first,
+/// so that the value can be changed where it is.
+fn take_old_value(tables: &Tables, place: &Place, value: &mut Node) {
+    let mut mentions = 0;
+    value.each(|node| {
+        mentions += usize::from(node.place().is_some_and(|other| other.var == place.var));
+    });
+    if mentions != 1 || !is_quiet(tables, value) {
+        return;
+    }
+    let candidates = match &mut value.kind {
+        Kind::CallFn { args, .. } => &mut args[..],
+        Kind::Binary(_, left, right) if is_collection(right) => std::slice::from_mut(&mut **left),
+        _ => return,
+    };
+    for candidate in candidates {
+        if matches!(&candidate.kind, Kind::Read(read) if is_same_place(read, place))
+            && let Kind::Read(read) = candidate.take().kind
+        {
+            candidate.kind = Kind::Take(read);
+        }
+    }
+}
+
+fn is_collection(node: &Node) -> bool {
+    matches!(node.kind, Kind::List(_) | Kind::Set(_) | Kind::Dict(_) | Kind::Format(_))
+        || node.constant().is_some_and(|value| value.is_text() || !value.is_inline())
+}
+
+/// For places whose indices are plain names or constants, with nothing run between them.
+fn is_same_place(a: &Place, b: &Place) -> bool {
+    let is_same_step = |((a, _), (b, _)): (&(Step, _), &(Step, _))| match (a, b) {
+        (Step::Field(a), Step::Field(b)) => a == b,
+        (Step::Index(a), Step::Index(b)) => match (&a.kind, &b.kind) {
+            (Kind::Const(a), Kind::Const(b)) => equal(a, b).unwrap_or(false),
+            (Kind::Read(a), Kind::Read(b)) => {
+                a.var == b.var && a.steps.is_empty() && b.steps.is_empty()
+            }
+            _ => false,
+        },
+        _ => false,
+    };
+    a.var == b.var
+        && a.steps.len() == b.steps.len()
+        && a.steps.iter().zip(&b.steps).all(is_same_step)
 }
 
 /// Whether nothing but its value shows that it ran.

@@ -22,6 +22,8 @@ pub struct Node {
 pub enum Kind {
     Const(Value),
     Read(Place),
+    /// Moves out what is in a place that is about to be assigned.
+    Take(Place),
     /// A template that builds a text.
     Format(Vec<Node>),
     Tuple(Vec<Node>),
@@ -256,9 +258,10 @@ impl Node {
     /// The variable that this node itself reads or changes.
     pub fn place(&self) -> Option<&Place> {
         match &self.kind {
-            Kind::Read(place) | Kind::Change { place, .. } | Kind::Assign { place, .. } => {
-                Some(place)
-            }
+            Kind::Read(place)
+            | Kind::Take(place)
+            | Kind::Change { place, .. }
+            | Kind::Assign { place, .. } => Some(place),
             _ => None,
         }
     }

@@ -41,6 +41,12 @@ impl Value {
         Some(ManuallyDrop::new(unsafe { Rc::from_raw(payload) }))
     }
 
+    /// Whether both are references to one thing on the heap.
+    #[inline(always)]
+    pub fn is_same_allocation(&self, other: &Value) -> bool {
+        self.counts().zip(other.counts()).is_some_and(|(a, b)| Rc::ptr_eq(&a, &b))
+    }
+
     /// `drop` for hot paths: a call is made only to free something.
     #[inline(always)]
     pub fn discard(self) {

@@ -17,12 +17,18 @@ pub fn same_inline(a: &Value, b: &Value) -> Option<bool> {
 #[inline(always)]
 pub fn equal(a: &Value, b: &Value) -> Result<bool> {
     #[inline(never)]
-    fn texts_first(a: &Value, b: &Value) -> Result<bool> {
-        same_text(a, b).map_or_else(|| equal_otherwise(a, b), Ok)
+    fn usual_kinds_first(a: &Value, b: &Value) -> Result<bool> {
+        if let Some(same) = same_text(a, b) {
+            return Ok(same);
+        }
+        match (a.stored_items(), b.stored_items()) {
+            (Some(a), Some(b)) => all_equal(a, b),
+            _ => equal_otherwise(a, b),
+        }
     }
     match same_inline(a, b) {
         Some(same) => Ok(same),
-        None => texts_first(a, b),
+        None => usual_kinds_first(a, b),
     }
 }
 
@@ -112,7 +118,6 @@ fn equal_otherwise(a: &Value, b: &Value) -> Result<bool> {
     use Value as V;
     let has = |found: Option<&Value>, value| found.map_or(Ok(false), |found| nested(value, found));
     Ok(match (a, b) {
-        (V::Pair(a), V::Pair(b)) => return all_equal(&a.0, &b.0),
         (V::None, V::None) | (V::False, V::False) | (V::True, V::True) => true,
         (V::Big(a), V::Big(b)) => a == b,
         (V::Rat(a), V::Rat(b)) => a == b,

@@ -109,3 +109,43 @@ fn compound(value: &Value) -> Result<u64> {
         _ => Err(Fault::new(format!("{} cannot be a key or an item of a set", value.a_kind()))),
     }
 }
+
+impl Value {
+    /// A hash of what `==` overlooks but a function may not: where it has lists rather than
+    /// tuples, the defaults of its dicts, and where its ranges start and end. The order of a set
+    /// is left out, or one built in another order would never be recognised.
+    pub fn fine_print(&self) -> Result<u64> {
+        fn in_order(items: &[Value], seed: u64) -> Result<u64> {
+            let mut containers =
+                items.iter().zip(1..).filter(|(item, _)| !item.is_inline() && !item.is_text());
+            containers
+                .try_fold(seed, |so_far, (item, i)| Ok(combine(combine(so_far, i), within(item)?)))
+        }
+        fn within(item: &Value) -> Result<u64> {
+            poll()?;
+            deeper(|| item.fine_print())
+        }
+        let keyed = |key: &Value| Ok(combine(combine(1, nested(key)?), within(key)?));
+        match self {
+            _ if self.is_inline() || self.is_text() => Ok(0),
+            Value::List(list) => in_order(list, 1),
+            Value::Grid(grid) => in_order(grid.cells(), 0),
+            Value::Range(range) => Ok(plain((&range.start, &range.end, &range.step))),
+            Value::Set(set) => {
+                unordered(set.keys().filter(|key| !key.is_inline() && !key.is_text()).map(keyed))
+            }
+            Value::Heap(heap) => unordered(heap.items().iter().map(keyed)),
+            Value::Record(record) => unordered(
+                record
+                    .fields()
+                    .map(|(name, value)| Ok(combine(plain(name.as_str()), within(value)?))),
+            ),
+            Value::Dict(dict) => {
+                let entries =
+                    dict.iter().map(|(key, value)| Ok(combine(keyed(key)?, within(value)?)));
+                unordered(entries.chain(dict.default.iter().map(keyed)))
+            }
+            _ => self.stored_items().map_or(Ok(0), |items| in_order(items, 0)),
+        }
+    }
+}

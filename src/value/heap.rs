@@ -23,10 +23,6 @@ impl Heap {
     }
 
     pub fn push(&mut self, item: Value) -> Result<()> {
-        if self.0.is_empty() {
-            // Refuses an item that has no order now, rather than at the next push.
-            less(&item, &item)?;
-        }
         self.0.push(item);
         self.lift(self.0.len() - 1)
     }

@@ -19,6 +19,8 @@ pub enum Items {
     Text(Value, usize),
     Set(Rc<Set>, usize),
     Dict(Rc<Dict>, usize),
+    /// Made one by one by a library function, with how many there are.
+    Made(Box<dyn Iterator<Item = Value>>, usize),
     /// The next cell's x and y.
     Grid(Rc<Grid>, usize, usize),
 }
@@ -83,13 +85,18 @@ fn has_no_items(value: &Value) -> Fault {
     let fault = Fault::expected("items to go over (a list, set, dict, range, text or grid)", value);
     match value {
         Value::Int(n) => fault.hint(format!("to count up to it, use the range `0..{n}`")),
-        Value::Heap(_) => fault.hint("take a heap's items with `pop()`"),
+        Value::Heap(_) => fault.hint("`pop()` takes a heap's least item, and `min()` looks at it"),
         Value::Record(_) => fault.hint("a record has fields, read as `r.name`"),
         _ => fault,
     }
 }
 
 impl Items {
+    /// The first `count` of `items`.
+    pub fn made(count: usize, items: impl Iterator<Item = Value> + 'static) -> Items {
+        Items::Made(Box::new(items.take(count)), count)
+    }
+
     /// How many items there are in all, if none has been taken yet; `None` if they never end.
     /// A count past `usize` is `usize::MAX`.
     pub fn total(&self) -> Option<usize> {
@@ -99,6 +106,7 @@ impl Items {
             Items::Ints(range) => clamp(range.end.abs_diff(range.start)),
             Items::Range(range) => range.len()?.to_i64().map_or(usize::MAX, |n| clamp(n as u64)),
             Items::Stepped(ints) => ints.size_hint().0,
+            Items::Made(_, count) => *count,
             Items::Owned(items) => items.len(),
             Items::List(list, _) => list.len(),
             Items::Tuple(tuple, _) => tuple.as_seq().map_or(0, |items| items.len()),
@@ -138,6 +146,7 @@ impl Items {
     fn next_otherwise(&mut self) -> Option<Value> {
         match self {
             Items::Stepped(ints) => ints.next().map(Value::Int),
+            Items::Made(items, _) => items.next(),
             Items::Range(range) if !range.is_empty() => {
                 let following = &range.start + &range.step;
                 Some(std::mem::replace(&mut range.start, following).into())

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Fault, Result, Value, unknown};
+use super::{Fault, Result, Value, equal, unknown};
 use crate::engine::limits::poll;
 use crate::engine::stack::deeper;
 
@@ -32,10 +32,15 @@ fn compare_otherwise(a: &Value, b: &Value) -> Result<Ordering> {
     if let (Some(a), Some(b)) = (a.as_seq(), b.as_seq()) {
         for (a, b) in a.iter().zip(b.iter()) {
             let order = if a.is_inline() || a.is_text() {
-                compare(a, b)?
+                compare(a, b)
             } else {
                 poll()?;
-                deeper(|| compare_otherwise(a, b))?
+                deeper(|| compare_otherwise(a, b))
+            };
+            // Equal items need no order, so `(cost, state)` pairs may hold any state that ties.
+            let order = match order {
+                Err(_) if a.as_seq().is_none() && equal(a, b).unwrap_or(false) => Ordering::Equal,
+                order => order?,
             };
             if order.is_ne() {
                 return Ok(order);
@@ -64,6 +69,9 @@ fn unordered(a: &Value, b: &Value) -> Fault {
         Fault::new(format!("there is no order between {} and {}", a.describe(), b.describe()));
     let hint = match (a, b) {
         (Value::Set(_), Value::Set(_)) => "a set lies within another if `(a - b).is_empty()`",
+        (Value::Record(_), Value::Record(_)) => {
+            "order records with a `key`; in a heap, put a counter before them to settle ties"
+        }
         (Value::Range(_), Value::Range(_)) => "order ranges by their `start`",
         (Value::None, _) | (_, Value::None) => "`??` gives a value to use in place of none",
         _ if a.is_text() && b.is_number() || a.is_number() && b.is_text() => {
@@ -80,6 +88,9 @@ pub fn sort(items: &mut Vec<Value>) -> Result<()> {
         items.sort_unstable_by_key(|item| if let Value::Int(n) = item { *n } else { 0 });
     } else if items.iter().all(|item| matches!(item, Value::Point(_))) {
         items.sort_unstable_by_key(Value::as_xy);
+    } else if items.iter().all(|item| matches!(item, Value::Short(_))) {
+        // Read big-endian, the word is the bytes and then the length.
+        items.sort_unstable_by_key(|item| item.word().map(u64::from_be));
     } else if items.iter().all(Value::is_text) {
         items.sort_by(|a, b| a.as_str().cmp(&b.as_str()));
     } else {

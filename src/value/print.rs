@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use super::order::sort;
+use super::unknown::not_known_yet;
 use super::{Grid, Range, Result, Value};
 use crate::engine::limits::poll;
 use crate::engine::number::Num;
@@ -117,6 +118,9 @@ impl Printer<'_> {
                 None => self.put("<function>"),
             },
             Value::Object(object) => self.put(&object.summary()),
+            Value::Linear(_) | Value::Constraints(_) if self.limit == usize::MAX => {
+                return Err(not_known_yet());
+            }
             Value::Linear(_) | Value::Constraints(_) => self.put(&format!("<{}>", value.kind())),
             _ => {
                 poll()?;

@@ -131,7 +131,7 @@ impl Text {
         self.chars <= Short::CAPACITY && self.fingerprint() == short.word()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn same(&self, other: &Text) -> bool {
         self.chars == other.chars
             && match (self.fingerprint.get(), other.fingerprint.get()) {

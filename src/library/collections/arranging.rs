@@ -6,18 +6,20 @@ use super::making::set_of;
 use super::{afford_distinct, known_len};
 use crate::engine::limits::{afford, poll};
 use crate::library::args::Blamed;
-use crate::library::gather::{gather, room_for};
+use crate::library::gather::{gather, listed, room_for};
 use crate::library::{Args, Builtin};
 use crate::value::{Dict, Fault, Items, Range, Result, Runtime, Table, Value};
 
 pub static BUILTINS: &[Builtin] = &[
     Builtin::plain("reversed(items)", reversed)
+        .one_by_one(backwards)
         .doc("The items from last to first. A text gives a text.")
         .example(r#"[(1..4).reversed(), "abc".reversed()]"#, r#"[[3, 2, 1], "cba"]"#),
     Builtin::streaming("enumerate(items)", enumerate)
         .doc("`(index, item)` for each item, counting from 0.")
         .example(r#""ab".enumerate()"#, r#"[(0, "a"), (1, "b")]"#),
-    Builtin::plain("zip(a, b, …)", zip)
+    Builtin::plain("zip(a, b, …)", |args| listed(zip(args)?))
+        .one_by_one(zip)
         .doc("A tuple of the first items, one of the second, and so on, until the shortest ends.")
         .example(r#"zip(1.., "ab")"#, r#"[(1, "a"), (2, "b")]"#),
     Builtin::plain("transpose(rows)", transpose)
@@ -44,6 +46,13 @@ fn reversed(args: &mut Args) -> Result<Value> {
     Ok(items.into())
 }
 
+fn backwards(args: &mut Args) -> Result<Items> {
+    if let ref all @ Items::Ints(ref ints) = args[0].items().blame(0)? {
+        return Ok(Items::made(all.finite_len()?, ints.clone().rev().map(Value::Int)));
+    }
+    reversed(args)?.into_items()
+}
+
 fn enumerate(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
     let mut pairs = room_for(known_len(args)?)?;
     args.each(runtime, |_, item| {
@@ -53,13 +62,14 @@ fn enumerate(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
     Ok(pairs.into())
 }
 
-fn zip(args: &mut Args) -> Result<Value> {
+fn zip(args: &mut Args) -> Result<Items> {
     let mut sources = (0..args.0.len()).map(|at| args.items(at)).collect::<Result<Vec<_>>>()?;
     let len = sources.iter().filter_map(Items::total).min().ok_or_else(Range::endless).blame(0)?;
-    if let [a, b] = &mut sources[..] {
-        return gather(len, a.zip(b).map(|(a, b)| Value::pair(a, b)));
-    }
-    gather(len, (0..len).map(|_| Value::tuple(sources.iter_mut().filter_map(Items::next))))
+    let next = move || match &mut sources[..] {
+        [a, b] => Some(Value::pair(a.next()?, b.next()?)),
+        all => Some(Value::tuple(all.iter_mut().filter_map(Items::next))),
+    };
+    Ok(Items::made(len, std::iter::from_fn(next)))
 }
 
 fn transpose(args: &mut Args) -> Result<Value> {

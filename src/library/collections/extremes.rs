@@ -17,7 +17,10 @@ const GREATEST: bool = true;
 pub static BUILTINS: &[Builtin] = &[
     Builtin::streaming("min(items, key = none)", of_items::<LEAST>)
         .quick(Quick::One(of_ints::<LEAST>))
-        .doc("The first least item, or the first whose `key` is least. No items is an error.")
+        .doc(
+            "The first least item, or the first whose `key` is least. No items is an error. Of a \
+            heap, it is the item that `pop` would give.",
+        )
         .example(r#"["ccc", "a", "b"].min(len)"#, "a"),
     Builtin::calling("min(a, b, …, key: f)", of_arguments::<LEAST>)
         .when(are_candidates)
@@ -115,6 +118,9 @@ fn no_items(greatest: bool) -> Fault {
 fn of_items<const MAX: bool>(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
     let mut best = Best::<MAX>::default();
     match (key_function(args, 1)?, &args[0]) {
+        (None, Value::Heap(heap)) if !MAX => {
+            return heap.items().first().cloned().ok_or_else(|| no_items(MAX));
+        }
         (None, Value::Range(range)) => {
             let end = if MAX { last_of(range)? } else { range.nth(&0i64.into()) };
             return end.map(Value::from).ok_or_else(|| no_items(MAX));

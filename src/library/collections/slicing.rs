@@ -1,13 +1,12 @@
 //! Taking some of the items by their places.
 
 use super::{known_len, positive};
-use crate::engine::limits::{afford, poll};
 use crate::engine::number::Num;
 use crate::library::args::Blamed;
-use crate::library::gather::{gather, room_for};
+use crate::library::gather::{gather, listed};
 use crate::library::{Args, Builtin};
 use crate::value::arithmetic::product;
-use crate::value::{Flow, Range, Result, Runtime, Value};
+use crate::value::{Flow, Items, Range, Result, Runtime, Value};
 
 pub static BUILTINS: &[Builtin] = &[
     Builtin::streaming("take(items, n)", take)
@@ -22,10 +21,12 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin::plain("step(items, n)", step)
         .doc("The first item and every `n`th after it. A range gives a range.")
         .example("(0..10).step(3).list()", "[0, 3, 6, 9]"),
-    Builtin::plain("windows(items, n)", windows)
+    Builtin::plain("windows(items, n)", |args| listed(windows(args)?))
+        .one_by_one(windows)
         .doc("Every run of `n` neighbouring items, as a list. A text gives texts.")
         .example("[1, 2, 3].windows(2)", "[[1, 2], [2, 3]]"),
-    Builtin::plain("chunks(items, n)", chunks)
+    Builtin::plain("chunks(items, n)", |args| listed(chunks(args)?))
+        .one_by_one(chunks)
         .doc("The items in lists of `n`; the last may be shorter. A text gives texts.")
         .example(r#""abcde".chunks(2)"#, r#"["ab", "cd", "e"]"#),
 ];
@@ -92,37 +93,30 @@ fn step(args: &mut Args) -> Result<Value> {
     gather(known_len(args)?.div_ceil(n), args.items(0)?.step_by(n))
 }
 
-fn windows(args: &mut Args) -> Result<Value> {
+fn windows(args: &mut Args) -> Result<Items> {
     let size = positive(args, 1)?;
     let count = known_len(args)?.saturating_sub(size - 1);
     stretches(args, count, size, 1)
 }
 
-fn chunks(args: &mut Args) -> Result<Value> {
+fn chunks(args: &mut Args) -> Result<Items> {
     let size = positive(args, 1)?;
     let len = known_len(args)?;
     stretches(args, len.div_ceil(size), size.min(len), size)
 }
 
 /// `count` stretches of up to `size` items, which start `stride` apart.
-fn stretches(args: &mut Args, count: usize, size: usize, stride: usize) -> Result<Value> {
-    let places = |len: usize| (0..count).map(move |nth| nth * stride..len.min(nth * stride + size));
+fn stretches(args: &mut Args, count: usize, size: usize, stride: usize) -> Result<Items> {
+    let places =
+        move |len: usize| (0..count).map(move |nth| nth * stride..len.min(nth * stride + size));
     if let Some(len) = args[0].char_count() {
-        // Pieces of a file share its text.
-        if args[0].origin().is_none() {
-            afford::<u8>(count.saturating_mul(size))?;
-        }
-        return gather(count, places(len).map(|place| args[0].substring(place)));
+        let text = args.take(0);
+        return Ok(Items::made(count, places(len).map(move |place| text.substring(place))));
     }
-    afford::<Value>(count.saturating_mul(size))?;
-    if !matches!(args[0], Value::List(_)) {
-        args.0[0] = args.vec(0)?.into();
-    }
-    let items = args[0].stored_items().unwrap_or_default();
-    let mut stretches = room_for(count)?;
-    for place in places(items.len()) {
-        poll()?;
-        stretches.push(Value::from(items[place].to_vec()));
-    }
-    Ok(stretches.into())
+    let list = if matches!(args[0], Value::List(_)) { args.take(0) } else { args.vec(0)?.into() };
+    let len = list.stored_items().map_or(0, <[Value]>::len);
+    let stretch = move |place: std::ops::Range<usize>| {
+        list.stored_items().map(|items| Value::from(Vec::from(&items[place]))).into()
+    };
+    Ok(Items::made(count, places(len).map(stretch)))
 }

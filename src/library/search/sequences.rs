@@ -10,7 +10,7 @@ use crate::value::{Fault, Record, Result, Runtime, Value, equal};
 
 pub(super) static BUILTINS: &[Builtin] = &[
     Builtin::calling("iterate(state, f, n)", iterate)
-        .doc("`f` applied `n` times, skipping ahead once a state repeats.")
+        .doc("`f` applied `n` times, skipping ahead once a state repeats, as `==` judges it.")
         .example("iterate(1, n => n * 2 % 1000, 10**18)", "376"),
     Builtin::calling("cycle(state, f)", find_cycle)
         .doc(

@@ -111,7 +111,17 @@ fn replace(args: &mut Args) -> Result<Value> {
     if afford::<u8>(size(text.len() + 1)).is_err() {
         afford::<u8>(size(text.matches(old).count()))?;
     }
-    Ok(text.replace(old, new).into())
+    if old.is_empty() {
+        return Ok(text.replace(old, new).into());
+    }
+    let (mut replaced, mut copied) = (String::with_capacity(text.len()), 0);
+    for at in memchr::memmem::find_iter(text.as_bytes(), old) {
+        append(&mut replaced, &text[copied..at]);
+        append(&mut replaced, new);
+        copied = at + old.len();
+    }
+    replaced.push_str(&text[copied..]);
+    Ok(replaced.into())
 }
 
 fn pad_left(args: &mut Args) -> Result<Value> {
