@@ -234,6 +234,12 @@ impl Session {
         program: &Program,
         example: &Example,
     ) -> Result<Vec<Verdict>, Diagnostic> {
+        if program.uses_input && example.input.is_none() {
+            let error = Diagnostic::error("the script uses `input`, but this example gives none");
+            return Err(error
+                .at(&example.span)
+                .hint(r#"add `input = "…"` to it, or `input = read("FILE")`"#));
+        }
         self.machine.reset();
         let mut verdicts = Vec::new();
         for step in &example.entries {

@@ -1,6 +1,5 @@
 //! `puz SCRIPT`, `puz run` and `puz -e`.
 
-use std::fmt::Write;
 use std::time::{Duration, Instant};
 
 use clap::ArgMatches;
@@ -11,6 +10,7 @@ use super::failure::Outcome;
 use super::files::Files;
 use super::job::Job;
 use super::status::duration;
+use crate::picture::json::quoted;
 use crate::session::Event;
 use crate::value::print::display;
 use crate::value::{Fault, Value};
@@ -100,18 +100,4 @@ impl Answers {
 pub fn answer_line(part: &str, answer: &str) -> String {
     let label = Stream::Out.styled(Style::Bold, &format!("part {part}:"));
     format!("{label}{}{answer}", if answer.contains('\n') { '\n' } else { ' ' })
-}
-
-/// As a string of JSON.
-fn quoted(text: &str) -> String {
-    let mut json = String::from('"');
-    for character in text.chars() {
-        match character {
-            '"' | '\\' => json.extend(['\\', character]),
-            '\n' => json.push_str("\\n"),
-            _ if character.is_control() => _ = write!(json, "\\u{:04x}", u32::from(character)),
-            _ => json.push(character),
-        }
-    }
-    json + "\""
 }

@@ -123,12 +123,6 @@ fn run_example(
     program: &Program,
     example: &Example,
 ) -> Result<Vec<Verdict>, Diagnostic> {
-    if program.uses_input && example.input.is_none() {
-        let error = Diagnostic::error("the script uses `input`, but this example gives none");
-        return Err(error
-            .at(&example.span)
-            .hint("add `input = \"…\"` to it, or `input = read(\"FILE\")`"));
-    }
     alarms::interruptible(|| session.run_example(program, example))
 }
 

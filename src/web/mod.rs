@@ -114,10 +114,6 @@ fn test_example(
     example: &Example,
     title: &str,
 ) -> Result<(), Diagnostic> {
-    if program.uses_input && example.input.is_none() {
-        let error = Diagnostic::error("the script uses `input`, but this example gives none");
-        return Err(error.at(&example.span).hint(r#"add `input = "…"` to it"#));
-    }
     let verdicts = session.run_example(program, example)?;
     if verdicts.is_empty() {
         Page.note(&format!("{title} lists no answers."));

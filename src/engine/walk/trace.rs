@@ -15,8 +15,8 @@ pub struct Trace {
     pub steps: u64,
     pub turns: u64,
     pub(super) splits: bool,
-    /// Whether a walker came to a state seen before.
-    pub(super) rejoins: bool,
+    /// The last state that a walker came to again, if any did.
+    pub(super) rejoined: Option<State>,
 }
 
 struct Bits(Vec<u64>);
@@ -62,7 +62,7 @@ impl Recorder<'_> {
                 trace.reached_from.push(from.unwrap_or(trace.states.len()) as u32);
                 trace.states.push(state);
             } else {
-                trace.rejoins = true;
+                trace.rejoined = Some(state);
             }
         }
     }
@@ -90,7 +90,14 @@ impl Trace {
 
     /// Whether the states hold a cycle, if that is plain without a search: walkers may merge.
     pub(super) fn plainly_loops(&self) -> Option<bool> {
-        (!(self.splits && self.rejoins)).then_some(self.rejoins)
+        let rejoins = self.rejoined.is_some();
+        (!(self.splits && rejoins)).then_some(rejoins)
+    }
+
+    /// The index of the state that a lone walker comes back to.
+    pub fn loop_start(&self) -> Option<usize> {
+        let rejoined = self.rejoined.filter(|_| !self.splits)?;
+        self.states.iter().position(|&state| state == rejoined)
     }
 }
 

@@ -23,6 +23,17 @@ pub enum Ending {
     Line,
 }
 
+/// Of two failures the greater says more: the one that got further through the template, and then
+/// through the text.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Failure {
+    elements_passed: usize,
+    at: usize,
+    element: usize,
+    /// How many bytes of a literal did fit.
+    fitted: usize,
+}
+
 pub struct Search<'a> {
     elements: &'a [Element],
     pub text: &'a str,
@@ -31,8 +42,7 @@ pub struct Search<'a> {
     /// Where the match ends, if there is one.
     pub end: Option<usize>,
     pub holes: SmallVec<[Range<usize>; 8]>,
-    /// The furthest byte at which something failed, the element, and how much of it had fitted.
-    furthest: (usize, usize, usize),
+    furthest: Failure,
     failures: usize,
     /// A bit for each of 64 bytes, by element, state and block of bytes.
     visited: FxHashMap<(usize, State, usize), u64>,
@@ -62,7 +72,7 @@ impl<'a> Search<'a> {
             strictness,
             end: None,
             holes: SmallVec::new(),
-            furthest: (start, 0, 0),
+            furthest: Failure { elements_passed: 0, at: start, element: 0, fitted: 0 },
             failures: 0,
             visited: FxHashMap::default(),
         };
@@ -72,7 +82,7 @@ impl<'a> Search<'a> {
 
     /// The furthest byte reached, and what was expected there.
     pub fn stuck(&self) -> (usize, String) {
-        let (at, element, fitted) = self.furthest;
+        let Failure { at, element, fitted, .. } = self.furthest;
         let expected = match self.elements.get(element) {
             Some(Element::Literal(text)) => format!("{:?}", &text[fitted..]),
             Some(Element::Run(run, _)) => run.description().into(),
@@ -81,10 +91,10 @@ impl<'a> Search<'a> {
         (at, expected)
     }
 
-    /// Of two failures at one byte, the later element's says more.
     #[inline(always)]
     fn fail(&mut self, at: usize, element: usize, fitted: usize) -> bool {
-        self.furthest = self.furthest.max((at, element, fitted));
+        self.furthest =
+            self.furthest.max(Failure { elements_passed: element, at, element, fitted });
         false
     }
 
@@ -174,7 +184,14 @@ impl<'a> Search<'a> {
             _ => self.longest(run, start),
         };
         if longest != Some(stuck) {
-            self.fail(stuck, index, 0);
+            // A list that went wrong after some items got as far as whatever follows it.
+            let elements_passed = index + usize::from(longest.is_some_and(|end| end > start));
+            self.furthest = self.furthest.max(Failure {
+                elements_passed,
+                at: stuck,
+                element: index,
+                fitted: 0,
+            });
         }
         // Spaces that a list or an int could take are left to the gap after it, which ends alike.
         if let (Some(end), Run::Int | Run::Ints | Run::Point | Run::Words) = (&mut longest, run)

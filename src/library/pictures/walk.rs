@@ -76,7 +76,6 @@ fn generations(trace: &Trace) -> Vec<usize> {
 struct Route<'a> {
     walk: &'a WalkValue,
     trace: &'a Trace,
-    has_rule: Vec<bool>,
     /// By cell: whether it shows what it held, and never the trail.
     kept: Vec<bool>,
     /// A cell's mark, and the directions in which the trail leaves it.
@@ -85,9 +84,8 @@ struct Route<'a> {
 
 impl<'a> Route<'a> {
     fn new(walk: &'a WalkValue, trace: &'a Trace) -> Route<'a> {
-        let has_rule = walk.walk().cells_with_rules();
-        let kept = has_rule.clone();
-        let mut route = Route { walk, trace, has_rule, kept, marks: FxHashMap::default() };
+        let kept = walk.walk().cells_with_rules();
+        let mut route = Route { walk, trace, kept, marks: FxHashMap::default() };
         route.keep(walk.walk().start());
         route
     }
@@ -141,34 +139,8 @@ impl<'a> Route<'a> {
     }
 
     fn mark_loop(&self, recorder: &mut Recorder) {
-        for state in &self.trace.states[self.loop_start().unwrap_or(0)..] {
+        for state in &self.trace.states[self.trace.loop_start().unwrap_or(0)..] {
             self.paint(recorder, state.at, Colour::Red);
         }
-    }
-
-    /// The state that a lone walker comes back to, if only one can follow its last.
-    fn loop_start(&self) -> Option<usize> {
-        let Trace { states, reached_from, .. } = self.trace;
-        if !reached_from.iter().skip(1).map(|&from| from as usize).eq(0..states.len() - 1) {
-            return None;
-        }
-        let (last, grid) = (*states.last()?, self.walk.grid());
-        let [dx, dy] = &self.walk.walk().headings()[usize::from(last.heading)];
-        let wrapped = |at: u32, step: i64, length: usize| {
-            i64::from(at).saturating_add(step).rem_euclid(length as i64) as u32
-        };
-        let ahead = Cell {
-            x: wrapped(last.at.x, dx.to_i64()?, grid.width()),
-            y: wrapped(last.at.y, dy.to_i64()?, grid.height()),
-        };
-        let may_follow = |state: &State| {
-            if self.has_rule[self.index(ahead)] {
-                state.at == ahead || (state.at == last.at && *state != last)
-            } else {
-                *state == State { at: ahead, ..last }
-            }
-        };
-        let first = states.iter().position(may_follow)?;
-        (states.iter().rposition(may_follow) == Some(first)).then_some(first)
     }
 }
