@@ -13,13 +13,14 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from random import Random
-from statistics import geometric_mean, median
+from statistics import geometric_mean
 
 import make_input
 import workload_inputs
 
 HERE = Path(__file__).resolve().parent
 PROJECT = HERE.parent
+SOLVERS = "Against z3 and sympy"
 Command = list[str | Path]
 
 
@@ -49,9 +50,10 @@ def founding(kind: str, scale: int) -> Workload:
     return Workload(f"{kind} x{scale}", PROJECT / "examples" / f"{kind}.puz", [HERE / "twins/founding.py", kind], make)
 
 
-def solving(name: str) -> Workload:
-    make = partial(getattr(make_input, name), scale=1)
-    return Workload(name, PROJECT / "examples" / f"{name}.puz", [HERE / "twins" / f"{name}.py"], make)
+def solving(script: Path) -> Workload:
+    """These take the made-up input that lies beside the script."""
+    twin = HERE / "twins" / f"{script.stem}.py"
+    return Workload(script.stem, script, [twin], lambda _: script.with_suffix(".txt").read_text().rstrip())
 
 
 def groups() -> dict[str, list[Workload]]:
@@ -72,7 +74,7 @@ def wall_time(command: Command) -> float:
 
 
 def race(commands: list[Command], seconds: float) -> list[Timing]:
-    """The median time of each command over rounds that last about `seconds`, and its peak memory."""
+    """The best time of each command over rounds that last about `seconds`, and its peak memory."""
     # GNU time is a small process; a child of this one would start with Python's own peak.
     runs = [
         subprocess.run(["time", "-f", "%M", *command], stdin=subprocess.DEVNULL, capture_output=True, text=True)
@@ -83,10 +85,10 @@ def race(commands: list[Command], seconds: float) -> list[Timing]:
             sys.exit(f"{command} printed\n{run.stdout}{run.stderr}instead of\n{runs[0].stdout}")
     rounds: list[list[float]] = []
     deadline = time.perf_counter() + seconds
-    while len(rounds) < 3 or time.perf_counter() < deadline:
+    while len(rounds) < 5 or time.perf_counter() < deadline:
         rounds.append([wall_time(command) for command in commands])
     peaks = [int(run.stderr.split()[-1]) / 1024 for run in runs]
-    return [Timing(median(times), peak) for times, peak in zip(zip(*rounds, strict=True), peaks, strict=True)]
+    return [Timing(min(times), peak) for times, peak in zip(zip(*rounds, strict=True), peaks, strict=True)]
 
 
 def measure(workload: Workload, options: argparse.Namespace, python: str) -> list[Timing]:
@@ -116,9 +118,6 @@ def report(title: str, workloads: list[Workload], options: argparse.Namespace) -
     print(f"| geometric mean | | | {geometric_mean(ratios):.1f} | {lua_mean} | | |")
 
 
-SOLVERS = "Against z3 and sympy"
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help="run only the workloads whose names start with one of these")
@@ -135,7 +134,8 @@ def main() -> None:
 
     tables = groups()
     if options.solver_python:
-        tables[SOLVERS] = [solving("factory"), solving("lights"), plain("linsolve")]
+        scripts = ["examples/factory.puz", "examples/lights.puz", "benches/workloads/linsolve.puz"]
+        tables[SOLVERS] = [solving(PROJECT / script) for script in scripts]
     wanted = tuple(options.names or [""])
     for title, workloads in tables.items():
         if chosen := [workload for workload in workloads if workload.name.startswith(wanted)]:

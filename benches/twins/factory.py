@@ -4,7 +4,7 @@ import re
 import sys
 from pathlib import Path
 
-import z3  # type: ignore[import-untyped]
+import z3
 
 
 def ints(text: str) -> list[int]:

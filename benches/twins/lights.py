@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-import z3  # type: ignore[import-untyped]
+import z3
 
 
 def fewest(buttons: list[list[int]], pattern: str) -> int:

@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-import sympy  # type: ignore[import-untyped]
+import sympy
 
 
 def main() -> None:
