@@ -3,13 +3,28 @@
 #![no_main]
 
 const PIECES: [&str; 16] = [
-    "{#}", "{#:int}", "{#:word}", "{#:char}", "{#:ints}", "{#:point}", "{#:words}", "{_}", " ",
-    "\\n", ",", "-", "é", "İ", "a", "{{",
+    "{#}",
+    "{#:int}",
+    "{#:word}",
+    "{#:char}",
+    "{#:ints}",
+    "{#:point}",
+    "{#:words}",
+    "{_}",
+    " ",
+    "\\n",
+    ",",
+    "-",
+    "é",
+    "İ",
+    "a",
+    "{{",
 ];
 
 libfuzzer_sys::fuzz_target!(|data: &str| {
     let Some((picks, text)) = data.split_once('\n') else { return };
-    let piece = |(i, pick): (usize, u8)| PIECES[usize::from(pick) % 16].replace('#', &format!("v{i}"));
+    let piece =
+        |(i, pick): (usize, u8)| PIECES[usize::from(pick) % 16].replace('#', &format!("v{i}"));
     let template: String = picks.bytes().take(12).enumerate().map(piece).collect();
     for script in [
         format!("let f\"{template}\" = input"),

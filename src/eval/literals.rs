@@ -4,13 +4,13 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::operand::{Child, Operand};
+use super::operand::{Child, Fixed, Operand, fixing};
 use super::{Builder, Eval, Expr, Frame, Machine, Site, closure};
 use crate::diagnostic::Span;
 use crate::engine::number::Num;
 use crate::resolve::tree::{Bounds, Node};
 use crate::value::print::write_display;
-use crate::value::{Dict, Fault, FieldName, Range, Record, Set, Value};
+use crate::value::{Dict, Fault, FieldName, Point, Range, Record, Set, Value};
 
 #[inline(always)]
 pub fn eval_all(
@@ -23,6 +23,23 @@ pub fn eval_all(
         values.push(operand.eval(m, f)?);
     }
     Ok(values)
+}
+
+fn pair<A: Fixed, B: Fixed>(a: A, b: B) -> Expr {
+    #[inline(never)]
+    fn of_any(a: &impl Fixed, b: &impl Fixed, m: &mut Machine, f: &mut Frame) -> Eval<Value> {
+        Ok(Value::pair(a.eval(m, f)?, b.eval(m, f)?))
+    }
+    closure(move |m, f| {
+        if A::IS_LEAF
+            && B::IS_LEAF
+            && let Some(point) =
+                a.peek_int(m, f).zip(b.peek_int(m, f)).and_then(|(x, y)| Point::checked(x, y))
+        {
+            return Ok(Value::Point(point));
+        }
+        of_any(&a, &b, m, f)
+    })
 }
 
 /// The two ends of a range or a slice.
@@ -105,8 +122,8 @@ impl Builder<'_> {
     pub(super) fn tuple(&mut self, items: &[Node]) -> Expr {
         match items {
             [a, b] => {
-                let (a, b) = (self.operand(a), self.operand(b));
-                closure(move |m, f| Ok(Value::pair(a.eval(m, f)?, b.eval(m, f)?)))
+                let (a, b) = (self.shape(a), self.shape(b));
+                fixing!(a => fixing!(b => pair(a, b)))
             }
             [a, b, c] => self.short_tuple([a, b, c]),
             [a, b, c, d] => self.short_tuple([a, b, c, d]),

@@ -185,7 +185,7 @@ impl Each {
         }
         let entry = match number {
             Some(number) => items.next().map(|item| (Value::Int(number), item)),
-            None if items.gives_entries() => items.next_entry(),
+            None if items.gives_entries() && self.pattern.is_pair() => items.next_entry(),
             None => {
                 return items
                     .next()

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::machine::Unwind;
+use super::operand::NOWHERE;
 use super::template::{Strictness, Template};
 use super::variables::Slot;
 use super::{Builder, Eval, Frame, Machine};
@@ -14,6 +15,8 @@ pub struct Matcher {
     shape: Shape,
     /// The `Value::leading_word` of all that fits, if a literal settles it.
     pub leading: Option<u64>,
+    /// For a sequence of nothing but local names and `_`, which is `NOWHERE`.
+    plain_slots: Option<Box<[usize]>>,
     span: Span,
 }
 
@@ -59,7 +62,15 @@ impl Builder<'_> {
         };
         let leading =
             if let Some(Shape::Literal(literal)) = first { literal.leading_word() } else { None };
-        Matcher { shape, leading, span: pattern.span.clone() }
+        let slot_of = |item: &Matcher| {
+            if let Shape::Ignore = item.shape { Some(NOWHERE) } else { item.local() }
+        };
+        let plain_slots = if let Shape::Sequence(items) = &shape {
+            items.iter().map(slot_of).collect()
+        } else {
+            None
+        };
+        Matcher { shape, leading, plain_slots, span: pattern.span.clone() }
     }
 }
 
@@ -68,6 +79,11 @@ impl Matcher {
     #[inline(always)]
     pub fn local(&self) -> Option<usize> {
         if let Shape::Local(slot) = self.shape { Some(slot) } else { None }
+    }
+
+    #[inline(always)]
+    pub fn is_pair(&self) -> bool {
+        matches!(&self.shape, Shape::Sequence(items) if items.len() == 2)
     }
 
     pub fn template(&self) -> Option<&Template> {
@@ -84,7 +100,10 @@ impl Matcher {
     #[inline(always)]
     pub fn fits(&self, m: &mut Machine, f: &mut Frame, value: &Value) -> Eval<bool> {
         match &self.shape {
-            Shape::Literal(wanted) if let Some(same) = same_inline(wanted, value) => Ok(same),
+            Shape::Literal(wanted) => {
+                equal(value, wanted).map_err(|fault| m.fail(fault, &self.span))
+            }
+            Shape::Ignore => Ok(true),
             _ => self.fit(m, f, value, Strictness::Exact),
         }
     }
@@ -111,7 +130,16 @@ impl Matcher {
 
     #[inline(never)]
     fn bind_otherwise(&self, m: &mut Machine, f: &mut Frame, value: Value) -> Eval<()> {
-        if !self.fit(m, f, &value, Strictness::Forgiving)? {
+        if let Some(slots) = &self.plain_slots
+            && let Some(items) = value.as_seq()
+            && items.len() == slots.len()
+        {
+            for (&slot, item) in slots.iter().zip(items.iter()) {
+                if let Some(slot) = f.get_mut(slot) {
+                    slot.set(item.clone());
+                }
+            }
+        } else if !self.fit(m, f, &value, Strictness::Forgiving)? {
             return Err(self.misfit(m, f, &value));
         }
         value.discard();

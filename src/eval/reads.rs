@@ -2,7 +2,9 @@
 
 use smallvec::SmallVec;
 
+use super::assign::Sited;
 use super::operand::{Child, Operand, Shape};
+use super::variables::Variable;
 use super::{Builder, Eval, Expr, Frame, Machine, Site, closure};
 use crate::diagnostic::Span;
 use crate::library;
@@ -29,6 +31,16 @@ pub fn eval_keys(steps: &[PathStep], m: &mut Machine, f: &mut Frame) -> Eval<Key
     Ok(keys)
 }
 
+/// The item of a list or a grid, by a key that is inline. It takes no call to find.
+#[inline(always)]
+fn listed_item<'a>(base: &'a Value, key: &Value) -> Option<&'a Value> {
+    match (base, key) {
+        (Value::List(list), &Value::Int(index)) => list.get(access::position(index, list.len())?),
+        (Value::Grid(grid), Value::Point(point)) => grid.get(point.x(), point.y()),
+        _ => None,
+    }
+}
+
 /// The item, where it is stored and is found without any fault. All else is for `access::index`.
 #[inline(always)]
 fn stored_item<'a>(base: &'a Value, key: &Value) -> Option<&'a Value> {
@@ -36,12 +48,10 @@ fn stored_item<'a>(base: &'a Value, key: &Value) -> Option<&'a Value> {
         return dict_item(dict, key);
     }
     match (base, key) {
-        (Value::Grid(grid), Value::Point(point)) => grid.get(point.x(), point.y()),
-        (_, &Value::Int(index)) => {
-            let items = if let Value::List(list) = base { list } else { base.stored_items()? };
-            items.get(access::position(index, items.len())?)
+        (Value::Pair(_) | Value::Tuple(_), &Value::Int(index)) => {
+            base.stored_items()?.get(usize::try_from(index).ok()?)
         }
-        _ => None,
+        _ => listed_item(base, key),
     }
 }
 
@@ -64,7 +74,8 @@ fn item(base: &Value, key: &Value) -> value::Result<Value> {
         return Ok(found.clone());
     }
     if let &Value::Int(index) = key
-        && let Some(c) = usize::try_from(index).ok().and_then(|index| base.ascii_at(index))
+        && let Ok(index) = usize::try_from(index)
+        && let Some(c) = base.ascii_at(index)
     {
         return Ok(c);
     }
@@ -109,11 +120,7 @@ fn field(base: &Value, name: FieldName, axis: Option<usize>) -> value::Result<Va
 
 /// Follows the steps from `base`. A fault comes with the step that met it.
 #[inline(never)]
-fn follow<'s>(
-    base: &Value,
-    steps: &'s [PathStep],
-    keys: &[Value],
-) -> Result<Value, (Fault, &'s Site)> {
+fn follow<'s>(base: &Value, steps: &'s [PathStep], keys: &[Value]) -> Sited<'s, Value> {
     let mut stored = base;
     let mut rest = steps.iter().zip(keys).peekable();
     while let Some(inner) = rest.peek().and_then(|(step, key)| match (step.field, stored) {
@@ -129,6 +136,60 @@ fn follow<'s>(
             .map_or_else(|| item(&value, key), |name| field(&value, name, name.axis()))
             .map_err(|fault| (fault, &*step.site))
     })
+}
+
+/// A place inside a variable.
+struct Read {
+    root: Variable,
+    steps: Vec<PathStep>,
+}
+
+impl Read {
+    #[inline(always)]
+    fn finish<'s>(
+        &self,
+        m: &mut Machine,
+        f: &mut Frame,
+        find: impl FnOnce(&Value) -> Sited<'s, Value>,
+    ) -> Eval<Value> {
+        let found = self.root.look(m, f, find)?;
+        self.root.release(f);
+        found.map_err(|(fault, site)| m.fail_at(fault, site))
+    }
+
+    #[inline(never)]
+    fn by_key(&self, m: &mut Machine, f: &mut Frame, key: Value) -> Eval<Value> {
+        let found = self.finish(
+            m,
+            f,
+            #[inline(always)]
+            |base| item(base, &key).map_err(|fault| (fault, &*self.steps[0].site)),
+        );
+        key.discard();
+        found
+    }
+
+    #[inline(never)]
+    fn by_two_keys(
+        &self,
+        m: &mut Machine,
+        f: &mut Frame,
+        outer: Value,
+        inner: Value,
+    ) -> Eval<Value> {
+        let found = self.finish(
+            m,
+            f,
+            #[inline(always)]
+            |base| match stored_item(base, &outer) {
+                Some(row) => item(row, &inner).map_err(|fault| (fault, &*self.steps[1].site)),
+                None => follow(base, &self.steps, &[outer.clone(), inner.clone()]),
+            },
+        );
+        outer.discard();
+        inner.discard();
+        found
+    }
 }
 
 impl Builder<'_> {
@@ -150,63 +211,49 @@ impl Builder<'_> {
     }
 
     pub(super) fn read(&mut self, place: &Place) -> Expr {
-        let (root, mut steps) = (self.variable(place), self.path(place));
-        match &steps[..] {
-            [] => Shape::Variable(root).into_expr(),
-            [PathStep { field: Some(name), .. }] => {
-                let (name, axis, site) = (*name, name.axis(), steps.remove(0).site);
+        let (root, steps) = (self.variable(place), self.path(place));
+        let fields: Vec<Option<FieldName>> = steps.iter().map(|step| step.field).collect();
+        let read = Read { root, steps };
+        match fields[..] {
+            [] => Shape::Variable(read.root).into_expr(),
+            [Some(name)] => {
+                let axis = name.axis();
                 closure(move |m, f| {
-                    let found = root.look(
+                    read.finish(
                         m,
                         f,
                         #[inline(always)]
-                        |base| field(base, name, axis),
-                    )?;
-                    root.release(f);
-                    m.check(found, &site)
+                        |base| {
+                            field(base, name, axis).map_err(|fault| (fault, &*read.steps[0].site))
+                        },
+                    )
                 })
             }
-            [_] => {
-                let PathStep { index: key, site, .. } = steps.remove(0);
-                closure(move |m, f| {
-                    let key = key.eval(m, f)?;
-                    let found = root.look(
-                        m,
-                        f,
-                        #[inline(always)]
-                        |base| item(base, &key),
-                    )?;
-                    key.discard();
-                    root.release(f);
-                    m.check(found, &site)
-                })
-            }
-            [PathStep { field: None, .. }, PathStep { field: None, .. }] => closure(move |m, f| {
-                let (outer, inner) = (steps[0].index.eval(m, f)?, steps[1].index.eval(m, f)?);
-                let found = root.look(
-                    m,
-                    f,
-                    #[inline(always)]
-                    |base| match stored_item(base, &outer) {
-                        Some(row) => item(row, &inner).map_err(|fault| (fault, &*steps[1].site)),
-                        None => follow(base, &steps, &[outer.clone(), inner.clone()]),
-                    },
-                )?;
-                outer.discard();
-                inner.discard();
-                root.release(f);
-                found.map_err(|(fault, site)| m.fail_at(fault, site))
+            [None] => closure(move |m, f| {
+                let key = read.steps[0].index.eval(m, f)?;
+                if let Some(found) =
+                    read.root.lasting(m, f).and_then(|base| listed_item(base, &key))
+                {
+                    std::mem::forget(key);
+                    return Ok(found.clone());
+                }
+                read.by_key(m, f, key)
+            }),
+            [None, None] => closure(move |m, f| {
+                let (outer, inner) =
+                    (read.steps[0].index.eval(m, f)?, read.steps[1].index.eval(m, f)?);
+                if let Some(base) = read.root.lasting(m, f)
+                    && let Some(row) = listed_item(base, &outer)
+                    && let Some(found) = listed_item(row, &inner)
+                {
+                    std::mem::forget((outer, inner));
+                    return Ok(found.clone());
+                }
+                read.by_two_keys(m, f, outer, inner)
             }),
             _ => closure(move |m, f| {
-                let keys = eval_keys(&steps, m, f)?;
-                let found = root.look(
-                    m,
-                    f,
-                    #[inline(always)]
-                    |base| follow(base, &steps, &keys),
-                )?;
-                root.release(f);
-                found.map_err(|(fault, site)| m.fail_at(fault, site))
+                let keys = eval_keys(&read.steps, m, f)?;
+                read.finish(m, f, |base| follow(base, &read.steps, &keys))
             }),
         }
     }

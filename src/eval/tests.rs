@@ -164,6 +164,16 @@ fn indices_agree_with_the_general_one() {
 }
 
 #[test]
+fn pairs_agree_with_the_general_ones() {
+    each_pair(&edge_values(), |a, b| {
+        let write = |x: &str, y: &str| {
+            vec![format!("({x}, {y})"), format!("let (p, q) = same(({x}, {y})); (p, q)")]
+        };
+        in_every_shape(a, b, write, Ok(Value::tuple([a.clone(), b.clone()])));
+    });
+}
+
+#[test]
 fn a_product_modulo_agrees_with_its_two_steps() {
     for modulus in [1_000_000_007, i64::MAX, -7, 0] {
         each_pair(&edge_ints(), |a, b| {

@@ -53,6 +53,16 @@ impl Variable {
         if self.is_last_use { self.change(m, f, take) } else { self.look(m, f, Value::clone) }
     }
 
+    /// What is in its slot, unless that must be let go of after this use.
+    #[inline(always)]
+    pub fn lasting<'a>(&self, m: &'a Machine, f: &'a Frame) -> Option<&'a Value> {
+        match self.slot {
+            Slot::Local(slot) if !self.is_last_use => f.get(slot),
+            Slot::Global(slot) => m.globals.get(slot),
+            _ => None,
+        }
+    }
+
     /// Looks at its value where it is.
     #[inline(always)]
     pub fn look<T>(

@@ -4,10 +4,7 @@
 //! every kind on the heap does the same thing: change a count. They are the commonest operations
 //! of a script, so here the count is reached through one pointer, whatever it points at.
 
-#![expect(
-    unsafe_code,
-    reason = "it takes about a tenth off the time of scripts that move many values"
-)]
+#![expect(unsafe_code, reason = "profiles showed these jumps at nearly every use of a value")]
 
 use std::mem::ManuallyDrop;
 use std::rc::Rc;

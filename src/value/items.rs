@@ -21,6 +21,10 @@ pub enum Items {
     Dict(Rc<Dict>, usize),
     /// Made one by one by a library function, with how many there are.
     Made(Box<dyn Iterator<Item = Value>>, usize),
+    /// `zip` of two, with how many pairs there are.
+    Zipped(Box<[Items; 2]>, usize),
+    /// `windows` of two over a tuple or list.
+    Neighbours(Value, usize),
     /// The next cell's x and y.
     Grid(Rc<Grid>, usize, usize),
 }
@@ -106,7 +110,10 @@ impl Items {
             Items::Ints(range) => clamp(range.end.abs_diff(range.start)),
             Items::Range(range) => range.len()?.to_i64().map_or(usize::MAX, |n| clamp(n as u64)),
             Items::Stepped(ints) => ints.size_hint().0,
-            Items::Made(_, count) => *count,
+            Items::Made(_, count) | Items::Zipped(_, count) => *count,
+            Items::Neighbours(items, _) => {
+                items.as_seq().map_or(0, |items| items.len().saturating_sub(1))
+            }
             Items::Owned(items) => items.len(),
             Items::List(list, _) => list.len(),
             Items::Tuple(tuple, _) => tuple.as_seq().map_or(0, |items| items.len()),
@@ -121,17 +128,29 @@ impl Items {
         self.total().ok_or_else(Range::endless)
     }
 
-    /// Whether the items are the pairs of a dict or a grid.
+    /// Whether each item is made of two values that `next_entry` can give apart.
     #[inline(always)]
     pub fn gives_entries(&self) -> bool {
-        matches!(self, Items::Dict(..) | Items::Grid(..))
+        matches!(
+            self,
+            Items::Dict(..) | Items::Grid(..) | Items::Zipped(..) | Items::Neighbours(..)
+        )
     }
 
-    /// The next pair of a dict or a grid, without making a tuple of it.
+    /// The two halves of the next item, without making it.
     #[inline]
     pub fn next_entry(&mut self) -> Option<(Value, Value)> {
         match self {
-            Items::Dict(dict, at) => dict.advance(at).cloned(),
+            Items::Dict(dict, at) => {
+                dict.advance(at).map(|(key, value)| (key.clone(), value.clone()))
+            }
+            Items::Zipped(sides, _) => Some((sides[0].next()?, sides[1].next()?)),
+            Items::Neighbours(items, at) => {
+                *at += 1;
+                let items = items.as_seq()?;
+                let second = items.get(*at)?.clone();
+                Some((items[*at - 1].clone(), second))
+            }
             Items::Grid(grid, x, y) => {
                 let cell = grid.get(*x as i64, *y as i64)?.clone();
                 let point = Value::point(*x as i64, *y as i64);
@@ -159,6 +178,9 @@ impl Items {
                 let c = text.as_str()?.get(*at..)?.chars().next()?;
                 *at += c.len_utf8();
                 Some(c.into())
+            }
+            Items::Neighbours(..) => {
+                self.next_entry().map(|entry| Vec::from(<[Value; 2]>::from(entry)).into())
             }
             _ => self.next_entry().map(|(first, second)| Value::pair(first, second)),
         }

@@ -32,8 +32,19 @@ impl List {
 
     #[inline(always)]
     pub fn push(&mut self, item: Value) {
-        self.own();
+        if self.slots.len() == self.slots.capacity() {
+            self.make_room();
+        }
         self.slots.push(item);
+    }
+
+    /// A borrowed list has no room either. A queue reuses the room that its front has left.
+    #[inline(never)]
+    fn make_room(&mut self) {
+        self.own();
+        if self.gap > self.len() / 2 {
+            self.close_gap();
+        }
     }
 
     #[inline]

@@ -46,18 +46,6 @@ impl Set {
         Ok(())
     }
 
-    /// The items whose presence in `other` is as `wanted`.
-    fn filtered(&self, other: &Set, wanted: bool) -> Result<Set> {
-        let mut kept = Set::default();
-        for item in self.keys() {
-            poll()?;
-            if other.contains(item)? == wanted {
-                kept.add(item.clone())?;
-            }
-        }
-        Ok(kept)
-    }
-
     pub(super) fn union(mut self: Rc<Set>, other: &Set) -> Result<Value> {
         Rc::make_mut(&mut self).add_all(other.keys().cloned())?;
         Ok(Value::Set(self))
@@ -65,7 +53,7 @@ impl Set {
 
     pub(super) fn intersection(&self, other: &Set) -> Result<Value> {
         if self.len() <= 2 * other.len() {
-            return Ok(self.filtered(other, true)?.into());
+            return Ok(Set::from(self.filtered(other, true)?).into());
         }
         let mut positions = Vec::new();
         for item in other.keys() {
@@ -77,7 +65,7 @@ impl Set {
 
     pub(super) fn difference(mut self: Rc<Set>, other: &Set) -> Result<Value> {
         if self.len() <= other.len() {
-            return Ok(self.filtered(other, false)?.into());
+            return Ok(Set::from(self.filtered(other, false)?).into());
         }
         let left = Rc::make_mut(&mut self);
         for item in other.keys() {

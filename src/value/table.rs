@@ -5,7 +5,7 @@
 
 use super::hash::hash;
 use super::{Result, Value, equal};
-use crate::engine::limits::{Halt, afford};
+use crate::engine::limits::{Halt, afford, poll};
 use crate::engine::stack::deeper;
 
 #[derive(Clone)]
@@ -282,6 +282,24 @@ impl<V> Table<V> {
 }
 
 impl Table<()> {
+    /// The items whose presence in `other` is as `wanted`, each hashed once.
+    pub(super) fn filtered(&self, other: &Table<()>, wanted: bool) -> Result<Table<()>> {
+        let mut kept = Table::default();
+        for item in self.keys() {
+            poll()?;
+            let hash = hash(item)?;
+            if matches!(other.probe(hash, item)?, Probe::Found { .. }) == wanted {
+                // The slots are only a list until they are spread out below.
+                kept.slots.push(slot_of(hash, kept.entries.len()));
+                kept.entries.push((item.clone(), ()));
+            }
+        }
+        if !kept.is_empty() {
+            kept.spread(slots_for(kept.len()), |position| position);
+        }
+        Ok(kept)
+    }
+
     /// Gives whether the item was new.
     #[inline]
     pub fn add(&mut self, item: Value) -> Result<bool> {

@@ -1,5 +1,6 @@
 //! The same items, laid out another way.
 
+use std::iter::repeat_with;
 use std::rc::Rc;
 
 use super::making::set_of;
@@ -63,13 +64,18 @@ fn enumerate(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
 }
 
 fn zip(args: &mut Args) -> Result<Items> {
-    let mut sources = (0..args.0.len()).map(|at| args.items(at)).collect::<Result<Vec<_>>>()?;
+    let mut sources = Vec::with_capacity(args.0.len());
+    for at in 0..args.0.len() {
+        sources.push(args.items(at)?);
+    }
     let len = sources.iter().filter_map(Items::total).min().ok_or_else(Range::endless).blame(0)?;
-    let next = move || match &mut sources[..] {
-        [a, b] => Some(Value::pair(a.next()?, b.next()?)),
-        all => Some(Value::tuple(all.iter_mut().filter_map(Items::next))),
-    };
-    Ok(Items::made(len, std::iter::from_fn(next)))
+    Ok(match <Box<[Items; 2]>>::try_from(sources) {
+        Ok(sides) => Items::Zipped(sides, len),
+        Err(mut all) => Items::made(
+            len,
+            repeat_with(move || Value::tuple(all.iter_mut().filter_map(Items::next))),
+        ),
+    })
 }
 
 fn transpose(args: &mut Args) -> Result<Value> {

@@ -95,6 +95,9 @@ fn step(args: &mut Args) -> Result<Value> {
 
 fn windows(args: &mut Args) -> Result<Items> {
     let size = positive(args, 1)?;
+    if size == 2 && args[0].as_seq().is_some() {
+        return Ok(Items::Neighbours(args.take(0), 0));
+    }
     let count = known_len(args)?.saturating_sub(size - 1);
     stretches(args, count, size, 1)
 }
