@@ -98,6 +98,16 @@ impl<'a> Search<'a> {
         false
     }
 
+    /// A list that went wrong after some items got as far as whatever follows it.
+    #[cold]
+    fn fail_in_run(&mut self, at: usize, element: usize, has_items: bool) {
+        let gaps = self.elements[element + 1..]
+            .iter()
+            .take_while(|next| matches!(next, Element::Run(_, None)));
+        let elements_passed = if has_items { element + 1 + gaps.count() } else { element };
+        self.furthest = self.furthest.max(Failure { elements_passed, at, element, fitted: 0 });
+    }
+
     /// Whether the elements from `index` on fit the text from byte `at`.
     fn from(&mut self, mut index: usize, mut at: usize) -> bool {
         let (run, hole) = loop {
@@ -184,14 +194,7 @@ impl<'a> Search<'a> {
             _ => self.longest(run, start),
         };
         if longest != Some(stuck) {
-            // A list that went wrong after some items got as far as whatever follows it.
-            let elements_passed = index + usize::from(longest.is_some_and(|end| end > start));
-            self.furthest = self.furthest.max(Failure {
-                elements_passed,
-                at: stuck,
-                element: index,
-                fitted: 0,
-            });
+            self.fail_in_run(stuck, index, longest.is_some_and(|end| end > start));
         }
         // Spaces that a list or an int could take are left to the gap after it, which ends alike.
         if let (Some(end), Run::Int | Run::Ints | Run::Point | Run::Words) = (&mut longest, run)
@@ -245,7 +248,7 @@ impl<'a> Search<'a> {
                 .and_then(|c| Some((c, run.step(state, c, self.strictness)?)))
             else {
                 if !may_end {
-                    self.fail(at, index, 0);
+                    self.fail_in_run(at, index, ends.len() > 1);
                 }
                 break;
             };
