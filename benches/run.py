@@ -21,6 +21,7 @@ import workload_inputs
 HERE = Path(__file__).resolve().parent
 PROJECT = HERE.parent
 SOLVERS = "Against z3 and sympy"
+LONG_WAIT = 20  # extra seconds that a slow workload may take to reach five rounds
 Command = list[str | Path]
 
 
@@ -85,7 +86,7 @@ def race(commands: list[Command], seconds: float) -> list[Timing]:
             sys.exit(f"{command} printed\n{run.stdout}{run.stderr}instead of\n{runs[0].stdout}")
     rounds: list[list[float]] = []
     deadline = time.perf_counter() + seconds
-    while len(rounds) < 5 or time.perf_counter() < deadline:
+    while time.perf_counter() < deadline + (LONG_WAIT if len(rounds) < 5 else 0):
         rounds.append([wall_time(command) for command in commands])
     peaks = [int(run.stderr.split()[-1]) / 1024 for run in runs]
     return [Timing(min(times), peak) for times, peak in zip(zip(*rounds, strict=True), peaks, strict=True)]

@@ -20,6 +20,7 @@ mod patterns;
 pub mod progress;
 mod reads;
 mod solve;
+mod sums;
 mod template;
 #[cfg(test)]
 mod tests;

@@ -98,7 +98,7 @@ impl Operand {
 
     /// The value where it lies; `Unset` if it has to be evaluated.
     #[inline(always)]
-    fn peek<'a>(&'a self, m: &'a Machine, f: &'a Frame) -> &'a Value {
+    pub fn peek<'a>(&'a self, m: &'a Machine, f: &'a Frame) -> &'a Value {
         f.get(self.local).unwrap_or_else(|| m.globals.get(self.global).unwrap_or(&self.constant))
     }
 

@@ -204,16 +204,12 @@ impl<L: Fixed, R: Fixed> Binary<L, R> {
     }
 }
 
-fn is_leaf(node: &Node) -> bool {
-    node.constant().is_some() || matches!(&node.kind, Kind::Read(place) if place.steps.is_empty())
-}
-
 impl Builder<'_> {
     pub(super) fn binary(&mut self, op: BinaryOp, left: &Node, right: &Node, span: &Span) -> Expr {
         let site = Site::new(span, [&left.span, &right.span]);
         match (op, &left.kind) {
             (BinaryOp::Coalesce, _) => return self.coalesce(left, right),
-            (BinaryOp::Modulo, Kind::Binary(BinaryOp::Multiply, a, b)) if is_leaf(right) => {
+            (BinaryOp::Modulo, Kind::Binary(BinaryOp::Multiply, a, b)) if right.is_leaf() => {
                 return self.product_modulo(
                     [a, b, right],
                     Site::new(&left.span, [&a.span, &b.span]),

@@ -7,10 +7,11 @@ use smallvec::SmallVec;
 use super::conditions::{Link, explained, holds};
 use super::machine::Jump;
 use super::operand::{Child, Operand};
+use super::sums::Sum;
 use super::{Builder, Eval, Expr, Frame, Machine, Stmt, closure};
 use crate::diagnostic::Span;
 use crate::engine::limits::{afford, poll};
-use crate::engine::linear::{self, Form, Goal, Outcome, Problem, Relation, Unknown};
+use crate::engine::linear::{self, Constraint, Form, Goal, Outcome, Problem, Relation, Unknown};
 use crate::engine::number::Num;
 use crate::resolve::tree::{self, Kind, Node};
 use crate::syntax::ast::{CompareOp, SolveForm};
@@ -82,6 +83,19 @@ impl Statement {
             }
         });
         Ok(())
+    }
+}
+
+impl Machine {
+    /// The forms of a plain sum, with the innermost problem.
+    #[inline(always)]
+    fn plainly<const N: usize>(
+        &mut self,
+        f: &Frame,
+        sum: &Sum,
+    ) -> Option<([Form; N], &mut Statement)> {
+        let forms = sum.forms(self, f, &self.solving.last()?.owner)?;
+        Some((forms, self.solving.last_mut()?))
     }
 }
 
@@ -315,12 +329,45 @@ impl Builder<'_> {
     }
 
     pub(super) fn require(&mut self, constraint: &Node) -> Stmt {
-        self.stating(constraint, Statement::require)
+        let general = self.stating(constraint, Statement::require);
+        let Kind::Compare(left, links) = &constraint.kind else { return general };
+        let (relation, sign, right) = match &links[..] {
+            [(CompareOp::Equal, right)] => (Relation::Equal, 1, right),
+            [(CompareOp::LessOrEqual, right)] => (Relation::AtMost, 1, right),
+            [(CompareOp::GreaterOrEqual, right)] => (Relation::AtMost, -1, right),
+            _ => return general,
+        };
+        let Some(sum) = self.plain_sum(&[(sign, left), (-sign, right)]) else { return general };
+        let constraint = move |form| Constraint { form, relation };
+        closure(move |m, f| {
+            if let Some((forms, statement)) = m.plainly::<1>(f, &sum) {
+                statement.problem.constraints.extend(forms.map(constraint));
+            } else if let (Relation::Equal, Some((forms, statement))) =
+                (relation, m.plainly::<2>(f, &sum))
+            {
+                statement.problem.constraints.extend(forms.map(constraint));
+            } else {
+                return general(m, f);
+            }
+            Ok(())
+        })
     }
 
     pub(super) fn objective(&mut self, maximize: bool, value: &Node, span: &Span) -> Stmt {
-        let span = span.clone();
-        self.stating(value, move |statement, objective| statement.aim(objective, maximize, &span))
+        let (span, place) = (span.clone(), span.clone());
+        let general = self
+            .stating(value, move |statement, objective| statement.aim(objective, maximize, &place));
+        let Some(sum) = self.plain_sum(&[(if maximize { -1 } else { 1 }, value)]) else {
+            return general;
+        };
+        closure(move |m, f| match m.plainly(f, &sum) {
+            Some(([form], statement)) if statement.objective.is_none() => {
+                (statement.objective, statement.problem.goal) =
+                    (Some((maximize, span.clone())), Goal::Minimize(form));
+                Ok(())
+            }
+            _ => general(m, f),
+        })
     }
 
     pub(super) fn known(&mut self, node: &Node) -> Expr {

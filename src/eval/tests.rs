@@ -185,6 +185,36 @@ fn a_product_modulo_agrees_with_its_two_steps() {
 }
 
 #[test]
+fn plain_sums_state_what_the_general_operators_do() {
+    let statements = [
+        "a * x + y * b == c",
+        "y * b - a * x == c; maximize x - y",
+        "c >= x * a + b * y - c; minimize a * x + b",
+        "x * a + x * b <= c",
+        "x + a == y - b; maximize c * y; minimize x",
+    ];
+    let values = ["0", "-3", "2", "-(2**63)", "1/2", "(2, 0)", "(-4, 2**40)", "[2, 0]"];
+    let triples = values.iter().flat_map(|a| {
+        values.iter().flat_map(move |b| [[*a, *b, *a], [*a, *b, "(-2, 0)"], [*a, *b, "4"]])
+    });
+    for ([a, b, c], plain) in
+        triples.flat_map(|triple| statements.map(|statement| (triple, statement)))
+    {
+        let form = if plain.contains("imize") { "solve" } else { "solve all" };
+        let outcome = |body: &str| {
+            let script = format!(
+                "let (a, b, c) = ({a}, {b}, {c})\nfn same(v) = v\n{form} x, y: -2..3 {{ {body} }}"
+            );
+            crate::run(&script, "")
+                .map(|output| output.value)
+                .map_err(|error| error.message().to_string())
+        };
+        let general = plain.replace(" x", " same(x)").replace("y ", "same(y) ");
+        assert_eq!(outcome(plain), outcome(&general), "{plain} with {a}, {b}, {c}");
+    }
+}
+
+#[test]
 fn counting_loops_reach_the_edges_of_machine_ints() {
     let script = "let top = 2**63 - 1\n\
         [[n - top for n in top - 1..=top], [n - top for n in top..top + 2], [n + top for n in -top - 2..-top]]";

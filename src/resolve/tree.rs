@@ -250,6 +250,12 @@ impl Node {
         if let Kind::Const(value) = &self.kind { Some(value) } else { None }
     }
 
+    /// Whether it is a constant or a whole variable.
+    pub fn is_leaf(&self) -> bool {
+        self.constant().is_some()
+            || matches!(&self.kind, Kind::Read(place) if place.steps.is_empty())
+    }
+
     pub fn is_stream(&self) -> bool {
         matches!(&self.kind, Kind::Comprehension(inner)
             if matches!(inner.collect, Collect::Stream | Collect::WholeStream))
