@@ -48,12 +48,12 @@ impl Machine {
     #[inline(always)]
     fn looping(
         &mut self,
-        total: impl FnOnce() -> usize,
+        total: usize,
         run: impl FnOnce(&mut Machine, bool) -> Eval<()>,
     ) -> Eval<()> {
         let is_outermost = !std::mem::replace(&mut self.in_loop, true);
         if is_outermost {
-            progress::start(total());
+            progress::start(total);
         }
         let outcome = run(self, is_outermost);
         if is_outermost {
@@ -83,7 +83,7 @@ impl Each {
         let is_numbered = matches!(self.source, Source::Numbered(_));
         let total = if m.in_loop { 0 } else { items.total().unwrap_or(0) };
         m.looping(
-            || total,
+            total,
             #[inline(always)]
             |m, is_outermost| {
                 let mut pass = inlined(
@@ -277,19 +277,16 @@ impl Builder<'_> {
         let head = span.part(0..condition.span.range().end.saturating_sub(span.range().start));
         let (condition, body) = (self.test(condition), self.body(body));
         closure(move |m, f| {
-            m.looping(
-                || 0,
-                |m, _| {
-                    while condition(m, f)? {
-                        m.poll(&head)?;
-                        let pass = body.eval(m, f);
-                        if !goes_on(m, pass)? {
-                            break;
-                        }
+            m.looping(0, |m, _| {
+                while condition(m, f)? {
+                    m.poll(&head)?;
+                    let pass = body.eval(m, f);
+                    if !goes_on(m, pass)? {
+                        break;
                     }
-                    Ok(())
-                },
-            )
+                }
+                Ok(())
+            })
         })
     }
 }

@@ -67,8 +67,8 @@ impl Statement {
             return Err(Fault::new("a `solve` can have only one objective")
                 .hint("add them up into one, with weights"));
         }
-        let is_scalar = objective.is_number() || matches!(objective, Value::Linear(_));
-        let objective = if maximize && is_scalar { negate(objective)? } else { objective };
+        let objective =
+            if maximize && objective.is_scalar() { negate(objective)? } else { objective };
         self.problem.goal = Goal::Minimize(match objective {
             Value::Linear(sum) => {
                 check_owner(&self.owner, &sum.owner)?;

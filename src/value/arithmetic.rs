@@ -13,12 +13,12 @@ use super::mismatch::mismatch;
 use super::unknown::not_linear;
 use super::{Fault, Packed, Result, Value};
 use crate::engine::limits::{MAX_NUMBER_BITS, afford, poll};
-use crate::engine::number::{Num, floor_mod};
+use crate::engine::number::{Num, floor_mod, has_too_many_digits};
 
 impl Value {
     /// A number, or a sum of unknowns, which stands for one.
     #[inline]
-    pub(super) fn is_scalar(&self) -> bool {
+    pub fn is_scalar(&self) -> bool {
         self.is_number() || matches!(self, Value::Linear(_))
     }
 }
@@ -40,6 +40,18 @@ pub fn limited(number: Num) -> Result<Num> {
             Ok(number)
         }
     }
+}
+
+/// The number that one or more valid digits spell.
+pub fn spelt(digits: &str, base: u32) -> Result<Num> {
+    if let Ok(n) = i64::from_str_radix(digits, base) {
+        return Ok(Num::Small(n));
+    }
+    let digits = digits.trim_start_matches('0');
+    if has_too_many_digits(digits.len(), base) {
+        return Err(too_large());
+    }
+    limited(IBig::from(UBig::from_str_radix(digits, base).unwrap_or_default()).into())
 }
 
 /// Multiplies, refusing beforehand what would pass the limit.

@@ -11,9 +11,9 @@ use std::ops::Range;
 use super::variables::Slot;
 use super::{Eval, Frame, Machine};
 use crate::diagnostic::{Diagnostic, Source, Span};
-use crate::engine::number::{Num, has_too_many_digits};
 use crate::syntax::ast::{HoleKind, PatternPiece};
-use crate::value::{self, Value, arithmetic};
+use crate::value::arithmetic::spelt;
+use crate::value::{self, Value};
 use elements::{Element, is_word_char};
 use search::{Ending, Search};
 
@@ -190,12 +190,8 @@ fn read_hole(kind: HoleKind, whole: &Value, piece: &str) -> value::Result<Value>
 #[inline]
 fn read_int(piece: &str) -> value::Result<Value> {
     if piece.len() > 18 {
-        let digits = piece.trim_matches(|c: char| !c.is_ascii_digit());
-        if has_too_many_digits(digits.trim_start_matches('0').len(), 10) {
-            return Err(arithmetic::too_large());
-        }
-        let size = Num::from(digits.parse::<dashu_int::IBig>().unwrap_or_default());
-        return Ok(arithmetic::limited(if piece.contains('-') { -&size } else { size })?.into());
+        let size = spelt(piece.trim_matches(|c: char| !c.is_ascii_digit()), 10)?;
+        return Ok(if piece.contains('-') { -&size } else { size }.into());
     }
     let (mut size, mut sign) = (0, 1);
     for byte in piece.bytes() {

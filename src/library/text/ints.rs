@@ -2,13 +2,10 @@
 
 use std::ops::Range;
 
-use dashu_int::{IBig, UBig};
-
 use crate::engine::limits::poll;
-use crate::engine::number::{Num, has_too_many_digits};
 use crate::library::args::Blamed;
 use crate::library::{Args, Builtin, Quick};
-use crate::value::arithmetic::{limited, too_large};
+use crate::value::arithmetic::spelt;
 use crate::value::{Fault, Result, Value};
 
 pub static BUILTINS: &[Builtin] = &[
@@ -30,18 +27,6 @@ const SMALL_DIGITS: usize = 18;
 #[inline]
 fn small_decimal(digits: &[u8]) -> i64 {
     digits.iter().fold(0, |n, digit| n * 10 + i64::from(digit - b'0'))
-}
-
-/// The number that one or more valid digits spell.
-pub(super) fn spelt(digits: &str, base: u32) -> Result<Num> {
-    if let Ok(n) = i64::from_str_radix(digits, base) {
-        return Ok(Num::Small(n));
-    }
-    let digits = digits.trim_start_matches('0');
-    if has_too_many_digits(digits.len(), base) {
-        return Err(too_large());
-    }
-    limited(IBig::from(UBig::from_str_radix(digits, base).unwrap_or_default()).into())
 }
 
 fn ints(args: &mut Args) -> Result<Value> {

@@ -3,13 +3,12 @@
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use super::ints::spelt;
 use crate::engine::limits::{MAX_NESTING, poll};
 use crate::engine::number::Num;
 use crate::engine::stack::deeper;
 use crate::library::args::Blamed;
 use crate::library::{Args, Builtin};
-use crate::value::arithmetic::{limited, power, product};
+use crate::value::arithmetic::{limited, power, product, spelt};
 use crate::value::{Dict, Fault, FieldName, Range, Record, Result, Set, Value};
 
 pub static BUILTINS: &[Builtin] = &[Builtin::plain("parse(text)", parse)
