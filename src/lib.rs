@@ -4,6 +4,9 @@
 #[doc(hidden)]
 pub mod cli;
 
+// The code that pest derives names it.
+extern crate alloc;
+
 mod api;
 mod diagnostic;
 mod engine;

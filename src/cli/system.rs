@@ -15,6 +15,20 @@ pub fn on_signal(signal: i32, handler: fn()) {
     let _ = unsafe { signal_hook::low_level::register(signal, handler) };
 }
 
+/// Without `HOME`, the home folder is looked up among the users. Asking any source but the plain
+/// file loads a shared library, which crashes a statically linked program.
+pub fn look_up_users_plainly() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        use std::ffi::{c_char, c_int};
+        unsafe extern "C" {
+            fn __nss_configure_lookup(database: *const c_char, sources: *const c_char) -> c_int;
+        }
+        // SAFETY: both texts end in a zero and last for ever.
+        unsafe { __nss_configure_lookup(c"passwd".as_ptr(), c"files".as_ptr()) };
+    }
+}
+
 #[cfg(unix)]
 pub use unix::{memory, repeat_signal_soon, stdin_has_data, stdin_is_ready};
 #[cfg(not(unix))]

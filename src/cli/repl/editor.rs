@@ -61,6 +61,7 @@ impl Editor {
         }
         lines.bind_sequence(KeyEvent(KeyCode::Enter, Modifiers::ALT), Cmd::Newline);
 
+        crate::cli::system::look_up_users_plainly();
         let folder = dirs::state_dir().or_else(dirs::data_local_dir);
         let history = folder.map(|folder| folder.join("puz").join("history"));
         let mut editor = Editor { lines, history, mode };
