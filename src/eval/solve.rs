@@ -217,6 +217,8 @@ impl Block {
                 Err(Fault::new("there is no best solution: each one has a better one")
                     .hint("add a constraint that bounds the objective"))
             }
+            Outcome::Refuted => Err(Fault::new("the solution found does not meet the constraints")
+                .hint("this is a bug in puz; please report it with the script")),
         }
     }
 

@@ -56,12 +56,13 @@ fn solve_in_general(problem: &Problem) -> Result<Outcome, Halt> {
         Goal::Minimize(objective) => Goal::Minimize(primitive(objective.composed(&space.forms))),
         goal => goal.clone(),
     };
-    let solution = |point: &[Num]| {
+    let mut is_sound = true;
+    let mut solution = |point: &[Num]| {
         let solution = form::values_at(&space.forms, point);
-        assert!(problem.is_solved_by(&solution), "a solution must meet its constraints");
+        is_sound &= problem.is_solved_by(&solution);
         solution
     };
-    Ok(match strategy::answer(&region, &goal)? {
+    let outcome = match strategy::answer(&region, &goal)? {
         Outcome::Found(point) => Outcome::Found(solution(&point)),
         Outcome::Several(a, b) => {
             let (a, b) = (solution(&a), solution(&b));
@@ -77,7 +78,8 @@ fn solve_in_general(problem: &Problem) -> Result<Outcome, Halt> {
             Outcome::All(points)
         }
         other => other,
-    })
+    };
+    Ok(if is_sound { outcome } else { Outcome::Refuted })
 }
 
 /// Sorts in pieces, so that millions of points still answer to Ctrl-C.

@@ -64,4 +64,6 @@ pub enum Outcome {
     Endless,
     /// For `Goal::Minimize`: every solution has a better one.
     Unbounded,
+    /// What the engine found does not meet the constraints, which would be a bug in it.
+    Refuted,
 }
