@@ -105,6 +105,9 @@ fn run(args: &mut Args, runtime: &mut dyn Runtime, priced: bool) -> Result<Value
     } else {
         search::bfs(&mut states, starts)
     }?;
+    if search.best_cost().is_none() {
+        states.refuse_list_of_goals(args)?;
+    }
     Ok(Value::object(SearchValue {
         states: states.seen,
         search,

@@ -44,6 +44,18 @@ impl<'a> States<'a> {
         })
     }
 
+    /// A list is one state, so a list of goals is never reached, even where its items are.
+    pub fn refuse_list_of_goals(&self, args: &Args) -> Result<()> {
+        let Value::List(goals) = &args[GOAL] else { return Ok(()) };
+        let Some(reached) = goals.iter().find(|goal| self.seen.contains(goal).unwrap_or(false))
+        else {
+            return Ok(());
+        };
+        Err(Fault::new(format!("no state equals this list, but its item {reached:?} is a state"))
+            .hint("several goals are written as a set: `goal: {a, b}` or `goal: set(goals)`")
+            .argument(GOAL))
+    }
+
     #[inline(always)]
     fn state(&self, node: Node) -> Value {
         self.seen.at(node as usize).0.clone()
