@@ -12,6 +12,9 @@ use crate::resolve::tree::{Bounds, Node};
 use crate::value::print::write_display;
 use crate::value::{Dict, Fault, FieldName, Point, Range, Record, Set, Value};
 
+/// Past this length, copying a text costs more than allocating one.
+const LONG_TEXT: usize = 256;
+
 #[inline(always)]
 pub fn eval_all(
     operands: &[Operand],
@@ -103,16 +106,23 @@ impl Builder<'_> {
         let (pieces, span) = (self.operands(pieces), span.clone());
         closure(move |m, f| {
             let mut text = std::mem::take(&mut m.spare_text);
-            for piece in &pieces {
-                piece
-                    .look(m, f, |value| write_display(value, &mut text))?
-                    .map_err(|fault| m.fail(fault, &span))?;
+            let mut head = None;
+            for (i, piece) in pieces.iter().enumerate() {
+                let value = piece.eval(m, f)?;
+                // So that `s = f"{s}…"` grows a long text where it is.
+                if i == 0 && value.char_count().is_some_and(|count| count > LONG_TEXT) {
+                    head = Some(value);
+                    continue;
+                }
+                write_display(&value, &mut text).map_err(|fault| m.fail(fault, &span))?;
+                value.discard();
                 m.poll(&span)?;
             }
-            if text.len() > 1024 {
-                return Ok(text.into());
-            }
-            let built = text.as_str().into();
+            let built = match head {
+                Some(head) => head.appended(&text),
+                None if text.len() > LONG_TEXT => return Ok(text.into()),
+                None => text.as_str().into(),
+            };
             text.clear();
             m.spare_text = text;
             Ok(built)

@@ -37,6 +37,10 @@ fn survey(tables: &mut Tables, function: FnId, body: &Node) {
     let mut seen = FxHashSet::default();
     let mut has_effects = false;
     body.each(|node| {
+        if let Kind::Let(pattern, value) = &node.kind {
+            let held = functions_written_in(value);
+            pattern.each_var(&mut |var| tables[var].holds.clone_from(&held));
+        }
         has_effects |= calls_out(node);
         if let Kind::Closure(named) | Kind::CallFn { function: named, .. } = node.kind {
             names.push((named, node.span.clone()));
@@ -60,6 +64,17 @@ fn survey(tables: &mut Tables, function: FnId, body: &Node) {
     let facts = &mut tables[function];
     (facts.mentions, facts.names, facts.captures, facts.has_effects) =
         (mentions, names, captures, has_effects);
+}
+
+/// A lambda or a `fn` by name, alone or inside literals.
+fn functions_written_in(value: &Node) -> Vec<FnId> {
+    match &value.kind {
+        Kind::Closure(function) => vec![*function],
+        Kind::Tuple(items) | Kind::List(items) | Kind::Dict(items) | Kind::Record(_, items) => {
+            items.iter().flat_map(functions_written_in).collect()
+        }
+        _ => Vec::new(),
+    }
 }
 
 /// Whether this node itself prints, or runs code that cannot be known beforehand.
@@ -134,14 +149,15 @@ fn called_too_early(tables: &Tables, function: FnId) -> Option<Diagnostic> {
 
 /// The first `var` around a `memo fn` that it reads or changes, itself or through others.
 fn var_in_memo(tables: &Tables, memo: FnId) -> Option<Diagnostic> {
-    let is_around = |var: VarId| {
-        tables[var].mutable && (tables[var].is_global() || tables[memo].captures.contains(&var))
-    };
+    let mut locals_around = tables[memo].captures.clone();
     let mut seen = FxHashSet::from_iter([memo]);
     let mut pending: Vec<(FnId, Option<&Span>)> = vec![(memo, None)];
     while let Some((function, through)) = pending.pop() {
         let facts = &tables[function];
-        if let Some((var, span)) = facts.mentions.iter().find(|(var, _)| is_around(*var)) {
+        let is_around =
+            |(var, _): &&(VarId, Span)| tables[*var].is_global() || locals_around.contains(var);
+        let around: Vec<_> = facts.mentions.iter().filter(is_around).collect();
+        if let Some((var, span)) = around.iter().find(|(var, _)| tables[*var].mutable) {
             let (name, memo_name) =
                 (&tables[*var].name, tables[memo].name.as_deref().unwrap_or_default());
             let mut error =
@@ -154,13 +170,17 @@ fn var_in_memo(tables: &Tables, memo: FnId) -> Option<Diagnostic> {
                 "make `{name}` a `let`, copy it into one, or pass it as an argument"
             )));
         }
-        let replaceable =
-            facts.mentions.iter().filter_map(|(var, span)| Some((tables[*var].function?, span)));
-        for (named, span) in
-            facts.names.iter().map(|(named, span)| (*named, span)).chain(replaceable)
-        {
-            if seen.insert(named) {
-                pending.push((named, through.or(tables[named].name.as_ref().map(|_| span))));
+        for (var, span) in around {
+            for &held in tables[*var].holds.iter().chain(&tables[*var].function) {
+                if seen.insert(held) {
+                    locals_around.extend(&tables[held].captures);
+                    pending.push((held, through.or(Some(span))));
+                }
+            }
+        }
+        for (named, span) in &facts.names {
+            if seen.insert(*named) {
+                pending.push((*named, through.or(tables[*named].name.as_ref().map(|_| span))));
             }
         }
     }

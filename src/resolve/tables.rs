@@ -25,6 +25,8 @@ pub struct Variable {
     pub ready_at: usize,
     /// The `fn` that a name of the REPL stands for.
     pub function: Option<FnId>,
+    /// The functions written out in the value that it was declared with.
+    pub holds: Vec<FnId>,
 }
 
 impl Variable {
@@ -121,6 +123,7 @@ impl Tables {
             used: false,
             ready_at: 0,
             function: None,
+            holds: Vec::new(),
         });
         VarId(self.variables.len() - 1)
     }
