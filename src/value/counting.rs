@@ -6,7 +6,7 @@
 
 #![expect(unsafe_code, reason = "profiles showed these jumps at nearly every use of a value")]
 
-use std::mem::ManuallyDrop;
+use std::mem::{ManuallyDrop, MaybeUninit};
 use std::rc::Rc;
 
 use super::Value;
@@ -42,6 +42,24 @@ impl Value {
     #[inline(always)]
     pub fn is_same_allocation(&self, other: &Value) -> bool {
         self.counts().zip(other.counts()).is_some_and(|(a, b)| Rc::ptr_eq(&a, &b))
+    }
+
+    /// Moves the value out, leaving `Unset`.
+    #[inline(always)]
+    pub fn take(&mut self) -> Value {
+        // SAFETY: the original is forgotten, so the copy is the only owner.
+        let taken = unsafe { self.bits() };
+        std::mem::forget(std::mem::take(self));
+        taken
+    }
+
+    /// A copy that is not counted, read a word at a time. A value has nearly always just been
+    /// written as two words, and the processor stalls if they are read back as one.
+    #[inline(always)]
+    unsafe fn bits(&self) -> Value {
+        let words = (&raw const *self).cast::<MaybeUninit<u64>>();
+        // SAFETY: a value is two words, or this would not compile.
+        unsafe { std::mem::transmute([words.read_volatile(), words.add(1).read()]) }
     }
 
     /// `drop` for hot paths: a call is made only to free something.

@@ -126,12 +126,6 @@ impl Value {
         std::mem::replace(self, value).discard();
     }
 
-    /// Moves the value out, leaving `Unset`.
-    #[inline(always)]
-    pub fn take(&mut self) -> Value {
-        std::mem::take(self)
-    }
-
     #[inline(always)]
     pub fn is_unset(&self) -> bool {
         matches!(self, Value::Unset)
