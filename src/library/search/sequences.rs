@@ -10,7 +10,7 @@ use crate::value::{Fault, Record, Result, Runtime, Value, equal};
 
 pub(super) static BUILTINS: &[Builtin] = &[
     Builtin::calling("iterate(state, f, n)", iterate)
-        .doc("`f` applied `n` times, skipping ahead once a state repeats, as `==` judges it.")
+        .doc("`f` applied `n` times, skipping ahead once a state repeats. Sets and dicts repeat in any order.")
         .example("iterate(1, n => n * 2 % 1000, 10**18)", "376"),
     Builtin::calling("cycle(state, f)", find_cycle)
         .doc(
@@ -31,7 +31,7 @@ impl cycle::State for Value {
 
     #[inline]
     fn same(&self, other: &Value) -> Result<bool> {
-        equal(self, other).blame(0)
+        Ok(equal(self, other).blame(0)? && self.fine_print()? == other.fine_print()?)
     }
 }
 
