@@ -171,6 +171,7 @@ impl Builder<'_> {
             Kind::Change { forms, place, args } => self.change(forms, place, args, span),
             Kind::Require(constraint) => self.require(constraint),
             Kind::Objective { maximize, value } => self.objective(*maximize, value, span),
+            _ if self.may_solve => self.dropping_no_constraint(node),
             _ => {
                 let value = self.value_of(node);
                 closure(move |m, f| value(m, f).map(Value::discard))

@@ -372,6 +372,23 @@ impl Builder<'_> {
         })
     }
 
+    /// A statement that is not directly in a `solve` block, and so cannot state anything.
+    pub(super) fn dropping_no_constraint(&mut self, node: &Node) -> Stmt {
+        let (value, span) = (self.value_of(node), node.span.clone());
+        closure(move |m, f| match value(m, f)? {
+            Value::Constraints(_) => {
+                let fault = Fault::new("this constraint is dropped, so it would not hold").hint(
+                    "a function states only what it gives back: join its constraints with `and`",
+                );
+                Err(m.fail(fault, &span))
+            }
+            other => {
+                other.discard();
+                Ok(())
+            }
+        })
+    }
+
     pub(super) fn known(&mut self, node: &Node) -> Expr {
         let (value, span) = (self.expr(node), node.span.clone());
         closure(move |m, f| match value(m, f)? {

@@ -56,7 +56,7 @@ impl Pass<'_> {
             _ => {
                 let node = self.plain(expr).at(span);
                 match usage {
-                    Usage::Constraint if !is_effect(&node) => {
+                    Usage::Constraint if !is_effect(&node) || is_debug(&node) => {
                         return Kind::Require(Box::new(node)).at(span);
                     }
                     Usage::Dropped => self.check_dropped(&node),
@@ -232,4 +232,9 @@ fn inside(base: Node, step: Step, span: &Span) -> Kind {
         (base, Step::Index(index)) => Kind::Index(Box::new(base), Box::new(index)),
         (base, Step::Field(name)) => Kind::Field(Box::new(base), name),
     }
+}
+
+/// Unlike other calls that are made for their effect, this one gives back a constraint.
+fn is_debug(node: &Node) -> bool {
+    matches!(&node.kind, Kind::CallLibrary { forms, .. } if forms[0].builtin.name == "debug")
 }
