@@ -3,10 +3,10 @@
 use std::rc::Rc;
 use std::slice::from_ref;
 
-use super::calls::{fill, on_stack};
+use super::calls::fill;
 use super::operand::{Child, Fixed, Operand, Shape, fixing};
 use super::operators::{General, Operator, apply, with_operator};
-use super::reads::{PathStep, eval_keys, field_fault};
+use super::reads::{PathStep, eval_keys, field_fault, with_keys};
 use super::variables::{Slot, Variable};
 use super::{Builder, Eval, Expr, Frame, Machine, Site, Stmt, closure};
 use crate::diagnostic::Span;
@@ -184,13 +184,12 @@ fn at_place(root: Variable, steps: Vec<PathStep>, value: Operand, action: impl A
         action: impl Action,
     ) -> Stmt {
         closure(move |m, f| {
-            on_stack::<N, _>(
-                N,
+            with_keys::<N, _>(
+                &steps,
+                m,
+                f,
                 #[inline(always)]
-                |keys| {
-                    for (key, step) in keys.iter_mut().zip(&steps[..N]) {
-                        fill(key, step.index.eval(m, f)?);
-                    }
+                |m, f, keys| {
                     let value = value.eval(m, f)?;
                     let outcome = root.change(
                         m,

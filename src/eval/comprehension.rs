@@ -1,12 +1,13 @@
 //! Comprehensions: loops that hand each item to a collection, or to a library function.
 
 use super::library_calls::Callback;
-use super::loops::Each;
+use super::loops::{Each, NO_ITEMS};
 use super::machine::Jump;
 use super::operand::{Child, Operand};
 use super::{Builder, Eval, Expr, Frame, Machine, Site, Stmt, Test, UNCHECKED_DEPTH, closure};
 use crate::diagnostic::Span;
 use crate::engine::stack::deeper;
+use crate::library::Fold;
 use crate::resolve::tree::{Clause, Collect, Comprehension, Kind, Node};
 use crate::value::{self, Dict, Flow, Set, Sink, Value};
 
@@ -15,6 +16,7 @@ enum Output<'a, 'b> {
     List(&'a mut Vec<Value>),
     Set(&'a mut Set),
     Dict(&'a mut Dict),
+    Fold(&'a Fold, &'a mut Value, &'a Site),
     Library {
         /// `None` once it wants no more, if the loops must run on all the same.
         sink: Option<&'a mut Sink<'b>>,
@@ -45,6 +47,11 @@ impl Output<'_, '_> {
         match self {
             Output::List(list) => list.push(item),
             Output::Set(set) => drop(set.add(item).map_err(|fault| m.fail(fault, span))?),
+            Output::Fold(fold, state, site) => match (fold.step)(state, item) {
+                Ok(Flow::Continue) => {}
+                Ok(Flow::Stop) => return Err(m.leave(Jump::StopFeeding)),
+                Err(fault) => return Err(m.fail_at(fault.argument(0), site)),
+            },
             Output::Library { sink: Some(take), site, may_stop } => {
                 match take(&mut Callback::new(m, site), item) {
                     Ok(Flow::Continue) => {}
@@ -98,6 +105,21 @@ impl Stream {
             Err(_) if m.jump != Jump::StopFeeding => Err(m.suspend()),
             _ => Ok(()),
         }
+    }
+
+    /// Whether `fold` would run it as far as it must.
+    pub fn suits(&self, fold: Fold) -> bool {
+        !(self.must_finish && fold.may_stop)
+    }
+
+    pub fn folded(self, fold: Fold, site: Box<Site>) -> Expr {
+        closure(move |m, f| {
+            let mut state = Value::Unset;
+            match (self.run)(m, f, &mut Output::Fold(&fold, &mut state, &site)) {
+                Err(unwind) if m.jump != Jump::StopFeeding => Err(unwind),
+                _ => m.check(fold.finish(state), &site),
+            }
+        })
     }
 
     pub fn collect(&self, m: &mut Machine, f: &mut Frame) -> Eval<Value> {
@@ -182,15 +204,19 @@ fn one_loop(each: Each, filters: Box<[Filter]>, tail: Tail) -> Loop {
     let gives_one_each = matches!(tail, Tail::Item(..))
         && filters.iter().all(|filter| matches!(filter, Filter::Let(_)));
     Box::new(move |m, f, output| {
-        let may_stop = matches!(output, Output::Library { may_stop: true, .. });
-        let items = each.items(m, f, may_stop)?;
+        let may_stop = matches!(
+            output,
+            Output::Library { may_stop: true, .. } | Output::Fold(Fold { may_stop: true, .. }, ..)
+        );
+        let mut items = NO_ITEMS;
+        each.start(m, f, may_stop, &mut items)?;
         if let (true, Output::List(list)) = (gives_one_each, &mut *output) {
             each.reserve(m, &items, list)?;
         }
         each.run(
             m,
             f,
-            items,
+            &mut items,
             #[inline(always)]
             |m, f| {
                 for filter in &filters {

@@ -2,6 +2,7 @@
 
 use std::mem::discriminant;
 
+use super::calls::{eval_into, on_stack};
 use super::operand::{Child, Fixed, Operand, Shape, fixing};
 use super::{Builder, Eval, Expr, Frame, Machine, Site, Test, closure};
 use crate::resolve::tree::{Kind, Node};
@@ -199,6 +200,13 @@ impl Builder<'_> {
         {
             return membership(op, self.operand(left), self.dict_for_its_keys(&args[0]), site);
         }
+        if let (CompareOp::In | CompareOp::NotIn, Kind::Tuple(items) | Kind::List(items)) =
+            (op, &right.kind)
+            && items.len() <= MOST_WRITTEN
+            && !self.may_solve
+        {
+            return among_written(op, self.operand(left), self.operands(items), site);
+        }
         let (left, right) = (self.shape(left), self.shape(right));
         let is_equality = matches!(op, CompareOp::Equal | CompareOp::NotEqual);
         match right {
@@ -335,6 +343,21 @@ fn membership(op: CompareOp, item: Operand, collection: Operand, site: Box<Site>
             .map_err(|fault| m.fail_at(explained(fault, op, &item, &collection), &site));
         item.discard();
         collection.discard();
+        Ok(found? == (op == CompareOp::In))
+    })
+}
+
+const MOST_WRITTEN: usize = 4;
+
+/// `x in (a, b, c)`, without making the tuple.
+fn among_written(op: CompareOp, item: Operand, written: Box<[Operand]>, site: Box<Site>) -> Test {
+    closure(move |m, f| {
+        let item = item.eval(m, f)?;
+        let found = on_stack::<MOST_WRITTEN, _>(written.len(), |values| {
+            eval_into(values, &written, m, f)?;
+            m.check(access::is_among(values, &item), &site)
+        });
+        item.discard();
         Ok(found? == (op == CompareOp::In))
     })
 }

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use super::assign::change_inside;
 use super::calls::{arrange, eval_into, fill, on_stack, with_frame};
 use super::comprehension::Stream;
-use super::operand::{Child, Operand};
-use super::reads::{PathStep, eval_keys};
+use super::operand::Operand;
+use super::reads::{PathStep, eval_keys, with_keys};
 use super::variables::Variable;
 use super::{Builder, Closure, Eval, Expr, Frame, Machine, Site, closure};
 use crate::diagnostic::{Source, Span, decode_input};
@@ -14,7 +14,7 @@ use crate::engine::stack::deeper;
 use crate::library::{Args, Quick, Run};
 use crate::resolve::tree::{Form, Node, Place};
 use crate::resolve::{fitting_forms, mismatch_message};
-use crate::value::{Blame, Fault, Result, Runtime, Sink, Value};
+use crate::value::{Blame, Fault, Result, Runtime, Sink, Value, discard_all};
 
 /// The running script, as the library function called at `site` sees it.
 pub struct Callback<'a> {
@@ -40,14 +40,18 @@ impl Runtime for Callback<'_> {
         }
         if let [only] = args
             && self.m.requires_several(function)
-            && let Some(items) = only.as_seq()
+            && let Some(len) = only.as_seq().map(|items| items.len())
         {
-            return with_frame(items.len(), |parts| {
-                parts
-                    .iter_mut()
-                    .zip(items.iter())
-                    .for_each(|(part, item)| fill(part, item.clone()));
-                self.m.call_function(function, parts, &[], self.site).map_err(Fault::whole)
+            return with_frame(len, |parts| {
+                let whole = only.take();
+                for (part, item) in parts.iter_mut().zip(whole.as_seq().iter().flat_map(|it| &**it))
+                {
+                    fill(part, item.clone());
+                }
+                whole.discard();
+                self.m.call_plainly(function, parts, self.site).unwrap_or_else(|| {
+                    self.m.call_function(function, parts, &[], self.site).map_err(Fault::whole)
+                })
             });
         }
         self.m.call_function(function, args, &[], self.site).map_err(Fault::whole)
@@ -148,7 +152,7 @@ impl Machine {
             _ => forms_fitting(name, args.len() - names.len(), names)?,
         };
         let form = choose(&forms, args);
-        let quickly = match (form.builtin.quick, &*args) {
+        let quickly = match (form.builtin.shortcut(args.len()), &*args) {
             (Some(Quick::One(shortcut)), [only]) if names.is_empty() => shortcut(only),
             (Some(Quick::Two(shortcut)), [a, b]) if names.is_empty() => shortcut(a, b),
             _ => None,
@@ -245,23 +249,35 @@ struct Change {
 }
 
 impl Change {
-    /// For a whole variable and a function of one form, whose `N` slots are filled in order.
-    #[inline(always)]
-    fn run_plainly<const N: usize>(
-        &self,
-        m: &mut Machine,
-        f: &mut Frame,
+    /// For `STEPS` steps and a function of one form, whose `N` slots are filled in order.
+    fn plainly<const STEPS: usize, const N: usize, T: Outcome>(
+        self,
         change: fn(&mut Value, &mut Args) -> Result<Value>,
-    ) -> Eval<Value> {
-        on_stack::<N, _>(
-            N,
-            #[inline(always)]
-            |args| {
-                eval_into(&mut args[1..], &self.args[..N - 1], m, f)?;
-                let outcome = self.root.change(m, f, |target| change(target, &mut Args(args)))?;
-                m.check(outcome, &self.dispatch.site)
-            },
-        )
+    ) -> Closure<T> {
+        closure(move |m, f| {
+            let (steps, site) = (&self.steps[..STEPS], &*self.dispatch.site);
+            let outcome = with_keys::<STEPS, _>(
+                steps,
+                m,
+                f,
+                #[inline(always)]
+                |m, f, keys| {
+                    on_stack::<N, _>(
+                        N,
+                        #[inline(always)]
+                        |args| {
+                            eval_into(&mut args[1..], &self.args[..N - 1], m, f)?;
+                            self.root.change(m, f, |base| {
+                                change_inside(base, steps, keys, |target| {
+                                    change(target, &mut Args(args)).map_err(|fault| (fault, site))
+                                })
+                            })
+                        },
+                    )
+                },
+            )?;
+            outcome.map(T::of).map_err(|(fault, site)| m.fail_at(fault, site))
+        })
     }
 
     #[inline(always)]
@@ -292,6 +308,11 @@ impl Builder<'_> {
     pub(super) fn call_library(&mut self, forms: &[Form], args: &[Node], span: &Span) -> Expr {
         let dispatch = Dispatch::new(forms, Site::new(span, args.iter().map(|arg| &arg.span)));
         if let Some(stream) = args.first().and_then(|first| self.stream(first)) {
+            if let ([_], Some(fold)) = (args, forms.iter().find_map(|form| form.builtin.fold))
+                && stream.suits(fold)
+            {
+                return stream.folded(fold, dispatch.site);
+            }
             let others = self.operands(&args[1..]);
             return closure(move |m, f| {
                 with_frame(dispatch.width, |args| {
@@ -300,28 +321,14 @@ impl Builder<'_> {
                 })
             });
         }
-        let mut shortcuts =
-            forms.iter().filter(|form| form.is_in_order).filter_map(|form| form.builtin.quick);
-        match args {
-            [only]
-                if let Some(Quick::One(shortcut)) =
-                    shortcuts.find(|quick| matches!(quick, Quick::One(_))) =>
-            {
-                let only = self.operand(only);
-                closure(move |m, f| {
-                    let value = only.eval(m, f)?;
-                    let Some(result) = shortcut(&value) else {
-                        return dispatch.call_with(m, [value]);
-                    };
-                    value.discard();
-                    Ok(result)
-                })
+        let mut in_order = forms.iter().filter(|form| form.is_in_order);
+        match in_order.find_map(|form| form.builtin.shortcut(args.len())) {
+            Some(Quick::One(shortcut)) => self.shortcut(args, dispatch, move |[a]| shortcut(a)),
+            Some(Quick::Two(shortcut)) => {
+                self.shortcut(args, dispatch, move |[a, b]| shortcut(a, b))
             }
-            [a, b]
-                if let Some(Quick::Two(shortcut)) =
-                    shortcuts.find(|quick| matches!(quick, Quick::Two(_))) =>
-            {
-                self.shortcut_of_two(shortcut, a, b, dispatch)
+            Some(Quick::Three(shortcut)) => {
+                self.shortcut(args, dispatch, move |[a, b, c]| shortcut(a, b, c))
             }
             _ if let [Form { builtin, is_in_order: true, width: ..=3, .. }] = forms
                 && let Run::Plain(run) = builtin.run =>
@@ -354,19 +361,18 @@ impl Builder<'_> {
         }
     }
 
-    fn shortcut_of_two(
+    fn shortcut<const N: usize>(
         &mut self,
-        shortcut: fn(&Value, &Value) -> Option<Value>,
-        a: &Node,
-        b: &Node,
+        args: &[Node],
         dispatch: Dispatch,
+        shortcut: impl Fn(&[Value; N]) -> Option<Value> + 'static,
     ) -> Expr {
-        let (a, b) = (self.operand(a), self.operand(b));
+        let args: [Operand; N] = std::array::from_fn(|at| self.operand(&args[at]));
         closure(move |m, f| {
-            let (a, b) = (a.eval(m, f)?, b.eval(m, f)?);
-            let Some(result) = shortcut(&a, &b) else { return dispatch.call_with(m, [a, b]) };
-            a.discard();
-            b.discard();
+            let mut values = [const { Value::Unset }; N];
+            eval_into(&mut values, &args, m, f)?;
+            let Some(result) = shortcut(&values) else { return dispatch.call_with(m, values) };
+            discard_all(values);
             Ok(result)
         })
     }
@@ -389,25 +395,19 @@ impl Builder<'_> {
             args: self.operands(args),
             dispatch,
         };
-        match (forms, &change.steps[..]) {
-            ([form], [])
-                if let (Run::Changing(run), true) =
-                    (form.builtin.run, form.is_in_order && form.width == args.len() + 1) =>
-            {
-                match form.width {
-                    1 => {
-                        return closure(move |m, f| Ok(T::of(change.run_plainly::<1>(m, f, run)?)));
-                    }
-                    2 => {
-                        return closure(move |m, f| Ok(T::of(change.run_plainly::<2>(m, f, run)?)));
-                    }
-                    _ => {}
-                }
+        if let [form] = forms
+            && let Run::Changing(run) = form.builtin.run
+            && form.is_in_order
+            && form.width == args.len() + 1
+        {
+            match (change.steps.len(), form.width) {
+                (0, 1) => return change.plainly::<0, 1, T>(run),
+                (0, 2) => return change.plainly::<0, 2, T>(run),
+                (1, 1) => return change.plainly::<1, 1, T>(run),
+                (1, 2) => return change.plainly::<1, 2, T>(run),
+                (2, 2) => return change.plainly::<2, 2, T>(run),
+                _ => {}
             }
-            _ => {}
-        }
-        if change.steps.is_empty() {
-            return closure(move |m, f| change.run(m, f, &[]).map(T::of));
         }
         closure(move |m, f| {
             let keys = eval_keys(&change.steps, m, f)?;

@@ -75,6 +75,14 @@ impl Ends {
         })
     }
 
+    /// The same, as the nearest machine int.
+    #[inline(always)]
+    pub fn clamped(&self, m: &mut Machine, index: usize, value: Value) -> Eval<i64> {
+        let Value::Int(n) = value else { return Ok(self.whole(m, index, &value)?.saturated()) };
+        std::mem::forget(value);
+        Ok(n)
+    }
+
     pub fn range(&self, m: &mut Machine, start: &Value, end: Option<&Value>) -> Eval<Value> {
         let start = self.whole(m, 0, start)?;
         let end = end.map(|end| self.whole(m, 1, end)).transpose()?;

@@ -1,36 +1,40 @@
 //! `while`, and the `for` of both statements and comprehensions.
 
+use std::rc::Rc;
+
 use super::literals::{Ends, eval_all};
 use super::machine::Jump;
-use super::operand::{Child, Operand};
+use super::operand::{Child, NOWHERE, Operand};
 use super::patterns::Matcher;
 use super::template::Template;
 use super::{Builder, Eval, Frame, Machine, Site, Stmt, closure, progress};
 use crate::diagnostic::Span;
 use crate::engine::limits::afford;
-use crate::library::Args;
-use crate::resolve::tree::{Kind, Node, Pattern};
-use crate::value::{self, Items, Range, Value};
+use crate::library::{Args, OneByOne};
+use crate::resolve::tree::{Kind, Node, Pattern, PatternKind};
+use crate::value::{Items, Range, Value};
+
+pub const NO_ITEMS: Items = Items::Ints(0..0);
 
 /// `for pattern in items`
 pub struct Each {
     pattern: Matcher,
     source: Source,
+    /// For `(i, pattern) in items.enumerate()`, the slot of `i`; `NOWHERE` if it is `_`.
+    counter: Option<usize>,
     span: Span,
 }
 
 enum Source {
     /// A range written out, which need not be built.
     Counting(Ends),
-    /// `items.enumerate()`, whose list need not be built.
-    Numbered(Operand),
     /// A library function that can give its items one by one.
     Library(Box<LazyCall>),
     Items(Operand),
 }
 
 struct LazyCall {
-    items: fn(&mut Args) -> value::Result<Items>,
+    items: OneByOne,
     args: Box<[Operand]>,
     site: Box<Site>,
 }
@@ -77,10 +81,9 @@ impl Each {
         &self,
         m: &mut Machine,
         f: &mut Frame,
-        mut items: Items,
+        items: &mut Items,
         mut pass: impl FnMut(&mut Machine, &mut Frame) -> Eval<bool>,
     ) -> Eval<()> {
-        let is_numbered = matches!(self.source, Source::Numbered(_));
         let total = if m.in_loop { 0 } else { items.total().unwrap_or(0) };
         m.looping(
             total,
@@ -96,8 +99,8 @@ impl Each {
                         pass(m, f)
                     },
                 );
-                if let (Items::Ints(ints), Some(slot), false) =
-                    (&items, self.pattern.local(), is_numbered)
+                if let (Items::Ints(ints), Some(slot), None) =
+                    (&*items, self.pattern.local(), self.counter)
                 {
                     for n in ints.clone() {
                         f[slot].set(Value::Int(n));
@@ -107,10 +110,15 @@ impl Each {
                     }
                     return Ok(());
                 }
-                let mut count = 0;
-                while self.bind_next(m, f, &mut items, is_numbered.then_some(count))? && pass(m, f)?
-                {
-                    count += 1;
+                let (counter, mut count) = (self.counter.unwrap_or(NOWHERE), 0);
+                while self.bind_next(m, f, items)? {
+                    if let Some(counter) = f.get_mut(counter) {
+                        counter.set(Value::Int(count));
+                        count += 1;
+                    }
+                    if !pass(m, f)? {
+                        break;
+                    }
                 }
                 Ok(())
             },
@@ -119,94 +127,95 @@ impl Each {
 
     /// Room in `list` for one item from each pass, unless a template decides how many there are.
     pub fn reserve(&self, m: &mut Machine, items: &Items, list: &mut Vec<Value>) -> Eval<()> {
-        let passes = items.total().filter(|_| self.pattern.template().is_none()).unwrap_or(0);
+        let passes = items.total().filter(|_| !self.pattern.is_template()).unwrap_or(0);
         afford::<Value>(passes).map_err(|halt| m.fail(halt.into(), &self.span))?;
         list.reserve(passes);
         Ok(())
     }
 
+    /// Replaces `NO_ITEMS` with the loop's own, which is much quicker than giving them back.
     /// Unless the loop `may_stop` before its end, an endless range is an error.
     #[inline(always)]
-    pub fn items(&self, m: &mut Machine, f: &mut Frame, may_stop: bool) -> Eval<Items> {
-        let (value, may_stop) = match &self.source {
+    pub fn start(
+        &self,
+        m: &mut Machine,
+        f: &mut Frame,
+        may_stop: bool,
+        items: &mut Items,
+    ) -> Eval<()> {
+        let mut put = |found| std::mem::forget(std::mem::replace(items, found));
+        let value = match &self.source {
             Source::Counting(ends) => match ends.eval(m, f)? {
-                (Value::Int(start), Some(Value::Int(end))) if end < i64::MAX => {
-                    return Ok(Items::Ints(start..end + i64::from(ends.inclusive)));
+                both @ (Value::Int(start), Some(Value::Int(end))) if end < i64::MAX => {
+                    std::mem::forget(both);
+                    put(Items::Ints(start..end + i64::from(ends.inclusive)));
+                    return Ok(());
                 }
-                (start, end) => (ends.range(m, &start, end.as_ref())?, may_stop),
+                (start, end) => ends.range(m, &start, end.as_ref())?,
             },
-            Source::Library(call) => return call.items(m, f),
-            Source::Numbered(items) => (items.eval(m, f)?, false),
-            Source::Items(items) => (items.eval(m, f)?, may_stop),
+            Source::Library(call) => return call.items(m, f).map(put),
+            Source::Items(items) => items.eval(m, f)?,
         };
-        match value.into_items() {
-            Ok(Items::Range(range)) if !may_stop && range.end.is_none() => {
-                Err(m.fail(Range::endless(), &self.span))
-            }
-            Ok(items) => Ok(items),
-            Err(fault) => Err(m.fail(fault, &self.span)),
+        match value {
+            Value::List(list) => put(Items::List(list, 0)),
+            other => return self.start_otherwise(m, other, may_stop, items),
         }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn start_otherwise(
+        &self,
+        m: &mut Machine,
+        value: Value,
+        may_stop: bool,
+        items: &mut Items,
+    ) -> Eval<()> {
+        *items = value.into_items().map_err(|fault| m.fail(fault, &self.span))?;
+        let must_end = !may_stop || self.counter.is_some();
+        if must_end && matches!(items, Items::Range(range) if range.end.is_none()) {
+            return Err(m.fail(Range::endless(), &self.span));
+        }
+        Ok(())
     }
 
     /// Gives false when there are no more items.
     #[inline(always)]
-    fn bind_next(
-        &self,
-        m: &mut Machine,
-        f: &mut Frame,
-        items: &mut Items,
-        number: Option<i64>,
-    ) -> Eval<bool> {
-        match (self.pattern.local(), number) {
-            (Some(slot), None) => Ok(items.next().map(|item| f[slot].set(item)).is_some()),
-            (None, None)
-                if let Items::List(..) | Items::Owned(_) | Items::Set(..) = items
-                    && self.pattern.template().is_none() =>
-            {
-                match items.next() {
-                    Some(item) => self.pattern.bind(m, f, item).map(|()| true),
-                    None => Ok(false),
-                }
+    fn bind_next(&self, m: &mut Machine, f: &mut Frame, items: &mut Items) -> Eval<bool> {
+        if let Some(slot) = self.pattern.local() {
+            return Ok(items.next().map(|item| f[slot].set(item)).is_some());
+        }
+        match items {
+            _ if self.pattern.is_template() => self.read_next(m, f, items),
+            Items::List(list, at) if Rc::strong_count(list) > 1 => {
+                *at += 1;
+                let Some(item) = list.get(*at - 1) else { return Ok(false) };
+                self.pattern.bind_borrowed(m, f, item).map(|()| true)
             }
-            _ => self.take_apart_next(m, f, items, number),
+            _ => self.take_apart_next(m, f, items),
         }
     }
 
     #[inline(never)]
-    fn take_apart_next(
-        &self,
-        m: &mut Machine,
-        f: &mut Frame,
-        items: &mut Items,
-        number: Option<i64>,
-    ) -> Eval<bool> {
-        if let (Some(template), None) = (self.pattern.template(), number) {
-            return self.read_next(m, f, items, template);
-        }
-        let entry = match number {
-            Some(number) => items.next().map(|item| (Value::Int(number), item)),
-            None if items.gives_entries() && self.pattern.is_pair() => items.next_entry(),
-            None => {
-                return items
-                    .next()
-                    .map_or(Ok(false), |item| self.pattern.bind(m, f, item).map(|()| true));
+    fn take_apart_next(&self, m: &mut Machine, f: &mut Frame, items: &mut Items) -> Eval<bool> {
+        let bound = match items {
+            Items::Rows(rows, _) => {
+                let make = rows.maker();
+                rows.next_row().map(|row| self.pattern.bind_row(m, f, row, make))
             }
+            _ if items.gives_entries() && self.pattern.is_pair() => {
+                items.next_entry().map(|(a, b)| self.pattern.bind_pair(m, f, a, b))
+            }
+            _ => items.next().map(|item| self.pattern.bind(m, f, item)),
         };
-        entry.map_or(Ok(false), |(first, second)| {
-            self.pattern.bind_pair(m, f, first, second).map(|()| true)
-        })
+        Ok(bound.transpose()?.is_some())
     }
 
     /// A template reads a text as a run of matches, and skips the blank ones among other items.
-    fn read_next(
-        &self,
-        m: &mut Machine,
-        f: &mut Frame,
-        items: &mut Items,
-        template: &Template,
-    ) -> Eval<bool> {
+    #[inline(never)]
+    fn read_next(&self, m: &mut Machine, f: &mut Frame, items: &mut Items) -> Eval<bool> {
         if let Items::Text(text, at) = items {
-            return template.bind_next(m, f, text, at);
+            return Template::bind_next(self.pattern.templates(), m, f, text, at);
         }
         let is_blank =
             |item: &Value| item.as_str().is_some_and(|text| text.trim_start().is_empty());
@@ -229,20 +238,34 @@ fn goes_on(m: &Machine, pass: Eval<()>) -> Eval<bool> {
 
 impl Builder<'_> {
     pub(super) fn each(&mut self, pattern: &Pattern, items: &Node) -> Each {
+        if let Some((counter, pattern, items)) = self.numbered(pattern, items) {
+            return Each { counter: Some(counter), ..self.plain_each(pattern, items) };
+        }
+        self.plain_each(pattern, items)
+    }
+
+    /// The parts of `(i, pattern) in items.enumerate()`.
+    fn numbered<'n>(
+        &self,
+        pattern: &'n Pattern,
+        items: &'n Node,
+    ) -> Option<(usize, &'n Pattern, &'n Node)> {
+        let (PatternKind::Sequence { items: parts, rest: None }, Kind::CallLibrary { forms, args }) =
+            (&pattern.kind, &items.kind)
+        else {
+            return None;
+        };
+        let ([number, pattern], [items]) = (&parts[..], &args[..]) else { return None };
+        let counter = self.matcher(number).plain_slot()?;
+        (forms[0].builtin.name == "enumerate" && !items.is_stream() && !pattern.is_template())
+            .then_some((counter, pattern, items))
+    }
+
+    fn plain_each(&mut self, pattern: &Pattern, items: &Node) -> Each {
         let source = match &items.kind {
             Kind::Range(bounds) => Source::Counting(self.ends(bounds)),
-            Kind::CallLibrary { forms, args }
-                if forms[0].builtin.name == "enumerate"
-                    && args.len() == 1
-                    && !args[0].is_stream() =>
-            {
-                Source::Numbered(self.operand(&args[0]))
-            }
-            Kind::CallLibrary { forms, args }
-                if let [form] = &forms[..]
-                    && let Some(one_by_one) = form.builtin.one_by_one
-                    && form.is_in_order
-                    && form.width == args.len() =>
+            Kind::CallLibrary { args, .. }
+                if let Some(one_by_one) = items.one_by_one().filter(|_| !pattern.is_template()) =>
             {
                 let site = Site::new(&items.span, args.iter().map(|arg| &arg.span));
                 Source::Library(Box::new(LazyCall {
@@ -253,17 +276,18 @@ impl Builder<'_> {
             }
             _ => Source::Items(self.operand(items)),
         };
-        Each { pattern: self.matcher(pattern), source, span: items.span.clone() }
+        Each { pattern: self.matcher(pattern), source, counter: None, span: items.span.clone() }
     }
 
     pub(super) fn for_loop(&mut self, pattern: &Pattern, items: &Node, body: &Node) -> Stmt {
         let (each, body) = (self.each(pattern, items), self.body(body));
         closure(move |m, f| {
-            let items = each.items(m, f, true)?;
+            let mut items = NO_ITEMS;
+            each.start(m, f, true, &mut items)?;
             each.run(
                 m,
                 f,
-                items,
+                &mut items,
                 #[inline(always)]
                 |m, f| {
                     let pass = body.eval(m, f);

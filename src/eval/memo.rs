@@ -52,8 +52,7 @@ fn is_plain(arg: &Value) -> bool {
 fn key_of(args: &[Value]) -> Value {
     match args {
         [only] => only.clone(),
-        [a, b] => Value::pair(a.clone(), b.clone()),
-        _ => Value::inline_tuple(args).unwrap_or_else(|| Value::tuple(args.iter().cloned())),
+        _ => Value::tuple_from(args),
     }
 }
 

@@ -31,7 +31,7 @@ pub trait Operator: 'static {
 }
 
 macro_rules! operators {
-    ($($name:ident: $general:ident, $ints:expr, $wide:expr $(, $points:tt)?;)*) => {
+    ($($name:ident: $general:ident, $ints:expr, $wide:expr $(, $points:expr)?;)*) => {
         $(
             pub struct $name;
 
@@ -51,8 +51,8 @@ macro_rules! operators {
                 $(
                     #[inline(always)]
                     fn points(a: &Value, b: &Value) -> Option<Value> {
-                        let (Value::Point(a), Value::Point(b)) = (a, b) else { return None };
-                        value::Point::checked(a.x() $points b.x(), a.y() $points b.y()).map(Value::Point)
+                        let ((ax, ay), (bx, by)) = $points(a, b)?;
+                        value::Point::checked(Self::ints(ax, bx)?, Self::ints(ay, by)?).map(Value::Point)
                     }
                 )?
             }
@@ -74,12 +74,12 @@ macro_rules! operators {
 }
 
 operators! {
-    Add: add, i64::checked_add, i128::checked_add, +;
-    Subtract: subtract, i64::checked_sub, i128::checked_sub, -;
-    Multiply: multiply, i64::checked_mul, i128::checked_mul;
+    Add: add, i64::checked_add, i128::checked_add, two_points;
+    Subtract: subtract, i64::checked_sub, i128::checked_sub, two_points;
+    Multiply: multiply, i64::checked_mul, i128::checked_mul, scaled_point;
     Divide: divide, exact_quotient, |_, _| None;
     FloorDivide: floor_divide, floor_div, |a: i128, b| (b > 0).then(|| a.div_euclid(b));
-    Modulo: modulo, floor_mod, wide_modulo;
+    Modulo: modulo, floor_mod, wide_modulo, scaled_point;
     Power: power, small_power, |_, _| None;
     BitOr: bit_or, |a, b| Some(a | b), |a, b| Some(a | b);
     BitXor: bit_xor, |a, b| Some(a ^ b), |a, b| Some(a ^ b);
@@ -112,6 +112,24 @@ impl Operator for HighBits {
     #[inline(always)]
     fn ints(a: i64, power_of_two: i64) -> Option<i64> {
         Some(a >> power_of_two.trailing_zeros())
+    }
+}
+
+type Coordinates = ((i64, i64), (i64, i64));
+
+#[inline(always)]
+fn two_points(a: &Value, b: &Value) -> Option<Coordinates> {
+    let (Value::Point(a), Value::Point(b)) = (a, b) else { return None };
+    Some(((a.x(), a.y()), (b.x(), b.y())))
+}
+
+/// Two points, or a point and an int that serves for both of its coordinates.
+#[inline(always)]
+fn scaled_point(a: &Value, b: &Value) -> Option<Coordinates> {
+    match (a, b) {
+        (Value::Point(a), &Value::Int(n)) => Some(((a.x(), a.y()), (n, n))),
+        (&Value::Int(n), Value::Point(b)) => Some(((n, n), (b.x(), b.y()))),
+        _ => two_points(a, b),
     }
 }
 

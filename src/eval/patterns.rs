@@ -1,6 +1,7 @@
 //! Fitting a value to a pattern, and saying why it does not fit.
 
 use std::rc::Rc;
+use std::slice::from_ref;
 
 use super::machine::Unwind;
 use super::operand::NOWHERE;
@@ -17,6 +18,7 @@ pub struct Matcher {
     pub leading: Option<u64>,
     /// For a sequence of nothing but local names and `_`, which is `NOWHERE`.
     plain_slots: Option<Box<[usize]>>,
+    is_template: bool,
     span: Span,
 }
 
@@ -62,15 +64,18 @@ impl Builder<'_> {
         };
         let leading =
             if let Some(Shape::Literal(literal)) = first { literal.leading_word() } else { None };
-        let slot_of = |item: &Matcher| {
-            if let Shape::Ignore = item.shape { Some(NOWHERE) } else { item.local() }
-        };
         let plain_slots = if let Shape::Sequence(items) = &shape {
-            items.iter().map(slot_of).collect()
+            items.iter().map(Matcher::plain_slot).collect()
         } else {
             None
         };
-        Matcher { shape, leading, plain_slots, span: pattern.span.clone() }
+        Matcher {
+            shape,
+            leading,
+            plain_slots,
+            is_template: pattern.is_template(),
+            span: pattern.span.clone(),
+        }
     }
 }
 
@@ -86,8 +91,23 @@ impl Matcher {
         matches!(&self.shape, Shape::Sequence(items) if items.len() == 2)
     }
 
-    pub fn template(&self) -> Option<&Template> {
-        if let Shape::Template(template) = &self.shape { Some(template) } else { None }
+    /// The slot of a local name, or `NOWHERE` for `_`.
+    pub fn plain_slot(&self) -> Option<usize> {
+        if let Shape::Ignore = self.shape { Some(NOWHERE) } else { self.local() }
+    }
+
+    #[inline(always)]
+    pub fn is_template(&self) -> bool {
+        self.is_template
+    }
+
+    /// The templates that it is, or is a choice of.
+    pub fn templates(&self) -> impl Iterator<Item = &Template> + Clone {
+        let options =
+            if let Shape::Either(options) = &self.shape { options } else { from_ref(self) };
+        options.iter().filter_map(|option| {
+            if let Shape::Template(template) = &option.shape { Some(&**template) } else { None }
+        })
     }
 
     /// False only if a value with this leading word cannot fit.
@@ -104,6 +124,7 @@ impl Matcher {
                 equal(value, wanted).map_err(|fault| m.fail(fault, &self.span))
             }
             Shape::Ignore => Ok(true),
+            _ if self.plain_slots.is_some() => Ok(self.fits_plainly(f, value)),
             _ => self.fit(m, f, value, Strictness::Exact),
         }
     }
@@ -130,20 +151,59 @@ impl Matcher {
 
     #[inline(never)]
     fn bind_otherwise(&self, m: &mut Machine, f: &mut Frame, value: Value) -> Eval<()> {
-        if let Some(slots) = &self.plain_slots
-            && let Some(items) = value.as_seq()
-            && items.len() == slots.len()
-        {
-            for (&slot, item) in slots.iter().zip(items.iter()) {
-                if let Some(slot) = f.get_mut(slot) {
-                    slot.set(item.clone());
-                }
-            }
-        } else if !self.fit(m, f, &value, Strictness::Forgiving)? {
-            return Err(self.misfit(m, f, &value));
-        }
+        let bound = self.bind_borrowed(m, f, &value);
         value.discard();
-        Ok(())
+        bound
+    }
+
+    /// `bind` for a value that stays where it is.
+    #[inline(always)]
+    pub fn bind_borrowed(&self, m: &mut Machine, f: &mut Frame, value: &Value) -> Eval<()> {
+        if self.fits_plainly(f, value) || self.fit(m, f, value, Strictness::Forgiving)? {
+            return Ok(());
+        }
+        Err(self.misfit(m, f, value))
+    }
+
+    /// `bind` for the tuple or list that `make` would give.
+    #[inline(always)]
+    pub fn bind_row(
+        &self,
+        m: &mut Machine,
+        f: &mut Frame,
+        row: &[Value],
+        make: fn(&[Value]) -> Value,
+    ) -> Eval<()> {
+        match &self.shape {
+            Shape::Sequence(patterns)
+                if patterns.len() == row.len()
+                    && fit_all(patterns, m, f, row, Strictness::Forgiving)? =>
+            {
+                Ok(())
+            }
+            _ => self.bind_otherwise(m, f, make(row)),
+        }
+    }
+
+    /// Binds a sequence of plain names, if that is what the pattern is and the value fits it.
+    #[inline(always)]
+    fn fits_plainly(&self, f: &mut Frame, value: &Value) -> bool {
+        let Some(slots) = &self.plain_slots else { return false };
+        let mut set = |slot: usize, item: &Value| {
+            if let Some(slot) = f.get_mut(slot) {
+                slot.set(item.clone());
+            }
+        };
+        if let (&[x, y], Value::Point(point)) = (&**slots, value) {
+            set(x, &Value::Int(point.x()));
+            set(y, &Value::Int(point.y()));
+            return true;
+        }
+        let Some(items) = value.as_seq().filter(|items| items.len() == slots.len()) else {
+            return false;
+        };
+        slots.iter().zip(items.iter()).for_each(|(&slot, item)| set(slot, item));
+        true
     }
 
     /// `bind` for a pair that has not been made.
@@ -307,7 +367,7 @@ fn fit_all(
                     return Ok(false);
                 }
             }
-            _ if pattern.fit(m, f, item, strictness)? => {}
+            _ if pattern.fits_plainly(f, item) || pattern.fit(m, f, item, strictness)? => {}
             _ => return Ok(false),
         }
     }

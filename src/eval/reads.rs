@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::assign::Sited;
+use super::calls::{fill, on_stack};
 use super::operand::{Child, Operand, Shape};
 use super::variables::Variable;
 use super::{Builder, Eval, Expr, Frame, Machine, Site, closure};
@@ -31,27 +32,37 @@ pub fn eval_keys(steps: &[PathStep], m: &mut Machine, f: &mut Frame) -> Eval<Key
     Ok(keys)
 }
 
-/// The item of a list or a grid, by a key that is inline. It takes no call to find.
+/// Runs `work` on the keys of exactly `N` steps.
 #[inline(always)]
-fn listed_item<'a>(base: &'a Value, key: &Value) -> Option<&'a Value> {
-    match (base, key) {
-        (Value::List(list), &Value::Int(index)) => list.get(access::position(index, list.len())?),
-        (Value::Grid(grid), Value::Point(point)) => grid.get(point.x(), point.y()),
-        _ => None,
-    }
+pub fn with_keys<const N: usize, T>(
+    steps: &[PathStep],
+    m: &mut Machine,
+    f: &mut Frame,
+    work: impl FnOnce(&mut Machine, &mut Frame, &mut [Value]) -> Eval<T>,
+) -> Eval<T> {
+    on_stack::<N, _>(
+        N,
+        #[inline(always)]
+        |keys| {
+            for (key, step) in keys.iter_mut().zip(&steps[..N]) {
+                fill(key, step.index.eval(m, f)?);
+            }
+            work(m, f, keys)
+        },
+    )
 }
 
 /// The item, where it is stored and is found without any fault. All else is for `access::index`.
 #[inline(always)]
 fn stored_item<'a>(base: &'a Value, key: &Value) -> Option<&'a Value> {
-    if let Value::Dict(dict) = base {
-        return dict_item(dict, key);
-    }
     match (base, key) {
+        (Value::List(list), &Value::Int(index)) => list.get(access::position(index, list.len())?),
+        (Value::Grid(grid), Value::Point(point)) => grid.get(point.x(), point.y()),
+        (Value::Dict(dict), _) => dict_item(dict, key),
         (Value::Pair(_) | Value::Tuple(_), &Value::Int(index)) => {
             base.stored_items()?.get(usize::try_from(index).ok()?)
         }
-        _ => listed_item(base, key),
+        _ => None,
     }
 }
 
@@ -60,26 +71,25 @@ fn dict_item<'a>(dict: &'a value::Dict, key: &Value) -> Option<&'a Value> {
     dict.lookup(key).ok()?
 }
 
+/// The item, in the usual cases that have no fault.
+#[inline(always)]
+fn usual_item(base: &Value, key: &Value) -> Option<Value> {
+    #[inline(never)]
+    fn unstored(base: &Value, key: &Value) -> Option<Value> {
+        let &Value::Int(index) = key else { return None };
+        let index = usize::try_from(index).ok()?;
+        base.ascii_at(index).or_else(|| base.item_at(index))
+    }
+    stored_item(base, key).cloned().or_else(|| unstored(base, key))
+}
+
 #[inline(always)]
 fn item(base: &Value, key: &Value) -> value::Result<Value> {
     #[inline(never)]
     fn otherwise(base: &Value, key: &Value) -> value::Result<Value> {
-        match (base, key) {
-            (Value::Point(point), Value::Int(0)) => Ok(Value::Int(point.x())),
-            (Value::Point(point), Value::Int(1)) => Ok(Value::Int(point.y())),
-            _ => access::index(base, key),
-        }
+        access::index(base, key)
     }
-    if let Some(found) = stored_item(base, key) {
-        return Ok(found.clone());
-    }
-    if let &Value::Int(index) = key
-        && let Ok(index) = usize::try_from(index)
-        && let Some(c) = base.ascii_at(index)
-    {
-        return Ok(c);
-    }
-    otherwise(base, key)
+    usual_item(base, key).map_or_else(|| otherwise(base, key), Ok)
 }
 
 /// Adds the cure for `g.width`, which only a layer that knows the library can give.
@@ -98,43 +108,56 @@ pub fn field_fault(fault: Fault, base: &Value, name: FieldName) -> Fault {
     }
 }
 
-#[inline(always)]
-fn field(base: &Value, name: FieldName, axis: Option<usize>) -> value::Result<Value> {
-    match (base, axis) {
-        (Value::Point(point), Some(0)) => Ok(Value::Int(point.x())),
-        (Value::Point(point), Some(1)) => Ok(Value::Int(point.y())),
-        (Value::Packed(packed), Some(axis)) if axis < packed.len() => {
-            Ok(Value::Int(packed.ints()[axis]))
+/// A field's name, and the coordinate that it would be of a point.
+#[derive(Clone, Copy)]
+struct Field(FieldName, Option<usize>);
+
+impl Field {
+    fn new(name: FieldName) -> Field {
+        Field(name, name.axis())
+    }
+
+    #[inline(always)]
+    fn stored(self, base: &Value) -> Option<&Value> {
+        if let Value::Record(record) = base { record.get(self.0) } else { None }
+    }
+
+    /// Its value, in the usual cases that have no fault.
+    #[inline(always)]
+    fn usual(self, base: &Value) -> Option<Value> {
+        match (base, self.1) {
+            (Value::Point(point), Some(0)) => Some(Value::Int(point.x())),
+            (Value::Point(point), Some(1)) => Some(Value::Int(point.y())),
+            (Value::Packed(packed), Some(axis)) => packed.get(axis).map(Value::Int),
+            _ => self.stored(base).cloned(),
         }
-        (Value::Tuple(_) | Value::Pair(_), Some(axis))
-            if let Some(items) = base.stored_items()
-                && axis < items.len()
-                && items.iter().all(Value::is_number) =>
-        {
-            Ok(items[axis].clone())
+    }
+
+    #[inline(always)]
+    fn of(self, base: &Value) -> value::Result<Value> {
+        if let Some(found) = self.usual(base) {
+            return Ok(found);
         }
-        (Value::Record(record), _) if let Some(found) = record.get(name) => Ok(found.clone()),
-        _ => access::field(base, name).map_err(|fault| field_fault(fault, base, name)),
+        match (base, self.1) {
+            (Value::Tuple(_) | Value::Pair(_), Some(axis))
+                if let Some(items) = base.stored_items()
+                    && axis < items.len()
+                    && items.iter().all(Value::is_number) =>
+            {
+                Ok(items[axis].clone())
+            }
+            _ => access::field(base, self.0).map_err(|fault| field_fault(fault, base, self.0)),
+        }
     }
 }
 
 /// Follows the steps from `base`. A fault comes with the step that met it.
-#[inline(never)]
 fn follow<'s>(base: &Value, steps: &'s [PathStep], keys: &[Value]) -> Sited<'s, Value> {
-    let mut stored = base;
-    let mut rest = steps.iter().zip(keys).peekable();
-    while let Some(inner) = rest.peek().and_then(|(step, key)| match (step.field, stored) {
-        (Some(name), Value::Record(record)) => record.get(name),
-        (Some(_), _) => None,
-        (None, _) => stored_item(stored, key),
-    }) {
-        stored = inner;
-        rest.next();
-    }
-    rest.try_fold(stored.clone(), |value, (step, key)| {
-        step.field
-            .map_or_else(|| item(&value, key), |name| field(&value, name, name.axis()))
-            .map_err(|fault| (fault, &*step.site))
+    steps.iter().zip(keys).try_fold(base.clone(), |value, (step, key)| {
+        let inner =
+            step.field.map_or_else(|| item(&value, key), |name| Field::new(name).of(&value));
+        value.discard();
+        inner.map_err(|fault| (fault, &*step.site))
     })
 }
 
@@ -145,51 +168,66 @@ struct Read {
 }
 
 impl Read {
-    #[inline(always)]
-    fn finish<'s>(
-        &self,
-        m: &mut Machine,
-        f: &mut Frame,
-        find: impl FnOnce(&Value) -> Sited<'s, Value>,
-    ) -> Eval<Value> {
-        let found = self.root.look(m, f, find)?;
+    #[inline(never)]
+    fn by_any_steps(&self, m: &mut Machine, f: &mut Frame, keys: &[Value]) -> Eval<Value> {
+        let found = self.root.look(m, f, |base| follow(base, &self.steps, keys))?;
         self.root.release(f);
         found.map_err(|(fault, site)| m.fail_at(fault, site))
     }
 
-    #[inline(never)]
-    fn by_key(&self, m: &mut Machine, f: &mut Frame, key: Value) -> Eval<Value> {
-        let found = self.finish(
-            m,
-            f,
-            #[inline(always)]
-            |base| item(base, &key).map_err(|fault| (fault, &*self.steps[0].site)),
-        );
-        key.discard();
-        found
+    /// For `N` steps, of which those whose bit is set in `FIELDS` are fields.
+    fn into_expr<const N: usize, const FIELDS: u8>(self) -> Expr {
+        let is_field = |at: usize| FIELDS >> at & 1 == 1;
+        let unnamed = FieldName::new("");
+        let fields: [Field; N] =
+            std::array::from_fn(|at| Field::new(self.steps[at].field.unwrap_or(unnamed)));
+        let (local, global) = self.root.places();
+        closure(move |m, f| {
+            on_stack::<N, _>(
+                N,
+                #[inline(always)]
+                |keys| {
+                    for (at, step) in self.steps[..N].iter().enumerate() {
+                        if !is_field(at) {
+                            fill(&mut keys[at], step.index.eval(m, f)?);
+                        }
+                    }
+                    let usual = inlined(
+                        #[inline(always)]
+                        |mut base| {
+                            for at in 0..N - 1 {
+                                base = if is_field(at) {
+                                    fields[at].stored(base)?
+                                } else {
+                                    stored_item(base, &keys[at])?
+                                };
+                            }
+                            if is_field(N - 1) {
+                                fields[N - 1].usual(base)
+                            } else {
+                                usual_item(base, &keys[N - 1])
+                            }
+                        },
+                    );
+                    let root = f.get(local).or_else(|| m.globals.get(global));
+                    let found = match root {
+                        Some(Value::Shared(shared)) => usual(&shared.value.borrow()),
+                        Some(root) => usual(root),
+                        None => None,
+                    };
+                    let Some(found) = found else { return self.by_any_steps(m, f, keys) };
+                    self.root.release(f);
+                    Ok(found)
+                },
+            )
+        })
     }
+}
 
-    #[inline(never)]
-    fn by_two_keys(
-        &self,
-        m: &mut Machine,
-        f: &mut Frame,
-        outer: Value,
-        inner: Value,
-    ) -> Eval<Value> {
-        let found = self.finish(
-            m,
-            f,
-            #[inline(always)]
-            |base| match stored_item(base, &outer) {
-                Some(row) => item(row, &inner).map_err(|fault| (fault, &*self.steps[1].site)),
-                None => follow(base, &self.steps, &[outer.clone(), inner.clone()]),
-            },
-        );
-        outer.discard();
-        inner.discard();
-        found
-    }
+/// Only lets a closure carry an attribute.
+#[inline(always)]
+fn inlined<F: Fn(&Value) -> Option<Value>>(find: F) -> F {
+    find
 }
 
 impl Builder<'_> {
@@ -212,48 +250,20 @@ impl Builder<'_> {
 
     pub(super) fn read(&mut self, place: &Place) -> Expr {
         let (root, steps) = (self.variable(place), self.path(place));
-        let fields: Vec<Option<FieldName>> = steps.iter().map(|step| step.field).collect();
+        let are_fields: Vec<bool> = steps.iter().map(|step| step.field.is_some()).collect();
         let read = Read { root, steps };
-        match fields[..] {
+        match are_fields[..] {
             [] => Shape::Variable(read.root).into_expr(),
-            [Some(name)] => {
-                let axis = name.axis();
-                closure(move |m, f| {
-                    read.finish(
-                        m,
-                        f,
-                        #[inline(always)]
-                        |base| {
-                            field(base, name, axis).map_err(|fault| (fault, &*read.steps[0].site))
-                        },
-                    )
-                })
-            }
-            [None] => closure(move |m, f| {
-                let key = read.steps[0].index.eval(m, f)?;
-                if let Some(found) =
-                    read.root.lasting(m, f).and_then(|base| listed_item(base, &key))
-                {
-                    std::mem::forget(key);
-                    return Ok(found.clone());
-                }
-                read.by_key(m, f, key)
-            }),
-            [None, None] => closure(move |m, f| {
-                let (outer, inner) =
-                    (read.steps[0].index.eval(m, f)?, read.steps[1].index.eval(m, f)?);
-                if let Some(base) = read.root.lasting(m, f)
-                    && let Some(row) = listed_item(base, &outer)
-                    && let Some(found) = listed_item(row, &inner)
-                {
-                    std::mem::forget((outer, inner));
-                    return Ok(found.clone());
-                }
-                read.by_two_keys(m, f, outer, inner)
-            }),
+            [false] => read.into_expr::<1, 0b0>(),
+            [true] => read.into_expr::<1, 0b1>(),
+            [false, false] => read.into_expr::<2, 0b00>(),
+            [true, false] => read.into_expr::<2, 0b01>(),
+            [false, true] => read.into_expr::<2, 0b10>(),
+            [true, true] => read.into_expr::<2, 0b11>(),
+            [false, false, false] => read.into_expr::<3, 0b000>(),
             _ => closure(move |m, f| {
                 let keys = eval_keys(&read.steps, m, f)?;
-                read.finish(m, f, |base| follow(base, &read.steps, &keys))
+                read.by_any_steps(m, f, &keys)
             }),
         }
     }
@@ -270,9 +280,9 @@ impl Builder<'_> {
     }
 
     pub(super) fn field(&mut self, base: &Node, name: FieldName, span: &Span) -> Expr {
-        let (base, axis, site) = (self.operand(base), name.axis(), Site::new(span, []));
+        let (base, field, site) = (self.operand(base), Field::new(name), Site::new(span, []));
         closure(move |m, f| {
-            let found = base.look(m, f, |base| field(base, name, axis))?;
+            let found = base.look(m, f, |base| field.of(base))?;
             m.check(found, &site)
         })
     }
@@ -292,13 +302,11 @@ impl Builder<'_> {
                 let key = ends.range(m, &start, end.as_ref())?;
                 return m.check(access::index(&base, &key), &site);
             }
-            let start = ends.whole(m, 0, &start)?.saturated();
-            let end =
-                match end.map(|end| ends.whole(m, 1, &end)).transpose()?.map(|end| end.saturated())
-                {
-                    Some(-1) if ends.inclusive && counts_from_the_end => None,
-                    end => end.map(|end| end.saturating_add(ends.inclusive.into())),
-                };
+            let start = ends.clamped(m, 0, start)?;
+            let end = match end.map(|end| ends.clamped(m, 1, end)).transpose()? {
+                Some(-1) if ends.inclusive && counts_from_the_end => None,
+                end => end.map(|end| end.saturating_add(ends.inclusive.into())),
+            };
             m.check(access::slice(base, start, end), &site)
         })
     }

@@ -117,8 +117,14 @@ fn is_variable(shape: &str) -> bool {
 fn operators_agree_with_the_general_ones() {
     for op in OPERATORS {
         let (general, symbol): (General, _) = (with_operator!(op, Op => Op::GENERAL), op.symbol());
-        let is_for_points = matches!(op, BinaryOp::Add | BinaryOp::Subtract);
-        each_pair(&if is_for_points { edge_values() } else { edge_ints() }, |a, b| {
+        let is_for_points = matches!(
+            op,
+            BinaryOp::Add | BinaryOp::Subtract | BinaryOp::Multiply | BinaryOp::Modulo
+        );
+        let mut values = if is_for_points { edge_values() } else { edge_ints() };
+        // These would be repeated until the memory is full.
+        values.retain(|value| op != BinaryOp::Multiply || value.is_number() || value.is_tuple());
+        each_pair(&values, |a, b| {
             let write = |x: &str, y: &str| {
                 let mut uses = vec![format!("{x} {symbol} {y}")];
                 if is_variable(x) {

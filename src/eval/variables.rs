@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use super::machine::Unwind;
+use super::operand::NOWHERE;
 use super::{Builder, Eval, Frame, Machine};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::resolve::tree::{Place, VarId};
@@ -53,13 +54,11 @@ impl Variable {
         if self.is_last_use { self.change(m, f, take) } else { self.look(m, f, Value::clone) }
     }
 
-    /// What is in its slot, unless that must be let go of after this use.
-    #[inline(always)]
-    pub fn lasting<'a>(&self, m: &'a Machine, f: &'a Frame) -> Option<&'a Value> {
+    /// Its index in the frame and among the globals; one of them is `NOWHERE`.
+    pub fn places(&self) -> (usize, usize) {
         match self.slot {
-            Slot::Local(slot) if !self.is_last_use => f.get(slot),
-            Slot::Global(slot) => m.globals.get(slot),
-            _ => None,
+            Slot::Local(slot) | Slot::Shared(slot) => (slot, NOWHERE),
+            Slot::Global(slot) => (NOWHERE, slot),
         }
     }
 

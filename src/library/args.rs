@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::Fold;
 use crate::engine::limits::poll;
 use crate::engine::number::Num;
 use crate::value::{Fault, Flow, Grid, Items, Opaque, Range, Result, Runtime, Value};
@@ -164,6 +165,14 @@ impl Args<'_> {
         visit: impl FnMut(&mut dyn Runtime, Value) -> Result<Flow>,
     ) -> Result<()> {
         self.visit(runtime, true, visit)
+    }
+
+    /// Runs a fold over the first argument.
+    #[inline(always)]
+    pub fn fold(&mut self, runtime: &mut dyn Runtime, fold: Fold) -> Result<Value> {
+        let mut state = Value::Unset;
+        self.visit(runtime, fold.may_stop, |_, item| (fold.step)(&mut state, item).blame(0))?;
+        fold.finish(state)
     }
 
     #[inline(always)]

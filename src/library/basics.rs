@@ -1,7 +1,7 @@
 //! Printing, checking and reading files.
 
 use super::args::Blamed;
-use super::{Args, Builtin, Topic};
+use super::{Args, Builtin, Quick, Topic};
 use crate::diagnostic::Span;
 use crate::value::print::{display, shortened, write_display};
 use crate::value::{Fault, Result, Runtime, Value};
@@ -26,6 +26,7 @@ static BUILTINS: &[Builtin] = &[
         .doc("An error at the call.")
         .example(r#"none ?? fail("no way out")"#, "error: no way out"),
     Builtin::plain("kind(x)", |args| Ok(args[0].kind().into()))
+        .quick(Quick::One(|x| Some(x.kind().into())))
         .doc("The name of a value's kind.")
         .example("[1, 1/2, [], none].map(kind)", r#"["int", "rat", "list", "none"]"#),
     Builtin::calling("read(path)", read)

@@ -1,7 +1,7 @@
 //! The one declaration of a library function, which checking, calling and the docs all read.
 
 use super::{Args, Signature};
-use crate::value::{Items, Result, Runtime, Value};
+use crate::value::{Flow, Items, Result, Runtime, Value};
 
 #[derive(Clone, Copy)]
 pub enum Run {
@@ -22,6 +22,25 @@ pub enum Run {
 pub enum Quick {
     One(fn(&Value) -> Option<Value>),
     Two(fn(&Value, &Value) -> Option<Value>),
+    Three(fn(&Value, &Value, &Value) -> Option<Value>),
+}
+
+pub type OneByOne = fn(&mut Args) -> Result<Items>;
+
+/// A function of items as one step for each, on a state that starts as `Unset`.
+#[derive(Clone, Copy)]
+pub struct Fold {
+    pub step: fn(&mut Value, Value) -> Result<Flow>,
+    /// The result, if the state is still `Unset` at the end.
+    pub otherwise: fn() -> Result<Value>,
+    pub may_stop: bool,
+}
+
+impl Fold {
+    #[inline(always)]
+    pub fn finish(self, state: Value) -> Result<Value> {
+        if state.is_unset() { (self.otherwise)() } else { Ok(state) }
+    }
 }
 
 /// One form of a function. A name may have several, in any topics.
@@ -39,9 +58,11 @@ pub struct Builtin {
     /// Decides between forms that take the same number of arguments. It sees them as written,
     /// with a bare comprehension as `Unset`. Forms that have one are tried first.
     pub when: Option<fn(&[Value]) -> bool>,
-    pub quick: Option<Quick>,
+    pub quick: [Option<Quick>; 3],
     /// Gives the items of the list that a `Plain` function would, for a loop that needs no list.
-    pub one_by_one: Option<fn(&mut Args) -> Result<Items>>,
+    pub one_by_one: Option<OneByOne>,
+    /// Stands in for a call whose one argument is a comprehension.
+    pub fold: Option<Fold>,
     /// Required parameters that may be named all the same.
     pub nameable: &'static [&'static str],
     /// Whether it reads its first argument only through `Args::each` and its like, so that a
@@ -65,8 +86,9 @@ impl Builtin {
             example: "",
             result: "",
             when: None,
-            quick: None,
+            quick: [None; 3],
             one_by_one: None,
+            fold: None,
             nameable: &[],
             streams: false,
             has_effect: matches!(run, Run::Changing(_)),
@@ -116,12 +138,21 @@ impl Builtin {
         Builtin { when: Some(applies), ..self }
     }
 
-    pub const fn quick(self, shortcut: Quick) -> Builtin {
-        Builtin { quick: Some(shortcut), ..self }
+    pub const fn quick(mut self, shortcut: Quick) -> Builtin {
+        self.quick[match shortcut {
+            Quick::One(_) => 0,
+            Quick::Two(_) => 1,
+            Quick::Three(_) => 2,
+        }] = Some(shortcut);
+        self
     }
 
-    pub const fn one_by_one(self, items: fn(&mut Args) -> Result<Items>) -> Builtin {
+    pub const fn one_by_one(self, items: OneByOne) -> Builtin {
         Builtin { one_by_one: Some(items), ..self }
+    }
+
+    pub const fn fold(self, fold: Fold) -> Builtin {
+        Builtin { fold: Some(fold), ..self }
     }
 
     pub const fn nameable(self, nameable: &'static [&'static str]) -> Builtin {
@@ -134,6 +165,10 @@ impl Builtin {
 
     pub fn parameters(&self) -> Signature<'static> {
         Signature::parse(self.signature, self.nameable)
+    }
+
+    pub fn shortcut(&self, arguments: usize) -> Option<Quick> {
+        *self.quick.get(arguments.checked_sub(1)?)?
     }
 
     pub fn is_constant(&self) -> bool {

@@ -22,7 +22,7 @@ mod search;
 mod walks;
 
 pub use args::Args;
-pub use builtin::{Builtin, Quick, Run};
+pub use builtin::{Builtin, Fold, OneByOne, Quick, Run};
 pub use pictures::{check_area, picture_of};
 pub use signature::{Mismatch, Parameter, Signature};
 

@@ -122,15 +122,19 @@ fn every_function_has_a_doc_and_an_example_that_gives_its_result() {
 #[test]
 fn every_shortcut_agrees_with_its_general_path() {
     let values = edge_values();
-    for builtin in all() {
-        let answers: Vec<(Vec<&Value>, Value)> = match builtin.quick {
-            Some(Quick::One(quick)) => {
-                values.iter().filter_map(|a| Some((vec![a], quick(a)?))).collect()
+    let pairs = || values.iter().flat_map(|a| values.iter().map(move |b| (a, b)));
+    let shortcuts = all().flat_map(|builtin| builtin.quick.map(|quick| Some((builtin, quick?))));
+    for (builtin, quick) in shortcuts.flatten() {
+        let answers: Vec<(Vec<&Value>, Value)> = match quick {
+            Quick::One(quick) => values.iter().filter_map(|a| Some((vec![a], quick(a)?))).collect(),
+            Quick::Two(quick) => {
+                pairs().filter_map(|(a, b)| Some((vec![a, b], quick(a, b)?))).collect()
             }
-            Some(Quick::Two(quick)) => (values.iter())
-                .flat_map(|a| values.iter().filter_map(move |b| Some((vec![a, b], quick(a, b)?))))
+            Quick::Three(quick) => pairs()
+                .flat_map(|(a, b)| {
+                    values[..12].iter().filter_map(move |c| Some((vec![a, b, c], quick(a, b, c)?)))
+                })
                 .collect(),
-            None => continue,
         };
         assert!(!answers.is_empty(), "no value tries the shortcut of {}", builtin.signature);
         for (args, answer) in answers {

@@ -210,6 +210,11 @@ impl Pass<'_> {
             && positional > 0
         {
             first.collect = Collect::Stream;
+        } else if let Some(first) = nodes.first_mut()
+            && super::is_optimising()
+            && forms.iter().all(|form| form.builtin.streams && form.slots[0] == 0)
+        {
+            self.unlist(first);
         }
         Kind::CallLibrary { forms, args: nodes }
     }

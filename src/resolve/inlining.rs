@@ -58,6 +58,20 @@ impl Pass<'_> {
         })
     }
 
+    /// Turns `xs.windows(3)` into `[w for w in xs.windows(3)]`, whose list may never be built.
+    pub(super) fn unlist(&mut self, items: &mut Node) {
+        // A reversed text is no list.
+        let gives_list = matches!(&items.kind, Kind::CallLibrary { forms, .. } if forms[0].builtin.name != "reversed");
+        if gives_list && items.one_by_one().is_some() {
+            let (item, span) = (self.temporary(), items.span.clone());
+            items.kind = Kind::Comprehension(Box::new(Comprehension {
+                collect: Collect::List,
+                clauses: vec![Clause::For(Pattern::bind(item, &span), items.take())],
+                item: Kind::read(item, &span).at(&span),
+            }));
+        }
+    }
+
     fn lambda_in_place(&mut self, params: &[ast::Param], body: &ast::Expr) -> (Pattern, Node) {
         self.check_params(params);
         let inner = Context { in_loop: false, sight: self.lambda_sight(), ..self.context };

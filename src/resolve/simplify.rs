@@ -1,7 +1,9 @@
 //! Rewrites that no script can tell from the original, but that make less work.
 
 use super::Tables;
-use super::tree::{Clause, Collect, Comprehension, Kind, Node, Pattern, PatternKind, Place, Step};
+use super::tree::{
+    Clause, Collect, Comprehension, Form, Kind, Node, Pattern, PatternKind, Place, Step,
+};
 use crate::engine::stack::deeper;
 use crate::syntax::ast::BinaryOp;
 use crate::value::{Dict, Set, Value, arithmetic, equal};
@@ -36,17 +38,44 @@ pub fn simplify(tables: &Tables, node: &mut Node) {
             take_old_value(tables, place, value);
         }
         Kind::Comprehension(outer) => join_loops(tables, outer),
-        Kind::CallLibrary { forms, args } => {
-            if let [only] = &mut args[..]
-                && forms.iter().any(|form| form.builtin.streams && form.slots == [0])
-                && is_quiet(tables, only)
-                && let Kind::Comprehension(list) = &mut only.kind
-                && list.collect == Collect::List
-            {
-                list.collect = Collect::WholeStream;
+        Kind::Compare(_, links) => {
+            for (_, operand) in links {
+                if matches!(&operand.kind, Kind::List(items) if items.is_empty()) {
+                    operand.kind = Kind::Const(Vec::new().into());
+                }
             }
         }
+        Kind::CallLibrary { forms, args } => stream_first(tables, forms, args),
         _ => {}
+    }
+}
+
+/// In `[… for …].join(",")` the list need not be built.
+fn stream_first(tables: &Tables, forms: &[Form], args: &mut [Node]) {
+    let Some((first, others)) = args.split_first_mut() else { return };
+    let is_first_quiet = matches!(first.kind, Kind::Comprehension(_)) && is_quiet(tables, first);
+    let Kind::Comprehension(list) = &mut first.kind else { return };
+    if list.collect != Collect::List
+        || !is_first_quiet
+        || !forms.iter().any(|form| form.builtin.streams && form.slots[0] == 0)
+    {
+        return;
+    }
+    // The other arguments will be evaluated before the items, and called between them.
+    let is_inert = |other: &Node| match &other.kind {
+        Kind::Const(value) => !value.is_function(),
+        Kind::Closure(function) => !tables[*function].has_effects,
+        _ => false,
+    };
+    let only_passes_on = matches!(
+        (&list.clauses[..], &list.item.kind),
+        ([Clause::For(Pattern { kind: PatternKind::Bind(var), .. }, items)], Kind::Read(item))
+            if item.var == *var && item.steps.is_empty() && items.one_by_one().is_some()
+    );
+    if only_passes_on && others.iter().all(|other| is_quiet(tables, other)) {
+        list.collect = Collect::Stream;
+    } else if others.iter().all(is_inert) {
+        list.collect = Collect::WholeStream;
     }
 }
 
@@ -69,19 +98,21 @@ fn constant(kind: &Kind) -> Option<Value> {
         }
         Kind::Negate(operand) => arithmetic::negate(operand.constant()?.clone()).ok(),
         Kind::Binary(op, left, right) => {
-            let (&Value::Int(a), &Value::Int(b)) = (left.constant()?, right.constant()?) else {
+            let (a, b) = (left.constant()?, right.constant()?);
+            let is_at_most = |most| matches!(b, Value::Int(b) if b.unsigned_abs() <= most);
+            if ![a, b].iter().all(|side| matches!(side, Value::Int(_) | Value::Point(_))) {
                 return None;
-            };
+            }
             let operator = match op {
                 BinaryOp::Add => arithmetic::add,
                 BinaryOp::Subtract => arithmetic::subtract,
                 BinaryOp::Multiply => arithmetic::multiply,
                 BinaryOp::Divide => arithmetic::divide,
-                BinaryOp::Power if b.unsigned_abs() <= 128 => arithmetic::power,
-                BinaryOp::ShiftLeft if b <= 128 => arithmetic::shift_left,
+                BinaryOp::Power if is_at_most(128) => arithmetic::power,
+                BinaryOp::ShiftLeft if is_at_most(128) => arithmetic::shift_left,
                 _ => return None,
             };
-            operator(a.into(), b.into()).ok()
+            operator(a.clone(), b.clone()).ok()
         }
         _ => None,
     }
@@ -167,7 +198,10 @@ fn take_old_value(tables: &Tables, place: &Place, value: &mut Node) {
     value.each(|node| {
         mentions += usize::from(node.place().is_some_and(|other| other.var == place.var));
     });
-    if mentions != 1 || !is_quiet(tables, value) {
+    // A point that has lost a coordinate has no fields.
+    let is_axis =
+        |(step, _): &(Step, _)| matches!(step, Step::Field(name) if name.axis().is_some());
+    if mentions != 1 || !is_quiet(tables, value) || place.steps.iter().any(is_axis) {
         return;
     }
     let candidates = match &mut value.kind {

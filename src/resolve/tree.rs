@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::diagnostic::Span;
-use crate::library::Builtin;
+use crate::library::{Builtin, OneByOne};
 use crate::syntax::ast::{BinaryOp, CompareOp, PatternPiece, SolveForm};
 use crate::value::{FieldName, Value};
 
@@ -261,6 +261,14 @@ impl Node {
             if matches!(inner.collect, Collect::Stream | Collect::WholeStream))
     }
 
+    /// What gives the items of this library call, if they need not all be made first.
+    pub fn one_by_one(&self) -> Option<OneByOne> {
+        let Kind::CallLibrary { forms, args } = &self.kind else { return None };
+        let [form] = &forms[..] else { return None };
+        let is_plain = form.is_in_order && form.width == args.len();
+        form.builtin.one_by_one.filter(|_| is_plain && !args.iter().any(Node::is_stream))
+    }
+
     /// The variable that this node itself reads or changes.
     pub fn place(&self) -> Option<&Place> {
         match &self.kind {
@@ -278,8 +286,12 @@ impl Pattern {
         Pattern { kind: PatternKind::Bind(var), span: span.clone() }
     }
 
+    /// Whether it is a template, or a choice of them.
     pub fn is_template(&self) -> bool {
-        matches!(self.kind, PatternKind::Template(..))
+        match &self.kind {
+            PatternKind::Either(options) => options.iter().all(Pattern::is_template),
+            other => matches!(other, PatternKind::Template(..)),
+        }
     }
 
     pub fn each_var(&self, visit: &mut impl FnMut(VarId)) {

@@ -50,8 +50,15 @@ pub fn index(base: &Value, key: &Value) -> Result<Value> {
 }
 
 /// What `get` finds: nothing for a negative index, and a dict's default for a missing key.
-#[inline]
+#[inline(always)]
 pub fn get(base: &Value, key: &Value) -> Result<Option<Value>> {
+    match (base, key) {
+        (Value::Grid(grid), Value::Point(point)) => Ok(grid.get(point.x(), point.y()).cloned()),
+        _ => get_otherwise(base, key),
+    }
+}
+
+fn get_otherwise(base: &Value, key: &Value) -> Result<Option<Value>> {
     match base {
         Value::Dict(dict) => Ok(dict.lookup(key).map_err(|fault| fault.argument(1))?.cloned()),
         Value::Grid(grid) => Ok(cell_index(grid, key)?.map(|at| grid.cells()[at].clone())),
@@ -125,7 +132,7 @@ pub fn slice(base: Value, start: i64, end: Option<i64>) -> Result<Value> {
     let range = start..clamp(end.unwrap_or(len)).max(start);
     Ok(match base {
         Value::List(list) => list.slice(range),
-        _ if let Some(items) = base.as_seq() => Value::tuple(items[range].iter().cloned()),
+        _ if let Some(items) = base.as_seq() => Value::tuple_from(&items[range]),
         text => text.substring(range),
     })
 }
@@ -172,7 +179,10 @@ fn contains_otherwise(collection: &Value, item: &Value) -> Result<bool> {
         },
         Value::Range(range) => Ok(item.as_number().is_some_and(|n| range.contains(&n))),
         _ if let Some(text) = collection.as_str() => match item.as_str() {
-            Some(part) if let [byte] = part.as_bytes() => Ok(text.as_bytes().contains(byte)),
+            Some(part) if let [byte] = *part.as_bytes() => Ok(match text.len() {
+                ..16 => text.bytes().any(|other| other == byte),
+                _ => memchr::memchr(byte, text.as_bytes()).is_some(),
+            }),
             Some(part) => Ok(text.contains(part)),
             None => Ok(false),
         },
@@ -181,14 +191,19 @@ fn contains_otherwise(collection: &Value, item: &Value) -> Result<bool> {
                 Fault::expected("a list, set, dict, range, text or grid after `in`", collection)
                     .argument(1)
             })?;
-            for candidate in items.iter() {
-                if equal(candidate, item)? {
-                    return Ok(true);
-                }
-            }
-            Ok(false)
+            is_among(&items, item)
         }
     }
+}
+
+#[inline]
+pub fn is_among(items: &[Value], item: &Value) -> Result<bool> {
+    for candidate in items {
+        if equal(candidate, item)? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 #[cold]

@@ -135,6 +135,11 @@ pub fn multiply(a: Value, b: Value) -> Result<Value> {
         {
             Ok(Value::point(point.x() * n, point.y() * n))
         }
+        (Value::Packed(point), Value::Int(n)) | (Value::Int(n), Value::Packed(point))
+            if i32::try_from(n).is_ok() =>
+        {
+            Ok(packed_pairwise(point, point, |a, _| a * n))
+        }
         (Value::Linear(_), Value::Linear(_)) => Err(not_linear("it multiplies two unknowns")),
         (Value::Linear(sum), by) | (by, Value::Linear(sum)) if let Some(by) = by.as_number() => {
             sum.scaled(&by)

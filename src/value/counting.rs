@@ -89,6 +89,12 @@ impl Clone for Value {
     }
 }
 
+#[inline(always)]
+pub fn discard_all<const N: usize>(mut values: [Value; N]) {
+    values.iter_mut().for_each(|value| value.set(Value::Unset));
+    std::mem::forget(values);
+}
+
 /// `Rc::make_mut`, with the test for the usual case inlined.
 #[inline(always)]
 pub fn unshared<T: Clone>(shared: &mut Rc<T>) -> &mut T {

@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use super::{Result, Value, free_all};
+use super::{Result, Value, discard_all, free_all};
 use crate::diagnostic::{Source, Span};
 
 /// Which code a function runs.
@@ -70,15 +70,27 @@ pub trait Runtime {
 impl dyn Runtime + '_ {
     #[inline]
     pub fn apply(&mut self, function: &Value, argument: Value) -> Result<Value> {
-        self.call(function, &mut [argument])
+        self.call_with(function, [argument])
+    }
+
+    #[inline(always)]
+    pub fn call_with<const N: usize>(
+        &mut self,
+        function: &Value,
+        mut args: [Value; N],
+    ) -> Result<Value> {
+        let result = self.call(function, &mut args);
+        discard_all(args);
+        result
     }
 
     /// Applies a function that must give a bool.
     #[inline]
     pub fn test(&mut self, function: &Value, argument: Value) -> Result<bool> {
         let verdict = self.apply(function, argument)?;
-        verdict
-            .as_bool()
-            .ok_or_else(|| super::Fault::expected("this function to give a bool", &verdict))
+        let not_bool = || super::Fault::expected("this function to give a bool", &verdict);
+        let truth = verdict.as_bool().ok_or_else(not_bool)?;
+        std::mem::forget(verdict);
+        Ok(truth)
     }
 }

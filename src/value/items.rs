@@ -11,8 +11,6 @@ pub enum Items {
     Stepped(std::iter::StepBy<std::ops::Range<i64>>),
     /// Any other range; its start moves on.
     Range(Box<Range>),
-    /// Moved out of a list that nothing else held.
-    Owned(std::vec::IntoIter<Value>),
     List(Rc<List>, usize),
     Tuple(Value, usize),
     /// The position is in bytes.
@@ -21,19 +19,31 @@ pub enum Items {
     Dict(Rc<Dict>, usize),
     /// Made one by one by a library function, with how many there are.
     Made(Box<dyn Iterator<Item = Value>>, usize),
+    /// Likewise, where each is a tuple or a list.
+    Rows(Box<dyn Rows>, usize),
     /// `zip` of two, with how many pairs there are.
     Zipped(Box<[Items; 2]>, usize),
-    /// `windows` of two over a tuple or list.
-    Neighbours(Value, usize),
+    /// A list from its end; the next item is the one before the position.
+    Backwards(Rc<List>, usize),
     /// The next cell's x and y.
     Grid(Rc<Grid>, usize, usize),
+}
+
+/// A source of tuples or lists, which a pattern can take apart without their being made.
+pub trait Rows {
+    /// The parts of the next item.
+    fn next_row(&mut self) -> Option<&[Value]>;
+
+    /// What makes an item of its parts.
+    fn maker(&self) -> fn(&[Value]) -> Value {
+        Value::tuple_from
+    }
 }
 
 impl Value {
     #[inline]
     pub fn into_items(self) -> Result<Items> {
         Ok(match self {
-            Value::List(list) if list.is_unshared() => Items::Owned(list.into_vec().into_iter()),
             Value::List(list) => Items::List(list, 0),
             Value::Range(range) => match *range {
                 Range {
@@ -103,6 +113,7 @@ impl Items {
 
     /// How many items there are in all, if none has been taken yet; `None` if they never end.
     /// A count past `usize` is `usize::MAX`.
+    #[inline]
     pub fn total(&self) -> Option<usize> {
         let clamp = |n: u64| usize::try_from(n).unwrap_or(usize::MAX);
         Some(match self {
@@ -110,11 +121,10 @@ impl Items {
             Items::Ints(range) => clamp(range.end.abs_diff(range.start)),
             Items::Range(range) => range.len()?.to_i64().map_or(usize::MAX, |n| clamp(n as u64)),
             Items::Stepped(ints) => ints.size_hint().0,
-            Items::Made(_, count) | Items::Zipped(_, count) => *count,
-            Items::Neighbours(items, _) => {
-                items.as_seq().map_or(0, |items| items.len().saturating_sub(1))
-            }
-            Items::Owned(items) => items.len(),
+            Items::Made(_, count)
+            | Items::Rows(_, count)
+            | Items::Zipped(_, count)
+            | Items::Backwards(_, count) => *count,
             Items::List(list, _) => list.len(),
             Items::Tuple(tuple, _) => tuple.as_seq().map_or(0, |items| items.len()),
             Items::Text(text, _) => text.char_count().unwrap_or(0),
@@ -131,10 +141,7 @@ impl Items {
     /// Whether each item is made of two values that `next_entry` can give apart.
     #[inline(always)]
     pub fn gives_entries(&self) -> bool {
-        matches!(
-            self,
-            Items::Dict(..) | Items::Grid(..) | Items::Zipped(..) | Items::Neighbours(..)
-        )
+        matches!(self, Items::Dict(..) | Items::Grid(..) | Items::Zipped(..))
     }
 
     /// The two halves of the next item, without making it.
@@ -145,12 +152,6 @@ impl Items {
                 dict.advance(at).map(|(key, value)| (key.clone(), value.clone()))
             }
             Items::Zipped(sides, _) => Some((sides[0].next()?, sides[1].next()?)),
-            Items::Neighbours(items, at) => {
-                *at += 1;
-                let items = items.as_seq()?;
-                let second = items.get(*at)?.clone();
-                Some((items[*at - 1].clone(), second))
-            }
             Items::Grid(grid, x, y) => {
                 let cell = grid.get(*x as i64, *y as i64)?.clone();
                 let point = Value::point(*x as i64, *y as i64);
@@ -170,17 +171,18 @@ impl Items {
                 let following = &range.start + &range.step;
                 Some(std::mem::replace(&mut range.start, following).into())
             }
-            Items::Tuple(tuple, at) => {
-                *at += 1;
-                tuple.as_seq()?.get(*at - 1).cloned()
-            }
             Items::Text(text, at) => {
                 let c = text.as_str()?.get(*at..)?.chars().next()?;
                 *at += c.len_utf8();
                 Some(c.into())
             }
-            Items::Neighbours(..) => {
-                self.next_entry().map(|entry| Vec::from(<[Value; 2]>::from(entry)).into())
+            Items::Rows(rows, _) => {
+                let make = rows.maker();
+                rows.next_row().map(make)
+            }
+            Items::Backwards(list, at) => {
+                *at = at.checked_sub(1)?;
+                list.get(*at).cloned()
             }
             _ => self.next_entry().map(|(first, second)| Value::pair(first, second)),
         }
@@ -194,12 +196,19 @@ impl Iterator for Items {
     fn next(&mut self) -> Option<Value> {
         if let Items::List(list, at) = self {
             *at += 1;
-            return list.get(*at - 1).cloned();
+            return list.pass_on(*at - 1);
         }
         match self {
             Items::Ints(range) => range.next().map(Value::Int),
-            Items::Owned(items) => items.next(),
             Items::Set(set, at) => set.advance(at).map(|(item, ())| item.clone()),
+            Items::Tuple(tuple, at) => {
+                *at += 1;
+                tuple.item_at(*at - 1)
+            }
+            Items::Text(text, at) if let Some(&byte @ ..0x80) = text.as_bytes()?.get(*at) => {
+                *at += 1;
+                Some(char::from(byte).into())
+            }
             _ => self.next_otherwise(),
         }
     }

@@ -3,7 +3,7 @@
 use std::ops::{Deref, DerefMut, Range};
 use std::rc::Rc;
 
-use super::{Value, free_all};
+use super::Value;
 use crate::engine::stack::deeper;
 
 #[derive(Default)]
@@ -97,8 +97,8 @@ impl List {
             && list.borrowed.is_none()
             && range.len() >= list.slots.capacity() / 8
         {
-            list.slots.truncate(list.gap + range.end);
-            list[..range.start].fill(Value::Unset);
+            list.slots.drain(list.gap + range.end..).for_each(Value::discard);
+            list[..range.start].iter_mut().for_each(|item| item.set(Value::Unset));
             list.widen_gap(range.start);
             return Value::List(self);
         }
@@ -120,7 +120,7 @@ impl List {
     }
 
     fn close_gap(&mut self) {
-        self.slots.drain(..self.gap);
+        self.slots.drain(..self.gap).for_each(std::mem::forget);
         self.gap = 0;
     }
 
@@ -128,17 +128,24 @@ impl List {
     pub fn into_vec(mut self: Rc<List>) -> Vec<Value> {
         match Rc::get_mut(&mut self) {
             Some(list) if list.borrowed.is_none() => {
-                list.close_gap();
+                if list.gap > 0 {
+                    list.close_gap();
+                }
                 std::mem::take(&mut list.slots)
             }
             _ => self.to_vec(),
         }
     }
 
-    /// Whether `into_vec` would move the items rather than copy them.
+    /// An item that will not be asked for again, moved out if nothing else holds the list.
     #[inline(always)]
-    pub(super) fn is_unshared(self: &Rc<List>) -> bool {
-        Rc::strong_count(self) == 1 && self.borrowed.is_none()
+    pub(super) fn pass_on(self: &mut Rc<List>, index: usize) -> Option<Value> {
+        match Rc::get_mut(self) {
+            Some(List { slots, gap, borrowed: None }) => {
+                slots.get_mut(*gap + index).map(Value::take)
+            }
+            _ => self.get(index).cloned(),
+        }
     }
 }
 
@@ -180,8 +187,7 @@ impl DerefMut for List {
 
 impl Drop for List {
     fn drop(&mut self) {
-        if self.slots.len() <= 8 {
-            free_all(&mut self.slots);
+        if self.slots.iter().all(Value::is_inline) {
             self.slots.drain(..).for_each(std::mem::forget);
         } else {
             deeper(|| self.slots.drain(..).for_each(Value::discard));

@@ -30,13 +30,13 @@ use std::rc::Rc;
 use dashu_int::IBig;
 use dashu_ratio::RBig;
 
-pub use counting::unshared;
+pub use counting::{discard_all, unshared};
 pub use equality::{equal, same_inline, strictly_equal};
 pub use fault::{Blame, Fault, Result};
 pub use function::{Flow, Function, Runtime, SharedVar, Sink, Target};
 pub use grid::{Grid, GridOrigin};
 pub use heap::Heap;
-pub use items::Items;
+pub use items::{Items, Rows};
 pub use list::List;
 pub use object::{Object, Opaque};
 pub use range::Range;

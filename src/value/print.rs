@@ -49,6 +49,9 @@ pub fn shortened(value: &Value, limit: usize) -> String {
 }
 
 fn write_int(n: i64, out: &mut String) {
+    if let 0..=9 = n {
+        return out.push(char::from(b'0' + n as u8));
+    }
     let mut digits = [0; 20];
     let (mut at, mut rest) = (digits.len(), n.unsigned_abs());
     while at == digits.len() || rest > 0 {

@@ -226,6 +226,15 @@ impl Value {
     }
 
     #[inline(always)]
+    pub fn as_bytes(&self) -> Option<&[u8]> {
+        match self {
+            Value::Short(short) => Some(short.as_str().as_bytes()),
+            Value::Text(text) => Some(text.as_bytes()),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
     pub fn is_text(&self) -> bool {
         matches!(self, Value::Short(_) | Value::Text(_))
     }

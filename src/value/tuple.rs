@@ -66,10 +66,20 @@ impl Packed {
         3 + (self.0 >> 63) as usize
     }
 
+    #[inline(always)]
+    fn field(self, bits: usize, index: usize) -> i64 {
+        (self.0 << (64 - bits * (index + 1))) as i64 >> (64 - bits)
+    }
+
+    #[inline(always)]
+    pub fn get(self, index: usize) -> Option<i64> {
+        (index < self.len()).then(|| self.field(if self.len() == 3 { 21 } else { 15 }, index))
+    }
+
     /// The items, with a last 0 if there are only three.
     #[inline(always)]
     pub fn ints(self) -> [i64; 4] {
-        let field = |bits: u32, i: u32| (self.0 << (64 - bits * (i + 1))) as i64 >> (64 - bits);
+        let field = |bits, index| self.field(bits, index);
         if self.len() == 3 {
             [field(21, 0), field(21, 1), field(21, 2), 0]
         } else {
@@ -169,6 +179,14 @@ impl Value {
         Value::tuple_of(items.into_iter().collect())
     }
 
+    #[inline]
+    pub fn tuple_from(items: &[Value]) -> Value {
+        Value::inline_tuple(items).unwrap_or_else(|| match items {
+            [a, b] => Value::stored_pair(a.clone(), b.clone()),
+            _ => Value::Tuple(Rc::new(Tuple(items.iter().cloned().collect()))),
+        })
+    }
+
     /// A tuple of items that may each fail.
     #[inline]
     pub fn try_tuple<E>(items: impl IntoIterator<Item = Result<Value, E>>) -> Result<Value, E> {
@@ -215,6 +233,16 @@ impl Value {
             Value::Packed(packed) => Seq::unpacked(packed.ints(), packed.len()),
             _ => Seq::Stored(self.stored_items()?),
         })
+    }
+
+    /// One item of a tuple or a list.
+    #[inline]
+    pub fn item_at(&self, index: usize) -> Option<Value> {
+        match self {
+            Value::Point(point) => [point.x(), point.y()].get(index).copied().map(Value::Int),
+            Value::Packed(packed) => packed.get(index).map(Value::Int),
+            _ => self.stored_items()?.get(index).cloned(),
+        }
     }
 
     /// The items of a list, or of a tuple that is not inline.

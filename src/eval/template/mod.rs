@@ -6,6 +6,7 @@ mod search;
 mod tests;
 
 use std::cell::OnceCell;
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::variables::Slot;
@@ -93,9 +94,11 @@ impl Template {
         Ok(search.end.is_some())
     }
 
-    /// Binds the holes of the next match at or after byte `at`, unless only space is left.
-    pub fn bind_next(
-        &self,
+    /// Binds the holes of the first of `options` that matches at or after byte `at`, unless only
+    /// space is left.
+    #[inline]
+    pub fn bind_next<'a>(
+        options: impl Iterator<Item = &'a Template> + Clone,
         m: &mut Machine,
         f: &mut Frame,
         value: &Value,
@@ -106,11 +109,20 @@ impl Template {
         if start == text.len() {
             return Ok(false);
         }
-        let search = self.search(text, start, Ending::Line, Strictness::Forgiving);
-        m.poll(&self.span)?;
-        *at = search.end.ok_or_else(|| m.raise(self.explain(value, start, &search)))?;
-        self.bind(m, f, value, &search)?;
-        Ok(true)
+        let search = |template: &'a Template| {
+            (template, template.search(text, start, Ending::Line, Strictness::Forgiving))
+        };
+        for (template, search) in options.clone().map(search) {
+            m.poll(&template.span)?;
+            if let Some(end) = search.end {
+                *at = end;
+                return template.bind(m, f, value, &search).map(|()| true);
+            }
+        }
+        let nearest = options.map(search).min_by_key(|(_, search)| Reverse(search.stuck().0));
+        nearest.map_or(Ok(false), |(template, search)| {
+            Err(m.raise(template.explain(value, start, &search)))
+        })
     }
 
     #[inline]

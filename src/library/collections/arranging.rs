@@ -1,6 +1,5 @@
 //! The same items, laid out another way.
 
-use std::iter::repeat_with;
 use std::rc::Rc;
 
 use super::making::set_of;
@@ -9,7 +8,7 @@ use crate::engine::limits::{afford, poll};
 use crate::library::args::Blamed;
 use crate::library::gather::{gather, listed, room_for};
 use crate::library::{Args, Builtin};
-use crate::value::{Dict, Fault, Items, Range, Result, Runtime, Table, Value};
+use crate::value::{Dict, Fault, Items, Range, Result, Rows, Runtime, Table, Value, equal};
 
 pub static BUILTINS: &[Builtin] = &[
     Builtin::plain("reversed(items)", reversed)
@@ -17,6 +16,7 @@ pub static BUILTINS: &[Builtin] = &[
         .doc("The items from last to first. A text gives a text.")
         .example(r#"[(1..4).reversed(), "abc".reversed()]"#, r#"[[3, 2, 1], "cba"]"#),
     Builtin::streaming("enumerate(items)", enumerate)
+        .one_by_one(numbered)
         .doc("`(index, item)` for each item, counting from 0.")
         .example(r#""ab".enumerate()"#, r#"[(0, "a"), (1, "b")]"#),
     Builtin::plain("zip(a, b, …)", |args| listed(zip(args)?))
@@ -29,6 +29,12 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin::streaming("unique(items)", unique)
         .doc("The first of each different item.")
         .example("[3, 1, 3, 2, 1].unique()", "[3, 1, 2]"),
+    Builtin::streaming("runs(items)", runs)
+        .doc("The lists of equal items that stand together.")
+        .example(
+            r#""aabaa".runs().map(run => (run[0], run.len()))"#,
+            r#"[("a", 2), ("b", 1), ("a", 2)]"#,
+        ),
     Builtin::streaming("tally(items)", tally)
         .doc("A dict of how often each item occurs, with default 0.")
         .example(r#""abca".tally()"#, r#"{"a": 2, "b": 1, "c": 1}"#),
@@ -51,7 +57,10 @@ fn backwards(args: &mut Args) -> Result<Items> {
     if let ref all @ Items::Ints(ref ints) = args[0].items().blame(0)? {
         return Ok(Items::made(all.finite_len()?, ints.clone().rev().map(Value::Int)));
     }
-    reversed(args)?.into_items()
+    match &args[0] {
+        Value::List(list) => Ok(Items::Backwards(Rc::clone(list), list.len())),
+        _ => reversed(args)?.into_items(),
+    }
 }
 
 fn enumerate(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
@@ -63,6 +72,27 @@ fn enumerate(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
     Ok(pairs.into())
 }
 
+fn numbered(args: &mut Args) -> Result<Items> {
+    let items = args.items(0)?;
+    let len = items.finite_len().blame(0)?;
+    Ok(Items::Zipped(Box::new([Items::Ints(0..i64::MAX), items]), len))
+}
+
+/// `zip` of more than two.
+struct Abreast {
+    sources: Vec<Items>,
+    row: Vec<Value>,
+}
+
+impl Rows for Abreast {
+    fn next_row(&mut self) -> Option<&[Value]> {
+        for (part, source) in self.row.iter_mut().zip(&mut self.sources) {
+            part.set(source.next()?);
+        }
+        Some(&self.row)
+    }
+}
+
 fn zip(args: &mut Args) -> Result<Items> {
     let mut sources = Vec::with_capacity(args.0.len());
     for at in 0..args.0.len() {
@@ -71,10 +101,9 @@ fn zip(args: &mut Args) -> Result<Items> {
     let len = sources.iter().filter_map(Items::total).min().ok_or_else(Range::endless).blame(0)?;
     Ok(match <Box<[Items; 2]>>::try_from(sources) {
         Ok(sides) => Items::Zipped(sides, len),
-        Err(mut all) => Items::made(
-            len,
-            repeat_with(move || Value::tuple(all.iter_mut().filter_map(Items::next))),
-        ),
+        Err(sources) => {
+            Items::Rows(Box::new(Abreast { row: vec![Value::Unset; sources.len()], sources }), len)
+        }
     })
 }
 
@@ -104,6 +133,20 @@ fn transpose(args: &mut Args) -> Result<Value> {
 fn unique(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
     let set = set_of(args, runtime)?;
     gather(set.len(), set.keys().cloned())
+}
+
+fn runs(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
+    afford::<Value>(known_len(args)?)?;
+    let (mut runs, mut run) = (Vec::new(), Vec::new());
+    args.each(runtime, |_, item| {
+        if !run.first().map_or(Ok(true), |first| equal(first, &item)).blame(0)? {
+            runs.push(Value::from(std::mem::take(&mut run)));
+        }
+        run.push(item);
+        Ok(())
+    })?;
+    runs.extend((!run.is_empty()).then(|| run.into()));
+    Ok(runs.into())
 }
 
 fn tally(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {

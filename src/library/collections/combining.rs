@@ -3,7 +3,7 @@
 use crate::library::args::Blamed;
 use crate::library::gather::listed;
 use crate::library::{Args, Builtin};
-use crate::value::{Items, Result, Value};
+use crate::value::{Items, Result, Rows, Value};
 
 pub static BUILTINS: &[Builtin] = &[
     Builtin::plain("combinations(items, k)", |args| listed(combinations(args)?))
@@ -17,31 +17,48 @@ pub static BUILTINS: &[Builtin] = &[
             r#""abc".permutations().map(join)"#,
             r#"["abc", "acb", "bac", "bca", "cab", "cba"]"#,
         ),
+    Builtin::plain("permutations(items, k)", |args| listed(permutations(args)?))
+        .one_by_one(permutations)
+        .doc("Every order of every choice of `k` items.")
+        .example(r#""abc".permutations(2).map(join)"#, r#"["ab", "ac", "ba", "bc", "ca", "cb"]"#),
     Builtin::plain("cartesian(a, b, …)", |args| listed(cartesian(args)?))
         .one_by_one(cartesian)
         .doc("Every tuple of one item from each argument. The last place changes fastest.")
         .example("cartesian(0..2, [5, 6])", "[(0, 5), (0, 6), (1, 5), (1, 6)]"),
 ];
 
-/// The `count` tuples that `indices` pick, as `advance` moves them on from each to the next.
-/// The last source serves every place from its own on.
+/// The tuples that `indices` pick, as `advance` moves them on from each to the next.
+struct Picks<F> {
+    left: usize,
+    indices: Vec<usize>,
+    /// The last serves every place from its own on.
+    sources: Vec<Vec<Value>>,
+    /// Gives the first place that it changed.
+    advance: F,
+    row: Vec<Value>,
+    /// The first place of `row` that is behind `indices`.
+    stale: usize,
+}
+
+impl<F: Fn(&mut [usize]) -> usize> Rows for Picks<F> {
+    fn next_row(&mut self) -> Option<&[Value]> {
+        self.left = self.left.checked_sub(1)?;
+        for (at, part) in self.row.iter_mut().enumerate().skip(self.stale) {
+            part.set(self.sources[at.min(self.sources.len() - 1)][self.indices[at]].clone());
+        }
+        self.stale = (self.advance)(&mut self.indices);
+        Some(&self.row)
+    }
+}
+
 fn tuples(
     count: usize,
-    mut indices: Vec<usize>,
+    (indices, width): (Vec<usize>, usize),
     sources: Vec<Vec<Value>>,
-    advance: impl Fn(&mut [usize]) + 'static,
+    advance: impl Fn(&mut [usize]) -> usize + 'static,
 ) -> Items {
-    let next = move || {
-        let item = |at: usize| sources[at.min(sources.len() - 1)][indices[at]].clone();
-        let tuple = if indices.len() == 2 {
-            Value::pair(item(0), item(1))
-        } else {
-            Value::tuple((0..indices.len()).map(item))
-        };
-        advance(&mut indices);
-        tuple
-    };
-    Items::made(count, std::iter::repeat_with(next))
+    let row = vec![Value::Unset; width];
+    Items::Rows(Box::new(Picks { left: count, indices, sources, advance, row, stale: 0 }), count)
 }
 
 /// `usize::MAX` if it is that or more. `k` must be at most `n`.
@@ -56,26 +73,34 @@ fn combinations(args: &mut Args) -> Result<Items> {
     let (items, k) = (args.vec(0)?, args.count(1)?);
     let Some(spare) = items.len().checked_sub(k) else { return Ok(Items::Ints(0..0)) };
     let advance = move |indices: &mut [usize]| {
-        if let Some(at) = (0..k).rfind(|&at| indices[at] < at + spare) {
-            let from = indices[at] + 1;
-            indices[at..].iter_mut().zip(from..).for_each(|(index, next)| *index = next);
-        }
+        let Some(at) = (0..k).rfind(|&at| indices[at] < at + spare) else { return 0 };
+        let from = indices[at] + 1;
+        indices[at..].iter_mut().zip(from..).for_each(|(index, next)| *index = next);
+        at
     };
-    Ok(tuples(binomial(items.len(), k), (0..k).collect(), vec![items], advance))
+    Ok(tuples(binomial(items.len(), k), ((0..k).collect(), k), vec![items], advance))
 }
 
 fn permutations(args: &mut Args) -> Result<Items> {
     let items = args.vec(0)?;
-    let count = (1..=items.len()).try_fold(1, usize::checked_mul).unwrap_or(usize::MAX);
-    Ok(tuples(count, (0..items.len()).collect(), vec![items], next_order))
+    let (n, k) = (items.len(), if args.0.len() > 1 { args.count(1)? } else { items.len() });
+    let Some(spare) = n.checked_sub(k) else { return Ok(Items::Ints(0..0)) };
+    let count = (spare + 1..=n).try_fold(1, usize::checked_mul).unwrap_or(usize::MAX);
+    let advance = move |indices: &mut [usize]| {
+        // The unused places are in their first order; from their last, a used one must change.
+        indices[k..].reverse();
+        next_order(indices)
+    };
+    Ok(tuples(count, ((0..n).collect(), k), vec![items], advance))
 }
 
 /// Moves on to the next order in the dictionary, if there is one.
-fn next_order(indices: &mut [usize]) {
-    let Some(pivot) = indices.windows(2).rposition(|pair| pair[0] < pair[1]) else { return };
+fn next_order(indices: &mut [usize]) -> usize {
+    let Some(pivot) = indices.windows(2).rposition(|pair| pair[0] < pair[1]) else { return 0 };
     let successor = indices.iter().rposition(|&index| index > indices[pivot]).unwrap_or(pivot);
     indices.swap(pivot, successor);
     indices[pivot + 1..].reverse();
+    pivot
 }
 
 fn cartesian(args: &mut Args) -> Result<Items> {
@@ -90,13 +115,14 @@ fn cartesian(args: &mut Args) -> Result<Items> {
     let sources = (0..args.0.len()).map(|at| args.vec(at)).collect::<Result<Vec<_>>>()?;
     let sizes: Vec<usize> = sources.iter().map(Vec::len).collect();
     let advance = move |indices: &mut [usize]| {
-        for (index, size) in indices.iter_mut().zip(&sizes).rev() {
+        for (at, (index, size)) in indices.iter_mut().zip(&sizes).enumerate().rev() {
             *index += 1;
             if *index < *size {
-                break;
+                return at;
             }
             *index = 0;
         }
+        0
     };
-    Ok(tuples(count, vec![0; sources.len()], sources, advance))
+    Ok(tuples(count, (vec![0; sources.len()], sources.len()), sources, advance))
 }

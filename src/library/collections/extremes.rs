@@ -6,10 +6,10 @@ use super::{key_function, last_of};
 use crate::engine::limits::poll;
 use crate::library::args::Blamed;
 use crate::library::gather::{gather, room_for};
-use crate::library::{Args, Builtin, Quick};
+use crate::library::{Args, Builtin, Fold, Quick};
 use crate::value::order::{less, sort, sort_by};
 use crate::value::unknown::not_known_yet;
-use crate::value::{Fault, Result, Runtime, Value};
+use crate::value::{Fault, Flow, Result, Runtime, Value};
 
 const LEAST: bool = false;
 const GREATEST: bool = true;
@@ -17,6 +17,7 @@ const GREATEST: bool = true;
 pub static BUILTINS: &[Builtin] = &[
     Builtin::streaming("min(items, key = none)", of_items::<LEAST>)
         .quick(Quick::One(of_ints::<LEAST>))
+        .fold(extreme::<LEAST>())
         .doc(
             "The first least item, or the first whose `key` is least. No items is an error. Of a \
             heap, it is the item that `pop` would give.",
@@ -25,15 +26,18 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin::calling("min(a, b, …, key: f)", of_arguments::<LEAST>)
         .when(are_candidates)
         .quick(Quick::Two(of_two_ints::<LEAST>))
+        .quick(Quick::Three(|a, b, c| of_two_ints::<LEAST>(&of_two_ints::<LEAST>(a, b)?, c)))
         .doc("The first least of the arguments.")
         .example("min(3, 1/2, 2)", "1/2"),
     Builtin::streaming("max(items, key = none)", of_items::<GREATEST>)
         .quick(Quick::One(of_ints::<GREATEST>))
+        .fold(extreme::<GREATEST>())
         .doc("The first greatest item, or the first whose `key` is greatest. No items is an error.")
         .example("[3, -7, 5].max(key: abs)", "-7"),
     Builtin::calling("max(a, b, …, key: f)", of_arguments::<GREATEST>)
         .when(are_candidates)
         .quick(Quick::Two(of_two_ints::<GREATEST>))
+        .quick(Quick::Three(|a, b, c| of_two_ints::<GREATEST>(&of_two_ints::<GREATEST>(a, b)?, c)))
         .doc("The first greatest of the arguments.")
         .example("max((1, 9), (2, 0))", "(2, 0)"),
     Builtin::calling("sorted(items, key = none, compare: f)", sorted)
@@ -65,6 +69,38 @@ fn of_ints<const MAX: bool>(items: &Value) -> Option<Value> {
     items.iter().try_fold(first, better).map(Value::Int)
 }
 
+/// Keeps the better of two keys in `best`, and gives whether that is the new one.
+#[inline(always)]
+fn improve<const MAX: bool>(best: &mut Value, key: Value) -> Result<bool> {
+    let is_better = match (&*best, &key) {
+        (Value::Int(best), Value::Int(new)) => {
+            if MAX {
+                new > best
+            } else {
+                new < best
+            }
+        }
+        (Value::Unset, first) if first.holds_unknown() => return Err(not_known_yet()),
+        (Value::Unset, _) => true,
+        (best, new) if MAX => less(best, new)?,
+        (best, new) => less(new, best)?,
+    };
+    if is_better {
+        best.set(key)
+    } else {
+        key.discard()
+    }
+    Ok(is_better)
+}
+
+const fn extreme<const MAX: bool>() -> Fold {
+    Fold {
+        step: |best, item| improve::<MAX>(best, item).map(|_| Flow::Continue),
+        otherwise: || Err(no_items(MAX)),
+        may_stop: false,
+    }
+}
+
 /// The best item so far. Without a key function, `key` is the item.
 #[derive(Default)]
 struct Best<const MAX: bool> {
@@ -75,29 +111,8 @@ struct Best<const MAX: bool> {
 impl<const MAX: bool> Best<MAX> {
     #[inline(always)]
     fn offer(&mut self, key: Value, item: Option<Value>) -> Result<()> {
-        let is_better = match (&self.key, &key) {
-            (Value::Int(best), Value::Int(new)) => {
-                if MAX {
-                    new > best
-                } else {
-                    new < best
-                }
-            }
-            (Value::Unset, first) if first.holds_unknown() => return Err(not_known_yet()),
-            (Value::Unset, _) => true,
-            (best, new) => {
-                if MAX {
-                    less(best, new)?
-                } else {
-                    less(new, best)?
-                }
-            }
-        };
-        if is_better {
-            self.key.set(key);
+        if improve::<MAX>(&mut self.key, key)? {
             self.item = item;
-        } else {
-            key.discard();
         }
         Ok(())
     }
@@ -125,7 +140,7 @@ fn of_items<const MAX: bool>(args: &mut Args, runtime: &mut dyn Runtime) -> Resu
             let end = if MAX { last_of(range)? } else { range.nth(&0i64.into()) };
             return end.map(Value::from).ok_or_else(|| no_items(MAX));
         }
-        (None, _) => args.each(runtime, |_, item| best.offer(item, None).blame(0))?,
+        (None, _) => return args.fold(runtime, extreme::<MAX>()),
         (Some(f), _) => args.each(runtime, |runtime, item| {
             runtime.apply(&f, item.clone()).and_then(|key| best.offer(key, Some(item))).blame(1)
         })?,
@@ -162,7 +177,7 @@ fn sorted(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
         (None, None) => sort(&mut items).blame(0)?,
         (Some(key), None) => sort_by_key(&mut items, &key, runtime).blame(1)?,
         (None, Some(compare)) => sort_by(&mut items, |a, b| {
-            goes_first(&runtime.call(&compare, &mut [a.clone(), b.clone()])?)
+            goes_first(&runtime.call_with(&compare, [a.clone(), b.clone()])?)
         })
         .blame(2)?,
         (Some(_), Some(_)) => {

@@ -5,28 +5,29 @@ use crate::engine::limits::poll;
 use crate::engine::number::Num;
 use crate::library::args::Blamed;
 use crate::library::what::What;
-use crate::library::{Args, Builtin, Quick};
+use crate::library::{Args, Builtin, Fold, Quick};
 use crate::value::unknown::not_known_yet;
 use crate::value::{Fault, Flow, Grid, Result, Runtime, Value};
 
 pub static BUILTINS: &[Builtin] = &[
     Builtin::streaming("count(items, what?)", count)
         .quick(Quick::Two(count_alike))
+        .fold(COUNT)
         .doc(
             "How many items match `what`; without it, how many are not `false`. A grid counts its \
             cells. A text, given a text, counts where it occurs, without overlaps.",
         )
         .example(r#"[count(n > 1 for n in 0..5), "banana".count("an")]"#, "[3, 2]"),
-    Builtin::streaming("any(items, f?)", |args, runtime| Ok(finds(args, runtime, true)?.into()))
+    Builtin::streaming("any(items, f?)", finds::<true>)
+        .fold(finding::<true>())
         .doc("Whether some item passes `f`. Without `f` the items are bools.")
         .example("any(n * n == 49 for n in 1..)", "true"),
-    Builtin::streaming(
-        "all(items, f?)",
-        |args, runtime| Ok((!finds(args, runtime, false)?).into()),
-    )
-    .doc("Whether every item passes `f`. Without `f` the items are bools.")
-    .example("[2, 4, 5].all(n => n % 2 == 0)", "false"),
+    Builtin::streaming("all(items, f?)", finds::<false>)
+        .fold(finding::<false>())
+        .doc("Whether every item passes `f`. Without `f` the items are bools.")
+        .example("[2, 4, 5].all(n => n % 2 == 0)", "false"),
     Builtin::streaming("first(items, f?)", first)
+        .fold(FIRST)
         .quick(Quick::One(|items| Some(items.stored_items()?.first().cloned().into())))
         .doc("The first item, or the first that passes `f`; `none` if there is none.")
         .example("first(n for n in 1.. if n * n > 50)", "8"),
@@ -68,6 +69,21 @@ fn index_among_alike(items: &Value, wanted: &Value) -> Option<Value> {
     Some(Value::None)
 }
 
+const COUNT: Fold = Fold {
+    step: |count, item| {
+        match (&mut *count, &item) {
+            (_, Value::Constraints(_)) => return Err(not_known_yet()),
+            (_, Value::False) => {}
+            (Value::Int(count), _) => *count += 1,
+            _ => count.set(Value::Int(1)),
+        }
+        item.discard();
+        Ok(Flow::Continue)
+    },
+    otherwise: || Ok(Value::Int(0)),
+    may_stop: false,
+};
+
 fn count(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
     let mut count = 0;
     match (&args[0], &args[1]) {
@@ -79,14 +95,7 @@ fn count(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
         (text, part) if let (Some(text), Some(part)) = (text.as_str(), part.as_str()) => {
             return occurrences(text, part).blame(1);
         }
-        (_, Value::Unset) => args.each(runtime, |_, item| {
-            if let Value::Constraints(_) = item {
-                return Err(not_known_yet().argument(0));
-            }
-            count += i64::from(!matches!(item, Value::False));
-            item.discard();
-            Ok(())
-        })?,
+        (_, Value::Unset) => return args.fold(runtime, COUNT),
         _ => {
             let what = What::new(args, 1);
             args.each(runtime, |runtime, item| {
@@ -121,20 +130,33 @@ fn occurrences(text: &str, part: &str) -> Result<Value> {
     }
 }
 
-/// Whether the verdict on some item is `sought`.
-#[inline(always)]
-fn finds(args: &mut Args, runtime: &mut dyn Runtime, sought: bool) -> Result<bool> {
-    let f = args.optional(1, Args::function)?;
+/// Gives `SOUGHT` if some item is that, and otherwise the other bool.
+const fn finding<const SOUGHT: bool>() -> Fold {
+    Fold {
+        step: |found, item| {
+            let verdict = item.as_bool().ok_or_else(|| no_bool(&item))?;
+            std::mem::forget(item);
+            if verdict != SOUGHT {
+                return Ok(Flow::Continue);
+            }
+            found.set(SOUGHT.into());
+            Ok(Flow::Stop)
+        },
+        otherwise: || Ok((!SOUGHT).into()),
+        may_stop: true,
+    }
+}
+
+fn finds<const SOUGHT: bool>(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
+    let Some(f) = args.optional(1, Args::function)? else {
+        return args.fold(runtime, finding::<SOUGHT>());
+    };
     let mut found = false;
     args.each_until(runtime, |runtime, item| {
-        let verdict = match &f {
-            Some(f) => runtime.test(f, item).blame(1)?,
-            None => item.as_bool().ok_or_else(|| no_bool(&item))?,
-        };
-        found = verdict == sought;
+        found = runtime.test(&f, item).blame(1)? == SOUGHT;
         Ok(if found { Flow::Stop } else { Flow::Continue })
     })?;
-    Ok(found)
+    Ok((found == SOUGHT).into())
 }
 
 #[cold]
@@ -146,6 +168,15 @@ fn no_bool(item: &Value) -> Fault {
     };
     Fault::expected("each item to be a bool", item).hint(hint).argument(0)
 }
+
+const FIRST: Fold = Fold {
+    step: |found, item| {
+        found.set(item);
+        Ok(Flow::Stop)
+    },
+    otherwise: || Ok(Value::None),
+    may_stop: true,
+};
 
 fn first(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
     let f = args.optional(1, Args::function).map_err(|fault| {

@@ -16,11 +16,14 @@ pub static BUILTINS: &[Builtin] = &[
         .doc("How many items a collection has: characters of a text, cells of a grid.")
         .example(r#"[len("héllo"), len({1, 2}), len(10..20)]"#, "[5, 2, 10]"),
     Builtin::plain("is_empty(x)", is_empty)
-        .quick(Quick::One(|x| stored_len(x).map(|len| (len == 0).into())))
+        .quick(Quick::One(|x| emptiness(x).map(Value::from)))
         .doc("Whether a collection has no items.")
         .example("((0..5) & (7..9)).is_empty()", "true"),
     Builtin::plain("get(x, key, default = none)", get)
         .quick(Quick::Two(|x, key| access::get(x, key).ok().map(Value::from)))
+        .quick(Quick::Three(|x, key, default| {
+            Some(own_item(x, key).ok()?.unwrap_or_else(|| default.clone()))
+        }))
         .doc(
             "`x[key]`, or the default where there is no such index, key or cell. A negative index \
             finds nothing.",
@@ -98,19 +101,31 @@ fn len(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
 }
 
 fn is_empty(args: &mut Args) -> Result<Value> {
-    match &args[0] {
-        Value::Range(range) => Ok(range.is_empty().into()),
-        other => Ok((stored_len(other).ok_or_else(|| no_collection(args))? == 0).into()),
+    emptiness(&args[0]).map(Value::from).ok_or_else(|| no_collection(args))
+}
+
+#[inline(always)]
+fn emptiness(collection: &Value) -> Option<bool> {
+    match collection {
+        Value::Range(range) => Some(range.is_empty()),
+        other => Some(stored_len(other)? == 0),
     }
 }
 
 fn get(args: &mut Args) -> Result<Value> {
-    let found = match &args[0] {
-        // A default named here wins over the dict's own.
-        Value::Dict(dict) if args.has(2) => dict.get(&args[1]).blame(1)?.cloned(),
-        other => access::get(other, &args[1])?,
-    };
-    Ok(found.unwrap_or_else(|| if args.has(2) { args.take(2) } else { Value::None }))
+    if args.has(2) {
+        return Ok(own_item(&args[0], &args[1])?.unwrap_or_else(|| args.take(2)));
+    }
+    Ok(access::get(&args[0], &args[1])?.into())
+}
+
+/// A default named in the call wins over a dict's own.
+#[inline(always)]
+fn own_item(base: &Value, key: &Value) -> Result<Option<Value>> {
+    match base {
+        Value::Dict(dict) => Ok(dict.get(key).blame(1)?.cloned()),
+        _ => access::get(base, key),
+    }
 }
 
 fn list(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {

@@ -114,7 +114,7 @@ fn reduce(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
     let f = stepper(args)?;
     let mut so_far = args.take(1);
     args.each(runtime, |runtime, item| {
-        let next = runtime.call(&f, &mut [so_far.take(), item]).blame(2)?;
+        let next = runtime.call_with(&f, [so_far.take(), item]).blame(2)?;
         so_far.set(next);
         Ok(())
     })?;
@@ -126,7 +126,7 @@ fn scan(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
     let mut all = room_for(known_len(args)?.saturating_add(1))?;
     let mut so_far = args.take(1);
     args.each(runtime, |runtime, item| {
-        let next = runtime.call(&f, &mut [so_far.clone(), item]).blame(2)?;
+        let next = runtime.call_with(&f, [so_far.clone(), item]).blame(2)?;
         all.push(std::mem::replace(&mut so_far, next));
         Ok(())
     })?;

@@ -6,7 +6,7 @@ use crate::library::args::Blamed;
 use crate::library::gather::{gather, listed};
 use crate::library::{Args, Builtin};
 use crate::value::arithmetic::product;
-use crate::value::{Flow, Items, Range, Result, Runtime, Value};
+use crate::value::{Flow, Items, Range, Result, Rows, Runtime, Value};
 
 pub static BUILTINS: &[Builtin] = &[
     Builtin::streaming("take(items, n)", take)
@@ -95,9 +95,6 @@ fn step(args: &mut Args) -> Result<Value> {
 
 fn windows(args: &mut Args) -> Result<Items> {
     let size = positive(args, 1)?;
-    if size == 2 && args[0].as_seq().is_some() {
-        return Ok(Items::Neighbours(args.take(0), 0));
-    }
     let count = known_len(args)?.saturating_sub(size - 1);
     stretches(args, count, size, 1)
 }
@@ -117,9 +114,21 @@ fn stretches(args: &mut Args, count: usize, size: usize, stride: usize) -> Resul
         return Ok(Items::made(count, places(len).map(move |place| text.substring(place))));
     }
     let list = if matches!(args[0], Value::List(_)) { args.take(0) } else { args.vec(0)?.into() };
-    let len = list.stored_items().map_or(0, <[Value]>::len);
-    let stretch = move |place: std::ops::Range<usize>| {
-        list.stored_items().map(|items| Value::from(Vec::from(&items[place]))).into()
-    };
-    Ok(Items::made(count, places(len).map(stretch)))
+    let places = places(list.stored_items().map_or(0, <[Value]>::len));
+    Ok(Items::Rows(Box::new(Stretches { list, places }), count))
+}
+
+struct Stretches<P> {
+    list: Value,
+    places: P,
+}
+
+impl<P: Iterator<Item = std::ops::Range<usize>>> Rows for Stretches<P> {
+    fn next_row(&mut self) -> Option<&[Value]> {
+        self.list.stored_items()?.get(self.places.next()?)
+    }
+
+    fn maker(&self) -> fn(&[Value]) -> Value {
+        |items| items.to_vec().into()
+    }
 }

@@ -3,13 +3,14 @@
 use super::last_of;
 use crate::engine::number::Num;
 use crate::library::args::Blamed;
-use crate::library::{Args, Builtin, Quick};
+use crate::library::{Args, Builtin, Fold, Quick};
 use crate::value::arithmetic::{self, add, multiply};
-use crate::value::{Fault, Range, Result, Runtime, Value};
+use crate::value::{Fault, Flow, Range, Result, Runtime, Value};
 
 pub static BUILTINS: &[Builtin] = &[
     Builtin::streaming("sum(items, f?)", sum)
         .quick(Quick::One(sum_of_ints))
+        .fold(SUM)
         .doc(
             "The sum of the items, or of `f` of each; 0 for no items. It adds points too, and \
             lists of numbers as points.",
@@ -19,11 +20,6 @@ pub static BUILTINS: &[Builtin] = &[
         .doc("The product of the items, or of `f` of each; 1 for no items.")
         .example(r#"["ab", "cde"].product(len)"#, "6"),
 ];
-
-/// A number, or an unknown of `solve`.
-fn is_scalar(value: &Value) -> bool {
-    value.is_number() || matches!(value, Value::Linear(_))
-}
 
 /// Visits each item, or `f` of each, and blames whichever gave a term that is refused.
 #[inline(always)]
@@ -54,17 +50,23 @@ fn sum(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
         return sum_of_range(range);
     }
     let mut total = Value::Unset;
-    each_term(args, runtime, |term| {
-        if let (Value::Int(total), &Value::Int(n)) = (&mut total, &term)
-            && let Some(more) = total.checked_add(n)
-        {
+    each_term(args, runtime, |term| add_to(&mut total, term).map(drop))?;
+    SUM.finish(total)
+}
+
+const SUM: Fold = Fold { step: add_to, otherwise: || Ok(Value::Int(0)), may_stop: false };
+
+#[inline(always)]
+fn add_to(total: &mut Value, term: Value) -> Result<Flow> {
+    match (&mut *total, &term) {
+        (Value::Int(total), &Value::Int(n)) if let Some(more) = total.checked_add(n) => {
             *total = more;
-            term.discard();
-            return Ok(());
+            std::mem::forget(term);
         }
-        add_otherwise(&mut total, term)
-    })?;
-    Ok(if total.is_unset() { Value::Int(0) } else { total })
+        (Value::Unset, Value::Int(_)) => total.set(term),
+        _ => add_otherwise(total, term)?,
+    }
+    Ok(Flow::Continue)
 }
 
 #[inline(never)]
@@ -75,11 +77,11 @@ fn add_otherwise(total: &mut Value, term: Value) -> Result<()> {
 }
 
 fn summand(term: Value) -> Result<Value> {
-    let is_point = |items: &[Value]| !items.is_empty() && items.iter().all(is_scalar);
+    let is_point = |items: &[Value]| !items.is_empty() && items.iter().all(Value::is_scalar);
     let hint = match &term {
         Value::Point(_) | Value::Packed(_) => return Ok(term),
         Value::List(items) if is_point(items) => return Ok(Value::tuple(items.iter().cloned())),
-        _ if is_scalar(&term) || term.stored_items().is_some_and(is_point) => return Ok(term),
+        _ if term.is_scalar() || term.stored_items().is_some_and(is_point) => return Ok(term),
         Value::True | Value::False => "`count(…)` tells how many are true",
         Value::None => "`??` gives a value to use in place of none",
         Value::Short(_) | Value::Text(_) => {
@@ -106,7 +108,7 @@ fn product(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
             && let Some(more) = total.checked_mul(n)
         {
             *total = more;
-        } else if is_scalar(&term) {
+        } else if term.is_scalar() {
             total = multiply(total.take(), term).map_err(Fault::whole)?;
         } else {
             let fault = Fault::expected("numbers to multiply", &term);

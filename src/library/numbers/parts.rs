@@ -108,6 +108,7 @@ fn digits(args: &mut Args) -> Result<Value> {
 #[inline(always)]
 fn small_digits(mut n: u64, base: u64, digits: &mut Vec<Value>) {
     let len = n.checked_ilog(base).unwrap_or(0) + 1;
+    *digits = Vec::with_capacity(len as usize);
     digits.extend((0..len).map(|_| {
         let digit = n % base;
         n /= base;

@@ -133,18 +133,13 @@ pub fn neighbors(point: &Value, diagonal: bool) -> Result<Value> {
     Ok(found.into())
 }
 
-#[inline(always)]
-fn tuple(items: &[Value]) -> Value {
-    Value::inline_tuple(items).unwrap_or_else(|| Value::tuple(items.iter().cloned()))
-}
-
 /// `choices` holds each coordinate less one, as it is, and plus one.
 fn along_axes(choices: &[[Value; 3]], found: &mut Vec<Value>) {
     let mut point: SmallVec<[Value; 4]> = choices.iter().map(|choice| choice[1].clone()).collect();
     for (axis, [less, same, more]) in choices.iter().enumerate() {
         for moved in [less, more] {
             point[axis].set(moved.clone());
-            found.push(tuple(&point));
+            found.push(Value::tuple_from(&point));
         }
         point[axis].set(same.clone());
     }
@@ -156,7 +151,7 @@ fn all_around(choices: &[[Value; 3]], count: usize, found: &mut Vec<Value>) -> R
     for number in 0..count {
         poll()?;
         if number != count / 2 {
-            found.push(tuple(&point));
+            found.push(Value::tuple_from(&point));
         }
         let mut digits = number + 1;
         for (coordinate, choice) in point.iter_mut().zip(choices).rev() {

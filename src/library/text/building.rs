@@ -13,9 +13,11 @@ pub static BUILTINS: &[Builtin] = &[
         .doc("The items as `print` writes them, with `sep` between them.")
         .example(r#"[1, 2, 3].join("-")"#, "1-2-3"),
     Builtin::plain("upper(text)", |args| recased(args, str::to_uppercase))
+        .quick(Quick::One(|text| recased_letter(text, char::to_ascii_uppercase)))
         .doc("The text in capital letters.")
         .example(r#""Día 1".upper()"#, "DÍA 1"),
     Builtin::plain("lower(text)", |args| recased(args, str::to_lowercase))
+        .quick(Quick::One(|text| recased_letter(text, char::to_ascii_lowercase)))
         .doc("The text in small letters.")
         .example(r#""Día 1".lower()"#, "día 1"),
     Builtin::plain("replace(text, old, new)", replace)
@@ -66,7 +68,12 @@ fn join(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
             afford::<u8>(joined.len() + coming)?;
         }
         append(&mut joined, std::mem::replace(&mut before, separator));
-        write_display(&item, &mut joined)
+        match item.as_str() {
+            Some(text) => append(&mut joined, text),
+            None => write_display(&item, &mut joined)?,
+        }
+        item.discard();
+        Ok(())
     })?;
     Ok(joined.into())
 }
@@ -100,6 +107,11 @@ fn recased(args: &Args, recase: fn(&str) -> String) -> Result<Value> {
     let text = args.text(0)?;
     afford::<u8>(text.len())?;
     Ok(recase(text).into())
+}
+
+#[inline(always)]
+fn recased_letter(text: &Value, recase: fn(&char) -> char) -> Option<Value> {
+    text.as_char().filter(char::is_ascii).map(|letter| recase(&letter).into())
 }
 
 fn replace(args: &mut Args) -> Result<Value> {

@@ -18,6 +18,10 @@ pub static BUILTINS: &[Builtin] = &[
         .doc("The pieces between runs of white space.")
         .example(r#"" move  3 up\n".words()"#, r#"["move", "3", "up"]"#),
     Builtin::plain("chars(text)", chars)
+        .one_by_one(|args| {
+            args.text(0)?;
+            args.items(0)
+        })
         .doc("The list of its characters.")
         .example(r#""héy".chars()"#, r#"["h", "é", "y"]"#),
     Builtin::plain("split(text, sep)", split)
