@@ -45,6 +45,57 @@ part 1 = t
     assert_eq!(saved(entries, "part 1: 6\n"), script);
 }
 
+/// Loads the script, makes the entries, and gives what is saved over it.
+#[track_caller]
+fn saved_back(script: &str, entries: &str) -> String {
+    let folder = Folder::with(&[("a.puz", script), ("lib.puz", "let h = 1")]);
+    let repl = folder.pipe(&["repl", "a.puz"], &format!("{entries}\n:save a.puz\ny"));
+    assert_eq!(repl.err, "wrote a.puz; `puz a.puz` runs it\n");
+    folder.read("a.puz")
+}
+
+#[test]
+fn a_script_saved_back_keeps_its_comments() {
+    for script in [
+        "let a = 1\npart 1 = a\n# part 2 = old idea\n",
+        "# ---\nlet a = 1\n# ---\n",
+        "# only\n\n# comments;\n",
+        "# title\n\n# about a\nlet a = 1 # beside\n\n# last\n",
+        "part 1 = 1\n\nexample { part 1 = 1 }\n# after the example\n",
+    ] {
+        assert_eq!(saved_back(script, ""), script);
+        assert_eq!(saved_back(script, ":reload"), script);
+    }
+    assert_eq!(saved_back("let a = 1\n; # odd\nlet b = 2", ""), "let a = 1\n# odd\nlet b = 2\n");
+}
+
+#[test]
+fn comments_outlive_their_statement() {
+    let script = "use \"lib.puz\"\n# above\nlet a = 1 # beside\npart 1 = 1\n# last";
+    for entry in ["let a = 2", "let a = 1", "part 1 = 1", "use \"lib.puz\""] {
+        let text = saved_back(script, &format!("# typed\n{entry}"));
+        for comment in ["# above", "# beside", "# last", "# typed"] {
+            assert_eq!(text.matches(comment).count(), 1, "{comment} in\n{text}");
+        }
+    }
+}
+
+#[test]
+fn typed_comments_are_kept() {
+    assert_eq!(saved("# why\nnope\nlet a = 1\n# to do", ""), "# why\nlet a = 1\n# to do\n");
+    assert_eq!(saved("# alone", ""), "# alone\n");
+    Folder::with(&[]).pipe(&[], "# \0\n1").ends(1, "1\n", &["not text"]);
+}
+
+#[test]
+fn saving_and_loading_in_turn_repeats_no_comment() {
+    let folder = Folder::with(&[]);
+    let entries = "let a = 1\nlet a = 2\n# to do\n:save a\n:load a\n:save b\n:load b\n:save c";
+    folder.pipe(&[], entries).ends(0, "", &[]);
+    assert_eq!(folder.read("a.puz"), "let a = 2\n# to do\n\n# Also entered:\n# let a = 1\n");
+    assert_eq!(folder.read("c.puz"), folder.read("a.puz"));
+}
+
 #[test]
 fn each_use_keeps_the_declaration_that_it_saw() {
     saved("let x = 1\nlet x = x + 1\nlet x_1 = 7\nf\"{x}{x_1}\"\n_ + \"!\"", "27\n27!\n");

@@ -164,7 +164,7 @@ fn names(repl: &mut Repl, _: &str) -> Outcome {
 fn write(repl: &mut Repl, argument: &str) -> Outcome {
     let path = path(argument);
     let path = if path.extension().is_some() { path } else { as_script(&path) };
-    if repl.workspace.journal.statements.is_empty() && repl.workspace.pastes.is_empty() {
+    if repl.workspace.journal.is_empty() && repl.workspace.pastes.is_empty() {
         return Err(Diagnostic::error("there is nothing to save yet").into());
     }
     if path.exists() && !repl.reader.confirm(&format!("overwrite {}?", shown(&path))) {

@@ -65,6 +65,10 @@ pub struct Entry {
 #[derive(Default)]
 pub struct Journal {
     pub statements: Vec<Statement>,
+    /// What follows the last statement of each entry, where that has comments.
+    pub endings: Vec<Span>,
+    /// Comments that wait for the statement they belong to.
+    pub waiting_comments: String,
 }
 
 impl Statement {
@@ -94,6 +98,10 @@ impl Statement {
 }
 
 impl Journal {
+    pub fn is_empty(&self) -> bool {
+        self.statements.is_empty() && self.endings.is_empty() && self.waiting_comments.is_empty()
+    }
+
     /// Adds an entry that has just run in `session`.
     pub fn record(
         &mut self,
@@ -130,6 +138,9 @@ impl Journal {
                 && names.iter().any(|(name, value)| is_declared(name) && holds_function(value));
             self.statements.push(statement);
         }
+        if text[done..].contains('#') {
+            self.endings.push(Span::new(&entry.source, done..text.len()));
+        }
     }
 
     /// Notes what the newest part of that name gave. `rerun` is how long it took, if it ran
@@ -147,6 +158,7 @@ impl Journal {
         for statement in &mut self.statements {
             statement.is_outdated |= statement.entry.source.name == script;
         }
+        self.endings.retain(|ending| ending.source.name != script);
     }
 }
 

@@ -32,8 +32,6 @@ struct Repl {
     reader: Box<dyn Reader>,
     is_on_terminal: bool,
     timeout: Option<Duration>,
-    /// Comments that wait for the statement they belong to.
-    comments: String,
     has_failed: bool,
     has_quit: bool,
 }
@@ -45,7 +43,6 @@ pub fn repl(args: &ArgMatches) -> Outcome {
         is_on_terminal: editor.is_some(),
         reader: editor.map_or_else(|| Box::new(Pipe::new()) as _, |editor| Box::new(editor) as _),
         timeout: arguments::timeout(args),
-        comments: String::new(),
         has_failed: false,
         has_quit: false,
     };
@@ -121,7 +118,9 @@ impl Repl {
                 commands::run(self, entry.trim_end_matches("()"))
             }
             _ if entry.lines().all(reader::is_remark) => {
-                self.comments.extend([entry, "\n"]);
+                // Bytes that are not text would otherwise fail every later entry.
+                let comments = decode_script("repl", entry.into())?;
+                self.workspace.journal.waiting_comments.extend([&comments.text, "\n"]);
                 Ok(())
             }
             _ => self.enter(entry, Outlet::Print).map(drop),
@@ -129,7 +128,7 @@ impl Repl {
     }
 
     fn enter(&mut self, code: &str, outlet: Outlet) -> Outcome<Duration> {
-        let text = std::mem::take(&mut self.comments) + code;
+        let text = self.workspace.journal.waiting_comments.clone() + code;
         self.workspace.enter(&decode_script("repl", text.into())?, outlet)
     }
 }

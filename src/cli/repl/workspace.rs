@@ -116,6 +116,7 @@ impl Workspace {
         }
         let was_shown = last.map(|value| self.session.assign("_", value)).is_some();
         self.record(source, &script, program, time, was_shown);
+        self.journal.waiting_comments.clear();
         for (part, answer) in answers {
             self.journal.answered(&part, answer, None);
         }

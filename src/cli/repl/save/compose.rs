@@ -6,13 +6,15 @@ use std::path::{Component, Path, PathBuf};
 use rustc_hash::FxHashSet;
 
 use super::plan::{Plan, Purpose, Version};
-use crate::cli::repl::journal::{Form, Statement};
+use crate::cli::repl::journal::{Form, Journal, Statement};
 use crate::cli::tokens::{Kind, tokens};
 use crate::diagnostic::{Source, Span};
 use crate::resolve::Act;
 use crate::syntax::ast::{ExprKind, Literal};
 use crate::syntax::parse_expression;
 use crate::value::print::literal;
+
+const REST_HEADING: &str = "# Also entered:";
 
 #[derive(Default)]
 pub struct Draft {
@@ -23,7 +25,7 @@ pub struct Draft {
 
 impl Draft {
     /// `extra` goes before the first example. `folder` is where the script will be.
-    pub fn new(plan: &Plan, extra: &[String], folder: &Path) -> Draft {
+    pub fn new(journal: &Journal, plan: &Plan, extra: &[String], folder: &Path) -> Draft {
         let mut draft = Draft::default();
         let mut versions: Vec<_> =
             plan.kept.iter().map(|(version, &time)| (version, time)).collect();
@@ -56,6 +58,10 @@ impl Draft {
                 Some(version.index),
             );
         }
+        for ending in journal.endings.iter().map(Span::text) {
+            draft.push_comments(ending, ending.starts_with("\n\n"));
+        }
+        draft.push_comments(&journal.waiting_comments, false);
         draft.push_the_rest(plan);
         draft
     }
@@ -69,18 +75,35 @@ impl Draft {
         self.places.extend(index.map(|index| (start..self.text.len(), index)));
     }
 
+    /// A script that was saved and then loaded brings back comments that are here already.
+    fn has_after_code(&self, lines: &str) -> bool {
+        let end_of_code = self.places.last().map_or(0, |(range, _)| range.end);
+        let (tail, lines) = (&self.text[end_of_code..], format!("{}\n", lines.trim_end()));
+        tail.starts_with(&lines) || tail.contains(&format!("\n{lines}"))
+    }
+
+    fn push_comments(&mut self, gap: &str, stands_apart: bool) {
+        let comments = comments_in(gap);
+        if !comments.is_empty() && !self.has_after_code(&comments) {
+            self.push(comments.trim_end(), stands_apart, None);
+        }
+    }
+
     /// What the script does not need is kept too, as comments.
     fn push_the_rest(&mut self, plan: &Plan) {
-        let text_of = |index: usize| plan.statements[index].span.text();
-        let mut seen: FxHashSet<&str> = plan.kept.keys().map(|it| text_of(it.index)).collect();
-        let rest =
-            plan.statements.iter().filter(|it| !it.is_outdated && seen.insert(it.span.text()));
-        let rest: Vec<String> = rest.map(|it| with_comments(it, it.span.text())).collect();
+        let whole = |statement: &Statement| with_comments(statement, statement.span.text());
+        let written = self.places.iter().map(|&(_, index)| &plan.statements[index]);
+        let mut seen: FxHashSet<String> =
+            written.flat_map(|it| [whole(it), it.span.text().into()]).collect();
+        let current = plan.statements.iter().filter(|it| !it.is_outdated);
+        let unseen = current.map(whole).filter(|text| seen.insert(text.clone()));
+        let rest: String =
+            unseen.map(|text| commented_out(&text)).filter(|it| !self.has_after_code(it)).collect();
         if !rest.is_empty() {
-            self.push("# Also entered:", true, None);
-        }
-        for line in rest.iter().flat_map(|text| text.lines()) {
-            self.push(format!("# {line}").trim_end(), false, None);
+            if !self.has_after_code(REST_HEADING) {
+                self.push(REST_HEADING, true, None);
+            }
+            self.text.push_str(&rest);
         }
     }
 
@@ -105,9 +128,19 @@ fn lead(statement: &Statement) -> &str {
     &statement.entry.source.text[statement.extent.start..statement.span.range().start]
 }
 
+/// The comments in a gap between statements, with the blank lines that group them.
+fn comments_in(gap: &str) -> String {
+    let lines = gap.trim_end_matches([' ', '\t']).lines();
+    let comments = lines.map(|line| line.find('#').map_or("", |at| line[at..].trim_end()));
+    comments.skip_while(|line| line.is_empty()).flat_map(|line| [line, "\n"]).collect()
+}
+
+fn commented_out(text: &str) -> String {
+    text.lines().map(|line| format!("# {line}").trim_end().to_owned() + "\n").collect()
+}
+
 fn with_comments(statement: &Statement, code: &str) -> String {
-    let above = lead(statement).lines().map(str::trim).filter(|line| line.starts_with('#'));
-    let above: String = above.flat_map(|line| [line, "\n"]).collect();
+    let above = comments_in(lead(statement));
     let beside = &statement.entry.source.text[statement.span.range().end..statement.extent.end];
     format!("{above}{code}{beside}")
 }

@@ -45,7 +45,7 @@ impl<'a> Script<'a> {
         let (mut refused, mut refusals) = (FxHashSet::default(), Vec::new());
         loop {
             let plan = Plan::new(&workspace.journal, &refused);
-            let draft = Draft::new(&plan, extra, path.parent().unwrap_or(path));
+            let draft = Draft::new(&workspace.journal, &plan, extra, path.parent().unwrap_or(path));
             let files = Files::new(false);
             let source = files.unsaved(path, &draft.text);
             let mut session = Session::new(files.clone());
