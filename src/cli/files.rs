@@ -6,10 +6,11 @@ use std::io::{self, ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::console;
 use super::failure::{Failure, Outcome};
+use super::tokens::{text_argument, tokens};
 use crate::diagnostic::{Diagnostic, Source, decode_input, decode_script, printable};
 use crate::engine::limits::{self, MAX_INPUT_BYTES, MAX_SCRIPT_BYTES};
 use crate::eval::Host;
@@ -67,6 +68,8 @@ pub struct Files {
     paths: RefCell<FxHashMap<String, PathBuf>>,
     /// The name of each file that a script has asked for, by its canonical path.
     names: RefCell<FxHashMap<PathBuf, String>>,
+    /// Inputs and the files of `use` and `read`, which nothing may be written over.
+    protected: RefCell<FxHashSet<PathBuf>>,
 }
 
 impl Files {
@@ -95,7 +98,9 @@ impl Files {
 
     pub fn script(&self, path: &Path) -> Outcome<Rc<Source>> {
         let name = path.display().to_string();
-        Ok(decode_script(&name, self.read(&name, path, Kind::Script)?)?)
+        let source = decode_script(&name, self.read(&name, path, Kind::Script)?)?;
+        self.protect_reads(&self.folder_of(&source), &source.text);
+        Ok(source)
     }
 
     /// A script as it would be if it were saved at `path`.
@@ -106,7 +111,28 @@ impl Files {
 
     pub fn input(&self, path: &Path) -> Outcome<Rc<Source>> {
         let name = path.display().to_string();
+        self.protect(path);
         Ok(decode_input(&name, self.read(&name, path, Kind::Input)?)?)
+    }
+
+    pub fn protect(&self, path: &Path) {
+        self.protected.borrow_mut().insert(path.into());
+    }
+
+    /// Protects the file of each `read("…")`, as one in a part or an example may not have run.
+    pub fn protect_reads(&self, folder: &Path, code: &str) {
+        if !code.contains("read(") {
+            return;
+        }
+        for call in tokens(code).windows(4).filter(|call| call[0].text == "read") {
+            if let Some((_, path)) = text_argument(&call[1..]) {
+                self.protect(&folder.join(path));
+            }
+        }
+    }
+
+    pub fn is_protected(&self, target: &Path) -> bool {
+        self.protected.borrow().iter().any(|path| is_same_file(path, target))
     }
 
     fn read(&self, name: &str, path: &Path, kind: Kind) -> Outcome<Vec<u8>> {
@@ -149,8 +175,13 @@ impl Host for Files {
         let path = self.folder_of(from).join(path);
         let name = self.name_of(&path, tidy(&path).display().to_string());
         let kind = if is_script(&path) { Kind::Script } else { Kind::Input };
-        let bytes = self.read(&name, &path, kind);
-        Ok((name, bytes.map_err(|mut failure| failure.diagnostics.remove(0))?))
+        self.protect(&path);
+        let bytes =
+            self.read(&name, &path, kind).map_err(|mut failure| failure.diagnostics.remove(0))?;
+        if let (Kind::Script, Some(folder)) = (kind, path.parent()) {
+            self.protect_reads(folder, &String::from_utf8_lossy(&bytes));
+        }
+        Ok((name, bytes))
     }
 }
 
@@ -173,6 +204,15 @@ pub fn cannot_write(path: &Path, error: &io::Error) -> Failure {
     let is_missing = error.kind() == ErrorKind::NotFound;
     let reason = if is_missing { "there is no such folder".into() } else { reason(error) };
     Failure::usage(Diagnostic::error(format!("cannot write {}: {reason}", shown(path))))
+}
+
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    a.is_file() && a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}
+
+/// Whether the file has that text, once it is cleaned.
+pub fn has_text(path: &Path, text: &str) -> bool {
+    path.is_file() && Files::default().input(path).is_ok_and(|source| source.text == text)
 }
 
 /// An existing file is either replaced whole or left as it was.

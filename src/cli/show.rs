@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use clap::ArgMatches;
 
-use super::arguments;
 use super::console::{self, Stream};
 use super::failure::{Failure, INTERRUPTED, Outcome};
-use super::files::{Files, cannot_write, is_script, replace, shown};
-use super::job::{Job, Request};
+use super::files::{Files, cannot_write, has_text, is_script, replace, shown};
+use super::job::Job;
 use super::player::{self, Ending};
-use crate::diagnostic::Diagnostic;
+use super::{arguments, input};
+use crate::diagnostic::{Diagnostic, Source};
 use crate::library::{check_area, picture_of};
 use crate::picture::terminal::Size;
 use crate::picture::{Show, Stage, page, svg, text};
@@ -21,10 +21,14 @@ pub fn show(args: &ArgMatches) -> Outcome {
     let request = arguments::request(args)?;
     let [html, svg] = ["html", "svg"].map(|name| args.get_one::<PathBuf>(name));
     let targets: Vec<&PathBuf> = html.into_iter().chain(svg).collect();
-    targets.iter().try_for_each(|target| check_target(target, &request))?;
     let is_printed = targets.is_empty() && !player::can_play();
 
     let files = Files::new(targets.iter().any(|target| is_stdout(target)));
+    let given = [&request.script, &request.input, &input::beside(&request)];
+    given.into_iter().flatten().for_each(|path| files.protect(path));
+    let check_targets =
+        |input| targets.iter().try_for_each(|target| check_target(target, &files, input));
+    check_targets(None)?;
     let mut job = Job::open(&request, &files)?;
     job.setup.shows = true;
     job.setup.parts = Parts::Only(Vec::new());
@@ -42,8 +46,11 @@ pub fn show(args: &ArgMatches) -> Outcome {
         }
         Ok(())
     })?;
+    let input = job.setup.input.take();
     // `--timeout` is for the script, not for whoever watches it.
     drop(job);
+    // What the script reads is known only now.
+    check_targets(input.as_deref())?;
 
     let Some(last) = shows.last() else {
         let hint = r#"add a line such as `show "The map" = input.grid()`"#;
@@ -88,15 +95,12 @@ fn is_stdout(target: &Path) -> bool {
     target == Path::new("-")
 }
 
-/// Refuses to write over a script or an input, as arguments in the wrong order would.
-fn check_target(target: &Path, request: &Request) -> Outcome {
-    let beside = request.script.as_ref().map(|script| script.with_extension("txt"));
-    let is_read = target.canonicalize().is_ok_and(|target| {
-        let mut read = [&request.script, &request.input, &beside].into_iter().flatten();
-        read.any(|path| path.canonicalize().is_ok_and(|path| path == target))
-    });
-    if is_read || is_script(target) {
-        let message = format!("{} is a script or an input, so it is left alone", shown(target));
+/// Refuses to write over a script or its data, as arguments in the wrong order would.
+fn check_target(target: &Path, files: &Files, input: Option<&Source>) -> Outcome {
+    // Standard input has no path, so its file is known by its text.
+    let is_input = || input.is_some_and(|it| !it.text.is_empty() && has_text(target, &it.text));
+    if !is_stdout(target) && (is_script(target) || files.is_protected(target) || is_input()) {
+        let message = format!("{} is left alone, as it is a script or its data", shown(target));
         let hint = "name a file for the picture: `puz show SCRIPT --html page.html`";
         return Err(Failure::usage(Diagnostic::error(message).hint(hint)));
     }

@@ -1,4 +1,8 @@
-//! A rough cut of code that may be half typed, for colour, completion and hints.
+//! A rough cut of code that may be half typed, for colour, completion, hints and paths.
+
+use crate::diagnostic::Source;
+use crate::syntax::ast::{ExprKind, Literal};
+use crate::syntax::parse_expression;
 
 pub const KEYWORDS: &[&str] = &[
     "let", "var", "fn", "if", "else", "match", "for", "in", "while", "break", "continue", "return",
@@ -84,6 +88,21 @@ fn text(code: &str, quote: usize) -> (Kind, usize) {
         }
     }
     (open, code.len())
+}
+
+/// The text and its value, where the tokens start with `("…")`.
+pub fn text_argument<'a>(tokens: &[Token<'a>]) -> Option<(Token<'a>, String)> {
+    let [open, text, close, ..] = *tokens else { return None };
+    let is_alone = open.text == "(" && matches!(text.kind, Kind::Text { .. }) && close.text == ")";
+    is_alone.then(|| text_in(text.text)).flatten().map(|value| (text, value))
+}
+
+/// The value of a text literal.
+pub fn text_in(code: &str) -> Option<String> {
+    match &parse_expression(&Source::new("", code)).ok()?.kind {
+        ExprKind::Literal(Literal::Text(text)) => Some(text.clone()),
+        _ => None,
+    }
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::Path;
 
+use crate::folder::Folder;
 use crate::program::{Run, check_all, files, is_refreshing, project, puz, run};
 
 fn show_in(folder: &Path, script: &str, args: &[&str]) -> Run {
@@ -115,6 +116,36 @@ fn a_script_or_an_input_is_never_written_over() {
         assert!(ran.status == Some(2) && ran.err.contains(target), "{}", ran.err);
     }
     assert_eq!(fs::read_to_string(folder.path().join("script.txt")).unwrap(), "kept");
+}
+
+#[test]
+fn what_a_script_reads_is_never_written_over() {
+    for script in [
+        r#"show "A" = read("r.txt")"#,
+        r#"show "A" = read("r" + ".txt")"#,
+        r#"show "A" = "a"; part 1 = read("r.txt")"#,
+        r#"show "A" = "a"; part 1 = 1; example { input = read("r.txt"); part 1 = 1 }"#,
+        r#"use "lib/h.puz"; show "A" = "a"; part 1 = data()"#,
+    ] {
+        let library = ("lib/h.puz", r#"fn data() = read("../r.txt")"#);
+        let folder = Folder::with(&[("a.puz", script), ("r.txt", "kept"), library]);
+        for [html, svg] in [["r.txt", "other"], ["other", "./r.txt"]] {
+            let ran = folder.run(&["show", "a.puz", "--html", html, "--svg", svg]);
+            ran.ends(2, "", &["r.txt is left alone"]);
+        }
+        assert_eq!(folder.read("r.txt"), "kept");
+        assert!(!folder.path().join("other").exists());
+    }
+}
+
+#[test]
+fn the_file_behind_standard_input_is_never_written_over() {
+    let folder = Folder::with(&[("a.puz", "show \"A\" = input"), ("in.txt", "kept\r\n")]);
+    let args = ["show", "a.puz", "--html", "in.txt"];
+    let file = fs::File::open(folder.path().join("in.txt")).unwrap();
+    run(puz(folder.path()).args(args).stdin(file)).ends(2, "", &["in.txt is left alone"]);
+    folder.pipe(&args, "kept\r\n").ends(2, "", &["in.txt is left alone"]);
+    assert_eq!(folder.read("in.txt"), "kept\r\n");
 }
 
 #[test]

@@ -7,11 +7,9 @@ use rustc_hash::FxHashSet;
 
 use super::plan::{Plan, Purpose, Version};
 use crate::cli::repl::journal::{Form, Journal, Statement};
-use crate::cli::tokens::{Kind, tokens};
-use crate::diagnostic::{Source, Span};
+use crate::cli::tokens::{text_argument, text_in, tokens};
+use crate::diagnostic::Span;
 use crate::resolve::Act;
-use crate::syntax::ast::{ExprKind, Literal};
-use crate::syntax::parse_expression;
 use crate::value::print::literal;
 
 const REST_HEADING: &str = "# Also entered:";
@@ -187,18 +185,8 @@ fn rewritten(plan: &Plan, version: &Version, time: usize, folder: &Path) -> Stri
 fn path_read_by(name: &Span) -> Option<(Range<usize>, String)> {
     let after = name.range().end;
     let line = (name.text() == "read").then(|| name.source.text[after..].lines().next())??;
-    let [open, path, close, ..] = tokens(line)[..] else { return None };
-    let is_literal =
-        open.text == "(" && matches!(path.kind, Kind::Text { .. }) && close.text == ")";
-    Some((after + path.start..after + path.end(), text_in(path.text).filter(|_| is_literal)?))
-}
-
-/// The value of a text literal.
-fn text_in(code: &str) -> Option<String> {
-    match &parse_expression(&Source::new("", code)).ok()?.kind {
-        ExprKind::Literal(Literal::Text(text)) => Some(text.clone()),
-        _ => None,
-    }
+    let (token, path) = text_argument(&tokens(line))?;
+    Some((after + token.start..after + token.end(), path))
 }
 
 pub fn quoted(text: &str) -> String {
