@@ -2,6 +2,7 @@
 
 mod building;
 mod cutting;
+mod digests;
 mod ints;
 mod parse;
 mod patterns;
@@ -19,5 +20,6 @@ pub static TOPIC: Topic = Topic {
         building::BUILTINS,
         patterns::BUILTINS,
         parse::BUILTINS,
+        digests::BUILTINS,
     ],
 };
