@@ -13,6 +13,7 @@ use crate::diagnostic::{Diagnostic, Source};
 use ast::{Expr, Script};
 use build::Builder;
 use grammar::Rule;
+pub use mistakes::quote;
 
 #[derive(Debug)]
 pub struct Parsed {

@@ -4,7 +4,7 @@ use super::{Builder, Built, Pair, next};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::ast::{HoleKind, PatternPiece, TemplatePiece};
 use crate::syntax::grammar::Rule;
-use crate::syntax::mistakes::quote;
+use crate::syntax::mistakes::{format_in_hole, quote};
 
 const BLANKS: [char; 2] = [' ', '\t'];
 
@@ -211,7 +211,5 @@ fn kind_in_expression(kind: &Span, value: &Span) -> Diagnostic {
             "to build text, write `{{{value}}}`; to take text apart, write `let f\"…\" = line`"
         ));
     }
-    Diagnostic::error("a hole takes no format")
-        .at(kind)
-        .hint(format!("write `{{{value}}}`; any expression may stand in the hole to shape it"))
+    format_in_hole(kind, value)
 }

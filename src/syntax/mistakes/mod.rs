@@ -5,6 +5,7 @@
 
 mod characters;
 mod expected;
+mod formats;
 mod forms;
 mod operators;
 mod site;
@@ -15,6 +16,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use site::Site;
 
 pub use characters::slash_comment;
+pub use formats::format_in_hole;
 
 type Habit = fn(&Site<'_>) -> Option<Diagnostic>;
 
@@ -24,7 +26,7 @@ pub fn explain(read: &Span, fault: &Fault) -> Diagnostic {
     if matches!(fault.kind, Rule::too_deep | Rule::no_quote) || site.is_within(Rule::lambda_head) {
         return expected::explain(&site);
     }
-    [characters::HABITS, words::HABITS, forms::HABITS, operators::HABITS]
+    [characters::HABITS, words::HABITS, forms::HABITS, formats::HABITS, operators::HABITS]
         .into_iter()
         .flatten()
         .find_map(|habit| habit(&site))

@@ -6,8 +6,16 @@ use super::{Habit, quote, teach};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::grammar::Rule;
 
-pub const HABITS: &[Habit] =
-    &[respelt, step_by_one, prefix, question_mark, misplaced_assignment, word_operator, dot];
+pub const HABITS: &[Habit] = &[
+    respelt,
+    step_by_one,
+    prefix,
+    optional_index,
+    question_mark,
+    misplaced_assignment,
+    word_operator,
+    dot,
+];
 
 fn respelt(site: &Site<'_>) -> Option<Diagnostic> {
     const SPELLINGS: [(&str, &str); 11] = [
@@ -96,6 +104,17 @@ fn prefix(site: &Site<'_>) -> Option<Diagnostic> {
     };
     let is_binary = matches!(site.token, "+" | "&") && !site.rest[1..].starts_with(|c| c != ' ');
     (!is_binary).then(|| Diagnostic::error(message).at(&site.here()).hint(hint))
+}
+
+/// `x?[i]` and `x?.[i]`.
+fn optional_index(site: &Site<'_>) -> Option<Diagnostic> {
+    let at = site.across("?[").or_else(|| site.across("?.["))?;
+    let is_choice = site.before.ends_with(' ') && split(site.ahead(), ":").is_some();
+    let index = quote(up_to(&at.source.text[at.range().end..], &[]));
+    let base = if site.token == "?" { site.previous } else { site.outer_form(1) };
+    let base = last_operand(base.trim_end_matches("?."));
+    let form = format!("{base}?.get({index})");
+    (!is_choice).then(|| teach(format!("puz has no `{}…]`", at.text()), &at, form))
 }
 
 fn question_mark(site: &Site<'_>) -> Option<Diagnostic> {

@@ -5,8 +5,15 @@ use super::{Habit, quote, teach};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::grammar::{self, Rule};
 
-pub const HABITS: &[Habit] =
-    &[else_if, anonymous_function, foreign_statement, let_mut, reserved_word, unquoted_title];
+pub const HABITS: &[Habit] = &[
+    else_if,
+    anonymous_function,
+    foreign_statement,
+    let_mut,
+    for_var,
+    reserved_word,
+    unquoted_title,
+];
 
 fn else_if(site: &Site<'_>) -> Option<Diagnostic> {
     let is_else_if = |word: &&str| matches!(*word, "elif" | "elsif" | "elseif");
@@ -74,6 +81,9 @@ fn foreign_statement(site: &Site<'_>) -> Option<Diagnostic> {
         "unless" => write(format!("if not ({head}) {{ … }}")),
         "until" => write(format!("while not ({head}) {{ … }}")),
         "switch" | "when" => write(format!("match {head} {{ pattern => value }}")),
+        "import" | "from" if first_word(tail) == "hashlib" => {
+            "the whole library is always there, and `md5(text)` gives the hash in hex".to_owned()
+        }
         "import" | "from" | "require" | "include" => {
             "the whole library is always there; for a file of your own, write `use \"helpers.puz\"`"
                 .to_owned()
@@ -110,6 +120,25 @@ fn let_mut(site: &Site<'_>) -> Option<Diagnostic> {
         let form = format!("var {}", quote(named));
         teach("a name that may change is declared with `var`", &site.span(site.previous), form)
     })
+}
+
+fn for_var(site: &Site<'_>) -> Option<Diagnostic> {
+    if !matches!(site.token, "var" | "let") || last_word(site.before.trim_end()) != "for" {
+        return None;
+    }
+    let (name, items) = split(site.after_token(), " in ")?;
+    let (name, items) = (quote(name), quote(up_to(items, &[" {", " if ", " for "])));
+    let hint = if site.token == "var" && site.inside() == Rule::for_loop {
+        let list = if is_word(items) { items } else { "xs" };
+        format!(
+            "to change a list's items, write `for i in 0..{list}.len() {{ {list}[i] = … }}`; \
+             to change only a copy, start the body with `var {name} = {name}`"
+        )
+    } else {
+        format!("write `for {name} in {items}`")
+    };
+    let error = Diagnostic::error(format!("a loop's name takes no `{}`", site.token));
+    Some(error.at(&site.here()).hint(hint))
 }
 
 fn reserved_word(site: &Site<'_>) -> Option<Diagnostic> {
