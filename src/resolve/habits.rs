@@ -2,6 +2,8 @@
 
 use super::names::Lookup;
 
+const MD5: &str = "`md5(text)` takes a text and gives its hash in hex";
+
 /// Each row: the foreign names, and the puz form.
 static NAMES: &[(&[&str], &str)] = &[
     (&["True", "TRUE"], "write `true`"),
@@ -18,6 +20,7 @@ static NAMES: &[(&[&str], &str)] = &[
         &["math", "Math", "itertools", "re", "sys", "collections", "functools", "heapq"],
         "the library has no modules: `puz doc` lists its functions",
     ),
+    (&["hashlib"], MD5),
 ];
 
 static FUNCTIONS: &[(&[&str], &str)] = &[
@@ -42,7 +45,12 @@ static FUNCTIONS: &[(&[&str], &str)] = &[
     (&["update", "union"], "sets and dicts are joined with `a | b` or `a |= b`"),
     (&["intersection"], "write `a & b`"),
     (&["difference"], "write `a - b`"),
-    (&["issubset", "is_subset"], "write `(a - b).is_empty()`"),
+    (&["issubset", "is_subset"], "`(a - b).is_empty()` says whether all of the set `a` is in `b`"),
+    (
+        &["issuperset", "is_superset"],
+        "`(b - a).is_empty()` says whether the set `a` holds all of `b`",
+    ),
+    (&["isdisjoint", "is_disjoint"], "write `(a & b).is_empty()`"),
     (&["discard", "delete"], "write `s.remove(x)`, which gives none if it was not there"),
     (
         &["sort", "sort_by", "sort_by_key"],
@@ -59,7 +67,17 @@ static FUNCTIONS: &[(&[&str], &str)] = &[
     (&["endswith", "endsWith"], "write `text.ends_with(suffix)`"),
     (&["isdigit", "isnumeric"], "write `text.is_digit()`"),
     (&["isalpha"], "write `text.is_letter()`"),
-    (&["isupper", "islower"], "compare the text with its `upper()` or `lower()`"),
+    (&["isupper", "is_upper"], "write `text == text.upper() and text != text.lower()`"),
+    (&["islower", "is_lower"], "write `text == text.lower() and text != text.upper()`"),
+    (
+        &["swapcase", "swap_case"],
+        "write `text.map(c => if c == c.upper() { c.lower() } else { c.upper() }).join()`",
+    ),
+    (&["bin"], "write `n.digits(2).join()`, and `.pad_left(8, \"0\")` after it for a fixed width"),
+    (&["oct"], "write `n.digits(8).join()`"),
+    (&["hex"], "write `n.digits(16).map(d => \"0123456789abcdef\"[d]).join()`"),
+    (&["hexdigest"], MD5),
+    (&["encode"], "a text needs no encoding for `md5(text)`; `text.map(ord)` gives its numbers"),
     (&["findall"], "write `text.matches(r\"…\")`"),
     (&["format"], "a template builds a text: f\"{a} and {b}\""),
     (&["to_string", "toString", "String", "repr"], "write `str(x)`"),
@@ -80,6 +98,11 @@ static FUNCTIONS: &[(&[&str], &str)] = &[
     ),
     (&["deque"], "a list is cheap at both ends: `push`, `pop`, `push_front`, `pop_front`"),
     (&["frozenset"], "any set can be a key: write `set(…)`"),
+    (
+        &["groupby"],
+        "`xs.runs()` gives the lists of equal neighbours, and `xs.group_by(f)` a dict of all the \
+         items by key",
+    ),
     (&["pairwise"], "write `xs.windows(2)`"),
     (&["next"], "`first(…)` gives the first item"),
     (&["skip"], "write `xs.drop(n)`"),
@@ -95,7 +118,8 @@ static FUNCTIONS: &[(&[&str], &str)] = &[
 ];
 
 pub fn for_name(name: &str, lookup: Lookup) -> Option<&'static str> {
-    let table = if lookup == Lookup::Value { NAMES } else { FUNCTIONS };
+    // A test is often passed by name, as in `filter(isupper)`; a bare `index` is likelier a variable.
+    let table = if lookup == Lookup::Value && !name.starts_with("is") { NAMES } else { FUNCTIONS };
     table.iter().find(|(names, _)| names.contains(&name)).map(|(_, form)| *form)
 }
 
@@ -108,6 +132,11 @@ pub fn for_call(function: &str, positional: usize, names: &[&str]) -> Option<&'s
         ("min" | "max", _) if names.contains(&"default") => {
             "put the default among the items: `(xs + [0]).max()`"
         }
+        ("cartesian" | "product", _) if names.contains(&"repeat") => {
+            "write `cartesian(xs, xs, xs)`, or for any `n`, \
+             `(0..n).reduce([[]], (ways, _) => [way + [x] for way in ways for x in xs])`"
+        }
+        ("md5", 2) => MD5,
         ("print", _) => "build the line first, with `join` or a template: `print(xs.join(\",\"))`",
         ("split", 1) => "`text.words()` splits at white space, and `text.chars()` into characters",
         ("reduce" | "scan", 2) => {

@@ -8,7 +8,7 @@ use super::top_level::declared_twice;
 use super::tree::{FnId, Kind, Node};
 use super::{Memo, Pass, Usage};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::syntax::ast::{self, StmtKind};
+use crate::syntax::ast::{self, ExprKind, StmtKind};
 
 impl Usage {
     /// For the statements whose value is not the block's.
@@ -62,6 +62,11 @@ impl Pass<'_> {
             StmtKind::Let { mutable, pattern, value } => {
                 return self.let_statement(pattern, value, Declare::Local(*mutable), &stmt.span);
             }
+            StmtKind::Assign { target, .. } if is_plainly_a_slice(target) => self.fail(
+                Diagnostic::error("a slice cannot be assigned to")
+                    .at(&target.span)
+                    .hint("build the whole anew: `xs = xs[..a] + new + xs[b..]`"),
+            ),
             StmtKind::Assign { target, op, value } => self.assignment(target, *op, value),
             StmtKind::Objective { maximize, value } => self.objective(*maximize, value, &stmt.span),
             StmtKind::For { pattern, items, body } => {
@@ -145,6 +150,12 @@ impl Pass<'_> {
                 .hint(hint),
         );
     }
+}
+
+/// A range that has a start may be a dict's key, which only a run can tell.
+fn is_plainly_a_slice(target: &ast::Expr) -> bool {
+    matches!(&target.kind, ExprKind::Index { index, .. }
+        if matches!(index.kind, ExprKind::Range { start: None, .. }))
 }
 
 pub(super) fn is_effect(node: &Node) -> bool {

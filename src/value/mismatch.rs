@@ -47,6 +47,9 @@ pub fn mismatch(symbol: &str, a: &Value, b: &Value) -> Fault {
         "+" | "-" if either(Value::is_tuple) && either(Value::is_number) => {
             "a point moves by another point: `p + (1, 1)`"
         }
+        "**" if a.is_tuple() && a.as_point().is_some() => {
+            "`p * p` squares each coordinate, and `(p * p).sum()` is the square of the length"
+        }
         "&" if matches!(a, Value::Range(_)) && b.is_number() => {
             "put the range in parentheses: `r & (a..b)`"
         }

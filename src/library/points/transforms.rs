@@ -7,7 +7,7 @@ use super::directions::turned;
 use crate::engine::number::Num;
 use crate::library::args::Blamed;
 use crate::library::{Args, Builtin};
-use crate::value::{Result, Value};
+use crate::value::{Fault, Result, Value};
 
 pub(super) static BUILTINS: &[Builtin] = &[
     Builtin::plain("shift(points, by)", shift)
@@ -52,5 +52,18 @@ pub fn quarter_turns(args: &Args) -> Result<u8> {
 
 fn rotate(args: &mut Args) -> Result<Value> {
     let quarters = quarter_turns(args)?;
-    Ok(map_points(&args[0], |point| turned(point, quarters)).blame(0)?.into())
+    let rotated = map_points(&args[0], |point| turned(point, quarters));
+    Ok(rotated.map_err(|fault| with_cure_for_list(fault, &args[0])).blame(0)?.into())
+}
+
+/// Elsewhere, `rotate` moves a list's items round.
+#[cold]
+fn with_cure_for_list(fault: Fault, given: &Value) -> Fault {
+    match given {
+        Value::List(items) if items.iter().all(|item| item.as_seq().is_none()) => fault.hint(
+            "`rotate` turns points and grids; `xs[n..] + xs[..n]` moves a list's items `n` places \
+             to the left, or to the right if `n` is negative",
+        ),
+        _ => fault,
+    }
 }

@@ -71,9 +71,9 @@ fn int(args: &mut Args) -> Result<Value> {
     let wanted = "a text or a bool";
     match &args[0] {
         text if text.is_text() => read_int(text, base).blame(0),
-        _ if base != 10 => Err(args
-            .wrong(0, "a text to read in this base")
-            .hint("`n.digits(base)` writes a number in another base")),
+        other if base != 10 => {
+            Err(args.wrong(0, "a text to read in this base").hint(cure_in_base(other, base)))
+        }
         Value::Int(_) | Value::Big(_) => Ok(args.take(0)),
         Value::True => Ok(Value::Int(1)),
         Value::False => Ok(Value::Int(0)),
@@ -84,6 +84,18 @@ fn int(args: &mut Args) -> Result<Value> {
             .wrong(0, wanted)
             .hint("`xs.map(int)` reads each item, and `xs.join().int()` all as one number")),
         _ => Err(args.wrong(0, wanted)),
+    }
+}
+
+#[cold]
+fn cure_in_base(value: &Value, base: u32) -> String {
+    match value.as_seq() {
+        // Joined, a digit past 9 would be read as two.
+        Some(digits) if base > 10 && digits.iter().all(Value::is_number) => {
+            format!("`xs.reduce(0, (n, d) => n * {base} + d)` makes one number of the digits")
+        }
+        Some(_) => format!("`xs.join().int({base})` reads the items as the digits of one number"),
+        None => "`n.digits(base)` writes a number in another base".into(),
     }
 }
 
