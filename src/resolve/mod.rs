@@ -5,10 +5,13 @@ mod calls;
 mod captures;
 mod children;
 mod expressions;
+mod field_calls;
 mod functions;
+mod growing_loops;
 mod habits;
 mod inlining;
 mod liveness;
+mod lost_changes;
 mod mentions;
 mod names;
 mod patterns;
@@ -23,7 +26,7 @@ pub mod tree;
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use calls::{fitting_forms, mismatch_message};
 pub use mentions::{Act, Mention};
@@ -98,6 +101,8 @@ pub struct Resolver {
     top: Namespace,
     /// The names of each file brought in by `use`; `None` while it is still being read.
     used_files: FxHashMap<String, Option<Namespace>>,
+    /// The fields of the records written so far, gathered only where an error may need them.
+    fields: FxHashSet<&'static str>,
 }
 
 impl Resolver {
@@ -110,7 +115,8 @@ impl Resolver {
             top.own.insert("input".into(), Binding::fixed(INPUT));
             top.own.insert("_".into(), Binding::fixed(last_value));
         }
-        Resolver { tables, interactive, top, used_files: FxHashMap::default() }
+        let (used_files, fields) = (FxHashMap::default(), FxHashSet::default());
+        Resolver { tables, interactive, top, used_files, fields }
     }
 
     /// Restores the names of an earlier state. What was made since keeps its number, unused.
@@ -188,6 +194,8 @@ struct Pass<'a> {
     context: Context,
     /// Each unknown name is reported once.
     reported: Vec<String>,
+    /// Each name after a dot that is no function, with the index of its error.
+    unknown_methods: Vec<(Span, usize)>,
 }
 
 impl Pass<'_> {
@@ -202,6 +210,7 @@ impl Pass<'_> {
             scopes,
             context,
             reported: Vec::new(),
+            unknown_methods: Vec::new(),
         }
     }
 
@@ -220,15 +229,22 @@ impl Pass<'_> {
     }
 
     fn finish(mut self) -> Result<Unit, Vec<Diagnostic>> {
+        self.explain_field_calls();
         let tables = &mut self.resolver.tables;
         captures::analyse(tables, &self.unit.bodies, &mut self.diagnostics);
+        let has_errors = self.diagnostics.iter().any(Diagnostic::is_error);
+        // An error leaves a gap in the tree, where a read may have been.
+        if !has_errors {
+            self.diagnostics.extend(growing_loops::warnings(tables, &self.unit.bodies));
+            self.diagnostics.extend(lost_changes::warnings(tables, &self.unit.bodies));
+        }
         self.diagnostics.sort_by_key(|diagnostic| {
             diagnostic
                 .labels
                 .first()
                 .map(|label| (label.span.source.name.clone(), label.span.range().start))
         });
-        if self.diagnostics.iter().any(Diagnostic::is_error) {
+        if has_errors {
             return Err(self.diagnostics);
         }
         for (function, body) in self.unit.bodies.iter_mut().filter(|_| is_optimising()) {
@@ -237,6 +253,13 @@ impl Pass<'_> {
         }
         self.unit.warnings = self.diagnostics;
         Ok(self.unit)
+    }
+}
+
+impl Tables {
+    /// Whether this is what a `var` parameter starts as: a read of the call's nameless slot.
+    fn is_argument(&self, value: &Node) -> bool {
+        matches!(&value.kind, tree::Kind::Read(place) if self[place.var].name.is_empty())
     }
 }
 

@@ -222,6 +222,9 @@ impl Pass<'_> {
                 None => error,
             }
         };
+        if lookup == Lookup::Method {
+            self.unknown_methods.push((name.0.clone(), self.diagnostics.len()));
+        }
         self.report(error);
         None
     }
