@@ -187,11 +187,37 @@ fn reload_reads_used_files_again_and_save_asks_first() {
     folder.write("lib.puz", "let bonus = 5");
     enter(&mut terminal, ":reload\r:parts\r", "part 1: 35");
     terminal.press(":save big.txt\r");
-    terminal.wait_for("overwrite big.txt? [y/N]");
+    terminal.wait_for("overwrite big.txt and lose all that is in it? [y/N]");
     enter(&mut terminal, "\r", "pick another name");
     assert_eq!(folder.read("big.txt"), "100 200");
     enter(&mut terminal, ":save a.puz\ry\r", "runs it");
+    assert!(terminal.text().contains("overwrite a.puz? [y/N]"));
     assert_eq!(folder.read("a.puz"), SCRIPT);
+}
+
+#[test]
+fn save_says_that_edits_would_be_lost() {
+    for first in [":load a.puz", ":save b.puz"] {
+        let folder = Folder::with(&[("a.puz", "let a = 1")]);
+        let mut terminal = start(&folder);
+        let name = &first[6..];
+        enter(&mut terminal, &format!("let b = 2\r{first}\rb + 40\r"), "42");
+        folder.write(name, "# edited");
+        terminal.press(&format!(":save {name}\r"));
+        terminal.wait_for(&format!("overwrite {name} and lose those changes? [y/N]"));
+        folder.write(name, "# edited during the question");
+        enter(&mut terminal, "y\r", "enter `:save` again");
+        assert_eq!(folder.read(name), "# edited during the question");
+    }
+}
+
+#[test]
+fn save_warns_before_it_asks() {
+    let folder = project();
+    let mut terminal = start(&folder);
+    terminal.press("fn f() = nope\r:save a.puz\r");
+    terminal.wait_for("[y/N]");
+    assert!(terminal.text().contains("this is left out"), "{}", terminal.text());
 }
 
 #[cfg(target_os = "linux")]

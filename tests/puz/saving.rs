@@ -11,7 +11,8 @@ use crate::folder::Folder;
 fn saved(entries: &str, out: &str) -> String {
     let folder = Folder::with(&[]);
     let repl = folder.pipe(&[], &format!("{entries}\n:save out"));
-    assert!(repl.err.ends_with("runs it\n"), "{}", repl.err);
+    let has_doubts = repl.err.contains("the script") || repl.err.contains("left out");
+    assert!(repl.err.ends_with("runs it\n") && !has_doubts, "{}", repl.err);
     let ran = folder.run(&["out.puz"]);
     assert!(
         ran.out == out && !ran.err.contains('⚠'),
@@ -159,6 +160,54 @@ fn a_pipe_overwrites_only_after_a_yes() {
     assert_eq!(folder.read("a.puz"), "mine");
     folder.pipe(&[], "1\n:save a.puz\ny").ends(0, "1\n", &[]);
     assert_eq!(folder.read("a.puz"), "print(1)\n");
+}
+
+#[test]
+fn a_file_that_is_not_loaded_is_said_to_be_lost() {
+    const LOSS: &str = "a.puz is not loaded, so overwriting it loses all that is in it";
+    for (script, entries) in [
+        ("let a = (", ":load a"),
+        ("let a = 1 // 0", ":load a"),
+        ("let a = input", ":load a"),
+        ("let a = 1", ":load a\n:reset"),
+        ("let a = 1", ""),
+    ] {
+        let folder = Folder::with(&[("a.puz", script)]);
+        folder.pipe(&[], &format!("{entries}\nlet b = 2\n:save a\nn")).ends(1, "", &[LOSS]);
+        assert_eq!(folder.read("a.puz"), script);
+    }
+}
+
+#[test]
+fn a_file_whose_text_is_held_gets_no_warning() {
+    let folder = Folder::with(&[("a.puz", "\u{feff}let a = 1\r\n\r\n")]);
+    let ran = folder.pipe(&["repl", "a.puz"], "let b = 2\n:save ./a\ny\nlet c = 3\n:save a\ny");
+    assert!(ran.status == Some(0) && !ran.err.contains('⚠'), "{}", ran.err);
+    assert_eq!(folder.read("a.puz"), "let a = 1\nlet b = 2\nlet c = 3\n");
+}
+
+#[test]
+fn what_the_script_rests_on_is_never_saved_over() {
+    let files = [
+        (
+            "a.puz",
+            "use \"lib.puz\"\nlet n = read(\"n\" + \".txt\")\npart 1 = input + read(\"p.txt\")",
+        ),
+        ("lib.puz", "use \"deep.puz\""),
+        ("deep.puz", "let h = 1"),
+        ("a.txt", "beside"),
+        ("in.txt", "chosen"),
+        ("n.txt", "read"),
+        ("p.txt", "read by a part"),
+        ("f.txt", "read by a function"),
+    ];
+    let folder = Folder::with(&files);
+    for (name, text) in &files[1..] {
+        let entries = format!(":input in.txt\nfn f() = read(\"f.txt\")\n:save ./{name}\ny");
+        let ran = folder.pipe(&["repl", "a.puz"], &entries);
+        ran.ends(1, "", &[&format!("{name} is left alone, as it is an input")]);
+        assert_eq!(folder.read(name), *text);
+    }
 }
 
 #[test]

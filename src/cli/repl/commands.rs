@@ -8,7 +8,7 @@ use super::{Repl, known_names};
 use crate::cli::console::{self, Stream, Style};
 use crate::cli::doc;
 use crate::cli::failure::{FAILED, Failure, Outcome};
-use crate::cli::files::{as_script, shown};
+use crate::cli::files::as_script;
 use crate::cli::status::{duration, fitted};
 use crate::cli::test::Tally;
 use crate::diagnostic::{Diagnostic, Source, decode_input, printable};
@@ -167,10 +167,5 @@ fn write(repl: &mut Repl, argument: &str) -> Outcome {
     if repl.workspace.journal.is_empty() && repl.workspace.pastes.is_empty() {
         return Err(Diagnostic::error("there is nothing to save yet").into());
     }
-    if path.exists() && !repl.reader.confirm(&format!("overwrite {}?", shown(&path))) {
-        let error =
-            Diagnostic::error(format!("{} already exists, and is left alone", shown(&path)));
-        return Err(error.hint("answer `y` to overwrite it, or pick another name").into());
-    }
-    repl.guarded(|repl| save(&repl.workspace, &path))
+    save(&mut repl.workspace, &path, |question| repl.reader.confirm(question))
 }

@@ -32,6 +32,8 @@ pub struct Workspace {
     pub input: Option<Input>,
     /// Every input that was pasted, as it exists nowhere else.
     pub pastes: Vec<Rc<Source>>,
+    /// Each script that was loaded or saved, with the text that it had then, oldest first.
+    pub scripts_seen: Vec<(PathBuf, Rc<Source>)>,
     /// The newest part of each name, with the entry that it is in.
     parts: Vec<(String, Rc<Program>)>,
     /// The script last asked for, and whether it has yet to load.
@@ -70,6 +72,7 @@ impl Workspace {
             journal: Journal::default(),
             input: None,
             pastes: Vec::new(),
+            scripts_seen: Vec::new(),
             parts: Vec::new(),
             script: None,
         }
@@ -117,6 +120,7 @@ impl Workspace {
         let was_shown = last.map(|value| self.session.assign("_", value)).is_some();
         self.record(source, &script, program, time, was_shown);
         self.journal.waiting_comments.clear();
+        self.files.protect_reads(Path::new(""), &source.text);
         for (part, answer) in answers {
             self.journal.answered(&part, answer, None);
         }
@@ -175,6 +179,7 @@ impl Workspace {
         })?;
         self.input = found.or(self.input.take());
         self.script = Some((path.into(), false));
+        self.scripts_seen.push((path.into(), Rc::clone(&source)));
         self.journal.outdate(&source.name);
         let statements = &self.journal.statements;
         self.parts.retain(|(name, _)| {

@@ -1,6 +1,7 @@
 //! Turning what succeeded in the REPL into one script, for `:save` and `:test`.
 
 mod compose;
+mod overwrite;
 mod plan;
 
 use std::path::Path;
@@ -14,7 +15,7 @@ use super::workspace::{Origin, Workspace};
 use crate::cli::console;
 use crate::cli::failure::Outcome;
 use crate::cli::files::{self, Files, cannot_write, shown};
-use crate::diagnostic::{Diagnostic, Source};
+use crate::diagnostic::{Diagnostic, Source, decode_script};
 use crate::session::{Event, Parts, Program, Session, Setup};
 use crate::value::{Value, equal};
 use compose::{Draft, block_literal, path_from, quoted};
@@ -144,8 +145,11 @@ impl<'a> Script<'a> {
     }
 }
 
-pub fn save(workspace: &Workspace, path: &Path) -> Outcome {
+pub fn save(workspace: &mut Workspace, path: &Path, confirm: impl FnOnce(&str) -> bool) -> Outcome {
+    overwrite::refuse_protected(workspace, path)?;
     let mut script = Script::new(workspace, path, &input_examples(workspace, path))?;
+    script.check(workspace);
+    overwrite::ask(workspace, path, confirm)?;
     files::replace(path, &script.text).map_err(|error| cannot_write(path, &error))?;
     let input = match workspace.input.as_ref().map(|input| &input.origin) {
         Some(Origin::File(input)) if script.program.uses_input && !is_beside(input, path) => {
@@ -154,7 +158,9 @@ pub fn save(workspace: &Workspace, path: &Path) -> Outcome {
         _ => String::new(),
     };
     console::notice(&format!("wrote {0}; `puz {0}{input}` runs it", shown(path)));
-    script.check(workspace);
+    if let Ok(source) = decode_script(&shown(path), script.text.into()) {
+        workspace.scripts_seen.push((path.into(), source));
+    }
     Ok(())
 }
 
