@@ -1,5 +1,7 @@
 //! Reading indices, slices and fields. What lies inside a variable is read where it is.
 
+use std::rc::Rc;
+
 use smallvec::SmallVec;
 
 use super::assign::Sited;
@@ -165,6 +167,7 @@ fn follow<'s>(base: &Value, steps: &'s [PathStep], keys: &[Value]) -> Sited<'s, 
 struct Read {
     root: Variable,
     steps: Vec<PathStep>,
+    releases_field: bool,
 }
 
 impl Read {
@@ -173,6 +176,34 @@ impl Read {
         let found = self.root.look(m, f, |base| follow(base, &self.steps, keys))?;
         self.root.release(f);
         found.map_err(|(fault, site)| m.fail_at(fault, site))
+    }
+
+    /// Gives `none` where the last step is a key that its dict does not have.
+    fn unless_lacking(self) -> Expr {
+        closure(move |m, f| {
+            let keys = eval_keys(&self.steps, m, f)?;
+            let last = keys.len() - 1;
+            let lacks = |base: &Value| {
+                matches!(follow(base, &self.steps[..last], &keys), Ok(Value::Dict(dict))
+                    if matches!(dict.lookup(&keys[last]), Ok(None)))
+            };
+            if self.root.look(m, f, lacks)? {
+                Ok(Value::None)
+            } else {
+                self.by_any_steps(m, f, &keys)
+            }
+        })
+    }
+
+    /// Has a record that nothing else holds let go of a field, so that it can grow in place.
+    #[inline(never)]
+    fn release_field(&self, m: &mut Machine, f: &mut Frame, name: FieldName) {
+        let (local, global) = self.root.places();
+        if let Some(Value::Record(record)) = f.get_mut(local).or(m.globals.get_mut(global))
+            && let Some(field) = Rc::get_mut(record).and_then(|record| record.get_mut(name))
+        {
+            field.set(Value::None);
+        }
     }
 
     /// For `N` steps, of which those whose bit is set in `FIELDS` are fields.
@@ -216,6 +247,9 @@ impl Read {
                         None => None,
                     };
                     let Some(found) = found else { return self.by_any_steps(m, f, keys) };
+                    if (N, FIELDS) == (1, 0b1) && !found.is_inline() && self.releases_field {
+                        self.release_field(m, f, fields[0].0);
+                    }
                     self.root.release(f);
                     Ok(found)
                 },
@@ -251,8 +285,9 @@ impl Builder<'_> {
     pub(super) fn read(&mut self, place: &Place) -> Expr {
         let (root, steps) = (self.variable(place), self.path(place));
         let are_fields: Vec<bool> = steps.iter().map(|step| step.field.is_some()).collect();
-        let read = Read { root, steps };
+        let read = Read { root, steps, releases_field: place.is_last_use_of_field };
         match are_fields[..] {
+            [.., false] if place.may_lack_key => read.unless_lacking(),
             [] => Shape::Variable(read.root).into_expr(),
             [false] => read.into_expr::<1, 0b0>(),
             [true] => read.into_expr::<1, 0b1>(),

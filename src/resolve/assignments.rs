@@ -29,7 +29,7 @@ impl Pass<'_> {
             return Kind::Assign { place, op, value };
         }
         let mut nodes = Vec::new();
-        let same_place = self.fix_indices(&mut place, &mut nodes);
+        let same_place = Place { may_lack_key: true, ..self.fix_indices(&mut place, &mut nodes) };
         let current = Box::new(Kind::Read(same_place).at(&target.span));
         let assign = Box::new(Kind::Assign { place, op: None, value }.at(&target.span));
         nodes.extend([
@@ -128,6 +128,12 @@ impl Pass<'_> {
             {
                 ("fixed", format!("a constraint is written with `==`: `{text} == …`"))
             }
+            Meaning::Script(Binding::Variable { .. }) if !is_bare => (
+                "fixed",
+                format!(
+                    "declare it as `var {text}`; a loop's name is a copy, so change the item itself: `xs[i]`"
+                ),
+            ),
             Meaning::Script(Binding::Variable { .. }) => (
                 "fixed",
                 format!(

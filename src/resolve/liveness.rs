@@ -6,12 +6,16 @@
 use rustc_hash::FxHashSet;
 
 use super::Tables;
-use super::tree::{Clause, Comprehension, FnId, Kind, Node, Pattern, Place, VarId};
+use super::tree::{Clause, Comprehension, FnId, Kind, Node, Pattern, Place, Step, VarId};
 use crate::engine::stack::deeper;
 use crate::syntax::ast::BinaryOp;
+use crate::value::FieldName;
 
 /// Past this many variables the sets cost more than the moves save, and nothing is moved.
 const MOST_VARIABLES: usize = 2_000;
+
+/// How many variables a list in `Later` holds at most, as they are searched often.
+const MOST_FOLLOWED: usize = 16;
 
 pub fn mark_last_uses(tables: &Tables, function: FnId, body: &mut Node) {
     if tables[function].frame_size() <= MOST_VARIABLES {
@@ -26,10 +30,38 @@ struct Later {
     read: FxHashSet<VarId>,
     /// The variables that outlive the frame, but will surely be assigned before any read.
     overwritten: Vec<VarId>,
+    /// The variables of which no more than these fields may still be read.
+    only_fields: Vec<(VarId, Vec<FieldName>)>,
 }
 
 impl Later {
-    fn or(&mut self, other: &Later) {
+    fn is_unread(&self, tables: &Tables, var: VarId) -> bool {
+        if is_private(tables, var) {
+            !self.read.contains(&var)
+        } else {
+            self.overwritten.contains(&var)
+        }
+    }
+
+    /// The fields that may still be read; `None` if the whole may be.
+    fn fields(&self, tables: &Tables, var: VarId) -> Option<&[FieldName]> {
+        if self.is_unread(tables, var) {
+            return Some(&[]);
+        }
+        self.only_fields.iter().find(|(other, _)| *other == var).map(|(_, fields)| &fields[..])
+    }
+
+    fn or(&mut self, tables: &Tables, other: &Later) {
+        let mut vars: Vec<VarId> =
+            self.only_fields.iter().chain(&other.only_fields).map(|(var, _)| *var).collect();
+        vars.sort_unstable();
+        vars.dedup();
+        let either = |var| {
+            let (ours, theirs) = (self.fields(tables, var)?, other.fields(tables, var)?);
+            let more = theirs.iter().filter(|field| !ours.contains(field));
+            Some((var, ours.iter().chain(more).copied().collect()))
+        };
+        self.only_fields = vars.into_iter().filter_map(either).collect();
         self.read.extend(&other.read);
         self.overwritten.retain(|var| other.overwritten.contains(var));
     }
@@ -50,13 +82,36 @@ struct Walk<'a> {
     exits: Vec<(Exit, Later)>,
 }
 
+fn is_private(tables: &Tables, var: VarId) -> bool {
+    !tables[var].is_global() && !tables[var].is_shared()
+}
+
 impl Walk<'_> {
     fn is_private(&self, var: VarId) -> bool {
-        !self.tables[var].is_global() && !self.tables[var].is_shared()
+        is_private(self.tables, var)
+    }
+
+    fn or(&mut self, other: &Later) {
+        self.later.or(self.tables, other);
+    }
+
+    fn read_place(&mut self, place: &mut Place) {
+        let fields = self.later.fields(self.tables, place.var).map(<[FieldName]>::to_vec);
+        place.is_last_use = self.read(place.var);
+        if let (Some(mut fields), Some(&(Step::Field(name), _))) = (fields, place.steps.first())
+            && self.later.only_fields.len() < MOST_FOLLOWED
+        {
+            if !fields.contains(&name) {
+                place.is_last_use_of_field = true;
+                fields.push(name);
+            }
+            self.later.only_fields.push((place.var, fields));
+        }
     }
 
     /// Gives whether this read is the last.
     fn read(&mut self, var: VarId) -> bool {
+        self.later.only_fields.retain(|(other, _)| *other != var);
         if self.is_private(var) {
             return self.later.read.insert(var);
         }
@@ -68,7 +123,9 @@ impl Walk<'_> {
     fn assign(&mut self, var: VarId) {
         if self.is_private(var) {
             self.later.read.remove(&var);
-        } else if self.later.overwritten.len() < 16 && !self.later.overwritten.contains(&var) {
+        } else if self.later.overwritten.len() < MOST_FOLLOWED
+            && !self.later.overwritten.contains(&var)
+        {
             self.later.overwritten.push(var);
         }
     }
@@ -94,7 +151,7 @@ impl Walk<'_> {
     fn maybe(&mut self, work: impl FnOnce(&mut Self)) {
         let skipped = self.later.clone();
         work(self);
-        self.later.or(&skipped);
+        self.or(&skipped);
     }
 
     /// Counts every outer variable that a loop mentions as read after each of its passes.
@@ -113,6 +170,7 @@ impl Walk<'_> {
         mentioned.retain(|&var| self.is_private(var) && !inner.contains(&var));
         self.later.read.extend(mentioned);
         self.later.overwritten.clear();
+        self.later.only_fields.clear();
     }
 
     fn captures(&self, node: &Node) -> impl Iterator<Item = VarId> + use<'_> {
@@ -128,6 +186,7 @@ impl Walk<'_> {
     fn node(&mut self, node: &mut Node) {
         if self.tables.has_effects(node) {
             self.later.overwritten.retain(|&var| !self.tables[var].captured);
+            self.later.only_fields.retain(|(var, _)| !self.tables[*var].captured);
         }
         for var in self.captures(node).collect::<Vec<_>>() {
             self.read(var);
@@ -143,7 +202,7 @@ impl Walk<'_> {
     /// What a node does once its children are evaluated.
     fn own_step(&mut self, kind: &mut Kind) {
         match kind {
-            Kind::Read(place) => place.is_last_use = self.read(place.var),
+            Kind::Read(place) => self.read_place(place),
             Kind::Assign { place: Place { var, steps, .. }, op: None, .. } if steps.is_empty() => {
                 self.assign(*var);
             }
@@ -155,7 +214,7 @@ impl Walk<'_> {
             Kind::Break | Kind::Continue => self.later = self.after(Exit::Loop),
             Kind::Optional(_) => {
                 let skipped = self.after(Exit::OptionalChain);
-                self.later.or(&skipped);
+                self.or(&skipped);
             }
             _ => {}
         }
@@ -218,7 +277,7 @@ impl Walk<'_> {
     fn branch(&mut self, after: &Later, body: &mut Node) {
         let others = std::mem::replace(&mut self.later, after.clone());
         self.node(body);
-        self.later.or(&others);
+        self.or(&others);
     }
 
     fn comprehension(&mut self, Comprehension { clauses, item, .. }: &mut Comprehension) {
@@ -240,7 +299,7 @@ impl Walk<'_> {
         }
         self.node(item);
         for (clause, skipped) in clauses.iter_mut().zip(following).rev() {
-            self.later.or(&skipped);
+            self.or(&skipped);
             if let Clause::For(pattern, _) | Clause::Let(pattern, _) = clause {
                 self.bind(pattern);
             }

@@ -12,7 +12,7 @@ thread_local! {
     pub static IS_PLAIN: Cell<bool> = const { Cell::new(false) };
 }
 
-/// Writes programs whose variables all hold lists of ints, so that none of them fails.
+/// Writes programs whose variables all hold lists of ints, but for records `r` of two, so that none of them fails.
 struct Writer {
     rng: TestRng,
     /// Each name in sight, and whether it is a `var`.
@@ -112,8 +112,17 @@ impl Writer {
 
     fn list(&mut self, depth: usize) -> String {
         let d = depth.saturating_sub(1);
-        match self.below(if depth == 0 { 3 } else { 12 }) {
+        match self.below(if depth == 0 { 3 } else { 14 }) {
+            0 | 1 if self.below(4) == 0 => ["r.p", "r.q"][self.below(2)].into(),
             0 | 1 => self.variable(false),
+            12 => format!("zip({}, {}).flat_map(list)[..4]", self.list(d), self.list(d)),
+            13 => format!(
+                "[{}.windows(2).count({}), {}.map({}).index_of(1) ?? 0]",
+                self.list(d),
+                self.list(d),
+                self.list(d),
+                self.lambda(|w| w.int(d))
+            ),
             2 => format!("[{}, {}]", self.int(d), self.int(d)),
             3 => format!("({} + {})[..4]", self.list(d), self.list(d)),
             4 => format!("{}.map({})", self.list(d), self.lambda(|w| w.int(d))),
@@ -167,7 +176,8 @@ impl Writer {
         let body = self.scoped(|w| {
             (w.in_loop, w.in_function) = (false, true);
             w.lists.push((parameter.clone(), true));
-            w.valued_block(depth)
+            let own_record = ["", "var r = (p: [4], q: [5, 6])\n"][w.below(2)];
+            w.valued_block(depth).replacen('\n', &format!("\n{own_record}"), 1)
         });
         self.functions.push(name.clone());
         match self.below(2) {
@@ -184,6 +194,10 @@ impl Writer {
                 self.lists.push((name.clone(), mutable));
                 format!("{} {name} = {value}", if mutable { "var" } else { "let" })
             }
+            1 if self.below(2) == 0 => {
+                format!("r = (p: {}, q: {})", self.list(depth), self.list(depth))
+            }
+            3 if self.below(4) == 0 => ["print(r)", "r.q.push(1)"][self.below(2)].into(),
             1 | 2 => format!("{} = {}", self.variable(true), self.list(depth)),
             3 => format!("{}.push({})", self.variable(true), self.int(depth)),
             4 => format!(
@@ -244,7 +258,7 @@ fn program(seed: [u8; 32]) -> String {
     let top = writer.statements(3);
     let function = writer.function(3);
     format!(
-        "var (a, b) = ([1, 2], [3])\n{top}{function}\na = {}(a)\nprint(a, b)",
+        "var (a, b, r) = ([1, 2], [3], (p: [2], q: [1, 0]))\n{top}{function}\na = {}(a)\nprint(a, b, r)",
         writer.functions.last().unwrap()
     )
 }

@@ -124,6 +124,10 @@ pub struct Place {
     pub steps: Vec<(Step, Span)>,
     /// Whether nothing reads this value of the variable again, so that it may be moved out.
     pub is_last_use: bool,
+    /// The same of the field that is its first step.
+    pub is_last_use_of_field: bool,
+    /// Whether a dict's missing key at the last step reads as `none`.
+    pub may_lack_key: bool,
 }
 
 pub enum Step {
@@ -232,7 +236,14 @@ impl Kind {
 
 impl Place {
     pub fn whole(var: VarId, span: &Span) -> Place {
-        Place { var, var_span: span.clone(), steps: Vec::new(), is_last_use: false }
+        Place {
+            var,
+            var_span: span.clone(),
+            steps: Vec::new(),
+            is_last_use: false,
+            is_last_use_of_field: false,
+            may_lack_key: false,
+        }
     }
 }
 

@@ -104,6 +104,10 @@ pub fn index_mut<'a>(base: &'a mut Value, key: &Value) -> Result<&'a mut Value> 
     let at = match (&*base, key) {
         (Value::List(list), Value::Int(n)) => position(*n, list.len()),
         (Value::List(_), Value::Big(_)) => None,
+        (Value::List(_) | Value::Text(_) | Value::Short(_), Value::Range(_)) => {
+            return Err(Fault::new("a slice cannot be assigned to")
+                .hint("build the whole anew: `xs = xs[..a] + new + xs[b..]`"));
+        }
         (Value::List(_), _) => return Err(not_an_index(key)),
         (Value::Grid(grid), _) => cell_index(grid, key)?,
         (Value::Dict(_), _) => Some(0),
@@ -211,6 +215,7 @@ pub fn not_an_index(key: &Value) -> Fault {
     let fault = Fault::expected("an int as the index", key).argument(1);
     match key {
         Value::Rat(_) => fault.hint("`/` is exact; `//` divides and rounds down"),
+        Value::True | Value::False => fault.hint("`int(…)` makes 1 or 0 of a bool"),
         Value::Point(_) => fault.hint("a point finds a cell in a grid: `grid(rows)` makes one"),
         _ => fault,
     }

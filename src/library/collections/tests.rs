@@ -47,10 +47,13 @@ fn combinations_are_the_rising_words() {
 
 #[test]
 fn permutations_are_the_words_without_repeats() {
-    for n in 0..=6 {
-        let mut expected = words(n, n as usize);
+    for (n, k) in (0..=6).flat_map(|n| (0..=6).map(move |k| (n, k))) {
+        let mut expected = words(n, k);
         expected.retain(|word| word.iter().collect::<BTreeSet<_>>().len() == word.len());
-        assert_eq!(rows(&call("permutations", vec![range(0, n)])), expected);
+        assert_eq!(rows(&call("permutations", vec![range(0, n), k.into()])), expected);
+        if k == n as usize {
+            assert_eq!(rows(&call("permutations", vec![range(0, n)])), expected);
+        }
     }
 }
 
