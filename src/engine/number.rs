@@ -257,15 +257,21 @@ impl Neg for &Num {
 }
 
 impl Ord for Num {
-    #[inline]
+    #[inline(always)]
     fn cmp(&self, other: &Num) -> Ordering {
+        #[inline(never)]
+        fn otherwise(a: &Num, b: &Num) -> Ordering {
+            match (a, b) {
+                (Num::Big(a), Num::Big(b)) => a.cmp(b),
+                (Num::Big(_), Num::Small(_)) => a.signum().cmp(&0),
+                (Num::Small(_), Num::Big(_)) => 0.cmp(&b.signum()),
+                (Num::Ratio(a), Num::Ratio(b)) => a.cmp(b),
+                _ => a.to_ratio().cmp(&b.to_ratio()),
+            }
+        }
         match (self, other) {
             (Num::Small(a), Num::Small(b)) => a.cmp(b),
-            (Num::Big(a), Num::Big(b)) => a.cmp(b),
-            (Num::Big(_), Num::Small(_)) => self.signum().cmp(&0),
-            (Num::Small(_), Num::Big(_)) => 0.cmp(&other.signum()),
-            (Num::Ratio(a), Num::Ratio(b)) => a.cmp(b),
-            _ => self.to_ratio().cmp(&other.to_ratio()),
+            _ => otherwise(self, other),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::slice::from_ref;
 
 use super::calls::fill;
-use super::operand::{Child, Fixed, Operand, Shape, fixing};
+use super::operand::{Child, Fixed, NOWHERE, Operand, Shape, fixing};
 use super::operators::{General, Operator, apply, with_operator};
 use super::reads::{PathStep, eval_keys, field_fault, with_keys};
 use super::variables::{Slot, Variable};
@@ -13,7 +13,7 @@ use crate::diagnostic::Span;
 use crate::engine::stack::deeper;
 use crate::resolve::tree::{Node, Pattern, Place, VarId};
 use crate::syntax::ast::BinaryOp;
-use crate::value::{self, Fault, Value, access, unshared};
+use crate::value::{self, Dict, Fault, Value, access, unshared};
 
 /// A fault, with the operation that met it.
 pub type Sited<'s, T> = Result<T, (Fault, &'s Site)>;
@@ -47,6 +47,11 @@ fn step_into<'v>(
     key: &Value,
 ) -> value::Result<&'v mut Value> {
     let Some(name) = step.field else { return access::index_mut(base, key) };
+    if let (Value::List(_), Some(axis)) = (&*base, name.axis())
+        && access::coordinate(base, name).is_some()
+    {
+        return access::index_mut(base, &axis.into());
+    }
     if !matches!(base, Value::Record(record) if record.get(name).is_some()) {
         return Err(field_fault(access::no_field(base, name), base, name));
     }
@@ -86,6 +91,17 @@ trait Action: 'static {
     /// With the place at hand.
     fn apply<'s>(&'s self, target: &mut Value, value: Value) -> Sited<'s, ()>;
 
+    #[inline(always)]
+    fn apply_to_key<'s>(
+        &'s self,
+        dict: &mut Dict,
+        key: &mut Value,
+        site: &'s Site,
+        value: Value,
+    ) -> Sited<'s, ()> {
+        self.apply(access::value_mut(dict, key).map_err(|fault| (fault, site))?, value)
+    }
+
     /// By any steps, with any fault.
     #[inline(never)]
     fn apply_inside<'s>(
@@ -109,6 +125,17 @@ impl Action for Store {
         Ok(())
     }
 
+    #[inline(always)]
+    fn apply_to_key<'s>(
+        &'s self,
+        dict: &mut Dict,
+        key: &mut Value,
+        site: &'s Site,
+        value: Value,
+    ) -> Sited<'s, ()> {
+        dict.insert(key.take(), value).map_err(|fault| (fault.argument(1), site))
+    }
+
     /// The last step may add a key to a dict.
     #[inline(never)]
     fn apply_inside<'s>(
@@ -123,9 +150,9 @@ impl Action for Store {
             return self.apply(base, value);
         };
         change_inside(base, before, keys, |base| match base {
-            Value::Dict(dict) if last.field.is_none() => unshared(dict)
-                .insert(key.take(), value)
-                .map_err(|fault| (fault.argument(1), &*last.site)),
+            Value::Dict(dict) if last.field.is_none() => {
+                self.apply_to_key(unshared(dict), key, &last.site, value)
+            }
             _ => change_inside(base, from_ref(last), from_ref(key), |target| {
                 self.apply(target, value)
             }),
@@ -162,10 +189,7 @@ impl Action for Update {
 fn stored_place<'v>(mut base: &'v mut Value, keys: &[Value]) -> Option<&'v mut Value> {
     for key in keys {
         base = match (base, key) {
-            (Value::List(list), &Value::Int(index)) => {
-                let items = &mut **Rc::get_mut(list)?;
-                items.get_mut(access::position(index, items.len())?)?
-            }
+            (Value::List(list), &Value::Int(index)) => Rc::get_mut(list)?.own_item_mut(index)?,
             (Value::Grid(grid), Value::Point(point)) => {
                 let index = grid.index(point.x(), point.y())?;
                 Rc::get_mut(grid)?.cells_mut().get_mut(index)?
@@ -176,44 +200,69 @@ fn stored_place<'v>(mut base: &'v mut Value, keys: &[Value]) -> Option<&'v mut V
     Some(base)
 }
 
-fn at_place(root: Variable, steps: Vec<PathStep>, value: Operand, action: impl Action) -> Stmt {
-    fn of_depth<const N: usize>(
-        root: Variable,
-        steps: Vec<PathStep>,
-        value: Operand,
-        action: impl Action,
-    ) -> Stmt {
+struct Assignment<A> {
+    root: Variable,
+    steps: Vec<PathStep>,
+    value: Operand,
+    action: A,
+}
+
+impl<A: Action> Assignment<A> {
+    #[inline(never)]
+    fn finish(&self, m: &mut Machine, f: &mut Frame, keys: &mut [Value], value: Value) -> Eval<()> {
+        let Assignment { root, steps, action, .. } = self;
+        let outcome = root.change(
+            m,
+            f,
+            #[inline(always)]
+            |base| match (base, &mut *keys) {
+                (Value::Dict(dict), [key]) if steps[0].field.is_none() => {
+                    action.apply_to_key(unshared(dict), key, &steps[0].site, value)
+                }
+                (base, keys) => action.apply_inside(base, steps, keys, value),
+            },
+        )?;
+        outcome.map_err(|(fault, site)| m.fail_at(fault, site))
+    }
+
+    fn of_depth<const N: usize>(self) -> Stmt {
+        let (local, global) = self.root.places();
         closure(move |m, f| {
             with_keys::<N, _>(
-                &steps,
+                &self.steps,
                 m,
                 f,
                 #[inline(always)]
                 |m, f, keys| {
-                    let value = value.eval(m, f)?;
-                    let outcome = root.change(
-                        m,
-                        f,
-                        #[inline(always)]
-                        |base| match stored_place(base, keys) {
-                            Some(target) => action.apply(target, value),
-                            None => action.apply_inside(base, &steps, keys, value),
-                        },
-                    )?;
-                    outcome.map_err(|(fault, site)| m.fail_at(fault, site))
+                    let value = self.value.eval(m, f)?;
+                    let root =
+                        if local == NOWHERE { m.globals.get_mut(global) } else { f.get_mut(local) };
+                    let Some(target) = root.and_then(|root| stored_place(root, keys)) else {
+                        return self.finish(m, f, keys, value);
+                    };
+                    self.action.apply(target, value).map_err(|(fault, site)| m.fail_at(fault, site))
                 },
             )
         })
     }
-    match steps.len() {
-        0 => of_depth::<0>(root, steps, value, action),
-        1 => of_depth::<1>(root, steps, value, action),
-        2 => of_depth::<2>(root, steps, value, action),
-        _ => closure(move |m, f| {
-            let (mut keys, value) = (eval_keys(&steps, m, f)?, value.eval(m, f)?);
+}
+
+fn at_place(root: Variable, steps: Vec<PathStep>, value: Operand, action: impl Action) -> Stmt {
+    let assignment = Assignment { root, steps, value, action };
+    match assignment.steps.len() {
+        0 => closure(move |m, f| {
+            let value = assignment.value.eval(m, f)?;
             let outcome =
-                root.change(m, f, |base| action.apply_inside(base, &steps, &mut keys, value))?;
+                assignment.root.change(m, f, |target| assignment.action.apply(target, value))?;
             outcome.map_err(|(fault, site)| m.fail_at(fault, site))
+        }),
+        1 => assignment.of_depth::<1>(),
+        2 => assignment.of_depth::<2>(),
+        3 => assignment.of_depth::<3>(),
+        _ => closure(move |m, f| {
+            let mut keys = eval_keys(&assignment.steps, m, f)?;
+            let value = assignment.value.eval(m, f)?;
+            assignment.finish(m, f, &mut keys, value)
         }),
     }
 }

@@ -122,6 +122,16 @@ impl Code {
         args: &mut [Value],
         called_at: &Span,
     ) -> Eval<Value> {
+        if let ([only], ..=4) = (&mut *args, self.frame_size) {
+            return on_stack::<4, _>(
+                4,
+                #[inline(always)]
+                |frame| {
+                    fill(&mut frame[0], only.take());
+                    self.enter_capturing(m, frame, captures, called_at)
+                },
+            );
+        }
         with_frame(
             self.frame_size,
             #[inline(always)]
@@ -280,27 +290,26 @@ impl DirectCall {
     }
 
     fn into_expr<const N: usize>(self) -> Expr {
-        closure(move |m, f| on_stack::<N, _>(self.code.frame_size, |frame| self.run(m, f, frame)))
+        closure(move |m, f| on_stack::<N, _>(N, |frame| self.run(m, f, frame)))
     }
 
-    /// For a function whose only variables are its `N` parameters.
-    fn into_plain_expr<const N: usize>(self) -> Result<Expr, DirectCall> {
-        if self.code.frame_size != N || !self.args.iter().map(|(_, slot)| *slot).eq(0..N) {
-            return Err(self);
-        }
+    /// For `ARGS` arguments in order, no captures, and at most `N` variables.
+    fn into_plain_expr<const ARGS: usize, const N: usize>(self) -> Expr {
         let DirectCall { code, args, span, .. } = self;
         let mut args = args.into_iter();
-        let args: [Operand; N] = std::array::from_fn(|_| {
+        let args: [Operand; ARGS] = std::array::from_fn(|_| {
             args.next().map_or(Operand::constant(Value::None), |(arg, _)| arg)
         });
-        Ok(closure(move |m, f| {
-            on_stack::<N, _>(N, |frame| {
-                for (slot, arg) in frame.iter_mut().zip(&args) {
-                    fill(slot, arg.eval(m, f)?);
-                }
-                code.enter(m, frame, &span)
-            })
-        }))
+        closure(move |m, f| {
+            on_stack::<N, _>(
+                N,
+                #[inline(always)]
+                |frame| {
+                    eval_into(frame, &args, m, f)?;
+                    code.enter(m, frame, &span)
+                },
+            )
+        })
     }
 }
 
@@ -359,17 +368,24 @@ impl Builder<'_> {
             captures: self.captured_slots(function),
             span: span.clone(),
         };
-        let plain = call
-            .into_plain_expr::<1>()
-            .or_else(DirectCall::into_plain_expr::<2>)
-            .or_else(DirectCall::into_plain_expr::<3>);
-        plain.unwrap_or_else(|call| match call.code.frame_size {
-            0..=4 => call.into_expr::<4>(),
-            5..=8 => call.into_expr::<8>(),
-            9..=16 => call.into_expr::<16>(),
-            17..=32 => call.into_expr::<32>(),
-            size => closure(move |m, f| call.run(m, f, &mut vec![Value::Unset; size])),
-        })
+        let is_plain = call.captures.is_empty() && slots.iter().copied().eq(0..slots.len());
+        match (is_plain.then_some(slots.len()), call.code.frame_size) {
+            (Some(1), 1) => call.into_plain_expr::<1, 1>(),
+            (Some(1), ..=4) => call.into_plain_expr::<1, 4>(),
+            (Some(1), ..=8) => call.into_plain_expr::<1, 8>(),
+            (Some(2), 2) => call.into_plain_expr::<2, 2>(),
+            (Some(2), ..=4) => call.into_plain_expr::<2, 4>(),
+            (Some(2), ..=8) => call.into_plain_expr::<2, 8>(),
+            (Some(3), ..=4) => call.into_plain_expr::<3, 4>(),
+            (Some(3), ..=8) => call.into_plain_expr::<3, 8>(),
+            (_, 0..=4) => call.into_expr::<4>(),
+            (_, 5..=8) => call.into_expr::<8>(),
+            (_, 9..=12) => call.into_expr::<12>(),
+            (_, 13..=16) => call.into_expr::<16>(),
+            (_, 17..=24) => call.into_expr::<24>(),
+            (_, 25..=32) => call.into_expr::<32>(),
+            (_, size) => closure(move |m, f| call.run(m, f, &mut vec![Value::Unset; size])),
+        }
     }
 
     pub(super) fn call_value(

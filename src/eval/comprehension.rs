@@ -1,7 +1,7 @@
 //! Comprehensions: loops that hand each item to a collection, or to a library function.
 
 use super::library_calls::Callback;
-use super::loops::{Each, NO_ITEMS};
+use super::loops::{Each, FEW, NO_ITEMS};
 use super::machine::Jump;
 use super::operand::{Child, Operand};
 use super::{Builder, Eval, Expr, Frame, Machine, Site, Stmt, Test, UNCHECKED_DEPTH, closure};
@@ -129,7 +129,7 @@ impl Stream {
 
 #[inline(always)]
 fn collect_list(run: &Loop, m: &mut Machine, f: &mut Frame) -> Eval<Value> {
-    let mut list = Vec::new();
+    let mut list = Vec::with_capacity(FEW);
     run(m, f, &mut Output::List(&mut list))?;
     Ok(list.into())
 }

@@ -8,7 +8,7 @@ use super::{Builder, Eval, Expr, Frame, Machine, Site, Test, closure};
 use crate::resolve::tree::{Kind, Node};
 use crate::syntax::ast::CompareOp;
 use crate::value::order::compare;
-use crate::value::{self, Fault, Value, access, same_inline, strictly_equal};
+use crate::value::{self, Fault, Value, access, same_at_a_glance, same_inline, strictly_equal};
 
 /// Which of less, equal and greater a comparison accepts, as bits 0, 1 and 2.
 const fn accepted(op: CompareOp) -> u8 {
@@ -207,14 +207,20 @@ impl Builder<'_> {
         {
             return among_written(op, self.operand(left), self.operands(items), site);
         }
+        let written = [left, right];
         let (left, right) = (self.shape(left), self.shape(right));
         let is_equality = matches!(op, CompareOp::Equal | CompareOp::NotEqual);
         match right {
             _ if matches!(op, CompareOp::In | CompareOp::NotIn) => {
-                membership(op, left.into(), right.into(), site)
+                let general = membership(op, left.into(), right, site);
+                self.membership_at_a_glance(written, op == CompareOp::In, general)
             }
             Shape::Const(wanted) if is_equality && !wanted.is_number() => {
-                equality_with(op, left.into(), wanted, site)
+                let general = equality_with(op, left.into(), wanted.clone(), site);
+                if wanted.is_none() {
+                    return general;
+                }
+                self.equality_at_a_glance(written[0], wanted, op == CompareOp::Equal, general)
             }
             _ => {
                 macro_rules! accepting {
@@ -234,42 +240,35 @@ impl Builder<'_> {
     }
 
     /// `k in d.keys()` asks the dict itself, rather than search a list of its keys.
-    fn dict_for_its_keys(&mut self, dict: &Node) -> Operand {
+    fn dict_for_its_keys(&mut self, dict: &Node) -> Shape {
         let (span, dict) = (dict.span.clone(), self.operand(dict));
         let checked = closure(move |m, f| match dict.eval(m, f)? {
             dict @ Value::Dict(_) => Ok(dict),
             other => Err(m.fail(Fault::expected("a dict", &other), &span)),
         });
-        Shape::Node(checked).into()
+        Shape::Node(checked)
     }
 
     fn chain(&mut self, first: &Node, links: &[(CompareOp, Node)]) -> Test {
         let (first, links) = self.links(first, links);
-        let is_bounds_check =
-            matches!(&*links, [low, high] if low.accepted > 0 && high.accepted > 0);
+        if !matches!(&*links, [low, high] if low.accepted > 0 && high.accepted > 0) {
+            return closure(move |m, f| {
+                let left = first.eval(m, f)?;
+                holds_from(m, f, left, &links)
+            });
+        }
         closure(move |m, f| {
-            if is_bounds_check
-                && let [low, high] = &*links
-                && let (Some(a), Some(b), Some(c)) =
-                    (first.peek_int(m, f), low.right.peek_int(m, f), high.right.peek_int(m, f))
-            {
-                return Ok(low.ints_hold(a, b) & high.ints_hold(b, c));
+            let [low, high] = &*links else { return Ok(false) };
+            let (a, b) = (first.eval(m, f)?, low.right.eval(m, f)?);
+            let (&Value::Int(x), &Value::Int(y)) = (&a, &b) else {
+                return Ok(low.holds(m, a, b.clone())? && holds_from(m, f, b, &links[1..])?);
+            };
+            std::mem::forget((a, b));
+            if !low.ints_hold(x, y) {
+                return Ok(false);
             }
-            let mut left = first.eval(m, f)?;
-            for link @ Link { op, right, site, accepted } in &links {
-                let right = right.eval(m, f)?;
-                let verdict = match (&left, &right, accepted) {
-                    (Value::Int(a), Value::Int(b), 1..) => Ok(link.ints_hold(*a, *b)),
-                    _ => finish(m, *op, left.clone(), right.clone(), site),
-                };
-                left.set(right);
-                if !verdict? {
-                    left.discard();
-                    return Ok(false);
-                }
-            }
-            left.discard();
-            Ok(true)
+            let c = high.right.eval(m, f)?;
+            high.holds(m, Value::Int(y), c)
         })
     }
 
@@ -329,22 +328,67 @@ pub struct Link {
     accepted: u8,
 }
 
+/// Whether the rest of a chain holds, from its operand `left` on.
+#[inline(never)]
+fn holds_from(m: &mut Machine, f: &mut Frame, mut left: Value, links: &[Link]) -> Eval<bool> {
+    for link in links {
+        let right = link.right.eval(m, f)?;
+        if !link.holds(m, std::mem::replace(&mut left, right.clone()), right)? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
 impl Link {
     #[inline(always)]
+    fn holds(&self, m: &mut Machine, a: Value, b: Value) -> Eval<bool> {
+        if let (&Value::Int(x), &Value::Int(y), 1..) = (&a, &b, self.accepted) {
+            std::mem::forget((a, b));
+            return Ok(self.ints_hold(x, y));
+        }
+        finish(m, self.op, a, b, &self.site)
+    }
+
+    #[inline(always)]
     fn ints_hold(&self, a: i64, b: i64) -> bool {
-        self.accepted >> (a.cmp(&b) as i8 + 1) & 1 == 1
+        self.accepted >> (u8::from(a >= b) + u8::from(a > b)) & 1 == 1
     }
 }
 
-fn membership(op: CompareOp, item: Operand, collection: Operand, site: Box<Site>) -> Test {
-    closure(move |m, f| {
-        let (item, collection) = (item.eval(m, f)?, collection.eval(m, f)?);
-        let found = access::contains(&collection, &item)
-            .map_err(|fault| m.fail_at(explained(fault, op, &item, &collection), &site));
+fn membership(op: CompareOp, item: Operand, collection: Shape, site: Box<Site>) -> Test {
+    #[inline(always)]
+    fn test(op: CompareOp, item: Value, collection: &Value) -> value::Result<bool> {
+        let found = access::contains(collection, &item)
+            .map_err(|fault| explained(fault, op, &item, collection));
         item.discard();
-        collection.discard();
         Ok(found? == (op == CompareOp::In))
-    })
+    }
+    match collection {
+        Shape::Variable(collection) if !collection.is_last_use => closure(move |m, f| {
+            let item = item.eval(m, f)?;
+            let verdict = collection.look(
+                m,
+                f,
+                #[inline(always)]
+                |collection| test(op, item, collection),
+            )?;
+            m.check(verdict, &site)
+        }),
+        other => {
+            let collection = Operand::from(other);
+            closure(move |m, f| {
+                let item = item.eval(m, f)?;
+                let verdict = collection.look(
+                    m,
+                    f,
+                    #[inline(always)]
+                    |collection| test(op, item, collection),
+                )?;
+                m.check(verdict, &site)
+            })
+        }
+    }
 }
 
 const MOST_WRITTEN: usize = 4;
@@ -366,7 +410,7 @@ fn among_written(op: CompareOp, item: Operand, written: Box<[Operand]>, site: Bo
 fn equality_with(op: CompareOp, left: Operand, wanted: Value, site: Box<Site>) -> Test {
     closure(move |m, f| {
         let value = left.eval(m, f)?;
-        let same = match same_inline(&value, &wanted) {
+        let same = match same_at_a_glance(&value, &wanted) {
             Some(same) => same,
             None if wanted.is_none() => value.is_none(),
             None => return finish(m, op, value, wanted.clone(), &site),

@@ -2,17 +2,14 @@
 
 use std::rc::Rc;
 
-use super::assign::change_inside;
 use super::calls::{arrange, eval_into, fill, on_stack, with_frame};
 use super::comprehension::Stream;
 use super::operand::Operand;
-use super::reads::{PathStep, eval_keys, with_keys};
-use super::variables::Variable;
-use super::{Builder, Closure, Eval, Expr, Frame, Machine, Site, closure};
+use super::{Builder, Eval, Expr, Frame, Machine, Site, closure};
 use crate::diagnostic::{Source, Span, decode_input};
 use crate::engine::stack::deeper;
 use crate::library::{Args, Quick, Run};
-use crate::resolve::tree::{Form, Node, Place};
+use crate::resolve::tree::{Form, Node};
 use crate::resolve::{fitting_forms, mismatch_message};
 use crate::value::{Blame, Fault, Result, Runtime, Sink, Value, discard_all};
 
@@ -85,14 +82,14 @@ impl Runtime for Callback<'_> {
 /// The form that these arguments, as written, ask for. If none claims them, the last one's
 /// error says what was expected.
 #[inline(always)]
-fn choose<'f>(forms: &'f [Form], args: &[Value]) -> &'f Form {
+pub fn choose<'f>(forms: &'f [Form], args: &[Value]) -> &'f Form {
     let (last, others) = (&forms[forms.len() - 1], &forms[..forms.len() - 1]);
     others.iter().find(|form| form.builtin.when.is_none_or(|applies| applies(args))).unwrap_or(last)
 }
 
 /// Runs `work` on a form's slots. `args` holds the arguments as written, then empty slots.
 #[inline(always)]
-fn in_slots(
+pub fn in_slots(
     form: &Form,
     args: &mut [Value],
     work: impl FnOnce(&mut Args) -> Result<Value>,
@@ -175,15 +172,15 @@ fn forms_fitting(name: &str, positional: usize, names: &[&str]) -> Result<Rc<[Fo
 }
 
 /// The forms that one written call may mean.
-struct Dispatch {
-    forms: Box<[Form]>,
+pub struct Dispatch {
+    pub forms: Box<[Form]>,
     /// Room for the arguments in any of them.
-    width: usize,
-    site: Box<Site>,
+    pub width: usize,
+    pub site: Box<Site>,
 }
 
 impl Dispatch {
-    fn new(forms: &[Form], site: Box<Site>) -> Dispatch {
+    pub fn new(forms: &[Form], site: Box<Site>) -> Dispatch {
         let width = forms.iter().map(|form| form.width).max().unwrap_or(0);
         Dispatch { forms: forms.into(), width, site }
     }
@@ -193,6 +190,18 @@ impl Dispatch {
         let form = choose(&self.forms, &args[..self.site.parts.len()]);
         let outcome = invoke(form, args, &mut Callback::new(m, &self.site));
         m.check(outcome, &self.site)
+    }
+
+    #[inline(never)]
+    fn call_on(&self, m: &mut Machine, f: &mut Frame, args: &[Operand]) -> Eval<Value> {
+        with_frame(
+            self.width,
+            #[inline(always)]
+            |slots| {
+                eval_into(slots, args, m, f)?;
+                self.call(m, slots)
+            },
+        )
     }
 
     /// The general path, for when a shortcut has no answer.
@@ -219,88 +228,6 @@ impl Dispatch {
         let outcome =
             invoke(form, args, &mut Callback { m, site: &self.site, stream: Some((stream, f)) });
         m.check(outcome, &self.site)
-    }
-}
-
-/// What a changing call gives: its value, or nothing when it stands as a statement.
-pub trait Outcome: 'static {
-    fn of(value: Value) -> Self;
-}
-
-impl Outcome for Value {
-    #[inline(always)]
-    fn of(value: Value) -> Value {
-        value
-    }
-}
-
-impl Outcome for () {
-    #[inline(always)]
-    fn of(value: Value) {
-        value.discard();
-    }
-}
-
-struct Change {
-    root: Variable,
-    steps: Vec<PathStep>,
-    args: Box<[Operand]>,
-    dispatch: Dispatch,
-}
-
-impl Change {
-    /// For `STEPS` steps and a function of one form, whose `N` slots are filled in order.
-    fn plainly<const STEPS: usize, const N: usize, T: Outcome>(
-        self,
-        change: fn(&mut Value, &mut Args) -> Result<Value>,
-    ) -> Closure<T> {
-        closure(move |m, f| {
-            let (steps, site) = (&self.steps[..STEPS], &*self.dispatch.site);
-            let outcome = with_keys::<STEPS, _>(
-                steps,
-                m,
-                f,
-                #[inline(always)]
-                |m, f, keys| {
-                    on_stack::<N, _>(
-                        N,
-                        #[inline(always)]
-                        |args| {
-                            eval_into(&mut args[1..], &self.args[..N - 1], m, f)?;
-                            self.root.change(m, f, |base| {
-                                change_inside(base, steps, keys, |target| {
-                                    change(target, &mut Args(args)).map_err(|fault| (fault, site))
-                                })
-                            })
-                        },
-                    )
-                },
-            )?;
-            outcome.map(T::of).map_err(|(fault, site)| m.fail_at(fault, site))
-        })
-    }
-
-    #[inline(always)]
-    fn run(&self, m: &mut Machine, f: &mut Frame, keys: &[Value]) -> Eval<Value> {
-        let Dispatch { forms, width, site } = &self.dispatch;
-        with_frame(
-            *width,
-            #[inline(always)]
-            |args| {
-                eval_into(&mut args[1..], &self.args, m, f)?;
-                let outcome = self.root.change(m, f, |base| {
-                    change_inside(base, &self.steps[..keys.len()], keys, |target| {
-                        let form = choose(forms, std::slice::from_ref(target));
-                        let Run::Changing(change) = form.builtin.run else {
-                            return Ok(Value::None);
-                        };
-                        in_slots(form, args, |args| change(target, args))
-                            .map_err(|fault| (fault, &**site))
-                    })
-                })?;
-                outcome.map_err(|(fault, site)| m.fail_at(fault, site))
-            },
-        )
     }
 }
 
@@ -347,16 +274,7 @@ impl Builder<'_> {
             }
             _ => {
                 let args = self.operands(args);
-                closure(move |m, f| {
-                    with_frame(
-                        dispatch.width,
-                        #[inline(always)]
-                        |slots| {
-                            eval_into(slots, &args, m, f)?;
-                            dispatch.call(m, slots)
-                        },
-                    )
-                })
+                closure(move |m, f| dispatch.call_on(m, f, &args))
             }
         }
     }
@@ -365,53 +283,27 @@ impl Builder<'_> {
         &mut self,
         args: &[Node],
         dispatch: Dispatch,
-        shortcut: impl Fn(&[Value; N]) -> Option<Value> + 'static,
+        shortcut: impl Fn([&Value; N]) -> Option<Value> + 'static,
     ) -> Expr {
         let args: [Operand; N] = std::array::from_fn(|at| self.operand(&args[at]));
+        if args.iter().all(Operand::lasts) {
+            return closure(move |m, f| {
+                let values = args.each_ref().map(|arg| arg.peek(m, f));
+                let are_set = !values.iter().any(|value| value.is_unset());
+                match if are_set { shortcut(values) } else { None } {
+                    Some(result) => Ok(result),
+                    None => dispatch.call_on(m, f, &args),
+                }
+            });
+        }
         closure(move |m, f| {
             let mut values = [const { Value::Unset }; N];
             eval_into(&mut values, &args, m, f)?;
-            let Some(result) = shortcut(&values) else { return dispatch.call_with(m, values) };
+            let Some(result) = shortcut(values.each_ref()) else {
+                return dispatch.call_with(m, values);
+            };
             discard_all(values);
             Ok(result)
-        })
-    }
-
-    pub(super) fn change<T: Outcome>(
-        &mut self,
-        forms: &[Form],
-        place: &Place,
-        args: &[Node],
-        span: &Span,
-    ) -> Closure<T> {
-        let target = place.steps.last().map_or(&place.var_span, |(_, span)| span);
-        let dispatch = Dispatch::new(
-            forms,
-            Site::new(span, [target].into_iter().chain(args.iter().map(|arg| &arg.span))),
-        );
-        let change = Change {
-            root: self.variable(place),
-            steps: self.path(place),
-            args: self.operands(args),
-            dispatch,
-        };
-        if let [form] = forms
-            && let Run::Changing(run) = form.builtin.run
-            && form.is_in_order
-            && form.width == args.len() + 1
-        {
-            match (change.steps.len(), form.width) {
-                (0, 1) => return change.plainly::<0, 1, T>(run),
-                (0, 2) => return change.plainly::<0, 2, T>(run),
-                (1, 1) => return change.plainly::<1, 1, T>(run),
-                (1, 2) => return change.plainly::<1, 2, T>(run),
-                (2, 2) => return change.plainly::<2, 2, T>(run),
-                _ => {}
-            }
-        }
-        closure(move |m, f| {
-            let keys = eval_keys(&change.steps, m, f)?;
-            change.run(m, f, &keys).map(T::of)
         })
     }
 }

@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use super::literals::{Ends, eval_all};
+use super::calls::{eval_into, with_frame};
+use super::literals::Ends;
 use super::machine::Jump;
 use super::operand::{Child, NOWHERE, Operand};
 use super::patterns::Matcher;
@@ -15,6 +16,9 @@ use crate::resolve::tree::{Kind, Node, Pattern, PatternKind};
 use crate::value::{Items, Range, Value};
 
 pub const NO_ITEMS: Items = Items::Ints(0..0);
+
+/// How many items a comprehension's list has room for from the start.
+pub const FEW: usize = 4;
 
 /// `for pattern in items`
 pub struct Each {
@@ -42,8 +46,10 @@ struct LazyCall {
 impl LazyCall {
     #[inline(never)]
     fn items(&self, m: &mut Machine, f: &mut Frame) -> Eval<Items> {
-        let mut args = eval_all(&self.args, m, f)?;
-        m.check((self.items)(&mut Args(&mut args)), &self.site)
+        with_frame(self.args.len(), |args| {
+            eval_into(args, &self.args, m, f)?;
+            m.check((self.items)(&mut Args(args)), &self.site)
+        })
     }
 }
 
@@ -111,24 +117,45 @@ impl Each {
                     return Ok(());
                 }
                 let (counter, mut count) = (self.counter.unwrap_or(NOWHERE), 0);
-                while self.bind_next(m, f, items)? {
-                    if let Some(counter) = f.get_mut(counter) {
-                        counter.set(Value::Int(count));
-                        count += 1;
+                let mut pass = inlined(
+                    #[inline(always)]
+                    |m, f| {
+                        if let Some(counter) = f.get_mut(counter) {
+                            counter.set(Value::Int(count));
+                            count += 1;
+                        }
+                        pass(m, f)
+                    },
+                );
+                // Items are worth moving only out of a list that is about to go.
+                if let Items::List(list, _) = items
+                    && (Rc::strong_count(list) > 1 || list.first().is_some_and(Value::is_inline))
+                    && !self.pattern.is_template()
+                {
+                    for item in list.iter() {
+                        match self.pattern.local() {
+                            Some(slot) => f[slot].set(item.clone()),
+                            None => self.pattern.bind_borrowed(m, f, item)?,
+                        }
+                        if !pass(m, f)? {
+                            break;
+                        }
                     }
-                    if !pass(m, f)? {
-                        break;
-                    }
+                    return Ok(());
                 }
+                while self.bind_next(m, f, items)? && pass(m, f)? {}
                 Ok(())
             },
         )
     }
 
     /// Room in `list` for one item from each pass, unless a template decides how many there are.
+    #[inline(always)]
     pub fn reserve(&self, m: &mut Machine, items: &Items, list: &mut Vec<Value>) -> Eval<()> {
-        let passes = items.total().filter(|_| !self.pattern.is_template()).unwrap_or(0);
-        afford::<Value>(passes).map_err(|halt| m.fail(halt.into(), &self.span))?;
+        let passes = if self.pattern.is_template() { 0 } else { items.total().unwrap_or(0) };
+        if passes > FEW {
+            afford::<Value>(passes).map_err(|halt| m.fail(halt.into(), &self.span))?;
+        }
         list.reserve(passes);
         Ok(())
     }
@@ -185,15 +212,10 @@ impl Each {
         if let Some(slot) = self.pattern.local() {
             return Ok(items.next().map(|item| f[slot].set(item)).is_some());
         }
-        match items {
-            _ if self.pattern.is_template() => self.read_next(m, f, items),
-            Items::List(list, at) if Rc::strong_count(list) > 1 => {
-                *at += 1;
-                let Some(item) = list.get(*at - 1) else { return Ok(false) };
-                self.pattern.bind_borrowed(m, f, item).map(|()| true)
-            }
-            _ => self.take_apart_next(m, f, items),
+        if self.pattern.is_template() {
+            return self.read_next(m, f, items);
         }
+        self.take_apart_next(m, f, items)
     }
 
     #[inline(never)]

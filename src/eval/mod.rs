@@ -5,9 +5,11 @@
 
 mod assign;
 mod calls;
+mod changing_calls;
 mod comprehension;
 mod conditions;
 mod control;
+mod glances;
 mod host;
 mod library_calls;
 mod literals;

@@ -76,6 +76,9 @@ impl Child<Value> for Operand {
         if let Some(value) = f.get_mut(self.local) {
             return Ok(if self.moves { value.take() } else { value.clone() });
         }
+        if let Value::Int(n) = self.constant {
+            return Ok(Value::Int(n));
+        }
         match m.globals.get(self.global).unwrap_or(&self.constant) {
             Value::Unset => self.fetch(m, f),
             value => Ok(value.clone()),
@@ -102,10 +105,9 @@ impl Operand {
         f.get(self.local).unwrap_or_else(|| m.globals.get(self.global).unwrap_or(&self.constant))
     }
 
-    /// Its value, if it is a variable or a constant that holds a machine int.
-    #[inline(always)]
-    pub fn peek_int(&self, m: &Machine, f: &Frame) -> Option<i64> {
-        if let Value::Int(n) = self.peek(m, f) { Some(*n) } else { None }
+    /// Whether `peek` is as good as evaluating it, once it has a value.
+    pub fn lasts(&self) -> bool {
+        self.local != NOWHERE && !self.moves || self.global != NOWHERE || !self.constant.is_unset()
     }
 
     /// Evaluates it, looks at the value and lets go of it.
@@ -220,7 +222,17 @@ impl Fixed for Expr {
 
 /// Evaluates `$body` with the `Shape` in `$child` replaced by its `Fixed` type.
 macro_rules! fixing {
-    ($child:ident => $body:expr) => {{
+    ($child:ident => $body:expr) => {
+        $crate::eval::operand::fixing_leaf!($child => $body, {
+            let $child = $child.into_expr();
+            $body
+        })
+    };
+}
+
+/// The same if it is a plain variable or an int, and otherwise `$otherwise`.
+macro_rules! fixing_leaf {
+    ($child:ident => $body:expr, $otherwise:expr) => {{
         use $crate::eval::operand::{Global, Int, Local, Shape};
         use $crate::eval::variables::Slot;
         match $child {
@@ -236,15 +248,12 @@ macro_rules! fixing {
                 let $child = Int(n);
                 $body
             }
-            other => {
-                let $child = other.into_expr();
-                $body
-            }
+            _ => $otherwise,
         }
     }};
 }
 
-pub(super) use fixing;
+pub(super) use {fixing, fixing_leaf};
 
 impl Builder<'_> {
     pub(super) fn shape(&mut self, node: &Node) -> Shape {

@@ -169,6 +169,10 @@ pub fn apply<Op: Operator>(m: &mut Machine, a: Value, b: Value, site: &Site) -> 
             std::mem::forget((a, b));
             return Ok(point);
         }
+        in_general::<Op>(m, a, b, site)
+    }
+    #[inline(never)]
+    fn in_general<Op: Operator>(m: &mut Machine, a: Value, b: Value, site: &Site) -> Eval<Value> {
         if let Some(result) = as_wide(&a).zip(as_wide(&b)).and_then(|(a, b)| Op::wide(a, b)) {
             a.discard();
             b.discard();

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::assign::Sited;
 use super::calls::{fill, on_stack};
-use super::operand::{Child, Operand, Shape};
+use super::operand::{Child, NOWHERE, Operand, Shape};
 use super::variables::Variable;
 use super::{Builder, Eval, Expr, Frame, Machine, Site, closure};
 use crate::diagnostic::Span;
@@ -58,7 +58,7 @@ pub fn with_keys<const N: usize, T>(
 #[inline(always)]
 fn stored_item<'a>(base: &'a Value, key: &Value) -> Option<&'a Value> {
     match (base, key) {
-        (Value::List(list), &Value::Int(index)) => list.get(access::position(index, list.len())?),
+        (Value::List(list), &Value::Int(index)) => list.own_item(index),
         (Value::Grid(grid), Value::Point(point)) => grid.get(point.x(), point.y()),
         (Value::Dict(dict), _) => dict_item(dict, key),
         (Value::Pair(_) | Value::Tuple(_), &Value::Int(index)) => {
@@ -112,10 +112,10 @@ pub fn field_fault(fault: Fault, base: &Value, name: FieldName) -> Fault {
 
 /// A field's name, and the coordinate that it would be of a point.
 #[derive(Clone, Copy)]
-struct Field(FieldName, Option<usize>);
+pub struct Field(FieldName, Option<usize>);
 
 impl Field {
-    fn new(name: FieldName) -> Field {
+    pub fn new(name: FieldName) -> Field {
         Field(name, name.axis())
     }
 
@@ -127,11 +127,17 @@ impl Field {
     /// Its value, in the usual cases that have no fault.
     #[inline(always)]
     fn usual(self, base: &Value) -> Option<Value> {
+        self.usual_if(base, |_| true)
+    }
+
+    /// The same, unless it is a record's and `may_share` refuses it.
+    #[inline(always)]
+    pub fn usual_if(self, base: &Value, may_share: impl FnOnce(&&Value) -> bool) -> Option<Value> {
         match (base, self.1) {
             (Value::Point(point), Some(0)) => Some(Value::Int(point.x())),
             (Value::Point(point), Some(1)) => Some(Value::Int(point.y())),
             (Value::Packed(packed), Some(axis)) => packed.get(axis).map(Value::Int),
-            _ => self.stored(base).cloned(),
+            _ => self.stored(base).filter(may_share).cloned(),
         }
     }
 
@@ -240,7 +246,7 @@ impl Read {
                             }
                         },
                     );
-                    let root = f.get(local).or_else(|| m.globals.get(global));
+                    let root = if local == NOWHERE { m.globals.get(global) } else { f.get(local) };
                     let found = match root {
                         Some(Value::Shared(shared)) => usual(&shared.value.borrow()),
                         Some(root) => usual(root),
@@ -286,9 +292,9 @@ impl Builder<'_> {
         let (root, steps) = (self.variable(place), self.path(place));
         let are_fields: Vec<bool> = steps.iter().map(|step| step.field.is_some()).collect();
         let read = Read { root, steps, releases_field: place.is_last_use_of_field };
-        match are_fields[..] {
-            [.., false] if place.may_lack_key => read.unless_lacking(),
-            [] => Shape::Variable(read.root).into_expr(),
+        let general = match are_fields[..] {
+            [.., false] if place.may_lack_key => return read.unless_lacking(),
+            [] => return Shape::Variable(read.root).into_expr(),
             [false] => read.into_expr::<1, 0b0>(),
             [true] => read.into_expr::<1, 0b1>(),
             [false, false] => read.into_expr::<2, 0b00>(),
@@ -300,7 +306,8 @@ impl Builder<'_> {
                 let keys = eval_keys(&read.steps, m, f)?;
                 read.by_any_steps(m, f, &keys)
             }),
-        }
+        };
+        self.read_at_a_glance(place, general)
     }
 
     pub(super) fn index(&mut self, base: &Node, key: &Node, span: &Span) -> Expr {

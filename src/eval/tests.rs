@@ -169,6 +169,44 @@ fn indices_agree_with_the_general_one() {
     }
 }
 
+/// A place is read by nodes of its own, but the same steps from a call's result are not.
+#[test]
+fn places_agree_with_the_steps_one_by_one() {
+    let bases = [
+        "[[1, 2], \"a long text\", (3, 4), [5]]",
+        "[0, [1], [2], [3], [4], [5]][1..]",
+        "{1: [7], \"ab\": 2, (0, 1): 3, \"a longer key\": (x: 4)}",
+        "dict([(input.words()[0], 1), ([0, 1], 2)], default: [9])",
+        "grid([[[1], 2], [\"é\", 4]])",
+        "(x: [1, 2], y: (x: 5))",
+        "(7, 8)",
+        "(7, [8], 9)",
+        "input",
+    ];
+    let keys =
+        ["0", "1", "-1", "4", "-9", "\"ab\"", "input.words()[1]", "(0, 1)", "[0, 1]", "none"];
+    let uses = ["B[k]", "B[k][j]", "B.x", "B.y.x", "B[k].x", "B.x[k]", "k in B", "k not in B"];
+    for (base, key, written) in bases
+        .iter()
+        .flat_map(|base| keys.iter().flat_map(move |key| uses.map(|it| (base, key, it))))
+    {
+        let outcome = |place: &str| {
+            // The second use finds hashes cached, and is the last of a local.
+            let read = written.replace('B', place);
+            let script = format!(
+                "fn same(x) = x\nvar g = {base}\nfn twice(b, k, j) {{ var s = b; let keep = () => s\n\
+                 [{read}, {read}] }}\n(twice(g, {key}, 0), twice({base}, {key}, 1), g)"
+            );
+            let ran = crate::run(&script, "ab ab");
+            ran.map(|output| output.value).map_err(|error| error.message().to_string())
+        };
+        let general = outcome("same(g)");
+        for place in ["g", "b", "s"] {
+            assert_eq!(outcome(place), general, "{written} of {place} = {base} and k = {key}");
+        }
+    }
+}
+
 #[test]
 fn pairs_agree_with_the_general_ones() {
     each_pair(&edge_values(), |a, b| {

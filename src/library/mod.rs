@@ -23,6 +23,7 @@ mod walks;
 
 pub use args::Args;
 pub use builtin::{Builtin, Fold, OneByOne, Quick, Run};
+pub use collections::CELLS_OR_ITEMS;
 pub use pictures::{check_area, picture_of};
 pub use signature::{Mismatch, Parameter, Signature};
 

@@ -55,7 +55,8 @@ impl What {
             (Test::Equals, wanted) => strictly_equal(item, wanted),
             (Test::Accepts, function) => runtime.test(function, item.clone()),
             (Test::AmongSet, Value::Set(set)) => {
-                Ok(set.contains(item)? || equal(item, &self.wanted)?)
+                Ok(set.contains(item)?
+                    || matches!(item, Value::Set(_)) && equal(item, &self.wanted)?)
             }
             (Test::AmongCharacters, wanted) => Ok(wanted
                 .as_str()

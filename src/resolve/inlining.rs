@@ -3,24 +3,29 @@
 use super::calls::{Arguments, fitting_forms};
 use super::names::{Binding, Lookup, Meaning};
 use super::patterns::Declare;
-use super::tree::{Clause, Collect, Comprehension, Kind, Node, Pattern, PatternKind};
+use super::tree::{Clause, Collect, Comprehension, Form, Kind, Node, Pattern, PatternKind};
 use super::{Context, Pass};
+use crate::library::CELLS_OR_ITEMS;
 use crate::syntax::ast::{self, ExprKind};
+use crate::value::Value;
 
 /// What the lambda's value is to the comprehension.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Duty {
     Item,
     Condition,
+    /// The items that stand in for one.
+    Items,
 }
 
 impl Pass<'_> {
     pub(super) fn inlined(&mut self, function: &str, args: &Arguments) -> Option<Kind> {
         let (duty, collect) = match function {
             "map" => (Duty::Item, Collect::List),
+            "flat_map" => (Duty::Items, Collect::List),
             "filter" => (Duty::Condition, Collect::List),
             "sum" | "product" | "any" | "all" => (Duty::Item, Collect::Stream),
-            "first" => (Duty::Condition, Collect::Stream),
+            "first" | "count" => (Duty::Condition, Collect::Stream),
             _ => return None,
         };
         let [items, lambda] = args.values[..] else { return None };
@@ -46,7 +51,16 @@ impl Pass<'_> {
             _ => return None,
         };
         let (clauses, item) = match duty {
+            _ if function == "count" => {
+                let counted = Kind::Const(Value::True).at(&lambda.span);
+                (vec![Clause::For(pattern, cells_of(items)), Clause::If(body)], counted)
+            }
             Duty::Item => (vec![Clause::For(pattern, items)], body),
+            Duty::Items => {
+                let (inner, span) = (self.temporary(), body.span.clone());
+                let each_inner = Clause::For(Pattern::bind(inner, &span), body);
+                (vec![Clause::For(pattern, items), each_inner], Kind::read(inner, &span).at(&span))
+            }
             Duty::Condition => self.filtering(pattern, items, body),
         };
         let comprehension = Kind::Comprehension(Box::new(Comprehension { collect, clauses, item }));
@@ -129,6 +143,17 @@ impl Pass<'_> {
             read(item),
         )
     }
+}
+
+/// What `count` goes over, which of a grid is its cells.
+fn cells_of(items: Node) -> Node {
+    if matches!(items.kind, Kind::Comprehension(_) | Kind::Range(_)) || items.one_by_one().is_some()
+    {
+        return items;
+    }
+    let form = Form { builtin: &CELLS_OR_ITEMS, slots: vec![0], width: 1, is_in_order: true };
+    let span = items.span.clone();
+    Kind::CallLibrary { forms: vec![form], args: vec![items] }.at(&span)
 }
 
 /// A template after `for` reads its items in a way of its own.

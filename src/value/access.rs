@@ -2,7 +2,7 @@
 //!
 //! A fault blames argument 0 for the collection and 1 for the index.
 
-use super::{Fault, FieldName, Grid, Range, Result, Value, equal, unknown, unshared};
+use super::{Dict, Fault, FieldName, Grid, Range, Result, Value, equal, unknown, unshared};
 use crate::engine::number::Num;
 
 /// How many items a collection has, unless it is a range or no collection.
@@ -117,12 +117,15 @@ pub fn index_mut<'a>(base: &'a mut Value, key: &Value) -> Result<&'a mut Value> 
     match base {
         Value::List(list) => Ok(&mut unshared(list)[at]),
         Value::Grid(grid) => Ok(&mut unshared(grid).cells_mut()[at]),
-        Value::Dict(dict) => {
-            let found = unshared(dict).lookup_mut(key).map_err(|fault| fault.argument(1))?;
-            found.ok_or_else(|| missing_key(key))
-        }
+        Value::Dict(dict) => value_mut(unshared(dict), key),
         _ => Err(unchangeable(base)),
     }
+}
+
+/// `dict[key]` as a place to change.
+#[inline(always)]
+pub fn value_mut<'a>(dict: &'a mut Dict, key: &Value) -> Result<&'a mut Value> {
+    dict.lookup_mut(key).map_err(|fault| fault.argument(1))?.ok_or_else(|| missing_key(key))
 }
 
 /// `base[start..end]`: negative ends count from the back, and both are clamped.

@@ -62,6 +62,21 @@ impl Value {
         unsafe { std::mem::transmute([words.read_volatile(), words.add(1).read()]) }
     }
 
+    /// Whether dropping it would free something.
+    #[inline(always)]
+    pub fn is_last_reference(&self) -> bool {
+        self.counts().is_some_and(|counts| Rc::strong_count(&counts) == 1)
+    }
+
+    /// `discard` with no call at all. A last reference would be leaked.
+    #[inline(always)]
+    pub fn discard_shared(self) {
+        if let Some(counts) = self.counts().filter(|counts| Rc::strong_count(counts) > 1) {
+            drop(ManuallyDrop::into_inner(counts));
+        }
+        std::mem::forget(self);
+    }
+
     /// `drop` for hot paths: a call is made only to free something.
     #[inline(always)]
     pub fn discard(self) {

@@ -1,11 +1,34 @@
 //! Whether two values have the same contents.
 
-use std::mem::discriminant;
+use std::mem::{Discriminant, ManuallyDrop, discriminant};
 use std::rc::Rc;
 
 use super::{Fault, Result, Value, unknown};
 use crate::engine::limits::poll;
 use crate::engine::stack::deeper;
+
+impl Value {
+    /// A kind and a word that only equal values share, if they are at hand: for an inline value,
+    /// or a short text from a file that has been hashed or compared before.
+    #[inline(always)]
+    pub(super) fn identity(&self) -> Option<(Discriminant<Value>, u64)> {
+        match (self.word(), self) {
+            (Some(word), _) => Some((discriminant(self), word)),
+            (None, Value::Text(text)) => {
+                let short = ManuallyDrop::new(Value::Short(text.known_short()?));
+                Some((discriminant(&*short), short.word()?))
+            }
+            _ => None,
+        }
+    }
+}
+
+/// `same_inline`, and for most short texts from a file too.
+#[inline(always)]
+pub fn same_at_a_glance(a: &Value, b: &Value) -> Option<bool> {
+    let ((kind, a), (other_kind, b)) = (a.identity()?, b.identity()?);
+    (kind == other_kind).then_some(a == b)
+}
 
 /// Whether two inline values of one kind are equal; `None` for any other two.
 #[inline(always)]

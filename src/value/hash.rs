@@ -8,15 +8,17 @@ use crate::engine::stack::deeper;
 
 const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
 
-/// Neighbouring ints and points, in tiles of eight, get neighbouring hashes. A script that goes
-/// over them in order then finds most of them in a line of memory that it has just read.
 #[inline(always)]
 pub(super) fn hash(value: &Value) -> Result<u32> {
-    const WITHIN_TILE: u64 = 1 << 32 | 0b11;
-    let word = word(value)?;
-    let tile = (word & !WITHIN_TILE).wrapping_mul(SPREAD);
-    let tile = (tile ^ tile >> 32).wrapping_mul(SPREAD) >> 32;
-    Ok((tile + (word & 0b11 | word >> 30 & 0b100)) as u32)
+    Ok(hash_of_word(word(value)?))
+}
+
+/// Neighbouring ints and points, in runs of eight, get neighbouring hashes. A script that goes
+/// over them in order then finds most of them in a line of memory that it has just read.
+#[inline(always)]
+pub(super) fn hash_of_word(word: u64) -> u32 {
+    let run = (word >> 3).wrapping_mul(SPREAD);
+    (((run ^ run >> 32).wrapping_mul(SPREAD) >> 32) + (word & 7)) as u32
 }
 
 impl Value {

@@ -6,6 +6,8 @@ use super::{Dict, Fault, Grid, List, Range, Result, Set, Value};
 use crate::engine::limits::{afford, poll};
 use crate::engine::number::Num;
 
+/// With a plain tag, which is quicker to match on than one hidden in a payload.
+#[repr(u64)]
 pub enum Items {
     Ints(std::ops::Range<i64>),
     Stepped(std::iter::StepBy<std::ops::Range<i64>>),
@@ -113,8 +115,12 @@ impl Items {
 
     /// How many items there are in all, if none has been taken yet; `None` if they never end.
     /// A count past `usize` is `usize::MAX`.
-    #[inline]
+    #[inline(always)]
     pub fn total(&self) -> Option<usize> {
+        if let Items::List(list, _) = self { Some(list.len()) } else { self.total_otherwise() }
+    }
+
+    fn total_otherwise(&self) -> Option<usize> {
         let clamp = |n: u64| usize::try_from(n).unwrap_or(usize::MAX);
         Some(match self {
             Items::Ints(range) if range.is_empty() => 0,
@@ -145,7 +151,7 @@ impl Items {
     }
 
     /// The two halves of the next item, without making it.
-    #[inline]
+    #[inline(always)]
     pub fn next_entry(&mut self) -> Option<(Value, Value)> {
         match self {
             Items::Dict(dict, at) => {

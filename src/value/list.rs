@@ -17,6 +17,25 @@ pub struct List {
 }
 
 impl List {
+    /// The slot that an index names, counting a negative one from the end. A borrowed list has none.
+    #[inline(always)]
+    fn slot(&self, index: i64) -> Option<usize> {
+        let slot = if index < 0 { self.slots.len() } else { self.gap } as u64;
+        let slot = slot.wrapping_add_signed(index);
+        (slot >= self.gap as u64 && slot < self.slots.len() as u64).then_some(slot as usize)
+    }
+
+    /// The item at an index, unless it is out of range or the list is borrowed.
+    #[inline(always)]
+    pub fn own_item(&self, index: i64) -> Option<&Value> {
+        self.slots.get(self.slot(index)?)
+    }
+
+    #[inline(always)]
+    pub fn own_item_mut(&mut self, index: i64) -> Option<&mut Value> {
+        self.slot(index).and_then(|slot| self.slots.get_mut(slot))
+    }
+
     /// Makes the items its own, as every change must first.
     #[inline(always)]
     fn own(&mut self) {

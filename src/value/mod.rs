@@ -31,7 +31,7 @@ use dashu_int::IBig;
 use dashu_ratio::RBig;
 
 pub use counting::{discard_all, unshared};
-pub use equality::{equal, same_inline, strictly_equal};
+pub use equality::{equal, same_at_a_glance, same_inline, strictly_equal};
 pub use fault::{Blame, Fault, Result};
 pub use function::{Flow, Function, Runtime, SharedVar, Sink, Target};
 pub use grid::{Grid, GridOrigin};

@@ -49,20 +49,10 @@ pub fn shortened(value: &Value, limit: usize) -> String {
 }
 
 fn write_int(n: i64, out: &mut String) {
-    if let 0..=9 = n {
-        return out.push(char::from(b'0' + n as u8));
+    match n {
+        0..=9 => out.push(char::from(b'0' + n as u8)),
+        _ => out.push_str(itoa::Buffer::new().format(n)),
     }
-    let mut digits = [0; 20];
-    let (mut at, mut rest) = (digits.len(), n.unsigned_abs());
-    while at == digits.len() || rest > 0 {
-        at -= 1;
-        digits[at] = b'0' + (rest % 10) as u8;
-        rest /= 10;
-    }
-    if n < 0 {
-        out.push('-');
-    }
-    out.extend(digits[at..].iter().map(|&digit| char::from(digit & 0x7f)));
 }
 
 /// Cells of one character touch; wider ones stand in right-aligned columns.

@@ -84,5 +84,6 @@ impl Record {
 impl Drop for Record {
     fn drop(&mut self) {
         free_all(self.values.iter_mut());
+        self.values.drain(..).for_each(std::mem::forget);
     }
 }

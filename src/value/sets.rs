@@ -96,6 +96,12 @@ impl Dict {
         Ok(self.get(key)?.or(self.default.as_ref()))
     }
 
+    /// What `lookup` finds, if it can be told with no call.
+    #[inline(always)]
+    pub fn lookup_at_a_glance(&self, key: &Value) -> Option<&Value> {
+        self.get_at_a_glance(key)?.or(self.default.as_ref())
+    }
+
     /// The key's value to change; a missing key is added if there is a default.
     #[inline(always)]
     pub fn lookup_mut(&mut self, key: &Value) -> Result<Option<&mut Value>> {

@@ -1,18 +1,19 @@
 //! The hash table behind sets and dicts, which keeps its keys in insertion order.
 //!
-//! It is our own because hashing a value can fail, and because a set difference must keep the
-//! order of what is left without touching all of it.
+//! It is not `indexmap` because comparing values can fail, and because a set difference must keep
+//! the order of what is left without touching all of it.
 
-use super::hash::hash;
+use hashbrown::HashTable;
+
+use super::hash::{hash, hash_of_word};
 use super::{Result, Value, equal};
 use crate::engine::limits::{Halt, afford, poll};
 use crate::engine::stack::deeper;
 
 #[derive(Clone)]
 pub struct Table<V> {
-    /// Open addressing, probing `STRIDE` apart. A slot is 0, or a key's hash in the high half and
-    /// one more than its position in the low half. The length is 0 or a power of two.
-    slots: Vec<u64>,
+    slots: HashTable<Slot>,
+    layout: Layout,
     /// An `Unset` key is a hole left by `remove_in_order`. The last entry is never one.
     entries: Vec<(Value, V)>,
     holes: usize,
@@ -22,41 +23,54 @@ pub struct Table<V> {
 
 impl<V> Default for Table<V> {
     fn default() -> Self {
-        Table { slots: Vec::new(), entries: Vec::new(), holes: 0, first: 0 }
+        Table::with_capacity(0)
     }
 }
 
-/// Past a whole tile of neighbouring hashes, so that two tiles that collide stay whole.
-const STRIDE: usize = 9;
-/// Multiplying by this divides by `STRIDE`, modulo any power of two.
-const PER_STRIDE: usize = 0x8e38_e38e_38e3_8e39_u64 as usize;
-
-/// Where a probe ended.
-enum Probe {
-    Found { slot: usize, position: usize },
-    Vacant { slot: usize },
+/// A key's hash, kept so that growing hashes nothing again, and its place among the entries.
+#[derive(Clone, Copy)]
+struct Slot {
+    hash: u32,
+    position: u32,
 }
 
-const fn position_in(slot: u64) -> usize {
-    slot as u32 as usize - 1
+/// What a hash is multiplied by. hashbrown takes a place from the low bits of the product, and
+/// tells keys in one group of places apart by the high ones.
+#[derive(Clone, Copy)]
+struct Layout(u64);
+
+impl Layout {
+    /// The fewest collisions.
+    const SCATTERED: Layout = Layout(0x9e37_79b9_7f4a_7c15);
+    /// Neighbouring hashes share a line of memory, which matters more once a table is `LARGE`.
+    const NEIGHBOURLY: Layout = Layout(0x9e37_79b9_0000_0001);
+
+    fn for_keys(count: usize) -> Layout {
+        if count < LARGE { Layout::SCATTERED } else { Layout::NEIGHBOURLY }
+    }
+
+    #[inline(always)]
+    fn of(self, hash: u32) -> u64 {
+        u64::from(hash).wrapping_mul(self.0)
+    }
+
+    #[inline(always)]
+    fn insert(self, slots: &mut HashTable<Slot>, slot: Slot) {
+        slots.insert_unique(self.of(slot.hash), slot, |slot| self.of(slot.hash));
+    }
 }
 
-const fn hash_in(slot: u64) -> u32 {
-    (slot >> 32) as u32
-}
+/// From about this many keys, a table no longer fits the processor's caches.
+const LARGE: usize = if cfg!(test) { 20 } else { 200_000 };
 
-const fn slot_of(hash: u32, position: usize) -> u64 {
-    (hash as u64) << 32 | (position as u64 + 1)
-}
-
-const fn slots_for(entries: usize) -> usize {
-    if entries <= 4 { 8 } else { (entries * 8 / 5 + 1).next_power_of_two() }
-}
+/// How many keys a new table has room for.
+const FEW: usize = 7;
 
 impl<V> Table<V> {
+    #[inline]
     pub fn with_capacity(entries: usize) -> Table<V> {
-        let slots = vec![0; slots_for(entries)];
-        Table { slots, entries: Vec::with_capacity(entries), holes: 0, first: 0 }
+        let (slots, layout) = (HashTable::with_capacity(entries), Layout::for_keys(entries));
+        Table { slots, layout, entries: Vec::with_capacity(entries), holes: 0, first: 0 }
     }
 
     #[inline(always)]
@@ -108,36 +122,50 @@ impl<V> Table<V> {
 
     /// Each key's hash with its value, in no order.
     pub(super) fn hashed(&self) -> impl Iterator<Item = (u32, &V)> {
-        let filled = self.slots.iter().filter(|&&slot| slot != 0);
-        filled.map(|&slot| (hash_in(slot), &self.entries[position_in(slot)].1))
+        self.slots.iter().map(|slot| (slot.hash, &self.entries[slot.position as usize].1))
     }
 
+    /// `look_up` for the usual keys, with no call; `None` if it cannot tell.
     #[inline(always)]
-    fn home(&self, hash: u32) -> usize {
-        hash as usize & self.slots.len().wrapping_sub(1)
+    fn glance(&self, key: &Value) -> Option<(u32, Option<usize>)> {
+        let identity = key.identity()?;
+        let hash = hash_of_word(identity.1);
+        let Some(slot) = self.slots.find(self.layout.of(hash), |slot| slot.hash == hash) else {
+            return Some((hash, None));
+        };
+        let position = slot.position as usize;
+        (self.entries.get(position)?.0.identity()? == identity).then_some((hash, Some(position)))
     }
 
+    /// The key's hash, and its position if it is there.
     #[inline(always)]
-    fn probe(&self, hash: u32, key: &Value) -> Result<Probe> {
-        let mut slot = self.home(hash);
-        loop {
-            let filled = self.slots.get(slot).copied().unwrap_or(0);
-            if filled == 0 {
-                return Ok(Probe::Vacant { slot });
+    fn look_up(&self, key: &Value) -> Result<(u32, Option<usize>)> {
+        self.glance(key).map_or_else(|| self.look_up_any(key), Ok)
+    }
+
+    #[inline(never)]
+    fn look_up_any(&self, key: &Value) -> Result<(u32, Option<usize>)> {
+        let hash = hash(key)?;
+        let mut verdict = Ok(false);
+        let found = self.slots.find(self.layout.of(hash), |slot| {
+            if slot.hash == hash {
+                verdict = equal(&self.entries[slot.position as usize].0, key);
             }
-            if hash_in(filled) == hash && equal(&self.entries[position_in(filled)].0, key)? {
-                return Ok(Probe::Found { slot, position: position_in(filled) });
-            }
-            slot = (slot + STRIDE) & (self.slots.len() - 1);
-        }
+            !matches!(verdict, Ok(false))
+        });
+        verdict.map(|_| (hash, found.map(|slot| slot.position as usize)))
+    }
+
+    /// `get`, if it can be told with no call.
+    #[inline(always)]
+    #[expect(clippy::option_option, reason = "the inner one is the answer")]
+    pub fn get_at_a_glance(&self, key: &Value) -> Option<Option<&V>> {
+        Some(self.glance(key)?.1.and_then(|position| Some(&self.entries.get(position)?.1)))
     }
 
     #[inline(always)]
     pub fn position(&self, key: &Value) -> Result<Option<usize>> {
-        Ok(match self.probe(hash(key)?, key)? {
-            Probe::Found { position, .. } => Some(position),
-            Probe::Vacant { .. } => None,
-        })
+        Ok(self.look_up(key)?.1)
     }
 
     #[inline(always)]
@@ -153,22 +181,25 @@ impl<V> Table<V> {
     /// The key's position, and whether it had to be added, with the value that `fresh` gives.
     #[inline(always)]
     pub fn find_or_add(&mut self, key: Value, fresh: impl FnOnce() -> V) -> Result<(usize, bool)> {
-        if self.entries.len() * 8 >= self.slots.len() * 5 {
-            self.grow()?;
-        }
-        let hash = hash(&key)?;
-        match self.probe(hash, &key)? {
-            Probe::Found { position, .. } => {
+        match self.look_up(&key)? {
+            (_, Some(position)) => {
                 key.discard();
                 Ok((position, false))
             }
-            Probe::Vacant { slot } => {
-                let position = self.entries.len();
-                self.slots[slot] = slot_of(hash, position);
-                self.entries.push((key, fresh()));
-                Ok((position, true))
-            }
+            (hash, None) => Ok((self.append(hash, key, fresh())?, true)),
         }
+    }
+
+    /// Adds a key that is not there, and gives its position.
+    #[inline(always)]
+    fn append(&mut self, hash: u32, key: Value, value: V) -> Result<usize> {
+        if self.entries.len() == self.entries.capacity() {
+            self.grow()?;
+        }
+        let position = self.entries.len();
+        self.layout.insert(&mut self.slots, Slot { hash, position: position as u32 });
+        self.entries.push((key, value));
+        Ok(position)
     }
 
     /// The key's value, which `fresh` gives if the key is new.
@@ -178,32 +209,19 @@ impl<V> Table<V> {
         Ok(&mut self.entries[position].1)
     }
 
-    #[cold]
+    #[inline(never)]
     fn grow(&mut self) -> Result<()> {
-        if self.entries.len() >= 1 << 30 {
-            return Err(Halt::OutOfMemory.into());
-        }
-        if self.holes > self.len() / 4 {
-            self.close_holes();
-        }
-        let size = slots_for(self.entries.len() + 1).max(self.slots.len());
-        if size > self.slots.len() {
-            afford::<u64>(size)?;
-            self.spread(size, |position| position);
+        match self.entries.len() {
+            0 => *self = Table::with_capacity(FEW),
+            0x4000_0000.. => return Err(Halt::OutOfMemory.into()),
+            _ if self.holes > self.len() / 4 + 1 => self.close_holes(),
+            len => {
+                afford::<(Slot, Value, V)>(len)?;
+                self.entries.reserve_exact(len);
+                self.lay_out(|position| position);
+            }
         }
         Ok(())
-    }
-
-    /// Moves the slots into a table of `size`, with each position renumbered.
-    fn spread(&mut self, size: usize, renumber: impl Fn(usize) -> usize) {
-        let old = std::mem::replace(&mut self.slots, vec![0; size]);
-        for filled in old.into_iter().filter(|&slot| slot != 0) {
-            let mut slot = self.home(hash_in(filled));
-            while self.slots[slot] != 0 {
-                slot = (slot + STRIDE) & (size - 1);
-            }
-            self.slots[slot] = slot_of(hash_in(filled), renumber(position_in(filled)));
-        }
     }
 
     fn close_holes(&mut self) {
@@ -215,24 +233,27 @@ impl<V> Table<V> {
         let positions: Vec<u32> = self.entries.iter().map(&mut next_position).collect();
         self.entries.retain(|(key, _)| !key.is_unset());
         (self.holes, self.first) = (0, 0);
-        self.spread(slots_for(self.entries.len() + 1), |position| positions[position] as usize);
+        self.entries.shrink_to(2 * self.entries.len() + 1);
+        self.lay_out(|position| positions[position as usize]);
     }
 
-    /// Empties a slot, pulling back the later ones that had been pushed past it.
-    fn vacate(&mut self, mut gap: usize) {
-        let mask = self.slots.len() - 1;
-        let mut slot = (gap + STRIDE) & mask;
-        while self.slots[slot] != 0 {
-            let home = self.home(hash_in(self.slots[slot]));
-            let probes_from =
-                |start: usize| slot.wrapping_sub(start).wrapping_mul(PER_STRIDE) & mask;
-            if probes_from(home) >= probes_from(gap) {
-                self.slots[gap] = self.slots[slot];
-                gap = slot;
-            }
-            slot = (slot + STRIDE) & mask;
+    /// Moves the slots into a table with room for as many as the entries have, renumbering each.
+    fn lay_out(&mut self, renumber: impl Fn(u32) -> u32) {
+        let room = self.entries.capacity();
+        self.layout = Layout::for_keys(room);
+        for Slot { hash, position } in
+            std::mem::replace(&mut self.slots, HashTable::with_capacity(room))
+        {
+            self.layout.insert(&mut self.slots, Slot { hash, position: renumber(position) });
         }
-        self.slots[gap] = 0;
+    }
+
+    /// Empties the key's slot, and gives its position.
+    fn vacate(&mut self, key: &Value) -> Result<Option<usize>> {
+        let (hash, Some(position)) = self.look_up(key)? else { return Ok(None) };
+        let slot =
+            self.slots.find_entry(self.layout.of(hash), |slot| slot.position as usize == position);
+        Ok(slot.ok().map(|slot| slot.remove().0.position as usize))
     }
 
     fn trim_holes(&mut self) {
@@ -250,17 +271,14 @@ impl<V> Table<V> {
 
     /// Removes a key, and moves the last entry into the gap.
     pub fn remove(&mut self, key: &Value) -> Result<Option<(Value, V)>> {
-        let Probe::Found { slot, position } = self.probe(hash(key)?, key)? else { return Ok(None) };
+        let Some(position) = self.vacate(key)? else { return Ok(None) };
         let last = self.entries.len() - 1;
         if position != last {
-            let hash = hash(&self.entries[last].0)?;
-            let mut moved = self.home(hash);
-            while self.slots[moved] != slot_of(hash, last) {
-                moved = (moved + STRIDE) & (self.slots.len() - 1);
+            let hash = self.layout.of(hash(&self.entries[last].0)?);
+            if let Some(moved) = self.slots.find_mut(hash, |slot| slot.position as usize == last) {
+                moved.position = position as u32;
             }
-            self.slots[moved] = slot_of(hash, position);
         }
-        self.vacate(slot);
         let entry = self.entries.swap_remove(position);
         if self.holes > 0 {
             self.trim_holes();
@@ -270,10 +288,7 @@ impl<V> Table<V> {
 
     /// Removes a key and keeps the order of the others. Gives whether it was there.
     pub fn remove_in_order(&mut self, key: &Value) -> Result<bool> {
-        let Probe::Found { slot, position } = self.probe(hash(key)?, key)? else {
-            return Ok(false);
-        };
-        self.vacate(slot);
+        let Some(position) = self.vacate(key)? else { return Ok(false) };
         self.entries[position].0 = Value::Unset;
         self.holes += 1;
         self.trim_holes();
@@ -287,15 +302,10 @@ impl Table<()> {
         let mut kept = Table::default();
         for item in self.keys() {
             poll()?;
-            let hash = hash(item)?;
-            if matches!(other.probe(hash, item)?, Probe::Found { .. }) == wanted {
-                // The slots are only a list until they are spread out below.
-                kept.slots.push(slot_of(hash, kept.entries.len()));
-                kept.entries.push((item.clone(), ()));
+            let (hash, position) = other.look_up(item)?;
+            if position.is_some() == wanted {
+                kept.append(hash, item.clone(), ())?;
             }
-        }
-        if !kept.is_empty() {
-            kept.spread(slots_for(kept.len()), |position| position);
         }
         Ok(kept)
     }

@@ -19,7 +19,16 @@ impl Short {
 
     #[inline(always)]
     fn pack(bytes: &[u8]) -> Short {
-        let word = bytes.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
+        let at = |index: usize| u64::from(bytes[index]) << (8 * index);
+        // Reads that overlap cover any length without a loop.
+        let word = match (bytes.first_chunk(), bytes.last_chunk()) {
+            (Some(&first), Some(&last)) => {
+                let [first, last] = [first, last].map(|four| u64::from(u32::from_le_bytes(four)));
+                first | last << (8 * (bytes.len() - 4))
+            }
+            _ if bytes.is_empty() => 0,
+            _ => at(0) | at(bytes.len() / 2) | at(bytes.len() - 1),
+        };
         Short((word | (Short::MARK | bytes.len() as u64) << 56).to_le())
     }
 
@@ -97,8 +106,13 @@ impl Text {
     fn as_bytes(&self) -> &[u8] {
         match &self.body {
             Body::Owned(text) => text.as_bytes(),
-            Body::Piece(span) => &span.source.text.as_bytes()[span.range()],
-            Body::Part(..) => self.as_str().as_bytes(),
+            Body::Piece(span) => span.source.text.as_bytes().get(span.range()).unwrap_or_default(),
+            Body::Part(whole, start, end) => match &whole.body {
+                Body::Owned(text) => {
+                    text.as_bytes().get(*start as usize..*end as usize).unwrap_or_default()
+                }
+                Body::Piece(_) | Body::Part(..) => &[],
+            },
         }
     }
 
@@ -109,6 +123,13 @@ impl Text {
             0 => self.take_fingerprint(),
             known => known,
         }
+    }
+
+    /// Its `Short` form, if it has one and its fingerprint has been taken.
+    #[inline(always)]
+    pub(super) fn known_short(&self) -> Option<Short> {
+        let word = self.fingerprint.get();
+        (u64::from_le(word) as i64 > 0).then_some(Short(word))
     }
 
     #[inline(never)]
@@ -300,9 +321,11 @@ impl Value {
     /// The characters of a text at `range`, which must lie within it.
     pub fn substring(&self, range: Range<usize>) -> Value {
         let whole = self.as_str().unwrap_or_default();
+        if self.char_count() == Some(whole.len()) {
+            return self.piece(&whole[range]);
+        }
         let byte_of = |index| match self {
             Value::Text(text) => text.byte_of(index),
-            _ if whole.is_ascii() => index,
             _ => nth_boundary(whole, index),
         };
         self.piece(&whole[byte_of(range.start)..byte_of(range.end)])
@@ -311,11 +334,7 @@ impl Value {
     /// `char_at` for the usual case, a text that is all ASCII.
     #[inline(always)]
     pub fn ascii_at(&self, index: usize) -> Option<Value> {
-        let (bytes, chars) = match self {
-            Value::Text(text) => (text.as_bytes(), text.chars),
-            Value::Short(short) => (short.as_str().as_bytes(), short.char_count()),
-            _ => return None,
-        };
+        let (bytes, chars) = (self.as_bytes()?, self.char_count()?);
         (bytes.len() == chars).then_some(char::from(bytes.get(index)? & 0x7f).into())
     }
 

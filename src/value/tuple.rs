@@ -1,5 +1,6 @@
 //! Tuples. Those of a few small ints live inside the value, with no allocation.
 
+use std::mem::ManuallyDrop;
 use std::ops::Deref;
 use std::rc::Rc;
 
@@ -94,7 +95,7 @@ impl Packed {
 }
 
 /// A tuple of two that is no `Point`.
-pub struct Pair(pub(super) [Value; 2]);
+pub struct Pair(pub(super) ManuallyDrop<[Value; 2]>);
 
 /// A tuple that has no shorter form.
 pub struct Tuple(SmallVec<[Value; 4]>);
@@ -104,8 +105,8 @@ impl Pair {
     #[inline(always)]
     pub fn split(mut self: Rc<Pair>) -> [Value; 2] {
         match Rc::get_mut(&mut self) {
-            Some(Pair([a, b])) => [a.take(), b.take()],
-            None => self.0.clone(),
+            Some(Pair(items)) => items.each_mut().map(Value::take),
+            None => (*self.0).clone(),
         }
     }
 }
@@ -113,7 +114,7 @@ impl Pair {
 impl Drop for Pair {
     #[inline]
     fn drop(&mut self) {
-        free_all(&mut self.0);
+        free_all(&mut *self.0);
     }
 }
 
@@ -121,6 +122,7 @@ impl Drop for Tuple {
     #[inline]
     fn drop(&mut self) {
         free_all(self.0.iter_mut());
+        self.0.drain(..).for_each(std::mem::forget);
     }
 }
 
@@ -128,14 +130,14 @@ impl Drop for Tuple {
 pub enum Seq<'a> {
     Stored(&'a [Value]),
     /// Only ints, which need no drop.
-    Unpacked(std::mem::ManuallyDrop<[Value; 4]>, usize),
+    Unpacked(ManuallyDrop<[Value; 4]>, usize),
 }
 
 impl Seq<'_> {
     #[inline(always)]
     fn unpacked([a, b, c, d]: [i64; 4], len: usize) -> Self {
         let ints = [Value::Int(a), Value::Int(b), Value::Int(c), Value::Int(d)];
-        Seq::Unpacked(std::mem::ManuallyDrop::new(ints), len)
+        Seq::Unpacked(ManuallyDrop::new(ints), len)
     }
 }
 
@@ -171,7 +173,7 @@ impl Value {
 
     #[inline(never)]
     fn stored_pair(a: Value, b: Value) -> Value {
-        Value::Pair(Rc::new(Pair([a, b])))
+        Value::Pair(Rc::new(Pair(ManuallyDrop::new([a, b]))))
     }
 
     #[inline]
@@ -250,7 +252,7 @@ impl Value {
     pub fn stored_items(&self) -> Option<&[Value]> {
         match self {
             Value::List(list) => Some(list),
-            Value::Pair(pair) => Some(&pair.0),
+            Value::Pair(pair) => Some(&*pair.0),
             Value::Tuple(tuple) => Some(&tuple.0),
             _ => None,
         }

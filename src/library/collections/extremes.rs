@@ -86,9 +86,9 @@ fn improve<const MAX: bool>(best: &mut Value, key: Value) -> Result<bool> {
         (best, new) => less(new, best)?,
     };
     if is_better {
-        best.set(key)
+        best.set(key);
     } else {
-        key.discard()
+        key.discard();
     }
     Ok(is_better)
 }

@@ -7,7 +7,7 @@ use crate::library::args::Blamed;
 use crate::library::what::What;
 use crate::library::{Args, Builtin, Fold, Quick};
 use crate::value::unknown::not_known_yet;
-use crate::value::{Fault, Flow, Grid, Result, Runtime, Value};
+use crate::value::{Fault, Flow, Grid, Result, Runtime, Value, same_inline};
 
 pub static BUILTINS: &[Builtin] = &[
     Builtin::streaming("count(items, what?)", count)
@@ -44,25 +44,28 @@ pub static BUILTINS: &[Builtin] = &[
         .example(r#"[[5, 6, 7].index_of(7), "banana".index_of("na")]"#, "[2, 2]"),
 ];
 
-/// Whether two inline values of one kind are equal; `None` for any others.
-#[inline(always)]
-fn same(item: &Value, wanted: &Value) -> Option<bool> {
-    match (item, wanted) {
-        (Value::Int(a), Value::Int(b)) => Some(a == b),
-        (Value::Short(a), Value::Short(b)) => Some(a == b),
-        (Value::Point(a), Value::Point(b)) => Some(a == b),
-        _ => None,
-    }
-}
+/// What `count` goes over, for a call of it that becomes a loop. No script can name this.
+pub static CELLS_OR_ITEMS: Builtin = Builtin::plain("cells_or_items(items)", |args| {
+    Ok(match args.take(0) {
+        Value::Grid(grid) => grid.cells().to_vec().into(),
+        other => other,
+    })
+});
 
 fn count_alike(items: &Value, wanted: &Value) -> Option<Value> {
-    let counted = |count: i64, item| Some(count + i64::from(same(item, wanted)?));
-    items.stored_items()?.iter().try_fold(0, counted).map(Value::Int)
+    let mut items = items.stored_items()?.iter();
+    let count = match wanted {
+        Value::Set(set) => items.try_fold(0, |count, item| {
+            Some(count + i64::from(set.get_at_a_glance(item)?.is_some()))
+        }),
+        _ => items.try_fold(0, |count, item| Some(count + i64::from(same_inline(item, wanted)?))),
+    };
+    count.map(Value::Int)
 }
 
 fn index_among_alike(items: &Value, wanted: &Value) -> Option<Value> {
     for (index, item) in items.stored_items()?.iter().enumerate() {
-        if same(item, wanted)? {
+        if same_inline(item, wanted)? {
             return Some(index.into());
         }
     }

@@ -14,6 +14,8 @@ mod slicing;
 mod tests;
 mod totals;
 
+pub use finding::CELLS_OR_ITEMS;
+
 use super::args::Blamed;
 use super::{Args, Topic};
 use crate::engine::limits::afford;

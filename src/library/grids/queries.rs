@@ -22,6 +22,7 @@ pub(super) static BUILTINS: &[Builtin] = &[
         .doc("How many rows it has.")
         .example(r#"grid("abc\ndef").height()"#, "2"),
     Builtin::plain("size(g)", size)
+        .quick(Quick::One(|g| if let Value::Grid(grid) = g { Some(extent(grid)) } else { None }))
         .doc("`(width, height)`.")
         .example(r#"grid("abc\ndef").size()"#, "(3, 2)"),
     Builtin::plain("bounds(g)", bounds)
@@ -59,7 +60,11 @@ pub(super) static BUILTINS: &[Builtin] = &[
 
 fn size(args: &mut Args) -> Result<Value> {
     let grid = args.grid(0).map_err(|fault| fault.hint("`len(x)` counts items"))?;
-    Ok(Value::pair(grid.width().into(), grid.height().into()))
+    Ok(extent(grid))
+}
+
+fn extent(grid: &Grid) -> Value {
+    Value::point(grid.width() as i64, grid.height() as i64)
 }
 
 fn bounds(args: &mut Args) -> Result<Value> {

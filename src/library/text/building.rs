@@ -7,6 +7,10 @@ use crate::value::{Result, Runtime, Value};
 
 pub static BUILTINS: &[Builtin] = &[
     Builtin::plain("str(x)", str)
+        .quick(Quick::One(|x| match *x {
+            Value::Int(n) => Some(itoa::Buffer::new().format(n).into()),
+            _ => None,
+        }))
         .doc("The value as `print` writes it.")
         .example(r#"str(12) + str((3, "a"))"#, r#"12(3, "a")"#),
     Builtin::streaming(r#"join(items, sep = "")"#, join)
