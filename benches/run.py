@@ -62,6 +62,7 @@ def groups() -> dict[str, list[Workload]]:
     return {
         "Kernels": [plain(name) for name in ["fib", "loop", "hash", "pipe", "bfs"]],
         "Solutions": [plain(name) for name in solutions],
+        "Hard cases": [plain(name) for name in ["messages", "subsets", "stencil"]],
         "Founding puzzles": [founding(kind, scale) for kind in ["fold", "guard", "claw"] for scale in [1, 10, 100]],
     }
 

@@ -39,3 +39,20 @@ def machine(rng: Random) -> str:
 
 def pairs(rng: Random) -> str:
     return "\n".join(",".join(str(rng.randrange(100_000)) for _ in range(3)) for _ in range(800))
+
+
+def messages(rng: Random) -> str:
+    def module(n: int) -> str:
+        outs = rng.sample(range(n + 1, 40), min(2, 39 - n))
+        return f"{'&' if n % 4 else '%'}m{n} -> " + " ".join(f"m{out}" for out in outs)
+
+    return "\n".join(module(n) for n in range(40))
+
+
+def subsets(rng: Random) -> str:
+    return "\n".join(" ".join(str(n - rng.randint(1, 9)) for _ in range(rng.randint(1, 3))) for n in range(3000))
+
+
+def stencil(rng: Random) -> str:
+    picture = "\n".join("".join(rng.choices("01", k=100)) for _ in range(100))
+    return "".join(rng.choices("01", k=512)) + "\n\n" + picture
