@@ -203,6 +203,8 @@ impl Builder<'_> {
 fn one_loop(each: Each, filters: Box<[Filter]>, tail: Tail) -> Loop {
     let gives_one_each = matches!(tail, Tail::Item(..))
         && filters.iter().all(|filter| matches!(filter, Filter::Let(_)));
+    // Unboxed, all its fields would be copied to the stack at each start, dearly for a short loop.
+    let tail = Box::new(tail);
     Box::new(move |m, f, output| {
         let may_stop = matches!(
             output,

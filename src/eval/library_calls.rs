@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::calls::{arrange, eval_into, fill, on_stack, with_frame};
 use super::comprehension::Stream;
 use super::operand::Operand;
+use super::set_sizes::Question;
 use super::{Builder, Eval, Expr, Frame, Machine, Site, closure};
 use crate::diagnostic::{Source, Span, decode_input};
 use crate::engine::stack::deeper;
@@ -206,7 +207,7 @@ impl Dispatch {
 
     /// The general path, for when a shortcut has no answer.
     #[inline(never)]
-    fn call_with<const N: usize>(&self, m: &mut Machine, values: [Value; N]) -> Eval<Value> {
+    pub fn call_with<const N: usize>(&self, m: &mut Machine, values: [Value; N]) -> Eval<Value> {
         with_frame(self.width, |args| {
             args.iter_mut().zip(values).for_each(|(slot, value)| fill(slot, value));
             self.call(m, args)
@@ -247,6 +248,9 @@ impl Builder<'_> {
                     dispatch.call_streaming(m, f, &stream, args)
                 })
             });
+        }
+        if let Some(question) = Question::of(forms, args) {
+            return self.set_size(&question, dispatch);
         }
         let mut in_order = forms.iter().filter(|form| form.is_in_order);
         match in_order.find_map(|form| form.builtin.shortcut(args.len())) {

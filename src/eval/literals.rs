@@ -34,10 +34,11 @@ fn pair<A: Fixed, B: Fixed>(a: A, b: B) -> Expr {
         Ok(Value::pair(a.eval(m, f)?, b.eval(m, f)?))
     }
     closure(move |m, f| {
-        if A::IS_LEAF
-            && B::IS_LEAF
-            && let Some(point) =
-                a.peek_int(m, f).zip(b.peek_int(m, f)).and_then(|(x, y)| Point::checked(x, y))
+        if !(A::IS_LEAF && B::IS_LEAF) {
+            return Ok(Value::pair(a.eval(m, f)?, b.eval(m, f)?));
+        }
+        if let Some(point) =
+            a.peek_int(m, f).zip(b.peek_int(m, f)).and_then(|(x, y)| Point::checked(x, y))
         {
             return Ok(Value::Point(point));
         }
@@ -159,11 +160,7 @@ impl Builder<'_> {
             for (value, item) in values.iter_mut().zip(&items) {
                 std::mem::forget(std::mem::replace(value, item.eval(m, f)?));
             }
-            if let Some(inline) = Value::inline_tuple(&values[..N]) {
-                std::mem::forget(values);
-                return Ok(inline);
-            }
-            Ok(Value::tuple_of(SmallVec::from_buf_and_len(values, N)))
+            Ok(Value::short_tuple::<N>(values))
         })
     }
 

@@ -21,6 +21,7 @@ mod operators;
 mod patterns;
 pub mod progress;
 mod reads;
+mod set_sizes;
 mod solve;
 mod sums;
 mod template;

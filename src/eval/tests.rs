@@ -208,6 +208,30 @@ fn places_agree_with_the_steps_one_by_one() {
 }
 
 #[test]
+fn the_size_of_an_overlap_agrees_with_that_of_the_set() {
+    let sides = [
+        "set()",
+        "{1}",
+        "{2, 1}",
+        "{3, [1, 2], 2}",
+        "{(1, 2), 5}",
+        "(0..3)",
+        "(2..5)",
+        "(1, 2)",
+        "6",
+    ];
+    for (a, b) in sides.iter().flat_map(|a| sides.map(|b| (a, b))) {
+        for (op, call) in [("-", "len"), ("&", "len"), ("-", "is_empty"), ("&", "is_empty")] {
+            let outcome = |made: &str| {
+                let ran = crate::run(&format!("fn same(x) = x\n{made}({a} {op} {b}).{call}()"), "");
+                ran.map(|output| output.value).map_err(|error| error.message().to_string())
+            };
+            assert_eq!(outcome(""), outcome("same"), "({a} {op} {b}).{call}()");
+        }
+    }
+}
+
+#[test]
 fn pairs_agree_with_the_general_ones() {
     each_pair(&edge_values(), |a, b| {
         let write = |x: &str, y: &str| {

@@ -21,6 +21,7 @@ enum Duty {
 impl Pass<'_> {
     pub(super) fn inlined(&mut self, function: &str, args: &Arguments) -> Option<Kind> {
         let (duty, collect) = match function {
+            "reduce" => return self.inlined_reduce(args),
             "map" => (Duty::Item, Collect::List),
             "flat_map" => (Duty::Items, Collect::List),
             "filter" => (Duty::Condition, Collect::List),
@@ -29,8 +30,7 @@ impl Pass<'_> {
             _ => return None,
         };
         let [items, lambda] = args.values[..] else { return None };
-        let is_bare = matches!(&items.kind, ExprKind::Comprehension(inner) if inner.collect == ast::Collect::Bare);
-        if is_bare || !args.names.is_empty() {
+        if is_bare(items) || !args.names.is_empty() {
             return None;
         }
         let forms = if collect == Collect::Stream {
@@ -70,6 +70,50 @@ impl Pass<'_> {
             }
             _ => comprehension,
         })
+    }
+
+    /// `xs.reduce(start, (a, x) => e)` becomes a loop in which each pass replaces one variable.
+    fn inlined_reduce(&mut self, args: &Arguments) -> Option<Kind> {
+        let [items, start, lambda] = args.values[..] else { return None };
+        let ExprKind::Lambda { params, body } = &lambda.kind else { return None };
+        if is_bare(items)
+            || !args.names.is_empty()
+            || params.len() != 2
+            || !params.iter().all(is_plain)
+        {
+            return None;
+        }
+        let (forms, span) = (fitting_forms("count", 1, &[]).ok()?, &lambda.span);
+        let (mut items, start) = (self.expr(items), self.expr(start));
+        let (Pattern { kind: PatternKind::Sequence { items: patterns, .. }, .. }, body) =
+            self.lambda_in_place(params, body)
+        else {
+            return None;
+        };
+        let [so_far_pattern, item_pattern] = <[Pattern; 2]>::try_from(patterns).ok()?;
+        let declare = |var, value| Kind::Let(Pattern::bind(var, span), Box::new(value)).at(span);
+        let mut steps = Vec::new();
+        // The items come first, but a literal cannot tell.
+        if !is_literal(&start) {
+            let (first, items_span) = (self.temporary(), items.span.clone());
+            steps.push(declare(first, items));
+            items = Kind::read(first, &items_span).at(&items_span);
+        }
+        let so_far = self.temporary();
+        let clauses = vec![
+            Clause::For(item_pattern, items),
+            Clause::Let(so_far_pattern, Kind::read(so_far, span).at(span)),
+            Clause::Let(Pattern::bind(so_far, span), body),
+        ];
+        let passes =
+            Comprehension { collect: Collect::WholeStream, clauses, item: Node::none(span) };
+        let passes = Kind::Comprehension(Box::new(passes)).at(span);
+        steps.extend([
+            declare(so_far, start),
+            Kind::CallLibrary { forms, args: vec![passes] }.at(span),
+            Kind::read(so_far, span).at(span),
+        ]);
+        Some(Kind::Block(steps))
     }
 
     /// Turns `xs.windows(3)` into `[w for w in xs.windows(3)]`, whose list may never be built.
@@ -145,6 +189,17 @@ impl Pass<'_> {
     }
 }
 
+fn is_literal(node: &Node) -> bool {
+    use Kind::{Const, Dict, List, Negate, Record, Tuple};
+    !node.any(&mut |part| {
+        !matches!(part.kind, Const(_) | Tuple(_) | List(_) | Dict(_) | Record(..) | Negate(_))
+    })
+}
+
+fn is_bare(items: &ast::Expr) -> bool {
+    matches!(&items.kind, ExprKind::Comprehension(inner) if inner.collect == ast::Collect::Bare)
+}
+
 /// What `count` goes over, which of a grid is its cells.
 fn cells_of(items: Node) -> Node {
     if matches!(items.kind, Kind::Comprehension(_) | Kind::Range(_)) || items.one_by_one().is_some()
@@ -158,5 +213,12 @@ fn cells_of(items: Node) -> Node {
 
 /// A template after `for` reads its items in a way of its own.
 fn is_plain(param: &ast::Param) -> bool {
-    param.default.is_none() && !matches!(param.pattern.kind, ast::PatternKind::Template(_))
+    param.default.is_none() && !reads_text(&param.pattern)
+}
+
+fn reads_text(pattern: &ast::Pattern) -> bool {
+    match &pattern.kind {
+        ast::PatternKind::Either(options) => options.iter().all(reads_text),
+        other => matches!(other, ast::PatternKind::Template(_)),
+    }
 }

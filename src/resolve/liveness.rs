@@ -299,7 +299,9 @@ impl Walk<'_> {
         }
         self.node(item);
         for (clause, skipped) in clauses.iter_mut().zip(following).rev() {
-            self.or(&skipped);
+            if !matches!(clause, Clause::Let(..)) {
+                self.or(&skipped);
+            }
             if let Clause::For(pattern, _) | Clause::Let(pattern, _) = clause {
                 self.bind(pattern);
             }

@@ -169,11 +169,7 @@ pub(super) fn is_effect(node: &Node) -> bool {
 fn does_something(node: &Node) -> bool {
     match &node.kind {
         Kind::Const(value) => value.is_none(),
-        Kind::CallFn { .. }
-        | Kind::CallValue { .. }
-        | Kind::Block(_)
-        | Kind::If { .. }
-        | Kind::Match { .. } => true,
+        Kind::CallFn { .. } | Kind::CallValue { .. } | Kind::If { .. } | Kind::Match { .. } => true,
         Kind::And(_, last)
         | Kind::Or(_, last)
         | Kind::Binary(ast::BinaryOp::Coalesce, _, last)

@@ -112,7 +112,15 @@ impl Writer {
 
     fn list(&mut self, depth: usize) -> String {
         let d = depth.saturating_sub(1);
-        match self.below(if depth == 0 { 3 } else { 14 }) {
+        match self.below(if depth == 0 { 3 } else { 15 }) {
+            14 => {
+                let (items, start, so_far) = (self.list(d), self.list(d), self.fresh());
+                self.scoped(|w| {
+                    w.lists.push((so_far.clone(), false));
+                    let step = w.lambda(|w| w.list(d)).replacen(" =>", ") =>", 1);
+                    format!("{items}.reduce({start}, ({so_far}, {step})")
+                })
+            }
             0 | 1 if self.below(4) == 0 => ["r.p", "r.q"][self.below(2)].into(),
             0 | 1 => self.variable(false),
             12 => format!("zip({}, {}).flat_map(list)[..4]", self.list(d), self.list(d)),

@@ -81,7 +81,10 @@ pub fn add(a: Value, b: Value) -> Result<Value> {
                 return Ok(Value::List(b));
             }
             if let Some(list) = Rc::get_mut(&mut a) {
-                list.extend(b.iter().cloned());
+                match Rc::get_mut(&mut b) {
+                    Some(tail) => list.extend(tail.iter_mut().map(Value::take)),
+                    None => list.extend(b.iter().cloned()),
+                }
                 return Ok(Value::List(a));
             }
             Ok(a.iter().chain(b.iter()).cloned().collect())

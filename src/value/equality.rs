@@ -146,8 +146,7 @@ fn equal_otherwise(a: &Value, b: &Value) -> Result<bool> {
         (V::Rat(a), V::Rat(b)) => a == b,
         (V::Range(a), V::Range(b)) => a.identity() == b.identity(),
         (V::Set(a), V::Set(b)) => {
-            Rc::ptr_eq(a, b)
-                || a.len() == b.len() && deeper(|| all(a.keys().map(|item| b.contains(item))))?
+            Rc::ptr_eq(a, b) || a.len() == b.len() && deeper(|| a.is_subset(b))?
         }
         (V::Dict(a), V::Dict(b)) => {
             Rc::ptr_eq(a, b)

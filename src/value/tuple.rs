@@ -189,6 +189,16 @@ impl Value {
         })
     }
 
+    /// The tuple of the first `N` items, 3 or 4. The other must be inline.
+    #[inline(always)]
+    pub fn short_tuple<const N: usize>(items: [Value; 4]) -> Value {
+        if let Some(inline) = Value::inline_tuple(&items[..N]) {
+            std::mem::forget(items);
+            return inline;
+        }
+        Value::Tuple(Rc::new(Tuple(SmallVec::from_buf_and_len(items, N))))
+    }
+
     /// A tuple of items that may each fail.
     #[inline]
     pub fn try_tuple<E>(items: impl IntoIterator<Item = Result<Value, E>>) -> Result<Value, E> {
