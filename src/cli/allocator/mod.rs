@@ -19,7 +19,7 @@ pub struct Allocator;
 /// What may be taken past twice the limit. A list that doubles, and the error about it, must fit.
 const SLACK: usize = 64 << 20;
 
-const SMALL_RUN: usize = 8 << 20;
+const SMALL_RUN: usize = 3 << 20;
 
 /// The use of memory past which huge pages are next switched: off at the start, then on.
 static MILESTONE: AtomicUsize = AtomicUsize::new(0);
