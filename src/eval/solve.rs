@@ -1,6 +1,7 @@
 //! `solve` blocks: running one states a problem, which the linear engine then answers.
 
 use std::rc::Rc;
+use std::slice::from_ref;
 
 use smallvec::SmallVec;
 
@@ -375,17 +376,23 @@ impl Builder<'_> {
     /// A statement that is not directly in a `solve` block, and so cannot state anything.
     pub(super) fn dropping_no_constraint(&mut self, node: &Node) -> Stmt {
         let (value, span) = (self.value_of(node), node.span.clone());
-        closure(move |m, f| match value(m, f)? {
-            Value::Constraints(_) => {
+        // `debug(c)` leaves the constraint in its variable.
+        let is_kept = matches!(&node.kind, Kind::CallLibrary { forms, args }
+            if forms[0].builtin.has_effect && args.iter().all(Node::is_leaf));
+        let is_constraint = |value: &Value| matches!(value, Value::Constraints(_));
+        closure(move |m, f| {
+            let value = value(m, f)?;
+            if !is_kept
+                && !m.solving.is_empty()
+                && value.stored_items().unwrap_or(from_ref(&value)).iter().any(is_constraint)
+            {
                 let fault = Fault::new("this constraint is dropped, so it would not hold").hint(
                     "a function states only what it gives back: join its constraints with `and`",
                 );
-                Err(m.fail(fault, &span))
+                return Err(m.fail(fault, &span));
             }
-            other => {
-                other.discard();
-                Ok(())
-            }
+            value.discard();
+            Ok(())
         })
     }
 

@@ -56,7 +56,7 @@ impl Pass<'_> {
             _ => {
                 let node = self.plain(expr).at(span);
                 match usage {
-                    Usage::Constraint if !is_effect(&node) || is_debug(&node) => {
+                    Usage::Constraint if !is_effect(&node) || shows_comparison(&node) => {
                         return Kind::Require(Box::new(node)).at(span);
                     }
                     Usage::Dropped => self.check_dropped(&node),
@@ -234,7 +234,8 @@ fn inside(base: Node, step: Step, span: &Span) -> Kind {
     }
 }
 
-/// Unlike other calls that are made for their effect, this one gives back a constraint.
-fn is_debug(node: &Node) -> bool {
-    matches!(&node.kind, Kind::CallLibrary { forms, .. } if forms[0].builtin.name == "debug")
+/// `debug(x >= 5)`, which states its constraint as well.
+fn shows_comparison(node: &Node) -> bool {
+    matches!(&node.kind, Kind::CallLibrary { forms, args }
+        if forms[0].builtin.name == "debug" && matches!(args[0].kind, Kind::Compare(..) | Kind::And(..)))
 }
