@@ -31,7 +31,22 @@ impl cycle::State for Value {
 
     #[inline]
     fn same(&self, other: &Value) -> Result<bool> {
-        Ok(equal(self, other).blame(0)? && self.fine_print()? == other.fine_print()?)
+        equal(self, other).blame(0)
+    }
+}
+
+/// A state that repeats only if it would also behave the same, which a list and its tuple do not.
+#[derive(Clone)]
+struct Exact(Value);
+
+impl cycle::State for Exact {
+    type Error = Fault;
+
+    #[inline]
+    fn same(&self, Exact(other): &Exact) -> Result<bool> {
+        let Exact(state) = self;
+        Ok(state.is_same_allocation(other)
+            || state.same(other)? && state.fine_print().ok() == other.fine_print().ok())
     }
 }
 
@@ -39,7 +54,8 @@ fn iterate(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
     let f = args.function(1)?;
     args.count(2)?;
     let times = args.whole(2)?;
-    cycle::iterate(args.take(0), &times, |state| runtime.apply(&f, state).blame(1))
+    let step = |Exact(state)| runtime.apply(&f, state).map(Exact).blame(1);
+    Ok(cycle::iterate(Exact(args.take(0)), &times, step)?.0)
 }
 
 fn find_cycle(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
