@@ -50,6 +50,7 @@ impl Survey<'_> {
                     && self.is_gone_over_once(list.var, depth)
                     && let Some(growth) = self.growth(body, list.var)
                     && !would_never_end(body, growth)
+                    && !body.any(&mut |node| pops(node, list.var))
                 {
                     self.warnings.push(warning(pattern, items, growth));
                 }
@@ -92,6 +93,12 @@ impl Survey<'_> {
 
 fn is_list(node: &Node) -> bool {
     matches!(node.kind, Kind::List(_) | Kind::Comprehension(_))
+}
+
+/// What is pushed and popped again was never meant to be visited.
+fn pops(node: &Node, list: VarId) -> bool {
+    matches!(&node.kind, Kind::Change { forms, place, .. }
+        if place.var == list && forms[0].builtin.name == "pop")
 }
 
 fn leaves(node: &Node) -> bool {

@@ -1,7 +1,7 @@
 //! Warns of a change to a copy that nothing reads, which was surely meant for the original.
 //!
-//! A copy is let off once any change to it may be read, so a last, idle `i += 1` or `path.pop()`
-//! passes.
+//! A copy is let off once any change to it may be read, so a `path.pop()` that undoes an
+//! earlier `push` passes.
 
 use rustc_hash::FxHashMap;
 
