@@ -161,16 +161,18 @@ impl Builder<'_> {
     /// Built from the innermost `for` outwards.
     fn loops(&mut self, comprehension: &Comprehension) -> Loop {
         let mut tail = self.item(&comprehension.item, comprehension.collect);
-        let (mut filters, mut depth) = (Vec::new(), 0);
+        let (mut filters, mut lets, mut depth) = (Vec::new(), Vec::new(), 0);
         for clause in comprehension.clauses.iter().rev() {
             match clause {
                 Clause::If(condition) => filters.push(Filter::If(self.test(condition))),
                 Clause::Let(pattern, value) => {
                     filters.push(Filter::Let(self.let_statement(pattern, value)));
+                    lets.push(pattern);
                 }
                 Clause::For(pattern, items) => {
                     let filters: Box<[Filter]> = filters.drain(..).rev().collect();
-                    let mut run = one_loop(self.each(pattern, items), filters, tail);
+                    let mut run = one_loop(self.each(pattern, items, &lets), filters, tail);
+                    lets.clear();
                     depth += 1;
                     if depth % (UNCHECKED_DEPTH / 8) == 0 {
                         run = Box::new(move |m, f, output| deeper(|| run(m, f, output)));

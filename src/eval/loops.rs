@@ -26,6 +26,8 @@ pub struct Each {
     source: Source,
     /// For `(i, pattern) in items.enumerate()`, the slot of `i`; `NOWHERE` if it is `_`.
     counter: Option<usize>,
+    /// The slots to empty at the end, or the last item would be copied when it is next changed.
+    bound: Vec<usize>,
     span: Span,
 }
 
@@ -91,7 +93,7 @@ impl Each {
         mut pass: impl FnMut(&mut Machine, &mut Frame) -> Eval<bool>,
     ) -> Eval<()> {
         let total = if m.in_loop { 0 } else { items.total().unwrap_or(0) };
-        m.looping(
+        let outcome = m.looping(
             total,
             #[inline(always)]
             |m, is_outermost| {
@@ -146,7 +148,9 @@ impl Each {
                 while self.bind_next(m, f, items)? && pass(m, f)? {}
                 Ok(())
             },
-        )
+        );
+        self.bound.iter().for_each(|&slot| f[slot].set(Value::Unset));
+        outcome
     }
 
     /// Room in `list` for one item from each pass, unless a template decides how many there are.
@@ -259,11 +263,22 @@ fn goes_on(m: &Machine, pass: Eval<()>) -> Eval<bool> {
 }
 
 impl Builder<'_> {
-    pub(super) fn each(&mut self, pattern: &Pattern, items: &Node) -> Each {
-        if let Some((counter, pattern, items)) = self.numbered(pattern, items) {
-            return Each { counter: Some(counter), ..self.plain_each(pattern, items) };
+    /// `lets` are the patterns that each pass binds as well.
+    pub(super) fn each(&mut self, pattern: &Pattern, items: &Node, lets: &[&Pattern]) -> Each {
+        let mut each = match self.numbered(pattern, items) {
+            Some((counter, pattern, items)) => {
+                Each { counter: Some(counter), ..self.plain_each(pattern, items) }
+            }
+            None => self.plain_each(pattern, items),
+        };
+        let holds_items = !matches!(each.source, Source::Counting(_));
+        for pattern in lets.iter().copied().chain(holds_items.then_some(pattern)) {
+            // A changing variable may be one that the loop replaces and leaves as its result.
+            pattern.each_var(&mut |var| {
+                each.bound.extend((!self.tables[var].mutable).then(|| self.frame_index(var)));
+            });
         }
-        self.plain_each(pattern, items)
+        each
     }
 
     /// The parts of `(i, pattern) in items.enumerate()`.
@@ -298,11 +313,17 @@ impl Builder<'_> {
             }
             _ => Source::Items(self.operand(items)),
         };
-        Each { pattern: self.matcher(pattern), source, counter: None, span: items.span.clone() }
+        Each {
+            pattern: self.matcher(pattern),
+            source,
+            counter: None,
+            bound: Vec::new(),
+            span: items.span.clone(),
+        }
     }
 
     pub(super) fn for_loop(&mut self, pattern: &Pattern, items: &Node, body: &Node) -> Stmt {
-        let (each, body) = (self.each(pattern, items), self.body(body));
+        let (each, body) = (self.each(pattern, items, &[]), self.body(body));
         closure(move |m, f| {
             let mut items = NO_ITEMS;
             each.start(m, f, true, &mut items)?;

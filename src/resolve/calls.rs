@@ -212,6 +212,7 @@ impl Pass<'_> {
             first.collect = Collect::Stream;
         } else if let Some(first) = nodes.first_mut()
             && super::is_optimising()
+            && function != "list"
             && forms.iter().all(|form| form.builtin.streams && form.slots[0] == 0)
         {
             self.unlist(first);

@@ -100,6 +100,7 @@ impl Pass<'_> {
             items = Kind::read(first, &items_span).at(&items_span);
         }
         let so_far = self.temporary();
+        self.tables()[so_far].mutable = true;
         let clauses = vec![
             Clause::For(item_pattern, items),
             Clause::Let(so_far_pattern, Kind::read(so_far, span).at(span)),

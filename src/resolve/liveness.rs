@@ -167,10 +167,10 @@ impl Walk<'_> {
                 each_declared(node, &mut |var| inner.extend([var]));
             });
         }
+        self.later.overwritten.retain(|var| !mentioned.contains(var));
+        self.later.only_fields.retain(|(var, _)| !mentioned.contains(var));
         mentioned.retain(|&var| self.is_private(var) && !inner.contains(&var));
         self.later.read.extend(mentioned);
-        self.later.overwritten.clear();
-        self.later.only_fields.clear();
     }
 
     fn captures(&self, node: &Node) -> impl Iterator<Item = VarId> + use<'_> {

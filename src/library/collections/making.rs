@@ -22,7 +22,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin::plain("get(x, key, default = none)", get)
         .quick(Quick::Two(|x, key| access::get(x, key).ok().map(Value::from)))
         .quick(Quick::Three(|x, key, default| {
-            Some(own_item(x, key).ok()?.unwrap_or_else(|| default.clone()))
+            Some(item_not_default(x, key).ok()?.unwrap_or_else(|| default.clone()))
         }))
         .doc(
             "`x[key]`, or the default where there is no such index, key or cell. A negative index \
@@ -114,14 +114,14 @@ fn emptiness(collection: &Value) -> Option<bool> {
 
 fn get(args: &mut Args) -> Result<Value> {
     if args.has(2) {
-        return Ok(own_item(&args[0], &args[1])?.unwrap_or_else(|| args.take(2)));
+        return Ok(item_not_default(&args[0], &args[1])?.unwrap_or_else(|| args.take(2)));
     }
     Ok(access::get(&args[0], &args[1])?.into())
 }
 
 /// A default named in the call wins over a dict's own.
 #[inline(always)]
-fn own_item(base: &Value, key: &Value) -> Result<Option<Value>> {
+fn item_not_default(base: &Value, key: &Value) -> Result<Option<Value>> {
     match base {
         Value::Dict(dict) => Ok(dict.get(key).blame(1)?.cloned()),
         _ => access::get(base, key),
