@@ -45,7 +45,13 @@ impl Builder<'_> {
                 slot => Shape::Bind(slot),
             },
             PatternKind::Literal(value) => Shape::Literal(value.clone()),
-            PatternKind::Either(options) => Shape::Either(all(options)),
+            PatternKind::Either(options) => {
+                let flat = |option: &Pattern| match self.matcher(option) {
+                    Matcher { shape: Shape::Either(inner), .. } => inner.into_vec(),
+                    single => vec![single],
+                };
+                Shape::Either(options.iter().flat_map(flat).collect())
+            }
             PatternKind::Sequence { items, rest: None } => Shape::Sequence(all(items)),
             PatternKind::Sequence { items, rest: Some(rest) } => Shape::WithRest(all(items), *rest),
             PatternKind::Record(fields) => Shape::Record(
