@@ -16,6 +16,8 @@ enum Duty {
     Condition,
     /// The items that stand in for one.
     Items,
+    /// Whether the item, or a grid's cell, counts.
+    Counted,
 }
 
 impl Pass<'_> {
@@ -26,7 +28,8 @@ impl Pass<'_> {
             "flat_map" => (Duty::Items, Collect::List),
             "filter" => (Duty::Condition, Collect::List),
             "sum" | "product" | "any" | "all" => (Duty::Item, Collect::Stream),
-            "first" | "count" => (Duty::Condition, Collect::Stream),
+            "first" => (Duty::Condition, Collect::Stream),
+            "count" => (Duty::Counted, Collect::Stream),
             _ => return None,
         };
         let [items, lambda] = args.values[..] else { return None };
@@ -51,7 +54,7 @@ impl Pass<'_> {
             _ => return None,
         };
         let (clauses, item) = match duty {
-            _ if function == "count" => {
+            Duty::Counted => {
                 let counted = Kind::Const(Value::True).at(&lambda.span);
                 (vec![Clause::For(pattern, cells_of(items)), Clause::If(body)], counted)
             }

@@ -9,6 +9,7 @@ use super::tree::{FnId, Kind, Node};
 use super::{Memo, Pass, Usage};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::ast::{self, ExprKind, StmtKind};
+use crate::value::access::slice_assigned;
 
 impl Usage {
     /// For the statements whose value is not the block's.
@@ -62,11 +63,9 @@ impl Pass<'_> {
             StmtKind::Let { mutable, pattern, value } => {
                 return self.let_statement(pattern, value, Declare::Local(*mutable), &stmt.span);
             }
-            StmtKind::Assign { target, .. } if is_plainly_a_slice(target) => self.fail(
-                Diagnostic::error("a slice cannot be assigned to")
-                    .at(&target.span)
-                    .hint("build the whole anew: `xs = xs[..a] + new + xs[b..]`"),
-            ),
+            StmtKind::Assign { target, .. } if is_plainly_a_slice(target) => {
+                self.fail(slice_assigned().into_diagnostic().at(&target.span))
+            }
             StmtKind::Assign { target, op, value } => self.assignment(target, *op, value),
             StmtKind::Objective { maximize, value } => self.objective(*maximize, value, &stmt.span),
             StmtKind::For { pattern, items, body } => {

@@ -105,8 +105,7 @@ pub fn index_mut<'a>(base: &'a mut Value, key: &Value) -> Result<&'a mut Value> 
         (Value::List(list), Value::Int(n)) => position(*n, list.len()),
         (Value::List(_), Value::Big(_)) => None,
         (Value::List(_) | Value::Text(_) | Value::Short(_), Value::Range(_)) => {
-            return Err(Fault::new("a slice cannot be assigned to")
-                .hint("build the whole anew: `xs = xs[..a] + new + xs[b..]`"));
+            return Err(slice_assigned());
         }
         (Value::List(_), _) => return Err(not_an_index(key)),
         (Value::Grid(grid), _) => cell_index(grid, key)?,
@@ -222,6 +221,12 @@ pub fn not_an_index(key: &Value) -> Fault {
         Value::Point(_) => fault.hint("a point finds a cell in a grid: `grid(rows)` makes one"),
         _ => fault,
     }
+}
+
+#[cold]
+pub fn slice_assigned() -> Fault {
+    Fault::new("a slice cannot be assigned to")
+        .hint("build the whole anew: `xs = xs[..a] + new + xs[b..]`")
 }
 
 #[cold]
