@@ -3,7 +3,7 @@
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use crate::engine::limits::{self, Halt};
+use crate::runtime::limits::{self, Halt};
 use crate::{Error, Output};
 
 /// Runs a script for at most a tenth of a second, refusing allocations of over 16 MiB.

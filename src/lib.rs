@@ -13,9 +13,11 @@ mod engine;
 mod eval;
 #[cfg(fuzzing)]
 pub mod fuzzing;
+mod ir;
 mod library;
 mod picture;
 mod resolve;
+mod runtime;
 mod session;
 mod syntax;
 mod value;

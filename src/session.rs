@@ -4,10 +4,10 @@
 use std::rc::Rc;
 
 use crate::diagnostic::{Diagnostic, Source, Span, decode_input, decode_script};
-use crate::engine::stack;
 use crate::eval::{Host, Machine};
-use crate::resolve::tree::{FnId, VarId};
+use crate::ir::{FnId, VarId};
 use crate::resolve::{Example, Home, INPUT, Mention, Param, Resolver, Role, Step, Unit};
+use crate::runtime::stack;
 use crate::syntax::{parse, parse_expression};
 use crate::value::{Fault, Target, Value, equal};
 

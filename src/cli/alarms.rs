@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 
 use super::failure::{FAILED, INTERRUPTED};
 use super::{console, system};
-use crate::engine::limits::{self, Halt};
+use crate::runtime::limits::{self, Halt};
 
 /// How long a run has to hear that its time is up.
 const GRACE: Duration = Duration::from_millis(500);

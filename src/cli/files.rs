@@ -12,8 +12,8 @@ use super::console;
 use super::failure::{Failure, Outcome};
 use super::tokens::{text_argument, tokens};
 use crate::diagnostic::{Diagnostic, Source, decode_input, decode_script, printable};
-use crate::engine::limits::{self, MAX_INPUT_BYTES, MAX_SCRIPT_BYTES};
 use crate::eval::Host;
+use crate::runtime::limits::{self, MAX_INPUT_BYTES, MAX_SCRIPT_BYTES};
 use crate::value::Fault;
 
 #[derive(Clone, Copy)]

@@ -30,7 +30,7 @@ pub use allocator::Allocator;
 use failure::Outcome;
 
 pub fn main() -> ! {
-    system::stack_left().into_iter().for_each(crate::engine::stack::assume_room);
+    system::stack_left().into_iter().for_each(crate::runtime::stack::assume_room);
     alarms::install();
     let matches = arguments::command().get_matches();
     let (command, args) = matches.subcommand().unwrap_or(("", &matches));

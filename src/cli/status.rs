@@ -5,7 +5,7 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use super::console::{self, Stream, Style};
-use crate::eval::progress::outermost_loop;
+use crate::runtime::progress::outermost_loop;
 
 const QUIET_START: Duration = Duration::from_secs(1);
 const TICK: Duration = Duration::from_millis(100);

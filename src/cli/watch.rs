@@ -18,7 +18,7 @@ use super::run::Answers;
 use super::test::Tally;
 use super::{alarms, arguments, input};
 use crate::diagnostic::Diagnostic;
-use crate::engine::limits::{self, Halt};
+use crate::runtime::limits::{self, Halt};
 
 const POLL: Duration = Duration::from_millis(40);
 /// How many polls a file may be away while an editor puts a new one in its place.

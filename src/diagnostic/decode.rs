@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{Diagnostic, Source, Span};
-use crate::engine::limits::{MAX_INPUT_BYTES, MAX_SCRIPT_BYTES};
+use crate::runtime::limits::{MAX_INPUT_BYTES, MAX_SCRIPT_BYTES};
 
 pub fn decode_script(name: &str, bytes: Vec<u8>) -> Result<Rc<Source>, Diagnostic> {
     if bytes.len() > MAX_SCRIPT_BYTES {

@@ -3,20 +3,12 @@
 pub mod cycle;
 pub mod fold;
 pub mod groups;
-
-pub mod limits;
-
 pub mod linear;
-
 pub mod modular;
 pub mod number;
-
 pub mod ocr;
 pub mod primes;
 pub mod search;
-
-pub mod stack;
-
 pub mod walk;
 
 /// Property tests try the same cases on every run.

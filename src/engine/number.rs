@@ -9,7 +9,7 @@ use dashu_base::{BitTest, EstimatedLog2, Gcd, Sign, UnsignedAbs};
 use dashu_int::IBig;
 use dashu_ratio::RBig;
 
-use super::limits::MAX_NUMBER_BITS;
+use crate::runtime::limits::MAX_NUMBER_BITS;
 
 /// Each number has one form: `Big` never fits an `i64` and `Ratio` is never whole.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -10,8 +10,8 @@ use super::reads::{PathStep, eval_keys, field_fault, with_keys};
 use super::variables::{Slot, Variable};
 use super::{Builder, Eval, Expr, Frame, Machine, Site, Stmt, closure};
 use crate::diagnostic::Span;
-use crate::engine::stack::deeper;
-use crate::resolve::tree::{Node, Pattern, Place, VarId};
+use crate::ir::{Node, Pattern, Place, VarId};
+use crate::runtime::stack::deeper;
 use crate::syntax::ast::BinaryOp;
 use crate::value::{self, Dict, Fault, Value, access, unshared};
 

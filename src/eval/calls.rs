@@ -10,11 +10,11 @@ use super::memo::Cache;
 use super::operand::{Child, Operand, Shape};
 use super::{Builder, Eval, Expr, Frame, Machine, Site, closure};
 use crate::diagnostic::{Caller, Span};
-use crate::engine::limits::{MAX_CALL_DEPTH, poll};
-use crate::engine::stack::{deeper, has_room};
+use crate::ir::{FnId, Node};
 use crate::library;
-use crate::resolve::tree::{FnId, Node};
 use crate::resolve::{self, Param, mismatch_message, signature_of};
+use crate::runtime::limits::{MAX_CALL_DEPTH, poll};
+use crate::runtime::stack::{deeper, has_room};
 use crate::value::{Fault, Function, Target, Value};
 
 /// A function of the script, ready to call.

@@ -8,8 +8,8 @@ use super::reads::{PathStep, eval_keys, with_keys};
 use super::variables::Variable;
 use super::{Builder, Closure, Eval, Frame, Machine, Site, closure};
 use crate::diagnostic::Span;
+use crate::ir::{Form, Node, Place};
 use crate::library::{Args, Run};
-use crate::resolve::tree::{Form, Node, Place};
 use crate::value::{Result, Value};
 
 /// What a changing call gives: its value, or nothing when it stands as a statement.

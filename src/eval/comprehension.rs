@@ -6,9 +6,9 @@ use super::machine::Jump;
 use super::operand::{Child, Operand};
 use super::{Builder, Eval, Expr, Frame, Machine, Site, Stmt, Test, UNCHECKED_DEPTH, closure};
 use crate::diagnostic::Span;
-use crate::engine::stack::deeper;
+use crate::ir::{Clause, Collect, Comprehension, Kind, Node};
 use crate::library::Fold;
-use crate::resolve::tree::{Clause, Collect, Comprehension, Kind, Node};
+use crate::runtime::stack::deeper;
 use crate::value::{self, Dict, Flow, Set, Sink, Value};
 
 /// Where the items go.

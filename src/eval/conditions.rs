@@ -5,7 +5,7 @@ use std::mem::discriminant;
 use super::calls::{eval_into, on_stack};
 use super::operand::{Child, Fixed, Operand, Shape, fixing};
 use super::{Builder, Eval, Expr, Frame, Machine, Site, Test, closure};
-use crate::resolve::tree::{Kind, Node};
+use crate::ir::{Kind, Node};
 use crate::syntax::ast::CompareOp;
 use crate::value::order::compare;
 use crate::value::{self, Fault, Value, access, same_at_a_glance, same_inline, strictly_equal};

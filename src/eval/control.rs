@@ -4,7 +4,7 @@ use super::machine::Jump;
 use super::operand::{Child, Operand};
 use super::patterns::{Matcher, no_arm_fits};
 use super::{Builder, Closure, Eval, Expr, Frame, Machine, Stmt, Test, closure};
-use crate::resolve::tree::{Arm, Kind, Node};
+use crate::ir::{Arm, Kind, Node};
 use crate::value::Value;
 
 /// Statements that run in order, held by their parent so that a block costs no call.

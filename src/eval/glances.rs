@@ -7,7 +7,7 @@ use super::operand::{Fixed, Global, Local, Shape, fixing_leaf};
 use super::reads::Field;
 use super::variables::Slot;
 use super::{Builder, Closure, Eval, Expr, Frame, Machine, Test, closure};
-use crate::resolve::tree::{Node, Place, Step};
+use crate::ir::{Node, Place, Step};
 use crate::value::{Value, same_at_a_glance};
 
 fn before<T: 'static>(

@@ -8,10 +8,10 @@ use super::operand::Operand;
 use super::set_sizes::Question;
 use super::{Builder, Eval, Expr, Frame, Machine, Site, closure};
 use crate::diagnostic::{Source, Span, decode_input};
-use crate::engine::stack::deeper;
+use crate::ir::{Form, Node};
 use crate::library::{Args, Quick, Run};
-use crate::resolve::tree::{Form, Node};
 use crate::resolve::{fitting_forms, mismatch_message};
+use crate::runtime::stack::deeper;
 use crate::value::{Blame, Fault, Result, Runtime, Sink, Value, discard_all};
 
 /// The running script, as the library function called at `site` sees it.

@@ -8,7 +8,7 @@ use super::operand::{Child, Fixed, Operand, fixing};
 use super::{Builder, Eval, Expr, Frame, Machine, Site, closure};
 use crate::diagnostic::Span;
 use crate::engine::number::Num;
-use crate::resolve::tree::{Bounds, Node};
+use crate::ir::{Bounds, Node};
 use crate::value::print::write_display;
 use crate::value::{Dict, Fault, FieldName, Point, Range, Record, Set, Value};
 

@@ -7,12 +7,13 @@ use super::literals::Ends;
 use super::machine::Jump;
 use super::operand::{Child, NOWHERE, Operand};
 use super::patterns::Matcher;
-use super::template::Template;
-use super::{Builder, Eval, Frame, Machine, Site, Stmt, closure, progress};
+use super::patterns::template::Template;
+use super::{Builder, Eval, Frame, Machine, Site, Stmt, closure};
 use crate::diagnostic::Span;
-use crate::engine::limits::afford;
+use crate::ir::{Kind, Node, Pattern, PatternKind};
 use crate::library::{Args, OneByOne};
-use crate::resolve::tree::{Kind, Node, Pattern, PatternKind};
+use crate::runtime::limits::afford;
+use crate::runtime::progress;
 use crate::value::{Items, Range, Value};
 
 pub const NO_ITEMS: Items = Items::Ints(0..0);

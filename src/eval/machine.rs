@@ -8,8 +8,8 @@ use super::calls::Code;
 use super::solve::Statement;
 use super::{Eval, Host, Site};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::engine::limits::poll;
-use crate::resolve::tree::{FnId, Form};
+use crate::ir::{FnId, Form};
+use crate::runtime::limits::poll;
 use crate::value::{Blame, Fault, SharedVar, Value};
 
 /// Says that evaluation is leaving early. `Machine::jump` says why.

@@ -10,8 +10,8 @@ use smallvec::SmallVec;
 
 use super::{Builder, Eval, Expr, Frame, Machine, Stmt, closure};
 use crate::diagnostic::Span;
+use crate::ir::VarId;
 use crate::resolve::Memo;
-use crate::resolve::tree::VarId;
 use crate::value::{Opaque, Result, Table, Value};
 
 /// How many parameters have a bit of their own in `Numbered`.

@@ -19,12 +19,9 @@ mod memo;
 mod operand;
 mod operators;
 mod patterns;
-pub mod progress;
 mod reads;
 mod set_sizes;
 mod solve;
-mod sums;
-mod template;
 #[cfg(test)]
 mod tests;
 mod variables;
@@ -35,9 +32,9 @@ pub use host::Host;
 pub use machine::Machine;
 
 use crate::diagnostic::Span;
-use crate::engine::stack::deeper;
-use crate::resolve::tree::{FnId, Kind, Node};
+use crate::ir::{FnId, Kind, Node};
 use crate::resolve::{Tables, Unit};
+use crate::runtime::stack::deeper;
 use crate::value::Value;
 use calls::Code;
 use machine::Unwind;

@@ -2,7 +2,7 @@
 
 use super::variables::{Slot, Variable};
 use super::{Builder, Closure, Eval, Expr, Frame, Machine, closure};
-use crate::resolve::tree::{Kind, Node};
+use crate::ir::{Kind, Node};
 use crate::value::Value;
 
 /// Something that a node evaluates.

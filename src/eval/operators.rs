@@ -5,7 +5,7 @@ use super::operand::{Child, Fixed, Int, Shape, fixing};
 use super::{Builder, Eval, Expr, Frame, Machine, Site, closure};
 use crate::diagnostic::Span;
 use crate::engine::number::{Num, floor_div, floor_mod};
-use crate::resolve::tree::{Kind, Node};
+use crate::ir::{Kind, Node};
 use crate::syntax::ast::BinaryOp;
 use crate::value::{self, Value, arithmetic};
 

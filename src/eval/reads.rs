@@ -10,8 +10,8 @@ use super::operand::{Child, NOWHERE, Operand, Shape};
 use super::variables::Variable;
 use super::{Builder, Eval, Expr, Frame, Machine, Site, closure};
 use crate::diagnostic::Span;
+use crate::ir::{Bounds, Kind, Node, Place, Step};
 use crate::library;
-use crate::resolve::tree::{Bounds, Kind, Node, Place, Step};
 use crate::value::{self, Fault, FieldName, Value, access};
 
 /// One step from a variable to a place inside it.

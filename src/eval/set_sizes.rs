@@ -4,7 +4,7 @@ use super::library_calls::Dispatch;
 use super::operand::Child;
 use super::operators::{BitAnd, Subtract, apply};
 use super::{Builder, Expr, Site, closure};
-use crate::resolve::tree::{Form, Kind, Node};
+use crate::ir::{Form, Kind, Node};
 use crate::syntax::ast::BinaryOp;
 use crate::value::Value;
 

@@ -7,7 +7,7 @@ use super::machine::Unwind;
 use super::operand::NOWHERE;
 use super::{Builder, Eval, Frame, Machine};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::resolve::tree::{Place, VarId};
+use crate::ir::{Place, VarId};
 use crate::resolve::{Home, INPUT};
 use crate::value::{SharedVar, Value};
 

@@ -1,8 +1,8 @@
 //! Printing, checking and reading files.
 
-use super::args::Blamed;
 use super::{Args, Builtin, Quick, Topic};
 use crate::diagnostic::Span;
+use crate::library::framework::args::Blamed;
 use crate::value::print::{display, shortened, write_display};
 use crate::value::{Fault, Result, Runtime, Value};
 

@@ -1,10 +1,10 @@
 //! Determinants, and Cramer's rule with its working shown.
 
-use super::args::Blamed;
 use super::{Args, Builtin, Topic};
-use crate::engine::limits::{afford, poll};
 use crate::engine::linear;
 use crate::engine::number::Num;
+use crate::library::framework::args::Blamed;
+use crate::runtime::limits::{afford, poll};
 use crate::value::arithmetic::limited;
 use crate::value::{Fault, Record, Result, Value};
 

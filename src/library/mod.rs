@@ -1,13 +1,8 @@
 //! The library: one file a topic, and one declaration a form of a function.
 
-mod args;
-mod builtin;
-mod gather;
-mod kept;
-mod signature;
+mod framework;
 #[cfg(test)]
 mod tests;
-mod what;
 
 mod basics;
 mod collections;
@@ -21,11 +16,11 @@ mod points;
 mod search;
 mod walks;
 
-pub use args::Args;
-pub use builtin::{Builtin, Fold, OneByOne, Quick, Run};
 pub use collections::CELLS_OR_ITEMS;
+pub use framework::args::Args;
+pub use framework::builtin::{Builtin, Fold, OneByOne, Quick, Run};
+pub use framework::signature::{Mismatch, Parameter, Signature};
 pub use pictures::{check_area, picture_of};
-pub use signature::{Mismatch, Parameter, Signature};
 
 /// A section of the reference.
 pub struct Topic {

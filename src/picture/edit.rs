@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Colour, Frame, InkId, Picture, Recorder, Spot, Window};
-use crate::engine::limits::{Halt, poll};
+use crate::runtime::limits::{Halt, poll};
 
 impl Picture {
     pub fn cropped(&self, window: Window) -> Result<Picture, Halt> {

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Change, Colour, Frame, Ink, InkId, Picture, Shape, Spot, Window};
-use crate::engine::limits::{Halt, poll};
+use crate::runtime::limits::{Halt, poll};
 
 pub struct Recorder {
     picture: Picture,

@@ -4,7 +4,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::terminal::{Size, View, Zoom};
 use super::{Ground, Ink, Picture, Show, Spot, Stage, one_line};
-use crate::engine::limits::{Halt, afford, poll};
+use crate::runtime::limits::{Halt, afford, poll};
 
 /// Points are printed one to a character if they fit in the first, and else shrunk to the second.
 const LARGEST_PLANE: Size = Size { columns: 200, rows: 200 };

@@ -1,9 +1,9 @@
 //! Places that can change, and assigning to them.
 
 use super::names::{Binding, Lookup, Meaning};
-use super::tree::{Kind, Node, Pattern, PatternKind, Place, Step};
 use super::{Act, Pass};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::ir::{Kind, Node, Pattern, PatternKind, Place, Step};
 use crate::syntax::ast::{self, BinaryOp, ExprKind, Name};
 use crate::value::FieldName;
 

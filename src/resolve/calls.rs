@@ -1,9 +1,9 @@
 //! Calls, with their arguments checked against the function where it is known.
 
 use super::names::{Binding, Lookup, Meaning};
-use super::tree::{Collect, FnId, Form, Kind, Node};
-use super::{Pass, habits};
+use super::{Pass, foreign_names};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::ir::{Collect, FnId, Form, Kind, Node};
 use crate::library::{self, Mismatch, Signature};
 use crate::syntax::ast::{self, ExprKind, Name};
 
@@ -189,7 +189,7 @@ impl Pass<'_> {
             Ok(forms) => forms,
             Err(mismatch) => {
                 self.argument_nodes(&args.values);
-                let hint = habits::for_call(function, positional, &names).map_or_else(
+                let hint = foreign_names::for_call(function, positional, &names).map_or_else(
                     || {
                         let forms =
                             library::forms(function).map(|form| format!("`{}`", form.signature));

@@ -5,9 +5,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::tree::{FnId, Kind, Node, VarId};
 use super::{Memo, Tables};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::ir::{FnId, Kind, Node, VarId};
 use crate::library::{self, Run};
 use crate::value::{Target, Value};
 

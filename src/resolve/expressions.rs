@@ -3,12 +3,12 @@
 use super::names::{Binding, Lookup, Meaning};
 use super::patterns::Declare;
 use super::statements::is_effect;
-use super::tree::{Bounds, Clause, Collect, Comprehension, Kind, Node, Step};
 use super::{Pass, Usage};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::engine::limits::MAX_CHAIN;
-use crate::engine::stack::deeper;
+use crate::ir::{Bounds, Clause, Collect, Comprehension, Kind, Node, Step};
 use crate::library::{self, Builtin, Run};
+use crate::runtime::limits::MAX_CHAIN;
+use crate::runtime::stack::deeper;
 use crate::syntax::ast::{self, ExprKind, Literal, Name, TemplatePiece};
 use crate::value::{FieldName, Function, Target, Value};
 

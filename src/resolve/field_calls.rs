@@ -1,9 +1,9 @@
 //! `m.op(x)`, where `op` is no function but a record's field.
 
 use super::names::Lookup;
-use super::tree::{Kind, Node};
-use super::{Pass, habits};
+use super::{Pass, foreign_names};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::ir::{Kind, Node};
 use crate::syntax::quote;
 
 impl Pass<'_> {
@@ -47,7 +47,7 @@ fn field_call(name: &Span, call: &Span, has_arguments: bool) -> Diagnostic {
     if !has_arguments {
         hint += "; to read a field, leave out the `()`";
     }
-    if let Some(habit) = habits::for_name(name.text(), Lookup::Method) {
+    if let Some(habit) = foreign_names::for_name(name.text(), Lookup::Method) {
         hint = format!("{hint}; if this is no record, {habit}");
     }
     Diagnostic::error(format!("`{}` is a record's field, not a `fn`", name.text()))

@@ -3,9 +3,9 @@
 use super::names::{Binding, Sight};
 use super::patterns::{Declare, each_name};
 use super::top_level::declared_twice;
-use super::tree::{FnId, Kind, Node, VarId};
 use super::{Context, Function, Memo, Param, Pass};
 use crate::diagnostic::Diagnostic;
+use crate::ir::{FnId, Kind, Node, VarId};
 use crate::syntax::ast::{self, PatternKind};
 use rustc_hash::FxHashMap;
 

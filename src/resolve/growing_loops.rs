@@ -3,9 +3,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Tables;
-use super::tree::{FnId, Kind, Node, Pattern, PatternKind, VarId};
 use crate::diagnostic::Diagnostic;
-use crate::engine::stack::deeper;
+use crate::ir::{FnId, Kind, Node, Pattern, PatternKind, VarId};
+use crate::runtime::stack::deeper;
 use crate::syntax::ast::BinaryOp;
 use crate::syntax::quote;
 

@@ -3,8 +3,8 @@
 use super::calls::{Arguments, fitting_forms};
 use super::names::{Binding, Lookup, Meaning};
 use super::patterns::Declare;
-use super::tree::{Clause, Collect, Comprehension, Form, Kind, Node, Pattern, PatternKind};
 use super::{Context, Pass};
+use crate::ir::{Clause, Collect, Comprehension, Form, Kind, Node, Pattern, PatternKind};
 use crate::library::CELLS_OR_ITEMS;
 use crate::syntax::ast::{self, ExprKind};
 use crate::value::Value;

@@ -6,8 +6,8 @@
 use rustc_hash::FxHashSet;
 
 use super::Tables;
-use super::tree::{Clause, Comprehension, FnId, Kind, Node, Pattern, Place, Step, VarId};
-use crate::engine::stack::deeper;
+use crate::ir::{Clause, Comprehension, FnId, Kind, Node, Pattern, Place, Step, VarId};
+use crate::runtime::stack::deeper;
 use crate::syntax::ast::BinaryOp;
 use crate::value::FieldName;
 

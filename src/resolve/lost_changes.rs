@@ -6,9 +6,9 @@
 use rustc_hash::FxHashMap;
 
 use super::Tables;
-use super::tree::{FnId, Kind, Node, Pattern, PatternKind, Place, VarId};
 use crate::diagnostic::Diagnostic;
-use crate::engine::stack::deeper;
+use crate::ir::{FnId, Kind, Node, Pattern, PatternKind, Place, VarId};
+use crate::runtime::stack::deeper;
 use crate::syntax::quote;
 
 pub fn warnings(tables: &Tables, bodies: &[(FnId, Node)]) -> Vec<Diagnostic> {

@@ -3,8 +3,8 @@
 
 use super::Pass;
 use super::names::{Lookup, Meaning};
-use super::tree::VarId;
 use crate::diagnostic::Span;
+use crate::ir::VarId;
 use crate::syntax::ast::Name;
 
 #[derive(Clone)]

@@ -3,12 +3,11 @@
 mod assignments;
 mod calls;
 mod captures;
-mod children;
 mod expressions;
 mod field_calls;
+mod foreign_names;
 mod functions;
 mod growing_loops;
-mod habits;
 mod inlining;
 mod liveness;
 mod lost_changes;
@@ -18,25 +17,23 @@ mod patterns;
 mod simplify;
 mod solve;
 mod statements;
-mod tables;
 #[cfg(test)]
 mod tests;
 mod top_level;
-pub mod tree;
 
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use crate::ir::{Function, Home, Memo, Param, Tables, signature_of};
 pub use calls::{fitting_forms, mismatch_message};
 pub use mentions::{Act, Mention};
 pub use names::nearest;
-pub use tables::{Function, Home, Memo, Param, Tables, signature_of};
 
 use crate::diagnostic::{Diagnostic, Source, Span};
+use crate::ir::{FnId, Kind, Node, VarId};
 use crate::syntax::ast;
 use names::{Binding, Namespace, Scopes};
-use tree::{FnId, Node, VarId};
 
 /// The global that holds the puzzle's input.
 pub const INPUT: VarId = VarId(0);
@@ -223,9 +220,9 @@ impl Pass<'_> {
     }
 
     /// Reports an error, and gives a node to stand in for what was wrong.
-    fn fail(&mut self, diagnostic: Diagnostic) -> tree::Kind {
+    fn fail(&mut self, diagnostic: Diagnostic) -> Kind {
         self.report(diagnostic);
-        tree::Kind::Const(crate::value::Value::None)
+        Kind::Const(crate::value::Value::None)
     }
 
     fn finish(mut self) -> Result<Unit, Vec<Diagnostic>> {
@@ -259,7 +256,7 @@ impl Pass<'_> {
 impl Tables {
     /// Whether this is what a `var` parameter starts as: a read of the call's nameless slot.
     fn is_argument(&self, value: &Node) -> bool {
-        matches!(&value.kind, tree::Kind::Read(place) if self[place.var].name.is_empty())
+        matches!(&value.kind, Kind::Read(place) if self[place.var].name.is_empty())
     }
 }
 

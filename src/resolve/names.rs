@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::tree::{FnId, VarId};
-use super::{Act, INPUT, Pass, habits};
+use super::{Act, INPUT, Pass, foreign_names};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::ir::{FnId, VarId};
 use crate::library;
 use crate::syntax::ast::Name;
 
@@ -194,7 +194,7 @@ impl Pass<'_> {
         let is_variable = self.declared(text, Lookup::Value).is_some();
         let follows_slashes =
             name.0.source.text[..name.0.range().start].trim_end_matches(' ').ends_with("//");
-        let habit = habits::for_name(text, lookup);
+        let habit = foreign_names::for_name(text, lookup);
         if self.resolver.interactive
             && self.context.sight == Sight::All
             && !is_variable

@@ -1,10 +1,10 @@
 //! Rewrites that no script can tell from the original, but that make less work.
 
 use super::Tables;
-use super::tree::{
+use crate::ir::{
     Clause, Collect, Comprehension, Form, Kind, Node, Pattern, PatternKind, Place, Step,
 };
-use crate::engine::stack::deeper;
+use crate::runtime::stack::deeper;
 use crate::syntax::ast::BinaryOp;
 use crate::value::{Dict, Set, Value, arithmetic, equal};
 

@@ -4,9 +4,9 @@ use rustc_hash::FxHashMap;
 
 use super::names::Binding;
 use super::top_level::declared_twice;
-use super::tree::{Domain, Kind, Node, Place, Solve, UnknownGroup, VarId};
 use super::{Pass, Usage};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::ir::{Domain, Kind, Node, Place, Solve, UnknownGroup, VarId};
 use crate::syntax::ast::{self, SolveForm};
 use crate::value::FieldName;
 

@@ -5,9 +5,9 @@ use rustc_hash::FxHashMap;
 use super::names::Binding;
 use super::patterns::Declare;
 use super::top_level::declared_twice;
-use super::tree::{FnId, Kind, Node};
 use super::{Memo, Pass, Usage};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::ir::{FnId, Kind, Node};
 use crate::syntax::ast::{self, ExprKind, StmtKind};
 use crate::value::access::slice_assigned;
 

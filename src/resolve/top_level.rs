@@ -2,11 +2,11 @@
 
 use super::names::{Binding, Sight};
 use super::patterns::{Declare, each_name};
-use super::tree::{FnId, Kind, Node, Pattern, VarId};
 use super::{Act, Context, Example, Function, Loader, Pass, Role, Step, Usage};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::engine::limits::MAX_NESTING;
-use crate::engine::stack::deeper;
+use crate::ir::{FnId, Kind, Node, Pattern, VarId};
+use crate::runtime::limits::MAX_NESTING;
+use crate::runtime::stack::deeper;
 use crate::syntax::ast::{self, Item, ItemKind, Name, StmtKind};
 use crate::syntax::parse;
 use rustc_hash::FxHashMap;

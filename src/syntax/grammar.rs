@@ -5,7 +5,7 @@ use std::ops::Range;
 use pest::iterators::Pair;
 use pest::{Parser, Token};
 
-use crate::engine::stack::with_room;
+use crate::runtime::stack::with_room;
 
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammar/puz.pest"]

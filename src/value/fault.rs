@@ -2,7 +2,7 @@
 
 use super::Value;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::engine::limits::{self, Halt};
+use crate::runtime::limits::{self, Halt};
 
 pub type Result<T> = std::result::Result<T, Fault>;
 

@@ -1,28 +1,11 @@
 //! Values, and what the operators do with them.
 
-pub mod access;
-pub mod arithmetic;
-mod counting;
-mod equality;
+mod collections;
 mod fault;
-mod function;
-mod grid;
-mod hash;
-mod heap;
-mod items;
-mod list;
-mod mismatch;
-mod object;
-pub mod order;
-pub mod print;
-mod range;
-mod record;
-mod sets;
-mod table;
+mod ops;
+mod repr;
 #[cfg(test)]
 mod tests;
-mod text;
-mod tuple;
 pub mod unknown;
 
 use std::rc::Rc;
@@ -30,24 +13,25 @@ use std::rc::Rc;
 use dashu_int::IBig;
 use dashu_ratio::RBig;
 
-pub use counting::{discard_all, unshared};
-pub use equality::{equal, same_at_a_glance, same_inline, strictly_equal};
+pub use collections::grid::{Grid, GridOrigin};
+pub use collections::heap::Heap;
+pub use collections::items::{Items, Rows};
+pub use collections::list::List;
+pub use collections::range::Range;
+pub use collections::record::{FieldName, Record};
+pub use collections::sets::{Dict, Set, SetOrigin};
+pub use collections::table::Table;
 pub use fault::{Blame, Fault, Result};
-pub use function::{Flow, Function, Runtime, SharedVar, Sink, Target};
-pub use grid::{Grid, GridOrigin};
-pub use heap::Heap;
-pub use items::{Items, Rows};
-pub use list::List;
-pub use object::{Object, Opaque};
-pub use range::Range;
-pub use record::{FieldName, Record};
-pub use sets::{Dict, Set, SetOrigin};
-pub use table::Table;
-pub use text::{Short, Text};
-pub use tuple::{Packed, Pair, Point, Tuple};
+pub use ops::equality::{equal, same_at_a_glance, same_inline, strictly_equal};
+pub use ops::{access, arithmetic, order, print};
+pub use repr::function::{Flow, Function, Runtime, SharedVar, Sink, Target};
+pub use repr::object::{Object, Opaque};
+pub use repr::refcount::{discard_all, unshared};
+pub use repr::text::{Short, Text};
+pub use repr::tuple::{Packed, Pair, Point, Tuple};
 
 use crate::engine::number::Num;
-use crate::engine::stack::deeper;
+use crate::runtime::stack::deeper;
 
 /// Any value of a script.
 ///

@@ -6,10 +6,10 @@ use smallvec::SmallVec;
 
 use super::arithmetic::product;
 use super::{Fault, Result, Value, strictly_equal, unshared};
-use crate::engine::limits::poll;
 use crate::engine::linear::{Constraint, Form, Relation};
 use crate::engine::number::Num;
-use crate::engine::stack::deeper;
+use crate::runtime::limits::poll;
+use crate::runtime::stack::deeper;
 
 /// Stands for one run of a `solve` block. While anything else holds it, an unknown is alive.
 pub type Owner = Rc<()>;

@@ -5,7 +5,7 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 
 use super::boundary::out_of_memory;
-use crate::engine::limits::{self, Halt};
+use crate::runtime::limits::{self, Halt};
 
 /// A quarter of what a module can address, as a list that doubles is briefly there three times.
 pub(super) const LIMIT: usize = 1 << 30;

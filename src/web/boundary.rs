@@ -5,7 +5,7 @@
 use std::cell::RefCell;
 
 use super::{allocator, messages, with_program};
-use crate::engine::limits;
+use crate::runtime::limits;
 
 #[link(wasm_import_module = "page")]
 unsafe extern "C" {

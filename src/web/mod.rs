@@ -10,11 +10,11 @@ mod messages;
 use std::rc::Rc;
 
 use crate::diagnostic::{Diagnostic, Source, decode_input, decode_script};
-use crate::engine::limits;
 use crate::eval::Host;
 use crate::library::picture_of;
 use crate::picture::Show;
 use crate::resolve::Example;
+use crate::runtime::limits;
 use crate::session::{Event, Program, Session, Setup};
 use crate::value::print::display;
 use boundary::now;

@@ -11,7 +11,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use mimalloc::MiMalloc;
 
 use super::alarms;
-use crate::engine::limits::{self, Halt};
+use crate::runtime::limits::{self, Halt};
 use spares::Size;
 
 pub struct Allocator;

@@ -12,8 +12,8 @@ use crossterm::event::{self, Event, KeyEventKind};
 
 use super::console::Stream;
 use super::{alarms, files};
-use crate::engine::limits::poll;
 use crate::picture::Show;
+use crate::runtime::limits::poll;
 use crate::value::Fault;
 use keys::Command;
 use playback::Playback;

@@ -7,8 +7,8 @@ use std::time::Duration;
 use super::assist::Known;
 use crate::cli::tokens::{Kind, tokens};
 use crate::cli::{console, system};
-use crate::engine::limits::MAX_SCRIPT_BYTES;
-use crate::engine::stack::deeper;
+use crate::runtime::limits::MAX_SCRIPT_BYTES;
+use crate::runtime::stack::deeper;
 use crate::syntax;
 
 pub const END_OF_PASTE: &str = ":end";

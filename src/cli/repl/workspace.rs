@@ -16,7 +16,7 @@ use crate::cli::run::answer_line;
 use crate::cli::status::Status;
 use crate::cli::{console, input, show};
 use crate::diagnostic::{Diagnostic, Source, Span};
-use crate::engine::stack::deeper;
+use crate::runtime::stack::deeper;
 use crate::session::{Event, Parts, Program, Session, Setup};
 use crate::syntax::ast::{ItemKind, Script};
 use crate::syntax::parse;

@@ -1,5 +1,5 @@
 use crate::diagnostic::{decode_input, decode_script};
-use crate::engine::limits::MAX_SCRIPT_BYTES;
+use crate::runtime::limits::MAX_SCRIPT_BYTES;
 
 #[track_caller]
 fn cleaned(bytes: impl Into<Vec<u8>>) -> (String, usize) {

@@ -7,8 +7,8 @@
 #[cfg(test)]
 mod tests;
 
-use crate::engine::limits::{Halt, poll};
 use crate::engine::number::Num;
+use crate::runtime::limits::{Halt, poll};
 
 const MAX_CHECKPOINTS: usize = 16;
 

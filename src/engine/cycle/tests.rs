@@ -1,9 +1,9 @@
 use proptest::{prop_assert, prop_assert_eq, proptest};
 
 use super::{Cycle, State, cycle, iterate};
-use crate::engine::limits::Halt;
 use crate::engine::number::Num;
 use crate::engine::seeded;
+use crate::runtime::limits::Halt;
 
 impl State for u64 {
     type Error = Halt;

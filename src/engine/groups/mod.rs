@@ -3,7 +3,7 @@
 #[cfg(test)]
 mod tests;
 
-use crate::engine::limits::{Halt, poll};
+use crate::runtime::limits::{Halt, poll};
 
 /// A union-find forest in which a parent never comes after its child.
 pub struct Groups {

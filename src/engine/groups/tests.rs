@@ -2,8 +2,8 @@ use proptest::prelude::any;
 use proptest::{prop_assert_eq, proptest};
 
 use super::Groups;
-use crate::engine::limits::Halt;
 use crate::engine::seeded;
+use crate::runtime::limits::Halt;
 
 fn flood(count: usize, joined: impl Fn(usize, usize) -> bool) -> Vec<Vec<usize>> {
     let mut groups: Vec<Vec<usize>> = Vec::new();

@@ -2,8 +2,8 @@
 
 use dashu_int::IBig;
 
-use crate::engine::limits::{Halt, poll};
 use crate::engine::number::Num;
+use crate::runtime::limits::{Halt, poll};
 
 /// `a / b` for whole numbers where `b` divides `a`, without the gcd that a fraction would cost.
 #[inline]

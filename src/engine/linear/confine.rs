@@ -10,8 +10,8 @@ use super::problem::{Form, Unknown};
 use super::region::Region;
 use super::search::Point;
 use super::simplex::{Relaxed, relax};
-use crate::engine::limits::{Halt, poll};
 use crate::engine::number::Num;
+use crate::runtime::limits::{Halt, poll};
 
 pub struct Confined {
     pub region: Region,

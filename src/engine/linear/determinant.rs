@@ -1,8 +1,8 @@
 //! Determinants by Bareiss's elimination, in which every number is a minor of the matrix.
 
 use super::arithmetic::{common_denominator, mix, quotient};
-use crate::engine::limits::{Halt, poll};
 use crate::engine::number::Num;
+use crate::runtime::limits::{Halt, poll};
 
 /// The determinant of a square matrix, given by rows.
 pub fn determinant(matrix: &[Vec<Num>]) -> Result<Num, Halt> {

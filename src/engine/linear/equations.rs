@@ -6,8 +6,8 @@ use super::arithmetic::quotient;
 use super::hermite::Lattice;
 use super::problem::{Form, Unknown};
 use super::row::Row;
-use crate::engine::limits::{Halt, afford, poll};
 use crate::engine::number::Num;
+use crate::runtime::limits::{Halt, afford, poll};
 
 /// Every solution of some equations, in terms of parameters that may be chosen freely.
 ///

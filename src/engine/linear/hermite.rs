@@ -2,8 +2,8 @@
 
 use super::arithmetic::{bezout, floor_quotient, quotient};
 use super::problem::Form;
-use crate::engine::limits::{Halt, poll};
 use crate::engine::number::Num;
+use crate::runtime::limits::{Halt, poll};
 
 /// The points `origin + Σ z[j] * steps[j]` for whole `z`. Each vector is the terms of a form.
 ///

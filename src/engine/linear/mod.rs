@@ -28,8 +28,8 @@ mod tighten;
 pub use determinant::{cramer, determinant};
 pub use problem::{Constraint, Form, Goal, Outcome, Problem, Relation, Unknown};
 
-use crate::engine::limits::{Halt, afford, poll};
 use crate::engine::number::Num;
+use crate::runtime::limits::{Halt, afford, poll};
 use equations::{Space, solve_equations};
 use region::{Region, primitive};
 

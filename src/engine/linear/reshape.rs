@@ -8,8 +8,8 @@ use super::form::moved;
 use super::problem::Form;
 use super::region::Region;
 use super::simplex::{Relaxed, relax};
-use crate::engine::limits::{Halt, afford, poll};
 use crate::engine::number::Num;
+use crate::runtime::limits::{Halt, afford, poll};
 
 /// The same region in new parameters, and each old parameter as a form in them.
 pub fn reshape(region: &Region) -> Result<(Region, Vec<Form>), Halt> {

@@ -11,8 +11,8 @@ use super::arithmetic::floor_quotient;
 use super::region::Region;
 use super::tableau::Tableau;
 use super::tighten::Consequences;
-use crate::engine::limits::{Halt, afford, poll};
 use crate::engine::number::Num;
+use crate::runtime::limits::{Halt, afford, poll};
 
 pub type Point = Vec<Num>;
 

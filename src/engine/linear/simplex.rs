@@ -9,8 +9,8 @@ use super::arithmetic::roughly;
 use super::problem::Form;
 use super::region::Region;
 use super::tableau::{Basic, Place, Tableau};
-use crate::engine::limits::{Halt, poll};
 use crate::engine::number::Num;
+use crate::runtime::limits::{Halt, poll};
 
 /// What a region holds when nothing has to be whole.
 pub enum Relaxed {

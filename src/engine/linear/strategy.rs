@@ -8,8 +8,8 @@ use super::reshape::reshape;
 use super::search::{Found, Point, Search, Want};
 use super::simplex::{Relaxed, relax};
 use super::tableau::Tableau;
-use crate::engine::limits::{Halt, afford, poll};
 use crate::engine::number::Num;
+use crate::runtime::limits::{Halt, afford, poll};
 
 /// The outcome in terms of the region's parameters, with `Outcome::All` in any order.
 /// An objective must be primitive.

@@ -4,8 +4,8 @@ use super::arithmetic::{mix, quotient};
 use super::problem::{Form, Unknown};
 use super::region::Region;
 use super::row::Row;
-use crate::engine::limits::{Halt, afford, poll};
 use crate::engine::number::Num;
+use crate::runtime::limits::{Halt, afford, poll};
 
 /// A variable that the columns decide: `row.last() * variable = Σ row[j] * columns[j]`.
 #[derive(Clone, Debug)]

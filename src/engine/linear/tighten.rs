@@ -5,8 +5,8 @@
 use super::arithmetic::{ceil_quotient, floor_quotient};
 use super::problem::{Form, Problem, Relation, Unknown};
 use super::region::Region;
-use crate::engine::limits::{Halt, poll};
 use crate::engine::number::Num;
+use crate::runtime::limits::{Halt, poll};
 
 /// Domains that still hold every solution, or `None` if there is plainly none.
 pub fn tightened(problem: &Problem) -> Result<Option<Vec<Unknown>>, Halt> {

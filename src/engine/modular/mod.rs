@@ -5,8 +5,8 @@ use dashu_int::fast_div::ConstDivisor;
 use dashu_int::modular::Reduced;
 use dashu_int::{IBig, UBig};
 
-use super::limits::{Halt, poll};
 use super::number::Num;
+use crate::runtime::limits::{Halt, poll};
 
 #[cfg(test)]
 mod tests;

@@ -5,8 +5,8 @@ use dashu_int::UBig;
 use dashu_int::fast_div::ConstDivisor;
 
 use super::{TRIAL_LIMIT, trial_divisors};
-use crate::engine::limits::{Halt, poll};
 use crate::engine::modular::big_power;
+use crate::runtime::limits::{Halt, poll};
 
 /// The Baillie–PSW test. `n` must be above `TRIAL_LIMIT`.
 pub fn is_prime(n: &UBig) -> Result<bool, Halt> {

@@ -8,8 +8,8 @@ mod tests;
 use dashu_base::UnsignedAbs;
 use dashu_int::{IBig, UBig};
 
-use super::limits::{Halt, afford, poll};
 use super::number::Num;
+use crate::runtime::limits::{Halt, afford, poll};
 
 /// Divisors below this are found by trying each.
 const TRIAL_LIMIT: u64 = 256;

@@ -1,8 +1,8 @@
 //! All the cheapest ways to a goal at once.
 
 use super::{Node, Search};
-use crate::engine::limits::{Halt, poll};
 use crate::engine::number::Num;
+use crate::runtime::limits::{Halt, poll};
 
 pub struct BestWays<'a> {
     search: &'a Search,

@@ -1,7 +1,7 @@
 //! Breadth-first search. Nodes are numbered in the order they are met, so they are their own queue.
 
 use super::{Costs, Node, Search, Space};
-use crate::engine::limits::poll;
+use crate::runtime::limits::poll;
 
 /// Searches from the nodes `0..starts`.
 pub fn bfs<S: Space>(space: &mut S, starts: Node) -> Result<Search, S::Error> {

@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 
 use super::queue::Queue;
 use super::{Costs, Node, Search, Space};
-use crate::engine::limits::poll;
 use crate::engine::number::Num;
+use crate::runtime::limits::poll;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Progress {

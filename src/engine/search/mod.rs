@@ -16,8 +16,8 @@ pub use bfs::bfs;
 pub use dijkstra::dijkstra;
 pub use toposort::{Ordering, toposort};
 
-use crate::engine::limits::Halt;
 use crate::engine::number::Num;
+use crate::runtime::limits::Halt;
 
 pub type Node = u32;
 

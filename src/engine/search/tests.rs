@@ -4,9 +4,9 @@ use proptest::prelude::{Strategy, TestCaseError};
 use proptest::{prop_assert, prop_assert_eq, proptest};
 
 use super::{Node, Ordering, Search, Space, bfs, dijkstra, toposort};
-use crate::engine::limits::Halt;
 use crate::engine::number::Num;
 use crate::engine::seeded;
+use crate::runtime::limits::Halt;
 
 const PLACES: usize = 8;
 

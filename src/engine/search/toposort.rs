@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use crate::engine::limits::{Halt, poll};
+use crate::runtime::limits::{Halt, poll};
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Ordering {

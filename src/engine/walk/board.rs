@@ -2,8 +2,8 @@
 
 use super::rules::{Kind, Outcome, PLAIN, Rules};
 use super::{Cell, State, Trouble};
-use crate::engine::limits::Halt;
 use crate::engine::number::Num;
+use crate::runtime::limits::Halt;
 
 pub struct Board {
     width: u32,

@@ -8,7 +8,7 @@
 use super::board::{Board, Move};
 use super::rules::{Kind, MAX_HEADINGS, PLAIN};
 use super::{Cell, State, Trouble};
-use crate::engine::limits::{Halt, afford, poll};
+use crate::runtime::limits::{Halt, afford, poll};
 
 /// The run of a state that has none yet. It is always retired.
 const UNKNOWN: u32 = 0;

@@ -17,7 +17,7 @@ use jumps::Fate;
 pub use rules::{Answer, Heading, Kind, MAX_HEADINGS, PLAIN, Rules, TooManyHeadings, When};
 pub use trace::Trace;
 
-use crate::engine::limits::Halt;
+use crate::runtime::limits::Halt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Cell {

@@ -2,7 +2,7 @@
 
 use super::board::{Board, Move};
 use super::{Cell, State, Trouble};
-use crate::engine::limits::poll;
+use crate::runtime::limits::poll;
 
 #[derive(Debug, Default)]
 pub struct Trace {

@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use super::making::set_of;
 use super::{afford_distinct, known_len};
-use crate::engine::limits::{afford, poll};
-use crate::library::args::Blamed;
-use crate::library::gather::{gather, listed, room_for};
+use crate::library::framework::args::Blamed;
+use crate::library::framework::gather::{gather, listed, room_for};
 use crate::library::{Args, Builtin};
+use crate::runtime::limits::{afford, poll};
 use crate::value::{Dict, Fault, Items, Range, Result, Rows, Runtime, Table, Value, equal};
 
 pub static BUILTINS: &[Builtin] = &[

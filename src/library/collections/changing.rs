@@ -1,6 +1,6 @@
 //! Changing the collection in a `var`.
 
-use crate::library::args::Blamed;
+use crate::library::framework::args::Blamed;
 use crate::library::{Args, Builtin};
 use crate::value::access::position;
 use crate::value::{Fault, List, Result, Value, unshared};

@@ -1,7 +1,7 @@
 //! Every way to choose or order items.
 
-use crate::library::args::Blamed;
-use crate::library::gather::listed;
+use crate::library::framework::args::Blamed;
+use crate::library::framework::gather::listed;
 use crate::library::{Args, Builtin};
 use crate::value::{Items, Result, Rows, Value};
 

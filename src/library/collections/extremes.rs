@@ -3,10 +3,10 @@
 use smallvec::SmallVec;
 
 use super::{key_function, last_of};
-use crate::engine::limits::poll;
-use crate::library::args::Blamed;
-use crate::library::gather::{gather, room_for};
+use crate::library::framework::args::Blamed;
+use crate::library::framework::gather::{gather, room_for};
 use crate::library::{Args, Builtin, Fold, Quick};
+use crate::runtime::limits::poll;
 use crate::value::order::{less, sort, sort_by};
 use crate::value::unknown::not_known_yet;
 use crate::value::{Fault, Flow, Result, Runtime, Value};

@@ -1,11 +1,11 @@
 //! Counting items, and finding one.
 
 use super::last_of;
-use crate::engine::limits::poll;
 use crate::engine::number::Num;
-use crate::library::args::Blamed;
-use crate::library::what::What;
+use crate::library::framework::args::Blamed;
+use crate::library::framework::item_test::ItemTest;
 use crate::library::{Args, Builtin, Fold, Quick};
+use crate::runtime::limits::poll;
 use crate::value::unknown::not_known_yet;
 use crate::value::{Fault, Flow, Grid, Result, Runtime, Value, same_inline};
 
@@ -100,7 +100,7 @@ fn count(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
         }
         (_, Value::Unset) => return args.fold(runtime, COUNT),
         _ => {
-            let what = What::new(args, 1);
+            let what = ItemTest::new(args, 1);
             args.each(runtime, |runtime, item| {
                 count += i64::from(what.matches(runtime, &item)?);
                 item.discard();
@@ -115,7 +115,7 @@ fn count_cells(args: &Args, grid: &Grid, runtime: &mut dyn Runtime) -> Result<Va
     if !args.has(1) {
         return Ok(grid.cells().iter().filter(|cell| !matches!(cell, Value::False)).count().into());
     }
-    let what = What::in_grid(args, 1, grid);
+    let what = ItemTest::in_grid(args, 1, grid);
     let mut count = 0;
     for cell in grid.cells() {
         poll()?;
@@ -237,7 +237,7 @@ fn index_of(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
             Ok(found.map(|at| text[..at].chars().count()).into())
         }
         _ => {
-            let what = What::new(args, 1);
+            let what = ItemTest::new(args, 1);
             let (mut index, mut found) = (0i64, false);
             args.each_until(runtime, |runtime, item| {
                 found = what.matches(runtime, &item)?;

@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use super::{afford_distinct, known_len};
-use crate::engine::limits::afford;
-use crate::library::args::Blamed;
-use crate::library::gather::{gather, room_for};
+use crate::library::framework::args::Blamed;
+use crate::library::framework::gather::{gather, room_for};
 use crate::library::{Args, Builtin, Quick};
+use crate::runtime::limits::afford;
 use crate::value::access::{self, stored_len};
 use crate::value::{Dict, Fault, Heap, Result, Runtime, Set, Value};
 

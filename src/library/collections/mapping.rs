@@ -1,10 +1,10 @@
 //! Applying a function to every item.
 
 use super::known_len;
-use crate::engine::limits::{afford, poll};
-use crate::library::args::Blamed;
-use crate::library::gather::room_for;
+use crate::library::framework::args::Blamed;
+use crate::library::framework::gather::room_for;
 use crate::library::{Args, Builtin};
+use crate::runtime::limits::{afford, poll};
 use crate::value::{Result, Runtime, Value};
 
 pub static BUILTINS: &[Builtin] = &[

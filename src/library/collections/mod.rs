@@ -16,10 +16,10 @@ mod totals;
 
 pub use finding::CELLS_OR_ITEMS;
 
-use super::args::Blamed;
 use super::{Args, Topic};
-use crate::engine::limits::afford;
 use crate::engine::number::Num;
+use crate::library::framework::args::Blamed;
+use crate::runtime::limits::afford;
 use crate::value::access::stored_len;
 use crate::value::{Fault, Range, Result, Value};
 

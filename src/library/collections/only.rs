@@ -1,6 +1,6 @@
 //! The one item, or an error that shows why there is not just one.
 
-use crate::library::args::Blamed;
+use crate::library::framework::args::Blamed;
 use crate::library::{Args, Builtin};
 use crate::value::print::preview;
 use crate::value::{Fault, Result, Runtime, SetOrigin, Value};

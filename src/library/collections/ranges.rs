@@ -2,7 +2,7 @@
 
 use super::last_of;
 use crate::engine::number::Num;
-use crate::library::args::Blamed;
+use crate::library::framework::args::Blamed;
 use crate::library::{Args, Builtin};
 use crate::value::{Fault, Range, Result, Runtime, Value};
 

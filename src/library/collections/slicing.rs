@@ -2,8 +2,8 @@
 
 use super::{known_len, positive};
 use crate::engine::number::Num;
-use crate::library::args::Blamed;
-use crate::library::gather::{gather, listed};
+use crate::library::framework::args::Blamed;
+use crate::library::framework::gather::{gather, listed};
 use crate::library::{Args, Builtin};
 use crate::value::arithmetic::product;
 use crate::value::{Flow, Items, Range, Result, Rows, Runtime, Value};

@@ -2,7 +2,7 @@
 
 use super::last_of;
 use crate::engine::number::Num;
-use crate::library::args::Blamed;
+use crate::library::framework::args::Blamed;
 use crate::library::{Args, Builtin, Fold, Quick};
 use crate::value::arithmetic::{self, add, multiply};
 use crate::value::{Fault, Flow, Range, Result, Runtime, Value};

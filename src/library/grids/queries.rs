@@ -4,13 +4,13 @@ use std::rc::Rc;
 
 use super::first_is_grid;
 use crate::engine::groups::Groups;
-use crate::engine::limits::poll;
-use crate::library::args::Blamed;
+use crate::library::framework::args::Blamed;
+use crate::library::framework::item_test::ItemTest;
 use crate::library::points::coordinates::flat_and_whole;
 use crate::library::points::directions::steps;
 use crate::library::search::sets_of;
-use crate::library::what::What;
 use crate::library::{Args, Builtin, Quick};
+use crate::runtime::limits::poll;
 use crate::value::print::preview;
 use crate::value::{Fault, Flow, Grid, Result, Runtime, Set, SetOrigin, Value, equal};
 
@@ -94,7 +94,7 @@ fn each_match(
     mut visit: impl FnMut(Value) -> Result<Flow>,
 ) -> Result<()> {
     let grid = args.grid(0)?;
-    let what = args.has(1).then(|| What::in_grid(args, 1, grid));
+    let what = args.has(1).then(|| ItemTest::in_grid(args, 1, grid));
     // Grids hold long runs of one character, and only a function could judge them differently.
     let remembers = !args[1].is_function();
     let (mut last, mut matches) = (None, true);

@@ -6,9 +6,9 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::Span;
-use crate::engine::limits::{afford, poll};
-use crate::library::args::Blamed;
+use crate::library::framework::args::Blamed;
 use crate::library::{Args, Builtin};
+use crate::runtime::limits::{afford, poll};
 use crate::value::{Fault, Grid, GridOrigin, Result, Value};
 
 pub(super) static BUILTINS: &[Builtin] = &[

@@ -1,11 +1,11 @@
 //! New grids made from old ones.
 
 use super::first_is_grid;
-use crate::engine::limits::{afford, poll};
-use crate::library::args::Blamed;
+use crate::library::framework::args::Blamed;
 use crate::library::points::coordinates::axis;
 use crate::library::points::transforms::quarter_turns;
 use crate::library::{Args, Builtin};
+use crate::runtime::limits::{afford, poll};
 use crate::value::{Grid, Result, Runtime, Value};
 
 pub(super) static BUILTINS: &[Builtin] = &[

@@ -4,7 +4,7 @@ use super::at_least;
 use crate::engine::modular::{self, Congruence};
 use crate::engine::number::Num;
 use crate::engine::primes;
-use crate::library::args::Blamed;
+use crate::library::framework::args::Blamed;
 use crate::library::{Args, Builtin};
 use crate::value::arithmetic::{limited, product};
 use crate::value::{Fault, Result, Runtime, Value};

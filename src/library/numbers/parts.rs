@@ -4,10 +4,10 @@ use dashu_base::{SquareRoot, UnsignedAbs};
 use dashu_int::IBig;
 
 use super::at_least;
-use crate::engine::limits::poll;
 use crate::engine::number::Num;
-use crate::library::gather::gather;
+use crate::library::framework::gather::gather;
 use crate::library::{Args, Builtin, Quick};
+use crate::runtime::limits::poll;
 use crate::value::{Result, Value};
 
 pub static BUILTINS: &[Builtin] = &[

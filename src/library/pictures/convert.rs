@@ -3,12 +3,12 @@
 use std::rc::Rc;
 
 use super::{PictureValue, search, walk};
-use crate::engine::limits::poll;
-use crate::engine::stack::deeper;
 use crate::library::points::coordinates::{flat_and_whole, points};
 use crate::library::search::SearchValue;
 use crate::library::walks::WalkValue;
 use crate::picture::{Colour, Frame, Ground, Ink, InkId, Picture, Recorder, Shape, Spot, Window};
+use crate::runtime::limits::poll;
+use crate::runtime::stack::deeper;
 use crate::value::print::{display, shortened};
 use crate::value::{Fault, Grid, Result, Value};
 

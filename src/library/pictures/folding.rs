@@ -4,7 +4,7 @@ use super::convert::{lay_dots, spots};
 use crate::engine::fold;
 use crate::engine::number::Num;
 use crate::library::Args;
-use crate::library::args::Blamed;
+use crate::library::framework::args::Blamed;
 use crate::library::points::coordinates::AXES;
 use crate::library::points::folding::{creases, fold};
 use crate::picture::{Crease, Frame, Ground, Picture, Recorder, Spot, Window, counted};

@@ -10,10 +10,10 @@ use std::rc::Rc;
 pub use convert::picture_of;
 use convert::{spot, spots};
 
-use super::args::Blamed;
 use super::{Args, Builtin, Topic};
-use crate::engine::limits::MAX_PICTURE_CELLS;
+use crate::library::framework::args::Blamed;
 use crate::picture::{Colour, Frame, Picture, Window, counted, text};
+use crate::runtime::limits::MAX_PICTURE_CELLS;
 use crate::value::{Fault, Opaque, Result, Value};
 
 pub static TOPIC: Topic = Topic {

@@ -1,11 +1,11 @@
 //! A search over points: the front spreading, and then the best path.
 
 use super::convert::spot;
-use crate::engine::limits::poll;
 use crate::engine::number::Num;
 use crate::engine::search::Node;
 use crate::library::search::SearchValue;
 use crate::picture::{Colour, Frame, Ground, Ink, Recorder, Shape, Spot, Window, counted};
+use crate::runtime::limits::poll;
 use crate::value::{Fault, Result, Value};
 
 /// The best path is drawn in about a quarter as many frames as the front took.

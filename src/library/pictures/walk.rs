@@ -3,10 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use super::convert::lay_grid;
-use crate::engine::limits::poll;
 use crate::engine::walk::{Cell, State, Trace};
 use crate::library::walks::{WalkValue, route_mark};
 use crate::picture::{Colour, Direction, Frame, Ink, InkId, Recorder, Shape, Spot, counted};
+use crate::runtime::limits::poll;
 use crate::value::Result;
 
 /// A longer walk takes several steps in each frame.

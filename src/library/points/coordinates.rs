@@ -2,8 +2,8 @@
 
 use smallvec::SmallVec;
 
-use crate::engine::limits::poll;
 use crate::engine::number::Num;
+use crate::runtime::limits::poll;
 use crate::value::{Fault, Items, Result, Set, Value};
 
 pub const AXES: [&str; 4] = ["x", "y", "z", "w"];

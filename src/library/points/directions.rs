@@ -3,10 +3,10 @@
 use smallvec::SmallVec;
 
 use super::coordinates::{coordinates, flat, point_of};
-use crate::engine::limits::{afford, poll};
 use crate::engine::number::Num;
-use crate::library::args::Blamed;
+use crate::library::framework::args::Blamed;
 use crate::library::{Args, Builtin, Quick};
+use crate::runtime::limits::{afford, poll};
 use crate::value::{Result, Value};
 
 pub(super) static BUILTINS: &[Builtin] = &[

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use super::coordinates::{flat_and_whole, points};
-use crate::engine::limits::{MAX_PICTURE_CELLS, afford, poll};
 use crate::engine::number::Num;
 use crate::engine::ocr::{self, Unreadable};
-use crate::library::args::Blamed;
+use crate::library::framework::args::Blamed;
 use crate::library::{Args, Builtin};
+use crate::runtime::limits::{MAX_PICTURE_CELLS, afford, poll};
 use crate::value::{Fault, Result, Value};
 
 pub(super) static BUILTINS: &[Builtin] = &[

@@ -2,7 +2,7 @@
 
 use super::coordinates::{axis, coordinates_with, map_points, point_of};
 use crate::engine::fold::{Crease, FlatCreases, fold_point};
-use crate::library::args::Blamed;
+use crate::library::framework::args::Blamed;
 use crate::library::{Args, Builtin};
 use crate::value::{Fault, Result, Set, Value};
 

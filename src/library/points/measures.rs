@@ -3,11 +3,11 @@
 use super::coordinates::{Coordinates, coordinates, coordinates_like, flat, point_of, points};
 use super::directions::neighbors;
 use crate::engine::groups::Groups;
-use crate::engine::limits::{afford, poll};
 use crate::engine::number::Num;
-use crate::library::args::Blamed;
+use crate::library::framework::args::Blamed;
 use crate::library::search::sets_of;
 use crate::library::{Args, Builtin, Quick};
+use crate::runtime::limits::{afford, poll};
 use crate::value::arithmetic::{limited, product};
 use crate::value::{Fault, Result, Set, Value};
 

@@ -5,7 +5,7 @@ use super::coordinates::{
 };
 use super::directions::turned;
 use crate::engine::number::Num;
-use crate::library::args::Blamed;
+use crate::library::framework::args::Blamed;
 use crate::library::{Args, Builtin};
 use crate::value::{Fault, Result, Value};
 

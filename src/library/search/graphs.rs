@@ -2,10 +2,10 @@
 
 use super::next::Next;
 use crate::engine::groups::Groups;
-use crate::engine::limits::poll;
 use crate::engine::search::{self, Ordering};
-use crate::library::args::Blamed;
+use crate::library::framework::args::Blamed;
 use crate::library::{Args, Builtin};
+use crate::runtime::limits::poll;
 use crate::value::print::preview;
 use crate::value::{Dict, Fault, Result, Runtime, Set, Table, Value};
 
@@ -15,14 +15,14 @@ pub(super) static BUILTINS: &[Builtin] = &[
         .example("graph([(1, 2), (2, 3)])", "{1: {2}, 2: {1, 3}, 3: {2}}"),
     Builtin::calling("components(nodes, next)", components)
         .doc(
-            "The connected sets of nodes, with edges taken both ways. What `next` gives outside \
+            "The connected sets of nodes, with edges taken both ways. ItemTest `next` gives outside \
              `nodes` is ignored, and a dict's nodes are its keys.",
         )
         .example("components(1..=4, {1: [3], 4: [3]})", "[{1, 3, 4}, {2}]"),
     Builtin::calling("toposort(nodes, next)", toposort)
         .doc(
             "The nodes with each before its `next`, always taking the earliest that is ready. A \
-             cycle is an error that shows it. What `next` gives outside `nodes` is ignored, and a \
+             cycle is an error that shows it. ItemTest `next` gives outside `nodes` is ignored, and a \
              dict's nodes are its keys.",
         )
         .example("toposort([1, 2, 3], {3: [1]})", "[2, 3, 1]"),

@@ -1,8 +1,8 @@
 //! The `next` of a search or a graph: a function or a dict that tells where a state leads.
 
-use crate::engine::limits::{afford, poll};
 use crate::library::Args;
-use crate::library::args::Blamed;
+use crate::library::framework::args::Blamed;
+use crate::runtime::limits::{afford, poll};
 use crate::value::{Fault, Result, Runtime, Value};
 
 /// Where every function of this topic has it.

@@ -1,10 +1,10 @@
 //! `bfs`, `dijkstra`, and what can be asked of a finished search.
 
 use super::space::States;
-use crate::engine::limits::poll;
 use crate::engine::search::{self, BestWays, Node, Search};
-use crate::library::kept::Kept;
+use crate::library::framework::cached::Cached;
 use crate::library::{Args, Builtin};
+use crate::runtime::limits::poll;
 use crate::value::{Dict, Fault, Opaque, Result, Runtime, Set, Table, Value};
 
 /// A script in which `s` is a search with two best ways, followed by its last line.
@@ -56,9 +56,9 @@ pub struct SearchValue {
     states: Set,
     search: Search,
     has_goal: bool,
-    path: Kept,
-    costs: Kept,
-    on_best_paths: Kept,
+    path: Cached,
+    costs: Cached,
+    on_best_paths: Cached,
 }
 
 impl Opaque for SearchValue {
@@ -112,9 +112,9 @@ fn run(args: &mut Args, runtime: &mut dyn Runtime, priced: bool) -> Result<Value
         states: states.seen,
         search,
         has_goal: args.has(2),
-        path: Kept::default(),
-        costs: Kept::default(),
-        on_best_paths: Kept::default(),
+        path: Cached::default(),
+        costs: Cached::default(),
+        on_best_paths: Cached::default(),
     }))
 }
 

@@ -1,10 +1,10 @@
 //! Skipping through long sequences: of states that repeat, and of ints in order.
 
 use crate::engine::cycle::{self, Cycle};
-use crate::engine::limits::poll;
 use crate::engine::number::Num;
-use crate::library::args::Blamed;
+use crate::library::framework::args::Blamed;
 use crate::library::{Args, Builtin};
+use crate::runtime::limits::poll;
 use crate::value::arithmetic::limited;
 use crate::value::{Fault, Record, Result, Runtime, Value, equal};
 

@@ -4,8 +4,8 @@ use super::next::Next;
 use crate::engine::number::Num;
 use crate::engine::search::{Node, Space};
 use crate::library::Args;
-use crate::library::args::Blamed;
-use crate::library::what::What;
+use crate::library::framework::args::Blamed;
+use crate::library::framework::item_test::ItemTest;
 use crate::value::{Fault, Result, Runtime, Set, Value};
 
 /// Where `bfs` and `dijkstra` have these parameters.
@@ -17,7 +17,7 @@ pub(super) struct States<'a> {
     /// A state's position is its node.
     pub seen: Set,
     next: Next,
-    goal: Option<What>,
+    goal: Option<ItemTest>,
     estimate: Option<Value>,
     runtime: &'a mut dyn Runtime,
 }
@@ -38,7 +38,7 @@ impl<'a> States<'a> {
         Ok(States {
             seen: Set::of(args.vec(STARTS)?).blame(STARTS)?,
             next: Next::new(args)?,
-            goal: args.has(GOAL).then(|| What::lenient(args, GOAL)),
+            goal: args.has(GOAL).then(|| ItemTest::lenient(args, GOAL)),
             estimate: has_estimate.then(|| args.function(ESTIMATE)).transpose()?,
             runtime,
         })

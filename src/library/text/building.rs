@@ -1,7 +1,7 @@
 //! Making texts from other values and other texts.
 
-use crate::engine::limits::afford;
 use crate::library::{Args, Builtin, Quick};
+use crate::runtime::limits::afford;
 use crate::value::print::{display, write_display};
 use crate::value::{Result, Runtime, Value};
 

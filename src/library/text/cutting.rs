@@ -1,6 +1,6 @@
 //! Cutting a text into pieces, which keep their place in the input.
 
-use crate::library::gather::gather;
+use crate::library::framework::gather::gather;
 use crate::library::{Args, Builtin};
 use crate::value::{Fault, Result, Value};
 

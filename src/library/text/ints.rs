@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use crate::engine::limits::poll;
-use crate::library::args::Blamed;
+use crate::library::framework::args::Blamed;
 use crate::library::{Args, Builtin, Quick};
+use crate::runtime::limits::poll;
 use crate::value::arithmetic::spelt;
 use crate::value::{Fault, Result, Value};
 

@@ -3,11 +3,11 @@
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use crate::engine::limits::{MAX_NESTING, poll};
 use crate::engine::number::Num;
-use crate::engine::stack::deeper;
-use crate::library::args::Blamed;
+use crate::library::framework::args::Blamed;
 use crate::library::{Args, Builtin};
+use crate::runtime::limits::{MAX_NESTING, poll};
+use crate::runtime::stack::deeper;
 use crate::value::arithmetic::{limited, power, product, spelt};
 use crate::value::{Dict, Fault, FieldName, Range, Record, Result, Set, Value};
 

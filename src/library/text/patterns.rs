@@ -6,8 +6,8 @@ use std::rc::Rc;
 use regex::Regex;
 use rustc_hash::FxHashMap;
 
-use crate::library::args::Blamed;
-use crate::library::gather::gather;
+use crate::library::framework::args::Blamed;
+use crate::library::framework::gather::gather;
 use crate::library::{Args, Builtin, Quick};
 use crate::value::{Fault, Result, Value};
 

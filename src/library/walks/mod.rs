@@ -5,8 +5,8 @@ mod rules;
 
 pub use object::{WalkValue, route_mark};
 
-use super::args::Blamed;
 use super::{Args, Builtin, Topic};
+use crate::library::framework::args::Blamed;
 use crate::value::{Result, Value};
 
 pub static TOPIC: Topic = Topic {

@@ -3,12 +3,12 @@
 use std::rc::Rc;
 
 use super::rules::{Kinds, heading};
-use crate::engine::limits::poll;
 use crate::engine::walk::{Board, Cell, Heading, State, Trace, Trouble, Walk};
 use crate::library::Args;
-use crate::library::args::Blamed;
-use crate::library::kept::Kept;
+use crate::library::framework::args::Blamed;
+use crate::library::framework::cached::Cached;
 use crate::library::points::coordinates::{flat_and_whole, point_of};
+use crate::runtime::limits::poll;
 use crate::value::print::display;
 use crate::value::{Fault, Grid, Opaque, Result, Runtime, Set, Value};
 
@@ -23,8 +23,8 @@ struct Setting {
 pub struct WalkValue {
     setting: Rc<Setting>,
     walk: Walk,
-    visited: Kept,
-    path: Kept,
+    visited: Cached,
+    path: Cached,
 }
 
 impl Opaque for WalkValue {
@@ -83,7 +83,7 @@ pub fn route_mark(before: Option<char>, [dx, dy]: &Heading) -> char {
 
 impl WalkValue {
     fn new(setting: Rc<Setting>, walk: Walk) -> WalkValue {
-        WalkValue { setting, walk, visited: Kept::default(), path: Kept::default() }
+        WalkValue { setting, walk, visited: Cached::default(), path: Cached::default() }
     }
 
     pub(super) fn start(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {

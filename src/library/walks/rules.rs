@@ -1,12 +1,12 @@
 //! Turning a script's `ahead` and `on` into the engine's table.
 
-use crate::engine::limits::poll;
 use crate::engine::walk::{
     Answer, Heading, Kind, MAX_HEADINGS, PLAIN, Rules, TooManyHeadings, When,
 };
 use crate::library::Args;
-use crate::library::args::Blamed;
+use crate::library::framework::args::Blamed;
 use crate::library::points::coordinates::{flat_and_whole, point_of};
+use crate::runtime::limits::poll;
 use crate::value::{Dict, Fault, Grid, Result, Runtime, Table, Value};
 
 /// Where `walk` has these parameters.

@@ -18,7 +18,7 @@ use super::ast::Name;
 use super::grammar::{self, Rule};
 use super::mistakes;
 use crate::diagnostic::{Diagnostic, Source, Span};
-use crate::engine::limits::{MAX_CHAIN, MAX_NESTING};
+use crate::runtime::limits::{MAX_CHAIN, MAX_NESTING};
 
 pub use number::read_number;
 

@@ -4,8 +4,8 @@ use dashu_int::{IBig, UBig};
 
 use super::Built;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::engine::limits::MAX_NUMBER_BITS;
 use crate::engine::number::{Num, has_too_many_digits};
+use crate::runtime::limits::MAX_NUMBER_BITS;
 use crate::syntax::mistakes::quote;
 
 pub fn read_number(span: &Span) -> Built<Num> {

@@ -5,7 +5,7 @@ use std::iter::Peekable;
 use super::{Builder, Built, Pair, Pairs, check_chain, first_inside};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::engine::number::Num;
-use crate::engine::stack::deeper;
+use crate::runtime::stack::deeper;
 use crate::syntax::ast::{BinaryOp, CompareOp, Expr, ExprKind, Literal};
 use crate::syntax::grammar::Rule;
 use crate::syntax::mistakes::{self, quote};

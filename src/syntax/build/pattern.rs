@@ -3,7 +3,7 @@
 use super::brackets::unnamed_field;
 use super::{Builder, Built, Pair, check_distinct, next};
 use crate::diagnostic::Diagnostic;
-use crate::engine::stack::deeper;
+use crate::runtime::stack::deeper;
 use crate::syntax::ast::{Name, Pattern, PatternKind};
 use crate::syntax::grammar::Rule;
 

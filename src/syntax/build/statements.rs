@@ -3,7 +3,7 @@
 use super::operators::binary_op;
 use super::{Builder, Built, Pair, first_inside, next, next_if};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::engine::stack::deeper;
+use crate::runtime::stack::deeper;
 use crate::syntax::ast::{Block, Expr, ExprKind, FnDecl, Param, Stmt, StmtKind};
 use crate::syntax::grammar::{self, Rule};
 

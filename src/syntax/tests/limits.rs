@@ -1,7 +1,7 @@
 //! Each limit, at its value and just past it.
 
 use super::{parsed, refusal};
-use crate::engine::limits::{MAX_CHAIN, MAX_NESTING, MAX_NUMBER_BITS};
+use crate::runtime::limits::{MAX_CHAIN, MAX_NESTING, MAX_NUMBER_BITS};
 
 /// What goes before a nest, opens a level, lies at the heart, closes a level, and goes after.
 const NESTS: [[&str; 5]; 16] = [

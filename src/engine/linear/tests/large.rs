@@ -7,10 +7,10 @@ use proptest::proptest;
 use super::{
     config, domain, dot, form, found, int, minimize, nat, nums, outcome, power_of_ten, rule,
 };
-use crate::engine::limits::Halt;
 use crate::engine::linear::Relation::{AtMost, Equal};
 use crate::engine::linear::{Constraint, Goal, Outcome, Problem, Unknown, determinant, solve};
 use crate::engine::number::Num;
+use crate::runtime::limits::Halt;
 
 fn near_ten_to_the_30(offsets: &[i64]) -> Vec<Num> {
     offsets.iter().map(|offset| &power_of_ten(30) + &Num::Small(*offset)).collect()

@@ -1,0 +1,437 @@
+//! Fitting a value to a pattern, and saying why it does not fit.
+
+pub mod template;
+
+use std::rc::Rc;
+use std::slice::from_ref;
+
+use self::template::{Strictness, Template};
+use super::machine::Unwind;
+use super::operand::NOWHERE;
+use super::variables::Slot;
+use super::{Builder, Eval, Frame, Machine};
+use crate::diagnostic::Span;
+use crate::ir::{Pattern, PatternKind};
+use crate::value::{Fault, FieldName, Value, access, equal, same_inline};
+
+pub struct Matcher {
+    shape: Shape,
+    /// The `Value::leading_word` of all that fits, if a literal settles it.
+    pub leading: Option<u64>,
+    /// For a sequence of nothing but local names and `_`, which is `NOWHERE`.
+    plain_slots: Option<Box<[usize]>>,
+    is_template: bool,
+    span: Span,
+}
+
+enum Shape {
+    Local(usize),
+    Bind(Slot),
+    Ignore,
+    Literal(Value),
+    Either(Box<[Matcher]>),
+    Sequence(Box<[Matcher]>),
+    /// With the index of the pattern that takes the rest.
+    WithRest(Box<[Matcher]>, usize),
+    Record(Box<[(FieldName, Matcher)]>),
+    Template(Box<Template>),
+}
+
+impl Builder<'_> {
+    pub(super) fn matcher(&self, pattern: &Pattern) -> Matcher {
+        let all = |patterns: &[Pattern]| patterns.iter().map(|inner| self.matcher(inner)).collect();
+        let shape = match &pattern.kind {
+            PatternKind::Ignore => Shape::Ignore,
+            PatternKind::Bind(var) => match self.slot(*var) {
+                Slot::Local(slot) => Shape::Local(slot),
+                slot => Shape::Bind(slot),
+            },
+            PatternKind::Literal(value) => Shape::Literal(value.clone()),
+            PatternKind::Either(options) => {
+                let flat = |option: &Pattern| match self.matcher(option) {
+                    Matcher { shape: Shape::Either(inner), .. } => inner.into_vec(),
+                    single => vec![single],
+                };
+                Shape::Either(options.iter().flat_map(flat).collect())
+            }
+            PatternKind::Sequence { items, rest: None } => Shape::Sequence(all(items)),
+            PatternKind::Sequence { items, rest: Some(rest) } => Shape::WithRest(all(items), *rest),
+            PatternKind::Record(fields) => Shape::Record(
+                fields.iter().map(|(name, field)| (*name, self.matcher(field))).collect(),
+            ),
+            PatternKind::Template(pieces, holes) => {
+                let slots = holes.iter().map(|var| var.map(|var| self.slot(var))).collect();
+                Shape::Template(Box::new(Template::new(pieces, slots, &pattern.span)))
+            }
+        };
+        let first = match &shape {
+            Shape::Sequence(items) | Shape::WithRest(items, _) => {
+                items.first().map(|item| &item.shape)
+            }
+            other => Some(other),
+        };
+        let leading =
+            if let Some(Shape::Literal(literal)) = first { literal.leading_word() } else { None };
+        let plain_slots = if let Shape::Sequence(items) = &shape {
+            items.iter().map(Matcher::plain_slot).collect()
+        } else {
+            None
+        };
+        Matcher {
+            shape,
+            leading,
+            plain_slots,
+            is_template: pattern.is_template(),
+            span: pattern.span.clone(),
+        }
+    }
+}
+
+impl Matcher {
+    /// The slot, if the pattern is one local name.
+    #[inline(always)]
+    pub fn local(&self) -> Option<usize> {
+        if let Shape::Local(slot) = self.shape { Some(slot) } else { None }
+    }
+
+    #[inline(always)]
+    pub fn is_pair(&self) -> bool {
+        matches!(&self.shape, Shape::Sequence(items) if items.len() == 2)
+    }
+
+    /// The slot of a local name, or `NOWHERE` for `_`.
+    pub fn plain_slot(&self) -> Option<usize> {
+        if let Shape::Ignore = self.shape { Some(NOWHERE) } else { self.local() }
+    }
+
+    #[inline(always)]
+    pub fn is_template(&self) -> bool {
+        self.is_template
+    }
+
+    /// The templates that it is, or is a choice of.
+    pub fn templates(&self) -> impl Iterator<Item = &Template> + Clone {
+        let options =
+            if let Shape::Either(options) = &self.shape { options } else { from_ref(self) };
+        options.iter().filter_map(|option| {
+            if let Shape::Template(template) = &option.shape { Some(&**template) } else { None }
+        })
+    }
+
+    /// False only if a value with this leading word cannot fit.
+    #[inline(always)]
+    pub fn may_lead_with(&self, word: Option<u64>) -> bool {
+        self.leading.zip(word).is_none_or(|(wanted, word)| wanted == word)
+    }
+
+    /// As an arm of `match` tries it.
+    #[inline(always)]
+    pub fn fits(&self, m: &mut Machine, f: &mut Frame, value: &Value) -> Eval<bool> {
+        match &self.shape {
+            Shape::Literal(wanted) => {
+                equal(value, wanted).map_err(|fault| m.fail(fault, &self.span))
+            }
+            Shape::Ignore => Ok(true),
+            _ if self.plain_slots.is_some() => Ok(self.fits_plainly(f, value)),
+            _ => self.fit(m, f, value, Strictness::Exact),
+        }
+    }
+
+    /// As `let` and `for` do it: a value that does not fit is an error.
+    #[inline(always)]
+    pub fn bind(&self, m: &mut Machine, f: &mut Frame, value: Value) -> Eval<()> {
+        match (&self.shape, &value) {
+            (Shape::Local(slot), _) => f[*slot].set(value),
+            (Shape::Sequence(items), &Value::Point(point))
+                if let [
+                    Matcher { shape: Shape::Local(x), .. },
+                    Matcher { shape: Shape::Local(y), .. },
+                ] = **items =>
+            {
+                std::mem::forget(value);
+                f[x].set(Value::Int(point.x()));
+                f[y].set(Value::Int(point.y()));
+            }
+            _ => return self.bind_otherwise(m, f, value),
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn bind_otherwise(&self, m: &mut Machine, f: &mut Frame, value: Value) -> Eval<()> {
+        let bound = self.bind_borrowed(m, f, &value);
+        value.discard();
+        bound
+    }
+
+    /// `bind` for a value that stays where it is.
+    #[inline(always)]
+    pub fn bind_borrowed(&self, m: &mut Machine, f: &mut Frame, value: &Value) -> Eval<()> {
+        if self.fits_plainly(f, value) || self.fit(m, f, value, Strictness::Forgiving)? {
+            return Ok(());
+        }
+        Err(self.misfit(m, f, value))
+    }
+
+    /// `bind` for the tuple or list that `make` would give.
+    #[inline(always)]
+    pub fn bind_row(
+        &self,
+        m: &mut Machine,
+        f: &mut Frame,
+        row: &[Value],
+        make: fn(&[Value]) -> Value,
+    ) -> Eval<()> {
+        match &self.shape {
+            Shape::Sequence(patterns)
+                if patterns.len() == row.len()
+                    && fit_all(patterns, m, f, row, Strictness::Forgiving)? =>
+            {
+                Ok(())
+            }
+            _ => self.bind_otherwise(m, f, make(row)),
+        }
+    }
+
+    /// Binds a sequence of plain names, if that is what the pattern is and the value fits it.
+    #[inline(always)]
+    fn fits_plainly(&self, f: &mut Frame, value: &Value) -> bool {
+        let Some(slots) = &self.plain_slots else { return false };
+        let mut set = |slot: usize, item: &Value| {
+            if let Some(slot) = f.get_mut(slot) {
+                slot.set(item.clone());
+            }
+        };
+        if let (&[x, y], Value::Point(point)) = (&**slots, value) {
+            set(x, &Value::Int(point.x()));
+            set(y, &Value::Int(point.y()));
+            return true;
+        }
+        let Some(items) = value.as_seq().filter(|items| items.len() == slots.len()) else {
+            return false;
+        };
+        slots.iter().zip(items.iter()).for_each(|(&slot, item)| set(slot, item));
+        true
+    }
+
+    /// `bind` for a pair that has not been made.
+    #[inline(always)]
+    pub fn bind_pair(
+        &self,
+        m: &mut Machine,
+        f: &mut Frame,
+        first: Value,
+        second: Value,
+    ) -> Eval<()> {
+        match &self.shape {
+            Shape::Sequence(items) if let [a, b] = &**items => {
+                a.bind(m, f, first)?;
+                b.bind(m, f, second)
+            }
+            _ => self.bind_otherwise(m, f, Value::pair(first, second)),
+        }
+    }
+
+    fn fit(
+        &self,
+        m: &mut Machine,
+        f: &mut Frame,
+        value: &Value,
+        strictness: Strictness,
+    ) -> Eval<bool> {
+        match &self.shape {
+            Shape::Local(slot) => f[*slot].set(value.clone()),
+            Shape::Bind(slot) => slot.declare(m, f, value.clone()),
+            Shape::Ignore => {}
+            Shape::Literal(wanted) => {
+                return equal(value, wanted).map_err(|fault| m.fail(fault, &self.span));
+            }
+            Shape::Template(template) => return template.fit(m, f, value, strictness),
+            Shape::Sequence(patterns) => {
+                return match value.as_seq() {
+                    Some(items) if items.len() == patterns.len() => {
+                        fit_all(patterns, m, f, &items, strictness)
+                    }
+                    _ => Ok(false),
+                };
+            }
+            Shape::WithRest(patterns, rest) => {
+                return fit_around(patterns, *rest, m, f, value, strictness);
+            }
+            Shape::Either(options) => {
+                for option in options {
+                    if option.fit(m, f, value, strictness)? {
+                        return Ok(true);
+                    }
+                }
+                return Ok(false);
+            }
+            Shape::Record(fields) => {
+                for (name, pattern) in fields {
+                    let field = field_of(value, *name);
+                    if !field.map_or(Ok(false), |field| pattern.fit(m, f, &field, strictness))? {
+                        return Ok(false);
+                    }
+                }
+            }
+        }
+        Ok(true)
+    }
+
+    /// Raises the error for the innermost part of the pattern that `value` does not fit.
+    #[cold]
+    fn misfit(&self, m: &mut Machine, f: &mut Frame, value: &Value) -> Unwind {
+        let mut parts: Vec<(&Matcher, Value)> = Vec::new();
+        let wanted = match (&self.shape, value.as_seq()) {
+            (Shape::Template(template), _) if value.is_text() => {
+                return m.raise(template.mismatch(value));
+            }
+            (Shape::Template(_), _) => "a text to read with this template".into(),
+            (Shape::Sequence(patterns), Some(items)) if items.len() == patterns.len() => {
+                parts.extend(patterns.iter().zip(items.iter().cloned()));
+                String::new()
+            }
+            (Shape::WithRest(patterns, rest), Some(items)) if items.len() + 1 >= patterns.len() => {
+                parts.extend(patterns[..*rest].iter().zip(items.iter().cloned()));
+                parts.extend(patterns[rest + 1..].iter().rev().zip(items.iter().rev().cloned()));
+                String::new()
+            }
+            (Shape::Sequence(patterns), _) => {
+                format!("a tuple or list of {}", count_of_items(patterns.len()))
+            }
+            (Shape::WithRest(patterns, _), _) => {
+                format!("a tuple or list of at least {}", count_of_items(patterns.len() - 1))
+            }
+            (Shape::Record(fields), _) => {
+                parts.extend(
+                    fields
+                        .iter()
+                        .filter_map(|(name, pattern)| Some((pattern, field_of(value, *name)?))),
+                );
+                let missing = fields.iter().find(|(name, _)| field_of(value, *name).is_none());
+                missing
+                    .map(|(name, _)| format!("a record with the field `{}`", name.as_str()))
+                    .unwrap_or_default()
+            }
+            _ => self.span.text().into(),
+        };
+        for (pattern, part) in parts {
+            match pattern.fit(m, f, &part, Strictness::Forgiving) {
+                Ok(true) => {}
+                Ok(false) => return pattern.misfit(m, f, &part),
+                Err(unwind) => return unwind,
+            }
+        }
+        m.fail(not_fitting(&wanted, value), &self.span)
+    }
+}
+
+fn count_of_items(count: usize) -> String {
+    if count == 1 { "1 item".into() } else { format!("{count} items") }
+}
+
+fn not_fitting(wanted: &str, value: &Value) -> Fault {
+    let Some(items) = value.as_seq() else {
+        let fault = Fault::expected(wanted, value);
+        return if value.is_text() {
+            fault.hint("`split`, `words`, `chars` or a template takes a text apart")
+        } else {
+            fault
+        };
+    };
+    let fault = Fault::new(format!(
+        "expected {wanted}, found {} with {}: {value:?}",
+        value.a_kind(),
+        count_of_items(items.len())
+    ));
+    match (items.first().and_then(Value::origin), items.last().and_then(Value::origin)) {
+        (Some(first), Some(last)) if Rc::ptr_eq(&first.source, &last.source) => {
+            fault.in_data(&first.to(last), "the items come from here")
+        }
+        _ => fault,
+    }
+}
+
+fn field_of(value: &Value, name: FieldName) -> Option<Value> {
+    match value {
+        Value::Record(record) => record.get(name).cloned(),
+        _ => access::coordinate(value, name).and_then(|axis| Some(value.as_seq()?[axis].clone())),
+    }
+}
+
+#[inline(always)]
+fn fit_all(
+    patterns: &[Matcher],
+    m: &mut Machine,
+    f: &mut Frame,
+    items: &[Value],
+    strictness: Strictness,
+) -> Eval<bool> {
+    for (pattern, item) in patterns.iter().zip(items) {
+        match (&pattern.shape, item) {
+            (Shape::Local(slot), _) => f[*slot].set(item.clone()),
+            (Shape::Literal(wanted), _) if let Some(same) = same_inline(item, wanted) => {
+                if !same {
+                    return Ok(false);
+                }
+            }
+            _ if pattern.fits_plainly(f, item) || pattern.fit(m, f, item, strictness)? => {}
+            _ => return Ok(false),
+        }
+    }
+    Ok(true)
+}
+
+#[inline(never)]
+fn fit_around(
+    patterns: &[Matcher],
+    rest: usize,
+    m: &mut Machine,
+    f: &mut Frame,
+    value: &Value,
+    strictness: Strictness,
+) -> Eval<bool> {
+    let Some(items) = value.as_seq().filter(|items| items.len() + 1 >= patterns.len()) else {
+        return Ok(false);
+    };
+    let rest_end = items.len() + 1 + rest - patterns.len();
+    let middle = || match value {
+        Value::List(list) => Rc::clone(list).slice(rest..rest_end),
+        _ => items[rest..rest_end].to_vec().into(),
+    };
+    Ok(fit_all(&patterns[..rest], m, f, &items, strictness)?
+        && fit_all(&patterns[rest + 1..], m, f, &items[rest_end..], strictness)?
+        && (matches!(patterns[rest].shape, Shape::Ignore)
+            || patterns[rest].fit(m, f, &middle(), strictness)?))
+}
+
+#[cold]
+pub fn no_arm_fits(
+    m: &mut Machine,
+    f: &mut Frame,
+    value: &Value,
+    arms: &mut dyn Iterator<Item = &Matcher>,
+    subject: &Span,
+) -> Unwind {
+    let fault =
+        Fault::new(format!("no arm of this `match` fits {}", value.describe())).about(value);
+    let mut error =
+        fault.into_diagnostic().at(subject).hint("a last arm `_ => …` takes whatever is left");
+    for arm in arms {
+        let mut fits = |strictness| matches!(arm.fit(m, f, value, strictness), Ok(true));
+        let differs_in_case = |wanted: &Value| {
+            wanted
+                .as_str()
+                .zip(value.as_str())
+                .is_some_and(|(a, b)| a.to_lowercase() == b.trim().to_lowercase())
+        };
+        let is_near = matches!(&arm.shape, Shape::Literal(wanted) if differs_in_case(wanted));
+        if (is_near || fits(Strictness::Forgiving)) && !fits(Strictness::Exact) {
+            error = error
+                .label(&arm.span, "this one nearly fits")
+                .hint("it differs only in letter case or spaces, which `match` does not ignore");
+            break;
+        }
+    }
+    m.raise(error)
+}

@@ -1,0 +1,269 @@
+//! Fitting a row of elements to a text by backtracking.
+//!
+//! Once it has backtracked a little, the search remembers each (element, byte, state) that it
+//! has been in and never goes on from one twice, which bounds it by template times text.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::Strictness;
+use super::elements::{Element, Run, START, State, is_space};
+use crate::runtime::limits::poll;
+use crate::runtime::stack::deeper;
+
+/// How many runs may fail before the search starts to remember.
+const FORGETFUL_FAILURES: usize = 16;
+
+/// Where a match must end.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    Text,
+    Line,
+}
+
+/// Of two failures the greater says more: the one that got further through the template, and then
+/// through the text.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Failure {
+    elements_passed: usize,
+    at: usize,
+    element: usize,
+    /// How many bytes of a literal did fit.
+    fitted: usize,
+}
+
+pub struct Search<'a> {
+    elements: &'a [Element],
+    pub text: &'a str,
+    ending: Ending,
+    strictness: Strictness,
+    /// Where the match ends, if there is one.
+    pub end: Option<usize>,
+    pub holes: SmallVec<[Range<usize>; 8]>,
+    furthest: Failure,
+    failures: usize,
+    /// A bit for each of 64 bytes, by element, state and block of bytes.
+    visited: FxHashMap<(usize, State, usize), u64>,
+}
+
+#[inline(always)]
+fn char_at(text: &str, at: usize) -> Option<char> {
+    match *text.as_bytes().get(at)? {
+        byte @ ..0x80 => Some(char::from(byte)),
+        _ => text.get(at..)?.chars().next(),
+    }
+}
+
+impl<'a> Search<'a> {
+    #[inline]
+    pub fn run(
+        elements: &'a [Element],
+        text: &'a str,
+        start: usize,
+        ending: Ending,
+        strictness: Strictness,
+    ) -> Self {
+        let mut search = Search {
+            elements,
+            text,
+            ending,
+            strictness,
+            end: None,
+            holes: SmallVec::new(),
+            furthest: Failure { elements_passed: 0, at: start, element: 0, fitted: 0 },
+            failures: 0,
+            visited: FxHashMap::default(),
+        };
+        search.from(0, start);
+        search
+    }
+
+    /// The furthest byte reached, and what was expected there.
+    pub fn stuck(&self) -> (usize, String) {
+        let Failure { at, element, fitted, .. } = self.furthest;
+        let expected = match self.elements.get(element) {
+            Some(Element::Literal(text)) => format!("{:?}", &text[fitted..]),
+            Some(Element::Run(run, _)) => run.description().into(),
+            None => "the end of the line".into(),
+        };
+        (at, expected)
+    }
+
+    #[inline(always)]
+    fn fail(&mut self, at: usize, element: usize, fitted: usize) -> bool {
+        self.furthest =
+            self.furthest.max(Failure { elements_passed: element, at, element, fitted });
+        false
+    }
+
+    /// A list that went wrong after some items got as far as whatever follows it.
+    #[cold]
+    fn fail_in_run(&mut self, at: usize, element: usize, has_items: bool) {
+        let gaps = self.elements[element + 1..]
+            .iter()
+            .take_while(|next| matches!(next, Element::Run(_, None)));
+        let elements_passed = if has_items { element + 1 + gaps.count() } else { element };
+        self.furthest = self.furthest.max(Failure { elements_passed, at, element, fitted: 0 });
+    }
+
+    /// Whether the elements from `index` on fit the text from byte `at`.
+    fn from(&mut self, mut index: usize, mut at: usize) -> bool {
+        let (run, hole) = loop {
+            match self.elements.get(index..).unwrap_or_default() {
+                [] => return self.finish(index, at),
+                [Element::Literal(literal), ..] => match self.literal_end(literal, at) {
+                    Ok(end) => at = end,
+                    Err((stuck, fitted)) => return self.fail(stuck, index, fitted),
+                },
+                // One space before a literal leaves nothing to choose.
+                [Element::Run(Run::Spaces, _), Element::Literal(_), ..]
+                    if matches!(self.text.as_bytes()[at..], [b' ', b'!'..=u8::MAX, ..]) =>
+                {
+                    at += 1;
+                }
+                [Element::Run(run, hole), ..] => break (*run, *hole),
+            }
+            index += 1;
+        };
+        if let Some(hole) = hole {
+            self.holes.truncate(hole);
+            self.holes.push(at..at);
+        }
+        let end = if index % 64 == 63 {
+            deeper(|| self.run_end(run, index, at))
+        } else {
+            self.run_end(run, index, at)
+        };
+        match (end, hole) {
+            (Some(end), Some(hole)) => self.holes[hole].end = end,
+            (None, _) => self.failures += 1,
+            _ => {}
+        }
+        end.is_some()
+    }
+
+    fn finish(&mut self, index: usize, at: usize) -> bool {
+        let end = at
+            + self.text.as_bytes()[at..]
+                .iter()
+                .take_while(|&&byte| is_space(char::from(byte)))
+                .count();
+        let fits = match self.text.as_bytes().get(end) {
+            None => self.ending == Ending::Line || at == end,
+            Some(&byte) => self.ending == Ending::Line && byte == b'\n',
+        };
+        self.end = fits.then_some(end);
+        fits || self.fail(end, index, 0)
+    }
+
+    /// Where a literal ends; or where it stops fitting, and how much of it did.
+    #[inline(always)]
+    fn literal_end(&self, literal: &str, mut at: usize) -> Result<usize, (usize, usize)> {
+        let rest = &self.text.as_bytes()[at..];
+        if rest.len() >= literal.len()
+            && literal.bytes().zip(rest).all(|(wanted, &byte)| wanted == byte)
+        {
+            return Ok(at + literal.len());
+        }
+        for (fitted, wanted) in literal.char_indices() {
+            let is_same = |&c: &char| {
+                c == wanted
+                    || self.strictness == Strictness::Forgiving
+                        && c.to_lowercase().eq(wanted.to_lowercase())
+            };
+            at += char_at(self.text, at).filter(is_same).ok_or((at, fitted))?.len_utf8();
+        }
+        Ok(at)
+    }
+
+    /// Where a run ends such that the rest fits too. The common runs each get their own loop.
+    #[inline(always)]
+    fn run_end(&mut self, run: Run, index: usize, start: usize) -> Option<usize> {
+        if self.failures > FORGETFUL_FAILURES {
+            return self.any_end(run, index, start, usize::MAX);
+        }
+        let (mut longest, stuck) = match run {
+            Run::Any => return self.any_end(run, index, start, usize::MAX),
+            Run::Int => self.longest(Run::Int, start),
+            Run::Point => self.longest(Run::Point, start),
+            Run::Ints => self.longest(Run::Ints, start),
+            Run::Spaces => self.longest(Run::Spaces, start),
+            Run::Word => self.longest(Run::Word, start),
+            _ => self.longest(run, start),
+        };
+        if longest != Some(stuck) {
+            self.fail_in_run(stuck, index, longest.is_some_and(|end| end > start));
+        }
+        // Spaces that a list or an int could take are left to the gap after it, which ends alike.
+        if let (Some(end), Run::Int | Run::Ints | Run::Point | Run::Words) = (&mut longest, run)
+            && let Some(Element::Run(_, None)) = self.elements.get(index + 1)
+        {
+            *end -= self.text.as_bytes()[start..*end]
+                .iter()
+                .rev()
+                .take_while(|&&byte| is_space(char::from(byte)))
+                .count();
+        }
+        if longest.is_some_and(|end| self.from(index + 1, end)) {
+            return longest;
+        }
+        self.any_end(run, index, start, longest?)
+    }
+
+    /// The last byte at which a run may end, and the byte at which it can take no more.
+    #[inline(always)]
+    fn longest(&self, run: Run, mut at: usize) -> (Option<usize>, usize) {
+        let (mut state, mut longest) = (START, None);
+        loop {
+            at += self.text.as_bytes()[at..]
+                .iter()
+                .take_while(|&&byte| run.goes_on(state, byte))
+                .count();
+            if run.may_end(state, &self.text.as_bytes()[at..]) {
+                longest = Some(at);
+            }
+            let Some(c) = char_at(self.text, at) else { break };
+            let Some(next) = run.step(state, c, self.strictness) else { break };
+            (state, at) = (next, at + c.len_utf8());
+        }
+        (longest, at)
+    }
+
+    /// Tries each end before `limit`: the shortest first for a plain hole, else the longest.
+    #[inline(never)]
+    fn any_end(&mut self, run: Run, index: usize, mut at: usize, limit: usize) -> Option<usize> {
+        let mut ends = Vec::new();
+        let mut state = START;
+        poll().ok()?;
+        while at < limit && self.is_new(index, state, at) {
+            let may_end = run.may_end(state, &self.text.as_bytes()[at..]);
+            if may_end && run != Run::Any {
+                ends.push(at);
+            } else if may_end && self.from(index + 1, at) {
+                return Some(at);
+            }
+            let Some((c, next)) = char_at(self.text, at)
+                .and_then(|c| Some((c, run.step(state, c, self.strictness)?)))
+            else {
+                if !may_end {
+                    self.fail_in_run(at, index, ends.len() > 1);
+                }
+                break;
+            };
+            (state, at) = (next, at + c.len_utf8());
+        }
+        ends.into_iter().rev().find(|&end| self.from(index + 1, end))
+    }
+
+    #[inline(always)]
+    fn is_new(&mut self, index: usize, state: State, at: usize) -> bool {
+        if self.failures <= FORGETFUL_FAILURES {
+            return true;
+        }
+        let (block, bit) =
+            (self.visited.entry((index, state, at / 64)).or_default(), 1 << (at % 64));
+        std::mem::replace(block, *block | bit) & bit == 0
+    }
+}

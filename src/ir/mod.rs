@@ -1,0 +1,8 @@
+//! The resolved tree that the stages after `resolve` share, and the one way to walk it.
+
+mod tables;
+mod tree;
+mod walk;
+
+pub use tables::*;
+pub use tree::*;

@@ -1,0 +1,27 @@
+//! An answer that is slow to build, and that a script may ask for inside a loop.
+
+use std::cell::{Cell, OnceCell};
+
+use crate::value::{Result, Value};
+
+/// Keeps the answer only from the second request on: the first caller, usually the only one,
+/// gets a value that nothing else holds and can change it without a copy.
+#[derive(Default)]
+pub struct Cached {
+    asked: Cell<bool>,
+    answer: OnceCell<Value>,
+}
+
+impl Cached {
+    pub fn get(&self, build: impl FnOnce() -> Result<Value>) -> Result<Value> {
+        if let Some(answer) = self.answer.get() {
+            return Ok(answer.clone());
+        }
+        let answer = build()?;
+        Ok(if self.asked.replace(true) {
+            self.answer.get_or_init(|| answer).clone()
+        } else {
+            answer
+        })
+    }
+}

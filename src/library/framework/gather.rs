@@ -1,0 +1,35 @@
+//! Building lists whose length a script controls.
+
+use crate::runtime::limits::{afford, poll};
+use crate::value::{Items, Result, Value};
+
+/// An empty vector with room for `len` things, if the memory limit allows it.
+#[inline]
+pub fn room_for<T>(len: usize) -> Result<Vec<T>> {
+    afford::<T>(len)?;
+    Ok(Vec::with_capacity(len))
+}
+
+/// The list of these items, which are about `len`; 0 if that is not known.
+#[inline]
+pub fn gather(len: usize, items: impl IntoIterator<Item = Value>) -> Result<Value> {
+    let mut list = room_for(len)?;
+    for item in items {
+        poll()?;
+        list.push(item);
+    }
+    Ok(list.into())
+}
+
+/// The list of items that are each about as large as the first.
+pub fn listed(mut items: Items) -> Result<Value> {
+    let (count, first) = (items.finite_len()?, items.next());
+    let size = |item: &Value| match (item.stored_items(), item.origin()) {
+        (Some(parts), _) => size_of_val(parts),
+        // Pieces of a file share its text.
+        (None, Some(_)) => 0,
+        (None, None) => item.as_str().map_or(0, str::len),
+    };
+    afford::<u8>(count.saturating_mul(first.as_ref().map_or(0, size)))?;
+    gather(count, first.into_iter().chain(items))
+}

@@ -1,0 +1,5 @@
+//! What holds for a whole run: its limits, its stack and its progress.
+
+pub mod limits;
+pub mod progress;
+pub mod stack;

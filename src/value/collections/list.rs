@@ -1,0 +1,230 @@
+//! Lists: one slice of items, cheap to change at both ends.
+
+use std::ops::{Deref, DerefMut, Range};
+use std::rc::Rc;
+
+use crate::runtime::stack::deeper;
+use crate::value::Value;
+
+#[derive(Default)]
+pub struct List {
+    /// The first `gap` are `Unset`: room that the front has left, or may grow into.
+    slots: Vec<Value>,
+    gap: usize,
+    /// For a slice that is most of another list: that list's items, until this one is changed.
+    /// Recursion on `xs[1..]` then copies a list about twice in all, not once for each item.
+    borrowed: Option<Box<(Rc<List>, Range<usize>)>>,
+}
+
+impl List {
+    /// The slot that an index names, counting a negative one from the end. A borrowed list has none.
+    #[inline(always)]
+    fn slot(&self, index: i64) -> Option<usize> {
+        let slot = if index < 0 { self.slots.len() } else { self.gap } as u64;
+        let slot = slot.wrapping_add_signed(index);
+        (slot >= self.gap as u64 && slot < self.slots.len() as u64).then_some(slot as usize)
+    }
+
+    /// The item at an index, unless it is out of range or the list is borrowed.
+    #[inline(always)]
+    pub fn own_item(&self, index: i64) -> Option<&Value> {
+        self.slots.get(self.slot(index)?)
+    }
+
+    #[inline(always)]
+    pub fn own_item_mut(&mut self, index: i64) -> Option<&mut Value> {
+        self.slot(index).and_then(|slot| self.slots.get_mut(slot))
+    }
+
+    /// Makes the items its own, as every change must first.
+    #[inline(always)]
+    fn own(&mut self) {
+        #[cold]
+        #[inline(never)]
+        fn copy(list: &mut List) {
+            *list = list.clone();
+        }
+        if self.borrowed.is_some() {
+            copy(self);
+        }
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, item: Value) {
+        if self.slots.len() == self.slots.capacity() {
+            self.make_room();
+        }
+        self.slots.push(item);
+    }
+
+    /// A borrowed list has no room either. A queue reuses the room that its front has left.
+    #[inline(never)]
+    fn make_room(&mut self) {
+        self.own();
+        if self.gap > self.len() / 2 {
+            self.close_gap();
+        }
+    }
+
+    #[inline]
+    pub fn pop(&mut self) -> Option<Value> {
+        self.own();
+        if self.is_empty() { None } else { self.slots.pop() }
+    }
+
+    pub fn push_front(&mut self, item: Value) {
+        self.own();
+        if self.gap == 0 {
+            self.gap = self.slots.len() / 2 + 2;
+            self.slots.splice(0..0, std::iter::repeat_n(Value::Unset, self.gap));
+        }
+        self.gap -= 1;
+        self.slots[self.gap] = item;
+    }
+
+    #[inline]
+    pub fn pop_front(&mut self) -> Option<Value> {
+        let first = self.first_mut()?.take();
+        self.widen_gap(1);
+        Some(first)
+    }
+
+    /// `index` must be at most the length.
+    pub fn insert(&mut self, index: usize, item: Value) {
+        self.own();
+        if index < self.len() / 2 {
+            self.push_front(item);
+            self[..=index].rotate_left(1);
+        } else {
+            self.slots.insert(self.gap + index, item);
+        }
+    }
+
+    pub fn remove(&mut self, index: usize) -> Option<Value> {
+        self.own();
+        if index < self.len() / 2 {
+            self[..=index].rotate_right(1);
+            self.pop_front()
+        } else {
+            (index < self.len()).then(|| self.slots.remove(self.gap + index))
+        }
+    }
+
+    /// The items at `range`, without a copy if they are most of the list.
+    pub fn slice(mut self: Rc<List>, range: Range<usize>) -> Value {
+        if let Some(list) = Rc::get_mut(&mut self)
+            && list.borrowed.is_none()
+            && range.len() >= list.slots.capacity() / 8
+        {
+            list.slots.drain(list.gap + range.end..).for_each(Value::discard);
+            list[..range.start].iter_mut().for_each(|item| item.set(Value::Unset));
+            list.widen_gap(range.start);
+            return Value::List(self);
+        }
+        let (whole, offset) =
+            self.borrowed.as_ref().map_or((&self, 0), |part| (&part.0, part.1.start));
+        if range.len() < 4 || range.len() < whole.len() / 2 {
+            return self[range].to_vec().into();
+        }
+        let part = Box::new((Rc::clone(whole), offset + range.start..offset + range.end));
+        List { slots: Vec::new(), gap: 0, borrowed: Some(part) }.into()
+    }
+
+    #[inline]
+    fn widen_gap(&mut self, by: usize) {
+        self.gap += by;
+        if self.gap > 32 && self.gap > 2 * self.len() {
+            self.close_gap();
+        }
+    }
+
+    fn close_gap(&mut self) {
+        self.slots.drain(..self.gap).for_each(std::mem::forget);
+        self.gap = 0;
+    }
+
+    /// The items, moved out if nothing else holds the list.
+    pub fn into_vec(mut self: Rc<List>) -> Vec<Value> {
+        match Rc::get_mut(&mut self) {
+            Some(list) if list.borrowed.is_none() => {
+                if list.gap > 0 {
+                    list.close_gap();
+                }
+                std::mem::take(&mut list.slots)
+            }
+            _ => self.to_vec(),
+        }
+    }
+
+    /// An item that will not be asked for again, moved out if nothing else holds the list.
+    #[inline(always)]
+    pub(in crate::value) fn pass_on(self: &mut Rc<List>, index: usize) -> Option<Value> {
+        match Rc::get_mut(self) {
+            Some(List { slots, gap, borrowed: None }) => {
+                slots.get_mut(*gap + index).map(Value::take)
+            }
+            _ => self.get(index).cloned(),
+        }
+    }
+}
+
+impl Extend<Value> for List {
+    fn extend<I: IntoIterator<Item = Value>>(&mut self, items: I) {
+        self.own();
+        self.slots.extend(items);
+    }
+}
+
+impl Clone for List {
+    fn clone(&self) -> List {
+        List { slots: self.to_vec(), gap: 0, borrowed: None }
+    }
+}
+
+impl Deref for List {
+    type Target = [Value];
+
+    #[inline(always)]
+    fn deref(&self) -> &[Value] {
+        match self.borrowed.as_deref() {
+            None => &self.slots[self.gap..],
+            Some((whole, range)) => {
+                std::hint::cold_path();
+                &whole.slots[whole.gap + range.start..whole.gap + range.end]
+            }
+        }
+    }
+}
+
+impl DerefMut for List {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [Value] {
+        self.own();
+        &mut self.slots[self.gap..]
+    }
+}
+
+impl Drop for List {
+    fn drop(&mut self) {
+        if self.slots.iter().all(Value::is_inline) {
+            self.slots.drain(..).for_each(std::mem::forget);
+        } else {
+            deeper(|| self.slots.drain(..).for_each(Value::discard));
+        }
+    }
+}
+
+/// A list.
+impl From<Vec<Value>> for Value {
+    #[inline]
+    fn from(slots: Vec<Value>) -> Value {
+        List { slots, gap: 0, borrowed: None }.into()
+    }
+}
+
+/// Collects a list.
+impl FromIterator<Value> for Value {
+    fn from_iter<I: IntoIterator<Item = Value>>(items: I) -> Value {
+        Vec::from_iter(items).into()
+    }
+}

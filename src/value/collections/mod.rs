@@ -1,0 +1,10 @@
+//! The values that hold other values.
+
+pub mod grid;
+pub mod heap;
+pub mod items;
+pub mod list;
+pub mod range;
+pub mod record;
+pub mod sets;
+pub mod table;

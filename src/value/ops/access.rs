@@ -1,0 +1,305 @@
+//! Looking inside a value: indices, keys, slices, fields and `in`.
+//!
+//! A fault blames argument 0 for the collection and 1 for the index.
+
+use crate::engine::number::Num;
+use crate::value::{Dict, Fault, FieldName, Grid, Range, Result, Value, equal, unknown, unshared};
+
+/// How many items a collection has, unless it is a range or no collection.
+#[inline(always)]
+pub fn stored_len(value: &Value) -> Option<usize> {
+    Some(match value {
+        Value::List(list) => list.len(),
+        Value::Set(set) => set.len(),
+        Value::Dict(dict) => dict.len(),
+        Value::Heap(heap) => heap.len(),
+        Value::Grid(grid) => grid.cells().len(),
+        _ => return value.char_count().or_else(|| Some(value.as_seq()?.len())),
+    })
+}
+
+/// The position that an index names, counting a negative one from the end.
+#[inline(always)]
+pub fn position(index: i64, len: usize) -> Option<usize> {
+    let from_start = if index < 0 { index + len as i64 } else { index };
+    ((from_start as u64) < len as u64).then_some(from_start as usize)
+}
+
+/// `base[key]`
+#[inline]
+pub fn index(base: &Value, key: &Value) -> Result<Value> {
+    let found = match (base, key) {
+        (Value::Dict(_), _) => get(base, key)?,
+        (_, Value::Range(range)) => {
+            let range = range.unbroken().map_err(|fault| fault.argument(1))?;
+            return slice(
+                base.clone(),
+                range.start.saturated(),
+                range.end.as_ref().map(Num::saturated),
+            );
+        }
+        (Value::Range(range), _) if let Some(back) = key.as_whole().filter(Num::is_negative) => {
+            range.nth(&(&range.len().ok_or_else(Range::endless)? + &back)).map(Value::from)
+        }
+        (_, &Value::Int(back)) if back < 0 && !matches!(base, Value::Grid(_)) => {
+            get(base, &Value::Int(back + stored_len(base).unwrap_or(0) as i64))?
+        }
+        _ => get(base, key)?,
+    };
+    found.ok_or_else(|| missing(base, key))
+}
+
+/// What `get` finds: nothing for a negative index, and a dict's default for a missing key.
+#[inline(always)]
+pub fn get(base: &Value, key: &Value) -> Result<Option<Value>> {
+    match (base, key) {
+        (Value::Grid(grid), Value::Point(point)) => Ok(grid.get(point.x(), point.y()).cloned()),
+        _ => get_otherwise(base, key),
+    }
+}
+
+fn get_otherwise(base: &Value, key: &Value) -> Result<Option<Value>> {
+    match base {
+        Value::Dict(dict) => Ok(dict.lookup(key).map_err(|fault| fault.argument(1))?.cloned()),
+        Value::Grid(grid) => Ok(cell_index(grid, key)?.map(|at| grid.cells()[at].clone())),
+        Value::Range(range) => {
+            let at = key.as_whole().ok_or_else(|| not_an_index(key))?;
+            Ok(range.nth(&at).map(Value::from))
+        }
+        _ if base.is_text() => Ok(base.char_at(plain_index(key)?)),
+        _ => {
+            let items = base.as_seq().ok_or_else(|| not_indexable(base))?;
+            Ok(items.get(plain_index(key)?).cloned())
+        }
+    }
+}
+
+/// An index that is negative or too large is past the end of anything.
+#[inline]
+fn plain_index(key: &Value) -> Result<usize> {
+    match key {
+        Value::Int(n) => Ok(usize::try_from(*n).unwrap_or(usize::MAX)),
+        Value::Big(_) => Ok(usize::MAX),
+        _ => Err(not_an_index(key)),
+    }
+}
+
+/// Where a point is among a grid's cells, if it is inside.
+#[inline]
+pub fn cell_index(grid: &Grid, point: &Value) -> Result<Option<usize>> {
+    if let Some((x, y)) = point.as_xy() {
+        return Ok(grid.index(x, y));
+    }
+    match point.as_seq().as_deref() {
+        Some([x, y]) if x.as_whole().is_some() && y.as_whole().is_some() => Ok(None),
+        _ => Err(Fault::expected("a point of two ints to find a grid's cell", point)
+            .hint("write `g[(x, y)]`; `g.rows()` gives the rows")
+            .argument(1)),
+    }
+}
+
+/// `base[key]` as a place to change, in a list, dict or grid.
+#[inline(always)]
+pub fn index_mut<'a>(base: &'a mut Value, key: &Value) -> Result<&'a mut Value> {
+    let at = match (&*base, key) {
+        (Value::List(list), Value::Int(n)) => position(*n, list.len()),
+        (Value::List(_), Value::Big(_)) => None,
+        (Value::List(_) | Value::Text(_) | Value::Short(_), Value::Range(_)) => {
+            return Err(slice_assigned());
+        }
+        (Value::List(_), _) => return Err(not_an_index(key)),
+        (Value::Grid(grid), _) => cell_index(grid, key)?,
+        (Value::Dict(_), _) => Some(0),
+        _ => return Err(unchangeable(base)),
+    };
+    let Some(at) = at else { return Err(missing(base, key)) };
+    match base {
+        Value::List(list) => Ok(&mut unshared(list)[at]),
+        Value::Grid(grid) => Ok(&mut unshared(grid).cells_mut()[at]),
+        Value::Dict(dict) => value_mut(unshared(dict), key),
+        _ => Err(unchangeable(base)),
+    }
+}
+
+/// `dict[key]` as a place to change.
+#[inline(always)]
+pub fn value_mut<'a>(dict: &'a mut Dict, key: &Value) -> Result<&'a mut Value> {
+    dict.lookup_mut(key).map_err(|fault| fault.argument(1))?.ok_or_else(|| missing_key(key))
+}
+
+/// `base[start..end]`: negative ends count from the back, and both are clamped.
+pub fn slice(base: Value, start: i64, end: Option<i64>) -> Result<Value> {
+    let len = base.char_count().or_else(|| Some(base.as_seq()?.len())).ok_or_else(|| {
+        let fault = Fault::expected("a text, list or tuple to slice", &base).argument(0);
+        if matches!(base, Value::Grid(_)) { fault.hint("`g.rows()` gives the rows") } else { fault }
+    })? as i64;
+    let clamp = |at: i64| (if at < 0 { at + len } else { at }).clamp(0, len) as usize;
+    let start = clamp(start);
+    let range = start..clamp(end.unwrap_or(len)).max(start);
+    Ok(match base {
+        Value::List(list) => list.slice(range),
+        _ if let Some(items) = base.as_seq() => Value::tuple_from(&items[range]),
+        text => text.substring(range),
+    })
+}
+
+/// `base.name`
+pub fn field(base: &Value, name: FieldName) -> Result<Value> {
+    let found = match base {
+        Value::Record(record) => record.get(name).cloned(),
+        _ => coordinate(base, name).and_then(|axis| Some(base.as_seq()?[axis].clone())),
+    };
+    found.ok_or_else(|| no_field(base, name))
+}
+
+/// The index of the coordinate that a field names, if `base` is a point that has it.
+pub fn coordinate(base: &Value, name: FieldName) -> Option<usize> {
+    let items = base.as_seq().filter(|items| items.iter().all(Value::is_scalar))?;
+    name.axis().filter(|&axis| axis < items.len())
+}
+
+/// `item in collection`
+#[inline(always)]
+pub fn contains(collection: &Value, item: &Value) -> Result<bool> {
+    match collection {
+        Value::Set(set) => set.contains(item),
+        Value::Dict(dict) => dict.contains(item),
+        Value::Grid(grid) if let Value::Point(point) = item => {
+            Ok(grid.index(point.x(), point.y()).is_some())
+        }
+        _ => contains_otherwise(collection, item),
+    }
+}
+
+#[inline(never)]
+fn contains_otherwise(collection: &Value, item: &Value) -> Result<bool> {
+    if let Value::Linear(_) = item {
+        return Err(unknown::not_known_yet());
+    }
+    match collection {
+        Value::Grid(grid) => match cell_index(grid, item) {
+            Ok(at) => Ok(at.is_some()),
+            Err(fault) => Err(fault.whole().hint(
+                "`in` asks whether a point is inside a grid; `g.find(cell)` looks for a cell",
+            )),
+        },
+        Value::Range(range) => Ok(item.as_number().is_some_and(|n| range.contains(&n))),
+        _ if let Some(text) = collection.as_str() => match item.as_str() {
+            Some(part) if let [byte] = *part.as_bytes() => Ok(match text.len() {
+                ..16 => text.bytes().any(|other| other == byte),
+                _ => memchr::memchr(byte, text.as_bytes()).is_some(),
+            }),
+            Some(part) => Ok(text.contains(part)),
+            None => Ok(false),
+        },
+        _ => {
+            let items = collection.as_seq().ok_or_else(|| {
+                Fault::expected("a list, set, dict, range, text or grid after `in`", collection)
+                    .argument(1)
+            })?;
+            is_among(&items, item)
+        }
+    }
+}
+
+#[inline]
+pub fn is_among(items: &[Value], item: &Value) -> Result<bool> {
+    for candidate in items {
+        if equal(candidate, item)? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+#[cold]
+pub fn not_an_index(key: &Value) -> Fault {
+    let fault = Fault::expected("an int as the index", key).argument(1);
+    match key {
+        Value::Rat(_) => fault.hint("`/` is exact; `//` divides and rounds down"),
+        Value::True | Value::False => fault.hint("`int(…)` makes 1 or 0 of a bool"),
+        Value::Point(_) => fault.hint("a point finds a cell in a grid: `grid(rows)` makes one"),
+        _ => fault,
+    }
+}
+
+#[cold]
+pub fn slice_assigned() -> Fault {
+    Fault::new("a slice cannot be assigned to")
+        .hint("build the whole anew: `xs = xs[..a] + new + xs[b..]`")
+}
+
+#[cold]
+fn not_indexable(base: &Value) -> Fault {
+    let fault = Fault::expected("a list, tuple, text, dict or grid to index", base).argument(0);
+    match base {
+        Value::Set(_) => {
+            fault.hint("a set has no indices: try `x in s`, `s.first()` or `s.list()`")
+        }
+        Value::Record(_) => fault.hint("a record's fields are read as `r.name`"),
+        Value::Function(_) => fault.hint("a function is called with round brackets: `f(x)`"),
+        _ => fault,
+    }
+}
+
+#[cold]
+fn unchangeable(base: &Value) -> Fault {
+    match base {
+        _ if base.is_text() => Fault::new("the characters of a text cannot be changed")
+            .hint("`.chars()` gives a list that can, and `.join()` makes a text of it again")
+            .argument(0),
+        Value::Range(_) => Fault::new("the items of a range cannot be changed")
+            .hint("`list(…)` gives a list that can")
+            .argument(0),
+        _ => not_indexable(base),
+    }
+}
+
+#[cold]
+fn missing_key(key: &Value) -> Fault {
+    Fault::new(format!("the dict has no key {key:?}"))
+        .hint(
+            "`d.get(key)` gives none instead, and `dict(default: 0)` makes a dict that reads as 0",
+        )
+        .about(key)
+        .argument(1)
+}
+
+#[cold]
+fn missing(base: &Value, key: &Value) -> Fault {
+    let message = match base {
+        Value::Dict(_) => return missing_key(key),
+        Value::Grid(grid) => {
+            format!(
+                "{key:?} is outside this grid, which is {} wide and {} high",
+                grid.width(),
+                grid.height()
+            )
+        }
+        Value::Range(_) => format!("there is no index {key:?} in the range {base:?}"),
+        _ => {
+            let len = stored_len(base).unwrap_or(0);
+            format!("there is no index {key:?} in this {} of length {len}", base.kind())
+        }
+    };
+    Fault::new(message).hint("`.get(…)` gives none instead").about(base).argument(1)
+}
+
+#[cold]
+pub fn no_field(base: &Value, name: FieldName) -> Fault {
+    let name = name.as_str();
+    match base {
+        Value::Record(record) => {
+            let names: Vec<&str> = record.fields().map(|(name, _)| name.as_str()).collect();
+            Fault::new(format!("this record has no field `{name}`"))
+                .hint(format!("its fields are {}", names.join(", ")))
+        }
+        Value::None => Fault::new(format!("this is none, so it has no field `{name}`"))
+            .hint(format!("`?.{name}` gives none instead, and `??` a value to use in its place")),
+        Value::Dict(_) => Fault::new(format!("a dict has no field `{name}`"))
+            .hint(format!("a key is read as `d[\"{name}\"]`")),
+        _ => Fault::new(format!("{} has no field `{name}`", base.describe())).hint(
+            "records have fields, and a point has x, y, z and w as far as its dimension goes",
+        ),
+    }
+}

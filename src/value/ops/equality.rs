@@ -1,0 +1,176 @@
+//! Whether two values have the same contents.
+
+use std::mem::{Discriminant, ManuallyDrop, discriminant};
+use std::rc::Rc;
+
+use crate::runtime::limits::poll;
+use crate::runtime::stack::deeper;
+use crate::value::{Fault, Result, Value, unknown};
+
+impl Value {
+    /// A kind and a word that only equal values share, if they are at hand: for an inline value,
+    /// or a short text from a file that has been hashed or compared before.
+    #[inline(always)]
+    pub(in crate::value) fn identity(&self) -> Option<(Discriminant<Value>, u64)> {
+        match (self.word(), self) {
+            (Some(word), _) => Some((discriminant(self), word)),
+            (None, Value::Text(text)) => {
+                let short = ManuallyDrop::new(Value::Short(text.known_short()?));
+                Some((discriminant(&*short), short.word()?))
+            }
+            _ => None,
+        }
+    }
+}
+
+/// `same_inline`, and for most short texts from a file too.
+#[inline(always)]
+pub fn same_at_a_glance(a: &Value, b: &Value) -> Option<bool> {
+    let ((kind, a), (other_kind, b)) = (a.identity()?, b.identity()?);
+    (kind == other_kind).then_some(a == b)
+}
+
+/// Whether two inline values of one kind are equal; `None` for any other two.
+#[inline(always)]
+pub fn same_inline(a: &Value, b: &Value) -> Option<bool> {
+    if discriminant(a) == discriminant(b) { Some(a.word()? == b.word()?) } else { None }
+}
+
+/// Equality as keys, patterns and `in` have it: values of different kinds are just unequal.
+#[inline(always)]
+pub fn equal(a: &Value, b: &Value) -> Result<bool> {
+    #[inline(never)]
+    fn usual_kinds_first(a: &Value, b: &Value) -> Result<bool> {
+        if let Some(same) = same_text(a, b) {
+            return Ok(same);
+        }
+        match (a.stored_items(), b.stored_items()) {
+            (Some(a), Some(b)) => all_equal(a, b),
+            _ => equal_otherwise(a, b),
+        }
+    }
+    match same_inline(a, b) {
+        Some(same) => Ok(same),
+        None => usual_kinds_first(a, b),
+    }
+}
+
+/// Equality as `==` has it, which refuses comparisons that are nearly always slips.
+#[inline(always)]
+pub fn strictly_equal(a: &Value, b: &Value) -> Result<bool> {
+    #[inline(never)]
+    fn checked(a: &Value, b: &Value) -> Result<bool> {
+        if let Some(same) = same_text(a, b) {
+            return Ok(same);
+        }
+        if a.is_text() || b.is_text() || a.is_function() || b.is_function() {
+            refuse_slip(a, b)?;
+            refuse_slip(b, a)?;
+        }
+        equal_otherwise(a, b)
+    }
+    match same_inline(a, b) {
+        Some(same) => Ok(same),
+        None => checked(a, b),
+    }
+}
+
+/// For two texts that are not both short.
+#[inline(always)]
+fn same_text(a: &Value, b: &Value) -> Option<bool> {
+    match (a, b) {
+        (Value::Text(a), Value::Text(b)) => Some(Rc::ptr_eq(a, b) || a.same(b)),
+        (Value::Text(text), Value::Short(short)) | (Value::Short(short), Value::Text(text)) => {
+            Some(text.is(*short))
+        }
+        _ => None,
+    }
+}
+
+fn refuse_slip(value: &Value, other: &Value) -> Result<()> {
+    if value.is_function() && !other.is_none() {
+        return Err(incomparable(value).hint("to use what it gives, call it: `f(…)`"));
+    }
+    let hint = match other {
+        _ if !value.is_text() => return Ok(()),
+        _ if other.is_number() => "`int(…)` reads the number in a text; quotes make a text: \"1\"",
+        _ if other.as_seq().is_some() => {
+            "`.chars()` makes a list of a text, and `.join()` a text of a list"
+        }
+        _ => return Ok(()),
+    };
+    let message = format!("{} can never equal {}", value.describe(), other.describe());
+    Err(Fault::new(message).hint(hint).about(value))
+}
+
+fn incomparable(value: &Value) -> Fault {
+    Fault::new(format!("{} cannot be compared", value.a_kind()))
+}
+
+#[inline(always)]
+fn nested(a: &Value, b: &Value) -> Result<bool> {
+    #[inline(never)]
+    fn containers(a: &Value, b: &Value) -> Result<bool> {
+        poll()?;
+        deeper(|| equal_otherwise(a, b))
+    }
+    if a.is_inline() || a.is_text() { equal(a, b) } else { containers(a, b) }
+}
+
+#[inline]
+fn all_equal(a: &[Value], b: &[Value]) -> Result<bool> {
+    if a.len() != b.len() {
+        return Ok(false);
+    }
+    if !std::ptr::eq(a, b) {
+        for (a, b) in a.iter().zip(b) {
+            if !nested(a, b)? {
+                return Ok(false);
+            }
+        }
+    }
+    Ok(true)
+}
+
+fn all(mut verdicts: impl Iterator<Item = Result<bool>>) -> Result<bool> {
+    verdicts.find(|verdict| !matches!(verdict, Ok(true))).unwrap_or(Ok(true))
+}
+
+#[inline(never)]
+fn equal_otherwise(a: &Value, b: &Value) -> Result<bool> {
+    use Value as V;
+    let has = |found: Option<&Value>, value| found.map_or(Ok(false), |found| nested(value, found));
+    Ok(match (a, b) {
+        (V::None, V::None) | (V::False, V::False) | (V::True, V::True) => true,
+        (V::Big(a), V::Big(b)) => a == b,
+        (V::Rat(a), V::Rat(b)) => a == b,
+        (V::Range(a), V::Range(b)) => a.identity() == b.identity(),
+        (V::Set(a), V::Set(b)) => {
+            Rc::ptr_eq(a, b) || a.len() == b.len() && deeper(|| a.is_subset(b))?
+        }
+        (V::Dict(a), V::Dict(b)) => {
+            Rc::ptr_eq(a, b)
+                || a.len() == b.len()
+                    && deeper(|| all(a.iter().map(|(key, value)| has(b.get(key)?, value))))?
+        }
+        (V::Record(a), V::Record(b)) => {
+            a.fields().len() == b.fields().len()
+                && all(a.fields().map(|(name, value)| has(b.get(name), value)))?
+        }
+        (V::Grid(a), V::Grid(b)) => {
+            (a.width(), a.height()) == (b.width(), b.height()) && all_equal(a.cells(), b.cells())?
+        }
+        (V::Heap(a), V::Heap(b)) => a.len() == b.len() && all_equal(&a.sorted()?, &b.sorted()?)?,
+        (V::None, _) | (_, V::None) => false,
+        (V::Linear(_) | V::Constraints(_), _) | (_, V::Linear(_) | V::Constraints(_)) => {
+            return Err(unknown::not_known_yet());
+        }
+        (V::Function(_), V::Function(_)) | (V::Object(_), V::Object(_)) => {
+            return Err(incomparable(a));
+        }
+        _ => match (a.as_seq(), b.as_seq()) {
+            (Some(a), Some(b)) => return all_equal(&a, &b),
+            _ => false,
+        },
+    })
+}

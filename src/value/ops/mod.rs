@@ -1,0 +1,9 @@
+//! What the operators do with values.
+
+pub mod access;
+pub mod arithmetic;
+pub mod equality;
+pub mod hash;
+pub mod mismatch;
+pub mod order;
+pub mod print;
