@@ -6,10 +6,6 @@ use std::time::Duration;
 use clap::{Arg, ArgAction, ArgMatches, ColorChoice, Command, ValueHint, value_parser};
 use clap_complete::Shell;
 
-use super::failure::{Failure, Outcome};
-use super::job::Request;
-use crate::diagnostic::Diagnostic;
-
 const USAGE: &str = "\
 puz [OPTIONS] SCRIPT [INPUT]
        puz [OPTIONS] -e CODE [INPUT]
@@ -165,7 +161,7 @@ pub fn one<T: Clone + Send + Sync + 'static>(args: &ArgMatches, name: &str) -> O
     args.try_get_one(name).ok().flatten().cloned()
 }
 
-fn many<T: Clone + Send + Sync + 'static>(args: &ArgMatches, name: &str) -> Vec<T> {
+pub fn many<T: Clone + Send + Sync + 'static>(args: &ArgMatches, name: &str) -> Vec<T> {
     args.try_get_many(name).ok().flatten().into_iter().flatten().cloned().collect()
 }
 
@@ -193,20 +189,4 @@ pub fn paths(args: &ArgMatches) -> Vec<PathBuf> {
 pub fn asks_for_repl(args: &ArgMatches) -> bool {
     ["SCRIPT", "code", "part", "set"].iter().all(|name| !args.contains_id(name))
         && ["quiet", "time", "json"].iter().all(|name| !flag(args, name))
-}
-
-/// The script that a command is to run, and how.
-pub fn request(args: &ArgMatches) -> Outcome<Request> {
-    let code = one(args, "code");
-    let misuse = |message, hint| Err(Failure::usage(Diagnostic::error(message).hint(hint)));
-    let (script, input) = match (&code, one(args, "SCRIPT"), one(args, "INPUT")) {
-        (None, None, _) => return misuse("there is no script to run", "name one, or use -e CODE"),
-        (None, script, input) => (script, input),
-        (Some(_), input, None) => (None, input),
-        (Some(_), _, Some(_)) => {
-            return misuse("-e takes its code and at most one input", "put the code in quotes");
-        }
-    };
-    let (parts, settings, timeout) = (many(args, "part"), many(args, "set"), timeout(args));
-    Ok(Request { script, code, input, may_read_stdin: true, parts, settings, timeout })
 }

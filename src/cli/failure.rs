@@ -1,15 +1,15 @@
 //! Why a command ended badly, and with what exit status.
 
-use super::{alarms, console};
+use std::io::{self, ErrorKind};
+use std::path::Path;
+
+use crate::cli::files::paths::{reason, shown};
+use crate::cli::process::exit::{FAILED, INTERRUPTED, MISUSED};
+use crate::cli::process::interrupts;
+use crate::cli::terminal::console;
 use crate::diagnostic::Diagnostic;
 
 pub type Outcome<T = ()> = Result<T, Failure>;
-
-/// An error in a script or its input, a failed example, or a limit reached.
-pub const FAILED: i32 = 1;
-/// Wrong usage, or a file that cannot be opened.
-pub const MISUSED: i32 = 2;
-pub const INTERRUPTED: i32 = 130;
 
 pub struct Failure {
     pub status: i32,
@@ -28,11 +28,11 @@ impl Failure {
 
     /// Gives the exit status.
     pub fn report(&self) -> i32 {
-        if alarms::was_interrupted() {
+        if interrupts::was_interrupted() {
             console::erase_echo();
         }
         console::report(&self.diagnostics);
-        if alarms::was_interrupted() { INTERRUPTED } else { self.status }
+        if interrupts::was_interrupted() { INTERRUPTED } else { self.status }
     }
 }
 
@@ -46,4 +46,14 @@ impl From<Diagnostic> for Failure {
     fn from(diagnostic: Diagnostic) -> Failure {
         vec![diagnostic].into()
     }
+}
+
+pub fn cannot_open(name: &str, error: &io::Error) -> Failure {
+    Failure::usage(Diagnostic::error(format!("cannot open {name}: {}", reason(error))))
+}
+
+pub fn cannot_write(path: &Path, error: &io::Error) -> Failure {
+    let is_missing = error.kind() == ErrorKind::NotFound;
+    let reason = if is_missing { "there is no such folder".into() } else { reason(error) };
+    Failure::usage(Diagnostic::error(format!("cannot write {}: {reason}", shown(path))))
 }

@@ -1,41 +1,29 @@
 //! The `puz` command: the only place that touches files, the terminal or the clock.
 
-mod alarms;
-mod allocator;
 mod arguments;
-mod colors;
-mod console;
+mod commands;
 mod failure;
 mod files;
-mod input;
 mod job;
-mod status;
-mod system;
-mod tokens;
-
-mod check;
-mod completions;
-mod doc;
-mod new;
-mod player;
+mod process;
 mod repl;
-mod run;
-mod show;
-mod test;
-mod watch;
+mod terminal;
 
 use clap::ArgMatches;
 
-pub use allocator::Allocator;
+use commands::{check, completions, doc, new, run, show, test, watch};
 use failure::Outcome;
+pub use process::allocator::Allocator;
+use process::{interrupts, system};
+use terminal::console;
 
 pub fn main() -> ! {
     system::stack_left().into_iter().for_each(crate::runtime::stack::assume_room);
-    alarms::install();
+    interrupts::install();
     let matches = arguments::command().get_matches();
     let (command, args) = matches.subcommand().unwrap_or(("", &matches));
     console::set_up(arguments::color(args));
-    alarms::limit_memory(arguments::max_memory(args));
+    interrupts::limit_memory(arguments::max_memory(args));
     let status = dispatch(command, args).map_or_else(|failure| failure.report(), |()| 0);
     console::exit(status)
 }

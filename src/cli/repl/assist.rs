@@ -1,19 +1,10 @@
 //! What to offer at the cursor: completions, and the signature of the call being typed.
 
 use super::commands::COMMANDS;
-use crate::cli::doc;
-use crate::cli::tokens::{CONSTANTS, FORMS, KEYWORDS, Kind, Token, tokens};
+use super::known::Known;
+use crate::cli::commands::doc;
+use crate::cli::terminal::tokens::{CONSTANTS, FORMS, KEYWORDS, Kind, Token, tokens};
 use crate::library;
-use crate::resolve::Param;
-
-/// One of the REPL's own names.
-pub struct Known {
-    pub name: String,
-    /// Those of a function.
-    pub params: Option<Vec<Param>>,
-    /// Those of a record.
-    pub fields: Vec<String>,
-}
 
 pub enum Completion {
     /// For the word that starts at this byte.
@@ -26,15 +17,6 @@ struct Call<'a> {
     name: &'a str,
     /// How many arguments come before the one being typed.
     given: usize,
-}
-
-impl Known {
-    pub fn signature(&self) -> Option<String> {
-        let written =
-            |param: &Param| format!("{}{}", param.text, if param.required { "" } else { "?" });
-        let params: Vec<String> = self.params.as_ref()?.iter().map(written).collect();
-        Some(format!("{}({})", self.name, params.join(", ")))
-    }
 }
 
 /// `typed` is all that stands before the cursor.
@@ -150,7 +132,8 @@ pub fn signature(typed: &str, known: &[Known]) -> Option<String> {
 
 #[cfg(test)]
 mod tests {
-    use super::{Completion, Known, Param, complete, signature};
+    use super::{Completion, Known, complete, signature};
+    use crate::resolve::Param;
 
     fn known() -> Vec<Known> {
         let param = |text: &str, required| Param { text: text.into(), is_name: true, required };

@@ -2,15 +2,17 @@
 
 use std::path::PathBuf;
 
+use super::known::known_names;
 use super::save::{Script, save};
+use super::state::Repl;
 use super::workspace::{Origin, Outlet, Workspace};
-use super::{Repl, known_names};
-use crate::cli::console::{self, Stream, Style};
-use crate::cli::doc;
-use crate::cli::failure::{FAILED, Failure, Outcome};
-use crate::cli::files::as_script;
-use crate::cli::status::{duration, fitted};
-use crate::cli::test::Tally;
+use crate::cli::commands::doc;
+use crate::cli::commands::test::Tally;
+use crate::cli::failure::{Failure, Outcome};
+use crate::cli::files::paths::as_script;
+use crate::cli::process::exit::FAILED;
+use crate::cli::terminal::console::{self, Stream, Style};
+use crate::cli::terminal::status::{duration, fitted};
 use crate::diagnostic::{Diagnostic, Source, decode_input, printable};
 use crate::picture::counted;
 use crate::resolve::nearest;

@@ -19,12 +19,13 @@ use rustyline::{
 };
 use unicode_width::UnicodeWidthStr;
 
-use super::assist::{self, Completion, Known};
+use super::assist::{self, Completion};
+use super::known::Known;
 use super::reader::{END_OF_PASTE, Reader, is_unfinished};
-use crate::cli::colors;
-use crate::cli::console::{self, Stream, Style};
-use crate::cli::files::{reason, shown};
-use crate::cli::status::fitted;
+use crate::cli::files::paths::{reason, shown};
+use crate::cli::terminal::colors;
+use crate::cli::terminal::console::{self, Stream, Style};
+use crate::cli::terminal::status::fitted;
 use crate::diagnostic::printable;
 
 const PROMPT: &str = "puz> ";
@@ -61,7 +62,7 @@ impl Editor {
         }
         lines.bind_sequence(KeyEvent(KeyCode::Enter, Modifiers::ALT), Cmd::Newline);
 
-        crate::cli::system::look_up_users_plainly();
+        crate::cli::process::system::look_up_users_plainly();
         let folder = dirs::state_dir().or_else(dirs::data_local_dir);
         let history = folder.map(|folder| folder.join("puz").join("history"));
         let mut editor = Editor { lines, history, mode };

@@ -4,37 +4,32 @@ mod assist;
 mod commands;
 mod editor;
 mod journal;
+mod known;
+mod plan;
 mod present;
 mod reader;
 mod save;
+mod state;
 mod workspace;
 
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use clap::ArgMatches;
 
-use super::alarms::{self, Deadline};
-use super::failure::{FAILED, Failure, MISUSED, Outcome};
-use super::job::Request;
-use super::{arguments, console, input};
+use crate::cli::arguments;
+use crate::cli::failure::{Failure, Outcome};
+use crate::cli::files::paths::is_stdin;
+use crate::cli::job::request::Request;
+use crate::cli::process::exit::{FAILED, MISUSED};
+use crate::cli::process::interrupts;
+use crate::cli::terminal::console;
 use crate::diagnostic::{Diagnostic, decode_script};
-use crate::session::Session;
-use crate::value::Value;
-use assist::Known;
 use editor::Editor;
-use reader::{Pipe, Reader};
+use known::known_names;
+use reader::Pipe;
+use state::Repl;
 use workspace::{Origin, Outlet, Workspace};
-
-struct Repl {
-    workspace: Workspace,
-    reader: Box<dyn Reader>,
-    is_on_terminal: bool,
-    timeout: Option<Duration>,
-    has_failed: bool,
-    has_quit: bool,
-}
 
 pub fn repl(args: &ArgMatches) -> Outcome {
     let editor = std::io::stdin().is_terminal().then(Editor::new).and_then(Result::ok);
@@ -46,7 +41,7 @@ pub fn repl(args: &ArgMatches) -> Outcome {
         has_failed: false,
         has_quit: false,
     };
-    alarms::enter_repl();
+    interrupts::enter_repl();
     if let Some(script) = arguments::one::<PathBuf>(args, "SCRIPT") {
         match repl.guarded(|repl| repl.open(&script, arguments::one(args, "INPUT"))) {
             Err(failure) if failure.status == MISUSED => return Err(failure),
@@ -57,7 +52,7 @@ pub fn repl(args: &ArgMatches) -> Outcome {
         let version = env!("CARGO_PKG_VERSION");
         console::notice(&format!("puz {version}; `:help` lists the commands, and Ctrl-D leaves"));
         // Also between entries, where a Ctrl-C too many would otherwise end the process.
-        alarms::interruptible(|| repl.converse());
+        interrupts::interruptible(|| repl.converse());
     } else {
         repl.converse();
     }
@@ -77,26 +72,19 @@ impl Repl {
         }
     }
 
-    /// Runs `work` with a time limit of its own, and deaf to any earlier Ctrl-C.
-    fn guarded(&mut self, work: impl FnOnce(&mut Repl) -> Outcome) -> Outcome {
-        alarms::clear();
-        let _deadline = Deadline::after(self.timeout);
-        alarms::interruptible(|| work(self))
-    }
-
     fn settle(&mut self, outcome: Outcome) {
         if let Err(failure) = outcome {
             failure.report();
             self.has_failed = true;
         }
-        alarms::clear();
+        interrupts::clear();
     }
 
     fn open(&mut self, script: &Path, input: Option<PathBuf>) -> Outcome {
         let request = Request { script: Some(script.into()), input, ..Request::default() };
         request.source(&self.workspace.files)?;
         if let Some(path) = request.input {
-            if input::is_stdin(&path) {
+            if is_stdin(&path) {
                 let error = Diagnostic::error("the REPL reads its entries from standard input");
                 return Err(Failure::usage(error.hint("name the input's file, or use `:paste`")));
             }
@@ -126,23 +114,4 @@ impl Repl {
             _ => self.enter(entry, Outlet::Print).map(drop),
         }
     }
-
-    fn enter(&mut self, code: &str, outlet: Outlet) -> Outcome<Duration> {
-        let text = self.workspace.journal.waiting_comments.clone() + code;
-        self.workspace.enter(&decode_script("repl", text.into())?, outlet)
-    }
-}
-
-fn known_names(session: &Session) -> Vec<Known> {
-    let known = |(name, value): (&str, Value)| Known {
-        name: name.into(),
-        params: session.parameters(&value).map(<[_]>::to_vec),
-        fields: match &value {
-            Value::Record(record) => {
-                record.fields().map(|(name, _)| name.as_str().into()).collect()
-            }
-            _ => Vec::new(),
-        },
-    };
-    session.names().into_iter().map(known).collect()
 }

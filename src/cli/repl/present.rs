@@ -2,9 +2,10 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::cli::console::{self, Stream, Style};
-use crate::cli::status::fitted;
-use crate::cli::{colors, show};
+use crate::cli::commands::show;
+use crate::cli::terminal::colors;
+use crate::cli::terminal::console::{self, Stream, Style};
+use crate::cli::terminal::status::fitted;
 use crate::diagnostic::printable;
 use crate::picture::counted;
 use crate::value::print::{display, shortened};

@@ -4,9 +4,10 @@ use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read, Stdin};
 use std::time::Duration;
 
-use super::assist::Known;
-use crate::cli::tokens::{Kind, tokens};
-use crate::cli::{console, system};
+use super::known::Known;
+use crate::cli::process::system;
+use crate::cli::terminal::console;
+use crate::cli::terminal::tokens::{Kind, tokens};
 use crate::runtime::limits::MAX_SCRIPT_BYTES;
 use crate::runtime::stack::deeper;
 use crate::syntax;

@@ -5,9 +5,9 @@ use std::path::{Component, Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use super::plan::{Plan, Purpose, Version};
 use crate::cli::repl::journal::{Form, Journal, Statement};
-use crate::cli::tokens::{text_argument, text_in, tokens};
+use crate::cli::repl::plan::{Plan, Purpose, Version};
+use crate::cli::terminal::tokens::{text_argument, text_in, tokens};
 use crate::diagnostic::Span;
 use crate::resolve::Act;
 use crate::value::print::literal;

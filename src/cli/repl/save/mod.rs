@@ -2,7 +2,6 @@
 
 mod compose;
 mod overwrite;
-mod plan;
 
 use std::path::Path;
 use std::rc::Rc;
@@ -11,15 +10,17 @@ use std::time::Duration;
 use rustc_hash::FxHashSet;
 
 use super::journal::{Form, holds_function};
+use super::plan::Plan;
 use super::workspace::{Origin, Workspace};
-use crate::cli::console;
-use crate::cli::failure::Outcome;
-use crate::cli::files::{self, Files, cannot_write, shown};
+use crate::cli::failure::{Outcome, cannot_write};
+use crate::cli::files::host::Files;
+use crate::cli::files::paths::shown;
+use crate::cli::files::saving::replace;
+use crate::cli::terminal::console;
 use crate::diagnostic::{Diagnostic, Source, decode_script};
 use crate::session::{Event, Parts, Program, Session, Setup};
 use crate::value::{Value, equal};
 use compose::{Draft, block_literal, path_from, quoted};
-pub use plan::Plan;
 
 /// A saved script is run as a check if its statements took no longer than this in the REPL.
 const LONGEST_CHECK: Duration = Duration::from_secs(2);
@@ -150,7 +151,7 @@ pub fn save(workspace: &mut Workspace, path: &Path, confirm: impl FnOnce(&str) -
     let mut script = Script::new(workspace, path, &input_examples(workspace, path))?;
     script.check(workspace);
     overwrite::ask(workspace, path, confirm)?;
-    files::replace(path, &script.text).map_err(|error| cannot_write(path, &error))?;
+    replace(path, &script.text).map_err(|error| cannot_write(path, &error))?;
     let input = match workspace.input.as_ref().map(|input| &input.origin) {
         Some(Origin::File(input)) if script.program.uses_input && !is_beside(input, path) => {
             format!(" {}", shown(input))

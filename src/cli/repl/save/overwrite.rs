@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
-use crate::cli::console;
 use crate::cli::failure::Outcome;
-use crate::cli::files::{has_text, is_same_file, shown};
+use crate::cli::files::host::has_text;
+use crate::cli::files::paths::{is_same_file, shown};
 use crate::cli::repl::workspace::Workspace;
+use crate::cli::terminal::console;
 use crate::diagnostic::Diagnostic;
 
 pub fn refuse_protected(workspace: &Workspace, path: &Path) -> Outcome {

@@ -1,0 +1,148 @@
+//! `puz doc` and the REPL's `:help`: the library's declarations, set for a terminal.
+
+mod entry;
+mod keywords;
+#[cfg(test)]
+mod tests;
+
+use clap::ArgMatches;
+use unicode_width::UnicodeWidthStr;
+
+use crate::cli::arguments;
+use crate::cli::failure::{Failure, Outcome};
+use crate::cli::terminal::colors;
+use crate::cli::terminal::console::{self, Stream, Style};
+use crate::diagnostic::Diagnostic;
+use crate::library::{self, TOPICS, Topic};
+use crate::resolve::nearest;
+use entry::Entry;
+use keywords::KEYWORDS;
+
+const INDENT: &str = "    ";
+const WIDEST: usize = 96;
+const MOST_SUGGESTIONS: usize = 12;
+
+const NOTATION: &str = "\
+Call a function as `f(x, y)` or as `x.f(y)`. A parameter shown as `x?` may be left out, one shown \
+as `x = 1` may also be named, one shown as `x: v` must be named, and `…` takes any more. Items are \
+anything that `for` goes over. A function that cannot answer is an error, unless it says that it \
+gives `none`.";
+
+impl Entry {
+    fn print(&self) {
+        console::print(&Stream::Out.styled(Style::Bold, self.form));
+        print_prose(self.doc, INDENT);
+        if !self.example.is_empty() {
+            let example = self.worked_example();
+            let example =
+                if Stream::Out.has_color() { colors::code(&example, None) } else { example };
+            example.lines().for_each(|line| console::print(&format!("{INDENT}  {line}")));
+        }
+    }
+}
+
+fn entries(topic: &Topic) -> impl Iterator<Item = Entry> {
+    topic.builtins.iter().copied().flatten().map(Entry::from)
+}
+
+fn all_entries() -> impl Iterator<Item = Entry> {
+    library::all().map(Entry::from).chain(KEYWORDS.iter().copied())
+}
+
+/// The word that asks for a topic: the first of its title.
+fn topic_word(topic: &Topic) -> String {
+    topic.title.split(' ').next().unwrap_or_default().to_lowercase()
+}
+
+pub fn topic_words() -> Vec<String> {
+    TOPICS.iter().map(|topic| topic_word(topic)).collect()
+}
+
+/// Everything that `explain` knows.
+pub fn subjects() -> Vec<String> {
+    all_entries().map(|entry| entry.name.into()).chain(topic_words()).collect()
+}
+
+pub fn doc(args: &ArgMatches) -> Outcome {
+    if let Some(name) = arguments::one::<String>(args, "NAME") {
+        return explain(&name);
+    }
+    print_prose(NOTATION, "");
+    for topic in TOPICS {
+        console::print("");
+        print_heading(topic);
+        for entry in entries(topic) {
+            console::print("");
+            entry.print();
+        }
+    }
+    Ok(())
+}
+
+/// Prints what there is to say of a function, a keyword or a topic.
+pub fn explain(subject: &str) -> Outcome {
+    let name = subject.trim_start_matches('.').trim_end_matches(['(', ')', '!']);
+    let found: Vec<Entry> = all_entries().filter(|entry| entry.name == name).collect();
+    let is_asked = |topic: &&&Topic| {
+        topic_word(topic) == name.to_lowercase() || topic.title.eq_ignore_ascii_case(name)
+    };
+    let topic = TOPICS.iter().find(is_asked);
+    if found.is_empty() && topic.is_none() {
+        return Err(unknown(name));
+    }
+    for (index, entry) in found.iter().enumerate() {
+        if index > 0 {
+            console::print("");
+        }
+        entry.print();
+    }
+    if let Some(topic) = topic {
+        if !found.is_empty() {
+            console::print("");
+        }
+        print_heading(topic);
+        entries(topic).for_each(|entry| console::print(&format!("{INDENT}{}", entry.form)));
+    }
+    Ok(())
+}
+
+fn unknown(name: &str) -> Failure {
+    let (subjects, wanted) = (subjects(), name.to_lowercase());
+    let mentions_it = |entry: &Entry| {
+        wanted.len() > 2
+            && (entry.name.contains(&wanted) || entry.doc.to_lowercase().contains(&wanted))
+    };
+    let mut related: Vec<&str> =
+        nearest(name, subjects.iter().map(String::as_str)).into_iter().collect();
+    for entry in all_entries().filter(mentions_it) {
+        if !related.contains(&entry.name) && related.len() < MOST_SUGGESTIONS {
+            related.push(entry.name);
+        }
+    }
+    let hint = match related[..] {
+        [] => format!("the topics are {}", topic_words().join(", ")),
+        [only] => format!("did you mean `{only}`?"),
+        _ => format!("see {}", related.join(", ")),
+    };
+    Failure::usage(Diagnostic::error(format!("the library has no `{name}`")).hint(hint))
+}
+
+fn print_heading(topic: &Topic) {
+    console::print(&Stream::Out.styled(Style::Bold, &topic.title.to_uppercase()));
+    print_prose(topic.intro, "");
+}
+
+/// Wraps each line of Markdown to the terminal.
+fn print_prose(markdown: &str, indent: &str) {
+    let width = Stream::Out.width().min(WIDEST);
+    for paragraph in markdown.lines() {
+        let mut line = indent.to_owned();
+        for word in paragraph.split_whitespace() {
+            if line.len() > indent.len() && line.width() + word.width() >= width {
+                console::print(std::mem::replace(&mut line, indent.to_owned()).trim_end());
+            }
+            line.extend([word, " "]);
+        }
+        console::print(line.trim_end());
+    }
+}

@@ -1,0 +1,104 @@
+//! `puz SCRIPT`, `puz run` and `puz -e`.
+
+use std::time::{Duration, Instant};
+
+use clap::ArgMatches;
+
+use crate::cli::arguments;
+use crate::cli::failure::Outcome;
+use crate::cli::files::host::Files;
+use crate::cli::job::Job;
+use crate::cli::job::request::Request;
+use crate::cli::terminal::console::{self, Stream, Style};
+use crate::cli::terminal::status::duration;
+use crate::picture::json::quoted;
+use crate::session::Event;
+use crate::value::print::display;
+use crate::value::{Fault, Value};
+
+pub fn run(args: &ArgMatches) -> Outcome {
+    let mut answers = Answers::new(args);
+    let mut job = Job::open(&Request::new(args)?, &Files::new(answers.json.is_some()))?;
+    let outcome = job.run(&mut |event| answers.hear(event));
+    answers.finish();
+    // The process is about to end, which frees the script's values in no time.
+    std::mem::forget(job);
+    outcome
+}
+
+/// Prints a run's answers in the form that was asked for.
+pub struct Answers {
+    is_quiet: bool,
+    is_timed: bool,
+    json: Option<Json>,
+    run_started: Instant,
+    part_started: Instant,
+}
+
+#[derive(Default)]
+struct Json {
+    parts: Vec<String>,
+    result: Option<String>,
+}
+
+impl Answers {
+    pub fn new(args: &ArgMatches) -> Answers {
+        let now = Instant::now();
+        Answers {
+            is_quiet: arguments::flag(args, "quiet"),
+            is_timed: arguments::flag(args, "time"),
+            json: arguments::flag(args, "json").then(Json::default),
+            run_started: now,
+            part_started: now,
+        }
+    }
+
+    pub fn hear(&mut self, event: Event) -> Result<(), Fault> {
+        match (event, &mut self.json) {
+            (Event::PartStarted(_), _) => self.part_started = Instant::now(),
+            (Event::Answer(name, value), _) => {
+                self.answer(name, &value, self.part_started.elapsed())?;
+            }
+            (Event::Result(value), Some(json)) => json.result = Some(quoted(&display(&value)?)),
+            (Event::Result(value), None) => console::print(&display(&value)?),
+            (Event::Show(..), _) => {}
+        }
+        Ok(())
+    }
+
+    fn answer(&mut self, name: &str, value: &Value, time: Duration) -> Result<(), Fault> {
+        let answer = display(value)?;
+        if let Some(json) = &mut self.json {
+            let (name, answer, seconds) = (quoted(name), quoted(&answer), time.as_secs_f64());
+            json.parts.push(format!(
+                r#"{{"name": {name}, "answer": {answer}, "seconds": {seconds:.6}}}"#
+            ));
+        } else if self.is_quiet {
+            console::print(&answer);
+        } else {
+            console::print(&answer_line(name, &answer));
+        }
+        console::flush();
+        if self.is_timed {
+            console::notice(&format!("part {name} took {}", duration(time)));
+        }
+        Ok(())
+    }
+
+    /// Also after an error, so that no answer is lost.
+    pub fn finish(&self) {
+        if let Some(Json { parts, result }) = &self.json {
+            let result = result.as_ref().map(|result| format!(r#", "result": {result}"#));
+            let (parts, result) = (parts.join(", "), result.unwrap_or_default());
+            console::print(&format!(r#"{{"parts": [{parts}]{result}}}"#));
+        }
+        if self.is_timed {
+            console::notice(&format!("the run took {}", duration(self.run_started.elapsed())));
+        }
+    }
+}
+
+pub fn answer_line(part: &str, answer: &str) -> String {
+    let label = Stream::Out.styled(Style::Bold, &format!("part {part}:"));
+    format!("{label}{}{answer}", if answer.contains('\n') { '\n' } else { ' ' })
+}

@@ -1,0 +1,203 @@
+//! Reading scripts and inputs, and the `Host` that lets a script print and read.
+
+use std::cell::{Cell, RefCell};
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::paths::{is_same_file, is_script, shown, tidy};
+use crate::cli::failure::{Outcome, cannot_open};
+use crate::cli::terminal::console;
+use crate::cli::terminal::tokens::{text_argument, tokens};
+use crate::diagnostic::{Diagnostic, Source, decode_input, decode_script, printable};
+use crate::eval::Host;
+use crate::runtime::limits::{self, MAX_INPUT_BYTES, MAX_SCRIPT_BYTES};
+use crate::value::Fault;
+
+#[derive(Clone, Copy)]
+pub enum Kind {
+    Script,
+    Input,
+}
+
+impl Kind {
+    fn limit(self) -> u64 {
+        match self {
+            Kind::Script => MAX_SCRIPT_BYTES as u64,
+            Kind::Input => MAX_INPUT_BYTES as u64,
+        }
+    }
+
+    /// Refuses a size that is past a limit.
+    fn admit(self, name: &str, size: u64) -> Result<(), Diagnostic> {
+        if size <= self.limit() {
+            return limits::afford::<u8>(size as usize).map_err(|halt| {
+                let error = Fault::from(halt).into_diagnostic();
+                Diagnostic { message: error.message.replacen("this", name, 1), ..error }
+            });
+        }
+        Err(match self {
+            Kind::Script => Diagnostic::error(format!("{name} is past a script's limit of 16 MiB"))
+                .hint("keep large data in the input file"),
+            Kind::Input => Diagnostic::error(format!("{name} is past an input's limit of 1 GiB")),
+        })
+    }
+}
+
+/// Where a script's `print` goes.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Prints {
+    #[default]
+    Out,
+    /// To standard error, because standard output is for another program to read.
+    Aside,
+    Nowhere,
+}
+
+/// Is told of each file just before it is read.
+type Observer = Box<dyn Fn(&Path)>;
+
+/// The files that a script and its command have asked for.
+#[derive(Default)]
+pub struct Files {
+    prints: Cell<Prints>,
+    observer: Option<Observer>,
+    /// The path behind each source's name.
+    paths: RefCell<FxHashMap<String, PathBuf>>,
+    /// The name of each file that a script has asked for, by its canonical path.
+    names: RefCell<FxHashMap<PathBuf, String>>,
+    /// Inputs and the files of `use` and `read`, which nothing may be written over.
+    protected: RefCell<FxHashSet<PathBuf>>,
+}
+
+impl Files {
+    pub fn new(prints_aside: bool) -> Rc<Files> {
+        let prints = if prints_aside { Prints::Aside } else { Prints::Out };
+        Rc::new(Files { prints: prints.into(), ..Files::default() })
+    }
+
+    pub fn observed(observer: impl Fn(&Path) + 'static) -> Rc<Files> {
+        Rc::new(Files { observer: Some(Box::new(observer)), ..Files::default() })
+    }
+
+    /// Runs `work` with the script's `print` and `debug` silenced.
+    pub fn muted<T>(&self, work: impl FnOnce() -> T) -> T {
+        let before = self.prints.replace(Prints::Nowhere);
+        let outcome = work();
+        self.prints.set(before);
+        outcome
+    }
+
+    /// The folder that the paths in a source start from.
+    pub fn folder_of(&self, source: &Source) -> PathBuf {
+        let paths = self.paths.borrow();
+        paths.get(&source.name).and_then(|path| path.parent()).unwrap_or(Path::new("")).into()
+    }
+
+    pub fn script(&self, path: &Path) -> Outcome<Rc<Source>> {
+        let name = path.display().to_string();
+        let source = decode_script(&name, self.read(&name, path, Kind::Script)?)?;
+        self.protect_reads(&self.folder_of(&source), &source.text);
+        Ok(source)
+    }
+
+    /// A script as it would be if it were saved at `path`.
+    pub fn unsaved(&self, path: &Path, text: &str) -> Rc<Source> {
+        self.paths.borrow_mut().insert(shown(path), path.into());
+        Source::new(shown(path), text)
+    }
+
+    pub fn input(&self, path: &Path) -> Outcome<Rc<Source>> {
+        let name = path.display().to_string();
+        self.protect(path);
+        Ok(decode_input(&name, self.read(&name, path, Kind::Input)?)?)
+    }
+
+    pub fn protect(&self, path: &Path) {
+        self.protected.borrow_mut().insert(path.into());
+    }
+
+    /// Protects the file of each `read("…")`, as one in a part or an example may not have run.
+    pub fn protect_reads(&self, folder: &Path, code: &str) {
+        if !code.contains("read(") {
+            return;
+        }
+        for call in tokens(code).windows(4).filter(|call| call[0].text == "read") {
+            if let Some((_, path)) = text_argument(&call[1..]) {
+                self.protect(&folder.join(path));
+            }
+        }
+    }
+
+    pub fn is_protected(&self, target: &Path) -> bool {
+        self.protected.borrow().iter().any(|path| is_same_file(path, target))
+    }
+
+    fn read(&self, name: &str, path: &Path, kind: Kind) -> Outcome<Vec<u8>> {
+        self.observer.iter().for_each(|observer| observer(path));
+        self.paths.borrow_mut().insert(name.into(), path.into());
+        let file = File::open(path).map_err(|error| cannot_open(name, &error))?;
+        let size = file.metadata().map_or(0, |facts| facts.len());
+        read_all(name, file, size, kind)
+    }
+
+    /// The name that the file at `path` was first known by.
+    fn name_of(&self, path: &Path, name: String) -> String {
+        match path.canonicalize() {
+            Ok(identity) => self.names.borrow_mut().entry(identity).or_insert(name).clone(),
+            Err(_) => name,
+        }
+    }
+}
+
+impl Host for Files {
+    fn print(&self, line: &str) -> Result<(), Diagnostic> {
+        match self.prints.get() {
+            Prints::Out => console::print(line),
+            Prints::Aside => console::write_err(&format!("{line}\n")),
+            Prints::Nowhere => {}
+        }
+        Ok(())
+    }
+
+    fn note(&self, line: &str) {
+        if self.prints.get() != Prints::Nowhere {
+            console::write_err(&format!("{}\n", printable(line)));
+        }
+    }
+
+    fn open(&self, path: &str, from: &Rc<Source>) -> Result<(String, Vec<u8>), Diagnostic> {
+        if let Some(asker) = self.paths.borrow().get(&from.name) {
+            self.name_of(asker, from.name.clone());
+        }
+        let path = self.folder_of(from).join(path);
+        let name = self.name_of(&path, tidy(&path).display().to_string());
+        let kind = if is_script(&path) { Kind::Script } else { Kind::Input };
+        self.protect(&path);
+        let bytes =
+            self.read(&name, &path, kind).map_err(|mut failure| failure.diagnostics.remove(0))?;
+        if let (Kind::Script, Some(folder)) = (kind, path.parent()) {
+            self.protect_reads(folder, &String::from_utf8_lossy(&bytes));
+        }
+        Ok((name, bytes))
+    }
+}
+
+/// Reads no further than the limit. `size` is 0 where it is not known.
+pub fn read_all(name: &str, reader: impl Read, size: u64, kind: Kind) -> Outcome<Vec<u8>> {
+    kind.admit(name, size)?;
+    let mut bytes = Vec::with_capacity(size as usize);
+    let read = reader.take(kind.limit() + 1).read_to_end(&mut bytes);
+    if read.map_err(|error| cannot_open(name, &error))? as u64 > kind.limit() {
+        kind.admit(name, u64::MAX)?;
+    }
+    Ok(bytes)
+}
+
+/// Whether the file has that text, once it is cleaned.
+pub fn has_text(path: &Path, text: &str) -> bool {
+    path.is_file() && Files::default().input(path).is_ok_and(|source| source.text == text)
+}

@@ -1,0 +1,6 @@
+//! Reading, finding and writing files.
+
+pub mod host;
+pub mod paths;
+pub mod saving;
+pub mod search;

@@ -1,0 +1,135 @@
+//! What ends a run from outside: Ctrl-C, the clock and the memory limit.
+//!
+//! Each raises the interpreter's alarm, so that the run ends with an error at its place. One
+//! operation on huge numbers cannot hear the alarm, so each also has a way to end the process.
+
+use std::io::Write;
+use std::sync::OnceLock;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::time::{Duration, Instant};
+
+use crate::cli::process::exit::{FAILED, INTERRUPTED};
+use crate::cli::process::system;
+use crate::cli::terminal::console;
+use crate::runtime::limits::{self, Halt};
+
+/// How long a run has to hear that its time is up.
+const GRACE: Duration = Duration::from_millis(500);
+
+static WAS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
+static IS_RUNNING: AtomicBool = AtomicBool::new(false);
+
+static REPL_STARTED: OnceLock<Instant> = OnceLock::new();
+static LAST_INTERRUPT_MS: AtomicU64 = AtomicU64::new(0);
+static HAS_WARNED: AtomicBool = AtomicBool::new(false);
+
+pub fn install() {
+    system::on_signal(libc::SIGINT, on_interrupt);
+    #[cfg(unix)]
+    system::on_signal(libc::SIGALRM, on_interrupt);
+    let usual_hook = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        // A new stretch of stack does not come from the allocator.
+        if panic.payload_as_str().is_some_and(|text| text.contains("allocate stack")) {
+            out_of_memory();
+        }
+        console::rescue_output();
+        usual_hook(panic);
+    }));
+}
+
+fn on_interrupt() {
+    if !IS_RUNNING.load(Relaxed) {
+        console::abandon(b"", INTERRUPTED);
+    }
+    limits::raise_alarm(Halt::Interrupted);
+    let is_repeat = WAS_INTERRUPTED.swap(true, Relaxed);
+    match REPL_STARTED.get() {
+        Some(started) => on_interrupt_in_repl(is_repeat, started.elapsed().as_millis() as u64),
+        None if is_repeat => console::abandon("  × interrupted\n".as_bytes(), INTERRUPTED),
+        None => system::repeat_signal_soon(),
+    }
+}
+
+/// Leaving would lose the REPL's names, so it takes a warning first, and a held key is not enough.
+fn on_interrupt_in_repl(is_repeat: bool, now: u64) {
+    let is_deliberate = now >= LAST_INTERRUPT_MS.swap(now, Relaxed) + GRACE.as_millis() as u64;
+    if !is_repeat {
+        HAS_WARNED.store(false, Relaxed);
+    } else if is_deliberate && HAS_WARNED.swap(true, Relaxed) {
+        console::abandon(b"\n", INTERRUPTED);
+    } else if is_deliberate {
+        system::write_unbuffered(b"\nthis operation cannot be stopped; wait, or Ctrl-C to quit\n");
+    }
+}
+
+/// From now on Ctrl-C and the time limit end an entry, not the process.
+pub fn enter_repl() {
+    REPL_STARTED.get_or_init(Instant::now);
+}
+
+/// Makes ready for another run.
+pub fn clear() {
+    WAS_INTERRUPTED.store(false, Relaxed);
+    limits::clear_alarm();
+}
+
+pub fn was_interrupted() -> bool {
+    WAS_INTERRUPTED.load(Relaxed)
+}
+
+/// Runs a script's code. At any other time, Ctrl-C ends the process at once.
+pub fn interruptible<T>(work: impl FnOnce() -> T) -> T {
+    let was_running = IS_RUNNING.swap(true, Relaxed);
+    let outcome = work();
+    IS_RUNNING.store(was_running, Relaxed);
+    outcome
+}
+
+/// `None` stands for half of the machine's memory.
+pub fn limit_memory(bytes: Option<u64>) {
+    if let Some(bytes) = bytes.or_else(|| Some(system::memory()? / 2)) {
+        limits::set_memory_limit(bytes.try_into().unwrap_or(usize::MAX));
+    }
+}
+
+/// Ends the process without allocating.
+#[cold]
+pub fn out_of_memory() -> ! {
+    let mut message = std::io::Cursor::new([0; 160]);
+    let _ = writeln!(
+        message,
+        "  × this needs more memory than there is, or than the limit of {} MiB\n  \
+         help: --max-memory sets the limit",
+        limits::memory_limit() >> 20
+    );
+    console::abandon(&message.get_ref()[..message.position() as usize], FAILED)
+}
+
+/// The clock of `--timeout`. Dropping it stops it.
+pub struct Deadline {
+    _stop: Option<Sender<()>>,
+}
+
+impl Deadline {
+    pub fn after(timeout: Option<Duration>) -> Deadline {
+        let start = |timeout| {
+            let (stop, stopped) = mpsc::channel();
+            std::thread::spawn(move || {
+                let passes = |time| stopped.recv_timeout(time) == Err(RecvTimeoutError::Timeout);
+                if passes(timeout) {
+                    limits::raise_alarm(Halt::OutOfTime);
+                    if REPL_STARTED.get().is_none() && passes(GRACE) {
+                        let message = "  × the time limit was reached\n  \
+                                       help: a larger --timeout gives the script longer\n";
+                        console::abandon(message.as_bytes(), FAILED);
+                    }
+                }
+            });
+            stop
+        };
+        Deadline { _stop: timeout.map(start) }
+    }
+}

@@ -1,0 +1,32 @@
+//! What entries and commands act on.
+
+use std::time::Duration;
+
+use super::reader::Reader;
+use super::workspace::{Outlet, Workspace};
+use crate::cli::failure::Outcome;
+use crate::cli::process::interrupts::{self, Deadline};
+use crate::diagnostic::decode_script;
+
+pub struct Repl {
+    pub workspace: Workspace,
+    pub reader: Box<dyn Reader>,
+    pub is_on_terminal: bool,
+    pub timeout: Option<Duration>,
+    pub has_failed: bool,
+    pub has_quit: bool,
+}
+
+impl Repl {
+    /// Runs `work` with a time limit of its own, and deaf to any earlier Ctrl-C.
+    pub fn guarded(&mut self, work: impl FnOnce(&mut Repl) -> Outcome) -> Outcome {
+        interrupts::clear();
+        let _deadline = Deadline::after(self.timeout);
+        interrupts::interruptible(|| work(self))
+    }
+
+    pub fn enter(&mut self, code: &str, outlet: Outlet) -> Outcome<Duration> {
+        let text = self.workspace.journal.waiting_comments.clone() + code;
+        self.workspace.enter(&decode_script("repl", text.into())?, outlet)
+    }
+}
