@@ -138,6 +138,12 @@ impl Pass<'_> {
             }
             ExprKind::Optional(base) => Kind::Optional(self.boxed(base)),
             ExprKind::OptionalChain(chain) => Kind::OptionalChain(self.boxed(chain)),
+            ExprKind::Update { .. }
+            | ExprKind::Merge(_)
+            | ExprKind::Spread(_)
+            | ExprKind::Is { .. } => {
+                self.fail(Diagnostic::error("this form cannot run yet").at(span))
+            }
             ExprKind::Solve(solve) => self.solve(solve),
             ExprKind::Return(value) => self.return_expression(value.as_deref(), span),
             ExprKind::Break => self.jump(Kind::Break, span),
@@ -194,6 +200,9 @@ impl Pass<'_> {
         }
         let collect = match written.collect {
             ast::Collect::List | ast::Collect::Bare => Collect::List,
+            ast::Collect::Sequence => {
+                return self.fail(Diagnostic::error("this form cannot run yet").at(span));
+            }
             ast::Collect::Set => Collect::Set,
             ast::Collect::Dict => Collect::Dict,
         };

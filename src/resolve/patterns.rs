@@ -23,7 +23,7 @@ pub enum Declare {
 pub fn each_name<'a>(pattern: &'a ast::Pattern, visit: &mut impl FnMut(&'a Name)) {
     match &pattern.kind {
         Written::Ignore | Written::Literal(_) | Written::Rest(None) => {}
-        Written::Name(name) | Written::Rest(Some(name)) => visit(name),
+        Written::Name(name) | Written::Inout(name) | Written::Rest(Some(name)) => visit(name),
         Written::Either(options) => {
             options.iter().take(1).for_each(|option| each_name(option, visit));
         }
@@ -91,6 +91,10 @@ impl Pass<'_> {
             Written::Ignore | Written::Rest(None) => PatternKind::Ignore,
             Written::Name(name) | Written::Rest(Some(name)) => {
                 var_of(name).map_or(PatternKind::Ignore, PatternKind::Bind)
+            }
+            Written::Inout(_) => {
+                self.report(Diagnostic::error("this form cannot run yet").at(&pattern.span));
+                PatternKind::Ignore
             }
             Written::Literal(written) => PatternKind::Literal(literal(written)),
             Written::Either(options) => {

@@ -12,6 +12,9 @@ use crate::value::FieldName;
 
 impl Pass<'_> {
     pub(super) fn solve(&mut self, solve: &ast::Solve) -> Kind {
+        if matches!(solve.form, SolveForm::Count | SolveForm::Forced) {
+            return self.fail(Diagnostic::error("this form cannot run yet").at(&solve.head));
+        }
         self.unit.has_solve = true;
         let first = VarId(self.resolver.tables.variables.len());
         let groups: Vec<UnknownGroup> =

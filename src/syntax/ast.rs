@@ -122,6 +122,17 @@ pub struct Expr {
     pub span: Span,
 }
 
+impl Expr {
+    pub fn is_spread(&self) -> bool {
+        matches!(self.kind, ExprKind::Spread(_))
+    }
+
+    /// What follows the `..` of a spread, and any other expression as it is.
+    pub fn without_spread(self) -> Expr {
+        if let ExprKind::Spread(items) = self.kind { *items } else { self }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum Literal {
     None,
@@ -138,10 +149,21 @@ pub enum ExprKind {
     Template(Vec<TemplatePiece>),
     Name(Name),
     Tuple(Vec<Expr>),
+    /// The value of a short field, `(hp:)`, is a `Name` at the field's own span.
     Record(Vec<(Name, Expr)>),
+    /// `(..base, hp: 3)`, with at least one field.
+    Update {
+        base: Box<Expr>,
+        fields: Vec<(Name, Expr)>,
+    },
     List(Vec<Expr>),
+    /// Braces with no `key: value`. If all they hold is spread, only a run tells set from dict.
     Set(Vec<Expr>),
     Dict(Vec<(Expr, Expr)>),
+    /// `{..d, "k": 1}`: a dict with at least one entry of each kind.
+    Merge(Vec<Entry>),
+    /// `..items`. Only as an item of a `Tuple`, `List` or `Set`, or as an argument with no name.
+    Spread(Box<Expr>),
     Comprehension(Box<Comprehension>),
     /// `start..end`; a slice may leave out the start.
     Range {
@@ -163,6 +185,11 @@ pub enum ExprKind {
         first: Box<Expr>,
         links: Vec<(CompareOp, Expr)>,
     },
+    /// `subject is pattern`
+    Is {
+        subject: Box<Expr>,
+        pattern: Box<Pattern>,
+    },
     Lambda {
         params: Vec<Param>,
         body: Box<Expr>,
@@ -176,6 +203,7 @@ pub enum ExprKind {
         name: Name,
         args: Vec<Arg>,
     },
+    /// The index of `g[x, y]` is a `Tuple`, whose ranges may leave out the start as a slice may.
     Index {
         base: Box<Expr>,
         index: Box<Expr>,
@@ -211,6 +239,13 @@ pub enum TemplatePiece {
 }
 
 #[derive(Clone, Debug)]
+pub enum Entry {
+    Pair(Expr, Expr),
+    /// What follows the `..`.
+    Spread(Expr),
+}
+
+#[derive(Clone, Debug)]
 pub struct Arg {
     pub name: Option<Name>,
     pub value: Expr,
@@ -224,6 +259,8 @@ pub enum Collect {
     Dict,
     /// No brackets: a call's first argument.
     Bare,
+    /// Round brackets of its own.
+    Sequence,
 }
 
 #[derive(Clone, Debug)]
@@ -254,6 +291,8 @@ pub enum SolveForm {
     One,
     Any,
     All,
+    Count,
+    Forced,
 }
 
 #[derive(Clone, Debug)]
@@ -291,6 +330,9 @@ pub struct Pattern {
 pub enum PatternKind {
     Ignore,
     Name(Name),
+    /// `inout name`. Only in the pattern of a `for` statement, outside any `|`, or as the whole of
+    /// a parameter that has no `var` and no default, in a `fn` that is not `memo`.
+    Inout(Name),
     Literal(Literal),
     Either(Vec<Pattern>),
     /// `(a, b)` or `[a, b]`, with at most one `Rest`.

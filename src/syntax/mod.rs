@@ -1,5 +1,6 @@
 //! From the text of a script to its syntax tree, with syntax errors in plain words.
 
+#[allow(dead_code, reason = "the resolver does not read every form yet")]
 pub mod ast;
 mod build;
 mod grammar;

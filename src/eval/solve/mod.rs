@@ -131,7 +131,7 @@ impl Block {
         let goal = match self.form {
             SolveForm::One => Goal::Unique,
             SolveForm::Any => Goal::Any,
-            SolveForm::All => Goal::All,
+            SolveForm::All | SolveForm::Count | SolveForm::Forced => Goal::All,
         };
         let problem = Problem { unknowns: Vec::new(), constraints: Vec::new(), goal };
         let mut statement =

@@ -1,8 +1,8 @@
-//! What brackets hold: arguments, tuples, records, lists, sets, dicts and comprehensions.
+//! What round brackets hold: arguments, tuples, records and sequences.
 
-use super::{Builder, Built, Pair, check_distinct, next, next_if};
+use super::{Builder, Built, Pair, check_distinct, inout, next, next_if};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::syntax::ast::{Arg, Clause, Collect, Comprehension, Expr, ExprKind};
+use crate::syntax::ast::{Arg, Collect, Expr, ExprKind};
 use crate::syntax::grammar::Rule;
 use crate::syntax::mistakes::quote;
 
@@ -17,7 +17,7 @@ impl<'s> Builder<'s> {
     }
 
     fn call_arguments(&mut self, pair: Pair<'s>, first: Collect) -> Built<Vec<Arg>> {
-        let args = self.nested(&self.span(&pair), |builder| builder.round(pair, Some(first)))?;
+        let args = self.nested(&self.span(&pair), |builder| builder.round(pair, first))?;
         let mut from_first_named = args.iter().skip_while(|arg| arg.name.is_none());
         if let Some(late) = from_first_named.find(|arg| arg.name.is_none()) {
             return Err(Diagnostic::error("an argument with no name cannot follow a named one")
@@ -29,28 +29,20 @@ impl<'s> Builder<'s> {
     }
 
     pub(super) fn parentheses(&mut self, pair: Pair<'s>) -> Built<ExprKind> {
-        let has_last_comma =
-            pair.clone().into_inner().next_back().is_some_and(|p| p.as_rule() == Rule::last_comma);
-        let mut items = self.round(pair, None)?;
-        if items.iter().all(|item| item.name.is_none()) {
-            if items.len() == 1 && !has_last_comma {
-                return Ok(items.remove(0).value.kind);
-            }
-            return Ok(ExprKind::Tuple(items.into_iter().map(|item| item.value).collect()));
+        let last = pair.clone().into_inner().next_back().map(|last| last.as_rule());
+        let mut items = self.round(pair, Collect::Sequence)?;
+        if items.iter().any(|item| item.name.is_some()) {
+            return record(items);
         }
-        let fields = items
-            .into_iter()
-            .map(|Arg { name, value }| match name {
-                Some(name) => Ok((name, value)),
-                None => Err(unnamed_field(&value.span)),
-            })
-            .collect::<Built<Vec<_>>>()?;
-        check_distinct(fields.iter().map(|(name, _)| name), "field")?;
-        Ok(ExprKind::Record(fields))
+        if items.len() == 1 && last != Some(Rule::last_comma) && !items[0].value.is_spread() {
+            return Ok(items.remove(0).value.kind);
+        }
+        Ok(ExprKind::Tuple(items.into_iter().map(|item| item.value).collect()))
     }
 
-    /// `first` is what a comprehension in first place makes, if one may stand there.
-    fn round(&mut self, pair: Pair<'s>, first: Option<Collect>) -> Built<Vec<Arg>> {
+    /// `first` is what a comprehension in first place makes.
+    fn round(&mut self, pair: Pair<'s>, first: Collect) -> Built<Vec<Arg>> {
+        let is_call = first != Collect::Sequence;
         let mut inner = pair.into_inner();
         let mut args = Vec::with_capacity(inner.len());
         while let Some(pair) = inner.next() {
@@ -61,91 +53,55 @@ impl<'s> Builder<'s> {
                         .at(&self.span(&pair))
                         .hint("pass the value alone; the function gets a copy of its own"));
                 }
+                Rule::inout_name => return Err(inout::in_argument(&self.span(&pair))),
                 Rule::named => {
                     let mut parts = pair.into_inner();
-                    (Some(self.name(&next(&mut parts))), self.expr(next(&mut parts))?)
+                    let label = next(&mut parts);
+                    let name = self.name(&label);
+                    let value = match parts.next() {
+                        Some(value) => self.expr(value)?,
+                        None => self.primary(label)?,
+                    };
+                    (Some(name), value)
                 }
-                _ => (None, self.expr(pair)?),
+                _ => (None, self.element(pair)?),
             };
             if let Some(default) = next_if(&mut inner, Rule::default) {
-                return Err(equals_in_parentheses(&value, &self.span(&default), first.is_some()));
+                return Err(equals_in_parentheses(&value, &self.span(&default), is_call));
             }
             if let Some(clauses) = next_if(&mut inner, Rule::comprehension) {
                 let span = value.span.to(&self.span(&clauses));
-                let Some(collect) = first.filter(|_| args.is_empty() && name.is_none()) else {
+                if !(args.is_empty() && name.is_none() && (is_call || inner.is_empty())) {
                     return Err(needs_brackets(&span));
-                };
-                value = Expr { kind: self.comprehension(collect, value, clauses)?, span };
+                }
+                value = Expr { kind: self.comprehension(first, value, clauses)?, span };
             }
             args.push(Arg { name, value });
         }
         Ok(args)
     }
+}
 
-    /// A list, a set or a dict.
-    pub(super) fn collection(&mut self, pair: Pair<'s>) -> Built<ExprKind> {
-        let is_list = pair.as_rule() == Rule::list;
-        let mut inner = pair.into_inner();
-        let (mut items, mut entries) = (Vec::new(), Vec::new());
-        while let Some(pair) = inner.next() {
-            let item = self.expr(pair)?;
-            let value = next_if(&mut inner, Rule::entry_value);
-            let value = value.map(|value| self.inner_expr(value)).transpose()?;
-            if let Some(clauses) = next_if(&mut inner, Rule::comprehension) {
-                if !(items.is_empty() && entries.is_empty() && inner.is_empty()) {
-                    return Err(not_alone(&item.span.to(&self.span(&clauses))));
-                }
-                let (collect, item) = match value {
-                    Some(value) => {
-                        let span = item.span.to(&value.span);
-                        (Collect::Dict, Expr { kind: ExprKind::Tuple(vec![item, value]), span })
-                    }
-                    None if is_list => (Collect::List, item),
-                    None => (Collect::Set, item),
-                };
-                return self.comprehension(collect, item, clauses);
+/// A record, or the update of one.
+fn record(items: Vec<Arg>) -> Built<ExprKind> {
+    let mut items = items.into_iter().peekable();
+    let base = items.next_if(|first| first.value.is_spread());
+    let fields = items
+        .map(|Arg { name, value }| match name {
+            Some(name) => Ok((name, value)),
+            None if value.is_spread() => {
+                Err(Diagnostic::error("an update starts with the one record that it changes")
+                    .at(&value.span)
+                    .hint("the form is `(..r, hp: 3)`"))
             }
-            match value {
-                Some(value) => entries.push((item, value)),
-                None => items.push(item),
-            }
-        }
-        match (items.first(), entries.first()) {
-            _ if is_list => Ok(ExprKind::List(items)),
-            (None, _) => Ok(ExprKind::Dict(entries)),
-            (Some(_), None) => Ok(ExprKind::Set(items)),
-            (Some(item), Some((key, value))) => {
-                Err(Diagnostic::error("these braces hold a set's item and a dict's entry")
-                    .label(&item.span, "this has no value")
-                    .label(&key.span.to(&value.span), "this has one")
-                    .hint("in a dict, write every entry as `key: value`"))
-            }
-        }
-    }
-
-    fn comprehension(&mut self, collect: Collect, item: Expr, pair: Pair<'s>) -> Built<ExprKind> {
-        let mut clauses = Vec::new();
-        for pair in pair.into_inner() {
-            // Each clause is a loop or a test inside the one before it.
-            self.link(clauses.len() + 1, &self.span(&pair))?;
-            clauses.push(self.clause(pair)?);
-        }
-        Ok(ExprKind::Comprehension(Box::new(Comprehension { collect, item, clauses })))
-    }
-
-    fn clause(&mut self, pair: Pair<'s>) -> Built<Clause> {
-        let rule = pair.as_rule();
-        if rule == Rule::if_clause {
-            return self.inner_expr(pair).map(Clause::If);
-        }
-        let mut inner = pair.into_inner();
-        let (pattern, value) = (self.pattern(next(&mut inner))?, self.expr(next(&mut inner))?);
-        Ok(if rule == Rule::for_clause {
-            Clause::For { pattern, items: value }
-        } else {
-            Clause::Let { pattern, value }
+            None => Err(unnamed_field(&value.span)),
         })
-    }
+        .collect::<Built<Vec<_>>>()?;
+    check_distinct(fields.iter().map(|(name, _)| name), "field")?;
+    Ok(match base {
+        Some(base) => ExprKind::Update { base: Box::new(base.value.without_spread()), fields },
+        None => ExprKind::Record(fields),
+    })
 }
 
 pub(super) fn unnamed_field(at: &Span) -> Diagnostic {
@@ -158,12 +114,6 @@ fn needs_brackets(at: &Span) -> Diagnostic {
     Diagnostic::error("a comprehension needs brackets, unless it is a call's first argument")
         .at(at)
         .hint(format!("write `[{}]`", quote(at.text())))
-}
-
-fn not_alone(at: &Span) -> Diagnostic {
-    Diagnostic::error("a comprehension must be alone in its brackets")
-        .at(at)
-        .hint("to make pairs, write `[(a, b) for …]`; to add items, write `[a] + [b for …]`")
 }
 
 fn equals_in_parentheses(left: &Expr, rest: &Span, is_call: bool) -> Diagnostic {

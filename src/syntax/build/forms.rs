@@ -62,9 +62,9 @@ impl<'s> Builder<'s> {
     fn lambda_head(&mut self, pair: Pair<'s>) -> Built<Vec<Param>> {
         let pair = first_inside(pair);
         if pair.as_rule() == Rule::parameters {
-            self.parameters(pair)
+            self.parameters(pair, false)
         } else {
-            Ok(vec![self.parameter(pair)?])
+            Ok(vec![self.parameter(pair, false)?])
         }
     }
 
@@ -139,9 +139,11 @@ impl<'s> Builder<'s> {
 
     fn solve(&mut self, pair: Pair<'s>, span: &Span) -> Built<Solve> {
         let mut inner = pair.into_inner();
-        let form = match next_if(&mut inner, Rule::solve_form) {
+        let form = match next_if(&mut inner, Rule::solve_form).map(|form| form.as_str()) {
             None => SolveForm::One,
-            Some(form) if form.as_str() == "any" => SolveForm::Any,
+            Some("any") => SolveForm::Any,
+            Some("count") => SolveForm::Count,
+            Some("forced") => SolveForm::Forced,
             Some(_) => SolveForm::All,
         };
         let mut head = span.part(0..0);

@@ -92,7 +92,7 @@ impl<'s> Builder<'s> {
     pub(super) fn warn_of_set_for_block(&mut self, value: &Expr, head: &str) {
         if let ExprKind::Set(items) = &value.kind
             && let [item] = items.as_slice()
-            && !matches!(item.kind, ExprKind::Literal(_))
+            && !matches!(item.kind, ExprKind::Literal(_) | ExprKind::Spread(_))
             && value.span.text().starts_with('{')
         {
             let (head, item) = (quote(head), quote(item.span.text()));

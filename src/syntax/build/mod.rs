@@ -1,7 +1,10 @@
 //! Turns pest's pairs into the syntax tree, and refuses what the grammar is too wide to.
 
 mod brackets;
+mod collections;
 mod forms;
+mod inout;
+mod is_test;
 mod items;
 mod number;
 mod operators;
@@ -42,6 +45,8 @@ pub struct Builder<'s> {
     height: usize,
     statement_start: usize,
     in_solve: bool,
+    /// Whether the pattern being built may hold `inout`.
+    takes_inout: bool,
     warnings: Vec<Diagnostic>,
 }
 
@@ -54,6 +59,7 @@ impl<'s> Builder<'s> {
             height: 0,
             statement_start: 0,
             in_solve: false,
+            takes_inout: false,
             warnings: Vec::new(),
         }
     }

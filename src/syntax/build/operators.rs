@@ -2,7 +2,7 @@
 
 use std::iter::Peekable;
 
-use super::{Builder, Built, Pair, Pairs, check_chain, first_inside};
+use super::{Builder, Built, Pair, Pairs, check_chain, first_inside, is_test};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::engine::number::Num;
 use crate::runtime::stack::deeper;
@@ -35,6 +35,7 @@ enum Infix {
     Or,
     And,
     Compare(CompareOp),
+    Is,
     Range,
     Binary(BinaryOp),
 }
@@ -43,6 +44,7 @@ impl Infix {
     fn of(pair: &Pair<'_>) -> Option<Infix> {
         match pair.as_rule() {
             Rule::range => return Some(Infix::Range),
+            Rule::is_test => return Some(Infix::Is),
             Rule::infix => {}
             _ => return None,
         }
@@ -64,7 +66,7 @@ impl Infix {
         match self {
             Infix::Or => Level::Or,
             Infix::And => Level::And,
-            Infix::Compare(_) => Level::Compare,
+            Infix::Compare(_) | Infix::Is => Level::Compare,
             Infix::Range => Level::Range,
             Infix::Binary(op) => match op {
                 BinaryOp::Coalesce => Level::Coalesce,
@@ -132,6 +134,17 @@ impl<'s> Builder<'s> {
         self.expr(first_inside(pair))
     }
 
+    /// What stands in `xs[…]`. Several values make a tuple.
+    pub(super) fn index(&mut self, pair: Pair<'s>) -> Built<Expr> {
+        let parts = pair.into_inner().map(|part| self.expr_at(part, true));
+        let mut parts = parts.collect::<Built<Vec<_>>>()?;
+        if parts.len() == 1 {
+            return Ok(parts.remove(0));
+        }
+        let span = parts[0].span.to(&parts[parts.len() - 1].span);
+        Ok(Expr { kind: ExprKind::Tuple(parts), span })
+    }
+
     fn expr_at(&mut self, pair: Pair<'s>, is_index: bool) -> Built<Expr> {
         let mut pairs = pair.into_inner();
         deeper(|| {
@@ -150,7 +163,7 @@ impl<'s> Builder<'s> {
             let mut links = 0;
             while let Some((infix, pair)) = run.next_infix(|level| level > floor) {
                 let at = builder.span(&pair);
-                left = builder.join(left, infix, &at, run)?;
+                left = builder.join(left, infix, pair, run)?;
                 links += 1;
                 builder.link(links, &at)?;
             }
@@ -158,8 +171,10 @@ impl<'s> Builder<'s> {
         })
     }
 
-    fn join(&mut self, left: Expr, infix: Infix, at: &Span, run: &mut Run<'s>) -> Built<Expr> {
+    fn join(&mut self, left: Expr, infix: Infix, pair: Pair<'s>, run: &mut Run<'s>) -> Built<Expr> {
+        let at = &self.span(&pair);
         let right = match infix {
+            Infix::Is => return self.last_test(left, pair, run),
             Infix::Range => return self.range(Some(left), at, run),
             Infix::Compare(op) => return self.comparison(left, op, run),
             Infix::Binary(BinaryOp::Coalesce) => self.fallback(&left, run)?,
@@ -199,13 +214,28 @@ impl<'s> Builder<'s> {
 
     fn comparison(&mut self, first: Expr, op: CompareOp, run: &mut Run<'s>) -> Built<Expr> {
         let mut links = vec![(op, self.tighter_than(Level::Compare, run)?)];
-        while let Some((Infix::Compare(op), pair)) = run.next_infix(|level| level == Level::Compare)
-        {
+        while let Some((infix, pair)) = run.next_infix(|level| level == Level::Compare) {
+            let Infix::Compare(op) = infix else {
+                let so_far = first.span.to(&links[links.len() - 1].1.span);
+                return Err(is_test::chained(&so_far, &self.span(&pair)));
+            };
             check_chain(links.len() + 1, &self.span(&pair))?;
             links.push((op, self.tighter_than(Level::Compare, run)?));
         }
         let span = first.span.to(&links[links.len() - 1].1.span);
         Ok(Expr { kind: ExprKind::Compare { first: Box::new(first), links }, span })
+    }
+
+    /// An `is`, which only `and` and `or` may follow.
+    fn last_test(&mut self, subject: Expr, pair: Pair<'s>, run: &mut Run<'s>) -> Built<Expr> {
+        let test = self.pattern_test(subject, pair)?;
+        match run.next_infix(|level| level >= Level::Compare) {
+            None => Ok(test),
+            Some((Infix::Compare(_) | Infix::Is, next)) => {
+                Err(is_test::chained(&test.span, &self.span(&next)))
+            }
+            Some((_, next)) => Err(is_test::operator_after_pattern(&self.span(&next))),
+        }
     }
 
     /// The right side of `??`.
@@ -243,7 +273,10 @@ impl<'s> Builder<'s> {
         if start.is_none() && !run.is_index {
             return Err(Diagnostic::error("only a slice may leave out the start of a range")
                 .at(&span)
-                .hint(format!("write `0{}`, or join lists with `+`", quote(span.text()))));
+                .hint(format!(
+                    "write `0{}`; items are spread only inside brackets",
+                    quote(span.text())
+                )));
         }
         if let Some((_, pair)) = run.next_infix(|level| level >= Level::Range) {
             return Err(Diagnostic::error(format!("`{}` cannot follow a range", pair.as_str()))
@@ -304,7 +337,7 @@ impl<'s> Builder<'s> {
             let kind = match pair.as_rule() {
                 Rule::arguments => ExprKind::Call { callee: base, args: self.arguments(pair)? },
                 Rule::index => {
-                    let index = self.nested(&at, |b| b.expr_at(first_inside(pair), true))?;
+                    let index = self.nested(&at, |builder| builder.index(pair))?;
                     ExprKind::Index { base, index: Box::new(index) }
                 }
                 _ => {

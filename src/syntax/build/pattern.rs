@@ -19,8 +19,10 @@ impl<'s> Builder<'s> {
             if choices.len() == 1 {
                 return self.choice(next(&mut choices));
             }
-            let choices = choices.map(|pair| self.choice(pair).and_then(refuse_rest));
-            Ok(Pattern { kind: PatternKind::Either(choices.collect::<Built<_>>()?), span })
+            let choices = self.with_inout(false, |builder| {
+                choices.map(|pair| builder.choice(pair).and_then(refuse_rest)).collect::<Built<_>>()
+            })?;
+            Ok(Pattern { kind: PatternKind::Either(choices), span })
         })
     }
 
@@ -28,6 +30,7 @@ impl<'s> Builder<'s> {
         let span = self.span(&pair);
         let kind = match pair.as_rule() {
             Rule::name => self.bound_name(&pair).map_or(PatternKind::Ignore, PatternKind::Name),
+            Rule::inout_name => self.inout_name(pair)?,
             Rule::rest => {
                 PatternKind::Rest(pair.into_inner().next().and_then(|name| self.bound_name(&name)))
             }
@@ -55,7 +58,13 @@ impl<'s> Builder<'s> {
                 Rule::last_comma => only_groups = false,
                 Rule::field_pattern => {
                     let mut parts = pair.into_inner();
-                    fields.push((self.name(&next(&mut parts)), self.pattern(next(&mut parts))?));
+                    let label = next(&mut parts);
+                    let name = self.name(&label);
+                    let pattern = match parts.next() {
+                        Some(pattern) => self.pattern(pattern)?,
+                        None => self.choice(label)?,
+                    };
+                    fields.push((name, pattern));
                 }
                 _ => items.push(self.pattern_or_rest(pair)?),
             }

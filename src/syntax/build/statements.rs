@@ -1,7 +1,7 @@
 //! Statements, blocks and functions.
 
 use super::operators::binary_op;
-use super::{Builder, Built, Pair, first_inside, next, next_if};
+use super::{Builder, Built, Pair, first_inside, inout, next, next_if};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::runtime::stack::deeper;
 use crate::syntax::ast::{Block, Expr, ExprKind, FnDecl, Param, Stmt, StmtKind};
@@ -32,7 +32,7 @@ impl<'s> Builder<'s> {
             Rule::for_loop => {
                 let mut inner = pair.into_inner();
                 Ok(StmtKind::For {
-                    pattern: self.pattern(next(&mut inner))?,
+                    pattern: self.pattern_with_inout(next(&mut inner), true)?,
                     items: self.expr(next(&mut inner))?,
                     body: self.block(next(&mut inner))?,
                 })
@@ -80,24 +80,29 @@ impl<'s> Builder<'s> {
         let parameters = next(&mut inner);
         let head = span.part(0..self.span(&parameters).range().end - span.range().start);
         let (params, body) = self.with_in_solve(false, |builder| {
-            Ok((builder.parameters(parameters)?, builder.body(next(&mut inner))?))
+            Ok((builder.parameters(parameters, true)?, builder.body(next(&mut inner))?))
         })?;
         // `fn single(x) = {x}` is a fair way to make a set; the spaces are what suggest a block.
         if body.span.text().starts_with("{ ") || body.span.text().starts_with("{\n") {
             self.warn_of_set_for_block(&body, head.text());
         }
-        Ok(FnDecl { name, memo: span.text().starts_with("memo"), params, body })
+        let function = FnDecl { name, memo: span.text().starts_with("memo"), params, body };
+        inout::check_parameters(&function)?;
+        Ok(function)
     }
 
-    pub(super) fn parameters(&mut self, pair: Pair<'s>) -> Built<Vec<Param>> {
-        pair.into_inner().map(|pair| self.parameter(pair)).collect()
+    pub(super) fn parameters(&mut self, pair: Pair<'s>, of_fn: bool) -> Built<Vec<Param>> {
+        pair.into_inner().map(|pair| self.parameter(pair, of_fn)).collect()
     }
 
-    pub(super) fn parameter(&mut self, pair: Pair<'s>) -> Built<Param> {
+    pub(super) fn parameter(&mut self, pair: Pair<'s>, of_fn: bool) -> Built<Param> {
         let mut inner = pair.into_inner();
+        let mutable = next_if(&mut inner, Rule::var).is_some();
+        let pattern = next(&mut inner);
+        let is_inout = first_inside(pattern.clone()).as_rule() == Rule::inout_name;
         Ok(Param {
-            mutable: next_if(&mut inner, Rule::var).is_some(),
-            pattern: self.pattern(next(&mut inner))?,
+            mutable,
+            pattern: self.pattern_with_inout(pattern, of_fn && is_inout)?,
             default: inner.next().map(|default| self.inner_expr(default)).transpose()?,
         })
     }

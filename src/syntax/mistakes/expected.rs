@@ -16,7 +16,9 @@ pub fn explain(site: &Site<'_>) -> Diagnostic {
         Rule::no_arrow => ("`=>`", "pattern => value"),
         Rule::no_block => ("`{`", sample(site)),
         Rule::no_body => ("`=` or `{`", sample(site)),
-        Rule::no_domain => ("`:` and `nat`, `int`, `rat` or a range", "solve a, b: nat { … }"),
+        Rule::no_domain => {
+            ("`:` and `nat`, `int`, `rat`, `bool`, a range or items", "solve a, b: nat { … }")
+        }
         Rule::no_equals => ("`=`", sample(site)),
         Rule::no_in => ("`in`", "for x in xs"),
         Rule::no_name => ("a name", sample(site)),
@@ -53,6 +55,7 @@ fn sample(site: &Site<'_>) -> &'static str {
         Rule::import => "use \"helpers.puz\"",
         Rule::field | Rule::optional_field => "value.name",
         Rule::pattern => "a | b",
+        Rule::is_test => "xs is [first, ..rest]",
         Rule::field_pattern => "(cost: c)",
         Rule::parameter => "var name",
         _ => "let name = value",

@@ -168,7 +168,9 @@ fn missing_braces(site: &Site<'_>) -> Option<Diagnostic> {
 fn declaration_alone(site: &Site<'_>) -> Option<Diagnostic> {
     if site.token == "let" && site.kind == Rule::no_value && site.inside() == Rule::if_else {
         let error = Diagnostic::error("puz has no `if let`").at(&site.here());
-        return Some(error.hint("use `match`, or `let` the value and test it with `!= none`"));
+        return Some(
+            error.hint("test a pattern with `is`, as in `if xs is [first, ..rest] { … }`"),
+        );
     }
     if site.kind != Rule::no_equals || site.inside() != Rule::binding {
         return None;
@@ -240,21 +242,13 @@ fn index(site: &Site<'_>) -> Option<Diagnostic> {
         let form = format!("[{}] * {count}", quote(site.previous));
         return Some(teach("a list is repeated with `*`", &site.here(), form));
     }
-    if site.inside() != Rule::index || !matches!(site.token, ":" | "::" | ",") {
+    if site.inside() != Rule::index || !matches!(site.token, ":" | "::") {
         return None;
     }
     let operand = site.outer_form(1);
     let base = last_operand(&operand[..operand.len() - site.form().len()]);
     let opening = site.span(&site.form()[..1]);
     let inside = up_to(&opening.source.text[opening.range().end..], &[]);
-    if site.token == "," {
-        let form = format!("{base}[({})]", quote(inside));
-        return Some(teach(
-            "an index is one value, so a point needs parentheses",
-            &site.here(),
-            form,
-        ));
-    }
     let (start, rest) = split(inside, ":")?;
     let (end, step) = split(rest, ":").unwrap_or((rest, ""));
     let slice = |start: &str, end: &str| match (start, end) {

@@ -14,6 +14,7 @@ pub const HABITS: &[Habit] = &[
     question_mark,
     misplaced_assignment,
     word_operator,
+    is_not,
     dot,
 ];
 
@@ -86,16 +87,12 @@ fn prefix(site: &Site<'_>) -> Option<Diagnostic> {
         "&" => {
             ("puz has no references", format!("write `{operand}`; passing a value copies nothing"))
         }
-        "*" | "**" if site.kind == Rule::no_close => (
-            "puz does not spread items",
-            format!(
-                "pass `{operand}` as it is, or join lists with `+`; `zip(*rows)` is `rows.transpose()`"
-            ),
-        ),
-        "." if site.before.ends_with("..") => (
-            "puz has no `...`",
-            "a range is `a..b` or `a..=b`, and lists are joined with `+`".to_owned(),
-        ),
+        "*" | "**" if site.kind == Rule::no_close => {
+            ("items are spread with `..`", format!("write `..{operand}`"))
+        }
+        "." if site.before.ends_with("..") => {
+            ("puz has no `...`", "a range is `a..b` or `a..=b`, and a spread is `..xs`".to_owned())
+        }
         "@" if after.contains("cache") || after.contains("memo") => {
             ("puz has no decorators", "to remember results, write `memo fn`".to_owned())
         }
@@ -171,13 +168,6 @@ fn word_operator(site: &Site<'_>) -> Option<Diagnostic> {
         );
     }
     let form = match site.token {
-        "is" => {
-            let (sign, right) =
-                right.strip_prefix("not ").map_or(("==", right), |right| ("!=", right));
-            let is_constant = matches!(right.trim(), "None" | "True" | "False");
-            let right = if is_constant { right.to_lowercase() } else { right.to_owned() };
-            format!("{left} {sign} {}", quote(&right))
-        }
         "mod" => format!("{left} % {}", quote(right)),
         "div" => format!("{left} // {}", quote(right)),
         "xor" => format!("{left} ^ {}", quote(right)),
@@ -187,6 +177,21 @@ fn word_operator(site: &Site<'_>) -> Option<Diagnostic> {
         _ => return None,
     };
     Some(teach(format!("puz has no `{}`", site.token), &site.here(), form))
+}
+
+fn is_not(site: &Site<'_>) -> Option<Diagnostic> {
+    if site.inside() != Rule::is_test || site.token != "not" {
+        return None;
+    }
+    let test = site.outer_form(1);
+    let subject = last_operand(test[..test.len() - site.form().len()].trim_end());
+    let right = quote(up_to(site.after_token(), &[" {", ":", ",", " and ", " or "]));
+    let form = match right {
+        "None" | "True" | "False" => format!("{subject} != {}", right.to_lowercase()),
+        _ if is_word(right) => format!("{subject} != {right}"),
+        _ => format!("not {subject} is {right}"),
+    };
+    Some(teach("puz has no `is not`", &site.here(), form))
 }
 
 fn dot(site: &Site<'_>) -> Option<Diagnostic> {

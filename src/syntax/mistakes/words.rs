@@ -129,9 +129,8 @@ fn for_var(site: &Site<'_>) -> Option<Diagnostic> {
     let (name, items) = split(site.after_token(), " in ")?;
     let (name, items) = (quote(name), quote(up_to(items, &[" {", " if ", " for "])));
     let hint = if site.token == "var" && site.inside() == Rule::for_loop {
-        let list = if is_word(items) { items } else { "xs" };
         format!(
-            "to change a list's items, write `for i in 0..{list}.len() {{ {list}[i] = … }}`; \
+            "to change the items, write `for inout {name} in {items}`; \
              to change only a copy, start the body with `var {name} = {name}`"
         )
     } else {
@@ -144,7 +143,7 @@ fn for_var(site: &Site<'_>) -> Option<Diagnostic> {
 fn reserved_word(site: &Site<'_>) -> Option<Diagnostic> {
     let wants_name = matches!(site.kind, Rule::no_name | Rule::no_pattern)
         || site.inside() == Rule::parameters && site.before.trim_end().ends_with(['(', ',']);
-    if !wants_name || !grammar::is_keyword(site.token) {
+    if !wants_name || site.inside() == Rule::is_test || !grammar::is_keyword(site.token) {
         return None;
     }
     if site.token == "in" && last_word(site.before.trim_end()) == "for" {

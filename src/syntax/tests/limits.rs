@@ -4,7 +4,10 @@ use super::{parsed, refusal};
 use crate::runtime::limits::{MAX_CHAIN, MAX_NESTING, MAX_NUMBER_BITS};
 
 /// What goes before a nest, opens a level, lies at the heart, closes a level, and goes after.
-const NESTS: [[&str; 5]; 16] = [
+const NESTS: [[&str; 5]; 19] = [
+    ["", "[..", "1", "]", ""],
+    ["", "(..", "r", ", a:)", ""],
+    ["", "g[0, ", "1", "]", ""],
     ["", "(", "1", ")", ""],
     ["", "[", "1", "]", ""],
     ["", "{1: ", "1", "}", ""],

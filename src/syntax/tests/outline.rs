@@ -1,7 +1,7 @@
 //! Writes a syntax tree on one line, with parentheses round every node.
 
 use crate::syntax::ast::{
-    Arg, Block, Clause, Domain, Expr, ExprKind, Item, ItemKind, Literal, Name, Param, Part,
+    Arg, Block, Clause, Domain, Entry, Expr, ExprKind, Item, ItemKind, Literal, Name, Param, Part,
     Pattern, PatternKind, PatternPiece, Script, Solve, Stmt, StmtKind, TemplatePiece,
 };
 
@@ -99,9 +99,11 @@ pub fn expr(whole: &Expr) -> String {
         ExprKind::Tuple(items) => node(&["tuple", &all(items)]),
         ExprKind::List(items) => node(&["list", &all(items)]),
         ExprKind::Set(items) => node(&["set", &all(items)]),
-        ExprKind::Record(fields) => {
-            node(&["record", &joined(fields, " ", |(n, v)| format!("{}:{}", n.text(), expr(v)))])
-        }
+        ExprKind::Record(given) => node(&["record", &fields(given)]),
+        ExprKind::Update { base, fields: given } => node(&["update", &expr(base), &fields(given)]),
+        ExprKind::Merge(entries) => node(&["merge", &joined(entries, " ", entry)]),
+        ExprKind::Spread(items) => node(&["spread", &expr(items)]),
+        ExprKind::Is { subject, pattern: right } => node(&[&expr(subject), "is", &pattern(right)]),
         ExprKind::Dict(entries) => {
             node(&["dict", &joined(entries, " ", |(k, v)| format!("{}:{}", expr(k), expr(v)))])
         }
@@ -150,6 +152,17 @@ pub fn expr(whole: &Expr) -> String {
     }
 }
 
+fn fields(fields: &[(Name, Expr)]) -> String {
+    joined(fields, " ", |(name, value)| format!("{}:{}", name.text(), expr(value)))
+}
+
+fn entry(entry: &Entry) -> String {
+    match entry {
+        Entry::Pair(key, value) => format!("{}:{}", expr(key), expr(value)),
+        Entry::Spread(dict) => expr(dict),
+    }
+}
+
 fn template_piece(piece: &TemplatePiece) -> String {
     match piece {
         TemplatePiece::Text(text) => format!("{text:?}"),
@@ -183,6 +196,7 @@ fn pattern(whole: &Pattern) -> String {
     match &whole.kind {
         PatternKind::Ignore => "Ignore".to_owned(),
         PatternKind::Name(name) => name.text().to_owned(),
+        PatternKind::Inout(name) => format!("inout:{}", name.text()),
         PatternKind::Literal(value) => literal(value),
         PatternKind::Either(choices) => node(&[&joined(choices, " | ", pattern)]),
         PatternKind::Sequence(items) => format!("[{}]", joined(items, " ", pattern)),

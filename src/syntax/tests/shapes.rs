@@ -75,6 +75,36 @@ fn brackets() {
 }
 
 #[test]
+fn sequences_spreads_and_updates() {
+    check(&[
+        ("(x for x in xs)", "(Sequence x (for x xs))"),
+        ("sum((x for x in xs))", "(call sum (Sequence x (for x xs)))"),
+        ("[0, ..xs + ys, ..0..3]", "(list 0 (spread (xs + ys)) (spread (0 .. 3)))"),
+        ("(..p); (..p, 0)", "(tuple (spread p)); (tuple (spread p) 0)"),
+        ("{..s, 1}; {..d, k: 1}", "(set (spread s) 1); (merge d k:1)"),
+        ("f(..xs, c: 1); a.f(..b)", "(call f (spread xs) c:1); (.f a (spread b))"),
+        ("(..r.s, hp: 3, at:)", "(update r.s hp:3 at:at)"),
+        ("(a:, b: # short\n); (a:\n b)", "(record a:a b:b); (record a:b)"),
+        ("(hp:, at: p) => hp; [.., z] => z", "(<(hp:hp at:p)> => hp); (<[.. z]> => z)"),
+        ("g[x, y]; g[..2, 1..-1]", "g[(tuple x y)]; g[(tuple (.. 2) (1 .. (- 1)))]"),
+    ]);
+}
+
+#[test]
+fn is_and_inout() {
+    check(&[
+        ("not a ?? b is 1 | 2 and c", "((not ((a ?? b) is (1 | 2))) and c)"),
+        ("is is [is]; part is (_, _)", "(is is [is]); (part is [Ignore Ignore])"),
+        ("a\nis (2); 0.. is", "a; (call is 2); (0 .. is)"),
+        ("match v { x if x is [y] => y }", "(match v (x (x is [y]) -> y))"),
+        ("fn f(inout m, inout, b = inout) = m", "(fn f <inout:m inout b=inout> m)"),
+        ("for (p, inout c) in g {}", "(for [p inout:c] g {})"),
+        ("for inout in xs {}", "(for inout xs {})"),
+        ("f(inout for inout in xs)", "(call f (Bare inout (for inout xs)))"),
+    ]);
+}
+
+#[test]
 fn lines_go_on_only_where_they_may() {
     check(&[
         ("a +\n\n b", "(a + b)"),
@@ -153,6 +183,9 @@ fn solve_blocks() {
         ("solve x, y: int, t: rat { x == y }.x", "(solve One x,y:Int t:Rat {(x == y)}).x"),
         ("solve all p[n]: 0..=1 { } == x", "((solve All p[n]:(0 ..= 1) {}) == x)"),
         ("solve any x: nat { }", "(solve Any x:Nat {})"),
+        ("solve count x: nat { }", "(solve Count x:Nat {})"),
+        ("solve forced c[g]: {1, 2} { }", "(solve Forced c[g]:(set 1 2) {})"),
+        ("solve count, forced: bool { }", "(solve One count,forced:bool {})"),
         ("solve any, all: 0.. { }", "(solve One any,all:(0 ..) {})"),
         ("solve x: nat { minimize -x }", "(solve One x:Nat {(Min (- x))})"),
         ("solve x: nat { maximize (x + 1) * 2 }", "(solve One x:Nat {(Max ((x + 1) * 2))})"),
