@@ -162,7 +162,7 @@ impl<'s> Builder<'s> {
         while let Some(unknown) = next_if(&mut inner, Rule::unknown) {
             let mut parts = unknown.into_inner();
             let name = self.name(&next(&mut parts));
-            unknowns.push((name, parts.next().map(|length| self.inner_expr(length)).transpose()?));
+            unknowns.push((name, parts.next().map(|length| self.index(length)).transpose()?));
         }
         let domain = next(&mut inner);
         let domain = match domain.as_str() {
