@@ -106,6 +106,14 @@ impl Num {
         }
     }
 
+    /// The nearest int. Halves go away from zero.
+    pub fn round(&self) -> Num {
+        match self {
+            Num::Ratio(r) => r.round().into(),
+            whole => whole.clone(),
+        }
+    }
+
     pub fn ceil(&self) -> Num {
         match self {
             Num::Ratio(r) => r.ceil().into(),
@@ -169,6 +177,12 @@ pub fn floor_div(a: i64, b: i64) -> Option<i64> {
 pub fn floor_mod(a: i64, b: i64) -> Option<i64> {
     let rest = a.checked_rem(b)?;
     Some(if (rest ^ b) < 0 && rest != 0 { rest + b } else { rest })
+}
+
+/// `-`, and the signs and short dashes that a web page or a word processor sets in its place.
+#[inline]
+pub fn is_minus(c: char) -> bool {
+    matches!(c, '-' | '\u{2212}' | '\u{2010}'..='\u{2013}' | '\u{fe63}' | '\u{ff0d}')
 }
 
 impl Default for Num {

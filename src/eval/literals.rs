@@ -10,7 +10,7 @@ use crate::diagnostic::Span;
 use crate::engine::number::Num;
 use crate::ir::{Bounds, Node};
 use crate::value::print::write_display;
-use crate::value::{Dict, Fault, FieldName, Point, Range, Record, Set, Value};
+use crate::value::{Dict, Fault, FieldName, Format, Point, Range, Record, Set, Value};
 
 /// Past this length, copying a text costs more than allocating one.
 const LONG_TEXT: usize = 256;
@@ -136,6 +136,11 @@ impl Builder<'_> {
             m.spare_text = text;
             Ok(built)
         })
+    }
+
+    pub(super) fn formatted(&mut self, value: &Node, format: Format) -> Expr {
+        let (value, span) = (self.operand(value), value.span.clone());
+        closure(move |m, f| format.apply(&value.eval(m, f)?).map_err(|fault| m.fail(fault, &span)))
     }
 
     pub(super) fn tuple(&mut self, items: &[Node]) -> Expr {

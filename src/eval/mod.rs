@@ -111,6 +111,7 @@ impl Builder<'_> {
             Kind::Read(place) => self.read(place),
             Kind::Take(place) => self.take(place),
             Kind::Format(pieces) => self.format(pieces, span),
+            Kind::Formatted(value, format) => self.formatted(value, *format),
             Kind::Tuple(items) => self.tuple(items),
             Kind::List(items) => self.list(items),
             Kind::Set(items) => self.set(items),

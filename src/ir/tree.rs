@@ -5,7 +5,7 @@ use std::rc::Rc;
 use crate::diagnostic::Span;
 use crate::library::{Builtin, OneByOne};
 use crate::syntax::ast::{BinaryOp, CompareOp, PatternPiece, SolveForm};
-use crate::value::{FieldName, Value};
+use crate::value::{FieldName, Format, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct VarId(pub usize);
@@ -26,6 +26,8 @@ pub enum Kind {
     Take(Place),
     /// A template that builds a text.
     Format(Vec<Node>),
+    /// The text for a hole such as `{n:08b}`.
+    Formatted(Box<Node>, Format),
     Tuple(Vec<Node>),
     List(Vec<Node>),
     Set(Vec<Node>),

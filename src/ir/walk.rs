@@ -28,7 +28,8 @@ macro_rules! children {
                 Kind::Field(only, _) | Kind::Negate(only) | Kind::Not(only) | Kind::Optional(only)
                 | Kind::OptionalChain(only) | Kind::Returnable(only) | Kind::Return(only)
                 | Kind::Let(_, only) | Kind::Default(_, only) | Kind::Require(only)
-                | Kind::Objective { value: only, .. } | Kind::Known(only) => all.push(only),
+                | Kind::Objective { value: only, .. } | Kind::Known(only)
+                | Kind::Formatted(only, _) => all.push(only),
                 Kind::Index(first, second) | Kind::Binary(_, first, second)
                 | Kind::And(first, second) | Kind::Or(first, second)
                 | Kind::For { items: first, body: second, .. }

@@ -80,6 +80,9 @@ impl Pass<'_> {
                     .map(|piece| match piece {
                         TemplatePiece::Text(text) => Kind::Const(text.as_str().into()).at(span),
                         TemplatePiece::Hole(hole) => self.expr(hole),
+                        TemplatePiece::Formatted(hole, format) => {
+                            Kind::Formatted(self.boxed(hole), *format).at(&hole.span)
+                        }
                     })
                     .collect(),
             ),

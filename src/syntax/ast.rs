@@ -2,6 +2,7 @@
 
 use crate::diagnostic::Span;
 use crate::engine::number::Num;
+use crate::value::Format;
 
 #[derive(Clone, Debug)]
 pub struct Script {
@@ -236,6 +237,8 @@ pub enum ExprKind {
 pub enum TemplatePiece {
     Text(String),
     Hole(Expr),
+    /// `{n:08b}`
+    Formatted(Expr, Format),
 }
 
 #[derive(Clone, Debug)]
@@ -360,6 +363,11 @@ pub enum HoleKind {
     Ints,
     Point,
     Words,
+    Hex,
+    Bin,
+    Digit,
+    Number,
+    Text,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

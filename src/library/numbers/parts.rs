@@ -33,7 +33,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin::plain("ceil(x)", |args| Ok(args.number(0)?.ceil().into()))
         .doc("The number rounded up.")
         .example("ceil(7/2)", "4"),
-    Builtin::plain("round(x)", round)
+    Builtin::plain("round(x)", |args| Ok(args.number(0)?.round().into()))
         .doc("The nearest int. Halves go away from zero.")
         .example("[7/3, 5/2, -5/2].map(round)", "[2, 3, -3]"),
     Builtin::plain("isqrt(n)", isqrt)
@@ -62,14 +62,6 @@ fn item_by_item(args: &Args, apply: fn(&Num) -> Num) -> Result<Value> {
     of(&args[0])
         .or_else(|| Some(Value::tuple(args[0].as_point()?.iter().filter_map(of))))
         .ok_or_else(|| args.wrong(0, "a number or a point"))
-}
-
-fn round(args: &mut Args) -> Result<Value> {
-    Ok(match args.number(0)? {
-        Num::Ratio(ratio) => Num::from(ratio.round()),
-        whole => whole,
-    }
-    .into())
 }
 
 fn isqrt(args: &mut Args) -> Result<Value> {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::engine::number::is_minus;
 use crate::library::framework::args::Blamed;
 use crate::library::{Args, Builtin, Quick};
 use crate::runtime::limits::poll;
@@ -10,7 +11,10 @@ use crate::value::{Fault, Result, Value};
 
 pub static BUILTINS: &[Builtin] = &[
     Builtin::plain("ints(text)", ints)
-        .doc("Every int in the text. `-` is a sign unless a letter or digit stands before it.")
+        .doc(
+            "Every int in the text. `-`, or a typeset `−` or `–`, is a sign unless a letter or \
+            digit stands before it.",
+        )
         .example(r#""2-4, x=-5".ints()"#, "[2, 4, -5]"),
     Builtin::plain("int(x, base = 10)", int)
         .quick(Quick::One(quick_int))
@@ -38,9 +42,9 @@ fn ints(args: &mut Args) -> Result<Value> {
         poll()?;
         let start = end + skipped;
         end = start + bytes[start..].iter().take_while(|byte| byte.is_ascii_digit()).count();
-        let negative = skipped > 0
-            && bytes[start - 1] == b'-'
-            && !text[..start - 1].ends_with(char::is_alphanumeric);
+        let negative = text[..start]
+            .strip_suffix(is_minus)
+            .is_some_and(|before| !before.ends_with(char::is_alphanumeric));
         found.push(if end - start <= SMALL_DIGITS {
             let n = small_decimal(&bytes[start..end]);
             Value::Int(if negative { -n } else { n })
@@ -102,7 +106,7 @@ fn cure_in_base(value: &Value, base: u32) -> String {
 fn read_int(value: &Value, base: u32) -> Result<Value> {
     let whole = value.as_str().unwrap_or_default();
     let text = whole.trim();
-    let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
+    let unsigned = text.strip_prefix(|c| c == '+' || is_minus(c)).unwrap_or(text);
     let digits = match (base, unsigned.as_bytes()) {
         (16, [b'0', b'x' | b'X', _, ..])
         | (8, [b'0', b'o' | b'O', _, ..])
@@ -117,7 +121,7 @@ fn read_int(value: &Value, base: u32) -> Result<Value> {
         None if digits.is_empty() => 0..whole.len(),
         None => {
             let n = spelt(digits, base)?;
-            return Ok(if text.starts_with('-') { -&n } else { n }.into());
+            return Ok(if text.starts_with(is_minus) { -&n } else { n }.into());
         }
     };
     Err(no_int(value, base, stray))

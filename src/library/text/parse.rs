@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use crate::engine::number::Num;
+use crate::engine::number::{Num, is_minus};
 use crate::library::framework::args::Blamed;
 use crate::library::{Args, Builtin};
 use crate::runtime::limits::{MAX_NESTING, poll};
@@ -87,8 +87,10 @@ impl<'a> Reader<'a> {
 
     fn value(&mut self) -> Result<Value> {
         poll()?;
+        if self.is_at_number() {
+            return self.number_or_range();
+        }
         match self.peek() {
-            Some(b'0'..=b'9' | b'-') => self.number_or_range(),
             Some(b'"') => self.text(),
             Some(b'[') => self.nested(Reader::list),
             Some(b'(') => self.nested(Reader::tuple_or_record),
@@ -223,7 +225,7 @@ impl<'a> Reader<'a> {
             return Ok(number.into());
         }
         let inclusive = self.touches("=");
-        if !inclusive && !matches!(self.peek(), Some(b'0'..=b'9' | b'-')) {
+        if !inclusive && !self.is_at_number() {
             return Ok(Range::new(number, None).into());
         }
         let (start, end) = (self.rest, self.number()?);
@@ -234,8 +236,17 @@ impl<'a> Reader<'a> {
         Ok(Range::new(number, Some(&end + &Num::Small(inclusive.into()))).into())
     }
 
+    fn is_at_number(&mut self) -> bool {
+        self.peek().is_some_and(|byte| byte.is_ascii_digit()) || self.rest.starts_with(is_minus)
+    }
+
+    fn touches_minus(&mut self) -> bool {
+        self.rest.strip_prefix(is_minus).map(|rest| self.rest = rest).is_some()
+    }
+
     fn number(&mut self) -> Result<Num> {
-        let negative = self.takes("-");
+        self.peek();
+        let negative = self.touches_minus();
         let size = if self.touches("0x") {
             self.digits(16)?.0
         } else if self.touches("0b") {
@@ -257,7 +268,7 @@ impl<'a> Reader<'a> {
             number = limited(&number + &scaled(fraction, Num::Small(-(places as i64)))?)?;
         }
         if self.touches("e") || self.touches("E") {
-            let negative = !self.touches("+") && self.touches("-");
+            let negative = !self.touches("+") && self.touches_minus();
             let tens = self.digits(10)?.0;
             number = scaled(number, if negative { -&tens } else { tens })?;
         }

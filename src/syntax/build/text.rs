@@ -5,6 +5,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::ast::{HoleKind, PatternPiece, TemplatePiece};
 use crate::syntax::grammar::Rule;
 use crate::syntax::mistakes::{format_in_hole, quote};
+use crate::value::Format;
 
 const BLANKS: [char; 2] = [' ', '\t'];
 
@@ -23,9 +24,10 @@ impl<'s> Builder<'s> {
             let span = builder.span(&hole);
             let mut inner = hole.into_inner();
             let value = builder.nested(&span, |builder| builder.expr(next(&mut inner)))?;
-            match inner.next() {
-                None => Ok(TemplatePiece::Hole(value)),
-                Some(kind) => Err(kind_in_expression(&builder.span(&kind), &value.span)),
+            let Some(written) = inner.next() else { return Ok(TemplatePiece::Hole(value)) };
+            match Format::parse(written.as_str().trim_end_matches(BLANKS)) {
+                Some(format) => Ok(TemplatePiece::Formatted(value, format)),
+                None => Err(kind_in_expression(&builder.span(&written), &value.span)),
             }
         })
     }
@@ -193,12 +195,17 @@ fn hole_kind(kind: &Span) -> Built<HoleKind> {
         "ints" => HoleKind::Ints,
         "point" => HoleKind::Point,
         "words" => HoleKind::Words,
+        "hex" => HoleKind::Hex,
+        "bin" => HoleKind::Bin,
+        "digit" => HoleKind::Digit,
+        "number" => HoleKind::Number,
+        "text" => HoleKind::Text,
         other => {
             return Err(Diagnostic::error(format!("`{}` is not a kind of hole", quote(other)))
                 .at(kind)
                 .hint(
-                    "the kinds are int, word, char, ints, point and words; \
-                     a hole with no kind takes any text",
+                    "the kinds are int, number, digit, hex, bin, ints, point, char, word, words \
+                     and text; a hole with no kind takes any text within a line",
                 ));
         }
     })
@@ -206,9 +213,14 @@ fn hole_kind(kind: &Span) -> Built<HoleKind> {
 
 fn kind_in_expression(kind: &Span, value: &Span) -> Diagnostic {
     let value = quote(value.text());
-    if hole_kind(kind).is_ok() {
+    if let Ok(known) = hole_kind(kind) {
+        let format = match known {
+            HoleKind::Hex => ":x",
+            HoleKind::Bin => ":b",
+            _ => "",
+        };
         return Diagnostic::error("a hole has a kind only in a pattern").at(kind).hint(format!(
-            "to build text, write `{{{value}}}`; to take text apart, write `let f\"…\" = line`"
+            "to build text, write `{{{value}{format}}}`; to take text apart, write `let f\"…\" = line`"
         ));
     }
     format_in_hole(kind, value)

@@ -167,6 +167,7 @@ fn template_piece(piece: &TemplatePiece) -> String {
     match piece {
         TemplatePiece::Text(text) => format!("{text:?}"),
         TemplatePiece::Hole(value) => expr(value),
+        TemplatePiece::Formatted(value, format) => format!("{}:{format:?}", expr(value)),
     }
 }
 

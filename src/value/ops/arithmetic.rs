@@ -54,6 +54,13 @@ pub fn spelt(digits: &str, base: u32) -> Result<Num> {
     limited(IBig::from(UBig::from_str_radix(digits, base).unwrap_or_default()).into())
 }
 
+pub fn power_of_ten(exponent: usize) -> Result<Num> {
+    if has_too_many_digits(exponent, 10) {
+        return Err(too_large());
+    }
+    limited(IBig::from(10).pow(exponent).into())
+}
+
 /// Multiplies, refusing beforehand what would pass the limit.
 #[inline]
 pub fn product(a: &Num, b: &Num) -> Result<Num> {

@@ -3,6 +3,7 @@
 pub mod access;
 pub mod arithmetic;
 pub mod equality;
+pub mod format;
 pub mod hash;
 pub mod mismatch;
 pub mod order;

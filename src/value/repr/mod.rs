@@ -3,5 +3,6 @@
 pub mod function;
 pub mod object;
 pub mod refcount;
+mod survey;
 pub mod text;
 pub mod tuple;

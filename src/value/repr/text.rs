@@ -1,12 +1,18 @@
 //! Texts. A short one lives inside the value; one cut from a file remembers its place there.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::hash::Hasher;
 use std::ops::Range;
 use std::rc::Rc;
 
 use crate::diagnostic::Span;
 use crate::value::Value;
+use crate::value::repr::survey::{Survey, nth_boundary};
+
+/// So few characters from an end of a text are quicker to count than to look up.
+const NEAR: usize = 16;
+/// A text up to this long is quicker to read again than to keep notes on.
+const LONG: usize = 256;
 
 /// Up to seven bytes of UTF-8 in memory order, then a byte that holds how many.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,7 +72,7 @@ enum Body {
     Owned(String),
     /// Cut from a file.
     Piece(Span),
-    /// Most of an owned text, which saves a copy when a script eats a text from one end.
+    /// Much of an owned text, which saves a copy when a script eats a text from one end.
     Part(Rc<Text>, u32, u32),
 }
 
@@ -75,8 +81,7 @@ pub struct Text {
     chars: usize,
     /// See `Text::fingerprint`; 0 until asked for.
     fingerprint: Cell<u64>,
-    /// The last character looked up and its byte, so that stepping through non-ASCII is quick.
-    cursor: Cell<(u32, u32)>,
+    survey: OnceCell<Box<Survey>>,
 }
 
 impl Text {
@@ -85,7 +90,7 @@ impl Text {
             body,
             chars,
             fingerprint: Cell::new(0),
-            cursor: Cell::default(),
+            survey: OnceCell::new(),
         }))
     }
 
@@ -166,29 +171,32 @@ impl Text {
     #[inline]
     fn byte_of(&self, index: usize) -> usize {
         let text = self.as_str();
-        if text.len() == self.chars {
-            return index;
+        match self.chars - index {
+            _ if text.len() == self.chars => index,
+            _ if index < NEAR => nth_boundary(text, index),
+            0 => text.len(),
+            after @ ..NEAR => text.char_indices().nth_back(after - 1).map_or(0, |(at, _)| at),
+            _ => self.survey().byte_of(text, index),
         }
-        let (known, byte) = self.cursor.get();
-        let starts = [(0, 0), (known as usize, byte as usize), (self.chars, text.len())];
-        let (from, byte) =
-            starts.into_iter().min_by_key(|(at, _)| at.abs_diff(index)).unwrap_or((0, 0));
-        let byte = if index >= from {
-            byte + nth_boundary(&text[byte..], index - from)
-        } else {
-            text[..byte].char_indices().nth_back(from - index - 1).map_or(0, |(at, _)| at)
-        };
-        if let Ok(byte) = u32::try_from(byte)
-            && index < self.chars
-        {
-            self.cursor.set((index as u32, byte));
-        }
-        byte
     }
-}
 
-fn nth_boundary(text: &str, n: usize) -> usize {
-    text.char_indices().nth(n).map_or(text.len(), |(at, _)| at)
+    fn survey(&self) -> &Survey {
+        self.survey.get_or_init(Box::default)
+    }
+
+    /// How many characters its `part` has, which starts at byte `start`. The shorter of the part
+    /// and the rest is read.
+    #[inline]
+    fn chars_in(&self, part: &str, start: usize) -> usize {
+        let whole = self.as_str();
+        if whole.len() == self.chars {
+            part.len()
+        } else if part.len() <= whole.len() / 2 {
+            count_chars(part)
+        } else {
+            self.chars - count_chars(&whole[..start]) - count_chars(&whole[start + part.len()..])
+        }
+    }
 }
 
 #[inline]
@@ -293,6 +301,15 @@ impl Value {
         }
     }
 
+    /// Whether this is a text with no line break. A long one is read once, for its pieces too.
+    #[inline]
+    pub fn is_one_line(&self) -> bool {
+        match self {
+            Value::Text(text) if text.chars > LONG => text.survey().is_one_line(text.as_str()),
+            _ => self.as_bytes().is_some_and(|bytes| !bytes.contains(&b'\n')),
+        }
+    }
+
     /// A piece of this text that keeps its origin. `part` must be a slice of `self.as_str()`.
     #[inline]
     pub fn piece(&self, part: &str) -> Value {
@@ -302,20 +319,26 @@ impl Value {
         if start > whole.len() || part.len() > whole.len() - start {
             return part.into();
         }
-        let chars = || if whole.len() == text.chars { part.len() } else { count_chars(part) };
-        let (owner, start) = match &text.body {
-            Body::Piece(span) => {
-                return Text::value(Body::Piece(span.part(start..start + part.len())), chars());
-            }
-            Body::Owned(_) => (text, start),
-            Body::Part(owner, offset, _) => (owner, *offset as usize + start),
+        let part_of = |owner: &Rc<Text>, start: usize| {
+            let end = u32::try_from(start + part.len()).ok()?;
+            // A part keeps all of its owner alive, so a small share of it is copied.
+            let share = if part.len() > LONG { 32 } else { 2 };
+            (part.len() > Short::CAPACITY.max(owner.as_bytes().len() / share))
+                .then(|| Body::Part(Rc::clone(owner), start as u32, end))
         };
-        match u32::try_from(start + part.len()) {
-            Ok(end) if Short::checked(part).is_none() && part.len() > owner.as_str().len() / 2 => {
-                Text::value(Body::Part(Rc::clone(owner), start as u32, end), chars())
-            }
-            _ => part.into(),
+        let body = match &text.body {
+            Body::Piece(span) => Some(Body::Piece(span.part(start..start + part.len()))),
+            Body::Owned(_) => part_of(text, start),
+            Body::Part(owner, offset, _) => part_of(owner, *offset as usize + start),
+        };
+        let Some(body) = body else { return part.into() };
+        let piece = Text::value(body, text.chars_in(part, start));
+        if part.len() > LONG
+            && let (Some(survey), Value::Text(piece)) = (text.survey.get(), &piece)
+        {
+            piece.survey().inherit(survey, whole, part);
         }
+        piece
     }
 
     /// The characters of a text at `range`, which must lie within it.
@@ -324,11 +347,14 @@ impl Value {
         if self.char_count() == Some(whole.len()) {
             return self.piece(&whole[range]);
         }
-        let byte_of = |index| match self {
+        self.piece(&whole[self.byte_of(range.start)..self.byte_of(range.end)])
+    }
+
+    fn byte_of(&self, index: usize) -> usize {
+        match self {
             Value::Text(text) => text.byte_of(index),
-            _ => nth_boundary(whole, index),
-        };
-        self.piece(&whole[byte_of(range.start)..byte_of(range.end)])
+            _ => nth_boundary(self.as_str().unwrap_or_default(), index),
+        }
     }
 
     /// `char_at` for the usual case, a text that is all ASCII.
@@ -349,6 +375,30 @@ impl Value {
             _ => return None,
         };
         Some(c.into())
+    }
+
+    /// This text with `with` for the characters at `range`, which must lie within it. It is changed
+    /// in place if nothing else holds it.
+    #[cfg_attr(not(test), allow(dead_code))]
+    pub fn replaced(mut self, range: Range<usize>, with: &str) -> Value {
+        let bytes = self.byte_of(range.start)..self.byte_of(range.end);
+        if let Value::Text(text) = &mut self
+            && let Some(Text { body: Body::Owned(own), chars, fingerprint, survey }) =
+                Rc::get_mut(text)
+            && own.len() - bytes.len() + with.len() > Short::CAPACITY
+        {
+            let added = count_chars(with);
+            if let Some(survey) = survey.get_mut() {
+                let moves_others = added != range.len() || with.len() != bytes.len() || added > 1;
+                survey.forget_from(bytes.start, moves_others);
+            }
+            own.replace_range(bytes, with);
+            *chars = *chars - range.len() + added;
+            fingerprint.set(0);
+            return self;
+        }
+        let whole = self.as_str().unwrap_or_default();
+        [&whole[..bytes.start], with, &whole[bytes.end..]].concat().into()
     }
 
     /// This text with `tail` after it, grown in place if nothing else holds it.

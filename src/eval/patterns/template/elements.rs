@@ -1,6 +1,7 @@
 //! A template as a row of elements, each a literal or a small automaton over characters.
 
 use super::Strictness;
+use crate::engine::number::is_minus;
 use crate::syntax::ast::{HoleKind, PatternPiece};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -24,6 +25,14 @@ pub enum Run {
     Int,
     Ints,
     Point,
+    Hex,
+    Bin,
+    Digit,
+    Number,
+    /// Like `Any`, but across lines.
+    Text,
+    /// Anything up to a space. It stands in for what did not fit, to find where that is.
+    Misfit,
 }
 
 pub type State = u8;
@@ -34,6 +43,8 @@ const INSIDE: State = 1;
 const TRAILING_SPACE: State = 2;
 const AFTER_SIGN: State = 3;
 const AFTER_COMMA: State = 4;
+const AFTER_DOT: State = 5;
+const IN_DECIMALS: State = 6;
 
 #[inline(always)]
 pub fn is_word_char(c: char) -> bool {
@@ -62,6 +73,16 @@ impl Run {
             Run::LineBreak => is_space(c).then_some(state),
             Run::Any => (c != '\n').then_some(START),
             Run::Char => inside_if(state == START && c != '\n'),
+            Run::Text => Some(START),
+            Run::Misfit => inside_if(!c.is_whitespace()),
+            Run::Hex => inside_if(c.is_ascii_hexdigit()),
+            Run::Bin => inside_if(matches!(c, '0' | '1')),
+            Run::Digit => inside_if(state == START && c.is_ascii_digit()),
+            Run::Number if state == INSIDE && c == '.' => Some(AFTER_DOT),
+            Run::Number if matches!(state, AFTER_DOT | IN_DECIMALS) => match c {
+                '0'..='9' => Some(IN_DECIMALS),
+                _ => (state == IN_DECIMALS && is_space(c)).then_some(TRAILING_SPACE),
+            },
             Run::Word => inside_if(is_word_char(c)),
             Run::Words if is_word_char(c) => Some(INSIDE),
             _ if c.is_ascii_digit() => inside_if(may_start_item || state != TRAILING_SPACE),
@@ -73,7 +94,7 @@ impl Run {
             _ if c == ',' => {
                 (is_list && matches!(state, INSIDE | TRAILING_SPACE)).then_some(AFTER_COMMA)
             }
-            _ => (matches!(c, '+' | '-') && may_start_item && self != Run::Words)
+            _ => ((c == '+' || is_minus(c)) && may_start_item && self != Run::Words)
                 .then_some(AFTER_SIGN),
         }
     }
@@ -93,11 +114,17 @@ impl Run {
     #[inline(always)]
     pub fn may_end(self, state: State, rest: &[u8]) -> bool {
         match (state, self) {
-            (INSIDE | TRAILING_SPACE, _)
-            | (START, Run::MaybeSpaces | Run::Any | Run::Ints | Run::Words) => true,
+            (INSIDE | TRAILING_SPACE | IN_DECIMALS, _)
+            | (START, Run::MaybeSpaces | Run::Any | Run::Text | Run::Ints | Run::Words) => true,
             (START, Run::Spaces) => matches!(rest.first(), None | Some(b'\n')),
             _ => false,
         }
+    }
+
+    /// Whether it takes as little as it can, rather than as much.
+    #[inline(always)]
+    pub fn is_lazy(self) -> bool {
+        matches!(self, Run::Any | Run::Text)
     }
 
     /// What an error says was expected.
@@ -105,9 +132,12 @@ impl Run {
         match self {
             Run::Spaces | Run::MaybeSpaces => "a space",
             Run::LineBreak => "a new line",
-            Run::Any | Run::Char => "a character",
+            Run::Any | Run::Text | Run::Misfit | Run::Char => "a character",
             Run::Word | Run::Words => "a word",
-            Run::Int | Run::Ints | Run::Point => "a number",
+            Run::Int | Run::Ints | Run::Point | Run::Number => "a number",
+            Run::Hex => "a hex digit",
+            Run::Bin => "a 0 or a 1",
+            Run::Digit => "a digit",
         }
     }
 }
@@ -145,6 +175,11 @@ fn run_of(kind: HoleKind) -> Run {
         HoleKind::Ints => Run::Ints,
         HoleKind::Point => Run::Point,
         HoleKind::Words => Run::Words,
+        HoleKind::Hex => Run::Hex,
+        HoleKind::Bin => Run::Bin,
+        HoleKind::Digit => Run::Digit,
+        HoleKind::Number => Run::Number,
+        HoleKind::Text => Run::Text,
     }
 }
 

@@ -1,6 +1,8 @@
 //! Templates as patterns: taking a text apart, and showing where it stopped fitting.
 
 mod elements;
+mod holes;
+mod misfit;
 mod search;
 #[cfg(test)]
 mod tests;
@@ -13,9 +15,9 @@ use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::eval::variables::Slot;
 use crate::eval::{Eval, Frame, Machine};
 use crate::syntax::ast::{HoleKind, PatternPiece};
-use crate::value::arithmetic::spelt;
-use crate::value::{self, Value};
-use elements::{Element, is_word_char};
+use crate::value::Value;
+use elements::{Element, Run};
+use holes::read_hole;
 use search::{Ending, Search};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -86,7 +88,9 @@ impl Template {
         {
             return Ok(false);
         }
-        let search = self.search(&text[..inside.end], inside.start, Ending::Text, strictness);
+        let ends_open = matches!(self.exact.last(), Some(Element::Run(Run::Any, _)));
+        let ending = if ends_open && value.is_one_line() { Ending::OnlyLine } else { Ending::Text };
+        let search = self.search(&text[..inside.end], inside.start, ending, strictness);
         m.poll(&self.span)?;
         if search.end.is_some() {
             self.bind(m, f, value, &search)?;
@@ -121,6 +125,7 @@ impl Template {
         }
         let nearest = options.map(search).min_by_key(|(_, search)| Reverse(search.stuck().0));
         nearest.map_or(Ok(false), |(template, search)| {
+            m.poll(&template.span)?;
             Err(m.raise(template.explain(value, start, &search)))
         })
     }
@@ -153,7 +158,7 @@ impl Template {
         let text = value.as_str().unwrap_or_default();
         let whole =
             value.origin().cloned().unwrap_or_else(|| Span::whole(&Source::new("the text", text)));
-        let (at, expected) = search.stuck();
+        let (at, expected) = misfit::locate(search, start);
         let width = text[at..].chars().next().filter(|&c| c != '\n').map_or(0, char::len_utf8);
         let place = whole.part(at..at + width);
         let file = &place.source.text;
@@ -180,38 +185,4 @@ impl Template {
             error
         }
     }
-}
-
-#[inline]
-fn read_hole(kind: HoleKind, whole: &Value, piece: &str) -> value::Result<Value> {
-    let ints = || piece.split([',', ' ', '\t']).filter(|part| !part.is_empty()).map(read_int);
-    match kind {
-        HoleKind::Any | HoleKind::Word | HoleKind::Char => Ok(whole.piece(piece)),
-        HoleKind::Int => read_int(piece),
-        HoleKind::Ints => ints().collect(),
-        HoleKind::Point => Value::try_tuple(ints()),
-        HoleKind::Words => Ok(piece
-            .split(|c| !is_word_char(c))
-            .filter(|word| !word.is_empty())
-            .map(|word| whole.piece(word))
-            .collect()),
-    }
-}
-
-/// `piece` holds digits, and perhaps spaces and a sign.
-#[inline]
-fn read_int(piece: &str) -> value::Result<Value> {
-    if piece.len() > 18 {
-        let size = spelt(piece.trim_matches(|c: char| !c.is_ascii_digit()), 10)?;
-        return Ok(if piece.contains('-') { -&size } else { size }.into());
-    }
-    let (mut size, mut sign) = (0, 1);
-    for byte in piece.bytes() {
-        match byte {
-            b'0'..=b'9' => size = size * 10 + i64::from(byte - b'0'),
-            b'-' => sign = -1,
-            _ => {}
-        }
-    }
-    Ok(Value::Int(sign * size))
 }

@@ -20,6 +20,8 @@ const FORGETFUL_FAILURES: usize = 16;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Ending {
     Text,
+    /// The end of a text that is known to have no line break.
+    OnlyLine,
     Line,
 }
 
@@ -35,7 +37,7 @@ struct Failure {
 }
 
 pub struct Search<'a> {
-    elements: &'a [Element],
+    pub elements: &'a [Element],
     pub text: &'a str,
     ending: Ending,
     strictness: Strictness,
@@ -78,6 +80,15 @@ impl<'a> Search<'a> {
         };
         search.from(0, start);
         search
+    }
+
+    /// A search of the same text for other elements.
+    pub fn again<'b>(&'b self, elements: &'b [Element], start: usize) -> Search<'b> {
+        Search::run(elements, self.text, start, self.ending, self.strictness)
+    }
+
+    pub fn stuck_element(&self) -> usize {
+        self.furthest.element
     }
 
     /// The furthest byte reached, and what was expected there.
@@ -181,11 +192,20 @@ impl<'a> Search<'a> {
     /// Where a run ends such that the rest fits too. The common runs each get their own loop.
     #[inline(always)]
     fn run_end(&mut self, run: Run, index: usize, start: usize) -> Option<usize> {
+        let takes_the_rest = match run {
+            Run::Any => self.ending == Ending::OnlyLine,
+            Run::Text => self.ending != Ending::Line,
+            _ => false,
+        };
+        if takes_the_rest && index + 1 == self.elements.len() {
+            self.end = Some(self.text.len());
+            return self.end;
+        }
         if self.failures > FORGETFUL_FAILURES {
             return self.any_end(run, index, start, usize::MAX);
         }
         let (mut longest, stuck) = match run {
-            Run::Any => return self.any_end(run, index, start, usize::MAX),
+            Run::Any | Run::Text => return self.any_end(run, index, start, usize::MAX),
             Run::Int => self.longest(Run::Int, start),
             Run::Point => self.longest(Run::Point, start),
             Run::Ints => self.longest(Run::Ints, start),
@@ -197,7 +217,8 @@ impl<'a> Search<'a> {
             self.fail_in_run(stuck, index, longest.is_some_and(|end| end > start));
         }
         // Spaces that a list or an int could take are left to the gap after it, which ends alike.
-        if let (Some(end), Run::Int | Run::Ints | Run::Point | Run::Words) = (&mut longest, run)
+        if let (Some(end), Run::Int | Run::Number | Run::Ints | Run::Point | Run::Words) =
+            (&mut longest, run)
             && let Some(Element::Run(_, None)) = self.elements.get(index + 1)
         {
             *end -= self.text.as_bytes()[start..*end]
@@ -216,7 +237,7 @@ impl<'a> Search<'a> {
     #[inline(always)]
     fn longest(&self, run: Run, mut at: usize) -> (Option<usize>, usize) {
         let (mut state, mut longest) = (START, None);
-        loop {
+        while poll().is_ok() {
             at += self.text.as_bytes()[at..]
                 .iter()
                 .take_while(|&&byte| run.goes_on(state, byte))
@@ -236,10 +257,10 @@ impl<'a> Search<'a> {
     fn any_end(&mut self, run: Run, index: usize, mut at: usize, limit: usize) -> Option<usize> {
         let mut ends = Vec::new();
         let mut state = START;
-        poll().ok()?;
         while at < limit && self.is_new(index, state, at) {
+            poll().ok()?;
             let may_end = run.may_end(state, &self.text.as_bytes()[at..]);
-            if may_end && run != Run::Any {
+            if may_end && !run.is_lazy() {
                 ends.push(at);
             } else if may_end && self.from(index + 1, at) {
                 return Some(at);
@@ -254,7 +275,7 @@ impl<'a> Search<'a> {
             };
             (state, at) = (next, at + c.len_utf8());
         }
-        ends.into_iter().rev().find(|&end| self.from(index + 1, end))
+        ends.into_iter().rev().take_while(|_| poll().is_ok()).find(|&end| self.from(index + 1, end))
     }
 
     #[inline(always)]

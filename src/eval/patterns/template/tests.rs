@@ -21,6 +21,11 @@ fn piece(written: &str) -> (PatternPiece, &'static str) {
         "ints" => (hole(HoleKind::Ints), "( *(?:[+-]?[0-9]+(?:(?: *, *| +)[+-]?[0-9]+)* *)?)"),
         "point" => (hole(HoleKind::Point), "( *[+-]?[0-9]+(?: *, *[+-]?[0-9]+)* *)"),
         "words" => (hole(HoleKind::Words), "( *(?:[aé0-9]+(?:(?: *, *| +)[aé0-9]+)* *)?)"),
+        "hex" => (hole(HoleKind::Hex), "([a0-9]+)"),
+        "bin" => (hole(HoleKind::Bin), "([01]+)"),
+        "digit" => (hole(HoleKind::Digit), "([0-9])"),
+        "number" => (hole(HoleKind::Number), r"( *[+-]?[0-9]+(?:\.[0-9]+)? *)"),
+        "text" => (hole(HoleKind::Text), "((?s:.)*?)"),
         "a b" => (PatternPiece::Text("a a".into()), "a(?: +|(?m:$))a"),
         "line" => (PatternPiece::Text("a\n1".into()), "a *\n[ \n]*1"),
         "," => (PatternPiece::Text(",".into()), ","),
@@ -29,19 +34,20 @@ fn piece(written: &str) -> (PatternPiece, &'static str) {
 }
 
 proptest! {
-    #![proptest_config(seeded(300))]
+    #![proptest_config(seeded(500))]
 
     #[test]
     fn holes_take_what_a_regular_expression_would(
-        written in vec(select(&["any", "any", "int", "word", "char", "ints", "point", "words", "a b", "line", ",", "-"][..]), 1..6),
-        texts in vec("(a|é|1|2| |,|-|a a|a\n1){0,12}", 60),
+        written in vec(select(&["any", "any", "int", "word", "char", "ints", "point", "words", "hex", "bin", "digit", "number", "text", "a b", "line", ",", "-"][..]), 1..6),
+        texts in vec("(a|é|1|2| |,|-|\\.|1\\.2|a a|a\n1){0,12}", 60),
     ) {
         let (pieces, expression): (Vec<_>, String) = written.iter().map(|written| piece(written)).unzip();
         let regex = Regex::new(&format!("^{expression}$")).unwrap();
         let elements = elements::of(&pieces, Strictness::Exact);
         for text in &texts {
             let text = &text[trimmed(text)];
-            let search = Search::run(&elements, text, 0, Ending::Text, Strictness::Exact);
+            let ending = if text.contains('\n') { Ending::Text } else { Ending::OnlyLine };
+            let search = Search::run(&elements, text, 0, ending, Strictness::Exact);
             let ours = search.end.map(|_| search.holes.to_vec());
             let theirs = regex.captures(text).map(|found| found.iter().skip(1).map(|hole| hole.unwrap().range()).collect());
             assert_eq!(ours, theirs, "{written:?} on {text:?}");

@@ -1,0 +1,61 @@
+//! The value of the piece of text that a hole took.
+
+use super::elements::is_word_char;
+use crate::engine::number::is_minus;
+use crate::runtime::limits::poll;
+use crate::syntax::ast::HoleKind;
+use crate::value::arithmetic::{limited, power_of_ten, spelt};
+use crate::value::{Result, Value};
+
+#[inline]
+pub fn read_hole(kind: HoleKind, whole: &Value, piece: &str) -> Result<Value> {
+    let ints = || each(piece.split([',', ' ', '\t']), read_int);
+    match kind {
+        HoleKind::Any | HoleKind::Text | HoleKind::Word | HoleKind::Char => Ok(whole.piece(piece)),
+        HoleKind::Int | HoleKind::Digit => read_int(piece),
+        HoleKind::Hex => Ok(spelt(piece, 16)?.into()),
+        HoleKind::Bin => Ok(spelt(piece, 2)?.into()),
+        HoleKind::Number => read_number(piece),
+        HoleKind::Ints => ints().collect(),
+        HoleKind::Point => Value::try_tuple(ints()),
+        HoleKind::Words => {
+            each(piece.split(|c| !is_word_char(c)), |word| Ok(whole.piece(word))).collect()
+        }
+    }
+}
+
+#[inline]
+fn each<'a>(
+    parts: impl Iterator<Item = &'a str>,
+    read: impl Fn(&str) -> Result<Value>,
+) -> impl Iterator<Item = Result<Value>> {
+    parts.filter(|part| !part.is_empty()).map(move |part| {
+        poll()?;
+        read(part)
+    })
+}
+
+/// `piece` holds digits, and perhaps spaces and a sign.
+#[inline]
+fn read_int(piece: &str) -> Result<Value> {
+    if piece.len() > 18 {
+        let size = spelt(piece.trim_matches(|c: char| !c.is_ascii_digit()), 10)?;
+        return Ok(if piece.contains(is_minus) { -&size } else { size }.into());
+    }
+    let (mut size, mut sign) = (0, 1);
+    for byte in piece.bytes() {
+        match byte {
+            b'0'..=b'9' => size = size * 10 + i64::from(byte - b'0'),
+            // Only a typeset minus is not ASCII.
+            b'-' | 0x80.. => sign = -1,
+            _ => {}
+        }
+    }
+    Ok(Value::Int(sign * size))
+}
+
+fn read_number(piece: &str) -> Result<Value> {
+    let Some((_, decimals)) = piece.trim_end().split_once('.') else { return read_int(piece) };
+    let digits = read_int(&piece.replace('.', ""))?.as_number().unwrap_or_default();
+    Ok(limited(&digits / &power_of_ten(decimals.len())?)?.into())
+}

@@ -1,0 +1,96 @@
+//! What has been learnt by reading a long text, so that it is not read again.
+//!
+//! All of it is about the text's start, and so stays true when the text grows.
+
+use std::cell::{Cell, RefCell};
+
+/// How many characters lie between two landmarks.
+const STRIDE: usize = 16;
+
+#[derive(Default)]
+pub struct Survey {
+    /// The byte at which every `STRIDE`th character starts, as far as any was asked for.
+    landmarks: RefCell<Vec<usize>>,
+    /// How many bytes are known to hold no line break.
+    unbroken: Cell<usize>,
+}
+
+#[inline]
+pub fn nth_boundary(text: &str, n: usize) -> usize {
+    let mut starts = text.bytes().enumerate().filter(|&(_, byte)| byte & 0xc0 != 0x80);
+    starts.nth(n).map_or(text.len(), |(at, _)| at)
+}
+
+impl Survey {
+    /// The byte at which character `index` starts.
+    pub fn byte_of(&self, text: &str, index: usize) -> usize {
+        let mut landmarks = self.landmarks.borrow_mut();
+        while landmarks.len() <= index / STRIDE {
+            let next = landmarks.last().map_or(0, |&at| at + nth_boundary(&text[at..], STRIDE));
+            landmarks.push(next);
+        }
+        let at = landmarks[index / STRIDE];
+        at + nth_boundary(&text[at..], index % STRIDE)
+    }
+
+    pub fn is_one_line(&self, text: &str) -> bool {
+        let known = self.unbroken.get();
+        let line_break = memchr::memchr(b'\n', &text.as_bytes()[known..]);
+        self.unbroken.set(line_break.map_or(text.len(), |at| known + at));
+        line_break.is_none()
+    }
+
+    /// The text is changed from this byte on, and perhaps its later characters move.
+    pub fn forget_from(&mut self, byte: usize, moves_others: bool) {
+        self.unbroken.set(self.unbroken.get().min(byte));
+        if moves_others {
+            let landmarks = self.landmarks.get_mut();
+            landmarks.truncate(landmarks.partition_point(|&at| at <= byte));
+        }
+    }
+
+    /// Takes over what `other`, the survey of `whole`, knows about this survey's `part` of it.
+    pub fn inherit(&self, other: &Survey, whole: &str, part: &str) {
+        let start = part.as_ptr().addr() - whole.as_ptr().addr();
+        self.unbroken.set(other.unbroken.get().saturating_sub(start).min(part.len()));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+    use proptest::proptest;
+
+    use crate::engine::seeded;
+    use crate::value::Value;
+
+    proptest! {
+        #![proptest_config(seeded(100))]
+
+        #[test]
+        fn a_text_that_is_cut_changed_and_grown_reads_like_a_list_of_characters(
+            start in "[aé😀]{300,600}\n?[aé]{0,300}",
+            steps in vec((0..40_usize, 0..40_usize, "[aé]{0,60}\n?", 0..1000_usize), 12),
+        ) {
+            let mut plain: Vec<char> = start.chars().collect();
+            let mut text = Value::from(start);
+            for (front, back, tail, index) in steps {
+                assert_eq!(text.is_one_line(), !plain.contains(&'\n'));
+                assert_eq!(text.char_at(index).and_then(|c| c.as_char()), plain.get(index).copied());
+                if front % 3 == 1 && index + back <= plain.len() {
+                    let (len, with) = if back % 2 == 1 { (1, "ñ") } else { (back, tail.as_str()) };
+                    text = text.replaced(index..index + len, with);
+                    plain.splice(index..index + len, with.chars());
+                } else if front % 3 == 0 || plain.len() < front + back {
+                    text = text.appended(&tail);
+                    plain.extend(tail.chars());
+                } else {
+                    text = text.substring(front..plain.len() - back);
+                    plain = plain[front..plain.len() - back].to_vec();
+                }
+                assert_eq!(text.as_str().unwrap(), String::from_iter(&plain));
+                assert_eq!(text.char_count(), Some(plain.len()));
+            }
+        }
+    }
+}
