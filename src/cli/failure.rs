@@ -28,6 +28,7 @@ impl Failure {
 
     /// Gives the exit status.
     pub fn report(&self) -> i32 {
+        console::note_failure(self.status);
         if interrupts::was_interrupted() {
             console::erase_echo();
         }

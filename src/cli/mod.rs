@@ -14,17 +14,17 @@ use clap::ArgMatches;
 use commands::{check, completions, doc, new, run, show, test, watch};
 use failure::Outcome;
 pub use process::allocator::Allocator;
-use process::{interrupts, system};
+use process::interrupts;
 use terminal::console;
 
 pub fn main() -> ! {
-    system::stack_left().into_iter().for_each(crate::runtime::stack::assume_room);
     interrupts::install();
     let matches = arguments::command().get_matches();
     let (command, args) = matches.subcommand().unwrap_or(("", &matches));
     console::set_up(arguments::color(args));
     interrupts::limit_memory(arguments::max_memory(args));
-    let status = dispatch(command, args).map_or_else(|failure| failure.report(), |()| 0);
+    let status = crate::runtime::stack::deeper(|| dispatch(command, args))
+        .map_or_else(|failure| failure.report(), |()| 0);
     console::exit(status)
 }
 

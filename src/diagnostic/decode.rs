@@ -1,6 +1,9 @@
 //! Turns the bytes of a file, however it was saved, into a clean source.
 
+use std::borrow::Cow;
 use std::rc::Rc;
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use super::{Diagnostic, Source, Span};
 use crate::runtime::limits::{MAX_INPUT_BYTES, MAX_SCRIPT_BYTES};
@@ -36,11 +39,7 @@ fn decode(name: &str, bytes: Vec<u8>) -> Result<Rc<Source>, Diagnostic> {
         return Err(Diagnostic::error(format!("{name} is a crossword file"))
             .hint("crosswords also end in .puz; open this one with a crossword program"));
     }
-    let decoded = match utf16_order(&bytes) {
-        Some(unit) => from_utf16(&bytes, unit),
-        None => from_utf8(bytes),
-    };
-    let mut text = decoded.map_err(|readable| not_text(name, readable))?;
+    let mut text = to_text(bytes).map_err(|readable| not_text(name, readable))?;
     if let Some(at) = memchr::memchr(0, text.as_bytes()) {
         text.truncate(at);
         return Err(not_text(name, text));
@@ -50,40 +49,30 @@ fn decode(name: &str, bytes: Vec<u8>) -> Result<Rc<Source>, Diagnostic> {
     Ok(Rc::new(Source { name: name.to_owned(), text, lines_skipped }))
 }
 
-/// How to read a pair of bytes, if the file is UTF-16.
-fn utf16_order(bytes: &[u8]) -> Option<fn([u8; 2]) -> u16> {
-    // With no byte-order mark, the zero halves of its ASCII characters give it away.
+/// The text, or else as much of its start as can be read.
+fn to_text(bytes: Vec<u8>) -> Result<String, String> {
+    let (text, _, has_errors) = unmarked_encoding(&bytes).decode(&bytes);
+    if has_errors {
+        return Err(text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default().into());
+    }
+    match text {
+        // Plain UTF-8, which may be a gibibyte, is not copied.
+        Cow::Borrowed(whole) if whole.len() == bytes.len() => {
+            String::from_utf8(bytes).map_err(|_| String::new())
+        }
+        text => Ok(text.into_owned()),
+    }
+}
+
+/// For a file with no byte-order mark. In UTF-16, the zero halves of ASCII characters give it away.
+fn unmarked_encoding(bytes: &[u8]) -> &'static Encoding {
     let (sample, _) = bytes[..bytes.len().min(512)].as_chunks::<2>();
     let mostly_ascii = |low: usize| {
         let is_ascii =
             |pair: &&[u8; 2]| pair[1 - low] == 0 && matches!(pair[low], 9..=13 | 32..127);
         2 * sample.iter().filter(is_ascii).count() > sample.len()
     };
-    match bytes {
-        [0xff, 0xfe, ..] => Some(u16::from_le_bytes),
-        [0xfe, 0xff, ..] => Some(u16::from_be_bytes),
-        _ if mostly_ascii(0) => Some(u16::from_le_bytes),
-        _ if mostly_ascii(1) => Some(u16::from_be_bytes),
-        _ => None,
-    }
-}
-
-/// The text, or else as much of its start as can be read.
-fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, String> {
-    let (pairs, odd_byte) = bytes.as_chunks();
-    let mut text = String::with_capacity(pairs.len());
-    for decoded in char::decode_utf16(pairs.iter().map(|&pair| unit(pair))) {
-        let Ok(character) = decoded else { return Err(text) };
-        text.push(character);
-    }
-    if odd_byte.is_empty() { Ok(text) } else { Err(text) }
-}
-
-/// The text, or else as much of its start as can be read.
-fn from_utf8(bytes: Vec<u8>) -> Result<String, String> {
-    String::from_utf8(bytes).map_err(|error| {
-        String::from_utf8_lossy(&error.as_bytes()[..error.utf8_error().valid_up_to()]).into_owned()
-    })
+    [UTF_16LE, UTF_16BE].into_iter().zip(0..).find(|it| mostly_ascii(it.1)).map_or(UTF_8, |it| it.0)
 }
 
 fn not_text(name: &str, readable: String) -> Diagnostic {

@@ -2,13 +2,8 @@
 
 use std::cell::Cell;
 
-use super::limits::{self, Halt};
-
 /// What any stretch of work between two checks may use.
 const RED_ZONE: usize = 512 << 10;
-
-/// Large, because crossing into a new segment is slow and untouched pages cost nothing.
-const SEGMENT: usize = 64 << 20;
 
 /// The addresses at which the stack is known to have `RED_ZONE` left.
 #[derive(Clone, Copy)]
@@ -53,28 +48,69 @@ pub fn with_room<T>(bytes: usize, work: impl FnOnce() -> T) -> T {
     if has_room(bytes) { work() } else { elsewhere(bytes, work) }
 }
 
-fn find_room(bytes: usize, work: &mut dyn FnMut()) {
-    const MARGIN: usize = 16 << 10;
-    let outer = ROOM.get();
-    let mut work_here = || {
-        assume_room(stacker::remaining_stack().unwrap_or(0));
-        work();
-    };
-    if stacker::remaining_stack().is_some_and(|left| left > bytes + MARGIN) {
-        work_here();
-    } else {
-        // The stretch just filled counts against the memory limit.
-        if limits::count_allocated(outer.size) > limits::memory_limit() {
-            limits::raise_alarm(Halt::OutOfMemory);
-        }
-        stacker::grow(SEGMENT, work_here);
-        limits::count_freed(outer.size);
-    }
-    ROOM.set(outer);
+/// In a browser the stack cannot grow, and Miri has no end to its own.
+#[cfg(any(target_family = "wasm", miri))]
+fn find_room(_bytes: usize, work: &mut dyn FnMut()) {
+    work();
 }
 
-/// Promises that this thread has `bytes` of stack left, which is slow to ask of the system.
-pub fn assume_room(bytes: usize) {
-    let size = bytes.saturating_sub(RED_ZONE);
-    ROOM.set(Room { lowest: address().saturating_sub(size), size: size + 1024 });
+/// Runs `work` on a new segment. The size of a thread's own stack is slow to ask of the system,
+/// so that counts as having no room.
+#[cfg(not(any(target_family = "wasm", miri)))]
+fn find_room(bytes: usize, work: &mut dyn FnMut()) {
+    use corosensei::stack::DefaultStack;
+
+    use super::limits::{self, Halt};
+
+    const FIRST_SEGMENT: usize = 8 << 20;
+    const LATER_SEGMENT: usize = 64 << 20;
+    thread_local! {
+        /// The segment last left, with its size. A loop that sits on the edge of one would
+        /// otherwise map a new one at each call.
+        static SPARE: Cell<Option<(DefaultStack, usize)>> = const { Cell::new(None) };
+    }
+
+    let outer = ROOM.get();
+    let wanted = if outer.size == 0 { FIRST_SEGMENT } else { LATER_SEGMENT }.max(2 * bytes);
+    let spare = SPARE.try_with(Cell::take).ok().flatten().filter(|(_, size)| *size >= wanted);
+    let (mut segment, size) = spare
+        .unwrap_or_else(|| (DefaultStack::new(wanted).expect("failed to allocate stack"), wanted));
+    // The stretch just filled counts against the memory limit.
+    if limits::count_allocated(outer.size) > limits::memory_limit() {
+        limits::raise_alarm(Halt::OutOfMemory);
+    }
+    corosensei::on_stack(&mut segment, || {
+        let size = size - RED_ZONE;
+        ROOM.set(Room { lowest: address() - size, size: size + 1024 });
+        work();
+    });
+    ROOM.set(outer);
+    limits::count_freed(outer.size);
+    // A thread that is ending has no use for it.
+    let _ = SPARE.try_with(|spare| spare.set(Some((segment, size))));
+}
+
+#[cfg(all(test, not(miri)))]
+mod tests {
+    use super::{address, deeper, has_room};
+
+    /// Goes down to the edge of the segment, and gives where two calls across it ran.
+    fn across_the_edge() -> [usize; 2] {
+        let ballast = std::hint::black_box([0_u8; 4096]);
+        if has_room(0) {
+            let places = across_the_edge();
+            std::hint::black_box(&ballast);
+            return places;
+        }
+        let first = deeper(address);
+        // Takes the addresses of a segment that was given back.
+        let _squatter = corosensei::stack::DefaultStack::new(64 << 20);
+        [first, deeper(address)]
+    }
+
+    #[test]
+    fn calls_across_the_edge_of_a_segment_share_the_next_one() {
+        let [first, second] = deeper(across_the_edge);
+        assert_eq!(first, second);
+    }
 }

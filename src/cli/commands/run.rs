@@ -41,13 +41,22 @@ struct Json {
     result: Option<String>,
 }
 
+impl Json {
+    fn object(&self) -> String {
+        let result = self.result.as_ref().map(|result| format!(r#", "result": {result}"#));
+        format!(r#"{{"parts": [{}]{}}}"#, self.parts.join(", "), result.unwrap_or_default())
+    }
+}
+
 impl Answers {
     pub fn new(args: &ArgMatches) -> Answers {
         let now = Instant::now();
+        let json = arguments::flag(args, "json").then(Json::default);
+        console::set_last_words(json.as_ref().map(Json::object));
         Answers {
             is_quiet: arguments::flag(args, "quiet"),
             is_timed: arguments::flag(args, "time"),
-            json: arguments::flag(args, "json").then(Json::default),
+            json,
             run_started: now,
             part_started: now,
         }
@@ -73,12 +82,14 @@ impl Answers {
             json.parts.push(format!(
                 r#"{{"name": {name}, "answer": {answer}, "seconds": {seconds:.6}}}"#
             ));
+            console::set_last_words(Some(json.object()));
         } else if self.is_quiet {
             console::print(&answer);
         } else {
             console::print(&answer_line(name, &answer));
         }
         console::flush();
+        console::end_if_unread(Stream::Out);
         if self.is_timed {
             console::notice(&format!("part {name} took {}", duration(time)));
         }
@@ -87,10 +98,9 @@ impl Answers {
 
     /// Also after an error, so that no answer is lost.
     pub fn finish(&self) {
-        if let Some(Json { parts, result }) = &self.json {
-            let result = result.as_ref().map(|result| format!(r#", "result": {result}"#));
-            let (parts, result) = (parts.join(", "), result.unwrap_or_default());
-            console::print(&format!(r#"{{"parts": [{parts}]{result}}}"#));
+        if let Some(json) = &self.json {
+            console::set_last_words(None);
+            console::print(&json.object());
         }
         if self.is_timed {
             console::notice(&format!("the run took {}", duration(self.run_started.elapsed())));

@@ -91,6 +91,7 @@ fn print_frames(show: &Show, mut is_first: bool) -> Result<(), Fault> {
             console::print("");
         }
         console::print(frame);
+        console::end_if_unread(Stream::Out);
     })?)
 }
 

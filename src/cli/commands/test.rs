@@ -25,6 +25,7 @@ const LONGEST_VALUE: usize = 1000;
 const MOST_ROWS: usize = 60;
 
 pub fn test(args: &ArgMatches) -> Outcome {
+    console::await_verdict();
     let _deadline = Deadline::after(arguments::timeout(args));
     let (mut tally, mut status) = (Tally::default(), 0);
     for script in scripts_in(&arguments::paths(args))? {

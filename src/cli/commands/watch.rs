@@ -1,5 +1,8 @@
 //! `puz watch`: on each save, the examples and then the input.
 
+use std::fs::File;
+use std::hash::BuildHasher;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::atomic::AtomicBool;
@@ -9,6 +12,7 @@ use std::thread;
 use std::time::{Duration, SystemTime};
 
 use clap::ArgMatches;
+use rustc_hash::FxBuildHasher;
 
 use crate::cli::commands::run::Answers;
 use crate::cli::commands::test::Tally;
@@ -17,7 +21,7 @@ use crate::cli::files::host::Files;
 use crate::cli::files::paths::{is_stdin, shown};
 use crate::cli::job::request::Request;
 use crate::cli::job::{Job, input};
-use crate::cli::process::exit::{INTERRUPTED, MISUSED};
+use crate::cli::process::exit::{FAILED, INTERRUPTED, MISUSED};
 use crate::cli::process::interrupts;
 use crate::cli::terminal::console::{self, Stream};
 use crate::diagnostic::Diagnostic;
@@ -26,6 +30,7 @@ use crate::runtime::limits::{self, Halt};
 const POLL: Duration = Duration::from_millis(40);
 /// How many polls a file may be away while an editor puts a new one in its place.
 const POLLS_FOR_A_RENAME: usize = 10;
+const BYTES_COMPARED: u64 = 1 << 20;
 const CLEAR_SCREEN: &str = "\x1b[H\x1b[2J";
 
 pub fn watch(args: &ArgMatches) -> Outcome {
@@ -52,9 +57,10 @@ pub fn watch(args: &ArgMatches) -> Outcome {
         match outcome {
             _ if watcher.saw_change.load(SeqCst) => console::notice("a file was saved"),
             Ok(()) => {}
-            Err(failure) => console::report(&failure.diagnostics),
+            Err(failure) => _ = failure.report(),
         }
         console::notice(&format!("watching {script}; Ctrl-C to stop"));
+        console::end_if_unread(Stream::Out);
         watcher.wait_for_a_save();
     }
 }
@@ -66,7 +72,7 @@ fn run_once(args: &ArgMatches, request: &Request, script: &str, files: &Rc<Files
         tally.run_examples(script, &mut job.session, &job.program)?;
         if tally.failed > 0 {
             console::print(&tally.summary());
-            return Ok(());
+            return Failure::already_told(FAILED);
         }
     }
     job.set_up(request, files)?;
@@ -82,6 +88,8 @@ struct Stamp {
     modified: Option<SystemTime>,
     created: Option<SystemTime>,
     bytes: u64,
+    /// Of its start. Two saves of one size may fall within one tick of the file system's clock.
+    digest: Option<u64>,
 }
 
 fn stamp(path: &Path) -> Option<Stamp> {
@@ -90,7 +98,14 @@ fn stamp(path: &Path) -> Option<Stamp> {
         modified: facts.modified().ok(),
         created: facts.created().ok(),
         bytes: facts.len(),
+        digest: facts.is_file().then(|| digest(path)).flatten(),
     })
+}
+
+fn digest(path: &Path) -> Option<u64> {
+    let mut start = Vec::new();
+    File::open(path).ok()?.take(BYTES_COMPARED).read_to_end(&mut start).ok()?;
+    Some(FxBuildHasher.hash_one(start))
 }
 
 /// Follows paths rather than open files, so that a file renamed into place counts as a save.

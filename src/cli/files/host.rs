@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::paths::{is_same_file, is_script, shown, tidy};
 use crate::cli::failure::{Outcome, cannot_open};
-use crate::cli::terminal::console;
+use crate::cli::terminal::console::{self, Stream};
 use crate::cli::terminal::tokens::{text_argument, tokens};
 use crate::diagnostic::{Diagnostic, Source, decode_input, decode_script, printable};
 use crate::eval::Host;
@@ -156,8 +156,14 @@ impl Files {
 impl Host for Files {
     fn print(&self, line: &str) -> Result<(), Diagnostic> {
         match self.prints.get() {
-            Prints::Out => console::print(line),
-            Prints::Aside => console::write_err(&format!("{line}\n")),
+            Prints::Out => {
+                console::print(line);
+                console::end_if_unread(Stream::Out);
+            }
+            Prints::Aside => {
+                console::write_err(&format!("{line}\n"));
+                console::end_if_unread(Stream::Err);
+            }
             Prints::Nowhere => {}
         }
         Ok(())
@@ -166,6 +172,7 @@ impl Host for Files {
     fn note(&self, line: &str) {
         if self.prints.get() != Prints::Nowhere {
             console::write_err(&format!("{}\n", printable(line)));
+            console::end_if_unread(Stream::Err);
         }
     }
 

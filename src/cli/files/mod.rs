@@ -1,6 +1,7 @@
 //! Reading, finding and writing files.
 
 pub mod host;
+pub mod own;
 pub mod paths;
 pub mod saving;
 pub mod search;

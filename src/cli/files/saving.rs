@@ -1,18 +1,42 @@
-//! Writing files.
+//! Writing files so that a crash or a power cut leaves the old file or the new, never a part.
 
+use std::fs::{self, File};
+use std::io::{self, Write};
 use std::path::Path;
-use std::{fs, io};
 
-/// An existing file is either replaced whole or left as it was.
-pub fn replace(target: &Path, contents: &str) -> io::Result<()> {
-    if !target.is_file() {
-        return fs::write(target, contents);
+use tempfile::NamedTempFile;
+
+/// Writes a file, over any that is there. It keeps its permissions, and a link stays a link.
+pub fn replace(target: &Path, contents: impl AsRef<[u8]>) -> io::Result<()> {
+    if target.is_file() {
+        let target = target.canonicalize()?;
+        let permissions = File::options().write(true).open(&target)?.metadata()?.permissions();
+        let draft = draft_for(&target)?;
+        draft.as_file().set_permissions(permissions)?;
+        filled(draft, contents.as_ref())?.persist(&target)?;
+    } else if target.symlink_metadata().is_ok() {
+        // A device or a pipe cannot be renamed over.
+        fs::write(target, contents)?;
+    } else {
+        filled(draft_for(target)?, contents.as_ref())?.persist(target)?;
     }
-    let target = target.canonicalize()?;
-    let permissions = fs::OpenOptions::new().write(true).open(&target)?.metadata()?.permissions();
-    let draft = target.with_added_extension(format!("{}.part", std::process::id()));
-    let written = fs::write(&draft, contents)
-        .and_then(|()| fs::set_permissions(&draft, permissions))
-        .and_then(|()| fs::rename(&draft, &target));
-    written.inspect_err(|_| drop(fs::remove_file(&draft)))
+    Ok(())
+}
+
+/// Writes a new file, and fails with `AlreadyExists` if there is one.
+pub fn create(target: &Path, contents: impl AsRef<[u8]>) -> io::Result<()> {
+    filled(draft_for(target)?, contents.as_ref())?.persist_noclobber(target)?;
+    Ok(())
+}
+
+fn draft_for(target: &Path) -> io::Result<NamedTempFile> {
+    // Made by `File`, so that it has the permissions of any new file.
+    let folder = target.parent().unwrap_or(target);
+    tempfile::Builder::new().suffix(".part").make_in(folder, |path| File::create_new(path))
+}
+
+fn filled(draft: NamedTempFile, contents: &[u8]) -> io::Result<NamedTempFile> {
+    draft.as_file().write_all(contents)?;
+    draft.as_file().sync_all()?;
+    Ok(draft)
 }

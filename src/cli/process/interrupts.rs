@@ -1,4 +1,4 @@
-//! What ends a run from outside: Ctrl-C, the clock and the memory limit.
+//! What ends a run from outside: Ctrl-C, `SIGTERM`, the clock and the memory limit.
 //!
 //! Each raises the interpreter's alarm, so that the run ends with an error at its place. One
 //! operation on huge numbers cannot hear the alarm, so each also has a way to end the process.
@@ -10,7 +10,9 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
-use crate::cli::process::exit::{FAILED, INTERRUPTED};
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+use crate::cli::process::exit::{self, FAILED, INTERRUPTED};
 use crate::cli::process::system;
 use crate::cli::terminal::console;
 use crate::runtime::limits::{self, Halt};
@@ -18,17 +20,16 @@ use crate::runtime::limits::{self, Halt};
 /// How long a run has to hear that its time is up.
 const GRACE: Duration = Duration::from_millis(500);
 
-static WAS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 static IS_RUNNING: AtomicBool = AtomicBool::new(false);
 
 static REPL_STARTED: OnceLock<Instant> = OnceLock::new();
+static HAS_PROMPT: AtomicBool = AtomicBool::new(false);
 static LAST_INTERRUPT_MS: AtomicU64 = AtomicU64::new(0);
 static HAS_WARNED: AtomicBool = AtomicBool::new(false);
 
 pub fn install() {
-    system::on_signal(libc::SIGINT, on_interrupt);
-    #[cfg(unix)]
-    system::on_signal(libc::SIGALRM, on_interrupt);
+    system::on_signal(SIGINT, || on_signal(SIGINT));
+    system::on_signal(SIGTERM, || on_signal(SIGTERM));
     let usual_hook = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
         // A new stretch of stack does not come from the allocator.
@@ -40,17 +41,25 @@ pub fn install() {
     }));
 }
 
-fn on_interrupt() {
-    if !IS_RUNNING.load(Relaxed) {
-        console::abandon(b"", INTERRUPTED);
+fn on_signal(signal: i32) {
+    let (earlier, is_running) = (exit::signal(), IS_RUNNING.load(Relaxed));
+    if earlier != Some(SIGTERM) {
+        exit::set_signal(Some(signal));
     }
     limits::raise_alarm(Halt::Interrupted);
-    let is_repeat = WAS_INTERRUPTED.swap(true, Relaxed);
-    match REPL_STARTED.get() {
-        Some(started) => on_interrupt_in_repl(is_repeat, started.elapsed().as_millis() as u64),
-        None if is_repeat => console::abandon("  × interrupted\n".as_bytes(), INTERRUPTED),
-        None => system::repeat_signal_soon(),
+    match REPL_STARTED.get().filter(|_| signal == SIGINT) {
+        Some(started) if is_running => {
+            on_interrupt_in_repl(earlier.is_some(), started.elapsed().as_millis() as u64);
+        }
+        Some(_) if HAS_PROMPT.load(Relaxed) => {}
+        _ if !is_running => console::abandon(b"", INTERRUPTED),
+        _ if earlier.is_some() => give_up(),
+        _ => system::soon(give_up),
     }
+}
+
+fn give_up() {
+    console::abandon("  × interrupted\n".as_bytes(), INTERRUPTED);
 }
 
 /// Leaving would lose the REPL's names, so it takes a warning first, and a held key is not enough.
@@ -65,19 +74,24 @@ fn on_interrupt_in_repl(is_repeat: bool, now: u64) {
     }
 }
 
-/// From now on Ctrl-C and the time limit end an entry, not the process.
-pub fn enter_repl() {
+/// From now on Ctrl-C and the time limit end an entry, not the process. With a prompt, neither
+/// does a Ctrl-C between entries.
+pub fn enter_repl(has_prompt: bool) {
     REPL_STARTED.get_or_init(Instant::now);
+    HAS_PROMPT.store(has_prompt, Relaxed);
 }
 
-/// Makes ready for another run.
+/// Makes ready for another run, unless the process has been asked to end.
 pub fn clear() {
-    WAS_INTERRUPTED.store(false, Relaxed);
+    if exit::signal() == Some(SIGTERM) {
+        console::exit(INTERRUPTED);
+    }
+    exit::set_signal(None);
     limits::clear_alarm();
 }
 
 pub fn was_interrupted() -> bool {
-    WAS_INTERRUPTED.load(Relaxed)
+    exit::signal().is_some()
 }
 
 /// Runs a script's code. At any other time, Ctrl-C ends the process at once.
@@ -88,7 +102,7 @@ pub fn interruptible<T>(work: impl FnOnce() -> T) -> T {
     outcome
 }
 
-/// `None` stands for half of the machine's memory.
+/// `None` stands for half of the memory that there is.
 pub fn limit_memory(bytes: Option<u64>) {
     if let Some(bytes) = bytes.or_else(|| Some(system::memory()? / 2)) {
         limits::set_memory_limit(bytes.try_into().unwrap_or(usize::MAX));

@@ -106,7 +106,10 @@ fn help(repl: &mut Repl, subject: &str) -> Outcome {
         let usage = format!("{:16}", format!(":{name} {argument}"));
         console::print(&format!("{}{about}", Stream::Out.styled(Style::Bold, &usage)));
     }
-    console::print("\n`_` is the last value. Tab completes, and Alt-Enter adds a line.");
+    let held = if cfg!(windows) { "Shift" } else { "Alt" };
+    console::print(&format!(
+        "\n`_` is the last value. Tab completes, and {held}-Enter adds a line."
+    ));
     console::print(&format!("Topics: {}", doc::topic_words().join(", ")));
     Ok(())
 }

@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::io;
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -11,7 +10,7 @@ use rustyline::completion::{Completer, FilenameCompleter, Pair};
 use rustyline::error::ReadlineError;
 use rustyline::highlight::{CmdKind, Highlighter};
 use rustyline::hint::{Hint, Hinter};
-use rustyline::history::FileHistory;
+use rustyline::history::MemHistory;
 use rustyline::validate::{ValidationContext, ValidationResult, Validator};
 use rustyline::{
     Cmd, ColorMode, CompletionType, ConditionalEventHandler, Config, Context, Event, EventContext,
@@ -20,21 +19,18 @@ use rustyline::{
 use unicode_width::UnicodeWidthStr;
 
 use super::assist::{self, Completion};
+use super::history::{History, MOST_ENTRIES};
 use super::known::Known;
-use super::reader::{END_OF_PASTE, Reader, is_unfinished};
-use crate::cli::files::paths::{reason, shown};
+use super::reader::{END_OF_PASTE, PROMPT, Reader, is_unfinished, is_yes};
+use crate::cli::process::system;
 use crate::cli::terminal::colors;
 use crate::cli::terminal::console::{self, Stream, Style};
 use crate::cli::terminal::status::fitted;
 use crate::diagnostic::printable;
 
-const PROMPT: &str = "puz> ";
-const MOST_HISTORY: usize = 5000;
-
 pub struct Editor {
-    lines: rustyline::Editor<Helper, FileHistory>,
-    /// `None` once the history has failed, so that it is mentioned only once.
-    history: Option<PathBuf>,
+    lines: rustyline::Editor<Helper, MemHistory>,
+    history: History,
     mode: Arc<Mode>,
 }
 
@@ -50,48 +46,33 @@ impl Editor {
     pub fn new() -> rustyline::Result<Editor> {
         let color = if Stream::Out.has_color() { ColorMode::Forced } else { ColorMode::Disabled };
         let config = Config::builder()
-            .max_history_size(MOST_HISTORY)?
+            .max_history_size(MOST_ENTRIES)?
             .completion_type(CompletionType::List)
             .completion_show_all_if_ambiguous(true)
             .color_mode(color);
-        let mut lines = rustyline::Editor::with_config(config.build())?;
+        let config = config.build();
+        let history = MemHistory::with_config(&config);
+        let mut lines = rustyline::Editor::with_history(config, history)?;
         let mode = Arc::<Mode>::default();
         lines.set_helper(Some(Helper { known: Vec::new(), mode: Arc::clone(&mode) }));
-        for key in [KeyEvent(KeyCode::Tab, Modifiers::NONE), KeyEvent::ctrl('D')] {
+        for key in [KeyEvent::from('\t'), KeyEvent::from('\r'), KeyEvent::ctrl('D')] {
             lines.bind_sequence(key, EventHandler::Conditional(Box::new(Keys(Arc::clone(&mode)))));
         }
-        lines.bind_sequence(KeyEvent(KeyCode::Enter, Modifiers::ALT), Cmd::Newline);
-
-        crate::cli::process::system::look_up_users_plainly();
-        let folder = dirs::state_dir().or_else(dirs::data_local_dir);
-        let history = folder.map(|folder| folder.join("puz").join("history"));
-        let mut editor = Editor { lines, history, mode };
-        if let Some(path) = editor.history.clone().filter(|path| path.exists()) {
-            let loaded = editor.lines.load_history(&path);
-            editor.check_history("read", loaded);
+        // Windows keeps Alt-Enter for itself, and only there is Shift-Enter told from Enter.
+        for held in [Modifiers::ALT, Modifiers::SHIFT] {
+            lines.bind_sequence(KeyEvent(KeyCode::Enter, held), Cmd::Newline);
         }
-        Ok(editor)
+
+        let (history, entries) = History::open();
+        for entry in entries {
+            lines.add_history_entry(entry)?;
+        }
+        Ok(Editor { lines, history, mode })
     }
 
-    /// Appends at once and under a lock, so that a crash or a second REPL loses nothing.
     fn remember(&mut self, entry: &str) {
-        if let (Ok(true), Some(path)) = (self.lines.add_history_entry(entry), &self.history) {
-            let folder = path.parent().map_or(Ok(()), std::fs::create_dir_all);
-            let written = folder.map_err(Into::into).and_then(|()| self.lines.append_history(path));
-            self.check_history("write", written);
-        }
-    }
-
-    fn check_history(&mut self, verb: &str, outcome: rustyline::Result<()>) {
-        if let Err(error) = outcome
-            && let Some(path) = self.history.take()
-        {
-            let why = if let ReadlineError::Io(error) = &error {
-                reason(error)
-            } else {
-                error.to_string()
-            };
-            console::notice(&format!("warning: cannot {verb} the history {}: {why}", shown(&path)));
+        if self.lines.add_history_entry(entry).is_ok_and(|is_new| is_new) {
+            self.history.add(entry);
         }
     }
 
@@ -140,18 +121,22 @@ impl Reader for Editor {
 
     fn confirm(&mut self, question: &str) -> bool {
         let answer = self.plain_line(&format!("{} [y/N] ", printable(question)));
-        answer.is_ok_and(|answer| matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
+        answer.is_ok_and(|answer| is_yes(&answer))
     }
 }
 
 /// Tab indents where there is nothing to complete, and Ctrl-D ends plain text even in mid-line.
+/// Within a paste, Tab and Enter are only text.
 struct Keys(Arc<Mode>);
 
 impl ConditionalEventHandler for Keys {
     fn handle(&self, event: &Event, _: RepeatCount, _: bool, at: &EventContext) -> Option<Cmd> {
-        let is_tab = event.get(0)?.0 == KeyCode::Tab;
+        let is_tab = match event.get(0)?.0 {
+            KeyCode::Enter => return system::is_pasting().then_some(Cmd::Newline),
+            key => key == KeyCode::Tab,
+        };
         let line = at.line()[..at.pos()].rsplit('\n').next()?;
-        match (is_tab, self.0.is_plain.load(Relaxed)) {
+        match (is_tab, self.0.is_plain.load(Relaxed) || is_tab && system::is_pasting()) {
             (true, true) => Some(Cmd::Insert(1, "\t".into())),
             (true, false) => line.trim().is_empty().then(|| Cmd::Insert(1, "  ".into())),
             (false, true) => {

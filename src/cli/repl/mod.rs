@@ -3,6 +3,7 @@
 mod assist;
 mod commands;
 mod editor;
+mod history;
 mod journal;
 mod known;
 mod plan;
@@ -10,6 +11,7 @@ mod present;
 mod reader;
 mod save;
 mod state;
+mod teletype;
 mod workspace;
 
 use std::io::IsTerminal;
@@ -27,21 +29,21 @@ use crate::cli::terminal::console;
 use crate::diagnostic::{Diagnostic, decode_script};
 use editor::Editor;
 use known::known_names;
-use reader::Pipe;
+use reader::{Pipe, Reader};
 use state::Repl;
 use workspace::{Origin, Outlet, Workspace};
 
 pub fn repl(args: &ArgMatches) -> Outcome {
-    let editor = std::io::stdin().is_terminal().then(Editor::new).and_then(Result::ok);
+    let (reader, is_on_terminal) = reader();
     let mut repl = Repl {
         workspace: Workspace::new(),
-        is_on_terminal: editor.is_some(),
-        reader: editor.map_or_else(|| Box::new(Pipe::new()) as _, |editor| Box::new(editor) as _),
+        reader,
+        is_on_terminal,
         timeout: arguments::timeout(args),
         has_failed: false,
         has_quit: false,
     };
-    interrupts::enter_repl();
+    interrupts::enter_repl(is_on_terminal);
     if let Some(script) = arguments::one::<PathBuf>(args, "SCRIPT") {
         match repl.guarded(|repl| repl.open(&script, arguments::one(args, "INPUT"))) {
             Err(failure) if failure.status == MISUSED => return Err(failure),
@@ -51,15 +53,25 @@ pub fn repl(args: &ArgMatches) -> Outcome {
     if repl.is_on_terminal {
         let version = env!("CARGO_PKG_VERSION");
         console::notice(&format!("puz {version}; `:help` lists the commands, and Ctrl-D leaves"));
-        // Also between entries, where a Ctrl-C too many would otherwise end the process.
-        interrupts::interruptible(|| repl.converse());
-    } else {
-        repl.converse();
     }
+    repl.converse();
+    interrupts::clear();
     let status = if repl.has_failed && !repl.is_on_terminal { FAILED } else { 0 };
     // The process is about to end, which frees the values in no time.
     std::mem::forget(repl);
     Failure::already_told(status)
+}
+
+/// Also gives whether someone is typing.
+fn reader() -> (Box<dyn Reader>, bool) {
+    let is_typed = std::io::stdin().is_terminal();
+    if is_typed && teletype::is_needed() {
+        (Box::new(teletype::Teletype), true)
+    } else if let Some(Ok(editor)) = is_typed.then(Editor::new) {
+        (Box::new(editor), true)
+    } else {
+        (Box::new(Pipe::new()), false)
+    }
 }
 
 impl Repl {
@@ -78,6 +90,8 @@ impl Repl {
             self.has_failed = true;
         }
         interrupts::clear();
+        console::flush();
+        console::end_if_unread(console::Stream::Out);
     }
 
     fn open(&mut self, script: &Path, input: Option<PathBuf>) -> Outcome {

@@ -12,6 +12,7 @@ use crate::runtime::limits::MAX_SCRIPT_BYTES;
 use crate::runtime::stack::deeper;
 use crate::syntax;
 
+pub const PROMPT: &str = "puz> ";
 pub const END_OF_PASTE: &str = ":end";
 
 /// Long enough for a pipe's writer to send its next line, and too short to be felt.
@@ -28,6 +29,10 @@ pub trait Reader {
     fn text(&mut self) -> Option<String>;
 
     fn confirm(&mut self, question: &str) -> bool;
+}
+
+pub fn is_yes(answer: &str) -> bool {
+    matches!(answer.trim().to_lowercase().as_str(), "y" | "yes")
 }
 
 /// Whether an entry needs another line.

@@ -1,111 +1,41 @@
 //! Standard output and standard error. All writing goes through here, which keeps the two in
 //! order and the status line out of their way.
 
-use std::io::{self, ErrorKind, IsTerminal, Write};
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
+use std::io::{self, ErrorKind, Write};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
-use clap::ColorChoice;
-
+pub use super::stream::{Stream, Style, set_up};
 use crate::cli::files::paths::reason;
-use crate::cli::process::exit::FAILED;
+use crate::cli::process::exit::{self, FAILED};
 use crate::cli::process::system;
-use crate::diagnostic::{Diagnostic, printable};
+use crate::diagnostic::Diagnostic;
 
 const BUFFER_BYTES: usize = 32 << 10;
 const ERASE_LINE: &str = "\r\x1b[K";
-/// The size of what is not a terminal.
-const DEFAULT_SIZE: (usize, usize) = (100, 60);
+/// How much a script may write to nobody while its verdict is awaited, before it counts as endless.
+const MOST_UNREAD_BYTES: usize = 1 << 20;
 
-static OUT_IS_TERMINAL: AtomicBool = AtomicBool::new(false);
-static OUT_HAS_COLOR: AtomicBool = AtomicBool::new(false);
-static ERR_HAS_COLOR: AtomicBool = AtomicBool::new(false);
-static STATE: Mutex<State> = Mutex::new(State { pending: Vec::new(), shows_status: false });
+static STATE: Mutex<State> = Mutex::new(State {
+    pending: Vec::new(),
+    last_words: String::new(),
+    shows_status: false,
+    unread: [0; 2],
+    awaits_verdict: false,
+    status: 0,
+});
 
 struct State {
     /// Standard output that is not yet written.
     pending: Vec<u8>,
+    /// What goes to standard output if the process is abandoned.
+    last_words: String,
     shows_status: bool,
-}
-
-#[derive(Clone, Copy)]
-pub enum Stream {
-    Out,
-    Err,
-}
-
-/// Each is the terminal's code for it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Style {
-    Bold = 1,
-    Dim = 2,
-    Red = 31,
-    Green = 32,
-    Yellow = 33,
-    Blue = 34,
-    Magenta = 35,
-    Cyan = 36,
-}
-
-impl Style {
-    pub fn paint(self, text: &str) -> String {
-        format!("\x1b[{}m{text}\x1b[0m", self as u8)
-    }
-}
-
-impl Stream {
-    pub fn is_terminal(self) -> bool {
-        match self {
-            Stream::Out => OUT_IS_TERMINAL.load(Relaxed),
-            Stream::Err => io::stderr().is_terminal(),
-        }
-    }
-
-    /// Whether it is a terminal that can move its cursor.
-    pub fn can_redraw(self) -> bool {
-        self.is_terminal() && std::env::var_os("TERM").is_none_or(|kind| kind != "dumb")
-    }
-
-    pub fn has_color(self) -> bool {
-        match self {
-            Stream::Out => OUT_HAS_COLOR.load(Relaxed),
-            Stream::Err => ERR_HAS_COLOR.load(Relaxed),
-        }
-    }
-
-    pub fn width(self) -> usize {
-        self.size().0
-    }
-
-    /// Columns and rows.
-    pub fn size(self) -> (usize, usize) {
-        match self.is_terminal().then(crossterm::terminal::window_size) {
-            Some(Ok(size)) if size.columns > 1 && size.rows > 1 => {
-                (size.columns.into(), size.rows.into())
-            }
-            _ => DEFAULT_SIZE,
-        }
-    }
-
-    /// `text` made printable, and in that style if the stream has colour.
-    pub fn styled(self, style: Style, text: &str) -> String {
-        let text = printable(text);
-        if self.has_color() { style.paint(&text) } else { text.into_owned() }
-    }
-}
-
-pub fn set_up(color: ColorChoice) {
-    OUT_IS_TERMINAL.store(io::stdout().is_terminal(), Relaxed);
-    let has_color = |stream: Stream| match color {
-        ColorChoice::Always => true,
-        ColorChoice::Never => false,
-        ColorChoice::Auto => {
-            stream.can_redraw() && std::env::var_os("NO_COLOR").is_none_or(|set| set.is_empty())
-        }
-    };
-    OUT_HAS_COLOR.store(has_color(Stream::Out), Relaxed);
-    ERR_HAS_COLOR.store(has_color(Stream::Err), Relaxed);
+    /// For each stream, how many bytes came after its reader had gone away.
+    unread: [usize; 2],
+    awaits_verdict: bool,
+    /// That of the worst failure so far.
+    status: i32,
 }
 
 fn state() -> MutexGuard<'static, State> {
@@ -121,23 +51,30 @@ impl State {
 
     fn flush(&mut self) {
         if !self.pending.is_empty() {
-            self.erase_status();
-            write_out(&self.pending);
+            let pending = std::mem::take(&mut self.pending);
+            self.write(Stream::Out, &pending);
+            self.pending = pending;
             self.pending.clear();
         }
     }
-}
 
-/// A reader that has gone away has all that it wants, so that ends the process quietly.
-fn write_out(bytes: &[u8]) {
-    let mut out = io::stdout().lock();
-    match out.write_all(bytes).and_then(|()| out.flush()) {
-        Ok(()) => {}
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => std::process::exit(0),
-        Err(error) => {
-            let message = format!("  × cannot write the output: {}\n", reason(&error));
-            system::write_unbuffered(message.as_bytes());
-            std::process::exit(FAILED);
+    fn write(&mut self, stream: Stream, bytes: &[u8]) {
+        self.erase_status();
+        let written = match stream {
+            Stream::Out => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
+            Stream::Err => io::stderr().write_all(bytes),
+        };
+        match (written, stream) {
+            (Err(error), _) if error.kind() == ErrorKind::BrokenPipe => {
+                self.unread[stream as usize] += bytes.len();
+            }
+            (Err(error), Stream::Out) => {
+                let message = format!("  × cannot write the output: {}\n", reason(&error));
+                system::write_unbuffered(message.as_bytes());
+                exit::now(FAILED);
+            }
+            // There is nowhere left to say that standard error has failed.
+            _ => {}
         }
     }
 }
@@ -147,8 +84,7 @@ pub fn print(line: &str) {
     let mut state = state();
     if line.len() > BUFFER_BYTES {
         state.flush();
-        state.erase_status();
-        write_out(line.as_bytes());
+        state.write(Stream::Out, line.as_bytes());
     } else {
         state.pending.extend(line.as_bytes());
     }
@@ -166,9 +102,35 @@ pub fn flush() {
 pub fn write_err(text: &str) {
     let mut state = state();
     state.flush();
-    state.erase_status();
-    // There is nowhere left to say that this failed.
-    let _ = io::stderr().write_all(text.as_bytes());
+    state.write(Stream::Err, text.as_bytes());
+}
+
+/// A reader that has gone away has all that it wants, so that ends the process quietly.
+pub fn end_if_unread(stream: Stream) {
+    let state = state();
+    let (patience, status) =
+        if state.awaits_verdict { (MOST_UNREAD_BYTES, FAILED) } else { (0, 0) };
+    if state.unread[stream as usize] > patience {
+        let status = status.max(state.status);
+        drop(state);
+        exit(status);
+    }
+}
+
+/// For a command whose status is its result: it goes on though nobody reads its report.
+pub fn await_verdict() {
+    state().awaits_verdict = true;
+}
+
+/// Keeps a reader that goes away from turning this failure into a success.
+pub fn note_failure(status: i32) {
+    state().status = status;
+}
+
+/// Sets the line that standard output must get even if the process is abandoned.
+pub fn set_last_words(line: Option<String>) {
+    let line = line.map(|line| line + "\n").unwrap_or_default();
+    state().last_words = line;
 }
 
 /// Writes a remark to standard error. It may hold any character.
@@ -206,14 +168,21 @@ pub fn exit(status: i32) -> ! {
     let mut state = state();
     state.flush();
     state.erase_status();
-    std::process::exit(status)
+    exit::now(status)
 }
 
 /// Writes what is pending, unless the caller has broken into a write.
 pub fn rescue_output() {
-    if let Ok(mut state) = STATE.try_lock() {
-        state.flush();
-        state.erase_status();
+    // Another thread's write is soon over.
+    for _ in 0..100 {
+        if let Ok(mut state) = STATE.try_lock() {
+            state.flush();
+            let last_words = std::mem::take(&mut state.last_words);
+            state.write(Stream::Out, last_words.as_bytes());
+            // Freeing is not safe in a signal handler.
+            return std::mem::forget(last_words);
+        }
+        std::thread::sleep(Duration::from_millis(1));
     }
 }
 
@@ -222,5 +191,5 @@ pub fn rescue_output() {
 pub fn abandon(message: &[u8], status: i32) -> ! {
     rescue_output();
     system::write_unbuffered(message);
-    signal_hook::low_level::exit(status)
+    exit::now(status)
 }

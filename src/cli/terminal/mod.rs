@@ -4,4 +4,5 @@ pub mod colors;
 pub mod console;
 pub mod player;
 pub mod status;
+pub mod stream;
 pub mod tokens;

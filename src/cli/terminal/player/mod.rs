@@ -40,7 +40,7 @@ fn run(shows: &[Show]) -> io::Result<Ending> {
     let mut screen = Screen::open()?;
     let mut playback = Playback::new(shows, 0);
     let (mut clock, mut is_stale) = (Instant::now(), true);
-    while poll().is_ok() && !Screen::is_terminated() {
+    while poll().is_ok() {
         let size = Screen::size();
         let room = layout::room(size);
         if std::mem::take(&mut is_stale) {

@@ -2,12 +2,8 @@
 
 use std::fmt::Write as _;
 use std::io::{self, IsTerminal, Write};
-use std::sync::Once;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
 
 use crossterm::terminal;
-use signal_hook::low_level::emulate_default_handler;
 
 use crate::cli::process::system;
 use crate::cli::terminal::console;
@@ -20,22 +16,10 @@ const LEAVE: &str = "\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l";
 /// For a terminal that does not tell its size.
 const USUAL_SIZE: (u16, u16) = (80, 24);
 
-static IS_OPEN: AtomicBool = AtomicBool::new(false);
-static IS_TERMINATED: AtomicBool = AtomicBool::new(false);
-
 /// Dropping it gives the terminal back.
 pub struct Screen {
     /// What each row now shows.
     rows: Vec<String>,
-}
-
-/// While the screen is open, a request to end waits until it is closed.
-fn on_terminate() {
-    if IS_OPEN.load(Relaxed) {
-        IS_TERMINATED.store(true, Relaxed);
-    } else {
-        let _ = emulate_default_handler(libc::SIGTERM);
-    }
 }
 
 fn write(text: &str) -> io::Result<()> {
@@ -50,22 +34,15 @@ impl Screen {
     }
 
     pub fn open() -> io::Result<Screen> {
-        static HANDLER: Once = Once::new();
-        HANDLER.call_once(|| system::on_signal(libc::SIGTERM, on_terminate));
         console::flush();
         let screen = Screen { rows: Vec::new() };
-        IS_OPEN.store(true, Relaxed);
         terminal::enable_raw_mode()?;
         write(ENTER)?;
         Ok(screen)
     }
 
-    pub fn is_terminated() -> bool {
-        IS_TERMINATED.load(Relaxed)
-    }
-
     pub fn size() -> Size {
-        let told = terminal::window_size().map(|size| (size.columns, size.rows)).ok();
+        let told = system::terminal_size();
         let (columns, rows) = told.filter(|size| size.0 > 0 && size.1 > 0).unwrap_or(USUAL_SIZE);
         Size { columns: columns.into(), rows: rows.into() }
     }
@@ -92,9 +69,5 @@ impl Drop for Screen {
     fn drop(&mut self) {
         // A terminal that fails now is gone, and needs nothing back.
         let _ = (write(LEAVE), terminal::disable_raw_mode());
-        IS_OPEN.store(false, Relaxed);
-        if Screen::is_terminated() {
-            on_terminate();
-        }
     }
 }

@@ -1,0 +1,74 @@
+//! Reading entries from a terminal that cannot move its cursor, and so edits lines by itself.
+
+use std::io::{self, BufRead};
+use std::time::Duration;
+
+use super::known::Known;
+use super::reader::{END_OF_PASTE, PROMPT, Reader, is_unfinished, is_yes};
+use crate::cli::process::{interrupts, system};
+use crate::cli::terminal::console;
+use crate::diagnostic::printable;
+
+pub struct Teletype;
+
+enum Typed {
+    Line(String),
+    CtrlC,
+    End,
+}
+
+/// Whether the line editor would refuse this terminal.
+pub fn is_needed() -> bool {
+    let kind = std::env::var("TERM").unwrap_or_default().to_lowercase();
+    cfg!(unix) && matches!(kind.as_str(), "dumb" | "cons25" | "emacs")
+}
+
+fn line(prompt: &str) -> Typed {
+    interrupts::clear();
+    console::write_err(prompt);
+    while !system::stdin_is_ready(Duration::from_millis(100)) || interrupts::was_interrupted() {
+        if interrupts::was_interrupted() {
+            interrupts::clear();
+            console::write_err("\n");
+            return Typed::CtrlC;
+        }
+    }
+    let mut bytes = Vec::new();
+    match io::stdin().lock().read_until(b'\n', &mut bytes) {
+        Ok(1..) => Typed::Line(String::from_utf8_lossy(&bytes).trim_end_matches('\n').into()),
+        _ => Typed::End,
+    }
+}
+
+impl Reader for Teletype {
+    fn entry(&mut self, _: &dyn Fn() -> Vec<Known>) -> Option<String> {
+        let mut entry = String::new();
+        loop {
+            match line(if entry.is_empty() { PROMPT } else { "" }) {
+                Typed::Line(line) => entry.push_str(&line),
+                Typed::CtrlC => return Some(String::new()),
+                Typed::End => return None,
+            }
+            if !is_unfinished(&entry) {
+                return Some(entry);
+            }
+            entry.push('\n');
+        }
+    }
+
+    fn text(&mut self) -> Option<String> {
+        console::notice("paste or type the input, then press Ctrl-D");
+        let mut text = String::new();
+        loop {
+            match line("") {
+                Typed::Line(line) if line.trim() != END_OF_PASTE => text.extend([&line, "\n"]),
+                Typed::CtrlC => return None,
+                _ => return Some(text),
+            }
+        }
+    }
+
+    fn confirm(&mut self, question: &str) -> bool {
+        matches!(line(&format!("{} [y/N] ", printable(question))), Typed::Line(it) if is_yes(&it))
+    }
+}
