@@ -18,6 +18,7 @@ Examples:
   puz day1.puz                       Run it on day1.txt
   puz day1.puz other.txt --part 2    Run one part on another input
   puz watch day1.puz                 Test and run it on each save
+  puz all                            Run, time and check a whole folder
   puz -e 'input.ints().sum()' a.txt  Add up the numbers in a file
   puz doc sorted                     Read about a function";
 
@@ -41,6 +42,7 @@ pub fn command() -> Command {
             sub("test", "Run the examples in scripts or folders", |command| {
                 command.arg(paths_argument().default_value(".")).args(common_options())
             }),
+            sub("all", "Run a folder of solutions, and check their answers", all_options),
             sub("check", "Report errors and warnings without running anything", |command| {
                 command.arg(paths_argument().required(true)).arg(color_option())
             }),
@@ -64,7 +66,43 @@ pub fn command() -> Command {
                 command.arg(Arg::new("SHELL").required(true).value_parser(value_parser!(Shell)))
             }),
         ]);
+    #[cfg(feature = "fetch")]
+    let puz = puz.subcommands([
+        sub("fetch", "Save a day's input from Advent of Code", |command| {
+            command.args(day_arguments()).arg(day_script()).arg(color_option())
+        }),
+        sub("submit", "Send a part's answer to Advent of Code", |command| {
+            let part = Arg::new("PART").help("The part").value_parser(["1", "2"]).required(true);
+            let yes = switch("yes", "Send it without asking");
+            command.args(day_arguments()).args([part, day_script(), yes]).args(common_options())
+        }),
+    ]);
     run_options(puz)
+}
+
+fn all_options(command: Command) -> Command {
+    let each = "Stop each script after this long";
+    command
+        .arg(paths_argument().default_value("."))
+        .arg(switch("record", "Write the .answers files that are missing"))
+        .arg(switch("json", "Print the table as one JSON object"))
+        .arg(switch("markdown", "Print the table as Markdown").conflicts_with("json"))
+        .args(common_options())
+        .mut_arg("timeout", |timeout| timeout.help(each).default_value("60"))
+}
+
+#[cfg(feature = "fetch")]
+fn day_arguments() -> [Arg; 2] {
+    let number = |name, help| Arg::new(name).help(help).required(true);
+    [
+        number("YEAR", "The year, from 2015").value_parser(value_parser!(u32).range(2015..=9999)),
+        number("DAY", "The day of December").value_parser(value_parser!(u32).range(1..=25)),
+    ]
+}
+
+#[cfg(feature = "fetch")]
+fn day_script() -> Arg {
+    path("SCRIPT", "The day's script [default: dayNN.puz]").value_hint(ValueHint::FilePath)
 }
 
 fn run_options(command: Command) -> Command {
@@ -75,6 +113,8 @@ fn run_options(command: Command) -> Command {
         .arg(code.help("Run this code instead of a script"))
         .args(answer_options())
         .arg(json)
+        .arg(path("EXTRA", "").action(ArgAction::Append).hide(true))
+        .arg(switch("row", "").hide(true))
         .args(common_options())
 }
 

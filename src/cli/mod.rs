@@ -7,6 +7,8 @@ mod files;
 mod job;
 mod process;
 mod repl;
+#[cfg(feature = "fetch")]
+mod site;
 mod terminal;
 
 use clap::ArgMatches;
@@ -30,6 +32,11 @@ pub fn main() -> ! {
 
 fn dispatch(command: &str, args: &ArgMatches) -> Outcome {
     match command {
+        "all" => commands::all::all(args),
+        #[cfg(feature = "fetch")]
+        "fetch" => commands::fetch::fetch(args),
+        #[cfg(feature = "fetch")]
+        "submit" => commands::submit::submit(args),
         "check" => check::check(args),
         "show" => show::show(args),
         "completions" => completions::completions(args),

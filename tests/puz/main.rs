@@ -1,8 +1,10 @@
 //! Tests that run the real program, and see what a user sees.
 
+mod all;
 mod cases;
 mod commands;
 mod docs;
+mod endings;
 mod folder;
 mod golden;
 mod limits;
@@ -14,6 +16,10 @@ mod running;
 mod saved_files;
 mod saving;
 mod show;
+#[cfg(feature = "fetch")]
+mod site;
+#[cfg(feature = "fetch")]
+mod stand_in;
 mod terminal;
 mod tutorial;
 mod watch;

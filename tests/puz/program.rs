@@ -10,6 +10,11 @@ pub struct Run {
     pub err: String,
 }
 
+/// Keeps a test from the user's own files and login. An empty address is an error, so that only a
+/// test which sets its own reaches any server.
+pub const APART: [(&str, &str); 3] =
+    [("PUZ_HOME", ".puz"), ("PUZ_AOC_URL", ""), ("AOC_SESSION", "")];
+
 pub fn project() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
@@ -18,6 +23,7 @@ pub fn project() -> &'static Path {
 pub fn puz(folder: &Path) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_puz"));
     command.current_dir(folder).stdin(Stdio::null()).env_remove("NO_COLOR");
+    command.envs(APART);
     command
 }
 

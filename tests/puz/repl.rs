@@ -223,7 +223,7 @@ fn save_warns_before_it_asks() {
 #[cfg(target_os = "linux")]
 #[test]
 fn history_is_shared_and_outlives_the_repl() {
-    const FILE: &str = ".local/state/puz/history";
+    const FILE: &str = ".puz/history";
     let folder = Folder::with(&[(FILE, "#V2\n[7,\\n8]\n")]);
     let (mut first, mut second) = (start(&folder), start(&folder));
     enter(&mut first, "1 + 1\r", "2");
@@ -237,7 +237,7 @@ fn history_is_shared_and_outlives_the_repl() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_history_that_cannot_be_written_is_mentioned_once() {
-    let folder = Folder::with(&[(".local", "a file in the way")]);
+    let folder = Folder::with(&[(".puz", "a file in the way")]);
     let mut terminal = start(&folder);
     enter(&mut terminal, "1 + 1\r2 + 2\r", "puz> 2 + 2\n4");
     assert_eq!(terminal.text().matches("cannot write the history").count(), 1);

@@ -1,20 +1,16 @@
 //! Running a script: its input, its options, and the ways it can end.
 
 use std::io::{BufRead, BufReader, Read, Write};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use crate::folder::Folder;
 use crate::program::{puz, run};
-use crate::terminal::{CTRL_C, Terminal};
 
 const SUM: &str = r#"param extra = 0
 part 1 = input.ints().sum() + extra
 part "two" = input.lines().len()
 example "tiny" { input = "4"; extra = 100; part 1 = 104 }
 "#;
-
-/// Its last line is one operation of many seconds, which hears no alarm.
-const DEAF: &str = "print(\"busy\")\nstr(3 ** 42_000_000).len()";
 
 fn folder() -> Folder {
     Folder::with(&[("sum.puz", SUM), ("sum.txt", "3"), ("given.txt", "1"), ("lone.puz", SUM)])
@@ -65,6 +61,9 @@ fn wrong_usage_has_status_2_and_a_cure() {
     let folder = folder();
     let cases: &[(&[&str], &str)] = &[
         (&["given.txt", "sum.puz"], "swap them: sum.puz given.txt"),
+        (&["sum.puz", "lone.puz", "c.puz"], "`puz all sum.puz lone.puz c.puz`"),
+        (&["sum.puz", "given.txt", "sum.txt"], "only one input"),
+        (&["-e", "1", "+", "2", "+", "3"], "put the code in quotes"),
         (&["tset"], "did you mean the command `puz test`?"),
         (&["--quiet", "test"], "a command comes first"),
         (&["sum"], "did you mean sum.puz?"),
@@ -138,13 +137,6 @@ fn output_and_errors_keep_their_order() {
 }
 
 #[test]
-fn a_reader_that_goes_away_ends_the_run_quietly() {
-    let (reader, writer) = std::io::pipe().unwrap();
-    drop(reader);
-    run(puz(folder().path()).args(["-e", "for i in 0.. { print(i) }"]).stdout(writer)).prints("");
-}
-
-#[test]
 fn one_file_is_used_once_however_it_is_spelt() {
     let folder = Folder::with(&[
         ("day/a.puz", "use \"../lib/b.puz\"\nuse \"./../day/../lib/b.puz\"\nb"),
@@ -152,42 +144,4 @@ fn one_file_is_used_once_however_it_is_spelt() {
         ("lib/b.txt", "beside b"),
     ]);
     folder.run(&["day/a.puz"]).prints("once\nbeside b\n");
-}
-
-#[test]
-fn the_time_limit_ends_even_one_long_operation() {
-    folder().run(&["-e", DEAF, "--timeout", "0.5"]).ends(1, "busy\n", &["the time limit"]);
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-fn memory_that_the_system_refuses_is_an_error() {
-    let line = "ulimit -v 300000; exec \"$0\" -e 'print(1); [0] * 10**8' --max-memory 100G";
-    run(Command::new("sh").args(["-c", line, env!("CARGO_BIN_EXE_puz")])).ends(
-        1,
-        "1\n",
-        &["memory"],
-    );
-}
-
-#[test]
-fn a_long_run_shows_its_progress_until_ctrl_c() {
-    let folder = folder();
-    let code = "part 1 = 5\npart 2 { for i in 0..10 { while i == 4 { } } }";
-    let mut terminal = Terminal::start(folder.path(), &["-e", code]);
-    terminal.wait_for("█░░░░░░░░░░░░");
-    assert!(terminal.text().starts_with("part 1: 5\npart 2 "), "{}", terminal.text());
-    terminal.press(CTRL_C);
-    assert_eq!(terminal.status(), 130);
-    assert!(terminal.text().starts_with("part 1: 5\n  × interrupted"), "{}", terminal.text());
-}
-
-#[test]
-fn ctrl_c_ends_even_one_long_operation() {
-    let folder = folder();
-    let mut terminal = Terminal::start(folder.path(), &["-e", DEAF]);
-    terminal.wait_for("busy");
-    terminal.press(CTRL_C);
-    assert_eq!(terminal.status(), 130);
-    assert!(terminal.text().contains("interrupted"), "{}", terminal.text());
 }

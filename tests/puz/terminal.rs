@@ -7,6 +7,8 @@ use std::time::{Duration, Instant};
 
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
 
+use crate::program::APART;
+
 pub const CTRL_C: &str = "\x03";
 pub const CTRL_D: &str = "\x04";
 pub const UP: &str = "\x1b[A";
@@ -31,12 +33,22 @@ impl Terminal {
     pub fn sized(folder: &Path, args: &[&str], rows: u16, cols: u16) -> Terminal {
         let mut command = CommandBuilder::new(env!("CARGO_BIN_EXE_puz"));
         command.args(args);
+        Terminal::running(folder, command, rows, cols)
+    }
+
+    /// Runs a line of the shell, in which `$0` is `puz`.
+    pub fn shell(folder: &Path, line: &str) -> Terminal {
+        let mut command = CommandBuilder::new("bash");
+        command.args(["-c", line, env!("CARGO_BIN_EXE_puz")]);
+        Terminal::running(folder, command, 40, 100)
+    }
+
+    fn running(folder: &Path, mut command: CommandBuilder, rows: u16, cols: u16) -> Terminal {
         command.cwd(folder);
         command.env("TERM", "xterm-256color");
         command.env("HOME", folder);
-        for unwanted in ["NO_COLOR", "XDG_STATE_HOME", "XDG_DATA_HOME"] {
-            command.env_remove(unwanted);
-        }
+        command.env_remove("NO_COLOR");
+        APART.iter().for_each(|(name, value)| command.env(name, value));
         let pty =
             native_pty_system().openpty(PtySize { rows, cols, ..PtySize::default() }).unwrap();
         let child = pty.slave.spawn_command(command).expect("puz starts");
@@ -96,12 +108,17 @@ impl Terminal {
         }
     }
 
-    /// Waits for `puz` to end, and gives its exit status.
+    /// Waits for `puz` to end, and gives its exit status as a shell would.
     #[track_caller]
     pub fn status(&mut self) -> u32 {
         let deadline = Instant::now() + PATIENCE;
         while self.read(deadline) {}
-        self.child.wait().unwrap().exit_code()
+        let status = self.child.wait().unwrap();
+        if status.signal().is_some_and(|name| name.starts_with("Interrupt")) {
+            130
+        } else {
+            status.exit_code()
+        }
     }
 
     /// Whether there was more to read.

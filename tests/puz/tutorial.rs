@@ -2,24 +2,27 @@
 //!
 //! A block marked with a language and a file's name writes that file. In a `console` block, each
 //! line after `$ ` is run. A `repl` block is typed into one REPL, which lasts for the page.
+//! The site is a stand-in, and times are not compared.
 
-#![cfg(unix)]
+#![cfg(all(unix, feature = "fetch"))]
 
 use std::fs;
 use std::process::Command;
 
 use crate::folder::Folder;
-use crate::program::{project, run};
+use crate::program::{APART, project, run};
+use crate::stand_in::StandIn;
 use crate::terminal::{CTRL_D, Terminal};
 
 fn act_out(page: &str) -> usize {
     let text = fs::read_to_string(project().join(page)).unwrap();
     let (folder, mut repl, mut transcripts) = (Folder::with(&[]), None, 0);
+    let site = StandIn::puzzle("R 25\nD 140\nL 3\n", 162);
     for block in text.split("\n```").skip(1).step_by(2) {
         let (mark, body) = block.split_once('\n').unwrap();
         match (mark, mark.split_once(' ')) {
             (_, Some((_, name))) => folder.write(name, body),
-            ("console", _) => run_commands(&folder, body),
+            ("console", _) => run_commands(&folder, &site, body),
             ("repl", _) => type_entries(repl.get_or_insert_with(|| start(&folder)), body),
             _ => continue,
         }
@@ -28,15 +31,23 @@ fn act_out(page: &str) -> usize {
     transcripts
 }
 
-fn run_commands(folder: &Folder, transcript: &str) {
+fn run_commands(folder: &Folder, site: &StandIn, transcript: &str) {
     for exchange in format!("\n{transcript}").split("\n$ puz").skip(1) {
         let (args, shown) = exchange.split_once('\n').unwrap_or((exchange, ""));
         let line = format!("\"$0\"{args} 2>&1 </dev/null");
         let mut shell = Command::new("sh");
         shell.args(["-c", &line, env!("CARGO_BIN_EXE_puz")]).current_dir(folder.path());
-        let said = run(&mut shell).out;
-        assert!(said.trim_end() == shown, "puz{args} said\n{said}");
+        let _ = fs::remove_file(folder.path().join(".puz/last-request"));
+        let said = run(shell.envs(APART).envs(site.variables())).out;
+        assert!(timeless(said.trim_end()) == timeless(shown), "puz{args} said\n{said}");
     }
+}
+
+/// A table's columns also move with the width of its times.
+fn timeless(text: &str) -> String {
+    let time = regex::Regex::new(r" +([0-9.]+ m?s|time)\b").unwrap();
+    let text = time.replace_all(text, " TIME");
+    if text.contains("TIME  verdict") { text.split_whitespace().collect() } else { text.into() }
 }
 
 fn start(folder: &Folder) -> Terminal {

@@ -1,6 +1,7 @@
 //! `puz watch`.
 
 use std::fs;
+use std::io::Write;
 
 use crate::folder::Folder;
 use crate::terminal::{CTRL_C, Terminal};
@@ -18,6 +19,13 @@ fn every_kind_of_save_runs_the_script_again() {
 
     folder.write("a.txt", "7");
     terminal.wait_for("ok   a.puz: example 1\npart 1: 14\nwatching");
+
+    // The same size and the same time, as two saves within one tick of the clock have.
+    let mut input = fs::File::options().write(true).open(folder.path().join("a.txt")).unwrap();
+    let time = input.metadata().unwrap().modified().unwrap();
+    input.write_all(b"9").and_then(|()| input.set_modified(time)).unwrap();
+    terminal.wait_for("part 1: 18\nwatching");
+    folder.write("a.txt", "7");
 
     folder.write("lib.puz", "let rate = 30");
     terminal.wait_for("part 1: 210");

@@ -1,10 +1,15 @@
 //! One file a command.
 
+pub mod all;
 pub mod check;
 pub mod completions;
 pub mod doc;
+#[cfg(feature = "fetch")]
+pub mod fetch;
 pub mod new;
 pub mod run;
 pub mod show;
+#[cfg(feature = "fetch")]
+pub mod submit;
 pub mod test;
 pub mod watch;

@@ -1,24 +1,29 @@
 //! `puz SCRIPT`, `puz run` and `puz -e`.
 
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use clap::ArgMatches;
 
 use crate::cli::arguments;
 use crate::cli::failure::Outcome;
-use crate::cli::files::host::Files;
+use crate::cli::files::answers::{Recorded, path_for};
+use crate::cli::files::host::{Files, has_text};
 use crate::cli::job::Job;
 use crate::cli::job::request::Request;
 use crate::cli::terminal::console::{self, Stream, Style};
 use crate::cli::terminal::status::duration;
+use crate::diagnostic::{Severity, Source};
 use crate::picture::json::quoted;
 use crate::session::Event;
 use crate::value::print::display;
 use crate::value::{Fault, Value};
 
 pub fn run(args: &ArgMatches) -> Outcome {
-    let mut answers = Answers::new(args);
-    let mut job = Job::open(&Request::new(args)?, &Files::new(answers.json.is_some()))?;
+    let (request, mut answers) = (Request::new(args)?, Answers::new(args));
+    let files = if request.is_row { Files::silent() } else { Files::new(answers.json.is_some()) };
+    let mut job = Job::open(&request, &files)?;
+    answers.compare_with_record(&request, &job);
     let outcome = job.run(&mut |event| answers.hear(event));
     answers.finish();
     // The process is about to end, which frees the script's values in no time.
@@ -31,6 +36,7 @@ pub struct Answers {
     is_quiet: bool,
     is_timed: bool,
     json: Option<Json>,
+    recorded: Option<Recorded>,
     run_started: Instant,
     part_started: Instant,
 }
@@ -57,8 +63,28 @@ impl Answers {
             is_quiet: arguments::flag(args, "quiet"),
             is_timed: arguments::flag(args, "time"),
             json,
+            recorded: None,
             run_started: now,
             part_started: now,
+        }
+    }
+
+    /// From now on, says when an answer is not the recorded one. That holds only for the script's
+    /// own input and params.
+    pub fn compare_with_record(&mut self, request: &Request, job: &Job) {
+        let Some(script) = request.script.as_ref().filter(|_| !request.is_row) else { return };
+        let is_own = |input: &Rc<Source>| has_text(&script.with_extension("txt"), &input.text);
+        if path_for(script).is_file()
+            && request.settings.is_empty()
+            && job.setup.input.as_ref().is_none_or(is_own)
+        {
+            match Recorded::of(script, job.program.parts()) {
+                Ok(recorded) => self.recorded = Some(recorded),
+                Err(mut failure) => {
+                    failure.diagnostics.iter_mut().for_each(|it| it.severity = Severity::Warning);
+                    console::report(&failure.diagnostics);
+                }
+            }
         }
     }
 
@@ -90,6 +116,9 @@ impl Answers {
         }
         console::flush();
         console::end_if_unread(Stream::Out);
+        console::report(
+            self.recorded.as_ref().and_then(|it| it.difference(name, &answer)).as_slice(),
+        );
         if self.is_timed {
             console::notice(&format!("part {name} took {}", duration(time)));
         }

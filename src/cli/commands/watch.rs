@@ -77,6 +77,7 @@ fn run_once(args: &ArgMatches, request: &Request, script: &str, files: &Rc<Files
     }
     job.set_up(request, files)?;
     let mut answers = Answers::new(args);
+    answers.compare_with_record(request, &job);
     let outcome = job.run(&mut |event| answers.hear(event));
     answers.finish();
     outcome

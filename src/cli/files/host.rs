@@ -79,6 +79,11 @@ impl Files {
         Rc::new(Files { prints: prints.into(), ..Files::default() })
     }
 
+    /// With the script's `print` and `debug` silenced.
+    pub fn silent() -> Rc<Files> {
+        Rc::new(Files { prints: Prints::Nowhere.into(), ..Files::default() })
+    }
+
     pub fn observed(observer: impl Fn(&Path) + 'static) -> Rc<Files> {
         Rc::new(Files { observer: Some(Box::new(observer)), ..Files::default() })
     }

@@ -1,5 +1,6 @@
 //! Reading, finding and writing files.
 
+pub mod answers;
 pub mod host;
 pub mod own;
 pub mod paths;

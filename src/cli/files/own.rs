@@ -7,6 +7,12 @@ pub fn state_folder() -> Option<PathBuf> {
     folder(|| dirs::state_dir().or_else(dirs::data_local_dir))
 }
 
+/// For what the user writes: the login.
+#[cfg(feature = "fetch")]
+pub fn config_folder() -> Option<PathBuf> {
+    folder(dirs::config_dir)
+}
+
 fn folder(usual: impl FnOnce() -> Option<PathBuf>) -> Option<PathBuf> {
     let chosen = std::env::var_os("PUZ_HOME").filter(|path| !path.is_empty());
     chosen.map(PathBuf::from).or_else(|| Some(usual()?.join("puz")))

@@ -38,7 +38,9 @@ impl Job {
         let mut session = Session::new(files.clone());
         let source = request.source(files)?;
         let program = session.compile(&source).map_err(|errors| request.explain(errors))?;
-        console::report(&program.warnings);
+        if !request.is_row {
+            console::report(&program.warnings);
+        }
         Ok(Job { session, program, setup: Setup::default(), _deadline: deadline })
     }
 

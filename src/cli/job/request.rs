@@ -29,12 +29,15 @@ pub struct Request {
     /// Each param's name and expression.
     pub settings: Vec<(String, String)>,
     pub timeout: Option<Duration>,
+    /// Whether `puz all` is asking, which wants only answers and errors.
+    pub is_row: bool,
 }
 
 impl Request {
     /// The script that a command is to run, and how.
     pub fn new(args: &ArgMatches) -> Outcome<Request> {
         let code = one(args, "code");
+        refuse_extra_files(args)?;
         let misuse = |message, hint| Err(Failure::usage(Diagnostic::error(message).hint(hint)));
         let (script, input) = match (&code, one(args, "SCRIPT"), one(args, "INPUT")) {
             (None, None, _) => {
@@ -46,8 +49,9 @@ impl Request {
                 return misuse("-e takes its code and at most one input", "put the code in quotes");
             }
         };
+        let is_row = arguments::flag(args, "row");
         let (parts, settings, timeout) = (many(args, "part"), many(args, "set"), timeout(args));
-        Ok(Request { script, code, input, may_read_stdin: true, parts, settings, timeout })
+        Ok(Request { script, code, input, may_read_stdin: true, parts, settings, timeout, is_row })
     }
 
     pub fn source(&self, files: &Files) -> Outcome<Rc<Source>> {
@@ -104,6 +108,25 @@ impl Request {
         }
         Ok(params)
     }
+}
+
+/// More than a script and an input is most often a shell's `*.puz`.
+fn refuse_extra_files(args: &ArgMatches) -> Outcome {
+    let paths: Vec<PathBuf> =
+        ["SCRIPT", "INPUT", "EXTRA"].iter().flat_map(|it| many(args, it)).collect();
+    if paths.len() <= 2 || args.contains_id("code") {
+        return Ok(());
+    }
+    let scripts: Vec<String> =
+        paths.iter().filter(|it| is_script(it)).map(|it| shown(it)).collect();
+    Err(Failure::usage(if scripts.len() > 1 {
+        let scripts = scripts.join(" ");
+        Diagnostic::error("only one script can be run this way")
+            .hint(format!("`puz all {scripts}` runs each on its own input"))
+    } else {
+        Diagnostic::error("a script takes only one input")
+            .hint("run it once for each, or use `read(\"FILE\")` in the script")
+    }))
 }
 
 pub fn check_known(what: &str, name: &str, known: &[&str]) -> Outcome {

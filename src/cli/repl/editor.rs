@@ -21,7 +21,7 @@ use unicode_width::UnicodeWidthStr;
 use super::assist::{self, Completion};
 use super::history::{History, MOST_ENTRIES};
 use super::known::Known;
-use super::reader::{END_OF_PASTE, PROMPT, Reader, is_unfinished, is_yes};
+use super::reader::{END_OF_PASTE, PROMPT, Reader, is_unfinished};
 use crate::cli::process::system;
 use crate::cli::terminal::colors;
 use crate::cli::terminal::console::{self, Stream, Style};
@@ -121,7 +121,7 @@ impl Reader for Editor {
 
     fn confirm(&mut self, question: &str) -> bool {
         let answer = self.plain_line(&format!("{} [y/N] ", printable(question)));
-        answer.is_ok_and(|answer| is_yes(&answer))
+        answer.is_ok_and(|answer| console::is_yes(&answer))
     }
 }
 

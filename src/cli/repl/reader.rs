@@ -31,10 +31,6 @@ pub trait Reader {
     fn confirm(&mut self, question: &str) -> bool;
 }
 
-pub fn is_yes(answer: &str) -> bool {
-    matches!(answer.trim().to_lowercase().as_str(), "y" | "yes")
-}
-
 /// Whether an entry needs another line.
 pub fn is_unfinished(entry: &str) -> bool {
     let code = match entry.trim_start().strip_prefix(':').map(|rest| rest.split_once(' ')) {

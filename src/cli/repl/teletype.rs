@@ -4,7 +4,7 @@ use std::io::{self, BufRead};
 use std::time::Duration;
 
 use super::known::Known;
-use super::reader::{END_OF_PASTE, PROMPT, Reader, is_unfinished, is_yes};
+use super::reader::{END_OF_PASTE, PROMPT, Reader, is_unfinished};
 use crate::cli::process::{interrupts, system};
 use crate::cli::terminal::console;
 use crate::diagnostic::printable;
@@ -69,6 +69,6 @@ impl Reader for Teletype {
     }
 
     fn confirm(&mut self, question: &str) -> bool {
-        matches!(line(&format!("{} [y/N] ", printable(question))), Typed::Line(it) if is_yes(&it))
+        matches!(line(&format!("{} [y/N] ", printable(question))), Typed::Line(it) if console::is_yes(&it))
     }
 }

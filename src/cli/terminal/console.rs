@@ -193,3 +193,7 @@ pub fn abandon(message: &[u8], status: i32) -> ! {
     system::write_unbuffered(message);
     exit::now(status)
 }
+
+pub fn is_yes(answer: &str) -> bool {
+    matches!(answer.trim().to_lowercase().as_str(), "y" | "yes")
+}
