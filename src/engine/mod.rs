@@ -2,6 +2,7 @@
 
 pub mod cycle;
 pub mod fold;
+pub mod graph;
 pub mod groups;
 pub mod linear;
 pub mod modular;

@@ -1,5 +1,9 @@
-//! Determinants, and Cramer's rule with its working shown.
+//! Products, powers and determinants, and Cramer's rule with its working shown.
 
+use dashu_base::BitTest;
+
+use super::numbers::at_least;
+use super::points::vectors::dot_product;
 use super::{Args, Builtin, Topic};
 use crate::engine::linear;
 use crate::engine::number::Num;
@@ -11,11 +15,21 @@ use crate::value::{Fault, Record, Result, Value};
 pub static TOPIC: Topic = Topic {
     title: "Matrices",
     intro: "A matrix is a list of rows, each a list or tuple of numbers. \
-            `solve` is the usual way to solve equations; these functions show the working.",
+            `solve` is the usual way to solve equations; `det` and `cramer` show the working.",
     builtins: &[BUILTINS],
 };
 
 static BUILTINS: &[Builtin] = &[
+    Builtin::plain("matmul(a, b)", matmul)
+        .doc("The product of two matrices, or of a matrix and a list of numbers, which is a list.")
+        .example("matmul([[1, 2], [3, 4]], [10, 1])", "[12, 34]"),
+    Builtin::plain("matpow(a, n, modulus?)", matpow)
+        .nameable(&["modulus"])
+        .doc(
+            "A square matrix to the power `n`, which is 0 or more. With a `modulus`, a matrix of \
+             ints gives each entry's remainder, and its numbers stay small on the way.",
+        )
+        .example("matpow([[1, 1], [1, 0]], 10)", "[[89, 55], [55, 34]]"),
     Builtin::plain("det(a)", |args| number(linear::determinant(&square(args)?)?))
         .doc("The exact determinant of a square matrix of any size.")
         .example("det([[1, 2], [3, 1/2]])", "-11/2"),
@@ -27,6 +41,68 @@ static BUILTINS: &[Builtin] = &[
         )
         .example("cramer([[2, 1], [1, 3]], [4, 7])", "(det: 5, dets: [5, 10], solution: [1, 2])"),
 ];
+
+type Matrix = Vec<Vec<Num>>;
+
+fn matmul(args: &mut Args) -> Result<Value> {
+    let left = matrix(&args[0]).blame(0)?;
+    let is_flat = args[1].as_seq().is_some_and(|items| items.first().is_some_and(Value::is_number));
+    let column = || Ok(numbers(&args[1])?.into_iter().map(|n| vec![n]).collect());
+    let right: Matrix = if is_flat { column() } else { matrix(&args[1]) }.blame(1)?;
+    if let Some(row) = left.first().filter(|row| row.len() != right.len()) {
+        let message = format!(
+            "each row of the first matrix has {}, but this has {}",
+            counted(row.len(), "number"),
+            counted(right.len(), if is_flat { "number" } else { "row" })
+        );
+        return Err(Fault::new(message).argument(1));
+    }
+    let product = times(&left, &right)?;
+    if is_flat { list(product.into_iter().flatten()) } else { rows(product) }
+}
+
+fn matpow(args: &mut Args) -> Result<Value> {
+    let (base, n) = (square(args)?, at_least(args, 1, 0)?.to_big());
+    let modulus = args.has(2).then(|| at_least(args, 2, 1)).transpose()?;
+    if modulus.is_some()
+        && let Some(fraction) = base.iter().flatten().find(|entry| !entry.is_whole())
+    {
+        let wanted = "only ints in a matrix with a modulus";
+        return Err(Fault::expected(wanted, &fraction.clone().into()).argument(0));
+    }
+    let reduced = |mut matrix: Matrix| {
+        if let Some(modulus) = &modulus {
+            matrix.iter_mut().flatten().for_each(|entry| *entry = entry.div_mod(modulus).1);
+        }
+        matrix
+    };
+    let identity_row = |y| (0..base.len()).map(|x| Num::Small((x == y).into())).collect();
+    let mut power = reduced((0..base.len()).map(identity_row).collect());
+    for bit in (0..n.bit_len()).rev() {
+        poll()?;
+        power = reduced(times(&power, &power)?);
+        if n.bit(bit) {
+            power = reduced(times(&power, &base)?);
+        }
+    }
+    rows(power)
+}
+
+fn times(left: &Matrix, right: &Matrix) -> Result<Matrix> {
+    let width = right.first().map_or(0, Vec::len);
+    afford::<Num>(width.saturating_mul(left.len() + right.len()))?;
+    let columns: Matrix =
+        (0..width).map(|x| right.iter().map(|row| row[x].clone()).collect()).collect();
+    let entry = |row, column| {
+        poll()?;
+        dot_product(row, column)
+    };
+    left.iter().map(|row| columns.iter().map(|column| entry(row, column)).collect()).collect()
+}
+
+fn rows(matrix: Matrix) -> Result<Value> {
+    matrix.into_iter().map(|row| list(row.into_iter())).collect()
+}
 
 fn cramer(args: &mut Args) -> Result<Value> {
     let matrix = square(args)?;
@@ -46,25 +122,35 @@ fn cramer(args: &mut Args) -> Result<Value> {
 }
 
 /// The first argument as a square matrix.
-fn square(args: &mut Args) -> Result<Vec<Vec<Num>>> {
-    if let Value::Grid(_) = args[0] {
-        return Err(args.wrong(0, "a list of rows").hint("`.rows()` gives the rows of a grid"));
+fn square(args: &Args) -> Result<Matrix> {
+    let count = args[0].as_seq().map_or(0, |rows| rows.len());
+    let misfit = || format!("this matrix is not square: it has {}", counted(count, "row"));
+    rows_of(&args[0], count, misfit).blame(0)
+}
+
+fn matrix(value: &Value) -> Result<Matrix> {
+    let width = value.item_at(0).and_then(|row| Some(row.as_seq()?.len())).unwrap_or(0);
+    rows_of(value, width, || format!("the first row has {}", counted(width, "number")))
+}
+
+/// Rows of `width` numbers each. The error for another starts with `misfit`.
+fn rows_of(value: &Value, width: usize, misfit: impl Fn() -> String) -> Result<Matrix> {
+    let wrong = || Fault::expected("a list of rows", value);
+    if let Value::Grid(_) = value {
+        return Err(wrong().hint("`.rows()` gives the rows of a grid"));
     }
-    let rows = args[0].as_seq().ok_or_else(|| args.wrong(0, "a list of rows"))?;
+    let rows = value.as_seq().ok_or_else(wrong)?;
     let matrix = rows.iter().enumerate().map(|(index, row)| {
         poll()?;
         let row = numbers(row)?;
-        if row.len() != rows.len() {
-            return Err(Fault::new(format!(
-                "this matrix is not square: it has {}, but the row at index {index} has {}",
-                counted(rows.len(), "row"),
-                counted(row.len(), "number")
-            )));
+        if row.len() != width {
+            let (misfit, found) = (misfit(), counted(row.len(), "number"));
+            return Err(Fault::new(format!("{misfit}, but the row at index {index} has {found}")));
         }
-        afford::<Num>(row.len().saturating_mul(rows.len() - index))?;
+        afford::<Num>(width.saturating_mul(rows.len() - index))?;
         Ok(row)
     });
-    matrix.collect::<Result<_>>().blame(0)
+    matrix.collect()
 }
 
 fn numbers(row: &Value) -> Result<Vec<Num>> {

@@ -2,6 +2,8 @@
 
 mod framework;
 #[cfg(test)]
+mod properties;
+#[cfg(test)]
 mod tests;
 
 mod basics;

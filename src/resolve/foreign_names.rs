@@ -86,7 +86,6 @@ static FUNCTIONS: &[(&[&str], &str)] = &[
         &["float"],
         "there are no floats: `7 / 2` is the exact fraction 7/2, and `text.parse()` reads \"1.5\"",
     ),
-    (&["sqrt"], "`isqrt(n)` gives the square root, rounded down"),
     (&["pow"], "write `a ** b`, or `pow_mod(a, b, m)`"),
     (&["divmod"], "write `(a // b, a % b)`"),
     (&["prod"], "write `xs.product()`"),
@@ -147,6 +146,7 @@ pub fn for_call(function: &str, positional: usize, names: &[&str]) -> Option<&'s
         ("insert", 2) => "a set grows with `s.add(x)`, and a dict with `d[key] = value`",
         ("trim", 2) => "`trim` removes white space; `replace` or a slice removes other characters",
         ("round", 2) => "to keep two decimals, write `round(x * 100) / 100`",
+        ("sqrt", 1) => "`sqrt(x, 3)` rounds to three decimals, and `isqrt(n)` down to an int",
         ("list", 0) => "an empty list is `[]`",
         _ => return None,
     })

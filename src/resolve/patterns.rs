@@ -156,7 +156,9 @@ impl Pass<'_> {
     fn arm(&mut self, arm: &ast::Arm, usage: Usage) -> Arm {
         let mut hiding = Vec::new();
         each_name(&arm.pattern, &mut |name| {
-            let is_constant = library::forms(name.text()).any(library::Builtin::is_constant);
+            // Unlike a direction, `letters` is a likely name for a part of a value.
+            let is_constant = name.text() != "letters"
+                && library::forms(name.text()).any(library::Builtin::is_constant);
             let is_outer = self.declared(name.text(), Lookup::Value).is_some();
             if is_constant || is_outer || self.file.imported.contains_key(name.text()) {
                 hiding.push(name);

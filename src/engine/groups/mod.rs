@@ -44,9 +44,11 @@ impl Groups {
         Ok(groups)
     }
 
-    pub fn join(&mut self, a: usize, b: usize) {
+    /// Gives whether they were apart.
+    pub fn join(&mut self, a: usize, b: usize) -> bool {
         let (a, b) = (self.root(a), self.root(b));
         self.parents[a.max(b)] = a.min(b);
+        a != b
     }
 
     fn root(&mut self, mut thing: usize) -> usize {

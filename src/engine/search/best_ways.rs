@@ -1,5 +1,7 @@
 //! All the cheapest ways to a goal at once.
 
+use std::collections::VecDeque;
+
 use super::{Node, Search};
 use crate::engine::number::Num;
 use crate::runtime::limits::{Halt, poll};
@@ -40,23 +42,36 @@ impl BestWays<'_> {
         Ok(nodes)
     }
 
-    pub fn count(&self) -> Result<Num, Halt> {
-        // Counts flow back from the goals, so each is freed as soon as it is handed on.
-        let mut ways_on = vec![Num::ZERO; self.search.parents.len()];
-        for &goal in &self.search.goals {
-            ways_on[goal as usize] = Num::ONE;
+    /// The goals that they end at.
+    pub fn goals(&self) -> &[Node] {
+        &self.search.goals
+    }
+
+    /// `None` if they hold a cycle, which makes them endless.
+    pub fn count(&self) -> Result<Option<Num>, Halt> {
+        let nodes = self.nodes()?;
+        let mut children = vec![0_u32; self.search.parents.len()];
+        for parent in nodes.iter().flat_map(|&node| self.parents(node)) {
+            children[parent as usize] += 1;
         }
-        let mut total = Num::ZERO;
-        for node in self.nodes()?.into_iter().rev() {
+        // Counts flow back from the goals, so each is freed as soon as it is handed on.
+        let mut ways_on = vec![Num::ZERO; children.len()];
+        let mut ready: VecDeque<Node> = self.goals().iter().copied().collect();
+        ready.iter().for_each(|&goal| ways_on[goal as usize] = Num::ONE);
+        let (mut total, mut counted) = (Num::ZERO, 0);
+        while let Some(node) = ready.pop_front() {
             poll()?;
+            counted += 1;
             let ways = std::mem::take(&mut ways_on[node as usize]);
             for parent in self.parents(node) {
                 ways_on[parent as usize] = &ways_on[parent as usize] + &ways;
+                children[parent as usize] -= 1;
+                ready.extend((children[parent as usize] == 0).then_some(parent));
             }
             if self.search.parent(node).is_none() {
                 total = &total + &ways;
             }
         }
-        Ok(total)
+        Ok((counted == nodes.len()).then_some(total))
     }
 }

@@ -8,6 +8,7 @@ pub fn bfs<S: Space>(space: &mut S, starts: Node) -> Result<Search, S::Error> {
     let mut parents: Vec<Node> = (0..starts).collect();
     let (mut ties, mut goals, mut ends, mut steps) = (vec![], vec![], vec![], vec![]);
     let has_goal = space.has_goal();
+    let most_steps = space.limit().map_or(i64::MAX, |limit| limit.floor().saturated());
     let mut layer = 0..starts;
     while !layer.is_empty() {
         ends.push(layer.end);
@@ -20,6 +21,9 @@ pub fn bfs<S: Space>(space: &mut S, starts: Node) -> Result<Search, S::Error> {
             if !goals.is_empty() {
                 break;
             }
+        }
+        if ends.len() as i64 > most_steps {
+            break;
         }
         for node in layer.clone() {
             poll()?;
@@ -35,5 +39,6 @@ pub fn bfs<S: Space>(space: &mut S, starts: Node) -> Result<Search, S::Error> {
         }
         layer = layer.end..parents.len() as Node;
     }
-    Ok(Search { parents, ties, goals, costs: Costs::Layers(ends), has_free_step: false })
+    let met = parents.len();
+    Ok(Search { parents, ties, goals, costs: Costs::Layers(ends), is_complete: true, met })
 }

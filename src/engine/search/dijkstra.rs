@@ -5,7 +5,10 @@ use std::cmp::Ordering;
 use super::queue::Queue;
 use super::{Costs, Node, Search, Space};
 use crate::engine::number::Num;
-use crate::runtime::limits::poll;
+use crate::runtime::limits::{afford, memory_limit, poll};
+
+/// How many states even a small search tries at the best cost, where steps may cost nothing.
+const PATIENCE: usize = 50_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Progress {
@@ -66,53 +69,96 @@ impl Frontier {
     }
 }
 
+/// A search on its way.
+struct Run<'a, S> {
+    space: &'a mut S,
+    frontier: Frontier,
+    settled: Vec<Node>,
+    goals: Vec<Node>,
+    /// No priority above this is worth taking: the limit, and then the best cost.
+    bound: Option<Num>,
+    has_free_step: bool,
+    steps: Vec<(Node, Num)>,
+}
+
+impl<S: Space> Run<'_, S> {
+    /// Settles nodes until none is left within the bound, which gives true, or until `pauses`.
+    #[inline(always)]
+    fn go_on(&mut self, pauses: impl Fn(&Self) -> bool) -> Result<bool, S::Error> {
+        let has_goal = self.space.has_goal();
+        while !pauses(self) {
+            poll()?;
+            let frontier = &mut self.frontier;
+            let Some((priority, node)) = frontier.queue.pop() else { return Ok(true) };
+            if self.bound.as_ref().is_some_and(|bound| priority > *bound) {
+                return Ok(true);
+            }
+            match std::mem::replace(&mut frontier.progress[node as usize], Progress::Settled) {
+                Progress::Settled => continue,
+                Progress::Waiting => self.settled.push(node),
+                Progress::WaitingAgain => {}
+            }
+            let cost = frontier.costs[node as usize].clone();
+            if has_goal && self.space.is_goal(node)? {
+                if self.bound.as_ref() != Some(&cost) {
+                    self.goals.clear();
+                }
+                self.goals.push(node);
+                self.bound = Some(cost);
+                continue;
+            }
+            self.steps.clear();
+            self.space.priced_neighbors(node, &mut self.steps)?;
+            for &(next, ref price) in &self.steps {
+                self.has_free_step |= price.is_zero();
+                let total = &cost + price;
+                match frontier.costs.get(next as usize).map(|known| total.cmp(known)) {
+                    None => frontier.discover(node, total, self.space.estimate(next)?),
+                    Some(Ordering::Less) => frontier.improve(next, node, total),
+                    Some(Ordering::Equal) if has_goal => frontier.ties.push((next, node)),
+                    Some(_) => {}
+                }
+            }
+        }
+        Ok(false)
+    }
+
+    /// Goes on at the best cost, where steps of cost 0 may lead to endless states. A script that
+    /// wants only one way must not hang or fail for that, so this may give up, and gives false.
+    #[cold]
+    fn find_other_ways(&mut self) -> Result<bool, S::Error> {
+        let most =
+            if self.space.is_finite() { usize::MAX } else { 5 * self.settled.len() + PATIENCE };
+        let is_crowded = || afford::<u8>(memory_limit() / 2).is_err();
+        let had_room = !is_crowded();
+        self.go_on(|run| run.settled.len() > most || had_room && is_crowded()).or_else(|error| {
+            poll()?;
+            self.space.put_off(error);
+            Ok(false)
+        })
+    }
+}
+
 /// Searches from the nodes `0..starts`. No step may cost less than 0.
 pub fn dijkstra<S: Space>(space: &mut S, starts: Node) -> Result<Search, S::Error> {
     let mut frontier = Frontier::default();
     for start in 0..starts {
         frontier.discover(start, Num::ZERO, space.estimate(start)?);
     }
-    let (mut settled, mut goals, mut steps) = (vec![], vec![], vec![]);
-    let (has_goal, mut has_free_step) = (space.has_goal(), false);
-    let mut best: Option<Num> = None;
-    while let Some((priority, node)) = frontier.queue.pop() {
-        poll()?;
-        // Going on at the best cost finds the other best ways, which free steps make endless.
-        if best.as_ref().is_some_and(|best| has_free_step || priority > *best) {
-            break;
-        }
-        match std::mem::replace(&mut frontier.progress[node as usize], Progress::Settled) {
-            Progress::Settled => continue,
-            Progress::Waiting => settled.push(node),
-            Progress::WaitingAgain => {}
-        }
-        let cost = frontier.costs[node as usize].clone();
-        if has_goal && space.is_goal(node)? {
-            if best.as_ref() != Some(&cost) {
-                goals.clear();
-            }
-            goals.push(node);
-            best = Some(cost);
-            continue;
-        }
-        steps.clear();
-        space.priced_neighbors(node, &mut steps)?;
-        for &(next, ref price) in &steps {
-            has_free_step |= price.is_zero();
-            let total = &cost + price;
-            match frontier.costs.get(next as usize).map(|known| total.cmp(known)) {
-                None => frontier.discover(node, total, space.estimate(next)?),
-                Some(Ordering::Less) => frontier.improve(next, node, total),
-                Some(Ordering::Equal) if has_goal => frontier.ties.push((next, node)),
-                Some(_) => {}
-            }
-        }
-    }
+    let (settled, goals, steps, bound) = (vec![], vec![], vec![], space.limit());
+    let mut run = Run { space, frontier, settled, goals, bound, has_free_step: false, steps };
+    let is_done = run.go_on(|run| run.has_free_step && !run.goals.is_empty())?;
+    let (met, settled_count) = (run.frontier.parents.len(), run.settled.len());
+    let is_complete = is_done || run.find_other_ways()?;
+    let Run { frontier, mut settled, goals, .. } = run;
+    // How far the search got after that is no part of its costs.
+    settled.truncate(settled_count);
     Ok(Search {
         ties: frontier.true_ties(),
         parents: frontier.parents,
         goals,
         costs: Costs::Each { costs: frontier.costs, settled },
-        has_free_step,
+        is_complete,
+        met,
     })
 }

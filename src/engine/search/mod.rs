@@ -37,6 +37,15 @@ pub trait Space {
 
     fn has_goal(&self) -> bool;
 
+    /// The most that a way may cost.
+    fn limit(&self) -> Option<Num>;
+
+    /// Whether the states are known to be finite.
+    fn is_finite(&self) -> bool;
+
+    /// Takes an error from beyond the first goal, which matters only to all the best ways.
+    fn put_off(&mut self, error: Self::Error);
+
     fn is_goal(&mut self, node: Node) -> Result<bool, Self::Error>;
 
     /// At most what is left to pay from `node` to a goal, if the space can tell.
@@ -52,7 +61,10 @@ pub struct Search {
     /// Those at the best cost.
     goals: Vec<Node>,
     costs: Costs,
-    has_free_step: bool,
+    /// Whether every best way was found. Steps of cost 0 can make that impossible.
+    is_complete: bool,
+    /// How many nodes had been met when the last was settled.
+    pub met: usize,
 }
 
 enum Costs {
@@ -112,9 +124,9 @@ impl Search {
         Some(path)
     }
 
-    /// `None` if a step cost nothing, as the best ways could then go round in circles.
+    /// `None` if the search gave up on finding them all.
     pub fn best_ways(&self) -> Option<BestWays<'_>> {
-        (!self.has_free_step).then(|| BestWays::of(self))
+        self.is_complete.then(|| BestWays::of(self))
     }
 
     fn parent(&self, node: Node) -> Option<Node> {

@@ -16,6 +16,7 @@ struct Map {
     goals: BTreeSet<usize>,
     /// Every cost is multiplied by this, to try fractions and big numbers.
     unit: Num,
+    limit: Option<i64>,
     estimates: Option<Vec<Num>>,
     /// The place of each node, beginning with the starts.
     places: Vec<usize>,
@@ -36,7 +37,8 @@ impl Map {
         while let Some((way, cost)) = ways.get(index).cloned() {
             let end = way[way.len() - 1];
             for &(from, to, price) in &self.roads {
-                if from == end && !way.contains(&to) && !self.goals.contains(&end) {
+                let is_near = self.limit.is_none_or(|limit| cost + price <= limit);
+                if from == end && is_near && !way.contains(&to) && !self.goals.contains(&end) {
                     ways.push(([way.as_slice(), &[to]].concat(), cost + price));
                 }
             }
@@ -52,6 +54,23 @@ impl Map {
         (best, ways.into_iter().filter(|way| Some(way.1) == best).map(|way| way.0).collect())
     }
 
+    /// The places on a round trip from `place` that costs nothing.
+    fn free_circle(&self, place: usize) -> Vec<usize> {
+        let free_from = |start: usize| {
+            let mut reached = BTreeSet::new();
+            for _ in 0..PLACES {
+                for &(from, to, price) in &self.roads {
+                    let is_open = price == 0 && !self.goals.contains(&from);
+                    reached.extend(
+                        (is_open && (from == start || reached.contains(&from))).then_some(to),
+                    );
+                }
+            }
+            reached
+        };
+        free_from(place).into_iter().filter(|&other| free_from(other).contains(&place)).collect()
+    }
+
     fn check(&self, starts: &[usize], search: &Search) -> Result<(), TestCaseError> {
         let places = |nodes: Vec<Node>| nodes.into_iter().map(|node| self.places[node as usize]);
         let scaled = |cost: i64| &Num::from(cost) * &self.unit;
@@ -59,13 +78,15 @@ impl Map {
         prop_assert_eq!(search.best_cost(), cost.map(scaled));
         let path = search.best_path().map(|path| places(path).collect::<Vec<_>>());
         prop_assert!(path.map_or(ways.is_empty(), |path| ways.contains(&path)));
-        if let Some(best) = search.best_ways() {
-            prop_assert_eq!(best.count(), Ok(Num::from(ways.len() as i64)));
-            let on_ways: BTreeSet<_> = ways.into_iter().flatten().collect();
-            prop_assert_eq!(places(best.nodes().unwrap()).collect::<BTreeSet<_>>(), on_ways);
-        } else {
-            prop_assert!(self.roads.iter().any(|road| road.2 == 0));
-        }
+        let best = search.best_ways().unwrap();
+        let ends: BTreeSet<_> = ways.iter().map(|way| way[way.len() - 1]).collect();
+        prop_assert_eq!(places(best.goals().to_vec()).collect::<BTreeSet<_>>(), ends);
+        let count = Num::from(ways.len() as i64);
+        let mut on_ways: BTreeSet<_> = ways.into_iter().flatten().collect();
+        let circling: Vec<_> = on_ways.iter().flat_map(|&place| self.free_circle(place)).collect();
+        prop_assert_eq!(best.count(), Ok(circling.is_empty().then_some(count)));
+        on_ways.extend(circling);
+        prop_assert_eq!(places(best.nodes().unwrap()).collect::<BTreeSet<_>>(), on_ways);
         if self.estimates.is_none() {
             let all = self.ways(starts);
             let least =
@@ -106,6 +127,16 @@ impl Space for Map {
         !self.goals.is_empty()
     }
 
+    fn limit(&self) -> Option<Num> {
+        self.limit.map(|limit| &Num::from(limit) * &self.unit)
+    }
+
+    fn is_finite(&self) -> bool {
+        false
+    }
+
+    fn put_off(&mut self, _: Halt) {}
+
     fn is_goal(&mut self, node: Node) -> Result<bool, Halt> {
         Ok(self.goals.contains(&self.places[node as usize]))
     }
@@ -118,7 +149,9 @@ impl Space for Map {
 fn any_map(prices: std::ops::Range<i64>) -> impl Strategy<Value = Map> {
     let roads = proptest::collection::vec((0..PLACES, 0..PLACES, prices), 0..30);
     let goals = proptest::collection::btree_set(1..PLACES, 0..3);
-    (roads, goals, 0..3_usize).prop_map(|(roads, goals, starts)| Map {
+    let limit = proptest::option::weighted(0.3, 0..6_i64);
+    (roads, goals, 0..3_usize, limit).prop_map(|(roads, goals, starts, limit)| Map {
+        limit,
         roads,
         goals,
         unit: Num::ONE,
@@ -158,10 +191,10 @@ proptest! {
     /// The estimates never exceed the truth, but jump about from place to place.
     #[test]
     fn any_estimate_that_is_not_too_high_gives_the_same(
-        mut map in any_map(1..5),
+        mut map in (0..2_i64).prop_flat_map(|least| any_map(least..5)),
         shortfalls in proptest::collection::vec(proptest::sample::select(&[0, 0, 2, 20][..]), PLACES),
     ) {
-        let truth = |place| map.best_ways(&[place]).0.unwrap_or(30);
+        let truth = |place| Map { limit: None, ..map.clone() }.best_ways(&[place]).0.unwrap_or(30);
         map.estimates = Some((0..PLACES).map(|p| Num::from(truth(p) - shortfalls[p])).collect());
         let starts = map.places.clone();
         let search = dijkstra(&mut map, starts.len() as Node).unwrap();

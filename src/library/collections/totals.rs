@@ -3,6 +3,7 @@
 use super::last_of;
 use crate::engine::number::Num;
 use crate::library::framework::args::Blamed;
+use crate::library::numbers::product::BalancedProduct;
 use crate::library::{Args, Builtin, Fold, Quick};
 use crate::value::arithmetic::{self, add, multiply};
 use crate::value::{Fault, Flow, Range, Result, Runtime, Value};
@@ -102,14 +103,14 @@ fn sum_of_range(range: &Range) -> Result<Value> {
 }
 
 fn product(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
-    let mut total = Value::Int(1);
+    // The ints are gathered apart, until some other term starts the total.
+    let (mut ints, mut total) = (BalancedProduct::new(), Value::Unset);
     each_term(args, runtime, |term| {
-        if let (Value::Int(total), &Value::Int(n)) = (&mut total, &term)
-            && let Some(more) = total.checked_mul(n)
-        {
-            *total = more;
+        if let (true, Some(n)) = (total.is_unset(), term.as_whole()) {
+            ints.times(&n)?;
         } else if term.is_scalar() {
-            total = multiply(total.take(), term).map_err(Fault::whole)?;
+            let so_far = if total.is_unset() { ints.take()?.into() } else { total.take() };
+            total = multiply(so_far, term).map_err(Fault::whole)?;
         } else {
             let fault = Fault::expected("numbers to multiply", &term);
             let has_items = term.items().is_ok();
@@ -121,5 +122,5 @@ fn product(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
         }
         Ok(())
     })?;
-    Ok(total)
+    Ok(if total.is_unset() { ints.take()?.into() } else { total })
 }

@@ -33,9 +33,17 @@ impl ItemTest {
 
     /// For the cells of a grid: if they are characters, a text matches any of its own.
     pub fn in_grid(args: &Args, index: usize, grid: &Grid) -> ItemTest {
+        ItemTest::of_cells(args, index, grid.cells().iter())
+    }
+
+    pub fn of_cells<'a>(
+        args: &Args,
+        index: usize,
+        mut cells: impl Iterator<Item = &'a Value>,
+    ) -> ItemTest {
         let what = ItemTest::new(args, index);
         let several = what.wanted.char_count().is_some_and(|count| count != 1);
-        if several && grid.cells().iter().all(|cell| cell.as_char().is_some()) {
+        if several && cells.all(|cell| cell.as_char().is_some()) {
             return ItemTest { test: Test::AmongCharacters, ..what };
         }
         what

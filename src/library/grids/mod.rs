@@ -3,6 +3,7 @@
 mod queries;
 mod reading;
 mod shapes;
+mod tiles;
 
 use super::Topic;
 use crate::value::Value;
@@ -12,7 +13,7 @@ pub static TOPIC: Topic = Topic {
     intro: "A grid is a rectangle of cells, with `(0, 0)` at its top left. `g[p]` reads a cell, \
             `g[p] = v` changes one, `g.get(p)` gives `none` outside, and `p in g` tells whether a \
             point is inside. As items, a grid is its `(point, cell)` pairs in reading order.",
-    builtins: &[reading::BUILTINS, queries::BUILTINS, shapes::BUILTINS],
+    builtins: &[reading::BUILTINS, queries::BUILTINS, shapes::BUILTINS, tiles::BUILTINS],
 };
 
 /// Picks the grid's form of a function that has others.

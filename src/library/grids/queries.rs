@@ -5,12 +5,13 @@ use std::rc::Rc;
 use super::first_is_grid;
 use crate::engine::groups::Groups;
 use crate::library::framework::args::Blamed;
+use crate::library::framework::gather::gather;
 use crate::library::framework::item_test::ItemTest;
 use crate::library::points::coordinates::flat_and_whole;
 use crate::library::points::directions::steps;
 use crate::library::search::sets_of;
 use crate::library::{Args, Builtin, Quick};
-use crate::runtime::limits::poll;
+use crate::runtime::limits::{afford, poll};
 use crate::value::print::preview;
 use crate::value::{Fault, Flow, Grid, Result, Runtime, Set, SetOrigin, Value, equal};
 
@@ -35,6 +36,12 @@ pub(super) static BUILTINS: &[Builtin] = &[
     Builtin::plain("columns(g)", columns)
         .doc("Its columns from the left, each a list of cells.")
         .example(r#"grid("ab\ncd").columns()"#, r#"[["a", "c"], ["b", "d"]]"#),
+    Builtin::plain("values(g)", |args| {
+        args.grid(0).and_then(|grid| gather(grid.cells().len(), grid.cells().iter().cloned()))
+    })
+    .when(first_is_grid)
+    .doc("Its cells, in reading order.")
+    .example(r#"grid("ab\ncd").values()"#, r#"["a", "b", "c", "d"]"#),
     Builtin::calling("points(g, what?)", points)
         .doc(
             "The set of all its points, or of those whose cell matches `what`, in reading order. \
@@ -44,13 +51,16 @@ pub(super) static BUILTINS: &[Builtin] = &[
     Builtin::calling("find(g, what)", find)
         .doc("The first point in reading order whose cell matches `what`, or `none`.")
         .example(r#"grid("..\nS.").find("S")"#, "(0, 1)"),
-    Builtin::plain("neighbors(g, p, diagonal = false)", neighbors)
+    Builtin::calling("neighbors(g, p, diagonal = false, only: what)", neighbors)
         .when(first_is_grid)
         .quick(Quick::Two(|grid, point| match (grid, point) {
             (Value::Grid(grid), Value::Point(p)) => Some(around(grid, p.x(), p.y(), false)),
             _ => None,
         }))
-        .doc("The neighbours of `p` that are inside the grid, in the order of `dirs4` or `dirs8`.")
+        .doc(
+            "The neighbours of `p` that are inside the grid, in the order of `dirs4` or `dirs8`. \
+             With `only`, those whose cell matches it, as for `points`.",
+        )
         .example(r#"grid("ab\ncd").neighbors((0, 0))"#, "[(1, 0), (0, 1)]"),
     Builtin::plain("regions(g, diagonal = false)", regions)
         .when(first_is_grid)
@@ -76,11 +86,13 @@ fn bounds(args: &mut Args) -> Result<Value> {
 }
 
 fn rows(args: &mut Args) -> Result<Value> {
+    afford::<Value>(args.grid(0)?.cells().len())?;
     Ok(args.grid(0)?.rows().map(|row| Value::from(row.to_vec())).collect())
 }
 
 fn columns(args: &mut Args) -> Result<Value> {
     let grid = args.grid(0)?;
+    afford::<Value>(grid.cells().len())?;
     Ok((0..grid.width())
         .map(|x| grid.rows().map(|row| row[x].clone()).collect::<Value>())
         .collect())
@@ -153,12 +165,28 @@ fn around(grid: &Grid, x: i64, y: i64, diagonal: bool) -> Value {
     inside.into()
 }
 
-fn neighbors(args: &mut Args) -> Result<Value> {
+fn neighbors(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
     let (x, y) = match args[1].as_xy() {
         Some(small) => small,
         None => flat_and_whole(&args[1]).blame(1)?.map(|huge| huge.saturated()).into(),
     };
-    Ok(around(args.grid(0)?, x, y, args.flag(2)?))
+    let (grid, diagonal) = (args.grid(0)?, args.flag(2)?);
+    if !args.has(3) {
+        return Ok(around(grid, x, y, diagonal));
+    }
+    let inside = steps(diagonal).iter().filter_map(|&(dx, dy)| {
+        let (x, y) = (x.wrapping_add(dx), y.wrapping_add(dy));
+        Some((x, y, grid.get(x, y)?))
+    });
+    // To look at every cell would make each call as slow as the grid is large.
+    let what = ItemTest::of_cells(args, 3, inside.clone().map(|(.., cell)| cell));
+    let mut matching = Vec::with_capacity(steps(diagonal).len());
+    for (x, y, cell) in inside {
+        if what.matches(runtime, cell)? {
+            matching.push(Value::point(x, y));
+        }
+    }
+    Ok(matching.into())
 }
 
 fn regions(args: &mut Args) -> Result<Value> {

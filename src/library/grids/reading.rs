@@ -9,7 +9,7 @@ use crate::diagnostic::Span;
 use crate::library::framework::args::Blamed;
 use crate::library::{Args, Builtin};
 use crate::runtime::limits::{afford, poll};
-use crate::value::{Fault, Grid, GridOrigin, Result, Value};
+use crate::value::{Fault, Grid, GridOrigin, Result, Runtime, Value};
 
 pub(super) static BUILTINS: &[Builtin] = &[
     Builtin::plain("grid(text, cells: allowed, pad: char)", from_text)
@@ -24,6 +24,9 @@ pub(super) static BUILTINS: &[Builtin] = &[
     Builtin::plain("grid(rows)", from_rows)
         .doc("A grid of any values. A row is any items, a text too.")
         .example("grid([[1, 2], [3, 4]])[(0, 1)]", "3"),
+    Builtin::calling("grid(width, height, f)", from_function)
+        .doc("The grid of `f` of each point, asked in reading order.")
+        .example("grid(3, 2, (x, y) => x * y).rows()", "[[0, 0, 0], [0, 1, 2]]"),
     Builtin::plain("filled(width, height, value)", filled)
         .doc("A grid with the same value in every cell.")
         .example(r#"filled(3, 2, ".")"#, "...\n..."),
@@ -265,9 +268,29 @@ fn from_rows(args: &mut Args) -> Result<Value> {
     Ok(grid.into())
 }
 
-fn filled(args: &mut Args) -> Result<Value> {
+/// The first two arguments, if a grid of that size fits in memory.
+fn size(args: &Args) -> Result<(usize, usize)> {
     let (width, height) = (args.count(0)?, args.count(1)?);
     // A grid with no cells still has its rows or columns, which a script may ask for.
     afford::<Value>(width.max(1).saturating_mul(height.max(1)))?;
+    Ok((width, height))
+}
+
+fn filled(args: &mut Args) -> Result<Value> {
+    let (width, height) = size(args)?;
     Ok(Grid::new(width, height, vec![args.take(2); width * height]).into())
+}
+
+fn from_function(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
+    let (width, height) = size(args)?;
+    let hint = "`filled(width, height, value)` puts one value in every cell";
+    let f = args.function(2).map_err(|fault| fault.hint(hint))?;
+    let mut cells = Vec::with_capacity(width * height);
+    for y in 0..height as i64 {
+        for x in 0..width as i64 {
+            poll()?;
+            cells.push(runtime.apply(&f, Value::point(x, y)).blame(2)?);
+        }
+    }
+    Ok(Grid::new(width, height, cells).into())
 }

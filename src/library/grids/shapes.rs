@@ -6,7 +6,7 @@ use crate::library::points::coordinates::axis;
 use crate::library::points::transforms::quarter_turns;
 use crate::library::{Args, Builtin};
 use crate::runtime::limits::{afford, poll};
-use crate::value::{Grid, Result, Runtime, Value};
+use crate::value::{Grid, Result, Runtime, Set, Value};
 
 pub(super) static BUILTINS: &[Builtin] = &[
     Builtin::calling("map_cells(g, f)", map_cells)
@@ -24,6 +24,10 @@ pub(super) static BUILTINS: &[Builtin] = &[
         .when(first_is_grid)
         .doc(r#"The grid with left and right swapped for `"x"`, or top and bottom for `"y"`."#)
         .example(r#"grid("ab\ncd").mirror("x")"#, "ba\ndc"),
+    Builtin::plain("symmetries(g)", symmetries)
+        .when(first_is_grid)
+        .doc("The list of the different grids that turning and mirroring give, `g` itself first.")
+        .example(r#"grid("ab\nba").symmetries()"#, r#"[grid(["ab", "ba"]), grid(["ba", "ab"])]"#),
 ];
 
 fn map_cells(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
@@ -56,6 +60,17 @@ fn mirror(args: &mut Args) -> Result<Value> {
         Ok(axis @ 0..2) => rearranged(args.grid(0)?, false, axis == 0, axis == 1),
         _ => Err(args.wrong(1, r#"the axis "x" or "y""#)),
     }
+}
+
+fn symmetries(args: &mut Args) -> Result<Value> {
+    let mut forms = Set::default();
+    for is_mirrored in [false, true] {
+        for turns in 0..4 {
+            let flip_x = (turns == 1 || turns == 2) != is_mirrored;
+            forms.add(rearranged(args.grid(0)?, turns % 2 == 1, flip_x, turns >= 2)?).blame(0)?;
+        }
+    }
+    Ok(forms.keys().cloned().collect())
 }
 
 /// The grid, first transposed and then mirrored as asked.

@@ -5,7 +5,9 @@ use crate::engine::modular::{self, Congruence};
 use crate::engine::number::Num;
 use crate::engine::primes;
 use crate::library::framework::args::Blamed;
+use crate::library::framework::gather::room_for;
 use crate::library::{Args, Builtin};
+use crate::runtime::limits::poll;
 use crate::value::arithmetic::{limited, product};
 use crate::value::{Fault, Result, Runtime, Value};
 
@@ -34,6 +36,9 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin::plain("factors(n)", factors)
         .doc("The primes whose product is `n`, in ascending order, with repeats.")
         .example("factors(360)", "[2, 2, 2, 3, 3, 5]"),
+    Builtin::plain("divisors(n)", divisors)
+        .doc("Every int that divides `n`, from 1 up to `n` itself.")
+        .example("divisors(28)", "[1, 2, 4, 7, 14, 28]"),
     Builtin::streaming("crt(pairs)", crt)
         .doc(
             "The least `x >= 0` that leaves each remainder of the `(remainder, modulus)` pairs, \
@@ -86,6 +91,23 @@ fn pow_mod(args: &mut Args) -> Result<Value> {
 
 fn factors(args: &mut Args) -> Result<Value> {
     Ok(primes::factors(&at_least(args, 0, 1)?)?.into_iter().map(Value::from).collect())
+}
+
+fn divisors(args: &mut Args) -> Result<Value> {
+    let factors = primes::factors(&at_least(args, 0, 1)?)?;
+    let powers = factors.chunk_by(Num::eq);
+    let mut all =
+        room_for(powers.clone().fold(1, |n: usize, run| n.saturating_mul(run.len() + 1)))?;
+    all.push(Num::ONE);
+    for run in powers {
+        // Each new divisor is the prime times the one a whole round before it.
+        for earlier in 0..all.len() * run.len() {
+            poll()?;
+            all.push(&all[earlier] * &run[0]);
+        }
+    }
+    all.sort_unstable();
+    Ok(all.into_iter().map(Value::from).collect())
 }
 
 fn crt(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {

@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::engine::number::Num;
+use crate::library::framework::gather::room_for;
 use crate::runtime::limits::poll;
 use crate::value::{Fault, Items, Result, Set, Value};
 
@@ -79,6 +80,19 @@ pub fn points(collection: &Value) -> Result<(Items, usize)> {
         }
     };
     Err(wrong("a set or list of points", collection).hint(hint))
+}
+
+/// The coordinates of a collection of points, which must all have as many.
+pub fn point_list(collection: Value) -> Result<Vec<Coordinates>> {
+    points(&collection)?;
+    let items = collection.into_vec()?;
+    let Some(first) = items.first().map(coordinates).transpose()? else { return Ok(Vec::new()) };
+    let mut all = room_for(items.len())?;
+    for point in &items {
+        poll()?;
+        all.push(coordinates_like(point, &first)?);
+    }
+    Ok(all)
 }
 
 /// The set of what `moved` makes of each point.

@@ -5,7 +5,9 @@ pub mod directions;
 mod drawing;
 pub mod folding;
 mod measures;
+mod symmetry;
 pub mod transforms;
+pub mod vectors;
 
 use super::Topic;
 
@@ -17,7 +19,9 @@ pub static TOPIC: Topic = Topic {
     builtins: &[
         directions::BUILTINS,
         measures::BUILTINS,
+        vectors::BUILTINS,
         transforms::BUILTINS,
+        symmetry::BUILTINS,
         folding::BUILTINS,
         drawing::BUILTINS,
     ],

@@ -15,14 +15,14 @@ pub(super) static BUILTINS: &[Builtin] = &[
         .example("graph([(1, 2), (2, 3)])", "{1: {2}, 2: {1, 3}, 3: {2}}"),
     Builtin::calling("components(nodes, next)", components)
         .doc(
-            "The connected sets of nodes, with edges taken both ways. ItemTest `next` gives outside \
+            "The connected sets of nodes, with edges taken both ways. What `next` gives outside \
              `nodes` is ignored, and a dict's nodes are its keys.",
         )
         .example("components(1..=4, {1: [3], 4: [3]})", "[{1, 3, 4}, {2}]"),
     Builtin::calling("toposort(nodes, next)", toposort)
         .doc(
             "The nodes with each before its `next`, always taking the earliest that is ready. A \
-             cycle is an error that shows it. ItemTest `next` gives outside `nodes` is ignored, and a \
+             cycle is an error that shows it. What `next` gives outside `nodes` is ignored, and a \
              dict's nodes are its keys.",
         )
         .example("toposort([1, 2, 3], {3: [1]})", "[2, 3, 1]"),
@@ -93,7 +93,7 @@ pub fn sets_of(groups: Groups, item: impl Fn(usize) -> Value) -> Result<Value> {
 fn components(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
     let (nodes, next) = (nodes(args)?, Next::new(args)?);
     let mut groups = Groups::new(nodes.len());
-    each_edge(&nodes, &next, runtime, |from, to| groups.join(from, to))?;
+    each_edge(&nodes, &next, runtime, |from, to| _ = groups.join(from, to))?;
     sets_of(groups, |position| nodes.at(position).0.clone())
 }
 

@@ -1,6 +1,7 @@
 //! Searching through states, ordering them, and skipping their cycles.
 
 mod graphs;
+mod networks;
 mod next;
 mod paths;
 mod sequences;
@@ -17,6 +18,7 @@ pub static TOPIC: Topic = Topic {
             or a dict in which a missing state has no way on. A `goal` matches a state that \
             equals it, that it holds as a set, or that it accepts as a function. A goal is not \
             gone beyond, and all goals at the best cost count. Without one, all that can be \
-            reached is explored, and asking about the way to it is an error.",
-    builtins: &[paths::BUILTINS, graphs::BUILTINS, sequences::BUILTINS],
+            reached is explored, and asking about the way to it is an error. With a \
+            `limit`, no state that costs more than that is reached.",
+    builtins: &[paths::BUILTINS, graphs::BUILTINS, networks::BUILTINS, sequences::BUILTINS],
 };

@@ -18,6 +18,10 @@ impl Next {
         }
     }
 
+    pub fn is_dict(&self) -> bool {
+        matches!(self.0, Value::Dict(_))
+    }
+
     /// Visits the states one step on. Where they come as a dict, they are its keys.
     #[inline(always)]
     pub fn each_state(

@@ -15,10 +15,10 @@ macro_rules! diamond {
 }
 
 pub(super) static BUILTINS: &[Builtin] = &[
-    Builtin::calling("bfs(starts, next, goal: what)", |args, runtime| run(args, runtime, false))
+    Builtin::calling("bfs(starts, next, goal: what, limit: n)", |args, runtime| run(args, runtime, false))
         .doc("A breadth-first search. `next(state)` gives the states one step away.")
         .example("bfs([1], n => [n + 1, n * 3], goal: 10).path()", "[1, 3, 9, 10]"),
-    Builtin::calling("dijkstra(starts, next, goal: what, estimate: f)", |args, runtime| {
+    Builtin::calling("dijkstra(starts, next, goal: what, limit: n, estimate: f)", |args, runtime| {
         run(args, runtime, true)
     })
     .doc(
@@ -40,14 +40,21 @@ pub(super) static BUILTINS: &[Builtin] = &[
         .example("bfs([1], n => [n * 2 % 7]).costs()", "{1: 0, 2: 1, 4: 2}"),
     Builtin::plain("on_best_paths(s)", on_best_paths)
         .doc(
-            "The set of states on any cheapest way to the goal. A step of cost 0 is an error here.",
+            "The set of states on any cheapest way to the goal. Steps of cost 0 that a function gives \
+             might never end, so past the first goal the search follows them only for 50,000 states \
+             and four times those before. If that is too few, this is an error, as are \
+             `count_paths` and `goals`.",
         )
         .example(diamond!("s.on_best_paths()"), "{1, 2, 3, 4}"),
-    Builtin::plain("count_paths(s)", |args| {
-        Ok(with_goal(args, "a search")?.best_ways()?.count()?.into())
-    })
-    .doc("How many cheapest ways lead to the goal. A step of cost 0 is an error here.")
-    .example(diamond!("s.count_paths()"), "2"),
+    Builtin::plain("count_paths(s)", count_paths)
+        .doc(
+            "How many cheapest ways lead to the goal. A way is a list of states, so several steps \
+             between the same two count once. A cycle of cost 0 on one of them is an error.",
+        )
+        .example(diamond!("s.count_paths()"), "2"),
+    Builtin::plain("goals(s)", goals)
+        .doc("The list of the goals that were reached at the least cost.")
+        .example("bfs([0], n => [n + 2, n + 3], goal: n => n > 4).goals()", "[5, 6]"),
 ];
 
 /// A finished search, as a script's value.
@@ -56,6 +63,8 @@ pub struct SearchValue {
     states: Set,
     search: Search,
     has_goal: bool,
+    /// Why the search could not find all the best ways.
+    failure: Option<Fault>,
     path: Cached,
     costs: Cached,
     on_best_paths: Cached,
@@ -67,7 +76,7 @@ impl Opaque for SearchValue {
     }
 
     fn summary(&self) -> String {
-        let states = match self.states.len() {
+        let states = match self.search.met {
             1 => "1 state".into(),
             count => format!("{count} states"),
         };
@@ -90,9 +99,11 @@ impl SearchValue {
 
     fn best_ways(&self) -> Result<BestWays<'_>> {
         self.search.best_ways().ok_or_else(|| {
-            Fault::new("this search has a step of cost 0, so its best ways may never end")
-                .hint("give every step a cost above 0; `cost()` and `path()` work as it is")
-                .argument(0)
+            let endless = || {
+                Fault::new("steps of cost 0 lead this search on too far to find all its best ways")
+                    .hint("give `next` as a dict, or end those steps; `cost()` and `path()` work as it is")
+            };
+            self.failure.clone().unwrap_or_else(endless).argument(0)
         })
     }
 }
@@ -111,6 +122,7 @@ fn run(args: &mut Args, runtime: &mut dyn Runtime, priced: bool) -> Result<Value
     Ok(Value::object(SearchValue {
         states: states.seen,
         search,
+        failure: states.put_off,
         has_goal: args.has(2),
         path: Cached::default(),
         costs: Cached::default(),
@@ -152,4 +164,17 @@ fn on_best_paths(args: &mut Args) -> Result<Value> {
         let nodes = found.best_ways()?.nodes()?;
         Ok(Set::of(nodes.into_iter().map(|node| found.state(node).clone()))?.into())
     })
+}
+
+fn count_paths(args: &mut Args) -> Result<Value> {
+    with_goal(args, "a search")?.best_ways()?.count()?.map(Value::from).ok_or_else(|| {
+        Fault::new("a cycle of cost 0 lies on this search's best ways, so they are endless")
+            .hint("`on_best_paths()` gives the states on them")
+            .argument(0)
+    })
+}
+
+fn goals(args: &mut Args) -> Result<Value> {
+    let found = with_goal(args, "a search")?;
+    Ok(found.best_ways()?.goals().iter().map(|&goal| found.state(goal).clone()).collect())
 }

@@ -11,14 +11,18 @@ use crate::value::{Fault, Result, Runtime, Set, Value};
 /// Where `bfs` and `dijkstra` have these parameters.
 const STARTS: usize = 0;
 const GOAL: usize = 2;
-const ESTIMATE: usize = 3;
+const LIMIT: usize = 3;
+const ESTIMATE: usize = 4;
 
 pub(super) struct States<'a> {
     /// A state's position is its node.
     pub seen: Set,
     next: Next,
     goal: Option<ItemTest>,
+    limit: Option<Num>,
     estimate: Option<Value>,
+    /// An error that only a question about all the best ways raises.
+    pub put_off: Option<Fault>,
     runtime: &'a mut dyn Runtime,
 }
 
@@ -35,7 +39,13 @@ impl<'a> States<'a> {
                 .hint("add `goal: …`")
                 .argument(ESTIMATE));
         }
+        let limit = args.optional(LIMIT, Args::number)?;
+        if limit.as_ref().is_some_and(Num::is_negative) {
+            return Err(args.wrong(LIMIT, "a limit of 0 or more"));
+        }
         Ok(States {
+            limit,
+            put_off: None,
             seen: Set::of(args.vec(STARTS)?).blame(STARTS)?,
             next: Next::new(args)?,
             goal: args.has(GOAL).then(|| ItemTest::lenient(args, GOAL)),
@@ -91,6 +101,18 @@ impl Space for States<'_> {
 
     fn has_goal(&self) -> bool {
         self.goal.is_some()
+    }
+
+    fn limit(&self) -> Option<Num> {
+        self.limit.clone()
+    }
+
+    fn is_finite(&self) -> bool {
+        self.next.is_dict()
+    }
+
+    fn put_off(&mut self, error: Fault) {
+        self.put_off = Some(error.whole());
     }
 
     #[inline]

@@ -1,9 +1,11 @@
 //! Making texts from other values and other texts.
 
+use rustc_hash::FxHashMap;
+
 use crate::library::{Args, Builtin, Quick};
-use crate::runtime::limits::afford;
+use crate::runtime::limits::{afford, poll};
 use crate::value::print::{display, write_display};
-use crate::value::{Result, Runtime, Value};
+use crate::value::{Fault, Result, Runtime, Value};
 
 pub static BUILTINS: &[Builtin] = &[
     Builtin::plain("str(x)", str)
@@ -27,6 +29,15 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin::plain("replace(text, old, new)", replace)
         .doc("The text with `new` in place of every `old`.")
         .example(r#""a-b-c".replace("-", "+")"#, "a+b+c"),
+    Builtin::plain("translate(text, from, to)", translate)
+        .doc(
+            "The text with each character of `from` replaced by the one at its place in `to`, \
+            which must be as long.",
+        )
+        .example(r#""FBBF".translate("FB", "01")"#, "0110"),
+    Builtin::constant("letters", || "abcdefghijklmnopqrstuvwxyz".into())
+        .doc("The small letters from a to z, as one text.")
+        .example("letters[..3].upper()", "ABC"),
     Builtin::plain(r#"pad_left(text, width, fill = " ")"#, pad_left)
         .doc("The text with the character `fill` before it, often enough to be `width` long.")
         .example(r#""101".pad_left(8, "0")"#, "00000101"),
@@ -138,6 +149,36 @@ fn replace(args: &mut Args) -> Result<Value> {
     }
     replaced.push_str(&text[copied..]);
     Ok(replaced.into())
+}
+
+fn translate(args: &mut Args) -> Result<Value> {
+    let (text, from, to) = (args.text(0)?, args.text(1)?, args.text(2)?);
+    if let (Some(old), Some(new)) = (args[1].char_count(), args[2].char_count())
+        && old != new
+    {
+        let message = format!("this text has the length {new}, but the one before it has {old}");
+        return Err(Fault::new(message).hint("give one character for each").argument(2));
+    }
+    let (mut ascii, mut others) = ([None; 128], FxHashMap::default());
+    for (old, new) in from.chars().zip(to.chars()) {
+        let known = match ascii.get_mut(old as usize) {
+            Some(known) => known.get_or_insert(new),
+            None => others.entry(old).or_insert(new),
+        };
+        if *known != new {
+            let [old, known, new] = [old, *known, new].map(Value::from);
+            let message = format!("{old:?} would become both {known:?} and {new:?}");
+            return Err(Fault::new(message).argument(1));
+        }
+    }
+    afford::<u8>(text.len())?;
+    let mut translated = String::with_capacity(text.len());
+    for c in text.chars() {
+        poll()?;
+        let new = ascii.get(c as usize).copied().unwrap_or_else(|| others.get(&c).copied());
+        translated.push(new.unwrap_or(c));
+    }
+    Ok(translated.into())
 }
 
 fn pad_left(args: &mut Args) -> Result<Value> {

@@ -6,21 +6,18 @@ use crate::library::{Args, Builtin, Quick};
 use crate::value::{Result, Value};
 
 pub static BUILTINS: &[Builtin] = &[Builtin::plain("md5(text)", md5)
-    .quick(Quick::One(|text| text.as_str().map(md5_in_hex)))
+    .quick(Quick::One(|text| text.as_bytes().map(md5_in_hex)))
     .doc("The MD5 hash of the text's UTF-8 bytes, as 32 lower-case hex digits.")
     .example(r#"md5("abc")"#, "900150983cd24fb0d6963f7d28e17f72")];
 
 fn md5(args: &mut Args) -> Result<Value> {
     let text = args.text(0).map_err(|fault| fault.hint("`str(x)` makes a text of any value"))?;
-    Ok(md5_in_hex(text))
+    Ok(md5_in_hex(text.as_bytes()))
 }
 
-fn md5_in_hex(text: &str) -> Value {
-    let digit = |n: u8| char::from(b"0123456789abcdef"[usize::from(n)]);
-    let mut hex = String::with_capacity(32);
-    for byte in Md5::digest(text) {
-        hex.push(digit(byte >> 4));
-        hex.push(digit(byte & 15));
-    }
-    hex.into()
+fn md5_in_hex(bytes: &[u8]) -> Value {
+    // With no table and no branch, this is a few vector instructions.
+    let digit = |n: u8| n + b'0' + u8::from(n > 9) * (b'a' - b'9' - 1);
+    let digest: [u8; 16] = Md5::digest(bytes).into();
+    Value::from_ascii(digest.map(|byte| [digit(byte >> 4), digit(byte & 15)]).as_flattened())
 }

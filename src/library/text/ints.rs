@@ -96,7 +96,7 @@ fn cure_in_base(value: &Value, base: u32) -> String {
     match value.as_seq() {
         // Joined, a digit past 9 would be read as two.
         Some(digits) if base > 10 && digits.iter().all(Value::is_number) => {
-            format!("`xs.reduce(0, (n, d) => n * {base} + d)` makes one number of the digits")
+            format!("`xs.from_digits({base})` makes one number of the digits")
         }
         Some(_) => format!("`xs.join().int({base})` reads the items as the digits of one number"),
         None => "`n.digits(base)` writes a number in another base".into(),

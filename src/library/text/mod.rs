@@ -6,6 +6,7 @@ mod digests;
 mod ints;
 mod parse;
 mod patterns;
+mod regexes;
 
 use super::Topic;
 
@@ -19,6 +20,7 @@ pub static TOPIC: Topic = Topic {
         ints::BUILTINS,
         building::BUILTINS,
         patterns::BUILTINS,
+        regexes::BUILTINS,
         parse::BUILTINS,
         digests::BUILTINS,
     ],

@@ -245,6 +245,20 @@ impl From<Span> for Value {
 }
 
 impl Value {
+    /// A text of these bytes, each less its top bit.
+    #[inline]
+    #[expect(
+        unsafe_code,
+        reason = "checking and counting the hex of a hash takes a tenth of `md5`"
+    )]
+    pub fn from_ascii(bytes: &[u8]) -> Value {
+        let ascii: Vec<u8> = bytes.iter().map(|byte| byte & 0x7f).collect();
+        // SAFETY: bytes below 128 are UTF-8.
+        let text = unsafe { String::from_utf8_unchecked(ascii) };
+        Short::checked(&text)
+            .map_or_else(|| Text::value(Body::Owned(text), bytes.len()), Value::Short)
+    }
+
     #[inline(always)]
     pub fn as_str(&self) -> Option<&str> {
         match self {

@@ -1,0 +1,72 @@
+//! Points as arrows from the origin: their products and their direction.
+
+use super::coordinates::{coordinates, coordinates_like, flat, point_of};
+use crate::engine::number::Num;
+use crate::library::framework::args::Blamed;
+use crate::library::{Args, Builtin};
+use crate::value::arithmetic::{limited, product};
+use crate::value::{Fault, Result, Value};
+
+pub(super) static BUILTINS: &[Builtin] = &[
+    Builtin::plain("dot(p, q)", dot)
+        .doc("The sum of the products of their coordinates.")
+        .example("dot((1, 2), (30, 4))", "38"),
+    Builtin::plain("cross(p, q)", cross)
+        .doc(
+            "The cross product: a point in three dimensions, and a number in two, which is above \
+            0 if `q` lies less than half a turn clockwise from `p`.",
+        )
+        .example("[cross(up, right), cross((1, 0, 0), (0, 1, 0))]", "[1, (0, 0, 1)]"),
+    Builtin::plain("bearing(p)", |args| bearing(&args[0]).blame(0))
+        .doc(
+            "An exact key that sorts directions clockwise from `up`, and is equal for equal \
+            directions. It is 0, 1, 2 and 3 for `dirs4`, but not in proportion to the angle \
+            between them.",
+        )
+        .example("[(-1, 0), (5, 5), (1, -9)].sorted(bearing)", "[(1, -9), (5, 5), (-1, 0)]"),
+];
+
+/// The sum of the products of two rows of one length.
+pub fn dot_product(left: &[Num], right: &[Num]) -> Result<Num> {
+    let (mut small, mut rest) = (0_i128, Num::ZERO);
+    for pair in left.iter().zip(right) {
+        match pair {
+            (&Num::Small(a), &Num::Small(b))
+                if let Some(more) = small.checked_add(i128::from(a) * i128::from(b)) =>
+            {
+                small = more;
+            }
+            (a, b) => rest = limited(&rest + &product(a, b)?)?,
+        }
+    }
+    Ok(&rest + &small.into())
+}
+
+fn dot(args: &mut Args) -> Result<Value> {
+    let p = coordinates(&args[0]).blame(0)?;
+    Ok(dot_product(&p, &coordinates_like(&args[1], &p).blame(1)?)?.into())
+}
+
+fn cross(args: &mut Args) -> Result<Value> {
+    let p = coordinates(&args[0]).blame(0)?;
+    let q = coordinates_like(&args[1], &p).blame(1)?;
+    let area = |a: usize, b: usize| limited(&product(&p[a], &q[b])? - &product(&p[b], &q[a])?);
+    match p.len() {
+        2 => Ok(area(0, 1)?.into()),
+        3 => Ok(point_of([area(1, 2)?, area(2, 0)?, area(0, 1)?])),
+        _ => Err(args.wrong(0, "a point of two or three numbers")),
+    }
+}
+
+/// How far round the diamond `|x| + |y| = 1` the direction lies, counting 1 for each side.
+fn bearing(point: &Value) -> Result<Value> {
+    let [x, y] = flat(point)?;
+    let (side, along) = match (x.signum(), y.signum()) {
+        (0, 0) => return Err(Fault::new("the point (0, 0) has no direction")),
+        (0.., -1) => (0, &x),
+        (1, _) => (1, &y),
+        (_, 1) => (2, &x),
+        _ => (3, &y),
+    };
+    Ok(limited(&Num::Small(side) + &(&along.abs() / &(&x.abs() + &y.abs())))?.into())
+}

@@ -1,0 +1,165 @@
+//! Regular expressions.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use crate::library::framework::args::Blamed;
+use crate::library::{Args, Builtin};
+use crate::runtime::limits::{afford, memory_limit, poll};
+use crate::value::print::write_display;
+use crate::value::{Fault, Result, Runtime, Value};
+
+pub static BUILTINS: &[Builtin] = &[
+    Builtin::plain("matches(text, regex)", matches)
+        .doc(
+            "Every match of a regular expression, without overlaps: its text, or with groups a \
+            tuple of them, with `none` for one that took no part. The syntax is that of Rust's \
+            `regex` crate, which never backtracks. Look-around and backreferences work too, by \
+            backtracking; a search that goes back ten million times (more in a long text) is an \
+            error.",
+        )
+        .example(r#""a=1, b=22".matches(r"(\w)=(\d+)")"#, r#"[("a", "1"), ("b", "22")]"#),
+    Builtin::calling("replace_matches(text, regex, with)", replace_matches)
+        .doc(
+            "The text with every match replaced. `with` is a text, in which `$1` is nothing \
+            special, or a function from what `matches` would give to a text or a number.",
+        )
+        .example(r#""3x4, 5x1".replace_matches(r"(\d)x(\d)", (a, b) => int(a) * int(b))"#, "12, 5"),
+];
+
+/// Where both functions have these parameters.
+const TEXT: usize = 0;
+const REGEX: usize = 1;
+
+enum Regex {
+    Linear(regex::Regex),
+    /// With the number of steps back that it was built to allow.
+    Backtracking(fancy_regex::Regex, usize),
+}
+
+fn matches(args: &mut Args) -> Result<Value> {
+    let mut all = Vec::new();
+    each_match(args, |_, found| {
+        all.push(found);
+        Ok(())
+    })?;
+    Ok(all.into())
+}
+
+fn replace_matches(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
+    let (text, with) = (args.text(TEXT)?, &args[2]);
+    if !with.is_text() && !with.is_function() {
+        return Err(args.wrong(2, "a text or a function"));
+    }
+    let (mut replaced, mut copied) = (String::new(), 0);
+    each_match(args, |matched, found| {
+        let new =
+            if with.is_text() { with.clone() } else { runtime.apply(with, found).blame(2)? };
+        if !new.is_text() && !new.is_number() {
+            return Err(Fault::expected("this to give a text or a number", &new).argument(2));
+        }
+        let start = matched.as_ptr().addr() - text.as_ptr().addr();
+        afford::<u8>(new.as_str().map_or(0, str::len))?;
+        replaced.push_str(&text[copied..start.max(copied)]);
+        copied = copied.max(start + matched.len());
+        write_display(&new, &mut replaced)
+    })?;
+    replaced.push_str(&text[copied..]);
+    Ok(replaced.into())
+}
+
+/// Visits the text of each match, and what `matches` gives for it.
+fn each_match(args: &Args, mut visit: impl FnMut(&str, Value) -> Result<()>) -> Result<()> {
+    let text = args.text(TEXT)?;
+    let mut found = |all: &mut dyn Iterator<Item = Option<&str>>, has_groups: bool| {
+        poll()?;
+        let piece = |part: &str| args[TEXT].piece(part);
+        let whole = all.next().flatten().unwrap_or(&text[..0]);
+        let groups = all.map(|group| group.map(piece).into());
+        visit(whole, if has_groups { Value::tuple(groups) } else { piece(whole) })
+    };
+    match &*compiled(args.text(REGEX)?, text.len()).blame(REGEX)? {
+        Regex::Linear(regex) if regex.captures_len() == 1 => regex
+            .find_iter(text)
+            .try_for_each(|whole| found(&mut std::iter::once(Some(whole.as_str())), false)),
+        Regex::Linear(regex) => regex.captures_iter(text).try_for_each(|groups| {
+            found(&mut groups.iter().map(|group| Some(group?.as_str())), true)
+        }),
+        Regex::Backtracking(regex, _) => regex.captures_iter(text).try_for_each(|groups| {
+            let groups = groups.map_err(|_| runaway())?;
+            found(&mut groups.iter().map(|group| Some(group?.as_str())), groups.len() > 1)
+        }),
+    }
+}
+
+/// Compiling takes far longer than matching a line, so recent expressions are kept.
+fn compiled(pattern: &str, text_len: usize) -> Result<Rc<Regex>> {
+    const KEPT: usize = 64;
+    thread_local! {
+        static CACHE: RefCell<FxHashMap<Box<str>, Rc<Regex>>> = RefCell::default();
+    }
+    // Moving on to the next character counts as a step back.
+    let steps = text_len.next_power_of_two().saturating_mul(32).max(10_000_000);
+    CACHE.with_borrow_mut(|cache| {
+        if let Some(regex) = cache.get(pattern)
+            && !matches!(**regex, Regex::Backtracking(_, allowed) if allowed != steps)
+        {
+            return Ok(Rc::clone(regex));
+        }
+        let regex = Rc::new(compile(pattern, steps)?);
+        if cache.len() == KEPT {
+            cache.clear();
+        }
+        cache.insert(pattern.into(), Rc::clone(&regex));
+        Ok(regex)
+    })
+}
+
+fn compile(pattern: &str, steps: usize) -> Result<Regex> {
+    // A counted repeat is written out in full, and each `\w` takes some 50 kB.
+    let size = (memory_limit() / 8).clamp(10 << 20, 256 << 20);
+    let report = match regex::RegexBuilder::new(pattern).size_limit(size).build() {
+        Ok(regex) => return Ok(Regex::Linear(regex)),
+        Err(regex::Error::Syntax(report)) => report,
+        Err(_) => {
+            return Err(Fault::new("this regular expression is too large")
+                .hint(r"`\w` and `\d` cover every alphabet; `[a-z]` and `[0-9]` are far smaller"));
+        }
+    };
+    let mut builder = fancy_regex::RegexBuilder::new(pattern);
+    match builder.backtrack_limit(steps).delegate_size_limit(size).build() {
+        Ok(regex) => Ok(Regex::Backtracking(regex, steps)),
+        Err(error) => Err(unreadable(&report, &error)),
+    }
+}
+
+/// The linear engine's `report` is the clearer, unless it only says what that engine lacks.
+fn unreadable(report: &str, error: &fancy_regex::Error) -> Fault {
+    // The report is a heading, the pattern with a mark under it, and the reason.
+    let (drawing, reason) = report.rsplit_once("\nerror: ").unwrap_or(("", report));
+    let refused = |reason: &str| Fault::new(format!("this is no regular expression: {reason}"));
+    match (error, drawing.split_once('\n')) {
+        (fancy_regex::Error::CompileError(error), _) if reason.contains("not supported") => {
+            match **error {
+                fancy_regex::CompileError::VariableLookBehindRequiresFeature => {
+                    refused("what a look-behind matches must have a fixed length")
+                }
+                _ => refused(&error.to_string()),
+            }
+        }
+        (fancy_regex::Error::ParseError(_, error), _) if reason.contains("not supported") => {
+            refused(&error.to_string())
+        }
+        (_, Some((_, marked))) if marked.len() < 200 => refused(reason).detail(marked),
+        _ => refused(reason),
+    }
+}
+
+#[cold]
+fn runaway() -> Fault {
+    Fault::new("this regular expression backtracks too much on this text")
+        .hint("avoid repeats that can share the same characters, as in `(a|aa)+`")
+        .argument(REGEX)
+}
