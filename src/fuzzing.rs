@@ -3,6 +3,7 @@
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
+use crate::diagnostic::decode_script;
 use crate::runtime::limits::{self, Halt};
 use crate::{Error, Output};
 
@@ -21,4 +22,9 @@ pub fn run_briefly(script: &str, input: &str) -> Result<Output, Error> {
         drop(running);
         outcome
     })
+}
+
+/// The script in the one style, unless it is refused.
+pub fn format(script: &[u8]) -> Option<String> {
+    crate::tooling::format::format(&decode_script("script", script.to_vec()).ok()?).ok()
 }

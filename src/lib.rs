@@ -20,6 +20,7 @@ mod resolve;
 mod runtime;
 mod session;
 mod syntax;
+mod tooling;
 mod value;
 #[cfg(target_family = "wasm")]
 mod web;

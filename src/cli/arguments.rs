@@ -46,6 +46,12 @@ pub fn command() -> Command {
             sub("check", "Report errors and warnings without running anything", |command| {
                 command.arg(paths_argument().required(true)).arg(color_option())
             }),
+            sub("fmt", "Rewrite scripts in the one style", |command| {
+                let paths =
+                    paths_argument().help("Scripts, folders of them, or - for standard input");
+                let check = switch("check", "Only name the scripts that would change");
+                command.arg(paths.required(true)).arg(check).arg(color_option())
+            }),
             sub("show", "Play a script's pictures in the terminal, or save them", |command| {
                 let file = |name, help| path(name, help).long(name).value_name("FILE");
                 command

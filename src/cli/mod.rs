@@ -13,7 +13,7 @@ mod terminal;
 
 use clap::ArgMatches;
 
-use commands::{check, completions, doc, new, run, show, test, watch};
+use commands::{check, completions, doc, fmt, new, run, show, test, watch};
 use failure::Outcome;
 pub use process::allocator::Allocator;
 use process::interrupts;
@@ -41,6 +41,7 @@ fn dispatch(command: &str, args: &ArgMatches) -> Outcome {
         "show" => show::show(args),
         "completions" => completions::completions(args),
         "doc" => doc::doc(args),
+        "fmt" => fmt::fmt(args),
         "new" => new::new(args),
         "repl" => repl::repl(args),
         "" if arguments::asks_for_repl(args) => repl::repl(args),

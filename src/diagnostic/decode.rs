@@ -132,3 +132,24 @@ fn is_login_reply(text: &str) -> bool {
     let reply = text.to_ascii_lowercase();
     reply.contains("please log in") && reply.contains("input")
 }
+
+/// `text` with the encoding, byte-order mark and line ends of the file that held `saved`.
+pub fn encode_like(saved: &[u8], text: &str) -> Vec<u8> {
+    let (written, encoding, _) = unmarked_encoding(saved).decode(saved);
+    let mark = if Encoding::for_bom(saved).is_some() { "\u{feff}" } else { "" };
+    let text = format!("{mark}{}", text.replace('\n', line_end(&written)));
+    if encoding == UTF_8 {
+        return text.into_bytes();
+    }
+    let bytes = if encoding == UTF_16LE { u16::to_le_bytes } else { u16::to_be_bytes };
+    text.encode_utf16().flat_map(bytes).collect()
+}
+
+/// How the first line of `text` ends.
+pub fn line_end(text: &str) -> &'static str {
+    match text.find(['\r', '\n']).map(|at| &text.as_bytes()[at..]) {
+        Some([b'\r', b'\n', ..]) => "\r\n",
+        Some([b'\r', ..]) => "\r",
+        _ => "\n",
+    }
+}

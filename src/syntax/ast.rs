@@ -4,7 +4,7 @@ use crate::diagnostic::Span;
 use crate::engine::number::Num;
 use crate::value::Format;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Script {
     pub items: Vec<Item>,
 }
@@ -25,7 +25,7 @@ pub struct Item {
     pub span: Span,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum ItemKind {
     Stmt(Stmt),
     Part(Part),
@@ -44,13 +44,13 @@ pub struct Part {
 }
 
 /// `name = value`
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Setting {
     pub name: Name,
     pub value: Expr,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Example {
     pub name: Option<String>,
     /// `input` and the params.
@@ -64,7 +64,7 @@ pub struct Stmt {
     pub span: Span,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum StmtKind {
     /// `let`, or `var` when mutable.
     Let {
@@ -96,7 +96,7 @@ pub enum StmtKind {
     Expr(Expr),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct FnDecl {
     pub name: Name,
     pub memo: bool,
@@ -104,7 +104,7 @@ pub struct FnDecl {
     pub body: Expr,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Param {
     pub mutable: bool,
     pub pattern: Pattern,
@@ -134,7 +134,7 @@ impl Expr {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Literal {
     None,
     Bool(bool),
@@ -144,7 +144,7 @@ pub enum Literal {
 }
 
 /// Parentheses leave no node: they only widen the span of what they hold.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum ExprKind {
     Literal(Literal),
     Template(Vec<TemplatePiece>),
@@ -233,7 +233,7 @@ pub enum ExprKind {
     Continue,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum TemplatePiece {
     Text(String),
     Hole(Expr),
@@ -241,14 +241,14 @@ pub enum TemplatePiece {
     Formatted(Expr, Format),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Entry {
     Pair(Expr, Expr),
     /// What follows the `..`.
     Spread(Expr),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Arg {
     pub name: Option<Name>,
     pub value: Expr,
@@ -266,7 +266,7 @@ pub enum Collect {
     Sequence,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Comprehension {
     pub collect: Collect,
     pub item: Expr,
@@ -274,7 +274,7 @@ pub struct Comprehension {
     pub clauses: Vec<Clause>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Clause {
     For { pattern: Pattern, items: Expr },
     If(Expr),
@@ -282,7 +282,7 @@ pub enum Clause {
 }
 
 /// An arm that is a statement other than an expression has a one-statement block as its body.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Arm {
     pub pattern: Pattern,
     pub guard: Option<Expr>,
@@ -308,14 +308,14 @@ pub struct Solve {
 }
 
 /// `a, presses[n]: nat`
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct UnknownGroup {
     /// Each name, with its length if it is a list.
     pub unknowns: Vec<(Name, Option<Expr>)>,
     pub domain: Domain,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Domain {
     Nat,
     Int,
@@ -329,7 +329,7 @@ pub struct Pattern {
     pub span: Span,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum PatternKind {
     Ignore,
     Name(Name),
@@ -346,7 +346,7 @@ pub enum PatternKind {
     Template(Vec<PatternPiece>),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum PatternPiece {
     /// With escapes read and indentation removed.
     Text(String),

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use pest::iterators::Pair;
 use pest::{Parser, Token};
 
 use crate::runtime::stack::with_room;
@@ -10,6 +9,9 @@ use crate::runtime::stack::with_room;
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammar/puz.pest"]
 struct Grammar;
+
+/// A form as the grammar read it, with all its text.
+pub type Pair<'s> = pest::iterators::Pair<'s, Rule>;
 
 /// Enough for the deepest nesting that the grammar lets through, even with no optimisation.
 const STACK_BYTES: usize = 6 << 20;
@@ -26,7 +28,7 @@ pub struct Fault {
 }
 
 /// `rule` must be one of the grammar's starting rules.
-pub fn read(rule: Rule, text: &str) -> Result<Pair<'_, Rule>, Fault> {
+pub fn read(rule: Rule, text: &str) -> Result<Pair<'_>, Fault> {
     let parsed = with_room(STACK_BYTES, || Grammar::parse(rule, text));
     // A starting rule matches any text, so pest itself gives up only at a limit of its own.
     let Some(pair) = parsed.ok().and_then(|mut pairs| pairs.next()) else {
@@ -36,12 +38,12 @@ pub fn read(rule: Rule, text: &str) -> Result<Pair<'_, Rule>, Fault> {
 }
 
 /// A fault reaches to the end of the text, so only the last of each form can hold one.
-fn ends_in_fault(pair: &Pair<'_, Rule>) -> bool {
+fn ends_in_fault(pair: &Pair<'_>) -> bool {
     std::iter::successors(Some(pair.clone()), |pair| pair.clone().into_inner().next_back())
         .any(|pair| pair.as_rule() == Rule::fault)
 }
 
-fn first_fault(pair: Pair<'_, Rule>) -> Fault {
+fn first_fault(pair: Pair<'_>) -> Fault {
     let (mut open, mut previous) = (Vec::new(), 0..0);
     for token in pair.tokens() {
         match token {

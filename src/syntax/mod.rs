@@ -1,10 +1,11 @@
 //! From the text of a script to its syntax tree, with syntax errors in plain words.
 
-#[allow(dead_code, reason = "the resolver does not read every form yet")]
 pub mod ast;
 mod build;
 mod grammar;
 mod mistakes;
+mod precedence;
+mod sameness;
 #[cfg(test)]
 mod tests;
 
@@ -13,8 +14,9 @@ use std::rc::Rc;
 use crate::diagnostic::{Diagnostic, Source};
 use ast::{Expr, Script};
 use build::Builder;
-use grammar::Rule;
+pub use grammar::{Pair, Rule};
 pub use mistakes::quote;
+pub use precedence::level;
 
 #[derive(Debug)]
 pub struct Parsed {
@@ -26,6 +28,13 @@ pub fn parse(source: &Rc<Source>) -> Result<Parsed, Diagnostic> {
     let mut builder = Builder::new(source);
     let script = builder.read(Rule::script, 0..source.text.len(), Builder::script)?;
     Ok(Parsed { script, warnings: builder.into_warnings() })
+}
+
+/// The syntax tree, and the grammar's own tree that it was built from.
+pub fn parse_with_tree(source: &Rc<Source>) -> Result<(Script, Pair<'_>), Diagnostic> {
+    Builder::new(source).read(Rule::script, 0..source.text.len(), |builder, tree| {
+        Ok((builder.script(tree.clone())?, tree))
+    })
 }
 
 /// Reads a source that holds one expression and nothing else.

@@ -6,6 +6,7 @@ mod commands;
 mod docs;
 mod endings;
 mod folder;
+mod formatting;
 mod golden;
 mod limits;
 mod mistakes;

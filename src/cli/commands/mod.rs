@@ -6,6 +6,7 @@ pub mod completions;
 pub mod doc;
 #[cfg(feature = "fetch")]
 pub mod fetch;
+pub mod fmt;
 pub mod new;
 pub mod run;
 pub mod show;

@@ -18,14 +18,13 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::ast::Name;
-use super::grammar::{self, Rule};
+use super::grammar::{self, Pair, Rule};
 use super::mistakes;
 use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::runtime::limits::{MAX_CHAIN, MAX_NESTING};
 
 pub use number::read_number;
 
-type Pair<'s> = pest::iterators::Pair<'s, Rule>;
 type Pairs<'s> = pest::iterators::Pairs<'s, Rule>;
 type Built<T> = Result<T, Diagnostic>;
 

@@ -1,11 +1,11 @@
 //! Statements, blocks and functions.
 
-use super::operators::binary_op;
 use super::{Builder, Built, Pair, first_inside, inout, next, next_if};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::runtime::stack::deeper;
 use crate::syntax::ast::{Block, Expr, ExprKind, FnDecl, Param, Stmt, StmtKind};
 use crate::syntax::grammar::{self, Rule};
+use crate::syntax::precedence::binary_op;
 
 impl<'s> Builder<'s> {
     pub(super) fn statement(&mut self, pair: Pair<'s>) -> Built<Stmt> {

@@ -1,0 +1,3 @@
+//! What helps to write scripts, for editors and the playground. Nothing here does any I/O.
+
+pub mod format;
