@@ -11,10 +11,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::paths::{is_same_file, is_script, shown, tidy};
 use crate::cli::failure::{Outcome, cannot_open};
 use crate::cli::terminal::console::{self, Stream};
-use crate::cli::terminal::tokens::{text_argument, tokens};
 use crate::diagnostic::{Diagnostic, Source, decode_input, decode_script, printable};
 use crate::eval::Host;
 use crate::runtime::limits::{self, MAX_INPUT_BYTES, MAX_SCRIPT_BYTES};
+use crate::tooling::tokens::{text_argument, tokens};
 use crate::value::Fault;
 
 #[derive(Clone, Copy)]

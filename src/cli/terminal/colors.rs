@@ -1,7 +1,7 @@
 //! Code in colour.
 
 use crate::cli::terminal::console::Style;
-use crate::cli::terminal::tokens::{CONSTANTS, FORMS, KEYWORDS, Kind, Token, tokens};
+use crate::tooling::tokens::{CONSTANTS, FORMS, KEYWORDS, Kind, Token, tokens};
 
 /// With a cursor, the bracket that pairs with the one just before it stands out.
 pub fn code(code: &str, cursor: Option<usize>) -> String {

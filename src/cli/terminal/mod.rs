@@ -5,4 +5,4 @@ pub mod console;
 pub mod player;
 pub mod status;
 pub mod stream;
-pub mod tokens;
+pub use crate::tooling::tokens;

@@ -10,6 +10,10 @@ use crate::syntax::{Pair, Rule};
 /// Brackets that hold no more than this gain nothing by opening, and such items share lines.
 const SHORT: usize = 20;
 
+#[expect(
+    clippy::struct_excessive_bools,
+    reason = "they are facts that do not depend on each other"
+)]
 struct Item<'a> {
     gap: Gap,
     /// The forced start of its line, for use if the brackets stay open or it has comments.

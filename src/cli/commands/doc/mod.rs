@@ -1,7 +1,5 @@
 //! `puz doc` and the REPL's `:help`: the library's declarations, set for a terminal.
 
-mod entry;
-mod keywords;
 #[cfg(test)]
 mod tests;
 
@@ -13,10 +11,9 @@ use crate::cli::failure::{Failure, Outcome};
 use crate::cli::terminal::colors;
 use crate::cli::terminal::console::{self, Stream, Style};
 use crate::diagnostic::Diagnostic;
-use crate::library::{self, TOPICS, Topic};
+use crate::library::{TOPICS, Topic};
 use crate::resolve::nearest;
-use entry::Entry;
-use keywords::KEYWORDS;
+use crate::tooling::reference::{self, Entry};
 
 const INDENT: &str = "    ";
 const WIDEST: usize = 96;
@@ -45,10 +42,6 @@ fn entries(topic: &Topic) -> impl Iterator<Item = Entry> {
     topic.builtins.iter().copied().flatten().map(Entry::from)
 }
 
-fn all_entries() -> impl Iterator<Item = Entry> {
-    library::all().map(Entry::from).chain(KEYWORDS.iter().copied())
-}
-
 /// The word that asks for a topic: the first of its title.
 fn topic_word(topic: &Topic) -> String {
     topic.title.split(' ').next().unwrap_or_default().to_lowercase()
@@ -60,7 +53,7 @@ pub fn topic_words() -> Vec<String> {
 
 /// Everything that `explain` knows.
 pub fn subjects() -> Vec<String> {
-    all_entries().map(|entry| entry.name.into()).chain(topic_words()).collect()
+    reference::entries().map(|entry| entry.name.into()).chain(topic_words()).collect()
 }
 
 pub fn doc(args: &ArgMatches) -> Outcome {
@@ -82,7 +75,7 @@ pub fn doc(args: &ArgMatches) -> Outcome {
 /// Prints what there is to say of a function, a keyword or a topic.
 pub fn explain(subject: &str) -> Outcome {
     let name = subject.trim_start_matches('.').trim_end_matches(['(', ')', '!']);
-    let found: Vec<Entry> = all_entries().filter(|entry| entry.name == name).collect();
+    let found: Vec<Entry> = reference::entries().filter(|entry| entry.name == name).collect();
     let is_asked = |topic: &&&Topic| {
         topic_word(topic) == name.to_lowercase() || topic.title.eq_ignore_ascii_case(name)
     };
@@ -114,7 +107,7 @@ fn unknown(name: &str) -> Failure {
     };
     let mut related: Vec<&str> =
         nearest(name, subjects.iter().map(String::as_str)).into_iter().collect();
-    for entry in all_entries().filter(mentions_it) {
+    for entry in reference::entries().filter(mentions_it) {
         if !related.contains(&entry.name) && related.len() < MOST_SUGGESTIONS {
             related.push(entry.name);
         }

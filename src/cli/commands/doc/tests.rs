@@ -1,10 +1,11 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use super::{KEYWORDS, NOTATION, TOPICS, entries};
+use super::{NOTATION, TOPICS, entries};
 use crate::cli::files::host::Files;
 use crate::diagnostic::Source;
 use crate::session::{Event, Session, Setup};
+use crate::tooling::reference::KEYWORDS;
 use crate::value::print::display;
 
 fn reference_page() -> String {

@@ -7,9 +7,9 @@ use rustc_hash::FxHashSet;
 
 use crate::cli::repl::journal::{Form, Journal, Statement};
 use crate::cli::repl::plan::{Plan, Purpose, Version};
-use crate::cli::terminal::tokens::{text_argument, text_in, tokens};
 use crate::diagnostic::Span;
 use crate::resolve::Act;
+use crate::tooling::tokens::{text_argument, text_in, tokens};
 use crate::value::print::literal;
 
 const REST_HEADING: &str = "# Also entered:";
