@@ -45,8 +45,13 @@ fn decode(name: &str, bytes: Vec<u8>) -> Result<Rc<Source>, Diagnostic> {
         return Err(not_text(name, text));
     }
     let mut text = normalize(text);
-    let lines_skipped = trim_blank_lines(&mut text);
-    Ok(Rc::new(Source { name: name.to_owned(), text, lines_skipped }))
+    let (lines_skipped, spaces) = trim_blank_lines(&mut text);
+    Ok(Rc::new(Source {
+        name: name.to_owned(),
+        text,
+        lines_skipped,
+        spaces_dropped: spaces.into(),
+    }))
 }
 
 /// The text, or else as much of its start as can be read.
@@ -98,16 +103,19 @@ fn normalize(mut text: String) -> String {
     text
 }
 
-/// Gives the number of lines dropped at the start.
-fn trim_blank_lines(text: &mut String) -> usize {
+/// Gives the number of lines dropped at the start, and the lengths of the dropped lines next to
+/// what is left.
+fn trim_blank_lines(text: &mut String) -> (usize, [usize; 2]) {
     const BLANK: [char; 3] = [' ', '\t', '\n'];
     let last = text.trim_end_matches(BLANK).len();
     let end =
         if last == 0 { 0 } else { text[last..].find('\n').map_or(text.len(), |at| last + at) };
+    let after = text[end..].lines().nth(1).map_or(0, str::len);
     text.truncate(end);
     let first = text.len() - text.trim_start_matches(BLANK).len();
     let start = text[..first].rfind('\n').map_or(0, |at| at + 1);
-    text.drain(..start).filter(|&character| character == '\n').count()
+    let before = text[..start].lines().next_back().map_or(0, str::len);
+    (text.drain(..start).filter(|&character| character == '\n').count(), [before, after])
 }
 
 /// Some puzzles are about tags, so only what a browser or a server would write counts.

@@ -1,5 +1,6 @@
 //! Named texts, and places in them.
 
+use std::cell::Cell;
 use std::fmt;
 use std::ops::Range;
 use std::rc::Rc;
@@ -11,11 +12,27 @@ pub struct Source {
     pub text: String,
     /// How many blank lines were dropped before `text`, so that line numbers match the file.
     pub lines_skipped: usize,
+    /// How many spaces the dropped lines just before and just after `text` held, until a warning
+    /// has said so.
+    pub spaces_dropped: Cell<[usize; 2]>,
 }
 
 impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Rc<Source> {
-        Rc::new(Source { name: name.into(), text: text.into(), lines_skipped: 0 })
+        Source::starting_later(name, text, 0)
+    }
+
+    pub fn starting_later(
+        name: impl Into<String>,
+        text: impl Into<String>,
+        lines_skipped: usize,
+    ) -> Rc<Source> {
+        Rc::new(Source {
+            name: name.into(),
+            text: text.into(),
+            lines_skipped,
+            spaces_dropped: Cell::default(),
+        })
     }
 }
 

@@ -27,7 +27,9 @@ pub struct Parsed {
 pub fn parse(source: &Rc<Source>) -> Result<Parsed, Diagnostic> {
     let mut builder = Builder::new(source);
     let script = builder.read(Rule::script, 0..source.text.len(), Builder::script)?;
-    Ok(Parsed { script, warnings: builder.into_warnings() })
+    let mut warnings = builder.into_warnings();
+    warnings.extend(mistakes::maze_as_script(source));
+    Ok(Parsed { script, warnings })
 }
 
 /// The syntax tree, and the grammar's own tree that it was built from.

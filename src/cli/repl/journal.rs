@@ -170,7 +170,7 @@ pub fn without(source: &Source, stretches: impl IntoIterator<Item = Range<usize>
         let blanks: String = text[stretch.clone()].bytes().map(blank).collect();
         text.replace_range(stretch, &blanks);
     }
-    Rc::new(Source { name: source.name.clone(), text, lines_skipped: source.lines_skipped })
+    Source::starting_later(&source.name, text, source.lines_skipped)
 }
 
 /// Those outside any used file. A place that is both read and changed counts as changed.

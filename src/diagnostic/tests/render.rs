@@ -20,7 +20,7 @@ fn snapshot(name: &str, diagnostic: &Diagnostic) {
 #[test]
 fn every_part_of_an_error() {
     let text = "3,4\n5;6".to_owned();
-    let input = Rc::new(Source { name: "input.txt".to_owned(), text, lines_skipped: 1 });
+    let input = Source::starting_later("input.txt", text, 1);
     let script =
         Source::new("fold.puz", "fn dots() =\n  [x for f\"{x:int},{y:int}\" in input]\ndots()");
     let mut error = Diagnostic::error("this line does not fit the template")

@@ -3,7 +3,7 @@
 #[cfg(test)]
 mod tests;
 
-use crate::runtime::limits::{Halt, poll};
+use crate::runtime::limits::{Halt, afford, poll};
 
 /// A union-find forest in which a parent never comes after its child.
 pub struct Groups {
@@ -23,6 +23,7 @@ impl Groups {
         diagonal: bool,
         mut alike: impl FnMut(usize, usize) -> Result<bool, E>,
     ) -> Result<Groups, E> {
+        afford::<usize>(width * height)?;
         let mut groups = Groups::new(width * height);
         for y in 0..height {
             poll()?;
@@ -60,11 +61,12 @@ impl Groups {
     }
 
     /// The groups in the order of their first members, each in ascending order.
-    pub fn into_members(self) -> Vec<Vec<usize>> {
+    pub fn into_members(self) -> Result<Vec<Vec<usize>>, Halt> {
         let mut groups: Vec<Vec<usize>> = Vec::new();
         // Each entry turns from a parent into a group's number, parents first.
         let mut numbers = self.parents;
         for thing in 0..numbers.len() {
+            poll()?;
             let parent = numbers[thing];
             if parent == thing {
                 numbers[thing] = groups.len();
@@ -74,6 +76,6 @@ impl Groups {
                 groups[numbers[thing]].push(thing);
             }
         }
-        groups
+        Ok(groups)
     }
 }

@@ -38,7 +38,7 @@ proptest! {
         });
         let alike = |a: usize, b: usize| Ok::<_, Halt>(cells[a] == cells[b]);
         let groups = Groups::of_grid(width, height, diagonal, alike).unwrap();
-        prop_assert_eq!(groups.into_members(), expected);
+        prop_assert_eq!(groups.into_members().unwrap(), expected);
     }
 
     #[test]
@@ -50,6 +50,6 @@ proptest! {
             groups.join(a, b);
         }
         let expected = flood(14, |a, b| edges.contains(&(a, b)) || edges.contains(&(b, a)));
-        prop_assert_eq!(groups.into_members(), expected);
+        prop_assert_eq!(groups.into_members().unwrap(), expected);
     }
 }

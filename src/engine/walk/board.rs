@@ -1,5 +1,7 @@
 //! The grid as a walker sees it, and what happens in one step.
 
+use std::cell::OnceCell;
+
 use super::rules::{Kind, Outcome, PLAIN, Rules};
 use super::{Cell, State, Trouble};
 use crate::engine::number::Num;
@@ -10,8 +12,10 @@ pub struct Board {
     height: u32,
     pub(super) wraps: bool,
     pub(super) start: Cell,
-    /// In reading order.
-    pub(super) kinds: Vec<Kind>,
+    /// The kind of the cell at a place in reading order.
+    kind_at: Box<dyn Fn(usize) -> Kind>,
+    /// All of them, once a changed walk needs them. A short walk must not cost as much as the grid.
+    kinds: OnceCell<Vec<Kind>>,
     pub(super) rules: Rules,
     /// Each heading, cut down to a size that cannot overflow and moves the walker the same way.
     steps: Vec<(i64, i64)>,
@@ -26,19 +30,19 @@ pub(super) struct Move<'a> {
 }
 
 impl Board {
-    /// `start` must be one of the cells, whose `kinds` come in reading order.
+    /// `start` must be one of the cells.
     pub fn new(
-        width: usize,
-        kinds: Vec<Kind>,
+        (width, height): (usize, usize),
+        kind_at: Box<dyn Fn(usize) -> Kind>,
         rules: Rules,
         start: Cell,
         wraps: bool,
     ) -> Result<Board, Halt> {
         // States are numbered in 32 bits, with room to spare for marks.
-        if kinds.len().saturating_mul(rules.headings.len()) > i32::MAX as usize {
+        if (width * height).saturating_mul(rules.headings.len()) > i32::MAX as usize {
             return Err(Halt::OutOfMemory);
         }
-        let (width, height) = (width as u32, (kinds.len() / width) as u32);
+        let (width, height) = (width as u32, height as u32);
         let shorten = |step: &Num, side: u32| {
             let side = i64::from(side);
             if wraps {
@@ -49,7 +53,27 @@ impl Board {
         };
         let steps =
             rules.headings.iter().map(|[x, y]| (shorten(x, width), shorten(y, height))).collect();
-        Ok(Board { width, height, wraps, start, kinds, rules, steps })
+        Ok(Board { width, height, wraps, start, kind_at, kinds: OnceCell::new(), rules, steps })
+    }
+
+    #[inline]
+    pub(super) fn cells(&self) -> usize {
+        self.width as usize * self.height as usize
+    }
+
+    /// In reading order.
+    #[inline]
+    pub(super) fn kinds(&self) -> &[Kind] {
+        self.kinds.get_or_init(|| (0..self.cells()).map(&self.kind_at).collect())
+    }
+
+    /// Gives the kind that the cell had.
+    pub(super) fn replace(&mut self, cell: Cell, kind: Kind) -> Kind {
+        let (index, old) = (self.index(cell), self.kinds()[self.index(cell)]);
+        if let Some(kinds) = self.kinds.get_mut() {
+            kinds[index] = kind;
+        }
+        old
     }
 
     pub(super) fn headings(&self) -> usize {
@@ -57,7 +81,7 @@ impl Board {
     }
 
     pub(super) fn states(&self) -> usize {
-        self.kinds.len() * self.headings()
+        self.cells() * self.headings()
     }
 
     #[inline]
@@ -67,12 +91,13 @@ impl Board {
 
     #[inline]
     pub(super) fn state_index(&self, state: State) -> usize {
-        usize::from(state.heading) * self.kinds.len() + self.index(state.at)
+        usize::from(state.heading) * self.cells() + self.index(state.at)
     }
 
     #[inline]
     pub(super) fn kind(&self, cell: Cell) -> Kind {
-        self.kinds[self.index(cell)]
+        let index = self.index(cell);
+        self.kinds.get().map_or_else(|| (self.kind_at)(index), |kinds| kinds[index])
     }
 
     #[inline]
@@ -112,9 +137,10 @@ impl Board {
     /// The last state that the walker reaches over plain cells, on a board that does not wrap.
     pub(super) fn slide(&self, state: State) -> State {
         let (stride, mut index) = (self.stride(state.heading), self.index(state.at));
+        let kinds = self.kinds();
         let is_plain = |_: &u32| {
             index = index.wrapping_add_signed(stride);
-            self.kinds[index] == PLAIN
+            kinds[index] == PLAIN
         };
         let count = (0..self.room(state, 1)).take_while(is_plain).count() as i64;
         let (dx, dy) = self.steps[usize::from(state.heading)];

@@ -68,7 +68,6 @@ impl Workbench {
 
     fn replace(&mut self, cell: Cell, kind: Kind) -> Kind {
         self.jumps.retire(&self.board, cell);
-        let index = self.board.index(cell);
-        std::mem::replace(&mut self.board.kinds[index], kind)
+        self.board.replace(cell, kind)
     }
 }

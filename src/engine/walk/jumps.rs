@@ -161,10 +161,11 @@ impl Jumps {
     /// Gives this number to each state of the run with that `end`.
     fn fill(&mut self, board: &Board, end: State, run: u32) {
         let (stride, mut index) = (board.stride(end.heading), board.index(end.at));
-        let run_of = &mut self.run_of[board.state_index(end) - index..][..board.kinds.len()];
+        let kinds = board.kinds();
+        let run_of = &mut self.run_of[board.state_index(end) - index..][..kinds.len()];
         run_of[index] = run;
         for _ in 0..board.room(end, -1) {
-            if board.kinds[index] != PLAIN {
+            if kinds[index] != PLAIN {
                 break;
             }
             index = index.wrapping_add_signed(-stride);

@@ -103,7 +103,7 @@ impl Walk {
 
     /// For each cell in reading order, whether it has a rule.
     pub fn cells_with_rules(&self) -> Vec<bool> {
-        self.on_board(|board| board.kinds.iter().map(|&kind| kind != PLAIN).collect())
+        self.on_board(|board| board.kinds().iter().map(|&kind| kind != PLAIN).collect())
     }
 
     pub fn trace(&self) -> Result<&Trace, Trouble> {
@@ -166,7 +166,7 @@ impl Family {
     fn first_met(&self, cell: Cell) -> u32 {
         let board = &self.workbench.borrow().board;
         let first_met = self.first_met.get_or_init(|| {
-            let mut first_met = vec![NEVER_MET; board.kinds.len()];
+            let mut first_met = vec![NEVER_MET; board.cells()];
             for (index, &state) in self.first.states.iter().enumerate().rev() {
                 if let Some(ahead) = board.ahead(state) {
                     first_met[board.index(ahead)] = index as u32 + 1;

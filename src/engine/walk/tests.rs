@@ -80,7 +80,8 @@ impl Puzzle {
         };
         let rules = Rules::ask(heading(self.facing), self.rules.len() as Kind, answer).unwrap();
         let start = self.cell(self.start);
-        Walk::new(Board::new(self.width, self.kinds.clone(), rules, start, self.wraps)?)
+        let (size, kinds) = ((self.width, self.kinds.len() / self.width), self.kinds.clone());
+        Walk::new(Board::new(size, Box::new(move |at| kinds[at]), rules, start, self.wraps)?)
     }
 
     /// The manual's three rules, word for word. `None` if a walker gets to a failing rule.

@@ -19,24 +19,29 @@ pub struct Trace {
     pub(super) rejoined: Option<State>,
 }
 
-struct Bits(Vec<u64>);
+const PAGE_WORDS: usize = 64;
+const PAGE_BITS: usize = 64 * PAGE_WORDS;
+
+/// In pages that are made when first written, since most walks touch few.
+struct Bits(Vec<Option<Box<[u64; PAGE_WORDS]>>>);
 
 impl Bits {
     fn new(count: usize) -> Bits {
-        Bits(vec![0; count.div_ceil(64)])
+        Bits(vec![None; count.div_ceil(PAGE_BITS)])
     }
 
     #[inline]
     fn has(&self, index: usize) -> bool {
-        self.0[index / 64] >> (index % 64) & 1 == 1
+        let page = self.0[index / PAGE_BITS].as_ref();
+        page.is_some_and(|page| page[index / 64 % PAGE_WORDS] >> (index % 64) & 1 == 1)
     }
 
     /// Gives whether it was new.
     #[inline]
     fn add(&mut self, index: usize) -> bool {
-        let new = !self.has(index);
-        self.0[index / 64] |= 1 << (index % 64);
-        new
+        let page = self.0[index / PAGE_BITS].get_or_insert_with(|| Box::new([0; PAGE_WORDS]));
+        let (word, bit) = (&mut page[index / 64 % PAGE_WORDS], 1 << (index % 64));
+        std::mem::replace(word, *word | bit) & bit == 0
     }
 }
 
@@ -74,7 +79,7 @@ impl Trace {
             board,
             trace: Trace::default(),
             seen: Bits::new(board.states()),
-            stood_on: Bits::new(board.kinds.len()),
+            stood_on: Bits::new(board.cells()),
         };
         recorder.record(&board.set_out(board.kind(board.start))?, 0, None);
         let mut index = 0;

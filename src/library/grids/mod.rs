@@ -1,5 +1,6 @@
 //! Grids.
 
+mod dropped_rows;
 mod queries;
 mod reading;
 mod shapes;

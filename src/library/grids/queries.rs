@@ -86,16 +86,15 @@ fn bounds(args: &mut Args) -> Result<Value> {
 }
 
 fn rows(args: &mut Args) -> Result<Value> {
-    afford::<Value>(args.grid(0)?.cells().len())?;
-    Ok(args.grid(0)?.rows().map(|row| Value::from(row.to_vec())).collect())
+    let grid = args.grid(0)?;
+    afford::<Value>(grid.cells().len())?;
+    gather(grid.height(), grid.rows().map(|row| row.to_vec().into()))
 }
 
 fn columns(args: &mut Args) -> Result<Value> {
     let grid = args.grid(0)?;
     afford::<Value>(grid.cells().len())?;
-    Ok((0..grid.width())
-        .map(|x| grid.rows().map(|row| row[x].clone()).collect::<Value>())
-        .collect())
+    gather(grid.width(), (0..grid.width()).map(|x| grid.rows().map(|row| row[x].clone()).collect()))
 }
 
 /// Visits, in reading order, the points whose cells match the second argument.
@@ -129,9 +128,13 @@ fn each_match(
 
 fn points(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
     let grid = args.grid(0)?;
+    afford::<(Value, usize)>(if args.has(1) { 0 } else { grid.cells().len() })?;
     let mut found =
         if args.has(1) { Set::default() } else { Set::with_capacity(grid.cells().len()) };
-    each_match(args, runtime, |point| found.add(point).map(|_| Flow::Continue))?;
+    each_match(args, runtime, |point| {
+        poll()?;
+        found.add(point).map(|_| Flow::Continue)
+    })?;
     if let Some(origin) = grid.origin.as_ref().filter(|_| args.has(1)) {
         found.origin =
             Some(Rc::new(SetOrigin { grid: Rc::clone(origin), sought: preview(&args[1]) }));

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::dropped_rows::warn_of_dropped_rows;
 use crate::diagnostic::Span;
 use crate::library::framework::args::Blamed;
 use crate::library::{Args, Builtin};
@@ -12,16 +13,17 @@ use crate::runtime::limits::{afford, poll};
 use crate::value::{Fault, Grid, GridOrigin, Result, Runtime, Value};
 
 pub(super) static BUILTINS: &[Builtin] = &[
-    Builtin::plain("grid(text, cells: allowed, pad: char)", from_text)
+    Builtin::calling("grid(text, cells: allowed, pad: char)", from_text)
         .when(|args| args.len() > 1 || args.first().is_some_and(Value::is_text))
         .doc(
             "A grid of characters. Blank lines, common indentation and space at line ends are \
              dropped. A row of another length, or a character not in `cells`, is an error at that \
              place in the input; a letter is read in the case that `cells` has. With `pad`, all \
-             space is kept and short rows are filled.",
+             space is kept and short rows are filled; a first or last row of only spaces, which reading a \
+             file drops, gets a warning.",
         )
         .example(r#"grid("ab\nc", pad: ".").rows()"#, r#"[["a", "b"], ["c", "."]]"#),
-    Builtin::plain("grid(rows)", from_rows)
+    Builtin::calling("grid(rows)", from_rows)
         .doc("A grid of any values. A row is any items, a text too.")
         .example("grid([[1, 2], [3, 4]])[(0, 1)]", "3"),
     Builtin::calling("grid(width, height, f)", from_function)
@@ -70,13 +72,17 @@ struct Rows<'a> {
     allowed: Option<&'a str>,
 }
 
-fn from_text(args: &mut Args) -> Result<Value> {
+fn from_text(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
     let text = args.text(0)?;
     let allowed = args.optional(1, Args::text)?;
     let pad = args.optional(2, Args::char)?;
     afford::<Value>(text.len())?;
     let lines = if pad.is_some() { text.lines().collect() } else { tidy_lines(text) };
-    Ok(Rows { text: &args[0], lines, allowed }.read(pad).blame(0)?.into())
+    let grid = Rows { text: &args[0], lines, allowed }.read(pad).blame(0)?;
+    if pad.is_some() {
+        warn_of_dropped_rows(&grid, true, runtime);
+    }
+    Ok(grid.into())
 }
 
 fn tidy_lines(text: &str) -> Vec<&str> {
@@ -236,7 +242,7 @@ fn origin(rows: impl Iterator<Item = Option<Span>>) -> Option<Rc<GridOrigin>> {
     (!rows.is_empty()).then(|| Rc::new(GridOrigin { rows }))
 }
 
-fn from_rows(args: &mut Args) -> Result<Value> {
+fn from_rows(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
     match &args[0] {
         Value::Grid(_) => return Ok(args.take(0)),
         Value::Dict(_) | Value::Set(_) => {
@@ -265,6 +271,7 @@ fn from_rows(args: &mut Args) -> Result<Value> {
     }
     let mut grid = Grid::new(width.unwrap_or(0), rows.len(), all);
     grid.origin = origin(rows.iter().map(|row| row.origin().cloned()));
+    warn_of_dropped_rows(&grid, false, runtime);
     Ok(grid.into())
 }
 

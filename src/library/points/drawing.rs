@@ -69,9 +69,10 @@ impl Raster {
     ) -> Result<Raster> {
         let mut lit = Vec::new();
         for (y, row) in (0..).zip(rows) {
-            poll()?;
-            let cells = (0..).zip(row).filter(|(_, cell)| matches!(cell, Some('#' | '█')));
-            lit.extend(cells.map(|(x, _)| [Num::Small(x), Num::Small(y)]));
+            for (x, _) in (0..).zip(row).filter(|(_, cell)| matches!(cell, Some('#' | '█'))) {
+                poll()?;
+                lit.push([Num::Small(x), Num::Small(y)]);
+            }
         }
         Raster::new(&lit)
     }

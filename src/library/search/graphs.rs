@@ -87,7 +87,7 @@ fn each_edge(
 /// The list of the groups, each as a set of what its members stand for.
 pub fn sets_of(groups: Groups, item: impl Fn(usize) -> Value) -> Result<Value> {
     let set = |members: Vec<usize>| Ok(Value::from(Set::of(members.into_iter().map(&item))?));
-    groups.into_members().into_iter().map(set).collect()
+    groups.into_members()?.into_iter().map(set).collect()
 }
 
 fn components(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {

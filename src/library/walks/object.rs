@@ -7,6 +7,7 @@ use crate::engine::walk::{Board, Cell, Heading, State, Trace, Trouble, Walk};
 use crate::library::Args;
 use crate::library::framework::args::Blamed;
 use crate::library::framework::cached::Cached;
+use crate::library::framework::gather::gather;
 use crate::library::points::coordinates::{flat_and_whole, point_of};
 use crate::runtime::limits::poll;
 use crate::value::print::display;
@@ -15,7 +16,7 @@ use crate::value::{Fault, Grid, Opaque, Result, Runtime, Set, Value};
 /// What a walk shares with every `what_if` that comes from it.
 struct Setting {
     grid: Rc<Grid>,
-    kinds: Kinds,
+    kinds: Rc<Kinds>,
     /// The errors of rules, kept until a walker gets to one.
     failures: Vec<Fault>,
 }
@@ -94,9 +95,10 @@ impl WalkValue {
             args.wrong(2, "a heading: a step of two ints other than (0, 0)").hint(hint)
         })?;
         let wraps = args.flag(5)?;
-        let kinds = Kinds::of_rules(args, &grid)?;
+        let kinds = Rc::new(Kinds::of_rules(args, &grid)?);
         let (rules, failures) = kinds.ask(args, runtime, facing)?;
-        let board = Board::new(grid.width(), kinds.of_each(&grid).blame(0)?, rules, start, wraps)?;
+        let kind_at = Rc::clone(&kinds).in_grid(Rc::clone(&grid));
+        let board = Board::new((grid.width(), grid.height()), kind_at, rules, start, wraps)?;
         let setting = Rc::new(Setting { grid, kinds, failures });
         let walk = Walk::new(board).map_err(|trouble| setting.fault(trouble))?;
         Ok(Value::object(WalkValue::new(setting, walk)))
@@ -136,7 +138,8 @@ impl WalkValue {
             let pair = |state: &State| {
                 Value::pair(point(state.at), headings[usize::from(state.heading)].clone())
             };
-            Ok(self.trace()?.states.iter().map(pair).collect())
+            let states = &self.trace()?.states;
+            gather(states.len(), states.iter().map(pair))
         })
     }
 

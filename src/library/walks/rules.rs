@@ -1,5 +1,8 @@
 //! Turning a script's `ahead` and `on` into the engine's table.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use crate::engine::walk::{
     Answer, Heading, Kind, MAX_HEADINGS, PLAIN, Rules, TooManyHeadings, When,
 };
@@ -41,21 +44,24 @@ impl Kinds {
         Ok(self.named.position(cell)?.map_or(self.others, |position| position as Kind + 1))
     }
 
-    pub fn of_each(&self, grid: &Grid) -> Result<Vec<Kind>> {
-        let mut kinds = Vec::with_capacity(grid.cells().len());
+    /// Tells the kind of the cell at a place in reading order.
+    pub fn in_grid(self: Rc<Kinds>, grid: Rc<Grid>) -> Box<dyn Fn(usize) -> Kind> {
         // Grids hold long runs of one character.
-        let mut last = None;
-        for row in grid.rows() {
-            poll()?;
-            for cell in row {
-                kinds.push(match (cell, last) {
-                    (Value::Short(short), Some((known, kind))) if *short == known => kind,
-                    (Value::Short(short), _) => last.insert((*short, self.of(cell)?)).1,
-                    _ => self.of(cell)?,
-                });
+        let last = Cell::new(None);
+        Box::new(move |index| {
+            let cell = &grid.cells()[index];
+            // What cannot be a key is not among the keys.
+            let look_up = || self.of(cell).unwrap_or(self.others);
+            match (cell, last.get()) {
+                (Value::Short(short), Some((known, kind))) if *short == known => kind,
+                (Value::Short(short), _) => {
+                    let kind = look_up();
+                    last.set(Some((*short, kind)));
+                    kind
+                }
+                _ => look_up(),
             }
-        }
-        Ok(kinds)
+        })
     }
 
     /// Asks every rule about every heading. Gives their errors too, as `Answer::Fails` numbers them.

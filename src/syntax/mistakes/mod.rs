@@ -7,6 +7,7 @@ mod characters;
 mod expected;
 mod formats;
 mod forms;
+mod maze;
 mod operators;
 mod site;
 mod words;
@@ -17,6 +18,7 @@ use site::Site;
 
 pub use characters::slash_comment;
 pub use formats::format_in_hole;
+pub use maze::maze_as_script;
 
 type Habit = fn(&Site<'_>) -> Option<Diagnostic>;
 

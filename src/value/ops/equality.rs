@@ -93,6 +93,7 @@ fn refuse_slip(value: &Value, other: &Value) -> Result<()> {
     }
     let hint = match other {
         _ if !value.is_text() => return Ok(()),
+        Value::Object(_) if other.kind() == "picture" => return Err(only_shown()),
         _ if other.is_number() => "`int(…)` reads the number in a text; quotes make a text: \"1\"",
         _ if other.as_seq().is_some() => {
             "`.chars()` makes a list of a text, and `.join()` a text of a list"
@@ -105,6 +106,11 @@ fn refuse_slip(value: &Value, other: &Value) -> Result<()> {
 
 fn incomparable(value: &Value) -> Fault {
     Fault::new(format!("{} cannot be compared", value.a_kind()))
+}
+
+fn only_shown() -> Fault {
+    Fault::new("a picture cannot be compared")
+        .hint("it is only for `show`; `g[x0..x1, y0..y1]` gives a part of a grid as a grid")
 }
 
 #[inline(always)]
@@ -164,6 +170,13 @@ fn equal_otherwise(a: &Value, b: &Value) -> Result<bool> {
         (V::None, _) | (_, V::None) => false,
         (V::Linear(_) | V::Constraints(_), _) | (_, V::Linear(_) | V::Constraints(_)) => {
             return Err(unknown::not_known_yet());
+        }
+        // It looks just like the grid or the points that it was made from.
+        (V::Object(object), V::Grid(_) | V::Set(_))
+        | (V::Grid(_) | V::Set(_), V::Object(object))
+            if object.kind() == "picture" =>
+        {
+            return Err(only_shown());
         }
         (V::Function(_), V::Function(_)) | (V::Object(_), V::Object(_)) => {
             return Err(incomparable(a));

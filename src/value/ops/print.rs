@@ -1,13 +1,14 @@
 //! Values as text: the literal that would make each one.
 
+use std::cmp::Ordering;
 use std::fmt::Write;
 
 use crate::engine::number::Num;
-use crate::runtime::limits::poll;
+use crate::runtime::limits::{afford, poll};
 use crate::runtime::stack::deeper;
-use crate::value::order::sort;
+use crate::value::order::{compare, sort, sort_by};
 use crate::value::unknown::not_known_yet;
-use crate::value::{Grid, Range, Result, Value};
+use crate::value::{Fault, Grid, Range, Result, Value, equal};
 
 /// As `print` and `str` show it: a text bare, a grid as its rows, all else as its literal.
 pub fn display(value: &Value) -> Result<String> {
@@ -18,7 +19,12 @@ pub fn display(value: &Value) -> Result<String> {
 
 pub fn write_display(value: &Value, out: &mut String) -> Result<()> {
     match value {
-        _ if let Some(text) = value.as_str() => out.push_str(text),
+        _ if let Some(text) = value.as_str() => {
+            if text.len() > out.capacity() - out.len() {
+                afford::<u8>(out.len() + text.len())?;
+            }
+            out.push_str(text);
+        }
         Value::Int(n) => write_int(*n, out),
         Value::Grid(grid) => write_rows(grid, out)?,
         _ => Printer { out, limit: usize::MAX }.value(value)?,
@@ -82,6 +88,39 @@ fn write_rows(grid: &Grid, out: &mut String) -> Result<()> {
     Ok(())
 }
 
+/// Sorted, if they have an order.
+fn in_order<'a>(items: impl Iterator<Item = &'a Value> + Clone) -> Result<Vec<Value>> {
+    afford::<Value>(items.size_hint().0)?;
+    let mut sorted: Vec<Value> = items.clone().cloned().collect();
+    let outcome = if sorted.iter().all(is_simple) {
+        sort(&mut sorted)
+    } else {
+        sort_by(&mut sorted, |a, b| Ok(order_of(a, b).ok_or_else(|| Fault::new(""))?.is_lt()))
+    };
+    poll()?;
+    Ok(if outcome.is_ok() { sorted } else { items.cloned().collect() })
+}
+
+fn is_simple(value: &Value) -> bool {
+    value.is_inline() || value.is_text() || value.is_number()
+}
+
+/// `compare` without its error, which prints both values and so would sort their sets again.
+fn order_of(a: &Value, b: &Value) -> Option<Ordering> {
+    let Some((left, right)) = a.as_seq().zip(b.as_seq()) else {
+        return (is_simple(a) && is_simple(b)).then(|| compare(a, b).ok())?;
+    };
+    poll().ok()?;
+    for (a, b) in left.iter().zip(right.iter()) {
+        let is_tie = || a.as_seq().is_none() && equal(a, b).unwrap_or(false);
+        let order = deeper(|| order_of(a, b)).or_else(|| is_tie().then_some(Ordering::Equal))?;
+        if order.is_ne() {
+            return Some(order);
+        }
+    }
+    Some(left.len().cmp(&right.len()))
+}
+
 struct Printer<'a> {
     out: &'a mut String,
     limit: usize,
@@ -104,7 +143,7 @@ impl Printer<'_> {
             Value::True => self.put("true"),
             Value::Int(n) => write_int(*n, self.out),
             Value::Big(_) | Value::Rat(_) => self.number(&value.as_number().unwrap_or_default()),
-            Value::Short(_) | Value::Text(_) => self.quoted(value.as_str().unwrap_or_default()),
+            Value::Short(_) | Value::Text(_) => self.quoted(value.as_str().unwrap_or_default())?,
             Value::Range(range) => self.range(range),
             Value::Function(function) => match &function.name {
                 Some(name) => self.put(&format!("<function {name}>")),
@@ -127,13 +166,7 @@ impl Printer<'_> {
         match value {
             Value::List(list) => self.list(list),
             Value::Set(set) if set.is_empty() => self.each("set(", [], ")", Printer::value),
-            Value::Set(set) => {
-                let mut items: Vec<Value> = set.keys().cloned().collect();
-                if sort(&mut items).is_err() {
-                    items = set.keys().cloned().collect();
-                }
-                self.each("{", &items, "}", Printer::value)
-            }
+            Value::Set(set) => self.each("{", &in_order(set.keys())?, "}", Printer::value),
             Value::Dict(dict) => self.each("{", dict.iter(), "}", |printer, (key, value)| {
                 printer.value(key)?;
                 printer.put(": ");
@@ -147,8 +180,7 @@ impl Printer<'_> {
                 })
             }
             Value::Heap(heap) => {
-                let items = heap.sorted().unwrap_or_else(|_| heap.items().to_vec());
-                self.each("heap([", &items, "])", Printer::value)
+                self.each("heap([", &in_order(heap.items().iter())?, "])", Printer::value)
             }
             Value::Grid(grid) => self.each("grid([", grid.rows(), "])", |printer, row| {
                 match row.iter().map(Value::as_char).collect::<Option<String>>() {
@@ -214,11 +246,14 @@ impl Printer<'_> {
         }
     }
 
-    fn quoted(&mut self, text: &str) {
+    fn quoted(&mut self, text: &str) -> Result<()> {
         self.put("\"");
         for c in text.chars() {
+            if self.limit == usize::MAX {
+                poll()?;
+            }
             match c {
-                _ if self.is_full() => return,
+                _ if self.is_full() => return Ok(()),
                 '"' => self.put("\\\""),
                 '\\' => self.put("\\\\"),
                 '\n' => self.put("\\n"),
@@ -229,5 +264,6 @@ impl Printer<'_> {
             }
         }
         self.put("\"");
+        Ok(())
     }
 }
