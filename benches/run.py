@@ -15,6 +15,7 @@ from pathlib import Path
 from random import Random
 from statistics import geometric_mean
 
+import growth
 import make_input
 import workload_inputs
 
@@ -63,6 +64,7 @@ def groups() -> dict[str, list[Workload]]:
         "Kernels": [plain(name) for name in ["fib", "loop", "hash", "pipe", "bfs"]],
         "Solutions": [plain(name) for name in solutions],
         "Hard cases": [plain(name) for name in ["messages", "subsets", "stencil"]],
+        "Graphs": [plain(name) for name in ["cliques", "min_cut"]],
         "Founding puzzles": [founding(kind, scale) for kind in ["fold", "guard", "claw"] for scale in [1, 10, 100]],
     }
 
@@ -145,6 +147,8 @@ def main() -> None:
     if "start".startswith(wanted):
         puz, lua = race([[options.puz, "-e", "1"], ["lua5.4", "-e", "print(1)"]], options.seconds)
         print(f"\nStart-up: puz {puz.seconds * 1000:.2f} ms, Lua {lua.seconds * 1000:.2f} ms.")
+    if "growth".startswith(wanted) and (flagged := growth.report(options.puz)):
+        sys.exit(f"grows too fast: {'; '.join(flagged)}")
 
 
 if __name__ == "__main__":

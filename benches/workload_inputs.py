@@ -1,5 +1,6 @@
 """Made-up inputs for the scripts in workloads/."""
 
+from itertools import combinations, pairwise
 from random import Random
 
 
@@ -56,3 +57,34 @@ def subsets(rng: Random) -> str:
 def stencil(rng: Random) -> str:
     picture = "\n".join("".join(rng.choices("01", k=100)) for _ in range(100))
     return "".join(rng.choices("01", k=512)) + "\n\n" + picture
+
+
+def edge_list(edges: set[tuple[int, int]], rng: Random) -> str:
+    return "\n".join(f"n{a}-n{b}" for a, b in rng.sample(sorted(edges), len(edges)))
+
+
+def cliques(rng: Random) -> str:
+    """One full group of 13, and 35 that each lack a few links; then stray links, up to 13 a machine on average."""
+    edges: set[tuple[int, int]] = set()
+    for first in range(0, 468, 13):
+        pairs = list(combinations(range(first, first + 13), 2))
+        edges.update(rng.sample(pairs, len(pairs) - (3 if first else 0)))
+    while len(edges) < 500 * 13 // 2:
+        a, b = rng.randrange(468), rng.randrange(468, 500)
+        edges.add((a, b))
+    return edge_list(edges, rng)
+
+
+def min_cut(rng: Random) -> str:
+    """Two halves, each of two rings through all its parts and some stray wires, and three wires between them."""
+    halves = [range(730), range(730, 1500)]
+    edges = {(rng.choice(halves[0]), rng.choice(halves[1])) for _ in range(3)}
+    for half in halves * 2:
+        ring = rng.sample(half, len(half))
+        while any((min(pair), max(pair)) in edges for pair in pairwise(ring + ring[:1])):
+            rng.shuffle(ring)
+        edges.update((min(pair), max(pair)) for pair in pairwise(ring + ring[:1]))
+    while len(edges) < 3300:
+        a, b = sorted(rng.sample(rng.choice(halves), 2))
+        edges.add((a, b))
+    return edge_list(edges, rng)

@@ -2,6 +2,7 @@
 
 use crate::engine::number::Num;
 use crate::library::{Args, Builtin, Quick};
+use crate::value::arithmetic::limited;
 use crate::value::{Result, Value};
 
 pub static BUILTINS: &[Builtin] = &[
@@ -39,8 +40,9 @@ pub static BUILTINS: &[Builtin] = &[
 ];
 
 fn item_by_item(args: &Args, apply: fn(&Num) -> Num) -> Result<Value> {
-    let of = |value: &Value| value.as_number().map(|n| Value::from(apply(&n)));
-    of(&args[0])
-        .or_else(|| Some(Value::tuple(args[0].as_point()?.iter().filter_map(of))))
-        .ok_or_else(|| args.wrong(0, "a number or a point"))
+    let of = |value: &Value| {
+        let n = value.as_number().ok_or_else(|| args.wrong(0, "a number or a point"))?;
+        limited(apply(&n)).map(Value::from)
+    };
+    args[0].as_point().map_or_else(|| of(&args[0]), |point| Value::try_tuple(point.iter().map(of)))
 }

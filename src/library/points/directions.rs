@@ -128,21 +128,23 @@ pub fn neighbors(point: &Value, diagonal: bool) -> Result<Value> {
     if diagonal {
         all_around(&choices, count, &mut found)?;
     } else {
-        along_axes(&choices, &mut found);
+        along_axes(&choices, &mut found)?;
     }
     Ok(found.into())
 }
 
 /// `choices` holds each coordinate less one, as it is, and plus one.
-fn along_axes(choices: &[[Value; 3]], found: &mut Vec<Value>) {
+fn along_axes(choices: &[[Value; 3]], found: &mut Vec<Value>) -> Result<()> {
     let mut point: SmallVec<[Value; 4]> = choices.iter().map(|choice| choice[1].clone()).collect();
     for (axis, [less, same, more]) in choices.iter().enumerate() {
+        poll()?;
         for moved in [less, more] {
             point[axis].set(moved.clone());
             found.push(Value::tuple_from(&point));
         }
         point[axis].set(same.clone());
     }
+    Ok(())
 }
 
 /// Counts through all `count` choices like an odometer. The middle one is the centre itself.

@@ -107,6 +107,7 @@ fn area(corners: &Value) -> Result<Value> {
     let corners: Vec<[Num; 2]> = points(corners)?.0.map(|p| flat(&p)).collect::<Result<_>>()?;
     let mut doubled = Num::ZERO;
     for ([ax, ay], [bx, by]) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+        poll()?;
         doubled = limited(&doubled + &(&product(ax, by)? - &product(ay, bx)?))?;
     }
     Ok((&doubled.abs() / &Num::Small(2)).into())

@@ -68,6 +68,8 @@ pub struct SearchValue {
     path: Cached,
     costs: Cached,
     on_best_paths: Cached,
+    count: Cached,
+    goals: Cached,
 }
 
 impl Opaque for SearchValue {
@@ -127,6 +129,8 @@ fn run(args: &mut Args, runtime: &mut dyn Runtime, priced: bool) -> Result<Value
         path: Cached::default(),
         costs: Cached::default(),
         on_best_paths: Cached::default(),
+        count: Cached::default(),
+        goals: Cached::default(),
     }))
 }
 
@@ -167,14 +171,17 @@ fn on_best_paths(args: &mut Args) -> Result<Value> {
 }
 
 fn count_paths(args: &mut Args) -> Result<Value> {
-    with_goal(args, "a search")?.best_ways()?.count()?.map(Value::from).ok_or_else(|| {
+    let found = with_goal(args, "a search")?;
+    let endless = || {
         Fault::new("a cycle of cost 0 lies on this search's best ways, so they are endless")
             .hint("`on_best_paths()` gives the states on them")
             .argument(0)
-    })
+    };
+    found.count.get(|| found.best_ways()?.count()?.map(Value::from).ok_or_else(endless))
 }
 
 fn goals(args: &mut Args) -> Result<Value> {
     let found = with_goal(args, "a search")?;
-    Ok(found.best_ways()?.goals().iter().map(|&goal| found.state(goal).clone()).collect())
+    let state = |&goal: &Node| found.state(goal).clone();
+    found.goals.get(|| Ok(found.best_ways()?.goals().iter().map(state).collect()))
 }

@@ -7,7 +7,7 @@ use crate::diagnostic::{Diagnostic, Source, Span};
 /// The warning for a script that is several lines of comments, none of which is prose.
 pub fn maze_as_script(source: &Rc<Source>) -> Option<Diagnostic> {
     let rows = || source.text.lines().map(str::trim).take_while(|row| !row.is_empty());
-    let is_word = |piece: &str| piece.chars().filter(|c| c.is_alphabetic()).count() > 1;
+    let is_word = |piece: &str| piece.chars().filter(|c| c.is_alphabetic()).count() > 2;
     let is_row = |row: &str| row.starts_with('#') && !row.split(' ').skip(1).any(is_word);
     let is_blank = |line: &str| line.trim_start().chars().next().is_none_or(|c| c == '#');
     (rows().all(is_row) && rows().count() > 1 && source.text.lines().all(is_blank)).then(|| {
