@@ -1,13 +1,14 @@
 """Time each script of growth.txt at two sizes, and flag those whose time grows faster than it should."""
 
 import resource
+import signal
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
 LEEWAY = 3.5  # for caches and sorting; work that grows with the square is 10 times over
 NOISE = 0.005  # seconds below which a time is mostly start-up
-TIMEOUT = 5
+TIMEOUT = 5  # seconds of CPU time, which a busy machine does not stretch
 ROUNDS = 2
 
 
@@ -34,14 +35,18 @@ def cpu_seconds() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
+def limit_cpu() -> None:
+    resource.setrlimit(resource.RLIMIT_CPU, (TIMEOUT, TIMEOUT))
+
+
 def best_time(puz: str | Path, script: str, size: int) -> float | None:
     """None if it runs out of time."""
     times = []
     for _ in range(ROUNDS):
         before = cpu_seconds()
-        command = [puz, "--timeout", str(TIMEOUT), "-e", f"let n = {size}; {script}"]
-        run = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True)
-        if "time limit" in run.stderr:
+        command = [puz, "-e", f"let n = {size}; {script}"]
+        run = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, preexec_fn=limit_cpu)
+        if run.returncode == -signal.SIGKILL:
             return None
         if run.returncode:
             raise SystemExit(f"{script}\n{run.stderr}")

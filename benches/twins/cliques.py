@@ -22,7 +22,8 @@ def main() -> None:
             tried.add(node)
 
     groups = list(grow([], set(links), set()))
-    print(len(groups), ",".join(sorted(max(groups, key=len))))
+    largest = max(groups, key=len)
+    print(len(groups), ",".join(sorted(largest)))
 
 
 main()
