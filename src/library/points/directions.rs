@@ -122,6 +122,7 @@ pub fn neighbors(point: &Value, diagonal: bool) -> Result<Value> {
     let dimensions = centre.len();
     let count = if diagonal { 3_usize.saturating_pow(dimensions as u32) } else { 2 * dimensions };
     afford::<Value>(count.saturating_mul(dimensions))?;
+    afford::<u8>(centre.iter().map(|c| c.bits() / 4).sum())?;
     let choices: SmallVec<[[Value; 3]; 4]> =
         centre.iter().map(|c| [c - &Num::ONE, c.clone(), c + &Num::ONE].map(Value::from)).collect();
     let mut found = Vec::with_capacity(count);

@@ -54,13 +54,13 @@ fn manhattan(args: &mut Args) -> Result<Value> {
     }
     let mut gaps = coordinates(&args[0]).blame(0)?;
     if args.has(1) {
-        gaps = differences(&gaps, &coordinates_like(&args[1], &gaps).blame(1)?);
+        gaps = differences(&gaps, &coordinates_like(&args[1], &gaps).blame(1)?)?;
     }
     Ok(limited(gaps.iter().fold(Num::ZERO, |sum, gap| &sum + &gap.abs()))?.into())
 }
 
-fn differences(from: &[Num], to: &[Num]) -> Coordinates {
-    to.iter().zip(from).map(|(to, from)| to - from).collect()
+fn differences(from: &[Num], to: &[Num]) -> Result<Coordinates> {
+    to.iter().zip(from).map(|(to, from)| limited(to - from)).collect()
 }
 
 fn within(args: &mut Args) -> Result<Value> {
@@ -80,7 +80,7 @@ fn segment(args: &mut Args) -> Result<Value> {
     if let Some(index) = [&at, &end].iter().position(|point| !point.iter().all(Num::is_whole)) {
         return Err(args.wrong(index, "a point with whole coordinates"));
     }
-    let span = differences(&at, &end);
+    let span = differences(&at, &end)?;
     let steps = span.iter().fold(Num::ZERO, |divisor, length| divisor.gcd(length));
     let count = usize::try_from(steps.saturated()).unwrap_or(usize::MAX).saturating_add(1);
     afford::<Value>(count)?;

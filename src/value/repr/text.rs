@@ -327,6 +327,12 @@ impl Value {
     /// A piece of this text that keeps its origin. `part` must be a slice of `self.as_str()`.
     #[inline]
     pub fn piece(&self, part: &str) -> Value {
+        self.piece_with(part, None)
+    }
+
+    /// `chars` is the length of `part`, where the caller knows it.
+    #[inline]
+    fn piece_with(&self, part: &str, chars: Option<usize>) -> Value {
         let Value::Text(text) = self else { return part.into() };
         let whole = text.as_str();
         let start = part.as_ptr().addr().wrapping_sub(whole.as_ptr().addr());
@@ -346,7 +352,7 @@ impl Value {
             Body::Part(owner, offset, _) => part_of(owner, *offset as usize + start),
         };
         let Some(body) = body else { return part.into() };
-        let piece = Text::value(body, text.chars_in(part, start));
+        let piece = Text::value(body, chars.unwrap_or_else(|| text.chars_in(part, start)));
         if part.len() > LONG
             && let (Some(survey), Value::Text(piece)) = (text.survey.get(), &piece)
         {
@@ -361,7 +367,10 @@ impl Value {
         if self.char_count() == Some(whole.len()) {
             return self.piece(&whole[range]);
         }
-        self.piece(&whole[self.byte_of(range.start)..self.byte_of(range.end)])
+        self.piece_with(
+            &whole[self.byte_of(range.start)..self.byte_of(range.end)],
+            Some(range.len()),
+        )
     }
 
     fn byte_of(&self, index: usize) -> usize {
