@@ -54,11 +54,18 @@ impl std::error::Error for Error {}
 
 /// Keeps what is printed, and has no files.
 #[derive(Default)]
-struct Recorder(RefCell<String>);
+struct Recorder {
+    printed: RefCell<String>,
+    is_plain: bool,
+}
 
 impl Host for Recorder {
+    fn is_plain(&self) -> bool {
+        self.is_plain
+    }
+
     fn print(&self, line: &str) -> Result<(), Diagnostic> {
-        self.0.borrow_mut().extend([line, "\n"]);
+        self.printed.borrow_mut().extend([line, "\n"]);
         Ok(())
     }
 
@@ -91,7 +98,7 @@ fn run_in(
             }
             Ok(())
         });
-    output.printed = recorder.0.take();
+    output.printed.clone_from(&recorder.printed.borrow());
     outcome.map(|()| output).map_err(|error| vec![error])
 }
 
@@ -110,6 +117,17 @@ pub fn run(script: &str, input: &str) -> Result<Output, Error> {
     let recorder = Rc::new(Recorder::default());
     run_in(&mut Session::new(recorder.clone()), &recorder, script, input)
         .map_err(|errors| Error::of(&errors))
+}
+
+/// Everything that a run shows in one mode, for comparing with the other: what it printed, and
+/// then its answers or its error.
+#[cfg(any(test, fuzzing))]
+pub fn transcript(script: &str, is_plain: bool) -> String {
+    let recorder = Rc::new(Recorder { is_plain, ..Recorder::default() });
+    match run_in(&mut Session::new(recorder.clone()), &recorder, script, "") {
+        Ok(output) => format!("{}{:?} {:?}", output.printed, output.parts, output.value),
+        Err(errors) => format!("{}{}", recorder.printed.borrow(), Error::of(&errors)),
+    }
 }
 
 /// Checks a script without running it.

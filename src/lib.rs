@@ -7,7 +7,9 @@ pub mod cli;
 // The code that pest derives names it.
 extern crate alloc;
 
+mod analyse;
 mod api;
+mod compile;
 mod diagnostic;
 mod engine;
 mod eval;
@@ -15,6 +17,8 @@ mod eval;
 pub mod fuzzing;
 mod ir;
 mod library;
+mod lint;
+mod optimise;
 mod picture;
 mod resolve;
 mod runtime;

@@ -3,10 +3,12 @@
 
 use std::rc::Rc;
 
+use crate::compile;
 use crate::diagnostic::{Diagnostic, Source, Span, decode_input, decode_script};
 use crate::eval::{Host, Machine};
-use crate::ir::{FnId, VarId};
-use crate::resolve::{Example, Home, INPUT, Mention, Param, Resolver, Role, Step, Unit};
+use crate::ir::{FnId, Home, INPUT, Param, VarId};
+use crate::optimise::optimise;
+use crate::resolve::{Example, Mention, Resolver, Role, Step, Unit};
 use crate::runtime::stack;
 use crate::syntax::{parse, parse_expression};
 use crate::value::{Fault, Target, Value, equal};
@@ -15,8 +17,6 @@ pub struct Session {
     resolver: Resolver,
     machine: Machine,
     host: Rc<dyn Host>,
-    /// Whether a later entry may still bring a `solve` to the functions of an earlier one.
-    interactive: bool,
 }
 
 /// A checked script, or one entry of the REPL. It runs only in the session that compiled it.
@@ -99,7 +99,6 @@ impl Session {
             resolver: Resolver::new(interactive),
             machine: Machine::new(Rc::clone(&host)),
             host,
-            interactive,
         }
     }
 
@@ -113,8 +112,8 @@ impl Session {
         stack::deeper(|| {
             let mut parsed = parse(source).map_err(|error| vec![error])?;
             match self.load(|resolver| resolver.script(source, &parsed.script, &mut load)) {
-                Ok(Unit { steps, examples, warnings, uses_input, mentions, .. }) => {
-                    parsed.warnings.extend(warnings);
+                Ok(Unit { steps, examples, diagnostics, uses_input, mentions, .. }) => {
+                    parsed.warnings.extend(diagnostics);
                     Ok(Program { steps, examples, warnings: parsed.warnings, uses_input, mentions })
                 }
                 Err(diagnostics) => Err(parsed.warnings.into_iter().chain(diagnostics).collect()),
@@ -124,12 +123,17 @@ impl Session {
 
     fn load(
         &mut self,
-        resolve: impl FnOnce(&mut Resolver) -> Result<Unit, Vec<Diagnostic>>,
+        resolve: impl FnOnce(&mut Resolver) -> Unit,
     ) -> Result<Unit, Vec<Diagnostic>> {
         let before = self.resolver.clone();
-        let mut unit = resolve(&mut self.resolver).inspect_err(|_| self.resolver = before)?;
-        let may_solve = unit.has_solve || self.interactive;
-        self.machine.load(&self.resolver.tables, &mut unit, may_solve);
+        let unit = resolve(&mut self.resolver);
+        let checked = compile::check(&mut self.resolver.tables, unit);
+        let mut unit = checked.inspect_err(|_| self.resolver = before)?;
+        let (tables, mut bodies) = (&mut self.resolver.tables, std::mem::take(&mut unit.bodies));
+        if !self.host.is_plain() {
+            optimise(tables, &mut bodies);
+        }
+        self.machine.load(tables, &bodies);
         Ok(unit)
     }
 
@@ -150,6 +154,20 @@ impl Session {
         let outcome = self.step(step);
         self.machine.roll_back(checkpoint);
         outcome
+    }
+
+    fn answer(&mut self, part: &Step) -> Result<Value, Diagnostic> {
+        let answer = self.step_apart(part)?;
+        let is_sequence = |value: &Value| value.as_sequence().is_some();
+        if is_sequence(&answer)
+            || answer.stored_items().is_some_and(|it| it.iter().any(is_sequence))
+        {
+            let error = Diagnostic::error("a sequence cannot be an answer").at(&part.span);
+            return Err(
+                error.hint("take what you want of it, with `first`, `take`, `sum` or `list`")
+            );
+        }
+        Ok(answer)
     }
 
     fn set(&mut self, var: VarId, value: Value) {
@@ -185,7 +203,7 @@ impl Session {
                 (Role::Part(name), Parts::Only(wanted)) if !wanted.contains(name) => {}
                 (Role::Part(name), _) => {
                     tell(Event::PartStarted(name))?;
-                    tell(Event::Answer(name, self.step_apart(step)?))?;
+                    tell(Event::Answer(name, self.answer(step)?))?;
                 }
                 (Role::Show(title), _) if setup.shows => {
                     tell(Event::Show(title, self.step_apart(step)?))?;
@@ -199,7 +217,7 @@ impl Session {
     /// Runs one part alone, with the values that the names have now.
     pub fn run_part(&mut self, program: &Program, name: &str) -> Result<Value, Diagnostic> {
         let is_it = |step: &&Step| matches!(&step.role, Role::Part(part) if part == name);
-        program.steps.iter().find(is_it).map_or(Ok(Value::None), |step| self.step_apart(step))
+        program.steps.iter().find(is_it).map_or(Ok(Value::None), |step| self.answer(step))
     }
 
     /// The input and params of an example, with all parts to be run.

@@ -5,6 +5,12 @@ use std::rc::Rc;
 use crate::diagnostic::{Diagnostic, Source};
 
 pub trait Host {
+    /// Whether to run in the plain mode, which leaves out every optimisation. It is slow, and is
+    /// what the other is checked against.
+    fn is_plain(&self) -> bool {
+        false
+    }
+
     /// Writes a line of the script's output. An error ends the run.
     fn print(&self, line: &str) -> Result<(), Diagnostic>;
 

@@ -1,14 +1,17 @@
 //! The state of a run, and how errors and jumps leave the closures.
 
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::calls::Code;
+use super::code::Code;
+use super::sealed::{Fixtures, Sealer};
 use super::solve::Statement;
 use super::{Eval, Host, Site};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::ir::{FnId, Form};
+use crate::ir::FnId;
+use crate::library::Form;
 use crate::runtime::limits::poll;
 use crate::value::{Blame, Fault, SharedVar, Value};
 
@@ -27,18 +30,42 @@ pub(super) enum Jump {
     SkipChain,
     /// A library function has all it wants of a bare comprehension.
     StopFeeding,
+    /// A test is on unknowns. With its value in `Machine::returned`.
+    Undecided,
+    /// A shortcut is not for these values.
+    Decline,
+}
+
+/// What a `Kind::Shortcut` is to do.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Shortcuts {
+    Taken,
+    /// Taken, and one is under way.
+    InOne,
+    /// One has failed, and its work is being done again in the plain way.
+    Avoided,
 }
 
 pub struct Machine {
     pub(super) globals: Vec<Value>,
-    pub(super) functions: Vec<Rc<Code>>,
+    pub(super) functions: Rc<[Rc<Code>]>,
     pub(super) host: Rc<dyn Host>,
     pub(super) jump: Jump,
     pub(super) returned: Value,
     error: Option<Diagnostic>,
+    /// Whether that error is a limit of the run, rather than a fault of the script.
+    pub(super) is_at_limit: bool,
+    /// The variable that it found without a value, if that is the error.
+    pub(super) missing: Option<Span>,
+    pub(super) is_plain: bool,
+    pub(super) shortcuts: Shortcuts,
     /// An empty buffer with some room, so that building a short text allocates nothing.
     pub(super) spare_text: String,
-    pub(super) call_depth: usize,
+    /// 0 for a script's main machine, and a number of its own for a sealed one.
+    pub(super) seal: u64,
+    pub(super) sealer: Sealer,
+    /// Only the main machine has these.
+    pub(super) fixtures: Option<Rc<Fixtures>>,
     /// Whether a loop is running, so that the next one is not the outermost.
     pub(super) in_loop: bool,
     /// The `solve` blocks being stated, innermost last.
@@ -46,7 +73,7 @@ pub struct Machine {
     /// The forms of library functions used as values, by name and number of arguments.
     pub(super) library_forms: FxHashMap<(*const u8, usize), Rc<[Form]>>,
     /// Counts checkpoints and rollbacks. A `memo` cache filled in an earlier epoch is empty.
-    pub(super) epoch: u64,
+    pub(super) epoch: Rc<Cell<u64>>,
     /// For each open checkpoint, the values that shared `var`s have lost since, oldest first.
     undo: Vec<Vec<(Rc<SharedVar>, Value)>>,
 }
@@ -56,25 +83,59 @@ pub struct Checkpoint(Vec<Value>);
 
 impl Machine {
     pub fn new(host: Rc<dyn Host>) -> Machine {
+        let epoch = Rc::new(Cell::new(1));
+        let fixtures = Rc::new(Fixtures {
+            globals: RefCell::default(),
+            functions: RefCell::default(),
+            vars: RefCell::default(),
+            is_current: Cell::new(false),
+            seals: Cell::new(0),
+            epoch: Rc::clone(&epoch),
+            host: Rc::clone(&host),
+        });
+        let (sealer, is_plain) = (Sealer(Rc::downgrade(&fixtures)), host.is_plain());
+        Machine {
+            fixtures: Some(fixtures),
+            in_loop: false,
+            is_plain,
+            ..Machine::empty(host, epoch, sealer)
+        }
+    }
+
+    pub(super) fn empty(host: Rc<dyn Host>, epoch: Rc<Cell<u64>>, sealer: Sealer) -> Machine {
         Machine {
             globals: Vec::new(),
-            functions: Vec::new(),
+            functions: Rc::default(),
             host,
             jump: Jump::Error,
             returned: Value::Unset,
             error: None,
+            is_at_limit: false,
+            missing: None,
+            is_plain: false,
+            shortcuts: Shortcuts::Taken,
             spare_text: String::new(),
-            call_depth: 0,
-            in_loop: false,
+            seal: 0,
+            sealer,
+            fixtures: None,
+            in_loop: true,
             solving: Vec::new(),
             library_forms: FxHashMap::default(),
-            epoch: 1,
+            epoch,
             undo: Vec::new(),
         }
     }
 
-    pub(super) fn make_room_for_globals(&mut self, count: usize) {
+    fn make_room_for_globals(&mut self, count: usize) {
         self.globals.resize_with(count.max(self.globals.len()), Value::default);
+    }
+
+    /// `vars` are the slots of those that may change.
+    pub(super) fn declare_globals(&mut self, count: usize, vars: impl Iterator<Item = usize>) {
+        self.make_room_for_globals(count);
+        if let Some(fixtures) = &self.fixtures {
+            fixtures.vars.replace(vars.collect());
+        }
     }
 
     /// `Unset` if it has no value.
@@ -96,6 +157,13 @@ impl Machine {
     /// Runs one step of the top level.
     pub fn run(&mut self, step: FnId, span: &Span) -> Result<Value, Diagnostic> {
         let code = Rc::clone(&self.functions[step.0]);
+        if let Some(fixtures) = &self.fixtures {
+            fixtures.is_current.set(false);
+            // Any other holder is a sequence, which may run in this step.
+            if Rc::weak_count(fixtures) > 1 {
+                self.publish();
+            }
+        }
         // The alarm may have been raised by the step's last allocation.
         let outcome = code.run_step(self).and_then(|value| self.poll(span).map(|()| value));
         outcome.map_err(|_| self.take_error())
@@ -104,7 +172,7 @@ impl Machine {
     /// Starts recording changes. It must be followed by `roll_back` or `commit`.
     pub fn checkpoint(&mut self) -> Checkpoint {
         self.undo.push(Vec::new());
-        self.epoch += 1;
+        self.epoch.update(|epoch| epoch + 1);
         Checkpoint(self.globals.clone())
     }
 
@@ -128,14 +196,14 @@ impl Machine {
     }
 
     fn empty_caches(&mut self) {
-        self.epoch += 1;
+        self.epoch.update(|epoch| epoch + 1);
         self.functions.iter().for_each(|code| code.empty_cache());
     }
 
     /// To be called before a shared `var` is changed.
     #[inline(always)]
     pub(super) fn before_change(&mut self, shared: &Rc<SharedVar>) {
-        if shared.saved_for.replace(self.epoch) != self.epoch
+        if shared.saved_for.replace(self.epoch.get()) != self.epoch.get()
             && let Some(undo) = self.undo.last_mut()
         {
             undo.push((Rc::clone(shared), shared.value.borrow().clone()));
@@ -163,10 +231,11 @@ impl Machine {
     #[cold]
     #[inline(never)]
     pub(super) fn fail(&mut self, fault: Fault, span: &Span) -> Unwind {
+        self.is_at_limit |= fault.blame() == Blame::Limit;
         match fault.blame() {
             Blame::Jump => Unwind(()),
             Blame::Placed => self.raise(fault.into_diagnostic()),
-            Blame::Whole | Blame::Argument(_) => self.raise(fault.into_diagnostic().at(span)),
+            _ => self.raise(fault.into_diagnostic().at(span)),
         }
     }
 
@@ -174,9 +243,8 @@ impl Machine {
     #[cold]
     #[inline(never)]
     pub(super) fn fail_at(&mut self, fault: Fault, site: &Site) -> Unwind {
-        let part =
-            if let Blame::Argument(index) = fault.blame() { site.parts.get(index) } else { None };
-        self.fail(fault, part.unwrap_or(&site.whole))
+        let span = site.blamed(fault.blame());
+        self.fail(fault, span)
     }
 
     #[inline(always)]
@@ -189,7 +257,12 @@ impl Machine {
         self.error.as_mut()
     }
 
-    fn take_error(&mut self) -> Diagnostic {
+    pub(super) fn take_error(&mut self) -> Diagnostic {
+        (self.is_at_limit, self.missing) = (false, None);
+        self.held_error()
+    }
+
+    fn held_error(&mut self) -> Diagnostic {
         self.error
             .take()
             .unwrap_or_else(|| Diagnostic::error("the script left a function it was not in"))
@@ -199,6 +272,6 @@ impl Machine {
     #[cold]
     pub(super) fn suspend(&mut self) -> Fault {
         let blame = if self.jump == Jump::Error { Blame::Placed } else { Blame::Jump };
-        Fault::of(self.take_error(), blame)
+        Fault::of(self.held_error(), blame)
     }
 }

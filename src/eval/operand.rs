@@ -1,5 +1,8 @@
 //! The children of a node. A variable or a constant is read on the spot, without a call.
 
+use smallvec::SmallVec;
+
+use super::frames::{NOWHERE, fill};
 use super::variables::{Slot, Variable};
 use super::{Builder, Closure, Eval, Expr, Frame, Machine, closure};
 use crate::ir::{Kind, Node};
@@ -23,9 +26,6 @@ pub enum Shape {
     Const(Value),
     Variable(Variable),
 }
-
-/// An index that no frame and no list of globals has.
-pub const NOWHERE: usize = usize::MAX;
 
 /// A child whose shape is tested each time it runs.
 ///
@@ -105,6 +105,11 @@ impl Operand {
         f.get(self.local).unwrap_or_else(|| m.globals.get(self.global).unwrap_or(&self.constant))
     }
 
+    /// Whether `peek` gives its value, once it has one.
+    pub fn is_at_hand(&self) -> bool {
+        self.local != NOWHERE || self.lasts()
+    }
+
     /// Whether `peek` is as good as evaluating it, once it has a value.
     pub fn lasts(&self) -> bool {
         self.local != NOWHERE && !self.moves || self.global != NOWHERE || !self.constant.is_unset()
@@ -141,125 +146,37 @@ impl Shape {
     }
 }
 
-/// A child whose shape is fixed in its parent's type, for the nodes that run most.
-pub trait Fixed: Child<Value> {
-    /// Whether `peek` gives its value.
-    const IS_LEAF: bool = true;
-
-    /// The value where it lies; `Unset` for a global that has none yet.
-    fn peek<'a>(&'a self, m: &'a Machine, f: &'a Frame) -> &'a Value;
-
-    #[inline(always)]
-    fn peek_int(&self, m: &Machine, f: &Frame) -> Option<i64> {
-        if let Value::Int(n) = self.peek(m, f) { Some(*n) } else { None }
+#[inline(always)]
+pub fn eval_all(
+    operands: &[Operand],
+    m: &mut Machine,
+    f: &mut Frame,
+) -> Eval<SmallVec<[Value; 4]>> {
+    let mut values = SmallVec::with_capacity(operands.len());
+    for operand in operands {
+        values.push(operand.eval(m, f)?);
     }
+    Ok(values)
 }
 
-/// A slot, and whether this is its last use.
-pub struct Local(pub usize, pub bool);
-pub struct Global(pub usize, pub Box<Variable>);
-pub struct Int(pub i64);
-
-impl Child<Value> for Local {
-    #[inline(always)]
-    fn eval(&self, _: &mut Machine, f: &mut Frame) -> Eval<Value> {
-        let Local(slot, is_last_use) = *self;
-        Ok(match &mut f[slot] {
-            Value::Int(n) => Value::Int(*n),
-            value if is_last_use => value.take(),
-            value => value.clone(),
-        })
+#[inline(always)]
+pub fn eval_into(
+    slots: &mut [Value],
+    operands: &[Operand],
+    m: &mut Machine,
+    f: &mut Frame,
+) -> Eval<()> {
+    for (slot, operand) in slots.iter_mut().zip(operands) {
+        fill(slot, operand.eval(m, f)?);
     }
+    Ok(())
 }
-
-impl Fixed for Local {
-    #[inline(always)]
-    fn peek<'a>(&'a self, _: &'a Machine, f: &'a Frame) -> &'a Value {
-        &f[self.0]
-    }
-}
-
-impl Child<Value> for Global {
-    #[inline(always)]
-    fn eval(&self, m: &mut Machine, f: &mut Frame) -> Eval<Value> {
-        if let Some(n) = self.peek_int(m, f) { Ok(Value::Int(n)) } else { self.1.fetch(m, f) }
-    }
-}
-
-impl Fixed for Global {
-    #[inline(always)]
-    fn peek<'a>(&'a self, m: &'a Machine, _: &'a Frame) -> &'a Value {
-        &m.globals[self.0]
-    }
-}
-
-impl Child<Value> for Int {
-    #[inline(always)]
-    fn eval(&self, _: &mut Machine, _: &mut Frame) -> Eval<Value> {
-        Ok(Value::Int(self.0))
-    }
-}
-
-impl Fixed for Int {
-    #[inline(always)]
-    fn peek<'a>(&'a self, _: &'a Machine, _: &'a Frame) -> &'a Value {
-        &Value::Unset
-    }
-
-    #[inline(always)]
-    fn peek_int(&self, _: &Machine, _: &Frame) -> Option<i64> {
-        Some(self.0)
-    }
-}
-
-impl Fixed for Expr {
-    const IS_LEAF: bool = false;
-
-    fn peek<'a>(&'a self, _: &'a Machine, _: &'a Frame) -> &'a Value {
-        &Value::Unset
-    }
-}
-
-/// Evaluates `$body` with the `Shape` in `$child` replaced by its `Fixed` type.
-macro_rules! fixing {
-    ($child:ident => $body:expr) => {
-        $crate::eval::operand::fixing_leaf!($child => $body, {
-            let $child = $child.into_expr();
-            $body
-        })
-    };
-}
-
-/// The same if it is a plain variable or an int, and otherwise `$otherwise`.
-macro_rules! fixing_leaf {
-    ($child:ident => $body:expr, $otherwise:expr) => {{
-        use $crate::eval::operand::{Global, Int, Local, Shape};
-        use $crate::eval::variables::Slot;
-        match $child {
-            Shape::Variable(variable) if let Slot::Local(slot) = variable.slot => {
-                let $child = Local(slot, variable.is_last_use);
-                $body
-            }
-            Shape::Variable(variable) if let Slot::Global(slot) = variable.slot => {
-                let $child = Global(slot, Box::new(variable));
-                $body
-            }
-            Shape::Const($crate::value::Value::Int(n)) => {
-                let $child = Int(n);
-                $body
-            }
-            _ => $otherwise,
-        }
-    }};
-}
-
-pub(super) use {fixing, fixing_leaf};
 
 impl Builder<'_> {
     pub(super) fn shape(&mut self, node: &Node) -> Shape {
-        match &node.kind {
+        match &node.unwrapped().kind {
             Kind::Const(value) => Shape::Const(value.clone()),
-            Kind::Read(place) if place.steps.is_empty() => Shape::Variable(self.variable(place)),
+            Kind::Read(place) if place.path.is_empty() => Shape::Variable(self.variable(place)),
             _ => Shape::Node(self.expr(node)),
         }
     }

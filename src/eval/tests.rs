@@ -1,7 +1,7 @@
 //! Every specialised node against the general operation that it stands in for.
 
-use super::conditions::holds;
-use super::operators::{General, Operator, with_operator};
+use super::expr::conditions::holds;
+use super::expr::operators::general;
 use crate::engine::number::Num;
 use crate::syntax::ast::{BinaryOp, CompareOp};
 use crate::value::print::literal;
@@ -116,7 +116,7 @@ fn is_variable(shape: &str) -> bool {
 #[test]
 fn operators_agree_with_the_general_ones() {
     for op in OPERATORS {
-        let (general, symbol): (General, _) = (with_operator!(op, Op => Op::GENERAL), op.symbol());
+        let (general, symbol) = (general(op), op.symbol());
         let is_for_points = matches!(
             op,
             BinaryOp::Add | BinaryOp::Subtract | BinaryOp::Multiply | BinaryOp::Modulo

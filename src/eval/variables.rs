@@ -3,12 +3,11 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use super::machine::Unwind;
-use super::operand::NOWHERE;
+use super::frames::NOWHERE;
+use super::sealed::uses_var;
 use super::{Builder, Eval, Frame, Machine};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::ir::{Place, VarId};
-use crate::resolve::{Home, INPUT};
+use crate::ir::{Home, INPUT, Place, VarId};
 use crate::value::{SharedVar, Value};
 
 #[derive(Clone, Copy)]
@@ -29,11 +28,45 @@ impl Slot {
             Slot::Shared(slot) => f[slot].set(new_shared(m, value)),
         }
     }
+
+    /// Changes what it holds, which may be `Unset`; `None` if this machine may not.
+    /// `change` must run no code of the script.
+    #[inline(always)]
+    pub fn reach<T>(
+        self,
+        m: &mut Machine,
+        f: &mut Frame,
+        change: impl FnOnce(&mut Value) -> T,
+    ) -> Option<T> {
+        let mut borrowed;
+        Some(change(match self {
+            Slot::Local(slot) => &mut f[slot],
+            Slot::Global(slot) => &mut m.globals[slot],
+            Slot::Shared(slot) => {
+                let shared = m.cell(&f[slot])?;
+                m.before_change(shared);
+                borrowed = shared.value.borrow_mut();
+                &mut borrowed
+            }
+        }))
+    }
 }
 
 #[inline(never)]
 fn new_shared(m: &Machine, value: Value) -> Value {
-    Value::Shared(Rc::new(SharedVar { value: RefCell::new(value), saved_for: Cell::new(m.epoch) }))
+    let (value, saved_for) = (RefCell::new(value), Cell::new(m.epoch.get()));
+    Value::Shared(Rc::new(SharedVar { value, saved_for, seal: m.seal }))
+}
+
+impl Machine {
+    /// The cell in a shared variable's slot, if this machine may reach it.
+    #[inline(always)]
+    pub(super) fn cell<'v>(&self, slot: &'v Value) -> Option<&'v Rc<SharedVar>> {
+        match slot {
+            Value::Shared(shared) if self.seal == 0 || self.seal == shared.seal => Some(shared),
+            _ => None,
+        }
+    }
 }
 
 /// One mention of a variable.
@@ -42,7 +75,7 @@ pub struct Variable {
     pub slot: Slot,
     pub is_last_use: bool,
     is_input: bool,
-    span: Span,
+    pub span: Span,
 }
 
 impl Variable {
@@ -62,7 +95,7 @@ impl Variable {
         }
     }
 
-    /// Looks at its value where it is.
+    /// Looks at its value where it is. `look` may run sequences, as those reach no `var`.
     #[inline(always)]
     pub fn look<T>(
         &self,
@@ -70,31 +103,18 @@ impl Variable {
         f: &mut Frame,
         look: impl FnOnce(&Value) -> T,
     ) -> Eval<T> {
-        let value = match self.slot {
-            Slot::Local(slot) | Slot::Shared(slot) => &mut f[slot],
-            Slot::Global(slot) => &mut m.globals[slot],
-        };
+        self.check(m, f)?;
         let borrowed;
-        let seen = match &*value {
-            Value::Unset => return Err(self.not_set(m)),
-            Value::Shared(shared) => {
+        Ok(look(match self.slot {
+            Slot::Global(slot) => &m.globals[slot],
+            Slot::Shared(slot) if let Value::Shared(shared) = &f[slot] => {
                 borrowed = shared.value.borrow();
-                &*borrowed
+                &borrowed
             }
-            plain => plain,
-        };
-        Ok(look(seen))
+            Slot::Local(slot) | Slot::Shared(slot) => &f[slot],
+        }))
     }
 
-    /// Lets go of the value if this is its last use, so that others can change it in place.
-    #[inline(always)]
-    pub fn release(&self, f: &mut Frame) {
-        if let (true, Slot::Local(slot)) = (self.is_last_use, self.slot) {
-            f[slot].set(Value::Unset);
-        }
-    }
-
-    /// `change` must run no code of the script.
     #[inline(always)]
     pub fn change<T>(
         &self,
@@ -102,31 +122,40 @@ impl Variable {
         f: &mut Frame,
         change: impl FnOnce(&mut Value) -> T,
     ) -> Eval<T> {
-        let mut borrowed;
-        let value = match self.slot {
-            Slot::Local(slot) => &mut f[slot],
-            Slot::Global(slot) if !m.globals[slot].is_unset() => &mut m.globals[slot],
-            Slot::Shared(slot) if let Value::Shared(shared) = &f[slot] => {
-                m.before_change(shared);
-                borrowed = shared.value.borrow_mut();
-                &mut *borrowed
-            }
-            _ => return Err(self.not_set(m)),
+        self.check(m, f)?;
+        Ok(self.slot.reach(m, f, change).expect("it has just been checked"))
+    }
+
+    /// Makes sure that it has a value that this machine may use.
+    #[inline(always)]
+    fn check(&self, m: &mut Machine, f: &Frame) -> Eval<()> {
+        let has_value = match self.slot {
+            Slot::Local(_) => true,
+            Slot::Global(slot) => !m.globals[slot].is_unset(),
+            Slot::Shared(slot) => m.cell(&f[slot]).is_some_and(|it| !it.value.borrow().is_unset()),
         };
-        Ok(change(value))
+        if has_value { Ok(()) } else { self.find(m, f) }
     }
 
     #[cold]
     #[inline(never)]
-    fn not_set(&self, m: &mut Machine) -> Unwind {
-        let error = if self.is_input {
-            Diagnostic::error("there is no input")
-                .hint("an example gives it with `input = \"…\"`; the REPL takes `:input FILE` or `:paste`")
-        } else {
-            Diagnostic::error(format!("`{}` has no value yet", self.span.text()))
-                .hint("its declaration must run before this does")
+    fn find(&self, m: &mut Machine, f: &Frame) -> Eval<()> {
+        let is_refused = match self.slot {
+            Slot::Global(slot) => m.refuses_global(slot),
+            Slot::Local(slot) | Slot::Shared(slot) => {
+                !f[slot].is_unset() && m.cell(&f[slot]).is_none()
+            }
         };
-        m.raise(error.at(&self.span))
+        let error = match self.slot {
+            _ if is_refused => uses_var(self.span.text()).into_diagnostic(),
+            Slot::Global(slot) if !m.globals[slot].is_unset() => return Ok(()),
+            _ if self.is_input => Diagnostic::error("there is no input")
+                .hint("an example gives it with `input = \"…\"`; the REPL takes `:input FILE` or `:paste`"),
+            _ => Diagnostic::error(format!("`{}` has no value yet", self.span.text()))
+                .hint("its declaration must run before this does"),
+        };
+        m.missing = Some(self.span.clone());
+        Err(m.raise(error.at(&self.span)))
     }
 }
 
@@ -136,11 +165,16 @@ impl Builder<'_> {
         let slot = match self.tables[var].home {
             Home::Global(slot) => return Slot::Global(slot),
             Home::Local { owner, slot } if owner == self.function => slot,
-            Home::Local { .. } => {
-                facts.locals + facts.captures.iter().take_while(|&&other| other != var).count()
+            Home::Local { owner, slot } => {
+                match facts.guests.iter().find(|(guest, _)| *guest == owner) {
+                    Some((_, start)) => start + slot,
+                    None => {
+                        facts.locals + facts.captures.iter().take_while(|&&it| it != var).count()
+                    }
+                }
             }
         };
-        if self.tables[var].is_shared() { Slot::Shared(slot) } else { Slot::Local(slot) }
+        if self.tables[var].is_shared { Slot::Shared(slot) } else { Slot::Local(slot) }
     }
 
     /// The place in the frame of a variable that is not global.

@@ -1,5 +1,6 @@
 //! The resolved tree that the stages after `resolve` share, and the one way to walk it.
 
+mod nodes;
 mod tables;
 mod tree;
 mod walk;

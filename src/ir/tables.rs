@@ -3,7 +3,9 @@
 use std::ops::{Index, IndexMut};
 use std::rc::Rc;
 
-use super::{FnId, VarId};
+use rustc_hash::FxHashSet;
+
+use super::{FnId, Kind, Node, Pattern, VarId};
 use crate::diagnostic::Span;
 use crate::library::{Parameter, Signature};
 
@@ -20,6 +22,8 @@ pub struct Variable {
     pub mutable: bool,
     /// Whether a function other than its owner mentions it.
     pub captured: bool,
+    /// Whether its slot holds a cell that functions share, rather than the value.
+    pub is_shared: bool,
     pub used: bool,
     /// The byte of the script from which a local has its value.
     pub ready_at: usize,
@@ -30,9 +34,9 @@ pub struct Variable {
 }
 
 impl Variable {
-    /// Whether its slot holds a cell that functions share, rather than the value.
-    pub fn is_shared(&self) -> bool {
-        self.mutable && self.captured && !self.is_global()
+    /// Whether only its own frame can reach it.
+    pub fn is_private(&self) -> bool {
+        !self.is_global() && !self.is_shared
     }
 
     pub fn is_global(&self) -> bool {
@@ -46,6 +50,7 @@ pub struct Param {
     pub text: Rc<str>,
     pub is_name: bool,
     pub required: bool,
+    pub is_inout: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -56,7 +61,49 @@ pub enum Memo {
     Local(VarId),
 }
 
-/// A `fn`, a lambda, or one step of the top level.
+/// What running some code may do besides giving a value.
+#[derive(Clone, Default)]
+pub struct Effects {
+    /// The `var`s around it that it reads, and those that it changes.
+    pub reads: FxHashSet<VarId>,
+    pub writes: FxHashSet<VarId>,
+    /// It prints, or reads a file.
+    pub reaches_out: bool,
+    pub calls_unknown: bool,
+    /// It fills the cache of a top-level `memo fn`.
+    pub remembers: bool,
+    /// It may change a collection in place.
+    pub grows: bool,
+}
+
+impl Effects {
+    /// Whether nothing but its value shows that the code ran.
+    pub fn is_quiet(&self) -> bool {
+        self.writes.is_empty() && !self.reaches_out
+    }
+
+    pub fn uses(&self, var: VarId) -> bool {
+        self.reads.contains(&var) || self.writes.contains(&var)
+    }
+
+    /// Adds the other's effects, but only those on the variables that `matters` accepts.
+    pub fn include(&mut self, other: &Effects, matters: impl Fn(VarId) -> bool) {
+        self.reads.extend(other.reads.iter().filter(|&&var| matters(var)));
+        self.writes.extend(other.writes.iter().filter(|&&var| matters(var)));
+        self.reaches_out |= other.reaches_out;
+        self.calls_unknown |= other.calls_unknown;
+        self.remembers |= other.remembers;
+        self.grows |= other.grows;
+    }
+
+    /// How many effects there are.
+    pub fn size(&self) -> usize {
+        let flags = [self.reaches_out, self.calls_unknown, self.remembers, self.grows];
+        self.reads.len() + self.writes.len() + flags.into_iter().filter(|&flag| flag).count()
+    }
+}
+
+/// A `fn`, a lambda, a sequence, or one step of the top level.
 ///
 /// Its frame holds the parameters, then its other variables, then those it captures.
 #[derive(Clone, Default)]
@@ -65,19 +112,32 @@ pub struct Function {
     pub params: Vec<Param>,
     pub memo: Option<Memo>,
     pub is_step: bool,
+    /// Whether it is a step whose value is dropped.
+    pub is_statement: bool,
+    pub is_sequence: bool,
+    /// The variable that each argument arrives in.
+    pub arguments: Vec<VarId>,
     pub locals: usize,
+    /// The lambdas inlined in it, each with the slot at which its variables start.
+    pub guests: Vec<(FnId, usize)>,
     pub captures: Vec<VarId>,
     /// The variables around it that it mentions itself.
     pub mentions: Vec<(VarId, Span)>,
     /// The functions that it calls by name or makes values of.
     pub names: Vec<(FnId, Span)>,
-    /// Whether it may print, or read or change a `var` around it.
-    pub has_effects: bool,
+    pub effects: Effects,
+    /// A `var` around it that it uses, itself or through the functions that it names.
+    pub var_used: Option<VarId>,
 }
 
 impl Function {
     pub fn frame_size(&self) -> usize {
         self.locals + self.captures.len()
+    }
+
+    /// The places of its `inout` parameters.
+    pub fn lent(&self) -> Vec<usize> {
+        (0..self.params.len()).filter(|&at| self.params[at].is_inout).collect()
     }
 
     pub fn signature(&self) -> Signature<'_> {
@@ -100,6 +160,12 @@ pub struct Tables {
     pub variables: Vec<Variable>,
     pub functions: Vec<Function>,
     pub globals: usize,
+    /// Whether functions may yet be added that those here will call, as in the REPL.
+    pub is_open_ended: bool,
+    /// What a call of a function held as a value may do.
+    pub indirect: Effects,
+    /// Whether the code of some sequence may print.
+    pub sequences_reach_out: bool,
 }
 
 impl Tables {
@@ -120,12 +186,37 @@ impl Tables {
             home: owner.map_or(Home::Global(slot), |owner| Home::Local { owner, slot }),
             mutable,
             captured: false,
+            is_shared: false,
             used: false,
             ready_at: 0,
             function: None,
             holds: Vec::new(),
         });
         VarId(self.variables.len() - 1)
+    }
+
+    /// Moves a value into a new temporary, and gives the statement that declares that.
+    pub fn hoist(&mut self, owner: FnId, value: &mut Node) -> Node {
+        let (var, span) = (self.new_variable("", Some(owner), false), value.span.clone());
+        let value = std::mem::replace(value, Kind::read(var, &span).at(&span));
+        Kind::Let(Pattern::bind(var, &span), Box::new(value)).at(&span)
+    }
+
+    /// Makes room in a function's frame for the variables of a lambda that is inlined there.
+    pub fn take_in(&mut self, host: FnId, lambda: FnId) {
+        let (start, Function { locals, guests, .. }) = (self[host].locals, &self[lambda]);
+        let (locals, inner) = (*locals, guests.clone());
+        let guests = [(lambda, 0)].into_iter().chain(inner).map(|(guest, at)| (guest, start + at));
+        self[host].guests.extend(guests);
+        self[host].locals += locals;
+    }
+
+    /// Whether this is what a `var` parameter starts as: a read of the call's nameless slot.
+    pub fn is_argument(&self, value: &Node) -> bool {
+        value.variable().is_some_and(|var| {
+            let Home::Local { owner, .. } = self[var].home else { return false };
+            self[var].name.is_empty() && self[owner].arguments.contains(&var)
+        })
     }
 
     pub fn owns(&self, function: FnId, var: VarId) -> bool {

@@ -3,14 +3,17 @@
 use std::rc::Rc;
 
 use crate::diagnostic::Span;
-use crate::library::{Builtin, OneByOne};
+use crate::library::Form;
 use crate::syntax::ast::{BinaryOp, CompareOp, PatternPiece, SolveForm};
 use crate::value::{FieldName, Format, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct VarId(pub usize);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// The global that holds the puzzle's input.
+pub const INPUT: VarId = VarId(0);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FnId(pub usize);
 
 pub struct Node {
@@ -19,11 +22,10 @@ pub struct Node {
 }
 
 /// A statement is a node whose value is `none`.
+#[derive(Clone)]
 pub enum Kind {
     Const(Value),
     Read(Place),
-    /// Moves out what is in a place that is about to be assigned.
-    Take(Place),
     /// A template that builds a text.
     Format(Vec<Node>),
     /// The text for a hole such as `{n:08b}`.
@@ -34,7 +36,13 @@ pub enum Kind {
     /// Keys and values in turn.
     Dict(Vec<Node>),
     Record(Rc<[FieldName]>, Vec<Node>),
+    /// `(..r, hp: 3)`
+    Updated(Box<Node>, Vec<NewField>),
+    /// A literal with a spread in it.
+    Spliced(Brackets, Vec<Piece>),
     Comprehension(Box<Comprehension>),
+    /// The function's body is the comprehension.
+    Sequence(FnId),
     Range(Bounds),
     Slice(Box<Node>, Bounds),
     Index(Box<Node>, Box<Node>),
@@ -45,15 +53,15 @@ pub enum Kind {
     And(Box<Node>, Box<Node>),
     Or(Box<Node>, Box<Node>),
     Compare(Box<Node>, Vec<(CompareOp, Node)>),
+    Is(Box<Node>, Pattern),
     Optional(Box<Node>),
     OptionalChain(Box<Node>),
 
     Closure(FnId),
-    /// `names` are those of the last arguments.
     CallValue {
         callee: Box<Node>,
         args: Vec<Node>,
-        names: Vec<Span>,
+        passing: Passing,
     },
     /// `slots` says which parameter each argument is for.
     CallFn {
@@ -86,6 +94,7 @@ pub enum Kind {
         items: Box<Node>,
         body: Box<Node>,
     },
+    ForInout(Box<ForInout>),
     While {
         condition: Box<Node>,
         body: Box<Node>,
@@ -106,6 +115,26 @@ pub enum Kind {
         op: Option<BinaryOp>,
         value: Box<Node>,
     },
+    Lend(Box<Lend>),
+
+    /// `value`, after which the places let go of what they hold. It never fails.
+    Release {
+        places: Vec<Place>,
+        value: Box<Node>,
+        /// Whether that is only of use if `value` is a collection.
+        needs_value: bool,
+    },
+    /// `fast` gives what `plain` gives, unless it declines or fails. Neither has any effect.
+    Shortcut {
+        fast: Box<Node>,
+        plain: Box<Node>,
+    },
+    /// The items of a loop in a shortcut, which declines if they are a sequence.
+    Stored {
+        items: Box<Node>,
+        /// Whether a grid gives its cells, without their points.
+        as_cells: bool,
+    },
 
     Solve(Box<Solve>),
     /// A constraint of the innermost `solve`.
@@ -119,39 +148,91 @@ pub enum Kind {
 }
 
 /// A variable, or something inside one. The variable is read after the indices are evaluated.
+#[derive(Clone)]
 pub struct Place {
     pub var: VarId,
     pub var_span: Span,
-    /// Each with the span of the place up to and including it.
-    pub steps: Vec<(Step, Span)>,
-    /// Whether nothing reads this value of the variable again, so that it may be moved out.
+    pub path: Vec<Access>,
+    /// Whether nothing reads this value of the whole variable again, so that it may be moved out.
     pub is_last_use: bool,
-    /// The same of the field that is its first step.
-    pub is_last_use_of_field: bool,
     /// Whether a dict's missing key at the last step reads as `none`.
     pub may_lack_key: bool,
 }
 
-pub enum Step {
+/// One step into a value.
+#[derive(Clone)]
+pub struct Access {
+    pub key: Key,
+    /// The place up to and including this step.
+    pub span: Span,
+    /// `Bounds::runs_through_last` of each range written in the index.
+    pub through_last: [bool; 2],
+}
+
+#[derive(Clone)]
+pub enum Key {
     Index(Node),
     Field(FieldName),
 }
 
+#[derive(Clone)]
 pub struct Bounds {
     pub start: Box<Node>,
     pub end: Option<Box<Node>>,
     pub inclusive: bool,
+    /// Whether it ends in `..=-k`, where -1 is a slice's last item. `xs[0..=i - 1]` does not, and
+    /// so is empty when `i` is 0.
+    pub runs_through_last: bool,
 }
 
-/// A form of a library function that fits a call.
 #[derive(Clone)]
-pub struct Form {
-    pub builtin: &'static Builtin,
-    /// The slot of each argument.
-    pub slots: Vec<usize>,
-    pub width: usize,
-    /// Whether each argument's slot is its place in the call.
-    pub is_in_order: bool,
+pub struct NewField {
+    pub access: Access,
+    pub value: Node,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Brackets {
+    Round,
+    Square,
+    Curly,
+}
+
+#[derive(Clone)]
+pub enum Piece {
+    Item(Node),
+    Entry(Node, Node),
+    Spread(Node),
+}
+
+/// How a call of a value hands over its arguments.
+#[derive(Clone, Default)]
+pub struct Passing {
+    /// Those of the last arguments.
+    pub names: Vec<Span>,
+    /// Whether the first argument is the list of all that have no name.
+    pub is_spread: bool,
+    /// The parameters that are taken to be `inout`.
+    pub lent: Vec<usize>,
+}
+
+/// Moves what is in each place into a variable while `body` runs, and then back. Meanwhile the
+/// places' own variables have no value.
+#[derive(Clone)]
+pub struct Lend {
+    pub loans: Vec<(Place, VarId)>,
+    pub body: Node,
+}
+
+/// `for inout u in units`, inside the `Lend` of `units`.
+#[derive(Clone)]
+pub struct ForInout {
+    pub collection: VarId,
+    pub collection_span: Span,
+    pub pattern: Pattern,
+    /// Each `inout` name, with the way from the item to what it stands for.
+    pub changed: Vec<(VarId, Vec<Access>)>,
+    pub body: Node,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -162,28 +243,34 @@ pub enum Collect {
     Dict,
     /// Fed to a library function, after its other arguments are evaluated.
     Stream,
+    /// The body of a sequence's function, which gives its items as they are asked for.
+    Lazy,
     /// A list that need not be built: it is fed likewise, but always runs to its end.
     WholeStream,
 }
 
+#[derive(Clone)]
 pub struct Comprehension {
     pub collect: Collect,
     pub clauses: Vec<Clause>,
     pub item: Node,
 }
 
+#[derive(Clone)]
 pub enum Clause {
     For(Pattern, Node),
     If(Node),
     Let(Pattern, Node),
 }
 
+#[derive(Clone)]
 pub struct Arm {
     pub pattern: Pattern,
     pub guard: Option<Node>,
     pub body: Node,
 }
 
+#[derive(Clone)]
 pub struct Solve {
     pub form: SolveForm,
     pub groups: Vec<UnknownGroup>,
@@ -193,12 +280,14 @@ pub struct Solve {
     pub head: Span,
 }
 
+#[derive(Clone)]
 pub struct UnknownGroup {
     /// Each with its length if it is a list.
     pub unknowns: Vec<(VarId, FieldName, Option<Node>)>,
     pub domain: Domain,
 }
 
+#[derive(Clone)]
 pub enum Domain {
     Nat,
     Int,
@@ -206,11 +295,13 @@ pub enum Domain {
     Range(Node),
 }
 
+#[derive(Clone)]
 pub struct Pattern {
     pub kind: PatternKind,
     pub span: Span,
 }
 
+#[derive(Clone)]
 pub enum PatternKind {
     Ignore,
     Bind(VarId),
@@ -224,100 +315,4 @@ pub enum PatternKind {
     Record(Vec<(FieldName, Pattern)>),
     /// With the variable of each hole.
     Template(Vec<PatternPiece>, Vec<Option<VarId>>),
-}
-
-impl Kind {
-    pub fn at(self, span: &Span) -> Node {
-        Node { kind: self, span: span.clone() }
-    }
-
-    pub fn read(var: VarId, span: &Span) -> Kind {
-        Kind::Read(Place::whole(var, span))
-    }
-}
-
-impl Place {
-    pub fn whole(var: VarId, span: &Span) -> Place {
-        Place {
-            var,
-            var_span: span.clone(),
-            steps: Vec::new(),
-            is_last_use: false,
-            is_last_use_of_field: false,
-            may_lack_key: false,
-        }
-    }
-}
-
-impl Node {
-    pub fn none(span: &Span) -> Node {
-        Kind::Const(Value::None).at(span)
-    }
-
-    /// Moves the node out, leaving `none`.
-    pub fn take(&mut self) -> Node {
-        std::mem::replace(&mut self.kind, Kind::Const(Value::None)).at(&self.span)
-    }
-
-    pub fn constant(&self) -> Option<&Value> {
-        if let Kind::Const(value) = &self.kind { Some(value) } else { None }
-    }
-
-    /// Whether it is a constant or a whole variable.
-    pub fn is_leaf(&self) -> bool {
-        self.constant().is_some()
-            || matches!(&self.kind, Kind::Read(place) if place.steps.is_empty())
-    }
-
-    pub fn is_stream(&self) -> bool {
-        matches!(&self.kind, Kind::Comprehension(inner)
-            if matches!(inner.collect, Collect::Stream | Collect::WholeStream))
-    }
-
-    /// What gives the items of this library call, if they need not all be made first.
-    pub fn one_by_one(&self) -> Option<OneByOne> {
-        let Kind::CallLibrary { forms, args } = &self.kind else { return None };
-        let [form] = &forms[..] else { return None };
-        let is_plain = form.is_in_order && form.width == args.len();
-        form.builtin.one_by_one.filter(|_| is_plain && !args.iter().any(Node::is_stream))
-    }
-
-    /// The variable that this node itself reads or changes.
-    pub fn place(&self) -> Option<&Place> {
-        match &self.kind {
-            Kind::Read(place)
-            | Kind::Take(place)
-            | Kind::Change { place, .. }
-            | Kind::Assign { place, .. } => Some(place),
-            _ => None,
-        }
-    }
-}
-
-impl Pattern {
-    pub fn bind(var: VarId, span: &Span) -> Pattern {
-        Pattern { kind: PatternKind::Bind(var), span: span.clone() }
-    }
-
-    /// Whether it is a template, or a choice of them.
-    pub fn is_template(&self) -> bool {
-        match &self.kind {
-            PatternKind::Either(options) => options.iter().all(Pattern::is_template),
-            other => matches!(other, PatternKind::Template(..)),
-        }
-    }
-
-    pub fn each_var(&self, visit: &mut impl FnMut(VarId)) {
-        match &self.kind {
-            PatternKind::Ignore | PatternKind::Literal(_) => {}
-            PatternKind::Bind(var) => visit(*var),
-            PatternKind::Either(items) | PatternKind::Sequence { items, .. } => {
-                items.iter().for_each(|item| item.each_var(visit));
-            }
-            PatternKind::Record(fields) => {
-                fields.iter().for_each(|(_, field)| field.each_var(visit));
-            }
-            PatternKind::Template(_, holes) => holes.iter().flatten().for_each(|&var| visit(var)),
-        }
-    }
 }

@@ -2,26 +2,28 @@
 
 use smallvec::SmallVec;
 
-use super::{Clause, Domain, Kind, Node, Step};
+use super::{Clause, Domain, Key, Kind, Node, Piece};
 use crate::runtime::stack::deeper;
 
 /// Written once for both kinds of reference.
 macro_rules! children {
     ($name:ident $(, $mut:tt)?) => {
+        #[expect(clippy::too_many_lines, reason = "it has an arm for each kind of node")]
         pub fn $name(&$($mut)? self) -> SmallVec<[&$($mut)? Node; 4]> {
             let mut all = SmallVec::<[&$($mut)? Node; 4]>::new();
             macro_rules! indices {
                 ($place:expr) => {
-                    for (step, _) in &$($mut)? $place.steps {
-                        if let Step::Index(index) = step {
+                    for step in &$($mut)? $place.path {
+                        if let Key::Index(index) = &$($mut)? step.key {
                             all.push(index);
                         }
                     }
                 };
             }
             match &$($mut)? self.kind {
-                Kind::Const(_) | Kind::Closure(_) | Kind::Break | Kind::Continue | Kind::NewCache(_) => {}
-                Kind::Read(place) | Kind::Take(place) => indices!(place),
+                Kind::Const(_) | Kind::Closure(_) | Kind::Sequence(_) | Kind::Break
+                | Kind::Continue | Kind::NewCache(_) => {}
+                Kind::Read(place) => indices!(place),
                 Kind::Format(items) | Kind::Tuple(items) | Kind::List(items) | Kind::Set(items)
                 | Kind::Dict(items) | Kind::Record(_, items) | Kind::Block(items)
                 | Kind::CallFn { args: items, .. } => all.extend(items),
@@ -29,10 +31,12 @@ macro_rules! children {
                 | Kind::OptionalChain(only) | Kind::Returnable(only) | Kind::Return(only)
                 | Kind::Let(_, only) | Kind::Default(_, only) | Kind::Require(only)
                 | Kind::Objective { value: only, .. } | Kind::Known(only)
-                | Kind::Formatted(only, _) => all.push(only),
+                | Kind::Formatted(only, _) | Kind::Is(only, _) | Kind::Release { value: only, .. }
+                | Kind::Stored { items: only, .. } => all.push(only),
                 Kind::Index(first, second) | Kind::Binary(_, first, second)
                 | Kind::And(first, second) | Kind::Or(first, second)
                 | Kind::For { items: first, body: second, .. }
+                | Kind::Shortcut { fast: first, plain: second }
                 | Kind::While { condition: first, body: second } => {
                     all.push(first);
                     all.push(second);
@@ -43,6 +47,27 @@ macro_rules! children {
                         all.push(node);
                     }
                     all.push(&$($mut)? inner.item);
+                }
+                Kind::Updated(base, fields) => {
+                    all.push(base);
+                    for field in fields {
+                        all.push(&$($mut)? field.value);
+                    }
+                }
+                Kind::Spliced(_, pieces) => {
+                    for piece in pieces {
+                        match piece {
+                            Piece::Item(only) | Piece::Spread(only) => all.push(only),
+                            Piece::Entry(key, value) => all.extend([key, value]),
+                        }
+                    }
+                }
+                Kind::ForInout(each) => all.push(&$($mut)? each.body),
+                Kind::Lend(lend) => {
+                    for (place, _) in &$($mut)? lend.loans {
+                        indices!(place);
+                    }
+                    all.push(&$($mut)? lend.body);
                 }
                 Kind::Range(bounds) => {
                     all.push(&$($mut)? bounds.start);
@@ -125,5 +150,49 @@ impl Node {
             visit(node);
             false
         });
+    }
+
+    /// Visits each node after those below it. What `visit` puts in a node's place is not visited.
+    pub fn each_mut(&mut self, visit: &mut impl FnMut(&mut Node)) {
+        deeper(|| self.children_mut().into_iter().for_each(|child| child.each_mut(visit)));
+        visit(self);
+    }
+
+    /// Visits the children, each with whether its value is used, given whether this node's is.
+    pub fn each_child_used<'a>(&'a self, is_used: bool, mut visit: impl FnMut(&'a Node, bool)) {
+        let children = self.children();
+        for (at, &child) in children.iter().enumerate() {
+            let is_last = at + 1 == children.len();
+            let is_child_used = match &self.kind {
+                Kind::Block(_) => is_used && is_last,
+                Kind::If { .. } => is_used || at % 2 == 0 && !is_last,
+                Kind::Match { arms, .. } => {
+                    is_used || !arms.iter().any(|arm| std::ptr::eq(&raw const arm.body, child))
+                }
+                Kind::For { .. } | Kind::While { .. } | Kind::ForInout(_) => !is_last,
+                _ => true,
+            };
+            visit(child, is_child_used);
+        }
+    }
+
+    /// Whether a `return`, `break` or `continue` may leave it.
+    pub fn leaves(&self) -> bool {
+        fn leaves(node: &Node, in_loop: bool) -> bool {
+            let children = node.children();
+            match node.kind {
+                Kind::Return(_) => true,
+                Kind::Break | Kind::Continue => !in_loop,
+                Kind::Returnable(_) => false,
+                _ => children.iter().enumerate().any(|(at, child)| {
+                    let is_loop = matches!(
+                        node.kind,
+                        Kind::For { .. } | Kind::While { .. } | Kind::ForInout(_)
+                    );
+                    deeper(|| leaves(child, in_loop || is_loop && at + 1 == children.len()))
+                }),
+            }
+        }
+        leaves(self, false)
     }
 }

@@ -1,6 +1,6 @@
 //! Printing, checking and reading files.
 
-use super::{Args, Builtin, Quick, Topic};
+use super::{Args, Builtin, Intrinsic, Quick, Topic};
 use crate::diagnostic::Span;
 use crate::library::framework::args::Blamed;
 use crate::value::print::{display, shortened, write_display};
@@ -11,10 +11,13 @@ pub static TOPIC: Topic = Topic { title: "Basics", intro: "", builtins: &[BUILTI
 static BUILTINS: &[Builtin] = &[
     Builtin::calling("print(…)", print)
         .with_effect()
+        .reaching_out()
         .doc("Prints its arguments on one line, parted by spaces.")
         .example(r#"print("sum:", 1 + 2, ["a"])"#, r#"sum: 3 ["a"]"#),
     Builtin::calling("debug(x)", debug)
         .with_effect()
+        .reaching_out()
+        .intrinsic(Intrinsic::Debug)
         .doc("Gives `x`, after printing its place, source text and value to standard error.")
         .example("debug(2 * 3) + 1", "7"),
     Builtin::plain(r#"assert(cond, message = "")"#, assert)
@@ -30,6 +33,7 @@ static BUILTINS: &[Builtin] = &[
         .doc("The name of a value's kind.")
         .example("[1, 1/2, [], none].map(kind)", r#"["int", "rat", "list", "none"]"#),
     Builtin::calling("read(path)", read)
+        .reaching_out()
         .doc("A file's text, cleaned as `input` is. The path is relative to the script.")
         .example(r#"read("missing.txt")"#, "error: cannot open missing.txt: there is no such file"),
 ];

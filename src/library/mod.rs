@@ -18,10 +18,10 @@ mod points;
 mod search;
 mod walks;
 
-pub use collections::CELLS_OR_ITEMS;
-pub use framework::args::Args;
-pub use framework::builtin::{Builtin, Fold, OneByOne, Quick, Run};
-pub use framework::signature::{Mismatch, Parameter, Signature};
+pub use framework::args::{Args, visit_items};
+pub use framework::builtin::{Builtin, Fold, Intrinsic, OneByOne, Quick, Run};
+pub use framework::forms::{Form, fitting_forms};
+pub use framework::signature::{Mismatch, Parameter, Signature, mismatch_message};
 pub use pictures::{check_area, picture_of};
 
 /// A section of the reference.

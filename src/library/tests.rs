@@ -13,7 +13,7 @@ use crate::engine::seeded;
 use crate::eval::Host;
 use crate::session::{Event, Program, Session, Setup};
 use crate::value::print::{display, literal};
-use crate::value::{self, Runtime, Sink, Value};
+use crate::value::{self, Fault, Runtime, Sealed, Sink, Value};
 
 /// Keeps what is printed, and has no files.
 #[derive(Default)]
@@ -166,6 +166,18 @@ impl Runtime for NoScript {
 
     fn feed(&mut self, _: bool, _: &mut Sink) -> value::Result<()> {
         unreachable!()
+    }
+
+    fn sealed(&mut self, _: &Value) -> value::Result<Sealed> {
+        Err(Fault::new("no sequence runs here"))
+    }
+
+    fn is_pure(&self, _: &Value) -> bool {
+        false
+    }
+
+    fn placed(&self, fault: Fault) -> Fault {
+        fault
     }
 
     fn first_argument(&self) -> Option<&Span> {

@@ -3,7 +3,7 @@
 use super::names::{Binding, Lookup, Meaning};
 use super::{Act, Pass};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::ir::{Kind, Node, Pattern, PatternKind, Place, Step};
+use crate::ir::{Access, Key, Kind, Node, Pattern, PatternKind, Place};
 use crate::syntax::ast::{self, BinaryOp, ExprKind, Name};
 use crate::value::FieldName;
 
@@ -48,11 +48,17 @@ impl Pass<'_> {
         after: &mut Vec<Node>,
     ) -> Pattern {
         let span = &target.span;
+        if let ExprKind::Tuple(items) | ExprKind::List(items) = &target.kind
+            && let Some(second) = items.iter().filter(|item| item.is_spread()).nth(1)
+        {
+            self.report(Diagnostic::error("only one `..` can take the rest").at(&second.span));
+        }
         let kind = match &target.kind {
             ExprKind::Tuple(items) | ExprKind::List(items) => PatternKind::Sequence {
                 items: items.iter().map(|item| self.take_apart(item, before, after)).collect(),
-                rest: None,
+                rest: items.iter().position(ast::Expr::is_spread),
             },
+            ExprKind::Spread(rest) => return self.take_apart(rest, before, after),
             _ if is_pattern(target) => PatternKind::Ignore,
             _ => self.place(target, "assigned to").map_or(PatternKind::Ignore, |mut place| {
                 self.fix_indices(&mut place, before);
@@ -66,22 +72,14 @@ impl Pass<'_> {
     }
 
     /// Evaluates a place's indices once, into temporaries, and gives a second copy of the place.
-    fn fix_indices(&mut self, place: &mut Place, statements: &mut Vec<Node>) -> Place {
-        let mut copy = Place::whole(place.var, &place.var_span);
-        for (step, step_span) in &mut place.steps {
-            let same = match step {
-                Step::Field(name) => Step::Field(*name),
-                Step::Index(index) => {
-                    let (var, span) = (self.temporary(), index.span.clone());
-                    let value = std::mem::replace(index, Kind::read(var, &span).at(&span));
-                    statements
-                        .push(Kind::Let(Pattern::bind(var, &span), Box::new(value)).at(&span));
-                    Step::Index(Kind::read(var, &span).at(&span))
-                }
-            };
-            copy.steps.push((same, step_span.clone()));
+    pub(super) fn fix_indices(&mut self, place: &mut Place, statements: &mut Vec<Node>) -> Place {
+        let owner = self.context.function;
+        for step in &mut place.path {
+            if let Key::Index(index) = &mut step.key {
+                statements.push(self.tables().hoist(owner, index));
+            }
         }
-        copy
+        place.clone()
     }
 
     /// A `var` or something inside one. `how` completes "cannot be …".
@@ -102,13 +100,15 @@ impl Pass<'_> {
         let mut place = self.changeable(name, links.is_empty() && how == "assigned to", how);
         for link in links.into_iter().rev() {
             let step = match &link.kind {
-                ExprKind::Field { name, .. } => Step::Field(FieldName::new(name.text())),
-                ExprKind::Index { index, .. } => Step::Index(self.expr(index)),
+                ExprKind::Field { name, .. } => {
+                    Access::at_field(FieldName::new(name.text()), &link.span)
+                }
+                ExprKind::Index { index, .. } => Access::at_index(self.index(index), &link.span),
                 _ => continue,
             };
-            place.iter_mut().next()?.steps.push((step, link.span.clone()));
+            place.as_mut()?.path.push(step);
         }
-        place.take()
+        place
     }
 
     fn changeable(&mut self, name: &Name, is_bare: bool, how: &str) -> Option<Place> {
@@ -117,6 +117,17 @@ impl Pass<'_> {
         let is_new = !matches!(self.meaning(name, Lookup::Value), Some(Meaning::Script(_)));
         if is_new && is_bare && !self.file.later.contains_key(text) {
             return self.undeclared_target(span);
+        }
+        if let Some(Binding::Variable { var, mutable: true }) = self.declared(text, Lookup::Value)
+            && self.sequence_inside(var).is_some()
+        {
+            let error = Diagnostic::error(format!("a sequence cannot change `{text}`")).at(span);
+            self.report(
+                error.hint(
+                    "its items are worked out later; square brackets make a list here and now",
+                ),
+            );
+            return None;
         }
         let (what, hint) = match self.lookup(name, Lookup::Value)? {
             Meaning::Script(Binding::Variable { var, mutable: true }) => {
@@ -131,7 +142,7 @@ impl Pass<'_> {
             Meaning::Script(Binding::Variable { .. }) if !is_bare => (
                 "fixed",
                 format!(
-                    "declare it as `var {text}`; a loop's name is a copy, so change the item itself: `xs[i]`"
+                    "declare it as `var {text}`; to change a loop's items, write `for inout {text} in …`"
                 ),
             ),
             Meaning::Script(Binding::Variable { .. }) => (

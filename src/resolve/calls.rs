@@ -3,8 +3,8 @@
 use super::names::{Binding, Lookup, Meaning};
 use super::{Pass, foreign_names};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::ir::{Collect, FnId, Form, Kind, Node};
-use crate::library::{self, Mismatch, Signature};
+use crate::ir::{Brackets, Collect, FnId, Kind, Node, Passing};
+use crate::library::{self, Form, Mismatch, Signature, fitting_forms, mismatch_message};
 use crate::syntax::ast::{self, ExprKind, Name};
 
 /// A call's arguments, with the receiver of a dotted call first.
@@ -23,6 +23,15 @@ impl<'a> Arguments<'a> {
 
     fn positional(&self) -> usize {
         self.values.len() - self.names.len()
+    }
+
+    fn has_spread(&self) -> bool {
+        self.values.iter().any(|value| value.is_spread())
+    }
+
+    fn passing(&self) -> Passing {
+        let names = self.names.iter().map(|name| name.0.clone()).collect();
+        Passing { names, is_spread: self.has_spread(), lent: Vec::new() }
     }
 
     fn name_texts(&self) -> Vec<&str> {
@@ -45,63 +54,6 @@ impl<'a> Arguments<'a> {
         ))
         .at(place)
     }
-}
-
-/// `function` is how a sentence names it.
-pub fn mismatch_message(
-    function: &str,
-    mismatch: &Mismatch,
-    positional: usize,
-    names: &[&str],
-) -> String {
-    match mismatch {
-        Mismatch::TooMany { most: 0 } => {
-            format!("{function} takes no arguments, but is given {positional}")
-        }
-        Mismatch::TooMany { most: 1 } => {
-            format!("{function} takes 1 argument, but is given {positional}")
-        }
-        Mismatch::TooMany { most } => {
-            format!("{function} takes {most} arguments, but is given {positional}")
-        }
-        Mismatch::Missing { parameter } => {
-            format!("{function} needs an argument for `{parameter}`")
-        }
-        Mismatch::UnknownName { argument } => {
-            format!(
-                "{function} has no argument that can be named `{}`",
-                names[argument - positional]
-            )
-        }
-        Mismatch::Repeated { argument } => {
-            format!("{function} is given `{}` twice", names[argument - positional])
-        }
-    }
-}
-
-/// The forms of a library function that fit a call, in the order to try them; or why the
-/// nearest one does not.
-pub fn fitting_forms(
-    function: &str,
-    positional: usize,
-    names: &[&str],
-) -> Result<Vec<Form>, Mismatch> {
-    let mut forms = Vec::new();
-    let mut nearest = Mismatch::TooMany { most: 0 };
-    for builtin in library::forms(function) {
-        match (builtin.parameters().bind(positional, names), &nearest) {
-            (Ok((slots, width)), _) => {
-                let is_in_order = slots.iter().copied().eq(0..slots.len());
-                forms.push(Form { builtin, slots, width, is_in_order });
-            }
-            (Err(Mismatch::TooMany { most }), Mismatch::TooMany { most: other })
-                if most < *other => {}
-            (Err(mismatch), Mismatch::TooMany { .. }) => nearest = mismatch,
-            _ => {}
-        }
-    }
-    forms.sort_by_key(|form| form.builtin.when.is_none());
-    if forms.is_empty() { Err(nearest) } else { Ok(forms) }
 }
 
 fn written(name: &str, signature: &Signature) -> String {
@@ -132,16 +84,52 @@ impl Pass<'_> {
     }
 
     fn named_call(&mut self, name: &Name, lookup: Lookup, args: &Arguments) -> Kind {
-        match self.lookup(name, lookup) {
-            Some(Meaning::Library(function)) => self.library_call(function, args),
+        let meaning = self.lookup(name, lookup);
+        let changes_argument = match meaning {
+            Some(Meaning::Library(function)) => {
+                library::forms(function).any(library::Builtin::changes_first)
+            }
+            Some(Meaning::Script(binding)) => self.lender(binding).is_some(),
+            None => false,
+        };
+        let callee = match meaning {
+            _ if changes_argument && args.has_spread() => {
+                let message =
+                    format!("`{}` changes an argument, so none can be spread", name.text());
+                return self.fail(Diagnostic::error(message).at(args.call));
+            }
+            // How many arguments a spread gives shows only in the run.
+            Some(Meaning::Library(function)) if args.has_spread() => Self::library_value(function),
+            Some(Meaning::Library(function)) => return self.library_call(function, args),
+            Some(Meaning::Script(Binding::Function(function))) if args.has_spread() => {
+                Kind::Closure(function)
+            }
             Some(Meaning::Script(Binding::Function(function))) => {
-                self.fn_call(function, name, args)
+                return self.fn_call(function, None, name, args);
             }
-            Some(Meaning::Script(Binding::Variable { var, .. } | Binding::Replaceable(var))) => {
-                self.value_call(Kind::read(var, &name.0).at(&name.0), args)
+            Some(Meaning::Script(
+                binding @ (Binding::Variable { var, .. } | Binding::Replaceable(var)),
+            )) => {
+                let callee = Kind::read(var, &name.0);
+                if let Some(function) = self.lender(binding) {
+                    return self.fn_call(function, Some(callee.at(&name.0)), name, args);
+                }
+                callee
             }
-            None => self.value_call(Node::none(&name.0), args),
-        }
+            None => Node::none(&name.0).kind,
+        };
+        self.value_call(callee.at(&name.0), args)
+    }
+
+    /// The `fn` that a name now stands for, if that has an `inout` parameter.
+    pub(super) fn lender(&self, binding: Binding) -> Option<FnId> {
+        let tables = &self.resolver.tables;
+        let function = match binding {
+            Binding::Function(function) => function,
+            Binding::Replaceable(var) => tables[var].function?,
+            Binding::Variable { .. } => return None,
+        };
+        tables[function].params.iter().any(|param| param.is_inout).then_some(function)
     }
 
     fn argument_nodes(&mut self, values: &[&ast::Expr]) -> Vec<Node> {
@@ -149,18 +137,60 @@ impl Pass<'_> {
     }
 
     fn value_call(&mut self, callee: Node, args: &Arguments) -> Kind {
-        let names = args.names.iter().map(|name| name.0.clone()).collect();
-        Kind::CallValue { callee: Box::new(callee), args: self.argument_nodes(&args.values), names }
+        let (positional, named) = args.values.split_at(args.positional());
+        let mut nodes = if args.has_spread() {
+            vec![self.items(positional.iter().copied(), Brackets::Square).at(args.call)]
+        } else {
+            self.argument_nodes(positional)
+        };
+        nodes.extend(self.argument_nodes(named));
+        Kind::CallValue { callee: Box::new(callee), args: nodes, passing: args.passing() }
     }
 
-    fn fn_call(&mut self, function: FnId, name: &Name, args: &Arguments) -> Kind {
-        let nodes = self.argument_nodes(&args.values);
-        let name = name.text();
-        let signature = self.resolver.tables[function].signature();
-        let error = match signature.bind(args.positional(), &args.name_texts()) {
-            Ok((slots, _)) => return Kind::CallFn { function, args: nodes, slots },
-            Err(mismatch) => args.error(&format!("`{name}`"), &mismatch),
+    /// `held` is where the REPL keeps the function, which may be replaced by another.
+    fn fn_call(
+        &mut self,
+        function: FnId,
+        held: Option<Node>,
+        name: &Name,
+        args: &Arguments,
+    ) -> Kind {
+        let facts = &self.resolver.tables[function];
+        let lent = facts.lent();
+        let bound = facts.signature().bind(args.positional(), &args.name_texts());
+        let slots = match bound {
+            Ok((slots, _)) => slots,
+            Err(mismatch) => return self.misfit(function, name.text(), &mismatch, args),
         };
+        if lent.is_empty() {
+            return Kind::CallFn { function, args: self.argument_nodes(&args.values), slots };
+        }
+        let call = |nodes| match held {
+            Some(callee) => Kind::CallValue {
+                callee: Box::new(callee),
+                args: nodes,
+                passing: Passing { lent: lent.clone(), ..args.passing() },
+            },
+            None => Kind::CallFn { function, args: nodes, slots: slots.clone() },
+        };
+        self.lending_call(
+            &args.values,
+            |at| Some(slots[at]).filter(|it| lent.contains(it)),
+            call,
+            args.call,
+        )
+    }
+
+    fn misfit(
+        &mut self,
+        function: FnId,
+        name: &str,
+        mismatch: &Mismatch,
+        args: &Arguments,
+    ) -> Kind {
+        self.argument_nodes(&args.values);
+        let signature = self.resolver.tables[function].signature();
+        let error = args.error(&format!("`{name}`"), mismatch);
         let hint = if fitting_forms(name, args.positional(), &args.name_texts()).is_ok() {
             format!(
                 "the script's own {} hides the library's `{name}`; rename it",
@@ -178,11 +208,6 @@ impl Pass<'_> {
             let error =
                 Diagnostic::error(format!("`{function}` is a value, not a function")).at(args.call);
             return self.fail(error.hint("write it without brackets"));
-        }
-        if super::is_optimising()
-            && let Some(inlined) = self.inlined(function, args)
-        {
-            return inlined;
         }
         let (positional, names) = (args.positional(), args.name_texts());
         let forms = match fitting_forms(function, positional, &names) {
@@ -210,12 +235,6 @@ impl Pass<'_> {
             && positional > 0
         {
             first.collect = Collect::Stream;
-        } else if let Some(first) = nodes.first_mut()
-            && super::is_optimising()
-            && function != "list"
-            && forms.iter().all(|form| form.builtin.streams && form.slots[0] == 0)
-        {
-            self.unlist(first);
         }
         Kind::CallLibrary { forms, args: nodes }
     }

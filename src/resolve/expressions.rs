@@ -1,13 +1,11 @@
 //! Expressions.
 
 use super::names::{Binding, Lookup, Meaning};
-use super::patterns::Declare;
 use super::statements::is_effect;
 use super::{Pass, Usage};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::ir::{Bounds, Clause, Collect, Comprehension, Kind, Node, Step};
-use crate::library::{self, Builtin, Run};
-use crate::runtime::limits::MAX_CHAIN;
+use crate::ir::{Access, Bounds, Brackets, Key, Kind, NewField, Node, Piece};
+use crate::library::{self, Builtin, Intrinsic, Run};
 use crate::runtime::stack::deeper;
 use crate::syntax::ast::{self, ExprKind, Literal, Name, TemplatePiece};
 use crate::value::{FieldName, Function, Target, Value};
@@ -31,10 +29,6 @@ impl Pass<'_> {
         Box::new(self.expr(expr))
     }
 
-    fn exprs(&mut self, exprs: &[ast::Expr]) -> Vec<Node> {
-        exprs.iter().map(|expr| self.expr(expr)).collect()
-    }
-
     /// A block, `if` or `match` passes its `usage` on to its branches.
     pub(super) fn expr_for(&mut self, expr: &ast::Expr, usage: Usage) -> Node {
         let span = &expr.span;
@@ -44,9 +38,9 @@ impl Pass<'_> {
                 self.match_expression(subject, arms, usage).at(span)
             }
             ExprKind::If { branches, otherwise } => {
-                let branches = branches
-                    .iter()
-                    .map(|(condition, body)| (self.expr(condition), self.block(body, usage)));
+                let branches = branches.iter().map(|(condition, body)| {
+                    self.scoped(|pass| (pass.condition(condition), pass.block(body, usage)))
+                });
                 let branches = branches.collect();
                 let otherwise = otherwise
                     .as_ref()
@@ -87,9 +81,14 @@ impl Pass<'_> {
                     .collect(),
             ),
             ExprKind::Name(name) => self.name(name),
-            ExprKind::Tuple(items) => Kind::Tuple(self.exprs(items)),
-            ExprKind::List(items) => Kind::List(self.exprs(items)),
-            ExprKind::Set(items) => Kind::Set(self.exprs(items)),
+            ExprKind::Tuple(items) => self.items(items.iter(), Brackets::Round),
+            ExprKind::List(items) => self.items(items.iter(), Brackets::Square),
+            ExprKind::Set(items) => self.items(items.iter(), Brackets::Curly),
+            ExprKind::Merge(entries) => self.merge(entries),
+            ExprKind::Update { base, fields } => self.update(base, fields),
+            ExprKind::Spread(_) => {
+                self.fail(Diagnostic::error("items cannot be spread here").at(span))
+            }
             ExprKind::Dict(entries) => Kind::Dict(
                 entries
                     .iter()
@@ -115,7 +114,9 @@ impl Pass<'_> {
             ExprKind::Binary { op, left, right } => {
                 Kind::Binary(*op, self.boxed(left), self.boxed(right))
             }
-            ExprKind::And(left, right) => Kind::And(self.boxed(left), self.boxed(right)),
+            ExprKind::And(..) | ExprKind::Is { .. } => {
+                self.scoped(|pass| pass.condition(expr)).kind
+            }
             ExprKind::Or(left, right) => Kind::Or(self.boxed(left), self.boxed(right)),
             ExprKind::Compare { first, links } => Kind::Compare(
                 self.boxed(first),
@@ -128,30 +129,74 @@ impl Pass<'_> {
             }
             ExprKind::Index { base, index } => {
                 let base = self.expr(base);
-                match &index.kind {
-                    ExprKind::Range { start, end, inclusive } => Kind::Slice(
-                        Box::new(base),
-                        self.bounds(start.as_deref(), end.as_deref(), *inclusive, &index.span),
-                    ),
-                    _ => inside(base, Step::Index(self.expr(index)), span),
+                match self.index(index) {
+                    Node { kind: Kind::Range(bounds), .. } => Kind::Slice(Box::new(base), bounds),
+                    index => inside(base, Access::at_index(index, span)),
                 }
             }
             ExprKind::Field { base, name } => {
-                inside(self.expr(base), Step::Field(FieldName::new(name.text())), span)
+                inside(self.expr(base), Access::at_field(FieldName::new(name.text()), span))
             }
             ExprKind::Optional(base) => Kind::Optional(self.boxed(base)),
             ExprKind::OptionalChain(chain) => Kind::OptionalChain(self.boxed(chain)),
-            ExprKind::Update { .. }
-            | ExprKind::Merge(_)
-            | ExprKind::Spread(_)
-            | ExprKind::Is { .. } => {
-                self.fail(Diagnostic::error("this form cannot run yet").at(span))
-            }
             ExprKind::Solve(solve) => self.solve(solve),
             ExprKind::Return(value) => self.return_expression(value.as_deref(), span),
             ExprKind::Break => self.jump(Kind::Break, span),
             ExprKind::Continue => self.jump(Kind::Continue, span),
         }
+    }
+
+    /// The items of a literal, or the arguments of a call that has a spread.
+    pub(super) fn items<'e>(
+        &mut self,
+        items: impl Iterator<Item = &'e ast::Expr> + Clone,
+        brackets: Brackets,
+    ) -> Kind {
+        if items.clone().any(ast::Expr::is_spread) {
+            let piece = |item: &ast::Expr| match &item.kind {
+                ExprKind::Spread(items) => Piece::Spread(self.expr(items)),
+                _ => Piece::Item(self.expr(item)),
+            };
+            return Kind::Spliced(brackets, items.map(piece).collect());
+        }
+        let items = items.map(|item| self.expr(item)).collect();
+        match brackets {
+            Brackets::Round => Kind::Tuple(items),
+            Brackets::Square => Kind::List(items),
+            Brackets::Curly => Kind::Set(items),
+        }
+    }
+
+    fn merge(&mut self, entries: &[ast::Entry]) -> Kind {
+        let piece = |entry: &ast::Entry| match entry {
+            ast::Entry::Pair(key, value) => Piece::Entry(self.expr(key), self.expr(value)),
+            ast::Entry::Spread(dict) => Piece::Spread(self.expr(dict)),
+        };
+        Kind::Spliced(Brackets::Curly, entries.iter().map(piece).collect())
+    }
+
+    fn update(&mut self, base: &ast::Expr, fields: &[(Name, ast::Expr)]) -> Kind {
+        let base = self.boxed(base);
+        let field = |(name, value): &(Name, ast::Expr)| NewField {
+            access: Access::at_field(FieldName::new(name.text()), &name.0),
+            value: self.expr(value),
+        };
+        Kind::Updated(base, fields.iter().map(field).collect())
+    }
+
+    /// What stands in square brackets, where a range may leave out its start.
+    pub(super) fn index(&mut self, index: &ast::Expr) -> Node {
+        let is_range = |expr: &ast::Expr| matches!(expr.kind, ExprKind::Range { .. });
+        let kind = match &index.kind {
+            ExprKind::Range { start, end, inclusive } => {
+                Kind::Range(self.bounds(start.as_deref(), end.as_deref(), *inclusive, &index.span))
+            }
+            ExprKind::Tuple(parts) if parts.iter().any(is_range) => {
+                Kind::Tuple(parts.iter().map(|part| self.index(part)).collect())
+            }
+            _ => return self.expr(index),
+        };
+        kind.at(&index.span)
     }
 
     fn bounds(
@@ -163,91 +208,76 @@ impl Pass<'_> {
     ) -> Bounds {
         let start =
             start.map_or_else(|| Kind::Const(Value::Int(0)).at(span), |start| self.expr(start));
-        Bounds { start: Box::new(start), end: end.map(|end| self.boxed(end)), inclusive }
+        let is_negated = |end: &ast::Expr| match &end.kind {
+            ExprKind::Literal(Literal::Number(number)) => number.is_negative(),
+            other => matches!(other, ExprKind::Negate(_)),
+        };
+        let runs_through_last = inclusive && end.is_some_and(is_negated);
+        Bounds {
+            start: Box::new(start),
+            end: end.map(|end| self.boxed(end)),
+            inclusive,
+            runs_through_last,
+        }
     }
 
     fn name(&mut self, name: &Name) -> Kind {
         match self.lookup(name, Lookup::Value) {
             None => Kind::Const(Value::None),
+            Some(Meaning::Script(binding)) if self.lender(binding).is_some() => {
+                let text = name.text();
+                let message =
+                    format!("`{text}` has an `inout` parameter, so it can only be called");
+                let hint =
+                    format!("to call it on each item, write `for inout x in xs {{ {text}(x) }}`");
+                self.fail(Diagnostic::error(message).at(&name.0).hint(hint))
+            }
             Some(Meaning::Script(Binding::Function(function))) => Kind::Closure(function),
             Some(Meaning::Script(Binding::Variable { var, .. } | Binding::Replaceable(var))) => {
                 Kind::read(var, &name.0)
             }
-            Some(Meaning::Library(found)) => match library::forms(found).next() {
-                Some(Builtin { run: Run::Constant(value), .. }) => Kind::Const(value()),
-                Some(builtin) if builtin.changes_first() => self.fail(
+            Some(Meaning::Library(found)) if library::forms(found).any(Builtin::changes_first) => {
+                self.fail(
                     Diagnostic::error(format!(
                         "`{found}` changes a `var`, so it can only be called"
                     ))
                     .at(&name.0)
                     .hint(format!("call it in a loop or a lambda: `x => xs.{found}(x)`")),
-                ),
-                _ => {
-                    let function = Function {
-                        name: Some(found.into()),
-                        target: Target::Library(found),
-                        captures: Vec::new(),
-                    };
-                    Kind::Const(function.into())
-                }
-            },
+                )
+            }
+            Some(Meaning::Library(found)) => Self::library_value(found),
         }
     }
 
-    /// A bare one is a list, until a library function that can take it item by item says so.
-    fn comprehension(&mut self, written: &ast::Comprehension, span: &Span) -> Kind {
-        if written.clauses.len() > MAX_CHAIN {
-            return self.fail(
-                Diagnostic::error("a comprehension may have at most 10,000 clauses").at(span),
-            );
-        }
-        let collect = match written.collect {
-            ast::Collect::List | ast::Collect::Bare => Collect::List,
-            ast::Collect::Sequence => {
-                return self.fail(Diagnostic::error("this form cannot run yet").at(span));
+    pub(super) fn library_value(name: &'static str) -> Kind {
+        Kind::Const(match library::forms(name).next() {
+            Some(Builtin { run: Run::Constant(value), .. }) => value(),
+            _ => Function {
+                name: Some(name.into()),
+                target: Target::Library(name),
+                captures: Vec::new(),
             }
-            ast::Collect::Set => Collect::Set,
-            ast::Collect::Dict => Collect::Dict,
-        };
-        self.scoped(|pass| {
-            let clauses = written.clauses.iter().map(|clause| pass.clause(clause)).collect();
-            Kind::Comprehension(Box::new(Comprehension {
-                collect,
-                clauses,
-                item: pass.expr(&written.item),
-            }))
+            .into(),
         })
-    }
-
-    fn clause(&mut self, clause: &ast::Clause) -> Clause {
-        match clause {
-            ast::Clause::If(condition) => Clause::If(self.expr(condition)),
-            ast::Clause::For { pattern, items } => {
-                let items = self.expr(items);
-                Clause::For(self.pattern(pattern, Declare::Local(false)), items)
-            }
-            ast::Clause::Let { pattern, value } => {
-                let value = self.expr(value);
-                Clause::Let(self.pattern(pattern, Declare::Local(false)), value)
-            }
-        }
     }
 }
 
 /// An index or field of `base`, which extends it if it is a place.
-fn inside(base: Node, step: Step, span: &Span) -> Kind {
+fn inside(base: Node, step: Access) -> Kind {
     match (base, step) {
         (Node { kind: Kind::Read(mut place), .. }, step) => {
-            place.steps.push((step, span.clone()));
+            place.path.push(step);
             Kind::Read(place)
         }
-        (base, Step::Index(index)) => Kind::Index(Box::new(base), Box::new(index)),
-        (base, Step::Field(name)) => Kind::Field(Box::new(base), name),
+        (base, Access { key: Key::Index(index), .. }) => {
+            Kind::Index(Box::new(base), Box::new(index))
+        }
+        (base, Access { key: Key::Field(name), .. }) => Kind::Field(Box::new(base), name),
     }
 }
 
 /// `debug(x >= 5)`, which states its constraint as well.
 fn shows_comparison(node: &Node) -> bool {
-    matches!(&node.kind, Kind::CallLibrary { forms, args }
-        if forms[0].builtin.name == "debug" && matches!(args[0].kind, Kind::Compare(..) | Kind::And(..)))
+    node.intrinsic() == Some(Intrinsic::Debug)
+        && matches!(node.children()[0].kind, Kind::Compare(..) | Kind::And(..))
 }

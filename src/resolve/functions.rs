@@ -3,16 +3,20 @@
 use super::names::{Binding, Sight};
 use super::patterns::{Declare, each_name};
 use super::top_level::declared_twice;
-use super::{Context, Function, Memo, Param, Pass};
+use super::{Context, Pass};
 use crate::diagnostic::Diagnostic;
-use crate::ir::{FnId, Kind, Node, VarId};
+use crate::ir::{FnId, Function, Kind, Memo, Node, Param, VarId};
 use crate::syntax::ast::{self, PatternKind};
 use rustc_hash::FxHashMap;
 
 fn describe(params: &[ast::Param]) -> Vec<Param> {
     let describe = |param: &ast::Param| Param {
-        text: param.pattern.span.text().into(),
-        is_name: matches!(param.pattern.kind, PatternKind::Name(_)),
+        text: match &param.pattern.kind {
+            PatternKind::Inout(name) => name.text().into(),
+            _ => param.pattern.span.text().into(),
+        },
+        is_name: matches!(param.pattern.kind, PatternKind::Name(_) | PatternKind::Inout(_)),
+        is_inout: matches!(param.pattern.kind, PatternKind::Inout(_)),
         required: param.default.is_none(),
     };
     params.iter().map(describe).collect()
@@ -42,16 +46,18 @@ impl Pass<'_> {
         Kind::Closure(function)
     }
 
-    pub(super) fn lambda_sight(&self) -> Sight {
+    fn lambda_sight(&self) -> Sight {
         if self.context.sight == Sight::All { Sight::All } else { Sight::EarlierFirst }
     }
 
-    /// Defaults and patterns among the parameters become the body's first statements.
+    /// Defaults and patterns among the parameters become the body's first statements. A function
+    /// with `inout` parameters gives their values after its result, in one tuple.
     fn function_body(&mut self, context: Context, params: &[ast::Param], body: &ast::Expr) {
         self.check_params(params);
         let outer = std::mem::replace(&mut self.context, context);
         let slots: Vec<VarId> = params.iter().map(|_| self.temporary()).collect();
-        let mut statements = Vec::new();
+        self.tables()[context.function].arguments.clone_from(&slots);
+        let (mut statements, mut given_back) = (Vec::new(), Vec::new());
         self.scoped(|pass| {
             for (param, slot) in params.iter().zip(slots) {
                 let span = &param.pattern.span;
@@ -66,19 +72,28 @@ impl Pass<'_> {
                     }
                     _ => {
                         let pattern = pass.pattern(&param.pattern, Declare::Local(param.mutable));
+                        if let PatternKind::Inout(_) = param.pattern.kind {
+                            pattern.each_var(&mut |var| {
+                                given_back.push(Kind::read(var, span).at(span));
+                            });
+                        }
                         statements.push(
-                            Kind::Let(pattern, Box::new(Kind::read(slot, span).at(span))).at(span),
+                            Kind::Let(pattern, Box::new(Kind::moved(slot, span).at(span))).at(span),
                         );
                     }
                 }
             }
-            statements.push(pass.returnable(body));
+            given_back.insert(0, pass.returnable(body));
+            statements.push(match <[Node; 1]>::try_from(given_back) {
+                Ok([result]) => result,
+                Err(all) => Kind::Tuple(all).at(&body.span),
+            });
         });
         self.context = outer;
         self.unit.bodies.push((context.function, Kind::Block(statements).at(&body.span)));
     }
 
-    pub(super) fn check_params(&mut self, params: &[ast::Param]) {
+    fn check_params(&mut self, params: &[ast::Param]) {
         let mut seen = FxHashMap::default();
         for (i, param) in params.iter().enumerate() {
             each_name(&param.pattern, &mut |name| match seen.insert(name.text(), (i, &name.0)) {

@@ -2,49 +2,30 @@
 
 mod assignments;
 mod calls;
-mod captures;
+mod comprehensions;
 mod expressions;
 mod field_calls;
 mod foreign_names;
 mod functions;
-mod growing_loops;
-mod inlining;
-mod liveness;
-mod lost_changes;
+mod inout;
 mod mentions;
 mod names;
 mod patterns;
-mod simplify;
 mod solve;
 mod statements;
-#[cfg(test)]
-mod tests;
 mod top_level;
 
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use crate::ir::{Function, Home, Memo, Param, Tables, signature_of};
-pub use calls::{fitting_forms, mismatch_message};
 pub use mentions::{Act, Mention};
 pub use names::nearest;
 
 use crate::diagnostic::{Diagnostic, Source, Span};
-use crate::ir::{FnId, Kind, Node, VarId};
+use crate::ir::{FnId, INPUT, Kind, Node, Tables, VarId};
 use crate::syntax::ast;
 use names::{Binding, Namespace, Scopes};
-
-/// The global that holds the puzzle's input.
-pub const INPUT: VarId = VarId(0);
-
-/// Always, except where a test compares the rewritten tree with the plain one.
-fn is_optimising() -> bool {
-    #[cfg(test)]
-    return !tests::IS_PLAIN.get();
-    #[cfg(not(test))]
-    true
-}
 
 /// Finds the file that a `use` in `from` names. One file must always get one name.
 pub type Loader<'a> = dyn FnMut(&str, &Rc<Source>) -> Result<Rc<Source>, Diagnostic> + 'a;
@@ -82,9 +63,9 @@ pub struct Unit {
     pub examples: Vec<Example>,
     /// The body of every function that is new in this unit.
     pub bodies: Vec<(FnId, Node)>,
-    pub warnings: Vec<Diagnostic>,
+    /// Errors and warnings. With an error, the tree has gaps.
+    pub diagnostics: Vec<Diagnostic>,
     pub uses_input: bool,
-    pub has_solve: bool,
     /// Only in the REPL. One place may be listed more than once.
     pub mentions: Vec<Mention>,
 }
@@ -104,7 +85,7 @@ pub struct Resolver {
 
 impl Resolver {
     pub fn new(interactive: bool) -> Resolver {
-        let mut tables = Tables::default();
+        let mut tables = Tables { is_open_ended: interactive, ..Tables::default() };
         tables.new_variable("input", None, false);
         let mut top = Namespace::default();
         if interactive {
@@ -136,13 +117,7 @@ impl Resolver {
         globals
     }
 
-    /// On failure, gives every error and warning in the order of their places.
-    pub fn script(
-        &mut self,
-        source: &Rc<Source>,
-        script: &ast::Script,
-        load: &mut Loader,
-    ) -> Result<Unit, Vec<Diagnostic>> {
+    pub fn script(&mut self, source: &Rc<Source>, script: &ast::Script, load: &mut Loader) -> Unit {
         let top = std::mem::take(&mut self.top);
         self.used_files.insert(source.name.clone(), None);
         let mut pass = Pass::new(self, top);
@@ -153,7 +128,7 @@ impl Resolver {
     }
 
     /// An expression that sees only the library, as the unit's one step.
-    pub fn lone_expression(&mut self, expr: &ast::Expr) -> Result<Unit, Vec<Diagnostic>> {
+    pub fn lone_expression(&mut self, expr: &ast::Expr) -> Unit {
         let mut pass = Pass::new(self, Namespace::default());
         pass.unit.steps = vec![pass.value_step(Role::Result, expr)];
         pass.finish()
@@ -193,6 +168,10 @@ struct Pass<'a> {
     reported: Vec<String>,
     /// Each name after a dot that is no function, with the index of its error.
     unknown_methods: Vec<(Span, usize)>,
+    /// Innermost last.
+    sequences: Vec<comprehensions::OpenSequence>,
+    /// The names after `is` that hide others, to be checked once all their uses are known.
+    hiding: Vec<(Span, VarId)>,
 }
 
 impl Pass<'_> {
@@ -208,6 +187,8 @@ impl Pass<'_> {
             context,
             reported: Vec::new(),
             unknown_methods: Vec::new(),
+            sequences: Vec::new(),
+            hiding: Vec::new(),
         }
     }
 
@@ -225,38 +206,14 @@ impl Pass<'_> {
         Kind::Const(crate::value::Value::None)
     }
 
-    fn finish(mut self) -> Result<Unit, Vec<Diagnostic>> {
+    fn finish(mut self) -> Unit {
         self.explain_field_calls();
-        let tables = &mut self.resolver.tables;
-        captures::analyse(tables, &self.unit.bodies, &mut self.diagnostics);
-        let has_errors = self.diagnostics.iter().any(Diagnostic::is_error);
-        // An error leaves a gap in the tree, where a read may have been.
-        if !has_errors {
-            self.diagnostics.extend(growing_loops::warnings(tables, &self.unit.bodies));
-            self.diagnostics.extend(lost_changes::warnings(tables, &self.unit.bodies));
+        for (name, var) in std::mem::take(&mut self.hiding) {
+            self.refuse_if_unused(&name, var, |text| {
+                format!("a new name here and `and name == {text}` after it")
+            });
         }
-        self.diagnostics.sort_by_key(|diagnostic| {
-            diagnostic
-                .labels
-                .first()
-                .map(|label| (label.span.source.name.clone(), label.span.range().start))
-        });
-        if has_errors {
-            return Err(self.diagnostics);
-        }
-        for (function, body) in self.unit.bodies.iter_mut().filter(|_| is_optimising()) {
-            simplify::simplify(tables, body);
-            liveness::mark_last_uses(tables, *function, body);
-        }
-        self.unit.warnings = self.diagnostics;
-        Ok(self.unit)
-    }
-}
-
-impl Tables {
-    /// Whether this is what a `var` parameter starts as: a read of the call's nameless slot.
-    fn is_argument(&self, value: &Node) -> bool {
-        matches!(&value.kind, Kind::Read(place) if self[place.var].name.is_empty())
+        Unit { diagnostics: self.diagnostics, ..self.unit }
     }
 }
 

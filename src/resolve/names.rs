@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Act, INPUT, Pass, foreign_names};
+use super::{Act, Pass, foreign_names};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::ir::{FnId, VarId};
+use crate::ir::{FnId, INPUT, VarId};
 use crate::library;
 use crate::syntax::ast::Name;
 
@@ -141,6 +141,7 @@ impl Pass<'_> {
         {
             self.tables()[var].used = true;
             self.unit.uses_input |= var == INPUT;
+            return Some(Meaning::Script(self.as_seen_here(binding, &name.0)));
         }
         meaning
     }

@@ -7,8 +7,9 @@ use super::names::{Binding, Lookup};
 use super::top_level::declared_twice;
 use super::{Pass, Usage};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::ir::{Arm, Kind, Pattern, PatternKind, VarId};
+use crate::ir::{Arm, Kind, Node, Pattern, PatternKind, VarId};
 use crate::library;
+use crate::runtime::stack::deeper;
 use crate::syntax::ast::{self, Name, PatternKind as Written, PatternPiece};
 use crate::value::FieldName;
 
@@ -30,6 +31,15 @@ pub fn each_name<'a>(pattern: &'a ast::Pattern, visit: &mut impl FnMut(&'a Name)
         Written::Sequence(items) => items.iter().for_each(|item| each_name(item, visit)),
         Written::Record(fields) => fields.iter().for_each(|(_, field)| each_name(field, visit)),
         Written::Template(pieces) => holes(pieces).flatten().for_each(visit),
+    }
+}
+
+fn is_inout(pattern: &ast::Pattern, name: &Name) -> bool {
+    match &pattern.kind {
+        Written::Inout(other) => std::ptr::eq(name, other),
+        Written::Sequence(items) => items.iter().any(|item| is_inout(item, name)),
+        Written::Record(fields) => fields.iter().any(|(_, field)| is_inout(field, name)),
+        _ => false,
     }
 }
 
@@ -62,7 +72,10 @@ impl Pass<'_> {
     pub(super) fn pattern(&mut self, pattern: &ast::Pattern, declare: Declare) -> Pattern {
         let mut bound = Bound::default();
         each_name(pattern, &mut |name| {
-            let var = self.declare(name, declare);
+            let var = self.declare(
+                name,
+                if is_inout(pattern, name) { Declare::Local(true) } else { declare },
+            );
             if let Some((_, first)) = bound.insert(name.text(), (var, &name.0)) {
                 self.report(
                     declared_twice(name, first)
@@ -89,12 +102,8 @@ impl Pass<'_> {
         let var_of = |name: &Name| bound.get(name.text()).map(|&(var, _)| var);
         let kind = match &pattern.kind {
             Written::Ignore | Written::Rest(None) => PatternKind::Ignore,
-            Written::Name(name) | Written::Rest(Some(name)) => {
+            Written::Name(name) | Written::Inout(name) | Written::Rest(Some(name)) => {
                 var_of(name).map_or(PatternKind::Ignore, PatternKind::Bind)
-            }
-            Written::Inout(_) => {
-                self.report(Diagnostic::error("this form cannot run yet").at(&pattern.span));
-                PatternKind::Ignore
             }
             Written::Literal(written) => PatternKind::Literal(literal(written)),
             Written::Either(options) => {
@@ -154,8 +163,36 @@ impl Pass<'_> {
     }
 
     fn arm(&mut self, arm: &ast::Arm, usage: Usage) -> Arm {
+        let (pattern, hiding) = self.tested_pattern(&arm.pattern);
+        let guard = arm.guard.as_ref().map(|guard| self.condition(guard));
+        let body = self.expr_for(&arm.body, usage);
+        for (name, var) in hiding {
+            self.refuse_if_unused(&name, var, |text| format!("`v if v == {text} =>`"));
+        }
+        Arm { pattern, guard, body }
+    }
+
+    /// An expression that leaves the names of its `is` tests declared, for what runs if it holds.
+    pub(super) fn condition(&mut self, expr: &ast::Expr) -> Node {
+        let kind = match &expr.kind {
+            ast::ExprKind::And(left, right) => deeper(|| {
+                Kind::And(Box::new(self.condition(left)), Box::new(self.condition(right)))
+            }),
+            ast::ExprKind::Is { subject, pattern } => {
+                let subject = self.boxed(subject);
+                let (pattern, hiding) = self.tested_pattern(pattern);
+                self.hiding.extend(hiding);
+                Kind::Is(subject, pattern)
+            }
+            _ => return self.expr(expr),
+        };
+        kind.at(&expr.span)
+    }
+
+    /// A pattern that may not fit, with those of its names that hide others.
+    fn tested_pattern(&mut self, written: &ast::Pattern) -> (Pattern, Vec<(Span, VarId)>) {
         let mut hiding = Vec::new();
-        each_name(&arm.pattern, &mut |name| {
+        each_name(written, &mut |name| {
             // Unlike a direction, `letters` is a likely name for a part of a value.
             let is_constant = name.text() != "letters"
                 && library::forms(name.text()).any(library::Builtin::is_constant);
@@ -164,21 +201,27 @@ impl Pass<'_> {
                 hiding.push(name);
             }
         });
-        let pattern = self.pattern(&arm.pattern, Declare::Local(false));
-        let guard = arm.guard.as_ref().map(|guard| self.expr(guard));
-        let body = self.expr_for(&arm.body, usage);
-        for name in hiding {
+        let pattern = self.pattern(written, Declare::Local(false));
+        let var_of = |name: &Name| self.declared(name.text(), Lookup::Value)?.var();
+        let hiding = hiding.into_iter().filter_map(|name| Some((name.0.clone(), var_of(name)?)));
+        (pattern, hiding.collect())
+    }
+
+    /// A name that hides another and is never used was surely meant to be compared with it.
+    pub(super) fn refuse_if_unused(
+        &mut self,
+        name: &Span,
+        var: VarId,
+        comparing: fn(&str) -> String,
+    ) {
+        if !self.resolver.tables[var].used {
             let text = name.text();
-            let var = self.declared(text, Lookup::Value).and_then(Binding::var);
-            if var.is_some_and(|var| !self.resolver.tables[var].used) {
-                let error =
-                    Diagnostic::error(format!("`{text}` here is a new name that fits anything"))
-                        .label(&name.0, format!("not compared with the `{text}` outside"));
-                self.report(error.hint(format!(
-                    "to compare, write `v if v == {text} =>`; to ignore the value, write `_`"
-                )));
-            }
+            let error =
+                Diagnostic::error(format!("`{text}` here is a new name that fits anything"))
+                    .label(name, format!("not compared with the `{text}` outside"));
+            let hint =
+                format!("to compare, write {}; to ignore the value, write `_`", comparing(text));
+            self.report(error.hint(hint));
         }
-        Arm { pattern, guard, body }
     }
 }

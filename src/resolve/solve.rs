@@ -15,7 +15,6 @@ impl Pass<'_> {
         if matches!(solve.form, SolveForm::Count | SolveForm::Forced) {
             return self.fail(Diagnostic::error("this form cannot run yet").at(&solve.head));
         }
-        self.unit.has_solve = true;
         let first = VarId(self.resolver.tables.variables.len());
         let groups: Vec<UnknownGroup> =
             solve.groups.iter().map(|group| self.unknown_group(group)).collect();

@@ -2,14 +2,14 @@
 
 use rustc_hash::FxHashMap;
 
+use super::inout::has_inout;
 use super::names::Binding;
 use super::patterns::Declare;
 use super::top_level::declared_twice;
-use super::{Memo, Pass, Usage};
+use super::{Pass, Usage};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::ir::{FnId, Kind, Node};
-use crate::syntax::ast::{self, ExprKind, StmtKind};
-use crate::value::access::slice_assigned;
+use crate::ir::{FnId, Kind, Memo, Node};
+use crate::syntax::ast::{self, StmtKind};
 
 impl Usage {
     /// For the statements whose value is not the block's.
@@ -63,11 +63,11 @@ impl Pass<'_> {
             StmtKind::Let { mutable, pattern, value } => {
                 return self.let_statement(pattern, value, Declare::Local(*mutable), &stmt.span);
             }
-            StmtKind::Assign { target, .. } if is_plainly_a_slice(target) => {
-                self.fail(slice_assigned().into_diagnostic().at(&target.span))
-            }
             StmtKind::Assign { target, op, value } => self.assignment(target, *op, value),
             StmtKind::Objective { maximize, value } => self.objective(*maximize, value, &stmt.span),
+            StmtKind::For { pattern, items, body } if has_inout(pattern) => {
+                self.for_inout(pattern, items, |pass| pass.loop_body(body, usage))
+            }
             StmtKind::For { pattern, items, body } => {
                 let items = self.boxed(items);
                 self.scoped(|pass| {
@@ -75,10 +75,10 @@ impl Pass<'_> {
                     Kind::For { pattern, items, body: Box::new(pass.loop_body(body, usage)) }
                 })
             }
-            StmtKind::While { condition, body } => Kind::While {
-                condition: self.boxed(condition),
-                body: Box::new(self.loop_body(body, usage)),
-            },
+            StmtKind::While { condition, body } => self.scoped(|pass| Kind::While {
+                condition: Box::new(pass.condition(condition)),
+                body: Box::new(pass.loop_body(body, usage)),
+            }),
         };
         kind.at(&stmt.span)
     }
@@ -107,6 +107,9 @@ impl Pass<'_> {
         if self.context.in_loop {
             return jump;
         }
+        if let Some(error) = self.leaving_sequence(span.text(), span) {
+            return self.fail(error);
+        }
         let error = Diagnostic::error(format!(
             "`{}` is only for the body of a `for` or `while`",
             span.text()
@@ -116,6 +119,9 @@ impl Pass<'_> {
 
     pub(super) fn return_expression(&mut self, value: Option<&ast::Expr>, span: &Span) -> Kind {
         let value = value.map_or_else(|| Node::none(span), |value| self.expr(value));
+        if let Some(error) = self.leaving_sequence("return", span) {
+            return self.fail(error);
+        }
         let Some(returns) = &mut self.context.returns else {
             let error = Diagnostic::error("`return` is only for a function or a part").at(span);
             return self.fail(error.hint("`break` leaves a loop"));
@@ -151,16 +157,11 @@ impl Pass<'_> {
     }
 }
 
-/// A range that has a start may be a dict's key, which only a run can tell.
-fn is_plainly_a_slice(target: &ast::Expr) -> bool {
-    matches!(&target.kind, ExprKind::Index { index, .. }
-        if matches!(index.kind, ExprKind::Range { start: None, .. }))
-}
-
 pub(super) fn is_effect(node: &Node) -> bool {
     match &node.kind {
         Kind::Change { .. } | Kind::Return(_) | Kind::Break | Kind::Continue => true,
         Kind::CallLibrary { forms, .. } => forms[0].builtin.has_effect,
+        Kind::Block(statements) => statements.iter().any(|it| matches!(it.kind, Kind::Lend(_))),
         _ => false,
     }
 }

@@ -2,9 +2,9 @@
 
 use super::names::{Binding, Sight};
 use super::patterns::{Declare, each_name};
-use super::{Act, Context, Example, Function, Loader, Pass, Role, Step, Usage};
+use super::{Act, Context, Example, Loader, Pass, Role, Step, Usage};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::ir::{FnId, Kind, Node, Pattern, VarId};
+use crate::ir::{FnId, Function, Kind, Memo, Node, Pattern, VarId};
 use crate::runtime::limits::MAX_NESTING;
 use crate::runtime::stack::deeper;
 use crate::syntax::ast::{self, Item, ItemKind, Name, StmtKind};
@@ -76,7 +76,9 @@ impl Pass<'_> {
     }
 
     fn step(&mut self, role: Role, span: &Span, body: impl FnOnce(&mut Self) -> Node) -> Step {
-        let code = self.tables().new_function(Function { is_step: true, ..Function::default() });
+        let is_statement = matches!(role, Role::Statement);
+        let code = Function { is_step: true, is_statement, ..Function::default() };
+        let code = self.tables().new_function(code);
         self.context = Context::of(code, Sight::Earlier);
         let body = self.scoped(body);
         self.unit.bodies.push((code, body));
@@ -175,7 +177,7 @@ impl Pass<'_> {
     }
 
     fn declare_top_level_fn(&mut self, decl: &ast::FnDecl, steps: &mut Vec<Step>) -> FnId {
-        let function = self.new_fn(decl, decl.memo.then_some(super::Memo::TopLevel));
+        let function = self.new_fn(decl, decl.memo.then_some(Memo::TopLevel));
         let Name(span) = &decl.name;
         let binding = if self.resolver.interactive {
             self.note(&decl.name, Act::Declares);

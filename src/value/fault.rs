@@ -15,6 +15,8 @@ pub enum Blame {
     Argument(usize),
     /// Nothing: it came from a script's own code and is complete.
     Placed,
+    /// The whole call or operation, though it is a limit of the run that has been reached.
+    Limit,
     /// Nothing: this is a `return` or `break` on its way through a library function.
     Jump,
 }
@@ -94,7 +96,7 @@ impl Fault {
 impl From<Halt> for Fault {
     #[cold]
     fn from(halt: Halt) -> Fault {
-        match halt {
+        let mut fault = match halt {
             Halt::Interrupted => Fault::new("interrupted"),
             Halt::OutOfTime => Fault::new("the time limit was reached")
                 .hint("a larger --timeout gives the script longer"),
@@ -108,6 +110,8 @@ impl From<Halt> for Fault {
                     fault.hint("--max-memory sets the limit")
                 }
             }
-        }
+        };
+        fault.0.1 = Blame::Limit;
+        fault
     }
 }

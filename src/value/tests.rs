@@ -51,7 +51,7 @@ proptest! {
             let at = model.iter().position(|entry| entry.0 == key);
             match (step, at) {
                 (0, _) => assert_eq!(table.remove(&key.into()).unwrap().map(|entry| int_of(&entry.1)), at.map(|at| model.swap_remove(at).1)),
-                (1 | 2, _) => assert_eq!(table.remove_in_order(&key.into()).unwrap(), at.map(|at| model.remove(at)).is_some()),
+                (1 | 2, _) => assert_eq!(table.remove_in_order(&key.into()).unwrap().is_some(), at.map(|at| model.remove(at)).is_some()),
                 (_, Some(at)) => model[at].1 = n,
                 (_, None) => model.push((key, n)),
             }

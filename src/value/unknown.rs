@@ -205,10 +205,6 @@ impl Conjunction {
         }
     }
 
-    pub fn is_false(&self) -> bool {
-        self.is_false
-    }
-
     pub fn finish(self) -> Value {
         match self.constraints {
             Some(constraints) if !self.is_false => Value::Constraints(Rc::new(constraints)),

@@ -8,12 +8,14 @@
 //! - `--- out`: all of standard output
 //! - `--- error`: the status is 1, and standard error holds each line, in any letter case
 //! - `--- warn`: the same, with status 0
+//! - `--- optimised`: it is about time or memory that only the optimised mode saves. Every other
+//!   case also runs in the plain mode, and must show the same there
 //!
 //! Without `error` or `warn`, standard error must be empty.
 
 use std::fs;
 
-use crate::program::{check_all, files, project, puz, run};
+use crate::program::{check_all, files, project, puz, run, run_in_both_modes};
 
 struct Case {
     name: String,
@@ -51,7 +53,13 @@ impl Case {
                 write(name, text);
             }
         }
-        let ran = run(command.args(self.section("args").unwrap_or_default().split_whitespace()));
+        command.args(self.section("args").unwrap_or_default().split_whitespace());
+        let ran = match self.section("optimised") {
+            Some(_) => run(&mut command),
+            None => {
+                run_in_both_modes(&mut command).map_err(|it| format!("=== {}: {it}", self.name))?
+            }
+        };
 
         let (out, message) = (self.section("out"), self.section("error").or(self.section("warn")));
         let flowed = |text: &str| {

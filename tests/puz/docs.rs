@@ -5,7 +5,7 @@
 
 use std::fs;
 
-use crate::program::{check_all, files, project, puz, run};
+use crate::program::{check_all, files, project, puz, run_in_both_modes};
 
 struct Sample {
     page: String,
@@ -40,7 +40,7 @@ fn check(sample: &Sample) -> Result<(), String> {
         fs::write(folder.path().join("input.txt"), input).unwrap();
         command.arg("input.txt");
     }
-    let ran = run(&mut command);
+    let ran = run_in_both_modes(&mut command)?;
     let said = format!("{}{}", ran.out, ran.err);
     let lines = |text: &str| {
         text.trim_end().lines().map(|line| line.trim_end().to_string()).collect::<Vec<_>>()

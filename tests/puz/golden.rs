@@ -2,12 +2,12 @@
 
 use std::fs;
 
-use crate::program::{check_all, files, is_refreshing, project, puz, run};
+use crate::program::{check_all, files, is_refreshing, project, puz, run_in_both_modes};
 
 #[test]
 fn every_example_prints_its_golden_output() {
     check_all(&files("examples", "puz"), |script| {
-        let ran = run(puz(project()).arg(script));
+        let ran = run_in_both_modes(puz(project()).arg(script))?;
         let golden = script.with_extension("out");
         if ran.status != Some(0) || !ran.err.is_empty() {
             return Err(format!("{} failed:\n{}", script.display(), ran.err));

@@ -33,6 +33,20 @@ pub fn run(command: &mut Command) -> Run {
     Run { status: output.status.code(), out: text(&output.stdout), err: text(&output.stderr) }
 }
 
+/// Runs it, and again in the plain mode, which must show just the same.
+pub fn run_in_both_modes(command: &mut Command) -> Result<Run, String> {
+    let (optimised, plain) = (run(command), run(command.env("PUZ_PLAIN", "1")));
+    let shown = |ran: &Run| format!("{:?}\n{}{}", ran.status, ran.out, ran.err);
+    if shown(&optimised) == shown(&plain) {
+        return Ok(optimised);
+    }
+    Err(format!(
+        "{command:?} gave\n{:.1500}\nbut in the plain mode\n{:.1500}",
+        shown(&optimised),
+        shown(&plain)
+    ))
+}
+
 /// The files of a project folder that have this extension, by name.
 pub fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
     let entries = project().join(folder).read_dir().expect("the folder exists");

@@ -159,6 +159,10 @@ impl Files {
 }
 
 impl Host for Files {
+    fn is_plain(&self) -> bool {
+        std::env::var_os("PUZ_PLAIN").is_some_and(|value| !value.is_empty())
+    }
+
     fn print(&self, line: &str) -> Result<(), Diagnostic> {
         match self.prints.get() {
             Prints::Out => {

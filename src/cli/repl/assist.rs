@@ -133,10 +133,15 @@ pub fn signature(typed: &str, known: &[Known]) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::{Completion, Known, complete, signature};
-    use crate::resolve::Param;
+    use crate::ir::Param;
 
     fn known() -> Vec<Known> {
-        let param = |text: &str, required| Param { text: text.into(), is_name: true, required };
+        let param = |text: &str, required| Param {
+            text: text.into(),
+            is_name: true,
+            is_inout: false,
+            required,
+        };
         let params = Some(vec![param("wide", true), param("high", false)]);
         vec![
             Known { name: "sorrow".into(), params: None, fields: vec!["depth".into()] },

@@ -1,6 +1,6 @@
 //! The REPL's own names, as completion and `:names` see them.
 
-use crate::resolve::Param;
+use crate::ir::Param;
 use crate::session::Session;
 use crate::value::Value;
 

@@ -1,9 +1,12 @@
 //! Telling primes, and finding a number's prime factors.
 
 mod big;
+mod sieve;
 mod small;
 #[cfg(test)]
 mod tests;
+
+pub use sieve::Sieve;
 
 use dashu_base::UnsignedAbs;
 use dashu_int::{IBig, UBig};

@@ -6,8 +6,8 @@ use std::rc::Rc;
 use std::slice::from_ref;
 
 use self::template::{Strictness, Template};
+use super::frames::NOWHERE;
 use super::machine::Unwind;
-use super::operand::NOWHERE;
 use super::variables::Slot;
 use super::{Builder, Eval, Frame, Machine};
 use crate::diagnostic::Span;
@@ -15,7 +15,7 @@ use crate::ir::{Pattern, PatternKind};
 use crate::value::{Fault, FieldName, Value, access, equal, same_inline};
 
 pub struct Matcher {
-    shape: Shape,
+    fit: Fit,
     /// The `Value::leading_word` of all that fits, if a literal settles it.
     pub leading: Option<u64>,
     /// For a sequence of nothing but local names and `_`, which is `NOWHERE`.
@@ -24,7 +24,7 @@ pub struct Matcher {
     span: Span,
 }
 
-enum Shape {
+enum Fit {
     Local(usize),
     Bind(Slot),
     Ignore,
@@ -40,45 +40,43 @@ enum Shape {
 impl Builder<'_> {
     pub(super) fn matcher(&self, pattern: &Pattern) -> Matcher {
         let all = |patterns: &[Pattern]| patterns.iter().map(|inner| self.matcher(inner)).collect();
-        let shape = match &pattern.kind {
-            PatternKind::Ignore => Shape::Ignore,
+        let fit = match &pattern.kind {
+            PatternKind::Ignore => Fit::Ignore,
             PatternKind::Bind(var) => match self.slot(*var) {
-                Slot::Local(slot) => Shape::Local(slot),
-                slot => Shape::Bind(slot),
+                Slot::Local(slot) => Fit::Local(slot),
+                slot => Fit::Bind(slot),
             },
-            PatternKind::Literal(value) => Shape::Literal(value.clone()),
+            PatternKind::Literal(value) => Fit::Literal(value.clone()),
             PatternKind::Either(options) => {
                 let flat = |option: &Pattern| match self.matcher(option) {
-                    Matcher { shape: Shape::Either(inner), .. } => inner.into_vec(),
+                    Matcher { fit: Fit::Either(inner), .. } => inner.into_vec(),
                     single => vec![single],
                 };
-                Shape::Either(options.iter().flat_map(flat).collect())
+                Fit::Either(options.iter().flat_map(flat).collect())
             }
-            PatternKind::Sequence { items, rest: None } => Shape::Sequence(all(items)),
-            PatternKind::Sequence { items, rest: Some(rest) } => Shape::WithRest(all(items), *rest),
-            PatternKind::Record(fields) => Shape::Record(
+            PatternKind::Sequence { items, rest: None } => Fit::Sequence(all(items)),
+            PatternKind::Sequence { items, rest: Some(rest) } => Fit::WithRest(all(items), *rest),
+            PatternKind::Record(fields) => Fit::Record(
                 fields.iter().map(|(name, field)| (*name, self.matcher(field))).collect(),
             ),
             PatternKind::Template(pieces, holes) => {
                 let slots = holes.iter().map(|var| var.map(|var| self.slot(var))).collect();
-                Shape::Template(Box::new(Template::new(pieces, slots, &pattern.span)))
+                Fit::Template(Box::new(Template::new(pieces, slots, &pattern.span)))
             }
         };
-        let first = match &shape {
-            Shape::Sequence(items) | Shape::WithRest(items, _) => {
-                items.first().map(|item| &item.shape)
-            }
+        let first = match &fit {
+            Fit::Sequence(items) | Fit::WithRest(items, _) => items.first().map(|item| &item.fit),
             other => Some(other),
         };
         let leading =
-            if let Some(Shape::Literal(literal)) = first { literal.leading_word() } else { None };
-        let plain_slots = if let Shape::Sequence(items) = &shape {
+            if let Some(Fit::Literal(literal)) = first { literal.leading_word() } else { None };
+        let plain_slots = if let (Fit::Sequence(items), false) = (&fit, self.is_plain) {
             items.iter().map(Matcher::plain_slot).collect()
         } else {
             None
         };
         Matcher {
-            shape,
+            fit,
             leading,
             plain_slots,
             is_template: pattern.is_template(),
@@ -91,17 +89,17 @@ impl Matcher {
     /// The slot, if the pattern is one local name.
     #[inline(always)]
     pub fn local(&self) -> Option<usize> {
-        if let Shape::Local(slot) = self.shape { Some(slot) } else { None }
+        if let Fit::Local(slot) = self.fit { Some(slot) } else { None }
     }
 
     #[inline(always)]
     pub fn is_pair(&self) -> bool {
-        matches!(&self.shape, Shape::Sequence(items) if items.len() == 2)
+        matches!(&self.fit, Fit::Sequence(items) if items.len() == 2)
     }
 
     /// The slot of a local name, or `NOWHERE` for `_`.
     pub fn plain_slot(&self) -> Option<usize> {
-        if let Shape::Ignore = self.shape { Some(NOWHERE) } else { self.local() }
+        if let Fit::Ignore = self.fit { Some(NOWHERE) } else { self.local() }
     }
 
     #[inline(always)]
@@ -111,10 +109,9 @@ impl Matcher {
 
     /// The templates that it is, or is a choice of.
     pub fn templates(&self) -> impl Iterator<Item = &Template> + Clone {
-        let options =
-            if let Shape::Either(options) = &self.shape { options } else { from_ref(self) };
+        let options = if let Fit::Either(options) = &self.fit { options } else { from_ref(self) };
         options.iter().filter_map(|option| {
-            if let Shape::Template(template) = &option.shape { Some(&**template) } else { None }
+            if let Fit::Template(template) = &option.fit { Some(&**template) } else { None }
         })
     }
 
@@ -127,11 +124,9 @@ impl Matcher {
     /// As an arm of `match` tries it.
     #[inline(always)]
     pub fn fits(&self, m: &mut Machine, f: &mut Frame, value: &Value) -> Eval<bool> {
-        match &self.shape {
-            Shape::Literal(wanted) => {
-                equal(value, wanted).map_err(|fault| m.fail(fault, &self.span))
-            }
-            Shape::Ignore => Ok(true),
+        match &self.fit {
+            Fit::Literal(wanted) => equal(value, wanted).map_err(|fault| m.fail(fault, &self.span)),
+            Fit::Ignore => Ok(true),
             _ if self.plain_slots.is_some() => Ok(self.fits_plainly(f, value)),
             _ => self.fit(m, f, value, Strictness::Exact),
         }
@@ -140,13 +135,11 @@ impl Matcher {
     /// As `let` and `for` do it: a value that does not fit is an error.
     #[inline(always)]
     pub fn bind(&self, m: &mut Machine, f: &mut Frame, value: Value) -> Eval<()> {
-        match (&self.shape, &value) {
-            (Shape::Local(slot), _) => f[*slot].set(value),
-            (Shape::Sequence(items), &Value::Point(point))
-                if let [
-                    Matcher { shape: Shape::Local(x), .. },
-                    Matcher { shape: Shape::Local(y), .. },
-                ] = **items =>
+        match (&self.fit, &value) {
+            (Fit::Local(slot), _) => f[*slot].set(value),
+            (Fit::Sequence(items), &Value::Point(point))
+                if let [Matcher { fit: Fit::Local(x), .. }, Matcher { fit: Fit::Local(y), .. }] =
+                    **items =>
             {
                 std::mem::forget(value);
                 f[x].set(Value::Int(point.x()));
@@ -182,8 +175,8 @@ impl Matcher {
         row: &[Value],
         make: fn(&[Value]) -> Value,
     ) -> Eval<()> {
-        match &self.shape {
-            Shape::Sequence(patterns)
+        match &self.fit {
+            Fit::Sequence(patterns)
                 if patterns.len() == row.len()
                     && fit_all(patterns, m, f, row, Strictness::Forgiving)? =>
             {
@@ -223,8 +216,8 @@ impl Matcher {
         first: Value,
         second: Value,
     ) -> Eval<()> {
-        match &self.shape {
-            Shape::Sequence(items) if let [a, b] = &**items => {
+        match &self.fit {
+            Fit::Sequence(items) if let [a, b] = &**items => {
                 a.bind(m, f, first)?;
                 b.bind(m, f, second)
             }
@@ -239,15 +232,15 @@ impl Matcher {
         value: &Value,
         strictness: Strictness,
     ) -> Eval<bool> {
-        match &self.shape {
-            Shape::Local(slot) => f[*slot].set(value.clone()),
-            Shape::Bind(slot) => slot.declare(m, f, value.clone()),
-            Shape::Ignore => {}
-            Shape::Literal(wanted) => {
+        match &self.fit {
+            Fit::Local(slot) => f[*slot].set(value.clone()),
+            Fit::Bind(slot) => slot.declare(m, f, value.clone()),
+            Fit::Ignore => {}
+            Fit::Literal(wanted) => {
                 return equal(value, wanted).map_err(|fault| m.fail(fault, &self.span));
             }
-            Shape::Template(template) => return template.fit(m, f, value, strictness),
-            Shape::Sequence(patterns) => {
+            Fit::Template(template) => return template.fit(m, f, value, strictness),
+            Fit::Sequence(patterns) => {
                 return match value.as_seq() {
                     Some(items) if items.len() == patterns.len() => {
                         fit_all(patterns, m, f, &items, strictness)
@@ -255,10 +248,10 @@ impl Matcher {
                     _ => Ok(false),
                 };
             }
-            Shape::WithRest(patterns, rest) => {
+            Fit::WithRest(patterns, rest) => {
                 return fit_around(patterns, *rest, m, f, value, strictness);
             }
-            Shape::Either(options) => {
+            Fit::Either(options) => {
                 for option in options {
                     if option.fit(m, f, value, strictness)? {
                         return Ok(true);
@@ -266,7 +259,7 @@ impl Matcher {
                 }
                 return Ok(false);
             }
-            Shape::Record(fields) => {
+            Fit::Record(fields) => {
                 for (name, pattern) in fields {
                     let field = field_of(value, *name);
                     if !field.map_or(Ok(false), |field| pattern.fit(m, f, &field, strictness))? {
@@ -282,27 +275,27 @@ impl Matcher {
     #[cold]
     fn misfit(&self, m: &mut Machine, f: &mut Frame, value: &Value) -> Unwind {
         let mut parts: Vec<(&Matcher, Value)> = Vec::new();
-        let wanted = match (&self.shape, value.as_seq()) {
-            (Shape::Template(template), _) if value.is_text() => {
+        let wanted = match (&self.fit, value.as_seq()) {
+            (Fit::Template(template), _) if value.is_text() => {
                 return m.raise(template.mismatch(value));
             }
-            (Shape::Template(_), _) => "a text to read with this template".into(),
-            (Shape::Sequence(patterns), Some(items)) if items.len() == patterns.len() => {
+            (Fit::Template(_), _) => "a text to read with this template".into(),
+            (Fit::Sequence(patterns), Some(items)) if items.len() == patterns.len() => {
                 parts.extend(patterns.iter().zip(items.iter().cloned()));
                 String::new()
             }
-            (Shape::WithRest(patterns, rest), Some(items)) if items.len() + 1 >= patterns.len() => {
+            (Fit::WithRest(patterns, rest), Some(items)) if items.len() + 1 >= patterns.len() => {
                 parts.extend(patterns[..*rest].iter().zip(items.iter().cloned()));
                 parts.extend(patterns[rest + 1..].iter().rev().zip(items.iter().rev().cloned()));
                 String::new()
             }
-            (Shape::Sequence(patterns), _) => {
+            (Fit::Sequence(patterns), _) => {
                 format!("a tuple or list of {}", count_of_items(patterns.len()))
             }
-            (Shape::WithRest(patterns, _), _) => {
+            (Fit::WithRest(patterns, _), _) => {
                 format!("a tuple or list of at least {}", count_of_items(patterns.len() - 1))
             }
-            (Shape::Record(fields), _) => {
+            (Fit::Record(fields), _) => {
                 parts.extend(
                     fields
                         .iter()
@@ -368,9 +361,9 @@ fn fit_all(
     strictness: Strictness,
 ) -> Eval<bool> {
     for (pattern, item) in patterns.iter().zip(items) {
-        match (&pattern.shape, item) {
-            (Shape::Local(slot), _) => f[*slot].set(item.clone()),
-            (Shape::Literal(wanted), _) if let Some(same) = same_inline(item, wanted) => {
+        match (&pattern.fit, item) {
+            (Fit::Local(slot), _) => f[*slot].set(item.clone()),
+            (Fit::Literal(wanted), _) if let Some(same) = same_inline(item, wanted) => {
                 if !same {
                     return Ok(false);
                 }
@@ -401,7 +394,7 @@ fn fit_around(
     };
     Ok(fit_all(&patterns[..rest], m, f, &items, strictness)?
         && fit_all(&patterns[rest + 1..], m, f, &items[rest_end..], strictness)?
-        && (matches!(patterns[rest].shape, Shape::Ignore)
+        && (matches!(patterns[rest].fit, Fit::Ignore)
             || patterns[rest].fit(m, f, &middle(), strictness)?))
 }
 
@@ -425,7 +418,7 @@ pub fn no_arm_fits(
                 .zip(value.as_str())
                 .is_some_and(|(a, b)| a.to_lowercase() == b.trim().to_lowercase())
         };
-        let is_near = matches!(&arm.shape, Shape::Literal(wanted) if differs_in_case(wanted));
+        let is_near = matches!(&arm.fit, Fit::Literal(wanted) if differs_in_case(wanted));
         if (is_near || fits(Strictness::Forgiving)) && !fits(Strictness::Exact) {
             error = error
                 .label(&arm.span, "this one nearly fits")

@@ -1,6 +1,7 @@
 //! `solve` blocks: running one states a problem, which the linear engine then answers.
 
 mod linear_terms;
+mod undecided;
 
 use std::rc::Rc;
 use std::slice::from_ref;
@@ -8,7 +9,6 @@ use std::slice::from_ref;
 use smallvec::SmallVec;
 
 use self::linear_terms::Sum;
-use super::conditions::{Link, explained, holds};
 use super::machine::Jump;
 use super::operand::{Child, Operand};
 use super::{Builder, Eval, Expr, Frame, Machine, Stmt, closure};
@@ -20,7 +20,7 @@ use crate::runtime::limits::{afford, poll};
 use crate::syntax::ast::{CompareOp, SolveForm};
 use crate::value::arithmetic::negate;
 use crate::value::print::shortened;
-use crate::value::unknown::{Conjunction, Linear, Owner, check_owner};
+use crate::value::unknown::{Linear, Owner, check_owner};
 use crate::value::{Fault, FieldName, Record, Result, Value};
 
 /// A problem as far as its block has stated it.
@@ -271,21 +271,6 @@ fn escaping() -> Fault {
         .hint("read its value from the solution: `solve x: int { … }.x`")
 }
 
-/// Adds one comparison to a conjunction.
-fn relate(all: &mut Conjunction, op: CompareOp, a: Value, b: Value) -> Result<()> {
-    let is_unknown = matches!(a, Value::Linear(_)) || matches!(b, Value::Linear(_));
-    match op {
-        CompareOp::Equal if is_unknown || a.holds_unknown() || b.holds_unknown() => {
-            all.equate(a, b)
-        }
-        CompareOp::Less if is_unknown => all.relate(a, Relation::Below, b),
-        CompareOp::LessOrEqual if is_unknown => all.relate(a, Relation::AtMost, b),
-        CompareOp::Greater if is_unknown => all.relate(b, Relation::Below, a),
-        CompareOp::GreaterOrEqual if is_unknown => all.relate(b, Relation::AtMost, a),
-        _ => all.require(holds(op, &a, &b).map_err(|fault| explained(fault, op, &a, &b))?.into()),
-    }
-}
-
 impl Builder<'_> {
     pub(super) fn solve(&mut self, solve: &ir::Solve) -> Expr {
         let names =
@@ -335,7 +320,9 @@ impl Builder<'_> {
 
     pub(super) fn require(&mut self, constraint: &Node) -> Stmt {
         let general = self.stating(constraint, Statement::require);
-        let Kind::Compare(left, links) = &constraint.kind else { return general };
+        let (Kind::Compare(left, links), false) = (&constraint.kind, self.is_plain) else {
+            return general;
+        };
         let (relation, sign, right) = match &links[..] {
             [(CompareOp::Equal, right)] => (Relation::Equal, 1, right),
             [(CompareOp::LessOrEqual, right)] => (Relation::AtMost, 1, right),
@@ -362,7 +349,9 @@ impl Builder<'_> {
         let (span, place) = (span.clone(), span.clone());
         let general = self
             .stating(value, move |statement, objective| statement.aim(objective, maximize, &place));
-        let Some(sum) = self.plain_sum(&[(if maximize { -1 } else { 1 }, value)]) else {
+        let Some(sum) =
+            self.plain_sum(&[(if maximize { -1 } else { 1 }, value)]).filter(|_| !self.is_plain)
+        else {
             return general;
         };
         closure(move |m, f| match m.plainly(f, &sum) {
@@ -377,15 +366,15 @@ impl Builder<'_> {
 
     /// A statement that is not directly in a `solve` block, and so cannot state anything.
     pub(super) fn dropping_no_constraint(&mut self, node: &Node) -> Stmt {
-        let (value, span) = (self.value_of(node), node.span.clone());
+        let (value, span) = (self.expr(node), node.span.clone());
         // `debug(c)` leaves the constraint in its variable.
         let is_kept = matches!(&node.kind, Kind::CallLibrary { forms, args }
             if forms[0].builtin.has_effect && args.iter().all(Node::is_leaf));
         let is_constraint = |value: &Value| matches!(value, Value::Constraints(_));
         closure(move |m, f| {
             let value = value(m, f)?;
-            if !is_kept
-                && !m.solving.is_empty()
+            if !m.solving.is_empty()
+                && !is_kept
                 && value.stored_items().unwrap_or(from_ref(&value)).iter().any(is_constraint)
             {
                 let fault = Fault::new("this constraint is dropped, so it would not hold").hint(
@@ -403,58 +392,6 @@ impl Builder<'_> {
         closure(move |m, f| match value(m, f)? {
             value if value.holds_unknown() => Err(m.fail(escaping(), &span)),
             value => Ok(value),
-        })
-    }
-
-    /// A comparison or `and` whose value may be a constraint, in a script that has a `solve`.
-    pub(super) fn constraint(&mut self, node: &Node) -> Option<Expr> {
-        match &node.kind {
-            Kind::Compare(first, links) if self.may_solve => Some(self.relations(first, links)),
-            Kind::And(left, right) if self.may_solve => {
-                let sides = [left, right].map(|side| (self.operand(side), side.span.clone()));
-                Some(closure(move |m, f| {
-                    let mut all = Conjunction::default();
-                    for (side, span) in &sides {
-                        match side.eval(m, f)? {
-                            Value::False => return Ok(Value::False),
-                            Value::True => {}
-                            more @ Value::Constraints(_) => {
-                                all.require(more).map_err(|fault| m.fail(fault, span))?;
-                            }
-                            other => {
-                                return Err(
-                                    m.fail(super::conditions::not_a_condition(&other), span)
-                                );
-                            }
-                        }
-                    }
-                    Ok(all.finish())
-                }))
-            }
-            _ => None,
-        }
-    }
-
-    fn relations(&mut self, first: &Node, links: &[(CompareOp, Node)]) -> Expr {
-        let (first, links) = self.links(first, links);
-        closure(move |m, f| {
-            let mut all = Conjunction::default();
-            let mut left = first.eval(m, f)?;
-            for (i, Link { op, right, site, .. }) in links.iter().enumerate() {
-                let right = right.eval(m, f)?;
-                let next = if i + 1 < links.len() { right.clone() } else { Value::Unset };
-                let a = std::mem::replace(&mut left, next);
-                let related = if m.solving.is_empty() {
-                    holds(*op, &a, &right).and_then(|truth| all.require(truth.into()))
-                } else {
-                    relate(&mut all, *op, a, right)
-                };
-                m.check(related, site)?;
-                if all.is_false() {
-                    break;
-                }
-            }
-            Ok(all.finish())
         })
     }
 }

@@ -1,33 +1,38 @@
 //! Changing the collection in a `var`.
 
 use crate::library::framework::args::Blamed;
-use crate::library::{Args, Builtin};
-use crate::value::access::position;
-use crate::value::{Fault, List, Result, Value, unshared};
+use crate::library::{Args, Builtin, Intrinsic};
+use crate::value::parts::position;
+use crate::value::{Dict, Fault, List, Result, Set, Table, Value, unshared};
 
 pub static BUILTINS: &[Builtin] = &[
     Builtin::changing("push(list, x)", push)
+        .intrinsic(Intrinsic::Push)
         .doc("Puts `x` at the end of a list, or into a heap.")
         .example("var xs = [1]\nxs.push(2)\nxs", "[1, 2]"),
     Builtin::changing("pop(list)", pop)
+        .intrinsic(Intrinsic::Pop)
         .doc("Takes out a list's last item, or a heap's least, and gives it.")
         .example("var xs = [1, 2]\n(xs.pop(), xs)", "(2, [1])"),
     Builtin::changing("push_front(list, x)", push_front)
+        .intrinsic(Intrinsic::Insert)
         .doc("Puts `x` at the start of a list, in constant time.")
         .example("var xs = [1]\nxs.push_front(0)\nxs", "[0, 1]"),
     Builtin::changing("pop_front(list)", pop_front)
         .doc("Takes out a list's first item, in constant time, and gives it.")
         .example("var xs = [1, 2]\n(xs.pop_front(), xs)", "(1, [2])"),
     Builtin::changing("insert(list, index, x)", insert)
+        .intrinsic(Intrinsic::Insert)
         .doc("Puts `x` before the item at `index`, or at the end if `index` is the length.")
         .example("var xs = [1, 3]\nxs.insert(1, 2)\nxs", "[1, 2, 3]"),
     Builtin::changing("add(set, x)", add)
         .doc("Puts `x` into a set, and gives whether it was new.")
         .example("var seen = {1}\n(seen.add(1), seen.add(2), seen)", "(false, true, {1, 2})"),
-    Builtin::changing("remove(collection, key)", remove)
+    Builtin::changing("remove(collection, key, keep_order: false)", remove)
         .doc(
             "Takes out a list's item by its index, a dict's value by its key, or a set's item. \
-            Gives what it took, or `none`.",
+            Gives what it took, or `none`. In a set or dict the last item fills the gap, unless \
+            `keep_order` is true.",
         )
         .example("var xs = [5, 6, 7]\n(xs.remove(1), xs)", "(6, [5, 7])"),
 ];
@@ -129,9 +134,13 @@ fn add(target: &mut Value, args: &mut Args) -> Result<Value> {
 }
 
 fn remove(target: &mut Value, args: &mut Args) -> Result<Value> {
+    fn from<V: Default>(table: &mut Table<V>, args: &Args) -> Result<Option<(Value, V)>> {
+        if args.flag(2)? { table.remove_in_order(&args[1]) } else { table.remove(&args[1]) }
+            .blame(1)
+    }
     let taken = match target {
-        Value::Set(set) => unshared(set).remove(&args[1]).blame(1)?.map(|(item, ())| item),
-        Value::Dict(dict) => unshared(dict).remove(&args[1]).blame(1)?.map(|(_, value)| value),
+        Value::Set(set) => from::<()>(unshared::<Set>(set), args)?.map(|(item, ())| item),
+        Value::Dict(dict) => from::<Value>(unshared::<Dict>(dict), args)?.map(|(_, value)| value),
         Value::List(list) => {
             let index = args[1].as_whole().ok_or_else(|| {
                 args.wrong(1, "the index of an item of the list")

@@ -2,27 +2,31 @@
 
 use crate::library::framework::args::Blamed;
 use crate::library::framework::gather::listed;
-use crate::library::{Args, Builtin};
-use crate::value::{Items, Result, Rows, Value};
+use crate::library::{Args, Builtin, Intrinsic};
+use crate::value::{Extent, Items, Result, Rows, Value};
 
 pub static BUILTINS: &[Builtin] = &[
     Builtin::plain("combinations(items, k)", |args| listed(combinations(args)?))
-        .one_by_one(combinations)
+        .one_by_one(|args, _| combinations(args).map(Some))
         .doc("Every choice of `k` items, as a tuple that keeps their order.")
         .example("combinations(1..4, 2)", "[(1, 2), (1, 3), (2, 3)]"),
+    Builtin::plain("subsets(items)", subsets)
+        .intrinsic(Intrinsic::StartsSequence)
+        .doc("The sequence of every choice of any size: shortest first, then as `combinations`.")
+        .example("subsets([3, 1]).list()", "[(), (3,), (1,), (3, 1)]"),
     Builtin::plain("permutations(items)", |args| listed(permutations(args)?))
-        .one_by_one(permutations)
+        .one_by_one(|args, _| permutations(args).map(Some))
         .doc("Every order of the items, as a tuple. Those that start with the first come first.")
         .example(
             r#""abc".permutations().map(join)"#,
             r#"["abc", "acb", "bac", "bca", "cab", "cba"]"#,
         ),
     Builtin::plain("permutations(items, k)", |args| listed(permutations(args)?))
-        .one_by_one(permutations)
+        .one_by_one(|args, _| permutations(args).map(Some))
         .doc("Every order of every choice of `k` items.")
         .example(r#""abc".permutations(2).map(join)"#, r#"["ab", "ac", "ba", "bc", "ca", "cb"]"#),
     Builtin::plain("cartesian(a, b, …)", |args| listed(cartesian(args)?))
-        .one_by_one(cartesian)
+        .one_by_one(|args, _| cartesian(args).map(Some))
         .doc("Every tuple of one item from each argument. The last place changes fastest.")
         .example("cartesian(0..2, [5, 6])", "[(0, 5), (0, 6), (1, 5), (1, 6)]"),
 ];
@@ -41,13 +45,14 @@ struct Picks<F> {
 }
 
 impl<F: Fn(&mut [usize]) -> usize> Rows for Picks<F> {
-    fn next_row(&mut self) -> Option<&[Value]> {
-        self.left = self.left.checked_sub(1)?;
+    fn next_row(&mut self) -> Result<Option<&[Value]>> {
+        let Some(left) = self.left.checked_sub(1) else { return Ok(None) };
+        self.left = left;
         for (at, part) in self.row.iter_mut().enumerate().skip(self.stale) {
             part.set(self.sources[at.min(self.sources.len() - 1)][self.indices[at]].clone());
         }
         self.stale = (self.advance)(&mut self.indices);
-        Some(&self.row)
+        Ok(Some(&self.row))
     }
 }
 
@@ -70,21 +75,33 @@ fn binomial(n: usize, k: usize) -> usize {
 }
 
 fn combinations(args: &mut Args) -> Result<Items> {
-    let (items, k) = (args.vec(0)?, args.count(1)?);
-    let Some(spare) = items.len().checked_sub(k) else { return Ok(Items::Ints(0..0)) };
+    Ok(choices(args.vec(0)?, args.count(1)?))
+}
+
+fn subsets(args: &mut Args) -> Result<Value> {
+    let items = args.vec(0)?;
+    Ok(Value::sequence(move || {
+        let items = items.clone();
+        let mut all = (0..=items.len()).flat_map(move |k| choices(items.clone(), k));
+        Ok(Items::made(Extent::Unknown, move || all.next().transpose()))
+    }))
+}
+
+fn choices(items: Vec<Value>, k: usize) -> Items {
+    let Some(spare) = items.len().checked_sub(k) else { return Items::NONE };
     let advance = move |indices: &mut [usize]| {
         let Some(at) = (0..k).rfind(|&at| indices[at] < at + spare) else { return 0 };
         let from = indices[at] + 1;
         indices[at..].iter_mut().zip(from..).for_each(|(index, next)| *index = next);
         at
     };
-    Ok(tuples(binomial(items.len(), k), ((0..k).collect(), k), vec![items], advance))
+    tuples(binomial(items.len(), k), ((0..k).collect(), k), vec![items], advance)
 }
 
 fn permutations(args: &mut Args) -> Result<Items> {
     let items = args.vec(0)?;
     let (n, k) = (items.len(), if args.0.len() > 1 { args.count(1)? } else { items.len() });
-    let Some(spare) = n.checked_sub(k) else { return Ok(Items::Ints(0..0)) };
+    let Some(spare) = n.checked_sub(k) else { return Ok(Items::NONE) };
     let count = (spare + 1..=n).try_fold(1, usize::checked_mul).unwrap_or(usize::MAX);
     let advance = move |indices: &mut [usize]| {
         // The unused places are in their first order; from their last, a used one must change.
@@ -105,12 +122,12 @@ fn next_order(indices: &mut [usize]) -> usize {
 
 fn cartesian(args: &mut Args) -> Result<Items> {
     let mut count = 1usize;
-    for (at, source) in args.0.iter().enumerate() {
-        count =
-            count.saturating_mul(source.items().and_then(|items| items.finite_len()).blame(at)?);
+    for (at, source) in args.0.iter_mut().enumerate() {
+        *source = source.take().stored().blame(at)?;
+        count = count.saturating_mul(source.items().and_then(|items| items.must_end()).blame(at)?);
     }
     if count == 0 {
-        return Ok(Items::Ints(0..0));
+        return Ok(Items::NONE);
     }
     let sources = (0..args.0.len()).map(|at| args.vec(at)).collect::<Result<Vec<_>>>()?;
     let sizes: Vec<usize> = sources.iter().map(Vec::len).collect();

@@ -1,26 +1,22 @@
-//! The least, the greatest, and all items in order.
-
-use smallvec::SmallVec;
+//! The least and the greatest.
 
 use super::{key_function, last_of};
 use crate::library::framework::args::Blamed;
-use crate::library::framework::gather::{gather, room_for};
 use crate::library::{Args, Builtin, Fold, Quick};
-use crate::runtime::limits::poll;
-use crate::value::order::{less, sort, sort_by};
+use crate::value::order::less;
 use crate::value::unknown::not_known_yet;
-use crate::value::{Fault, Flow, Result, Runtime, Value};
+use crate::value::{Fault, Flow, Result, Runtime, Value, equal};
 
 const LEAST: bool = false;
 const GREATEST: bool = true;
 
 pub static BUILTINS: &[Builtin] = &[
-    Builtin::streaming("min(items, key = none)", of_items::<LEAST>)
+    Builtin::streaming("min(items, key = none, default: v)", of_items::<LEAST>)
         .quick(Quick::One(of_ints::<LEAST>))
         .fold(extreme::<LEAST>())
         .doc(
-            "The first least item, or the first whose `key` is least. No items is an error. Of a \
-            heap, it is the item that `pop` would give.",
+            "The first least item, or the first whose `key` is least. No items give the \
+            default, or else an error. Of a heap, it is the item that `pop` would give.",
         )
         .example(r#"["ccc", "a", "b"].min(len)"#, "a"),
     Builtin::calling("min(a, b, …, key: f)", of_arguments::<LEAST>)
@@ -29,10 +25,13 @@ pub static BUILTINS: &[Builtin] = &[
         .quick(Quick::Three(|a, b, c| of_two_ints::<LEAST>(&of_two_ints::<LEAST>(a, b)?, c)))
         .doc("The first least of the arguments.")
         .example("min(3, 1/2, 2)", "1/2"),
-    Builtin::streaming("max(items, key = none)", of_items::<GREATEST>)
+    Builtin::streaming("max(items, key = none, default: v)", of_items::<GREATEST>)
         .quick(Quick::One(of_ints::<GREATEST>))
         .fold(extreme::<GREATEST>())
-        .doc("The first greatest item, or the first whose `key` is greatest. No items is an error.")
+        .doc(
+            "The first greatest item, or the first whose `key` is greatest. No items give the \
+            default, or else an error.",
+        )
         .example("[3, -7, 5].max(key: abs)", "-7"),
     Builtin::calling("max(a, b, …, key: f)", of_arguments::<GREATEST>)
         .when(are_candidates)
@@ -40,13 +39,12 @@ pub static BUILTINS: &[Builtin] = &[
         .quick(Quick::Three(|a, b, c| of_two_ints::<GREATEST>(&of_two_ints::<GREATEST>(a, b)?, c)))
         .doc("The first greatest of the arguments.")
         .example("max((1, 9), (2, 0))", "(2, 0)"),
-    Builtin::calling("sorted(items, key = none, compare: f)", sorted)
-        .doc(
-            "The items in ascending order, or in that of their `key`; equal ones keep their \
-            order. `compare(a, b)`, given in place of a key, gives a negative number when `a` goes \
-            first.",
-        )
-        .example("[[3, 1, 2].sorted(), [3, 1, 2].sorted(n => -n)]", "[[1, 2, 3], [3, 2, 1]]"),
+    Builtin::streaming("all_min(items, key = none)", ties::<LEAST>)
+        .doc("Every item that ties for least, or whose `key` does.")
+        .example(r#"["bb", "a", "d"].all_min(len)"#, r#"["a", "d"]"#),
+    Builtin::streaming("all_max(items, key = none)", ties::<GREATEST>)
+        .doc("Every item that ties for greatest, or whose `key` does.")
+        .example("[2, 1, 2].all_max()", "[2, 2]"),
 ];
 
 /// A function in second place is the key of the other form.
@@ -117,8 +115,9 @@ impl<const MAX: bool> Best<MAX> {
         Ok(())
     }
 
-    fn winner(self) -> Result<Value> {
-        if self.key.is_unset() { Err(no_items(MAX)) } else { Ok(self.item.unwrap_or(self.key)) }
+    /// `Unset` if nothing was offered.
+    fn winner(self) -> Value {
+        self.item.unwrap_or(self.key)
     }
 }
 
@@ -126,26 +125,27 @@ impl<const MAX: bool> Best<MAX> {
 fn no_items(greatest: bool) -> Fault {
     let (best, name) = if greatest { ("greatest", "max") } else { ("least", "min") };
     Fault::new(format!("there are no items, so none is the {best}"))
-        .hint(format!("ask `is_empty()` first, or add an item to fall back on: `{name}(xs + [0])`"))
+        .hint(format!("give a value to fall back on: `{name}(xs, default: 0)`"))
         .argument(0)
 }
 
 fn of_items<const MAX: bool>(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
     let mut best = Best::<MAX>::default();
     match (key_function(args, 1)?, &args[0]) {
-        (None, Value::Heap(heap)) if !MAX => {
-            return heap.items().first().cloned().ok_or_else(|| no_items(MAX));
-        }
+        (None, Value::Heap(heap)) if !MAX => best.item = heap.items().first().cloned(),
         (None, Value::Range(range)) => {
-            let end = if MAX { last_of(range)? } else { range.nth(&0i64.into()) };
-            return end.map(Value::from).ok_or_else(|| no_items(MAX));
+            best.item =
+                if MAX { last_of(range)? } else { range.nth(&0i64.into()) }.map(Value::from);
         }
-        (None, _) => return args.fold(runtime, extreme::<MAX>()),
+        (None, _) => {
+            best.key =
+                args.fold(runtime, Fold { otherwise: || Ok(Value::Unset), ..extreme::<MAX>() })?;
+        }
         (Some(f), _) => args.each(runtime, |runtime, item| {
             runtime.apply(&f, item.clone()).and_then(|key| best.offer(key, Some(item))).blame(1)
         })?,
     }
-    best.winner()
+    [best.winner(), args.take(2)].into_iter().find(|it| !it.is_unset()).ok_or_else(|| no_items(MAX))
 }
 
 fn of_arguments<const MAX: bool>(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
@@ -160,51 +160,22 @@ fn of_arguments<const MAX: bool>(args: &mut Args, runtime: &mut dyn Runtime) -> 
         }
         .blame(at)?;
     }
-    best.winner()
+    Ok(best.winner())
 }
 
-fn sorted(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
-    let (key, compare) = (key_function(args, 1)?, key_function(args, 2)?);
-    if let (None, None, Some(text)) = (&key, &compare, args[0].as_str())
-        && text.is_ascii()
-    {
-        let mut bytes = SmallVec::<[u8; 64]>::from_slice(text.as_bytes());
-        bytes.sort_unstable();
-        return gather(bytes.len(), bytes.iter().map(|&byte| char::from(byte).into()));
-    }
-    let mut items = args.vec(0)?;
-    match (key, compare) {
-        (None, None) => sort(&mut items).blame(0)?,
-        (Some(key), None) => sort_by_key(&mut items, &key, runtime).blame(1)?,
-        (None, Some(compare)) => sort_by(&mut items, |a, b| {
-            goes_first(&runtime.call_with(&compare, [a.clone(), b.clone()])?)
-        })
-        .blame(2)?,
-        (Some(_), Some(_)) => {
-            return Err(Fault::new("`sorted` takes a `key` or a `compare`, not both").argument(2));
-        }
-    }
-    Ok(items.into())
-}
-
-fn sort_by_key(items: &mut Vec<Value>, key: &Value, runtime: &mut dyn Runtime) -> Result<()> {
-    let mut keyed = room_for(items.len())?;
-    for item in items.drain(..) {
-        poll()?;
-        keyed.push((runtime.apply(key, item.clone())?, item));
-    }
-    if keyed.iter().all(|(key, _)| matches!(key, Value::Int(_))) {
-        keyed.sort_by_key(|(key, _)| if let Value::Int(n) = key { *n } else { 0 });
-    } else {
-        sort_by(&mut keyed, |(a, _), (b, _)| less(a, b))?;
-    }
-    items.extend(keyed.into_iter().map(|(_, item)| item));
-    Ok(())
-}
-
-fn goes_first(verdict: &Value) -> Result<bool> {
-    verdict.as_number().map(|n| n.is_negative()).ok_or_else(|| {
-        Fault::expected("`compare` to give a number", verdict)
-            .hint("a negative one puts `a` first: `(a, b) => if … { -1 } else { 1 }`")
-    })
+fn ties<const MAX: bool>(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
+    let f = key_function(args, 1)?;
+    let (mut best, mut tied) = (Value::Unset, Vec::new());
+    args.each(runtime, |runtime, item| {
+        let key = f.as_ref().map_or(Ok(item.clone()), |f| runtime.apply(f, item.clone()));
+        let rank = |key: Value| {
+            if improve::<MAX>(&mut best, key.clone())? {
+                tied.clear();
+            }
+            tied.extend(equal(&key, &best)?.then_some(item));
+            Ok(())
+        };
+        key.and_then(rank).blame(f.is_some().into())
+    })?;
+    Ok(tied.into())
 }

@@ -4,7 +4,7 @@ use super::last_of;
 use crate::engine::number::Num;
 use crate::library::framework::args::Blamed;
 use crate::library::framework::item_test::ItemTest;
-use crate::library::{Args, Builtin, Fold, Quick};
+use crate::library::{Args, Builtin, Fold, Intrinsic, Quick};
 use crate::runtime::limits::poll;
 use crate::value::unknown::not_known_yet;
 use crate::value::{Fault, Flow, Grid, Result, Runtime, Value, same_inline};
@@ -13,6 +13,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin::streaming("count(items, what?)", count)
         .quick(Quick::Two(count_alike))
         .fold(COUNT)
+        .intrinsic(Intrinsic::Count)
         .doc(
             "How many items match `what`; without it, how many are not `false`. A grid counts its \
             cells. A text, given a text, counts where it occurs, without overlaps.",
@@ -20,15 +21,18 @@ pub static BUILTINS: &[Builtin] = &[
         .example(r#"[count(n > 1 for n in 0..5), "banana".count("an")]"#, "[3, 2]"),
     Builtin::streaming("any(items, f?)", finds::<true>)
         .fold(finding::<true>())
+        .intrinsic(Intrinsic::Quantifier)
         .doc("Whether some item passes `f`. Without `f` the items are bools.")
         .example("any(n * n == 49 for n in 1..)", "true"),
     Builtin::streaming("all(items, f?)", finds::<false>)
         .fold(finding::<false>())
+        .intrinsic(Intrinsic::Quantifier)
         .doc("Whether every item passes `f`. Without `f` the items are bools.")
         .example("[2, 4, 5].all(n => n % 2 == 0)", "false"),
     Builtin::streaming("first(items, f?)", first)
         .fold(FIRST)
         .quick(Quick::One(|items| Some(items.stored_items()?.first().cloned().into())))
+        .intrinsic(Intrinsic::First)
         .doc("The first item, or the first that passes `f`; `none` if there is none.")
         .example("first(n for n in 1.. if n * n > 50)", "8"),
     Builtin::streaming("last(items)", last)
@@ -43,14 +47,6 @@ pub static BUILTINS: &[Builtin] = &[
         )
         .example(r#"[[5, 6, 7].index_of(7), "banana".index_of("na")]"#, "[2, 2]"),
 ];
-
-/// What `count` goes over, for a call of it that becomes a loop. No script can name this.
-pub static CELLS_OR_ITEMS: Builtin = Builtin::plain("cells_or_items(items)", |args| {
-    Ok(match args.take(0) {
-        Value::Grid(grid) => grid.cells().to_vec().into(),
-        other => other,
-    })
-});
 
 fn count_alike(items: &Value, wanted: &Value) -> Option<Value> {
     let mut items = items.stored_items()?.iter();

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{afford_distinct, known_len};
 use crate::library::framework::args::Blamed;
 use crate::library::framework::gather::{gather, room_for};
-use crate::library::{Args, Builtin, Quick};
+use crate::library::{Args, Builtin, Intrinsic, Quick};
 use crate::runtime::limits::afford;
 use crate::value::access::{self, stored_len};
 use crate::value::{Dict, Fault, Heap, Result, Runtime, Set, Value};
@@ -13,10 +13,12 @@ use crate::value::{Dict, Fault, Heap, Result, Runtime, Set, Value};
 pub static BUILTINS: &[Builtin] = &[
     Builtin::streaming("len(x)", len)
         .quick(Quick::One(|x| stored_len(x).map(Value::from)))
+        .intrinsic(Intrinsic::Len)
         .doc("How many items a collection has: characters of a text, cells of a grid.")
         .example(r#"[len("héllo"), len({1, 2}), len(10..20)]"#, "[5, 2, 10]"),
     Builtin::plain("is_empty(x)", is_empty)
         .quick(Quick::One(|x| emptiness(x).map(Value::from)))
+        .intrinsic(Intrinsic::IsEmpty)
         .doc("Whether a collection has no items.")
         .example("((0..5) & (7..9)).is_empty()", "true"),
     Builtin::plain("get(x, key, default = none)", get)
@@ -56,6 +58,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin::plain("keys(d)", |args| {
         the_dict(args).and_then(|dict| gather(dict.len(), dict.keys().cloned()))
     })
+    .intrinsic(Intrinsic::Keys)
     .doc("A dict's keys, in its order.")
     .example(r#"{"b": 1, "a": 2}.keys()"#, r#"["b", "a"]"#),
     Builtin::plain("values(d)", |args| {
@@ -84,7 +87,7 @@ fn no_collection(args: &Args) -> Fault {
 
 fn len(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
     match &args[0] {
-        Value::Unset => {
+        unstored if unstored.is_unset() || unstored.as_sequence().is_some() => {
             let mut len = 0;
             args.each(runtime, |_, _| {
                 len += 1;
@@ -101,6 +104,9 @@ fn len(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
 }
 
 fn is_empty(args: &mut Args) -> Result<Value> {
+    if let Some(sequence) = args[0].as_sequence() {
+        return Ok(sequence.start()?.pull()?.is_none().into());
+    }
     emptiness(&args[0]).map(Value::from).ok_or_else(|| no_collection(args))
 }
 

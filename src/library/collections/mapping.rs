@@ -3,37 +3,38 @@
 use super::known_len;
 use crate::library::framework::args::Blamed;
 use crate::library::framework::gather::room_for;
-use crate::library::{Args, Builtin};
-use crate::runtime::limits::{afford, poll};
-use crate::value::{Result, Runtime, Value};
+use crate::library::framework::sequences::{Kept, sequence_keeping, sequence_of};
+use crate::library::{Args, Builtin, Intrinsic};
+use crate::runtime::limits::afford;
+use crate::value::{Items, Result, Runtime, Value};
 
 pub static BUILTINS: &[Builtin] = &[
-    Builtin::streaming("map(items, f)", map)
+    Builtin::adapting("map(items, f)", map)
+        .intrinsic(Intrinsic::Map)
         .doc("`f` of each item.")
         .example("(1..4).map(n => n * n)", "[1, 4, 9]"),
-    Builtin::streaming("filter(items, f)", filter)
+    Builtin::adapting("filter(items, f)", filter)
+        .intrinsic(Intrinsic::Filter)
         .doc("The items that pass `f`.")
         .example("(1..7).filter(n => n % 2 == 0)", "[2, 4, 6]"),
-    Builtin::streaming("flat_map(items, f)", flat_map)
+    Builtin::adapting("flat_map(items, f)", flat_map)
+        .intrinsic(Intrinsic::FlatMap)
         .doc("The items of `f` of each item, in one list.")
         .example(r#"["1 2", "3"].flat_map(ints)"#, "[1, 2, 3]"),
-    Builtin::streaming("flatten(items)", flatten)
+    Builtin::adapting("flatten(items)", flatten)
         .doc("The items of each item, in one list. It removes one level.")
         .example("[[1, 2], [], [[3]]].flatten()", "[1, 2, [3]]"),
     Builtin::streaming("partition(items, f)", partition)
         .doc("`(those that pass, the others)`.")
         .example("(1..6).partition(n => n > 3)", "([4, 5], [1, 2, 3])"),
-    Builtin::streaming("reduce(items, start, f)", reduce)
-        .doc("Beginning with `start`, takes `f(so_far, item)` for each item, and gives the last.")
-        .example("[1, 0, 1].reduce(0, (n, bit) => 2 * n + bit)", "5"),
-    Builtin::streaming("scan(items, start, f)", scan)
-        .doc("Like `reduce`, but gives every value on the way, beginning with `start`.")
-        .example("[3, 1, 4].scan(0, (total, n) => total + n)", "[0, 3, 4, 8]"),
 ];
 
 fn map(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
     if args[0].is_function() {
         return Err(args.wrong(0, "items").hint("the items come first: `xs.map(f)`"));
+    }
+    if args[0].is_lazy() {
+        return sequence_keeping(args, runtime, 1, mapped);
     }
     let f = args.function(1)?;
     let mut mapped = room_for(known_len(args)?)?;
@@ -44,9 +45,19 @@ fn map(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
     Ok(mapped.into())
 }
 
+fn mapped(args: &mut Args, mut f: Kept) -> Result<Items> {
+    let mut items = args.items(0)?;
+    Ok(Items::made(items.extent().derived(), move || {
+        items.pull()?.map(|item| f.call([item])).transpose()
+    }))
+}
+
 fn filter(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
     if args[0].is_function() {
         return Err(args.wrong(0, "items").hint("the items come first: `xs.filter(f)`"));
+    }
+    if args[0].is_lazy() {
+        return sequence_keeping(args, runtime, 1, filtered);
     }
     let f = args.function(1)?;
     let mut kept = Vec::new();
@@ -59,33 +70,58 @@ fn filter(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
     Ok(kept.into())
 }
 
-fn append(all: &mut Vec<Value>, more: Value) -> Result<()> {
-    let items = more.into_items()?;
-    let len = items.finite_len()?;
-    if len > all.capacity() - all.len() {
-        afford::<Value>(len.saturating_add(all.len()))?;
-        all.reserve(len);
-    }
-    for item in items {
-        poll()?;
-        all.push(item);
-    }
-    Ok(())
+fn filtered(args: &mut Args, mut f: Kept) -> Result<Items> {
+    let mut items = args.items(0)?;
+    Ok(Items::made(items.extent().derived(), move || {
+        while let Some(item) = items.pull()? {
+            if f.test(item.clone())? {
+                return Ok(Some(item));
+            }
+        }
+        Ok(None)
+    }))
 }
 
 fn flat_map(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
+    if args[0].is_lazy() {
+        return sequence_keeping(args, runtime, 1, |args, mut f| {
+            Ok(chained(args.items(0)?, move |item| {
+                let more = f.call([item])?;
+                f.placed(more.into_items())
+            }))
+        });
+    }
     let f = args.function(1)?;
     let mut all = Vec::new();
     args.each(runtime, |runtime, item| {
-        runtime.apply(&f, item).and_then(|more| append(&mut all, more)).blame(1)
+        runtime.apply(&f, item).and_then(|more| more.into_items()?.append_to(&mut all)).blame(1)
     })?;
     Ok(all.into())
 }
 
 fn flatten(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
+    if args[0].is_lazy() {
+        return sequence_of(args, |args| Ok(chained(args.items(0)?, Value::into_items)));
+    }
     let mut all = Vec::new();
-    args.each(runtime, |_, item| append(&mut all, item).blame(0))?;
+    args.each(runtime, |_, item| {
+        item.into_items().and_then(|more| more.append_to(&mut all)).blame(0)
+    })?;
     Ok(all.into())
+}
+
+/// The items that `open` finds in each item, one after the other.
+fn chained(mut outer: Items, mut open: impl FnMut(Value) -> Result<Items> + 'static) -> Items {
+    let mut inner = Items::NONE;
+    Items::made(outer.extent().derived(), move || {
+        loop {
+            if let Some(item) = inner.pull()? {
+                return Ok(Some(item));
+            }
+            let Some(next) = outer.pull()? else { return Ok(None) };
+            inner = open(next)?;
+        }
+    })
 }
 
 fn partition(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
@@ -97,39 +133,4 @@ fn partition(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
         Ok(())
     })?;
     Ok(Value::pair(passed.into(), others.into()))
-}
-
-/// The `f` of `reduce` and `scan`.
-fn stepper(args: &Args) -> Result<Value> {
-    args.function(2).map_err(|fault| {
-        if args[1].is_function() {
-            fault.hint("the start comes before the function")
-        } else {
-            fault
-        }
-    })
-}
-
-fn reduce(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
-    let f = stepper(args)?;
-    let mut so_far = args.take(1);
-    args.each(runtime, |runtime, item| {
-        let next = runtime.call_with(&f, [so_far.take(), item]).blame(2)?;
-        so_far.set(next);
-        Ok(())
-    })?;
-    Ok(so_far)
-}
-
-fn scan(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
-    let f = stepper(args)?;
-    let mut all = room_for(known_len(args)?.saturating_add(1))?;
-    let mut so_far = args.take(1);
-    args.each(runtime, |runtime, item| {
-        let next = runtime.call_with(&f, [so_far.clone(), item]).blame(2)?;
-        all.push(std::mem::replace(&mut so_far, next));
-        Ok(())
-    })?;
-    all.push(so_far);
-    Ok(all.into())
 }

@@ -5,16 +5,18 @@ mod changing;
 mod combining;
 mod extremes;
 mod finding;
+mod grouping;
 mod making;
 mod mapping;
 mod only;
 mod ranges;
+mod scanning;
+mod sequences;
 mod slicing;
+mod sorting;
 #[cfg(test)]
 mod tests;
 mod totals;
-
-pub use finding::CELLS_OR_ITEMS;
 
 use super::{Args, Topic};
 use crate::engine::number::Num;
@@ -26,30 +28,38 @@ use crate::value::{Fault, Range, Result, Value};
 pub static TOPIC: Topic = Topic {
     title: "Collections",
     intro: "Items are anything that `for` goes over: a list, tuple, set, range, the characters of \
-        a text, a dict's `(key, value)` pairs, a grid's `(point, cell)` pairs, or a comprehension \
-        without brackets. Several items come back as a list, unless another kind is named.\n\n\
+        a text, a dict's `(key, value)` pairs, a grid's `(point, cell)` pairs, a sequence, or a \
+        comprehension without brackets. Several items come back as a list, unless another kind is \
+        named.\n\n\
+        Given a sequence or an endless range, these give a sequence: `map`, `filter`, `flat_map`, \
+        `flatten`, `scan`, `running_sums`, `differences`, `enumerate`, `drop`, `step`, `windows`, \
+        `chunks`, `unique`, `runs`, and `zip` when every side is one.\n\n\
         `what` matches an item that equals it or that it accepts as a function. A set also \
         matches its own items, and on a grid of characters a text matches any of its characters.",
     builtins: &[
         making::BUILTINS,
         mapping::BUILTINS,
+        scanning::BUILTINS,
         totals::BUILTINS,
         extremes::BUILTINS,
+        sorting::BUILTINS,
         finding::BUILTINS,
         only::BUILTINS,
         slicing::BUILTINS,
         arranging::BUILTINS,
+        grouping::BUILTINS,
         combining::BUILTINS,
+        sequences::BUILTINS,
         ranges::BUILTINS,
         changing::BUILTINS,
     ],
 };
 
-/// How many items the first argument has; 0 if only running a comprehension would tell.
+/// How many items the first argument has; 0 if only going over them would tell.
 #[inline]
 fn known_len(args: &Args) -> Result<usize> {
     match &args[0] {
-        range @ Value::Range(_) => range.items()?.finite_len().blame(0),
+        range @ Value::Range(_) => range.items()?.must_end().blame(0),
         other => Ok(stored_len(other).unwrap_or(0)),
     }
 }

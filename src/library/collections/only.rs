@@ -15,10 +15,10 @@ const SHOWN: usize = 5;
 fn only(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
     let origin = if let Value::Set(set) = &args[0] { set.origin.clone() } else { None };
     let (mut shown, mut total) = (Vec::new(), 0usize);
-    if args.has(0) {
+    if args.has(0) && args[0].as_sequence().is_none() {
         let items = args.items(0)?;
-        total = items.finite_len().blame(0)?;
-        shown.extend(items.take(SHOWN));
+        total = items.must_end().blame(0)?;
+        shown = items.take(SHOWN).collect::<Result<_>>()?;
     } else {
         args.each(runtime, |_, item| {
             shown.extend((total < SHOWN).then_some(item));

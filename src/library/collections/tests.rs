@@ -17,11 +17,11 @@ fn list(ints: &[i64]) -> Value {
 }
 
 fn ints(value: &Value) -> Vec<i64> {
-    value.items().unwrap().map(|item| item.as_whole().unwrap().saturated()).collect()
+    value.items().unwrap().map(|item| item.unwrap().as_whole().unwrap().saturated()).collect()
 }
 
 fn rows(value: &Value) -> Vec<Vec<i64>> {
-    value.items().unwrap().map(|row| ints(&row)).collect()
+    value.items().unwrap().map(|row| ints(&row.unwrap())).collect()
 }
 
 /// The runs of consecutive ints.

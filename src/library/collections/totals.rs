@@ -4,7 +4,7 @@ use super::last_of;
 use crate::engine::number::Num;
 use crate::library::framework::args::Blamed;
 use crate::library::numbers::product::BalancedProduct;
-use crate::library::{Args, Builtin, Fold, Quick};
+use crate::library::{Args, Builtin, Fold, Intrinsic, Quick};
 use crate::value::arithmetic::{self, add, multiply};
 use crate::value::{Fault, Flow, Range, Result, Runtime, Value};
 
@@ -12,12 +12,14 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin::streaming("sum(items, f?)", sum)
         .quick(Quick::One(sum_of_ints))
         .fold(SUM)
+        .intrinsic(Intrinsic::OfResults)
         .doc(
             "The sum of the items, or of `f` of each; 0 for no items. It adds points too, and \
             lists of numbers as points.",
         )
         .example("[sum(1..=100), [(1, 2), (3, 4)].sum()]", "[5050, (4, 6)]"),
     Builtin::streaming("product(items, f?)", product)
+        .intrinsic(Intrinsic::OfResults)
         .doc("The product of the items, or of `f` of each; 1 for no items.")
         .example(r#"["ab", "cde"].product(len)"#, "6"),
 ];

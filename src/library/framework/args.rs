@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use crate::engine::number::Num;
 use crate::library::Fold;
-use crate::runtime::limits::poll;
 use crate::value::{Fault, Flow, Grid, Items, Opaque, Range, Result, Runtime, Value};
 
 /// One slot for each parameter of the form being called; one left out holds `Unset`.
@@ -185,16 +184,25 @@ impl Args<'_> {
         if !self.has(0) {
             return runtime.feed(may_stop, &mut visit);
         }
-        let items = self.items(0)?;
-        if !may_stop {
-            items.finite_len().blame(0)?;
-        }
-        for item in items {
-            poll()?;
-            if visit(runtime, item)? == Flow::Stop {
-                break;
-            }
-        }
-        Ok(())
+        visit_items(self.items(0)?, runtime, may_stop, visit)
     }
+}
+
+/// Unless the visitor `may_stop`, endless items are an error. They are argument 0.
+#[inline(always)]
+pub fn visit_items(
+    mut items: Items,
+    runtime: &mut dyn Runtime,
+    may_stop: bool,
+    mut visit: impl FnMut(&mut dyn Runtime, Value) -> Result<Flow>,
+) -> Result<()> {
+    if !may_stop {
+        items.must_end().blame(0)?;
+    }
+    while let Some(item) = items.pull().blame(0)? {
+        if visit(runtime, item)? == Flow::Stop {
+            break;
+        }
+    }
+    Ok(())
 }

@@ -25,7 +25,34 @@ pub enum Quick {
     Three(fn(&Value, &Value, &Value) -> Option<Value>),
 }
 
-pub type OneByOne = fn(&mut Args) -> Result<Items>;
+/// `None`, with the arguments untouched, leaves the call to be made as usual.
+pub type OneByOne = fn(&mut Args, &mut dyn Runtime) -> Result<Option<Items>>;
+
+/// What the stages before a run know a function by. None of them goes by its name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Intrinsic {
+    Map,
+    Filter,
+    FlatMap,
+    /// `g(items, f)` is `g(f(x) for x in items)`.
+    OfResults,
+    /// The same, and it stops at the first result that settles it.
+    Quantifier,
+    First,
+    Count,
+    Len,
+    IsEmpty,
+    Keys,
+    Enumerate,
+    /// It shows its argument and gives it back.
+    Debug,
+    Push,
+    Pop,
+    /// Like `Push`, it adds an item and gives nothing.
+    Insert,
+    /// It gives a sequence, whatever it is given.
+    StartsSequence,
+}
 
 /// A function of items as one step for each, on a state that starts as `Unset`.
 #[derive(Clone, Copy)]
@@ -59,7 +86,8 @@ pub struct Builtin {
     /// with a bare comprehension as `Unset`. Forms that have one are tried first.
     pub when: Option<fn(&[Value]) -> bool>,
     pub quick: [Option<Quick>; 3],
-    /// Gives the items of the list that a `Plain` function would, for a loop that needs no list.
+    pub intrinsic: Option<Intrinsic>,
+    /// Gives the items of the list that it would give, to whatever goes straight over them.
     pub one_by_one: Option<OneByOne>,
     /// Stands in for a call whose one argument is a comprehension.
     pub fold: Option<Fold>,
@@ -68,8 +96,12 @@ pub struct Builtin {
     /// Whether it reads its first argument only through `Args::each` and its like, so that a
     /// bare comprehension need not be collected first.
     pub streams: bool,
+    /// Whether it is one of those, and gives a sequence of a sequence, or streams one on.
+    pub keeps_laziness: bool,
     /// Whether it is called for what it does rather than for what it gives.
     pub has_effect: bool,
+    /// Whether it prints or reads a file.
+    pub reaches_out: bool,
 }
 
 impl Builtin {
@@ -87,10 +119,13 @@ impl Builtin {
             result: "",
             when: None,
             quick: [None; 3],
+            intrinsic: None,
             one_by_one: None,
             fold: None,
             nameable: &[],
             streams: false,
+            keeps_laziness: false,
+            reaches_out: false,
             has_effect: matches!(run, Run::Changing(_)),
         }
     }
@@ -116,6 +151,14 @@ impl Builtin {
         run: fn(&mut Args, &mut dyn Runtime) -> Result<Value>,
     ) -> Builtin {
         Builtin { streams: true, ..Builtin::calling(signature, run) }
+    }
+
+    /// A `streaming` function that stays lazy on a sequence.
+    pub const fn adapting(
+        signature: &'static str,
+        run: fn(&mut Args, &mut dyn Runtime) -> Result<Value>,
+    ) -> Builtin {
+        Builtin { keeps_laziness: true, ..Builtin::streaming(signature, run) }
     }
 
     /// If one form of a name changes its first argument, all must.
@@ -147,6 +190,14 @@ impl Builtin {
         self
     }
 
+    pub const fn intrinsic(self, intrinsic: Intrinsic) -> Builtin {
+        Builtin { intrinsic: Some(intrinsic), ..self }
+    }
+
+    pub const fn reaching_out(self) -> Builtin {
+        Builtin { reaches_out: true, ..self }
+    }
+
     pub const fn one_by_one(self, items: OneByOne) -> Builtin {
         Builtin { one_by_one: Some(items), ..self }
     }
@@ -169,6 +220,11 @@ impl Builtin {
 
     pub fn shortcut(&self, arguments: usize) -> Option<Quick> {
         *self.quick.get(arguments.checked_sub(1)?)?
+    }
+
+    /// Whether it makes the same of a list, of a sequence and of a comprehension of some items.
+    pub fn takes_all_alike(&self) -> bool {
+        self.streams && !self.keeps_laziness
     }
 
     pub fn is_constant(&self) -> bool {

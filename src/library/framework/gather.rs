@@ -23,7 +23,7 @@ pub fn gather(len: usize, items: impl IntoIterator<Item = Value>) -> Result<Valu
 
 /// The list of items that are each about as large as the first.
 pub fn listed(mut items: Items) -> Result<Value> {
-    let (count, first) = (items.finite_len()?, items.next());
+    let (count, first) = (items.must_end()?, items.pull()?);
     let size = |item: &Value| match (item.stored_items(), item.origin()) {
         (Some(parts), _) => size_of_val(parts),
         // Pieces of a file share its text.
@@ -31,5 +31,10 @@ pub fn listed(mut items: Items) -> Result<Value> {
         (None, None) => item.as_str().map_or(0, str::len),
     };
     afford::<u8>(count.saturating_mul(first.as_ref().map_or(0, size)))?;
-    gather(count, first.into_iter().chain(items))
+    let mut list = room_for(count)?;
+    list.extend(first);
+    for item in items {
+        list.push(item?);
+    }
+    Ok(list.into())
 }

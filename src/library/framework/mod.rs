@@ -3,6 +3,8 @@
 pub mod args;
 pub mod builtin;
 pub mod cached;
+pub mod forms;
 pub mod gather;
 pub mod item_test;
+pub mod sequences;
 pub mod signature;

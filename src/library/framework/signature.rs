@@ -77,3 +77,35 @@ impl<'a> Signature<'a> {
         }
     }
 }
+
+/// `function` is how a sentence names it.
+pub fn mismatch_message(
+    function: &str,
+    mismatch: &Mismatch,
+    positional: usize,
+    names: &[&str],
+) -> String {
+    match mismatch {
+        Mismatch::TooMany { most: 0 } => {
+            format!("{function} takes no arguments, but is given {positional}")
+        }
+        Mismatch::TooMany { most: 1 } => {
+            format!("{function} takes 1 argument, but is given {positional}")
+        }
+        Mismatch::TooMany { most } => {
+            format!("{function} takes {most} arguments, but is given {positional}")
+        }
+        Mismatch::Missing { parameter } => {
+            format!("{function} needs an argument for `{parameter}`")
+        }
+        Mismatch::UnknownName { argument } => {
+            format!(
+                "{function} has no argument that can be named `{}`",
+                names[argument - positional]
+            )
+        }
+        Mismatch::Repeated { argument } => {
+            format!("{function} is given `{}` twice", names[argument - positional])
+        }
+    }
+}

@@ -256,8 +256,9 @@ fn from_rows(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
     let (mut width, mut all) = (None, Vec::new());
     for (y, row) in rows.iter().enumerate() {
         poll()?;
-        let items = row.items().map_err(|_| Fault::expected("a row of items", row)).blame(0)?;
-        let length = items.finite_len().blame(0)?;
+        let items = row.clone().stored().blame(0)?.into_items();
+        let items = items.map_err(|_| Fault::expected("a row of items", row)).blame(0)?;
+        let length = items.must_end().blame(0)?;
         let width = *width.get_or_insert(length);
         if length != width {
             let fault = Fault::new(format!("row {y} has {}, but row 0 has {width}", cells(length)));
@@ -267,7 +268,7 @@ fn from_rows(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
             afford::<Value>(width.saturating_mul(rows.len()))?;
             all.reserve_exact(width * rows.len());
         }
-        all.extend(items);
+        items.append_to(&mut all)?;
     }
     let mut grid = Grid::new(width.unwrap_or(0), rows.len(), all);
     grid.origin = origin(rows.iter().map(|row| row.origin().cloned()));

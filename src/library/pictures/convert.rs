@@ -48,7 +48,7 @@ fn record(recorder: &mut Recorder, value: &Value, point_sets: &mut Vec<usize>) -
             Ok(recorder.shoot(frame)?)
         }
         Value::List(_) if is_list_of_frames(value) => {
-            value.items()?.try_for_each(|item| deeper(|| record(recorder, &item, point_sets)))
+            value.items()?.try_for_each(|item| deeper(|| record(recorder, &item?, point_sets)))
         }
         Value::List(_) | Value::Set(_) => {
             let window = lay_dots(recorder, &spots(value)?)?;
@@ -81,10 +81,7 @@ pub(super) fn spot(point: &Value) -> Result<Spot> {
 }
 
 pub(super) fn spots(collection: &Value) -> Result<Vec<Spot>> {
-    points(collection)?
-        .0
-        .map(|point| poll().map_err(Fault::from).and_then(|()| spot(&point)))
-        .collect()
+    points(collection)?.0.map(|point| spot(&point?)).collect()
 }
 
 /// Makes the dots the only cells, and gives the window around them.

@@ -87,7 +87,7 @@ fn draw(args: &mut Args) -> Result<Value> {
         return Err(args.wrong(1, "a dict from colours to point sets").hint(hint));
     }
     let (mut entries, mut marks) = (args.items(1)?, Vec::new());
-    while let Some((name, points)) = entries.next_entry() {
+    while let Some((name, points)) = entries.pull_entry()? {
         let colour = name.as_str().and_then(Colour::named).ok_or_else(|| {
             let names = Colour::NAMED.map(|named| named.1).join(", ");
             Fault::expected("a colour", &name).hint(format!("the colours are {names}")).argument(1)

@@ -73,9 +73,9 @@ pub fn points(collection: &Value) -> Result<(Items, usize)> {
         _ if collection.as_point().is_some() => "one point in braces is a set: `{p}`",
         _ if collection.is_text() => r##"`text.grid().points("#")` gives the points of a drawing"##,
         _ => {
-            let items =
-                collection.items().map_err(|_| wrong("a set or list of points", collection))?;
-            let count = items.finite_len()?;
+            let items = collection.clone().stored()?.into_items();
+            let items = items.map_err(|_| wrong("a set or list of points", collection))?;
+            let count = items.must_end()?;
             return Ok((items, count));
         }
     };
@@ -104,7 +104,7 @@ pub fn map_points(
     let (items, count) = points(collection)?;
     let mut set = Set::with_capacity(count);
     for point in items {
-        poll()?;
+        let point = point?;
         set.add(moved(&point)?)?;
         point.discard();
     }

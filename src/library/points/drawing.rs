@@ -60,7 +60,7 @@ impl Raster {
     }
 
     fn of_points(collection: &Value) -> Result<Raster> {
-        let points = points(collection)?.0.map(|point| flat_and_whole(&point));
+        let points = points(collection)?.0.map(|point| flat_and_whole(&point?));
         Raster::new(&points.collect::<Result<Vec<_>>>()?)
     }
 

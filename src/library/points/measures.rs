@@ -104,7 +104,7 @@ fn segment(args: &mut Args) -> Result<Value> {
 
 /// By the shoelace formula.
 fn area(corners: &Value) -> Result<Value> {
-    let corners: Vec<[Num; 2]> = points(corners)?.0.map(|p| flat(&p)).collect::<Result<_>>()?;
+    let corners: Vec<[Num; 2]> = points(corners)?.0.map(|p| flat(&p?)).collect::<Result<_>>()?;
     let mut doubled = Num::ZERO;
     for ([ax, ay], [bx, by]) in corners.iter().zip(corners.iter().cycle().skip(1)) {
         poll()?;
@@ -115,11 +115,10 @@ fn area(corners: &Value) -> Result<Value> {
 
 fn bounds(collection: &Value) -> Result<Value> {
     let (mut items, _) = points(collection)?;
-    let first = items.next().ok_or_else(|| Fault::new("there are no points, so no bounds"))?;
+    let first = items.pull()?.ok_or_else(|| Fault::new("there are no points, so no bounds"))?;
     let mut least = coordinates(&first)?;
     let mut greatest = least.clone();
-    for point in items {
-        poll()?;
+    while let Some(point) = items.pull()? {
         if let (
             Value::Point(p),
             [Num::Small(left), Num::Small(top)],
@@ -142,7 +141,7 @@ fn bounds(collection: &Value) -> Result<Value> {
 }
 
 fn regions(collection: &Value, diagonal: bool) -> Result<Value> {
-    let all = Set::of(points(collection)?.0)?;
+    let all = Set::of(points(collection)?.0.into_vec()?)?;
     let mut groups = Groups::new(all.len());
     for (index, point) in all.keys().enumerate() {
         poll()?;

@@ -2,7 +2,7 @@
 
 use crate::library::Args;
 use crate::library::framework::args::Blamed;
-use crate::runtime::limits::{afford, poll};
+use crate::runtime::limits::afford;
 use crate::value::{Fault, Result, Runtime, Value};
 
 /// Where every function of this topic has it.
@@ -72,10 +72,9 @@ fn each(answer: &Value, state: &Value, mut visit: impl FnMut(Value) -> Result<()
     let is_one_state = (answer.as_point().is_some() && state.as_seq().is_some())
         || (answer.is_text() && state.char_count().is_some_and(|count| count != 1));
     let items = answer.items().ok().filter(|_| !is_one_state).ok_or_else(wrong)?;
-    afford::<Value>(items.finite_len()?)?;
+    afford::<Value>(items.must_end()?)?;
     for item in items {
-        poll()?;
-        visit(item)?;
+        visit(item?)?;
     }
     Ok(())
 }

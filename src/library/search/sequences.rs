@@ -18,6 +18,9 @@ pub(super) static BUILTINS: &[Builtin] = &[
              stretch that repeats, and of its `length`.",
         )
         .example("cycle(1, n => n * 2 % 1000)", "(start: 3, length: 100)"),
+    Builtin::calling("fixpoint(state, f)", fixpoint)
+        .doc("Applies `f` until it leaves the state as it is, and gives that. A longer cycle is an error.")
+        .example("fixpoint(100, n => n // 3 + 1)", "1"),
     Builtin::calling("bisect(range, f)", bisect)
         .doc(
             "The first int of the range that passes `f`, or `none`. `f` must fail up to some int \
@@ -64,6 +67,31 @@ fn find_cycle(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
         cycle::cycle(args.take(0), |state| runtime.apply(&f, state).blame(1))?;
     Ok(Record::of([("start", Value::Int(start as i64)), ("length", Value::Int(length as i64))])
         .into())
+}
+
+fn fixpoint(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
+    let (f, mut state) = (args.function(1)?, args.take(0));
+    // A longer cycle comes back to the state that is kept at each power of two.
+    let (mut kept, mut kept_at) = (state.clone(), 0u64);
+    for steps in 1.. {
+        poll()?;
+        let next = runtime.apply(&f, state.clone()).blame(1)?;
+        if equal(&next, &state).blame(0)? {
+            break;
+        }
+        if equal(&next, &kept).blame(0)? {
+            let length = steps - kept_at;
+            return Err(Fault::new(format!(
+                "the states never settle: they repeat every {length} steps"
+            ))
+            .hint("`cycle(state, f)` tells where they start to repeat"));
+        }
+        if steps.is_power_of_two() {
+            (kept, kept_at) = (next.clone(), steps);
+        }
+        state = next;
+    }
+    Ok(state)
 }
 
 fn bisect(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {

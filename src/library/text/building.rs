@@ -73,7 +73,9 @@ fn join(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
         afford::<u8>(size)?;
         return Ok(join_texts(texts, separator, size).into());
     }
-    if let Some(len) = args[0].items().ok().and_then(|items| items.total()) {
+    if !args[0].is_lazy()
+        && let Some(len) = args[0].items().ok().and_then(|items| items.total())
+    {
         afford::<u8>(len.saturating_mul(separator.len().max(1)))?;
     }
     let (mut joined, mut before) = (String::new(), "");

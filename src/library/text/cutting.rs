@@ -18,9 +18,9 @@ pub static BUILTINS: &[Builtin] = &[
         .doc("The pieces between runs of white space.")
         .example(r#"" move  3 up\n".words()"#, r#"["move", "3", "up"]"#),
     Builtin::plain("chars(text)", chars)
-        .one_by_one(|args| {
+        .one_by_one(|args, _| {
             args.text(0)?;
-            args.items(0)
+            args.items(0).map(Some)
         })
         .doc("The list of its characters.")
         .example(r#""héy".chars()"#, r#"["h", "é", "y"]"#),

@@ -1,44 +1,88 @@
-//! Going over the items of anything that `for` takes.
+//! The one way to go over items, which `for`, comprehensions and the library all use.
+//!
+//! Asking for an item may fail, as it may run a sequence's code, and always heeds the limits.
 
 use std::rc::Rc;
 
 use crate::engine::number::Num;
 use crate::runtime::limits::{afford, poll};
+use crate::runtime::stack::deeper;
 use crate::value::{Dict, Fault, Grid, List, Range, Result, Set, Value};
 
-/// With a plain tag, which is quicker to match on than one hidden in a payload.
+/// One pass over some items. It has a plain tag, which is quicker to match on than a hidden one.
 #[repr(u64)]
 pub enum Items {
+    /// Endless if it ends at `i64::MAX`; see `Items::counting`.
     Ints(std::ops::Range<i64>),
-    Stepped(std::iter::StepBy<std::ops::Range<i64>>),
-    /// Any other range; its start moves on.
-    Range(Box<Range>),
     List(Rc<List>, usize),
     Tuple(Value, usize),
     /// The position is in bytes.
     Text(Value, usize),
     Set(Rc<Set>, usize),
     Dict(Rc<Dict>, usize),
-    /// Made one by one by a library function, with how many there are.
-    Made(Box<dyn Iterator<Item = Value>>, usize),
-    /// Likewise, where each is a tuple or a list.
-    Rows(Box<dyn Rows>, usize),
-    /// `zip` of two, with how many pairs there are.
-    Zipped(Box<[Items; 2]>, usize),
-    /// A list from its end; the next item is the one before the position.
-    Backwards(Rc<List>, usize),
     /// The next cell's x and y.
     Grid(Rc<Grid>, usize, usize),
+    /// `zip` of two, with how many more pairs there can be.
+    Zipped(Box<[Items; 2]>, usize),
+    /// Tuples or lists that are made one by one, with how many there are.
+    Rows(Box<dyn Rows>, usize),
+    /// Those that can be had by their index, with the next one's.
+    Indexed(Box<dyn Fn(usize) -> Result<Option<Value>>>, usize, Extent),
+    /// Any others that are made one by one.
+    Made(Maker, Extent),
+}
+
+/// What is known of how many items there are, before any is taken.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Extent {
+    /// A count past `usize` is `usize::MAX`.
+    Exactly(usize),
+    Unknown,
+    /// `range` says that they are an endless range's own.
+    Endless {
+        range: bool,
+    },
+}
+
+impl Extent {
+    pub const ENDLESS: Extent = Extent::Endless { range: false };
+
+    /// That of some of these items, or of others made from them.
+    pub fn derived(self) -> Extent {
+        if matches!(self, Extent::Endless { .. }) { Extent::ENDLESS } else { Extent::Unknown }
+    }
 }
 
 /// A source of tuples or lists, which a pattern can take apart without their being made.
 pub trait Rows {
     /// The parts of the next item.
-    fn next_row(&mut self) -> Option<&[Value]>;
+    fn next_row(&mut self) -> Result<Option<&[Value]>>;
 
     /// What makes an item of its parts.
     fn maker(&self) -> fn(&[Value]) -> Value {
         Value::tuple_from
+    }
+}
+
+/// Empty once it has given its last item.
+pub struct Maker(Option<Box<dyn FnMut() -> Result<Option<Value>>>>);
+
+impl Maker {
+    /// Makers may be stacked on each other to any depth.
+    #[inline(always)]
+    fn next(&mut self) -> Result<Option<Value>> {
+        let Some(make) = &mut self.0 else { return Ok(None) };
+        let made = deeper(make);
+        if let Ok(None) = made {
+            *self = Maker(None);
+        }
+        made
+    }
+}
+
+impl Drop for Maker {
+    fn drop(&mut self) {
+        deeper(|| self.0 = None);
     }
 }
 
@@ -47,29 +91,13 @@ impl Value {
     pub fn into_items(self) -> Result<Items> {
         Ok(match self {
             Value::List(list) => Items::List(list, 0),
-            Value::Range(range) => match *range {
-                Range {
-                    start: Num::Small(start),
-                    end: Some(Num::Small(end)),
-                    step: Num::Small(1),
-                } => Items::Ints(start..end),
-                Range {
-                    start: Num::Small(start),
-                    end: Some(Num::Small(end)),
-                    step: Num::Small(step),
-                } if let (Ok(step), Ok(_)) =
-                    (usize::try_from(step), usize::try_from(end.abs_diff(start))) =>
-                {
-                    Items::Stepped((start..end).step_by(step))
-                }
-                _ => Items::Range(Box::new(Range::clone(&range))),
-            },
+            Value::Range(range) => Items::of_range(&range),
             Value::Set(set) => Items::Set(set, 0),
             Value::Dict(dict) => Items::Dict(dict, 0),
             Value::Grid(grid) => Items::Grid(grid, 0, 0),
             text if text.is_text() => Items::Text(text, 0),
             tuple if tuple.is_tuple() => Items::Tuple(tuple, 0),
-            other => return Err(has_no_items(&other)),
+            other => return other.as_sequence().ok_or_else(|| has_no_items(&other))?.start(),
         })
     }
 
@@ -79,20 +107,17 @@ impl Value {
         self.clone().into_items()
     }
 
-    /// All the items. An endless range is an error.
+    /// All the items. Endless ones are an error.
     pub fn into_vec(self) -> Result<Vec<Value>> {
-        if let Value::List(list) = self {
-            return Ok(list.into_vec());
+        match self {
+            Value::List(list) => Ok(list.into_vec()),
+            other => other.into_items()?.into_vec(),
         }
-        let items = self.into_items()?;
-        let len = items.finite_len()?;
-        afford::<Value>(len)?;
-        let mut all = Vec::with_capacity(len);
-        for item in items {
-            poll()?;
-            all.push(item);
-        }
-        Ok(all)
+    }
+
+    /// The same value with a sequence worked out into a list, for code that must know its length.
+    pub fn stored(self) -> Result<Value> {
+        Ok(if self.as_sequence().is_some() { self.into_vec()?.into() } else { self })
     }
 }
 
@@ -108,43 +133,182 @@ fn has_no_items(value: &Value) -> Fault {
 }
 
 impl Items {
-    /// The first `count` of `items`.
-    pub fn made(count: usize, items: impl Iterator<Item = Value> + 'static) -> Items {
-        Items::Made(Box::new(items.take(count)), count)
+    pub const NONE: Items = Items::Ints(0..0);
+
+    /// What `next` gives, until that is `None`.
+    pub fn made(extent: Extent, next: impl FnMut() -> Result<Option<Value>> + 'static) -> Items {
+        Items::Made(Maker(Some(Box::new(next))), extent)
     }
 
-    /// How many items there are in all, if none has been taken yet; `None` if they never end.
-    /// A count past `usize` is `usize::MAX`.
+    /// Exactly `count` items that cannot fail.
+    pub fn counted(count: usize, mut items: impl Iterator<Item = Value> + 'static) -> Items {
+        Items::made(Extent::Exactly(count), move || Ok(items.next()))
+    }
+
+    /// The ints from `start`, if all that a run could reach fit in a word.
     #[inline(always)]
-    pub fn total(&self) -> Option<usize> {
-        if let Items::List(list, _) = self { Some(list.len()) } else { self.total_otherwise() }
+    pub fn counting(start: i64, end: Option<i64>) -> Option<Items> {
+        match end {
+            Some(end) => (end < i64::MAX).then_some(Items::Ints(start..end)),
+            None => (start < i64::MAX / 2).then_some(Items::Ints(start..i64::MAX)),
+        }
     }
 
-    fn total_otherwise(&self) -> Option<usize> {
-        let clamp = |n: u64| usize::try_from(n).unwrap_or(usize::MAX);
-        Some(match self {
-            Items::Ints(range) if range.is_empty() => 0,
-            Items::Ints(range) => clamp(range.end.abs_diff(range.start)),
-            Items::Range(range) => range.len()?.to_i64().map_or(usize::MAX, |n| clamp(n as u64)),
-            Items::Stepped(ints) => ints.size_hint().0,
-            Items::Made(_, count)
-            | Items::Rows(_, count)
-            | Items::Zipped(_, count)
-            | Items::Backwards(_, count) => *count,
+    fn of_range(range: &Range) -> Items {
+        let end = range.end.as_ref().map(Num::to_i64);
+        if let (&Num::Small(start), None | Some(Some(_)), Num::Small(1)) =
+            (&range.start, end, &range.step)
+            && let Some(ints) = Items::counting(start, end.flatten())
+        {
+            return ints;
+        }
+        let extent = range.len().map_or(Extent::Endless { range: true }, |len| {
+            Extent::Exactly(len.to_i64().and_then(|len| len.try_into().ok()).unwrap_or(usize::MAX))
+        });
+        if let (&Num::Small(start), Some(Some(end)), Ok(step)) =
+            (&range.start, end, usize::try_from(range.step.to_i64().unwrap_or(-1)))
+        {
+            let mut ints = (start..end).step_by(step);
+            return Items::made(extent, move || Ok(ints.next().map(Value::Int)));
+        }
+        let mut rest = range.clone();
+        Items::made(extent, move || {
+            let (has_more, following) = (!rest.is_empty(), &rest.start + &rest.step);
+            Ok(has_more.then(|| std::mem::replace(&mut rest.start, following).into()))
+        })
+    }
+
+    /// The pairs of two, as far as both go.
+    pub fn zipped(sides: [Items; 2]) -> Items {
+        let most = sides.iter().filter_map(Items::total).min().unwrap_or(usize::MAX);
+        Items::Zipped(Box::new(sides), most)
+    }
+
+    /// The extent of taking an item from each in turn, until one has no more.
+    pub fn shortest(sides: &[Items]) -> Extent {
+        if sides.iter().any(|side| side.extent() == Extent::Unknown) {
+            return Extent::Unknown;
+        }
+        sides.iter().filter_map(Items::total).min().map_or(Extent::ENDLESS, Extent::Exactly)
+    }
+
+    pub fn extent(&self) -> Extent {
+        Extent::Exactly(match self {
+            Items::Ints(ints) if ints.end == i64::MAX => return Extent::Endless { range: true },
+            Items::Ints(ints) if ints.is_empty() => 0,
+            Items::Ints(ints) => ints.end.abs_diff(ints.start).try_into().unwrap_or(usize::MAX),
             Items::List(list, _) => list.len(),
             Items::Tuple(tuple, _) => tuple.as_seq().map_or(0, |items| items.len()),
             Items::Text(text, _) => text.char_count().unwrap_or(0),
             Items::Set(set, _) => set.len(),
             Items::Dict(dict, _) => dict.len(),
             Items::Grid(grid, ..) => grid.cells().len(),
+            Items::Zipped(sides, _) => return Items::shortest(&**sides),
+            Items::Rows(_, count) => *count,
+            Items::Made(_, extent) | Items::Indexed(.., extent) => return *extent,
         })
     }
 
-    pub fn finite_len(&self) -> Result<usize> {
-        self.total().ok_or_else(Range::endless)
+    /// How many items there are, if that is known.
+    #[inline(always)]
+    pub fn total(&self) -> Option<usize> {
+        match self {
+            Items::List(list, _) => Some(list.len()),
+            _ if let Extent::Exactly(count) = self.extent() => Some(count),
+            _ => None,
+        }
     }
 
-    /// Whether each item is made of two values that `next_entry` can give apart.
+    /// For code that will take every item: how many to make room for, or 0 if that is not known.
+    pub fn must_end(&self) -> Result<usize> {
+        match self.extent() {
+            Extent::Exactly(count) => Ok(count),
+            Extent::Unknown => Ok(0),
+            Extent::Endless { range: true } => Err(Range::endless()),
+            Extent::Endless { range: false } => {
+                Err(Fault::new("this sequence never ends, so its items cannot all be taken")
+                    .hint("stop at what you want, with `take`, `take_while` or `first`"))
+            }
+        }
+    }
+
+    pub fn into_vec(self) -> Result<Vec<Value>> {
+        let mut all = Vec::new();
+        self.append_to(&mut all)?;
+        Ok(all)
+    }
+
+    pub fn append_to(self, all: &mut Vec<Value>) -> Result<()> {
+        let more = self.must_end()?;
+        if more > all.capacity() - all.len() {
+            afford::<Value>(more.saturating_add(all.len()))?;
+            all.reserve(more);
+        }
+        for item in self {
+            all.push(item?);
+        }
+        Ok(())
+    }
+
+    /// The next item, or `None` after the last.
+    #[inline(always)]
+    pub fn pull(&mut self) -> Result<Option<Value>> {
+        poll()?;
+        if let Items::List(list, at) = self {
+            *at += 1;
+            return Ok(list.pass_on(*at - 1));
+        }
+        Ok(match self {
+            Items::Ints(range) => range.next().map(Value::Int),
+            Items::Set(set, at) => set.advance(at).map(|(item, ())| item.clone()),
+            Items::Text(text, at)
+                if let Some(&byte @ ..0x80) = text.as_bytes().and_then(|all| all.get(*at)) =>
+            {
+                *at += 1;
+                Some(char::from(byte).into())
+            }
+            _ => return self.pull_otherwise(),
+        })
+    }
+
+    #[inline(never)]
+    fn pull_otherwise(&mut self) -> Result<Option<Value>> {
+        Ok(match self {
+            Items::Made(maker, _) => return maker.next(),
+            Items::Indexed(item, at, _) => {
+                *at += 1;
+                deeper(|| item(*at - 1))?
+            }
+            Items::Tuple(tuple, at) => {
+                *at += 1;
+                tuple.item_at(*at - 1)
+            }
+            Items::Text(text, at) => {
+                let next = text.as_str().and_then(|text| text.get(*at..)?.chars().next());
+                next.inspect(|c| *at += c.len_utf8()).map(Value::from)
+            }
+            Items::Rows(rows, _) => {
+                let make = rows.maker();
+                rows.next_row()?.map(make)
+            }
+            _ => self.pull_entry()?.map(|(first, second)| Value::pair(first, second)),
+        })
+    }
+
+    /// Passes over `count` items, and gives the next.
+    pub fn pull_after(&mut self, count: usize) -> Result<Option<Value>> {
+        if let Items::Indexed(_, at, _) = self {
+            *at = at.saturating_add(count).min(usize::MAX - 1);
+            return self.pull();
+        }
+        for _ in 0..count {
+            let Some(skipped) = self.pull()? else { return Ok(None) };
+            skipped.discard();
+        }
+        self.pull()
+    }
+
+    /// Whether each item is made of two values that `pull_entry` can give apart.
     #[inline(always)]
     pub fn gives_entries(&self) -> bool {
         matches!(self, Items::Dict(..) | Items::Grid(..) | Items::Zipped(..))
@@ -152,70 +316,31 @@ impl Items {
 
     /// The two halves of the next item, without making it.
     #[inline(always)]
-    pub fn next_entry(&mut self) -> Option<(Value, Value)> {
-        match self {
+    pub fn pull_entry(&mut self) -> Result<Option<(Value, Value)>> {
+        Ok(match self {
             Items::Dict(dict, at) => {
                 dict.advance(at).map(|(key, value)| (key.clone(), value.clone()))
             }
-            Items::Zipped(sides, _) => Some((sides[0].next()?, sides[1].next()?)),
-            Items::Grid(grid, x, y) => {
-                let cell = grid.get(*x as i64, *y as i64)?.clone();
+            Items::Zipped(sides, left @ 1..) => {
+                *left -= usize::from(*left < usize::MAX);
+                let Some(first) = sides[0].pull()? else { return Ok(None) };
+                sides[1].pull()?.map(|second| (first, second))
+            }
+            Items::Grid(grid, x, y) => grid.get(*x as i64, *y as i64).cloned().map(|cell| {
                 let point = Value::point(*x as i64, *y as i64);
                 (*x, *y) = if *x + 1 == grid.width() { (0, *y + 1) } else { (*x + 1, *y) };
-                Some((point, cell))
-            }
+                (point, cell)
+            }),
             _ => None,
-        }
-    }
-
-    #[inline(never)]
-    fn next_otherwise(&mut self) -> Option<Value> {
-        match self {
-            Items::Stepped(ints) => ints.next().map(Value::Int),
-            Items::Made(items, _) => items.next(),
-            Items::Range(range) if !range.is_empty() => {
-                let following = &range.start + &range.step;
-                Some(std::mem::replace(&mut range.start, following).into())
-            }
-            Items::Text(text, at) => {
-                let c = text.as_str()?.get(*at..)?.chars().next()?;
-                *at += c.len_utf8();
-                Some(c.into())
-            }
-            Items::Rows(rows, _) => {
-                let make = rows.maker();
-                rows.next_row().map(make)
-            }
-            Items::Backwards(list, at) => {
-                *at = at.checked_sub(1)?;
-                list.get(*at).cloned()
-            }
-            _ => self.next_entry().map(|(first, second)| Value::pair(first, second)),
-        }
+        })
     }
 }
 
 impl Iterator for Items {
-    type Item = Value;
+    type Item = Result<Value>;
 
     #[inline(always)]
-    fn next(&mut self) -> Option<Value> {
-        if let Items::List(list, at) = self {
-            *at += 1;
-            return list.pass_on(*at - 1);
-        }
-        match self {
-            Items::Ints(range) => range.next().map(Value::Int),
-            Items::Set(set, at) => set.advance(at).map(|(item, ())| item.clone()),
-            Items::Tuple(tuple, at) => {
-                *at += 1;
-                tuple.item_at(*at - 1)
-            }
-            Items::Text(text, at) if let Some(&byte @ ..0x80) = text.as_bytes()?.get(*at) => {
-                *at += 1;
-                Some(char::from(byte).into())
-            }
-            _ => self.next_otherwise(),
-        }
+    fn next(&mut self) -> Option<Result<Value>> {
+        self.pull().transpose()
     }
 }

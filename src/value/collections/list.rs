@@ -42,7 +42,16 @@ impl List {
         #[cold]
         #[inline(never)]
         fn copy(list: &mut List) {
-            *list = list.clone();
+            let Some(part) = list.borrowed.take() else { return };
+            let (mut whole, range) = *part;
+            // The last slice of a list that is gone takes over its items.
+            match Rc::get_mut(&mut whole) {
+                Some(whole) => {
+                    whole.keep(range);
+                    std::mem::swap(list, whole);
+                }
+                None => list.slots = whole[range].to_vec(),
+            }
         }
         if self.borrowed.is_some() {
             copy(self);
@@ -116,9 +125,7 @@ impl List {
             && list.borrowed.is_none()
             && range.len() >= list.slots.capacity() / 8
         {
-            list.slots.drain(list.gap + range.end..).for_each(Value::discard);
-            list[..range.start].iter_mut().for_each(|item| item.set(Value::Unset));
-            list.widen_gap(range.start);
+            list.keep(range);
             return Value::List(self);
         }
         let (whole, offset) =
@@ -128,6 +135,40 @@ impl List {
         }
         let part = Box::new((Rc::clone(whole), offset + range.start..offset + range.end));
         List { slots: Vec::new(), gap: 0, borrowed: Some(part) }.into()
+    }
+
+    /// Drops the items outside `range`, of a list that is not borrowed.
+    fn keep(&mut self, range: Range<usize>) {
+        self.slots.drain(self.gap + range.end..).for_each(Value::discard);
+        self[..range.start].iter_mut().for_each(|item| item.set(Value::Unset));
+        self.widen_gap(range.start);
+    }
+
+    /// Moves the last `places` items to the front, in time that grows with the shorter part.
+    pub fn roll(&mut self, places: usize) {
+        let others = self.len() - places;
+        if places.min(others) > self.len() / 16 {
+            return self.rotate_right(places);
+        }
+        for _ in 0..places.min(others) {
+            if places < others {
+                self.pop().into_iter().for_each(|last| self.push_front(last));
+            } else {
+                self.pop_front().into_iter().for_each(|first| self.push(first));
+            }
+        }
+    }
+
+    /// Puts `items` in place of those at `range`.
+    pub fn splice(&mut self, range: Range<usize>, items: Vec<Value>) {
+        self.own();
+        let shorter_by = range.len().saturating_sub(items.len());
+        if shorter_by > 0 && range.start < self.len() - range.end {
+            self[..range.end].rotate_right(shorter_by);
+            self.keep(shorter_by..self.len());
+            return self.splice(range.start..range.end - shorter_by, items);
+        }
+        self.slots.splice(self.gap + range.start..self.gap + range.end, items);
     }
 
     #[inline]

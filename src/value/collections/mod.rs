@@ -6,5 +6,6 @@ pub mod items;
 pub mod list;
 pub mod range;
 pub mod record;
+pub mod sequence;
 pub mod sets;
 pub mod table;

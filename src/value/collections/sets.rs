@@ -100,7 +100,7 @@ impl Set {
     pub(in crate::value) fn either_but_not_both(mut self: Rc<Set>, other: &Set) -> Result<Value> {
         let left = Rc::make_mut(&mut self);
         for item in other.keys() {
-            if !left.remove_in_order(item)? {
+            if left.remove_in_order(item)?.is_none() {
                 left.add(item.clone())?;
             }
         }

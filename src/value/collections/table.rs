@@ -286,13 +286,16 @@ impl<V> Table<V> {
         Ok(Some(entry))
     }
 
-    /// Removes a key and keeps the order of the others. Gives whether it was there.
-    pub fn remove_in_order(&mut self, key: &Value) -> Result<bool> {
-        let Some(position) = self.vacate(key)? else { return Ok(false) };
-        self.entries[position].0 = Value::Unset;
+    /// Removes a key and keeps the order of the others.
+    pub fn remove_in_order(&mut self, key: &Value) -> Result<Option<(Value, V)>>
+    where
+        V: Default,
+    {
+        let Some(position) = self.vacate(key)? else { return Ok(None) };
+        let entry = std::mem::take(&mut self.entries[position]);
         self.holes += 1;
         self.trim_holes();
-        Ok(true)
+        Ok(Some(entry))
     }
 }
 

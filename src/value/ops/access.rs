@@ -2,7 +2,10 @@
 //!
 //! A fault blames argument 0 for the collection and 1 for the index.
 
+use std::rc::Rc;
+
 use crate::engine::number::Num;
+use crate::value::parts::{self, position, stretch};
 use crate::value::{Dict, Fault, FieldName, Grid, Range, Result, Value, equal, unknown, unshared};
 
 /// How many items a collection has, unless it is a range or no collection.
@@ -18,18 +21,63 @@ pub fn stored_len(value: &Value) -> Option<usize> {
     })
 }
 
-/// The position that an index names, counting a negative one from the end.
+/// The item of a list or the cell of a grid, if it can be found with no call and no fault.
 #[inline(always)]
-pub fn position(index: i64, len: usize) -> Option<usize> {
-    let from_start = if index < 0 { index + len as i64 } else { index };
-    ((from_start as u64) < len as u64).then_some(from_start as usize)
+pub fn nearest_item<'a>(base: &'a Value, key: &Value) -> Option<&'a Value> {
+    match (base, key) {
+        (Value::List(list), &Value::Int(index)) => list.own_item(index),
+        (Value::Grid(grid), Value::Point(point)) => grid.get(point.x(), point.y()),
+        _ => None,
+    }
+}
+
+/// The same as a place to change, if nothing else holds the collection.
+#[inline(always)]
+pub fn nearest_unshared<'a>(base: &'a mut Value, key: &Value) -> Option<&'a mut Value> {
+    match (base, key) {
+        (Value::List(list), &Value::Int(index)) => Rc::get_mut(list)?.own_item_mut(index),
+        (Value::Grid(grid), Value::Point(point)) => {
+            let index = grid.index(point.x(), point.y())?;
+            Rc::get_mut(grid)?.cells_mut().get_mut(index)
+        }
+        _ => None,
+    }
+}
+
+/// The same of a dict or a tuple too. A tuple's item must not be given another kind of value.
+pub fn unshared_item<'a>(base: &'a mut Value, key: &Value) -> Option<&'a mut Value> {
+    match (base, key) {
+        (Value::Dict(dict), _) => {
+            let position = dict.position(key).ok()??;
+            Some(Rc::get_mut(dict)?.value_at_mut(position))
+        }
+        (tuple @ (Value::Pair(_) | Value::Tuple(_)), &Value::Int(index)) => {
+            let items = tuple.unshared_tuple()?;
+            items.get_mut(position(index, items.len())?)
+        }
+        (base, _) => nearest_unshared(base, key),
+    }
+}
+
+#[inline(always)]
+pub fn unshared_field(base: &mut Value, name: FieldName) -> Option<&mut Value> {
+    if let Value::Record(record) = base { Rc::get_mut(record)?.get_mut(name) } else { None }
 }
 
 /// `base[key]`
 #[inline]
 pub fn index(base: &Value, key: &Value) -> Result<Value> {
+    if let Some(item) = nearest_item(base, key) {
+        return Ok(item.clone());
+    }
     let found = match (base, key) {
         (Value::Dict(_), _) => get(base, key)?,
+        (Value::Grid(grid), _) if parts::is_rectangle(key) => return parts::grid_part(grid, key),
+        (Value::Object(_), Value::Int(..0)) if base.is_lazy() => {
+            return Err(Fault::new("a sequence has no back to count from")
+                .hint("`.last()` gives its last item, and `.list()` all of them")
+                .argument(1));
+        }
         (_, Value::Range(range)) => {
             let range = range.unbroken().map_err(|fault| fault.argument(1))?;
             return slice(
@@ -67,6 +115,10 @@ fn get_otherwise(base: &Value, key: &Value) -> Result<Option<Value>> {
             Ok(range.nth(&at).map(Value::from))
         }
         _ if base.is_text() => Ok(base.char_at(plain_index(key)?)),
+        _ if let Some(sequence) = base.as_sequence() => match key.as_whole() {
+            Some(index) if index.is_negative() => Ok(None),
+            _ => sequence.start()?.pull_after(plain_index(key)?),
+        },
         _ => {
             let items = base.as_seq().ok_or_else(|| not_indexable(base))?;
             Ok(items.get(plain_index(key)?).cloned())
@@ -93,7 +145,7 @@ pub fn cell_index(grid: &Grid, point: &Value) -> Result<Option<usize>> {
     match point.as_seq().as_deref() {
         Some([x, y]) if x.as_whole().is_some() && y.as_whole().is_some() => Ok(None),
         _ => Err(Fault::expected("a point of two ints to find a grid's cell", point)
-            .hint("write `g[(x, y)]`; `g.rows()` gives the rows")
+            .hint("write `g[x, y]`; `g.rows()` gives the rows")
             .argument(1)),
     }
 }
@@ -104,9 +156,6 @@ pub fn index_mut<'a>(base: &'a mut Value, key: &Value) -> Result<&'a mut Value> 
     let at = match (&*base, key) {
         (Value::List(list), Value::Int(n)) => position(*n, list.len()),
         (Value::List(_), Value::Big(_)) => None,
-        (Value::List(_) | Value::Text(_) | Value::Short(_), Value::Range(_)) => {
-            return Err(slice_assigned());
-        }
         (Value::List(_), _) => return Err(not_an_index(key)),
         (Value::Grid(grid), _) => cell_index(grid, key)?,
         (Value::Dict(_), _) => Some(0),
@@ -121,9 +170,16 @@ pub fn index_mut<'a>(base: &'a mut Value, key: &Value) -> Result<&'a mut Value> 
     }
 }
 
+/// `base[key] = new`, where `parts::is_part` holds.
+pub fn replace_part(base: &mut Value, key: &Value, new: Value) -> Result<()> {
+    parts::replace(base, key, new, |text| {
+        plain_index(key).err().unwrap_or_else(|| missing(text, key))
+    })
+}
+
 /// `dict[key]` as a place to change.
 #[inline(always)]
-pub fn value_mut<'a>(dict: &'a mut Dict, key: &Value) -> Result<&'a mut Value> {
+fn value_mut<'a>(dict: &'a mut Dict, key: &Value) -> Result<&'a mut Value> {
     dict.lookup_mut(key).map_err(|fault| fault.argument(1))?.ok_or_else(|| missing_key(key))
 }
 
@@ -131,11 +187,13 @@ pub fn value_mut<'a>(dict: &'a mut Dict, key: &Value) -> Result<&'a mut Value> {
 pub fn slice(base: Value, start: i64, end: Option<i64>) -> Result<Value> {
     let len = base.char_count().or_else(|| Some(base.as_seq()?.len())).ok_or_else(|| {
         let fault = Fault::expected("a text, list or tuple to slice", &base).argument(0);
-        if matches!(base, Value::Grid(_)) { fault.hint("`g.rows()` gives the rows") } else { fault }
-    })? as i64;
-    let clamp = |at: i64| (if at < 0 { at + len } else { at }).clamp(0, len) as usize;
-    let start = clamp(start);
-    let range = start..clamp(end.unwrap_or(len)).max(start);
+        match base {
+            Value::Grid(_) => fault.hint("a part of a grid takes two ranges: `g[x0..x1, y0..y1]`"),
+            Value::Object(_) if base.is_lazy() => fault.hint("write `.drop(a).take(n)`"),
+            _ => fault,
+        }
+    })?;
+    let range = stretch(start, end, len);
     Ok(match base {
         Value::List(list) => list.slice(range),
         _ if let Some(items) = base.as_seq() => Value::tuple_from(&items[range]),
@@ -192,6 +250,14 @@ fn contains_otherwise(collection: &Value, item: &Value) -> Result<bool> {
             Some(part) => Ok(text.contains(part)),
             None => Ok(false),
         },
+        _ if let Some(sequence) = collection.as_sequence() => {
+            for candidate in sequence.start()? {
+                if equal(&candidate?, item)? {
+                    return Ok(true);
+                }
+            }
+            Ok(false)
+        }
         _ => {
             let items = collection.as_seq().ok_or_else(|| {
                 Fault::expected("a list, set, dict, range, text or grid after `in`", collection)
@@ -224,12 +290,6 @@ pub fn not_an_index(key: &Value) -> Fault {
 }
 
 #[cold]
-pub fn slice_assigned() -> Fault {
-    Fault::new("a slice cannot be assigned to")
-        .hint("build the whole anew: `xs = xs[..a] + new + xs[b..]`")
-}
-
-#[cold]
 fn not_indexable(base: &Value) -> Fault {
     let fault = Fault::expected("a list, tuple, text, dict or grid to index", base).argument(0);
     match base {
@@ -245,12 +305,11 @@ fn not_indexable(base: &Value) -> Fault {
 #[cold]
 fn unchangeable(base: &Value) -> Fault {
     match base {
-        _ if base.is_text() => Fault::new("the characters of a text cannot be changed")
-            .hint("`.chars()` gives a list that can, and `.join()` makes a text of it again")
-            .argument(0),
-        Value::Range(_) => Fault::new("the items of a range cannot be changed")
-            .hint("`list(…)` gives a list that can")
-            .argument(0),
+        _ if base.is_lazy() || matches!(base, Value::Range(_)) => {
+            Fault::new(format!("the items of {} cannot be changed", base.a_kind()))
+                .hint("`list(…)` gives a list that can")
+                .argument(0)
+        }
         _ => not_indexable(base),
     }
 }
@@ -277,6 +336,7 @@ fn missing(base: &Value, key: &Value) -> Fault {
             )
         }
         Value::Range(_) => format!("there is no index {key:?} in the range {base:?}"),
+        Value::Object(_) => format!("there is no index {key:?} in this sequence"),
         _ => {
             let len = stored_len(base).unwrap_or(0);
             format!("there is no index {key:?} in this {} of length {len}", base.kind())

@@ -178,6 +178,10 @@ fn equal_otherwise(a: &Value, b: &Value) -> Result<bool> {
         {
             return Err(only_shown());
         }
+        (V::Object(_), _) if a.is_lazy() => {
+            return Err(incomparable(a).hint("`.list()` gives its items"));
+        }
+        (_, V::Object(_)) if b.is_lazy() => return equal_otherwise(b, a),
         (V::Function(_), V::Function(_)) | (V::Object(_), V::Object(_)) => {
             return Err(incomparable(a));
         }

@@ -7,4 +7,5 @@ pub mod format;
 pub mod hash;
 pub mod mismatch;
 pub mod order;
+pub mod parts;
 pub mod print;

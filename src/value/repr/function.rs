@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use crate::diagnostic::{Source, Span};
-use crate::value::{Result, Value, discard_all, free_all};
+use crate::value::{Fault, Result, Value, discard_all, free_all};
 
 /// Which code a function runs.
 #[derive(Clone, Copy, Debug)]
@@ -33,6 +33,8 @@ pub struct SharedVar {
     pub value: RefCell<Value>,
     /// The last checkpoint for which its old value was saved.
     pub saved_for: Cell<u64>,
+    /// The seal of the machine that declared it; a sealed one reaches only its own.
+    pub seal: u64,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,15 +46,27 @@ pub enum Flow {
 /// Takes items one by one.
 pub type Sink<'a> = dyn FnMut(&mut dyn Runtime, Value) -> Result<Flow> + 'a;
 
+/// Gives a runtime for one pass of a sequence.
+pub type Sealed = Box<dyn Fn() -> Result<Box<dyn Runtime>>>;
+
 /// The running script, as a library function sees it.
 pub trait Runtime {
     /// Calls a function, moving the arguments out. One tuple or list is taken apart for a
     /// function that requires several arguments.
     fn call(&mut self, function: &Value, args: &mut [Value]) -> Result<Value>;
 
-    /// Runs the bare comprehension that is this call's first argument. Unless the sink
-    /// `may_stop`, an endless range in it is an error.
+    /// Gives the sink the items of this call's first argument, where those are not stored: a bare
+    /// comprehension's, or a library function's. Unless it `may_stop`, endless ones are an error.
     fn feed(&mut self, may_stop: bool, sink: &mut Sink) -> Result<()>;
+
+    /// What a sequence needs to call `function` after this call is over.
+    fn sealed(&mut self, function: &Value) -> Result<Sealed>;
+
+    /// Whether nothing but its result could show when `function` is called.
+    fn is_pure(&self, function: &Value) -> bool;
+
+    /// Gives a fault its place in this call.
+    fn placed(&self, fault: Fault) -> Fault;
 
     /// Where this call's first argument is written.
     fn first_argument(&self) -> Option<&Span>;
@@ -88,7 +102,7 @@ impl dyn Runtime + '_ {
     #[inline]
     pub fn test(&mut self, function: &Value, argument: Value) -> Result<bool> {
         let verdict = self.apply(function, argument)?;
-        let not_bool = || crate::value::Fault::expected("this function to give a bool", &verdict);
+        let not_bool = || Fault::expected("this function to give a bool", &verdict);
         let truth = verdict.as_bool().ok_or_else(not_bool)?;
         std::mem::forget(verdict);
         Ok(truth)

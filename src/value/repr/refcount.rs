@@ -2,7 +2,7 @@
 //!
 //! The derived `Clone` and the built-in drop each jump through a table of all the kinds, though
 //! every kind on the heap does the same thing: change a count. They are the commonest operations
-//! of a script, so here the count is reached through one pointer, whatever it points at.
+//! of a script, so here the count is reached through one type, whatever the payload is.
 
 #![expect(unsafe_code, reason = "profiles showed these jumps at nearly every use of a value")]
 
@@ -11,37 +11,68 @@ use std::rc::Rc;
 
 use crate::value::Value;
 
-/// The counts lie just before the payload, at the same distance for any payload aligned so.
-#[inline(always)]
-fn erased<T>(shared: &Rc<T>) -> *const () {
-    const { assert!(align_of::<T>() <= 2 * size_of::<usize>()) };
-    Rc::as_ptr(shared).cast()
+/// Evaluates `$counted` with `$shared` as the value's `Rc`, or else `$inline`.
+macro_rules! for_each_kind {
+    ($value:expr, $shared:ident => $counted:expr, $inline:expr) => {
+        for_each_kind!($value, $shared => $counted, $inline; Big Rat Text Pair Tuple List Set Dict
+            Record Range Grid Heap Function Object Linear Constraints Shared)
+    };
+    ($value:expr, $shared:ident => $counted:expr, $inline:expr; $($kind:ident)*) => {
+        match $value {
+            $(Value::$kind($shared) => $counted,)*
+            Value::Unset | Value::None | Value::False | Value::True | Value::Int(_)
+            | Value::Point(_) | Value::Packed(_) | Value::Short(_) => $inline,
+        }
+    };
 }
 
-impl Value {
-    /// Its `Rc`, fit only for reading and changing the count; `None` for an inline value.
-    #[inline(always)]
-    fn counts(&self) -> Option<ManuallyDrop<Rc<()>>> {
-        macro_rules! payload_of {
-            ($($counted:ident)*) => {
-                match self {
-                    $(Value::$counted(shared) => erased(shared),)*
-                    Value::Unset | Value::None | Value::False | Value::True | Value::Int(_)
-                    | Value::Point(_) | Value::Packed(_) | Value::Short(_) => return None,
-                }
-            };
+/// Any payload, as words of which nothing is assumed.
+#[cfg(target_pointer_width = "64")]
+type Erased = [std::cell::UnsafeCell<MaybeUninit<usize>>];
+
+/// A second handle on the counts, which they do not include. It must never free the payload.
+#[cfg(target_pointer_width = "64")]
+#[inline(always)]
+fn erased<T>(shared: &Rc<T>) -> ManuallyDrop<Rc<Erased>> {
+    const { assert!(align_of::<T>() == align_of::<usize>()) };
+    // SAFETY: the copy goes straight into `into_raw`, so it is never dropped.
+    let payload = Rc::into_raw(unsafe { std::ptr::read(shared) });
+    let words = size_of::<T>() / size_of::<usize>();
+    let words = std::ptr::slice_from_raw_parts(payload.cast(), words);
+    // SAFETY: `from_raw` takes a pointer from `into_raw` as any type of the same size and
+    // alignment, and every bit pattern is a valid `Erased`.
+    ManuallyDrop::new(unsafe { Rc::from_raw(words) })
+}
+
+/// Like `for_each_kind`, but with one copy of `$counted`.
+#[cfg(target_pointer_width = "64")]
+macro_rules! with_counts {
+    ($value:expr, $counts:ident => $counted:expr, $inline:expr) => {
+        match for_each_kind!($value, shared => Some(erased(shared)), None) {
+            Some(handle) => {
+                let $counts = &*handle;
+                $counted
+            }
+            None => $inline,
         }
-        let payload = payload_of!(Big Rat Text Pair Tuple List Set Dict Record Range Grid Heap
-            Function Object Linear Constraints Shared);
-        // SAFETY: the pointer is that of a live `Rc` with the same header. The result is never
-        // the one to free it, so the payload's type does not matter.
-        Some(ManuallyDrop::new(unsafe { Rc::from_raw(payload) }))
+    };
+}
+
+/// Here payloads differ in alignment, so no one type can stand for them.
+#[cfg(not(target_pointer_width = "64"))]
+use for_each_kind as with_counts;
+
+impl Value {
+    /// Where it is on the heap.
+    #[inline(always)]
+    pub fn address(&self) -> Option<usize> {
+        for_each_kind!(self, shared => Some(Rc::as_ptr(shared).addr()), None)
     }
 
     /// Whether both are references to one thing on the heap.
     #[inline(always)]
     pub fn is_same_allocation(&self, other: &Value) -> bool {
-        self.counts().zip(other.counts()).is_some_and(|(a, b)| Rc::ptr_eq(&a, &b))
+        self.address().is_some_and(|address| Some(address) == other.address())
     }
 
     /// Moves the value out, leaving `Unset`.
@@ -62,21 +93,6 @@ impl Value {
         unsafe { std::mem::transmute([words.read_volatile(), words.add(1).read()]) }
     }
 
-    /// Whether dropping it would free something.
-    #[inline(always)]
-    pub fn is_last_reference(&self) -> bool {
-        self.counts().is_some_and(|counts| Rc::strong_count(&counts) == 1)
-    }
-
-    /// `discard` with no call at all. A last reference would be leaked.
-    #[inline(always)]
-    pub fn discard_shared(self) {
-        if let Some(counts) = self.counts().filter(|counts| Rc::strong_count(counts) > 1) {
-            drop(ManuallyDrop::into_inner(counts));
-        }
-        std::mem::forget(self);
-    }
-
     /// `drop` for hot paths: a call is made only to free something.
     #[inline(always)]
     pub fn discard(self) {
@@ -84,21 +100,21 @@ impl Value {
         fn free(value: Value) {
             drop(value);
         }
-        match self.counts() {
-            Some(counts) if Rc::strong_count(&counts) == 1 => return free(self),
-            Some(counts) => drop(ManuallyDrop::into_inner(counts)),
-            None => {}
-        }
-        std::mem::forget(self);
+        let value = ManuallyDrop::new(self);
+        with_counts!(&*value, counts => {
+            if Rc::strong_count(counts) == 1 {
+                return free(ManuallyDrop::into_inner(value));
+            }
+            // SAFETY: this gives up the count of `value`, which is not dropped. Another remains.
+            drop(unsafe { std::ptr::read(counts) });
+        }, ());
     }
 }
 
 impl Clone for Value {
     #[inline(always)]
     fn clone(&self) -> Value {
-        if let Some(counts) = self.counts() {
-            std::mem::forget(Rc::clone(&counts));
-        }
+        with_counts!(self, counts => std::mem::forget(Rc::clone(counts)), ());
         // SAFETY: the payload is plain bits, or an `Rc` whose count now includes the copy.
         unsafe { std::ptr::read(self) }
     }

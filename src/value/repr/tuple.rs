@@ -268,6 +268,15 @@ impl Value {
         }
     }
 
+    /// The items of a tuple that is not inline, if nothing else holds it.
+    pub(in crate::value) fn unshared_tuple(&mut self) -> Option<&mut [Value]> {
+        match self {
+            Value::Pair(pair) => Some(&mut *Rc::get_mut(pair)?.0),
+            Value::Tuple(tuple) => Some(&mut Rc::get_mut(tuple)?.0),
+            _ => None,
+        }
+    }
+
     /// The coordinates of a tuple or list of two machine-sized ints.
     #[inline(always)]
     pub fn as_xy(&self) -> Option<(i64, i64)> {

@@ -1,0 +1,190 @@
+//! What running a node or a function may do, besides giving its value.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::sharing::{grows, is_plain_data};
+use crate::ir::{Bounds, Effects, FnId, Kind, Memo, Node, Tables, VarId};
+use crate::library::{self, Form, Intrinsic, Run};
+use crate::runtime::stack::deeper;
+use crate::value::{Target, Value};
+
+#[derive(Clone, Copy)]
+pub enum Effect {
+    Reads(VarId),
+    Writes(VarId),
+    Calls(FnId),
+    /// It calls a function that is held as a value.
+    CallsUnknown,
+    ReachesOut,
+}
+
+/// The effects of a node itself, without those of its children.
+pub fn each_effect(tables: &Tables, node: &Node, visit: &mut impl FnMut(Effect)) {
+    node.changed_places().for_each(|place| visit(Effect::Writes(place.var)));
+    match &node.kind {
+        Kind::Read(place) if tables[place.var].mutable => visit(Effect::Reads(place.var)),
+        Kind::CallFn { function, .. } => visit(Effect::Calls(*function)),
+        Kind::CallValue { callee, .. } => calling(callee, visit),
+        Kind::CallLibrary { forms, .. } if forms[0].builtin.reaches_out => {
+            visit(Effect::ReachesOut);
+        }
+        Kind::CallLibrary { forms, args } if forms.iter().any(may_call) => {
+            let takes_items = forms.iter().all(|form| form.builtin.streams);
+            let called = args.iter().skip(takes_items.into()).filter(|arg| !is_plain_data(arg));
+            called.for_each(|arg| calling(arg, visit));
+        }
+        _ => {}
+    }
+}
+
+fn may_call(form: &Form) -> bool {
+    matches!(form.builtin.run, Run::Calling(_))
+}
+
+fn calling(callee: &Node, visit: &mut impl FnMut(Effect)) {
+    match &callee.kind {
+        Kind::Closure(function) => visit(Effect::Calls(*function)),
+        Kind::Const(Value::Function(function)) if let Target::Library(name) = function.target => {
+            for form in library::forms(name).filter(|form| matches!(form.run, Run::Calling(_))) {
+                visit(if form.reaches_out { Effect::ReachesOut } else { Effect::CallsUnknown });
+            }
+        }
+        _ => visit(Effect::CallsUnknown),
+    }
+}
+
+impl Node {
+    /// The arguments of a library call that it calls, and does not hand on.
+    pub fn callbacks(&self) -> impl Iterator<Item = &Node> {
+        let (forms, args) = match &self.kind {
+            Kind::CallLibrary { forms, args } => (&forms[..], &args[..]),
+            _ => (&[][..], &[][..]),
+        };
+        let is_callback = move |(at, _): &(usize, &Node)| {
+            forms.iter().any(|form| may_call(form) && form.calls_argument(*at))
+        };
+        args.iter()
+            .enumerate()
+            .filter(|(_, arg)| arg.is_function())
+            .filter(is_callback)
+            .map(|it| it.1)
+    }
+}
+
+impl Tables {
+    /// Adds an effect, with all that a call leads to.
+    pub fn add_effect(&self, effects: &mut Effects, effect: Effect) {
+        match effect {
+            Effect::Reads(var) => effects.reads.extend([var]),
+            Effect::Writes(var) => effects.writes.extend([var]),
+            Effect::Calls(function) => effects.include(&self[function].effects, |_| true),
+            Effect::CallsUnknown => effects.include(&self.indirect, |_| true),
+            Effect::ReachesOut => effects.reaches_out = true,
+        }
+    }
+
+    /// What the nodes may do, other than to the variables that they declare themselves.
+    pub fn effects_of<'n>(&self, nodes: impl IntoIterator<Item = &'n Node>) -> Effects {
+        let mut effects = Effects { reaches_out: self.sequences_reach_out, ..Effects::default() };
+        let mut declared = FxHashSet::default();
+        for node in nodes {
+            node.each(|node| {
+                each_effect(self, node, &mut |effect| self.add_effect(&mut effects, effect));
+                node.each_declared(&mut |var| declared.extend([var]));
+            });
+        }
+        declared.retain(|&var| !self[var].is_global());
+        effects.reads.retain(|var| !declared.contains(var));
+        effects.writes.retain(|var| !declared.contains(var));
+        effects
+    }
+}
+
+pub fn analyse(tables: &mut Tables, bodies: &[(FnId, Node)]) {
+    let mut callers = FxHashMap::<FnId, Vec<FnId>>::default();
+    for (function, body) in bodies {
+        let remembers = tables[*function].memo == Some(Memo::TopLevel);
+        let mut own = Effects { remembers, ..Effects::default() };
+        body.each(|node| {
+            own.grows |= grows(tables, node);
+            each_effect(tables, node, &mut |effect| match effect {
+                Effect::Calls(callee) => callers.entry(callee).or_default().push(*function),
+                Effect::CallsUnknown => own.calls_unknown = true,
+                Effect::Reads(var) | Effect::Writes(var) if tables.owns(*function, var) => {}
+                _ => tables.add_effect(&mut own, effect),
+            });
+        });
+        tables[*function].effects = own;
+    }
+    pass_to_callers(tables, &callers);
+    for (function, _) in bodies {
+        let Effects { reads, writes, .. } = &tables[*function].effects;
+        tables[*function].var_used = reads.iter().chain(writes).min().copied();
+    }
+    add_indirect(tables, bodies);
+    for (function, _) in bodies {
+        if tables[*function].effects.calls_unknown {
+            let indirect = tables.indirect.clone();
+            tables[*function].effects.include(&indirect, |_| true);
+        }
+    }
+    tables.sequences_reach_out |= sequences_reach_out(tables, bodies);
+}
+
+fn pass_to_callers(tables: &mut Tables, callers: &FxHashMap<FnId, Vec<FnId>>) {
+    let mut changed: Vec<FnId> = callers.keys().copied().collect();
+    while let Some(callee) = changed.pop() {
+        let effects = tables[callee].effects.clone();
+        for &caller in callers.get(&callee).into_iter().flatten() {
+            let mut known = std::mem::take(&mut tables[caller].effects);
+            let before = known.size();
+            known.include(&effects, |var| !tables.owns(caller, var));
+            changed.extend((known.size() > before).then_some(caller));
+            tables[caller].effects = known;
+        }
+    }
+}
+
+/// A call of a value may do what any function does that is ever held as one.
+fn add_indirect(tables: &mut Tables, bodies: &[(FnId, Node)]) {
+    fn visit(tables: &Tables, node: &Node, indirect: &mut Effects) {
+        if node.is_function() {
+            calling(node, &mut |effect| tables.add_effect(indirect, effect));
+        }
+        for child in node.children() {
+            if !(child.is_function() && node.callbacks().any(|it| std::ptr::eq(it, child))) {
+                deeper(|| visit(tables, child, indirect));
+            }
+        }
+    }
+    let mut indirect = std::mem::take(&mut tables.indirect);
+    bodies.iter().for_each(|(_, body)| visit(tables, body, &mut indirect));
+    if tables.is_open_ended {
+        let is_reached = |&var: &VarId| tables[var].captured && tables[var].mutable;
+        indirect.writes.extend((0..tables.variables.len()).map(VarId).filter(is_reached));
+        (indirect.reaches_out, indirect.remembers, indirect.grows) = (true, true, true);
+    }
+    tables.indirect = indirect;
+}
+
+/// Whether just going over some value might print.
+fn sequences_reach_out(tables: &Tables, bodies: &[(FnId, Node)]) -> bool {
+    let (mut has_sequence, mut keeps_loud_function) = (false, false);
+    for (_, body) in bodies {
+        body.each(|node| match &node.kind {
+            Kind::Range(Bounds { end: None, .. }) => has_sequence = true,
+            Kind::Sequence(function) => {
+                has_sequence = true;
+                keeps_loud_function |= tables[*function].effects.reaches_out;
+            }
+            Kind::CallLibrary { forms, .. } if !forms[0].builtin.reaches_out => {
+                has_sequence |= node.intrinsic() == Some(Intrinsic::StartsSequence);
+                let mut called = Effects::default();
+                each_effect(tables, node, &mut |effect| tables.add_effect(&mut called, effect));
+                keeps_loud_function |= called.reaches_out;
+            }
+            _ => {}
+        });
+    }
+    has_sequence && keeps_loud_function
+}

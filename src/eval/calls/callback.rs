@@ -1,0 +1,125 @@
+//! The running script, as a library function sees it.
+
+use std::borrow::BorrowMut;
+use std::rc::Rc;
+
+use crate::diagnostic::{Source, Span, decode_input};
+use crate::eval::frames::{fill, with_frame};
+use crate::eval::sealed::uses_var;
+use crate::eval::{Machine, Site};
+use crate::library::{self, Run};
+use crate::value::{Blame, Fault, Function, Result, Runtime, Sealed, Sink, Target, Value};
+
+/// Gives a sink the items of a call's first argument; see `Runtime::feed`.
+pub type Feed<'a> = dyn FnMut(&mut Machine, bool, &mut Sink) -> Result<()> + 'a;
+
+/// It borrows the machine and the call's site, or owns them if a sequence keeps it.
+pub struct Callback<'a, M, S> {
+    m: M,
+    site: S,
+    feed: Option<&'a mut Feed<'a>>,
+}
+
+impl<'a> Callback<'a, &'a mut Machine, &'a Site> {
+    #[inline(always)]
+    pub fn new(m: &'a mut Machine, site: &'a Site) -> Self {
+        Callback { m, site, feed: None }
+    }
+
+    pub fn feeding(m: &'a mut Machine, site: &'a Site, feed: &'a mut Feed<'a>) -> Self {
+        Callback { m, site, feed: Some(feed) }
+    }
+}
+
+impl<M: BorrowMut<Machine>, S: std::ops::Deref<Target = Site>> Runtime for Callback<'_, M, S> {
+    fn call(&mut self, function: &Value, args: &mut [Value]) -> Result<Value> {
+        let Value::Function(function) = function else {
+            return Err(Fault::expected("a function", function));
+        };
+        let m = self.m.borrow_mut();
+        m.call_plainly(function, args, &self.site)
+            .unwrap_or_else(|| m.call_back(function, args, &self.site))
+    }
+
+    fn feed(&mut self, may_stop: bool, sink: &mut Sink) -> Result<()> {
+        self.feed.take().map_or(Ok(()), |feed| feed(self.m.borrow_mut(), may_stop, sink))
+    }
+
+    fn sealed(&mut self, function: &Value) -> Result<Sealed> {
+        let m = self.m.borrow_mut();
+        if let Value::Function(function) = function
+            && let Target::Script(index) = function.target
+            && let Some(name) = &m.functions[index].var_used
+        {
+            return Err(uses_var(name));
+        }
+        let (sealer, site) = (m.sealer(), Rc::new(self.site.clone()));
+        Ok(Box::new(move || {
+            Ok(Box::new(Callback { m: sealer.machine()?, site: Rc::clone(&site), feed: None }))
+        }))
+    }
+
+    fn is_pure(&self, function: &Value) -> bool {
+        let Value::Function(function) = function else { return false };
+        match function.target {
+            Target::Script(index) => self.m.borrow().functions[index].is_pure,
+            Target::Library(name) => {
+                library::forms(name).all(|form| matches!(form.run, Run::Plain(_)))
+            }
+        }
+    }
+
+    fn placed(&self, fault: Fault) -> Fault {
+        match fault.blame() {
+            Blame::Placed | Blame::Jump | Blame::Limit => fault,
+            blame => Fault::of(fault.into_diagnostic().at(self.site.blamed(blame)), Blame::Placed),
+        }
+    }
+
+    fn first_argument(&self) -> Option<&Span> {
+        self.site.parts.first()
+    }
+
+    fn print(&mut self, line: &str) -> Result<()> {
+        self.m.borrow().host.print(line).map_err(|error| Fault::of(error, Blame::Whole))
+    }
+
+    fn note(&mut self, line: &str) {
+        self.m.borrow().host.note(line);
+    }
+
+    fn read(&mut self, path: &str) -> Result<Rc<Source>> {
+        let file = self.m.borrow().host.open(path, &self.site.whole.source);
+        file.and_then(|(name, bytes)| decode_input(&name, bytes))
+            .map_err(|error| Fault::of(error, Blame::Whole))
+    }
+}
+
+impl Machine {
+    /// A call from the library, which takes one item apart for a function of several arguments.
+    #[inline(never)]
+    fn call_back(&mut self, function: &Function, args: &mut [Value], site: &Site) -> Result<Value> {
+        let requires_several = match function.target {
+            Target::Script(index) => self.functions[index].required > 1,
+            Target::Library(name) => self.forms_taking(name, 1).is_err(),
+        };
+        let len = if let ([only], true) = (&*args, requires_several) {
+            only.as_seq().map(|it| it.len())
+        } else {
+            None
+        };
+        let Some(len) = len else {
+            return self.call_function(function, args, &[], &[], site).map_err(Fault::whole);
+        };
+        with_frame(len, |parts| {
+            let whole = args[0].take();
+            for (part, item) in parts.iter_mut().zip(whole.as_seq().iter().flat_map(|it| &**it)) {
+                fill(part, item.clone());
+            }
+            whole.discard();
+            self.call_plainly(function, parts, site).unwrap_or_else(|| {
+                self.call_function(function, parts, &[], &[], site).map_err(Fault::whole)
+            })
+        })
+    }
+}

@@ -1,0 +1,201 @@
+//! A function of the script, ready to call.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::rc::Rc;
+
+use super::calls::memo::Cache;
+use super::frames::{arrange, fill, on_stack, with_frame};
+use super::loops::sequence::Clauses;
+use super::machine::{Jump, Unwind};
+use super::{Eval, Expr, Frame, Machine};
+use crate::diagnostic::{Caller, Span};
+use crate::ir::{Function, Param, Tables, signature_of};
+use crate::library::{self, mismatch_message};
+use crate::runtime::limits::{MAX_CALL_DEPTH, poll};
+use crate::runtime::stack::{deeper, has_room};
+use crate::value::{Blame, Fault, Value};
+
+thread_local! {
+    /// It is not the machine's, as calls pass from one machine to another through sequences.
+    static CALL_DEPTH: Cell<usize> = const { Cell::new(0) };
+}
+
+pub struct Code {
+    pub name: Option<Rc<str>>,
+    params: Box<[Param]>,
+    pub required: usize,
+    /// The places of its `inout` parameters.
+    pub lent: Vec<usize>,
+    /// How many arguments it can take in order; none if it has `inout` parameters.
+    arity: std::ops::Range<usize>,
+    /// The slot of the first captured variable.
+    pub captures_at: usize,
+    pub frame_size: usize,
+    /// The name of a `var` around it that it uses.
+    pub var_used: Option<Rc<str>>,
+    /// Whether it surely uses no `var` around it, and prints nothing.
+    pub is_pure: bool,
+    /// Set after all functions exist, as they may call each other.
+    body: OnceCell<Expr>,
+    /// What a sequence has for a body.
+    pub clauses: OnceCell<Clauses>,
+    pub cache: Rc<RefCell<Cache>>,
+}
+
+impl Code {
+    pub fn new(tables: &Tables, facts: &Function) -> Code {
+        let (required, lent) = (facts.params.iter().filter(|it| it.required).count(), facts.lent());
+        let effects = &facts.effects;
+        Code {
+            name: facts.name.clone(),
+            params: facts.params.clone().into(),
+            required,
+            arity: if lent.is_empty() { required..facts.params.len() + 1 } else { 0..0 },
+            lent,
+            captures_at: facts.locals,
+            frame_size: facts.frame_size(),
+            var_used: facts.var_used.map(|var| Rc::clone(&tables[var].name)),
+            is_pure: effects.is_quiet() && effects.reads.is_empty(),
+            body: OnceCell::new(),
+            clauses: OnceCell::new(),
+            cache: Rc::default(),
+        }
+    }
+
+    pub fn define(&self, body: Expr) {
+        self.body.get_or_init(|| body);
+    }
+
+    pub fn empty_cache(&self) {
+        self.cache.take();
+    }
+
+    pub fn run_step(&self, m: &mut Machine) -> Eval<Value> {
+        deeper(|| with_frame(self.frame_size, |frame| self.run(m, frame)))
+    }
+
+    #[inline(always)]
+    fn run(&self, m: &mut Machine, frame: &mut Frame) -> Eval<Value> {
+        match self.body.get() {
+            Some(body) => body(m, frame),
+            None => Ok(Value::None),
+        }
+    }
+
+    /// Runs the body on a frame that holds the arguments and captures.
+    #[inline(always)]
+    pub fn enter(&self, m: &mut Machine, frame: &mut Frame, called_at: &Span) -> Eval<Value> {
+        let depth = CALL_DEPTH.get();
+        CALL_DEPTH.set(depth + 1);
+        let outcome = if depth < MAX_CALL_DEPTH && has_room(0) && poll().is_ok() {
+            self.run(m, frame)
+        } else {
+            self.enter_carefully(m, frame, called_at)
+        };
+        CALL_DEPTH.set(depth);
+        outcome.map_err(|unwind| self.add_to_trace(m, unwind, called_at))
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn enter_carefully(&self, m: &mut Machine, frame: &mut Frame, called_at: &Span) -> Eval<Value> {
+        m.poll(called_at)?;
+        if CALL_DEPTH.get() <= MAX_CALL_DEPTH {
+            return deeper(|| self.run(m, frame));
+        }
+        let limit = format!("{},000", MAX_CALL_DEPTH / 1000);
+        let hint = match self.name.as_deref() {
+            Some(name) if library::forms(name).next().is_some() => {
+                format!(
+                    "the script's own `{name}` hides the library's, so it may be calling itself by mistake"
+                )
+            }
+            _ => "check that the recursion has a case that ends it, or use a loop".into(),
+        };
+        let fault =
+            Fault::new(format!("calls inside calls have passed the limit of {limit}")).hint(hint);
+        Err(m.fail(Fault::of(fault.into_diagnostic(), Blame::Limit), called_at))
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn add_to_trace(&self, m: &mut Machine, unwind: Unwind, called_at: &Span) -> Unwind {
+        if let (Jump::Error, Some(error)) = (m.jump, m.error_mut()) {
+            let function = self.name.as_deref().unwrap_or("a lambda").into();
+            error.trace.push(Caller { function, called_at: called_at.clone() });
+        }
+        unwind
+    }
+
+    #[inline(always)]
+    pub fn takes(&self, count: usize) -> bool {
+        self.arity.contains(&count)
+    }
+
+    /// Calls it with the first arguments in order, which must be as many as it can take.
+    #[inline(always)]
+    pub fn call(
+        &self,
+        m: &mut Machine,
+        captures: &[Value],
+        args: &mut [Value],
+        called_at: &Span,
+    ) -> Eval<Value> {
+        if let ([only], ..=4) = (&mut *args, self.frame_size) {
+            return on_stack::<4, _>(
+                4,
+                #[inline(always)]
+                |frame| {
+                    fill(&mut frame[0], only.take());
+                    self.enter_capturing(m, frame, captures, called_at)
+                },
+            );
+        }
+        with_frame(
+            self.frame_size,
+            #[inline(always)]
+            |frame| {
+                for (slot, arg) in frame.iter_mut().zip(args) {
+                    fill(slot, arg.take());
+                }
+                self.enter_capturing(m, frame, captures, called_at)
+            },
+        )
+    }
+
+    #[inline(always)]
+    pub fn enter_capturing(
+        &self,
+        m: &mut Machine,
+        frame: &mut Frame,
+        captures: &[Value],
+        called_at: &Span,
+    ) -> Eval<Value> {
+        for (slot, captured) in frame[self.captures_at..].iter_mut().zip(captures) {
+            fill(slot, captured.clone());
+        }
+        self.enter(m, frame, called_at)
+    }
+
+    /// Puts arguments of any kind in the order of the parameters.
+    pub fn arranged(
+        &self,
+        args: &mut [Value],
+        names: &[&str],
+        lent: &[usize],
+    ) -> Result<Vec<Value>, Fault> {
+        let name = self.name.as_ref().map_or("this function".into(), |name| format!("`{name}`"));
+        if lent != self.lent {
+            return Err(Fault::new(format!(
+                "{name} has other `inout` parameters than this call knows of"
+            ))
+            .hint("such a function is called by its name, in code that is entered after it"));
+        }
+        let positional = args.len() - names.len();
+        let (slots, width) =
+            signature_of(&self.params).bind(positional, names).map_err(|mismatch| {
+                Fault::new(mismatch_message(&name, &mismatch, positional, names))
+            })?;
+        Ok(arrange(args, &slots, width))
+    }
+}

@@ -1,0 +1,229 @@
+//! Comparisons and logic, evaluated straight to a `bool`.
+//!
+//! A test on unknowns has no bool to give, and leaves by `Jump::Undecided`, which its parent hands
+//! to `solve`. So ordinary code pays nothing for unknowns.
+
+use std::mem::discriminant;
+
+use crate::diagnostic::Span;
+use crate::eval::operand::{Child, Operand};
+use crate::eval::{Builder, Eval, Expr, Frame, Machine, Site, Test, Unwind, closure};
+use crate::ir::{Kind, Node};
+use crate::runtime::stack::deeper;
+use crate::syntax::ast::CompareOp;
+use crate::value::order::compare;
+use crate::value::{self, Fault, Value, access, strictly_equal};
+
+#[inline(always)]
+pub fn holds(op: CompareOp, a: &Value, b: &Value) -> value::Result<bool> {
+    Ok(match (op, a, b) {
+        (CompareOp::Equal, ..) => strictly_equal(a, b)?,
+        (CompareOp::NotEqual, ..) => !strictly_equal(a, b)?,
+        (CompareOp::In, ..) => access::contains(b, a)?,
+        (CompareOp::NotIn, ..) => !access::contains(b, a)?,
+        (CompareOp::Less | CompareOp::LessOrEqual, Value::Set(part), Value::Set(whole))
+        | (CompareOp::Greater | CompareOp::GreaterOrEqual, Value::Set(whole), Value::Set(part)) => {
+            let is_strict = matches!(op, CompareOp::Less | CompareOp::Greater);
+            part.len() + usize::from(is_strict) <= whole.len() && part.is_subset(whole)?
+        }
+        (CompareOp::Less, ..) => compare(a, b)?.is_lt(),
+        (CompareOp::LessOrEqual, ..) => compare(a, b)?.is_le(),
+        (CompareOp::Greater, ..) => compare(a, b)?.is_gt(),
+        (CompareOp::GreaterOrEqual, ..) => compare(a, b)?.is_ge(),
+    })
+}
+
+#[cold]
+pub fn not_a_condition(value: &Value) -> Fault {
+    if value.holds_unknown() {
+        return Fault::new("an unknown cannot be used in a condition")
+            .hint("its value is not known until `solve` is done; state a constraint instead");
+    }
+    let hint = match value {
+        _ if value.is_number() => "compare it: `n != 0`",
+        Value::None => "compare it: `x != none`",
+        Value::Function(_) => "call it: `f(…)`",
+        _ if access::stored_len(value).is_some() => {
+            "ask for what you mean: `not xs.is_empty()`, `x != none`"
+        }
+        _ => "compare it: `x != none`",
+    };
+    Fault::new(format!("a condition must be a bool, but this is {}", value.describe())).hint(hint)
+}
+
+/// One comparison, of any two values.
+pub struct Relation {
+    pub op: CompareOp,
+    pub site: Box<Site>,
+}
+
+impl Relation {
+    pub fn new(op: CompareOp, left: &Node, right: &Node) -> Relation {
+        Relation { op, site: Site::new(&left.span.to(&right.span), [&left.span, &right.span]) }
+    }
+
+    #[inline(never)]
+    pub fn test(&self, m: &mut Machine, a: Value, b: Value) -> Eval<bool> {
+        if !m.solving.is_empty() {
+            return m.relate_unknowns(self.op, a, b, &self.site);
+        }
+        let verdict = holds(self.op, &a, &b);
+        a.discard();
+        b.discard();
+        m.check(verdict, &self.site)
+    }
+}
+
+/// One comparison of a chain, with its right side.
+pub type Link = (Relation, Operand);
+
+/// Whether the rest of a chain holds, from its operand `left` on.
+#[inline(never)]
+pub fn holds_from(m: &mut Machine, f: &mut Frame, mut left: Value, links: &[Link]) -> Eval<bool> {
+    for (at, (relation, right)) in links.iter().enumerate() {
+        let (right, rest) = (right.eval(m, f)?, &links[at + 1..]);
+        if rest.is_empty() {
+            return relation.test(m, left, right);
+        }
+        match relation.test(m, std::mem::replace(&mut left, right.clone()), right) {
+            Ok(true) => {}
+            Ok(false) => return Ok(false),
+            Err(unwind) => {
+                let rest = |m: &mut Machine, f: &mut Frame| holds_from(m, f, left.clone(), rest);
+                return m.undecided_and(f, unwind, &rest, &relation.site.whole);
+            }
+        }
+    }
+    Ok(true)
+}
+
+/// A test that must come out true or false.
+pub struct Condition {
+    test: Test,
+    span: Span,
+}
+
+impl Condition {
+    #[inline(always)]
+    pub fn holds(&self, m: &mut Machine, f: &mut Frame) -> Eval<bool> {
+        (self.test)(m, f).map_err(|unwind| m.must_be_decided(unwind, &self.span))
+    }
+}
+
+/// Gives `DECIDING` as soon as a side does: false for `and`, true for `or`.
+#[inline(always)]
+fn deciding_on<const DECIDING: bool>(
+    m: &mut Machine,
+    f: &mut Frame,
+    sides: &[Condition],
+) -> Eval<bool> {
+    #[cold]
+    #[inline(never)]
+    fn undecided<const DECIDING: bool>(
+        m: &mut Machine,
+        f: &mut Frame,
+        unwind: Unwind,
+        sides: &[Condition],
+    ) -> Eval<bool> {
+        let rest =
+            |m: &mut Machine, f: &mut Frame| deeper(|| deciding_on::<DECIDING>(m, f, &sides[1..]));
+        if DECIDING {
+            m.undecided_or(f, unwind, &rest, &sides[0].span)
+        } else {
+            m.undecided_and(f, unwind, &rest, &sides[0].span)
+        }
+    }
+    for (at, side) in sides.iter().enumerate() {
+        match (side.test)(m, f) {
+            Ok(verdict) if verdict == DECIDING => return Ok(DECIDING),
+            Ok(_) => {}
+            Err(unwind) => return undecided::<DECIDING>(m, f, unwind, &sides[at..]),
+        }
+    }
+    Ok(!DECIDING)
+}
+
+impl Builder<'_> {
+    pub(in crate::eval) fn condition(&mut self, node: &Node) -> Condition {
+        Condition { test: self.test(node), span: node.span.clone() }
+    }
+
+    pub(in crate::eval) fn test_of(&mut self, node: &Node, span: &Span) -> Test {
+        match &node.kind {
+            Kind::Not(operand) => {
+                let Condition { test, span } = self.condition(operand);
+                closure(move |m, f| match test(m, f) {
+                    Ok(verdict) => Ok(!verdict),
+                    Err(unwind) => m.undecided_not(unwind, &span),
+                })
+            }
+            Kind::And(..) => self.run_of::<false>(node),
+            Kind::Or(..) => self.run_of::<true>(node),
+            Kind::Compare(first, links) => {
+                let (first, links) = self.links(first, links);
+                closure(move |m, f| {
+                    let left = first.eval(m, f)?;
+                    holds_from(m, f, left, &links)
+                })
+            }
+            Kind::Is(subject, pattern) => {
+                let (subject, pattern) = (self.operand(subject), self.matcher(pattern));
+                closure(move |m, f| {
+                    let value = subject.eval(m, f)?;
+                    let fits = pattern.fits(m, f, &value);
+                    value.discard();
+                    fits
+                })
+            }
+            _ => {
+                let (value, span) = (self.operand(node), span.clone());
+                closure(move |m, f| match value.eval(m, f)? {
+                    value if let Some(truth) = value.as_bool() => {
+                        std::mem::forget(value);
+                        Ok(truth)
+                    }
+                    other => m.verdict(other, &span),
+                })
+            }
+        }
+    }
+
+    /// A run of one of `and` and `or`.
+    fn run_of<const DECIDING: bool>(&mut self, mut run: &Node) -> Test {
+        let (word, mut sides) = (discriminant(&run.kind), Vec::new());
+        while let (Kind::And(left, right) | Kind::Or(left, right), true) =
+            (&run.kind, discriminant(&run.kind) == word)
+        {
+            sides.push(self.condition(right));
+            run = left;
+        }
+        sides.push(self.condition(run));
+        sides.reverse();
+        match <[Condition; 2]>::try_from(sides) {
+            Ok(both) => closure(move |m, f| deciding_on::<DECIDING>(m, f, &both)),
+            Err(sides) => closure(move |m, f| deciding_on::<DECIDING>(m, f, &sides)),
+        }
+    }
+
+    /// A comparison or a piece of logic as a value.
+    pub(in crate::eval) fn truth(&mut self, node: &Node) -> Expr {
+        let test = self.test(node);
+        closure(move |m, f| {
+            let outcome = test(m, f);
+            m.truth(outcome)
+        })
+    }
+
+    pub(in crate::eval) fn links(
+        &mut self,
+        first: &Node,
+        links: &[(CompareOp, Node)],
+    ) -> (Operand, Box<[Link]>) {
+        let lefts = [first].into_iter().chain(links.iter().map(|(_, node)| node));
+        let links = lefts
+            .zip(links)
+            .map(|(left, (op, right))| (Relation::new(*op, left, right), self.operand(right)));
+        let links = links.collect();
+        (self.operand(first), links)
+    }
+}

@@ -1,0 +1,9 @@
+//! Expressions and control flow.
+
+pub mod conditions;
+pub mod control;
+pub mod literals;
+pub mod operators;
+pub mod ranges;
+mod shortcuts;
+mod spreads;

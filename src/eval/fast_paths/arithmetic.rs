@@ -1,0 +1,123 @@
+//! Arithmetic, with a closure for each operator and each shape of its operands.
+
+use super::fixed::{Fixed, Int, fixing};
+use super::operators::{HighBits, LowBits, Modulo, Multiply, Operator, apply, with_operator};
+use crate::diagnostic::Span;
+use crate::eval::operand::{Child, Shape};
+use crate::eval::{Builder, Eval, Expr, Frame, Machine, Site, closure};
+use crate::ir::{Kind, Node};
+use crate::syntax::ast::BinaryOp;
+use crate::value::Value;
+
+struct Binary<L, R> {
+    left: L,
+    right: R,
+    site: Box<Site>,
+}
+
+impl<L: Fixed, R: Fixed> Binary<L, R> {
+    fn into_expr<Op: Operator>(self) -> Expr {
+        closure(move |m, f| {
+            if !(L::IS_LEAF && R::IS_LEAF) {
+                return self.eval::<Op>(m, f);
+            }
+            // With no call on this path, the closure needs no stack frame.
+            if let (Some(a), Some(b)) = (self.left.peek_int(m, f), self.right.peek_int(m, f)) {
+                if let Some(result) = Op::ints(a, b) {
+                    return Ok(Value::Int(result));
+                }
+            } else if let Some(point) = Op::points(self.left.peek(m, f), self.right.peek(m, f)) {
+                return Ok(point);
+            }
+            self.eval_apart::<Op>(m, f)
+        })
+    }
+
+    #[inline(always)]
+    fn eval<Op: Operator>(&self, m: &mut Machine, f: &mut Frame) -> Eval<Value> {
+        let a = self.left.eval(m, f)?;
+        let b = self.right.eval(m, f)?;
+        apply::<Op>(m, a, b, &self.site)
+    }
+
+    #[inline(never)]
+    fn eval_apart<Op: Operator>(&self, m: &mut Machine, f: &mut Frame) -> Eval<Value> {
+        self.eval::<Op>(m, f)
+    }
+}
+
+impl Builder<'_> {
+    pub(super) fn fast_binary(
+        &mut self,
+        op: BinaryOp,
+        left: &Node,
+        right: &Node,
+        span: &Span,
+    ) -> Expr {
+        let site = Site::new(span, [&left.span, &right.span]);
+        match (op, &left.kind) {
+            _ if let Kind::Release { .. } = right.kind => {
+                return with_operator!(op, Op => self.releasing::<Op>(left, right, site));
+            }
+            (BinaryOp::Modulo, Kind::Binary(BinaryOp::Multiply, a, b)) if right.is_leaf() => {
+                return self.product_modulo(
+                    [a, b, right],
+                    Site::new(&left.span, [&a.span, &b.span]),
+                    site,
+                );
+            }
+            _ => {}
+        }
+        let (left, right) = (self.shape(left), self.shape(right));
+        if let Shape::Const(Value::Int(n @ 1..)) = right
+            && n.count_ones() == 1
+        {
+            let right = Int(n);
+            match op {
+                BinaryOp::Modulo => {
+                    return fixing!(left => Binary { left, right, site }.into_expr::<LowBits>());
+                }
+                BinaryOp::FloorDivide => {
+                    return fixing!(left => Binary { left, right, site }.into_expr::<HighBits>());
+                }
+                _ => {}
+            }
+        }
+        with_operator!(op, Op => fixing!(left => fixing!(right => Binary { left, right, site }.into_expr::<Op>())))
+    }
+
+    /// `a * b % m`, whose product often passes 64 bits though its result never does.
+    fn product_modulo(
+        &mut self,
+        nodes: [&Node; 3],
+        product_site: Box<Site>,
+        site: Box<Site>,
+    ) -> Expr {
+        let [a, b, modulus] = nodes.map(|node| self.operand(node));
+        closure(move |m, f| {
+            let (a, b, modulus) = (a.eval(m, f)?, b.eval(m, f)?, modulus.eval(m, f)?);
+            if let (&Value::Int(x), &Value::Int(y), &Value::Int(n @ 1..)) = (&a, &b, &modulus) {
+                std::mem::forget((a, b, modulus));
+                return Ok(Value::Int(match x.checked_mul(y) {
+                    Some(product) => product.rem_euclid(n),
+                    None => (i128::from(x) * i128::from(y)).rem_euclid(n.into()) as i64,
+                }));
+            }
+            let product = apply::<Multiply>(m, a, b, &product_site)?;
+            apply::<Modulo>(m, product, modulus, &site)
+        })
+    }
+
+    /// Only collections need anything let go of before they are joined.
+    fn releasing<Op: Operator>(&mut self, left: &Node, right: &Node, site: Box<Site>) -> Expr {
+        let (right, releases) = self.without_releases(right);
+        let (left, right) = (self.operand(left), self.operand(right));
+        closure(move |m, f| {
+            let (a, b) = (left.eval(m, f)?, right.eval(m, f)?);
+            if !(a.is_inline() && b.is_inline()) {
+                releases.run(m, f);
+            }
+            apply::<Op>(m, a, b, &site)
+        })
+    }
+}

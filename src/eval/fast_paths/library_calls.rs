@@ -1,0 +1,169 @@
+//! Calls of the library that can skip choosing a form and arranging its slots.
+
+use super::set_sizes::Question;
+use crate::diagnostic::Span;
+use crate::eval::calls::library::{Dispatch, goes_straight_over};
+use crate::eval::frames::{fill, on_stack};
+use crate::eval::operand::{Child, Operand, eval_into};
+use crate::eval::places::changing_calls::site_of_change;
+use crate::eval::places::path::change_inside;
+use crate::eval::places::reads::Route;
+use crate::eval::{Builder, Closure, Expr, Site, closure};
+use crate::ir::{Collect, Kind, Node, Place};
+use crate::library::{Args, Form, Quick, Run};
+use crate::value::{Result, Value, discard_all};
+
+/// What a changing call gives: its value, or nothing when it stands as a statement.
+pub trait Outcome: 'static {
+    fn of(value: Value) -> Self;
+}
+
+impl Outcome for Value {
+    #[inline(always)]
+    fn of(value: Value) -> Value {
+        value
+    }
+}
+
+impl Outcome for () {
+    #[inline(always)]
+    fn of(value: Value) {
+        value.discard();
+    }
+}
+
+/// A changing function of one form, whose `N` slots are filled in order, `HOPS` deep in a `var`.
+fn changing<const HOPS: usize, const N: usize, T: Outcome>(
+    (Route { root, hops }, args, site): (Route, Box<[Operand]>, Box<Site>),
+    change: fn(&mut Value, &mut Args) -> Result<Value>,
+) -> Closure<T> {
+    closure(move |m, f| {
+        let (hops, site) = (&hops[..HOPS], &*site);
+        on_stack::<HOPS, _>(
+            HOPS,
+            #[inline(always)]
+            |keys| {
+                for (key, hop) in keys.iter_mut().zip(hops) {
+                    fill(key, hop.index.eval(m, f)?);
+                }
+                on_stack::<N, _>(
+                    N,
+                    #[inline(always)]
+                    |slots| {
+                        eval_into(&mut slots[1..], &args[..args.len().min(N - 1)], m, f)?;
+                        let changed = root.change(m, f, |base| {
+                            change_inside(base, hops, keys, |target| {
+                                change(target, &mut Args(slots)).map_err(|fault| (fault, site))
+                            })
+                        })?;
+                        changed.map(T::of).map_err(|(fault, site)| m.fail_at(fault, site))
+                    },
+                )
+            },
+        )
+    })
+}
+
+impl Builder<'_> {
+    pub(super) fn fast_change<T: Outcome>(
+        &mut self,
+        forms: &[Form],
+        place: &Place,
+        args: &[Node],
+        span: &Span,
+    ) -> Option<Closure<T>> {
+        let [Form { builtin, is_in_order: true, width, .. }] = forms else { return None };
+        let Run::Changing(run) = builtin.run else { return None };
+        let build = match (place.path.len(), width) {
+            (0, 1) => changing::<0, 1, T>,
+            (0, 2) => changing::<0, 2, T>,
+            (0, 3) => changing::<0, 3, T>,
+            (1, 1) => changing::<1, 1, T>,
+            (1, 2) => changing::<1, 2, T>,
+            (2, 2) => changing::<2, 2, T>,
+            _ => return None,
+        };
+        Some(build(
+            (self.route(place), self.operands(args), site_of_change(place, args, span)),
+            run,
+        ))
+    }
+
+    pub(super) fn fast_library_call(
+        &mut self,
+        call: &Node,
+        forms: &[Form],
+        args: &[Node],
+    ) -> Option<Expr> {
+        let dispatch = Dispatch::of_call(forms, args, &call.span);
+        if let Some(first) = args.first().filter(|first| first.is_stream()) {
+            let fold =
+                forms.iter().find_map(|form| form.builtin.fold).filter(|_| args.len() == 1)?;
+            // A fold that may stop would not run a list to its end.
+            let is_list = matches!(&first.kind, Kind::Comprehension(it) if it.collect == Collect::WholeStream);
+            return if is_list && fold.may_stop {
+                None
+            } else {
+                Some(self.stream(first)?.folded(fold, dispatch.site))
+            };
+        }
+        if goes_straight_over(forms, args) {
+            return None;
+        }
+        if let Some(question) = Question::of(call, args) {
+            return Some(self.set_size(&question, dispatch));
+        }
+        let mut in_order = forms.iter().filter(|form| form.is_in_order);
+        Some(match in_order.find_map(|form| form.builtin.shortcut(args.len())) {
+            Some(Quick::One(shortcut)) => self.quick(args, dispatch, move |[a]| shortcut(a)),
+            Some(Quick::Two(shortcut)) => self.quick(args, dispatch, move |[a, b]| shortcut(a, b)),
+            Some(Quick::Three(shortcut)) => {
+                self.quick(args, dispatch, move |[a, b, c]| shortcut(a, b, c))
+            }
+            _ if let [Form { builtin, is_in_order: true, width: ..=3, .. }] = forms
+                && let Run::Plain(run) = builtin.run =>
+            {
+                let args = self.operands(args);
+                closure(move |m, f| {
+                    on_stack::<3, _>(
+                        dispatch.width,
+                        #[inline(always)]
+                        |slots| {
+                            eval_into(slots, &args, m, f)?;
+                            m.check(run(&mut Args(slots)), &dispatch.site)
+                        },
+                    )
+                })
+            }
+            _ => return None,
+        })
+    }
+
+    fn quick<const N: usize>(
+        &mut self,
+        args: &[Node],
+        dispatch: Dispatch,
+        shortcut: impl Fn([&Value; N]) -> Option<Value> + 'static,
+    ) -> Expr {
+        let args: [Operand; N] = std::array::from_fn(|at| self.operand(&args[at]));
+        if args.iter().all(Operand::lasts) {
+            return closure(move |m, f| {
+                let values = args.each_ref().map(|arg| arg.peek(m, f));
+                let are_set = !values.iter().any(|value| value.is_unset());
+                match if are_set { shortcut(values) } else { None } {
+                    Some(result) => Ok(result),
+                    None => dispatch.call_on(m, f, &args),
+                }
+            });
+        }
+        closure(move |m, f| {
+            let mut values = [const { Value::Unset }; N];
+            eval_into(&mut values, &args, m, f)?;
+            let Some(result) = shortcut(values.each_ref()) else {
+                return dispatch.call_with(m, values);
+            };
+            discard_all(values);
+            Ok(result)
+        })
+    }
+}

@@ -1,0 +1,185 @@
+//! Each operator on machine ints and on points.
+
+use crate::engine::number::{Num, floor_div, floor_mod};
+use crate::eval::expr::operators::{General, general};
+use crate::eval::{Eval, Machine, Site};
+use crate::syntax::ast::BinaryOp;
+use crate::value::{self, Value};
+
+pub trait Operator: 'static {
+    const GENERAL: General;
+
+    /// `None` leaves the case to `GENERAL`: an overflow, an error or a fraction.
+    fn ints(a: i64, b: i64) -> Option<i64>;
+
+    /// The same for ints a little past 64 bits, such as a hash function's.
+    #[inline(always)]
+    fn wide(_: i128, _: i128) -> Option<i128> {
+        None
+    }
+
+    /// The other cases that are common enough to be worth a test.
+    #[inline(always)]
+    fn points(_: &Value, _: &Value) -> Option<Value> {
+        None
+    }
+}
+
+macro_rules! operators {
+    ($($name:ident: $ints:expr, $wide:expr $(, $points:expr)?;)*) => {
+        $(
+            pub struct $name;
+
+            impl Operator for $name {
+                const GENERAL: General = general(BinaryOp::$name);
+
+                #[inline(always)]
+                fn ints(a: i64, b: i64) -> Option<i64> {
+                    $ints(a, b)
+                }
+
+                #[inline(always)]
+                fn wide(a: i128, b: i128) -> Option<i128> {
+                    $wide(a, b)
+                }
+
+                $(
+                    #[inline(always)]
+                    fn points(a: &Value, b: &Value) -> Option<Value> {
+                        let ((ax, ay), (bx, by)) = $points(a, b)?;
+                        value::Point::checked(Self::ints(ax, bx)?, Self::ints(ay, by)?).map(Value::Point)
+                    }
+                )?
+            }
+        )*
+
+        /// Evaluates `$body` with `$Op` as the `Operator` of `$op`, which is not `??`.
+        macro_rules! with_operator {
+            ($op:expr, $Op:ident => $body:expr) => {
+                match $op {
+                    $($crate::syntax::ast::BinaryOp::$name => {
+                        type $Op = $crate::eval::fast_paths::operators::$name;
+                        $body
+                    })*
+                    $crate::syntax::ast::BinaryOp::Coalesce => unreachable!("`??` is a branch, not an operator"),
+                }
+            };
+        }
+    };
+}
+
+operators! {
+    Add: i64::checked_add, i128::checked_add, two_points;
+    Subtract: i64::checked_sub, i128::checked_sub, two_points;
+    Multiply: i64::checked_mul, i128::checked_mul, scaled_point;
+    Divide: exact_quotient, |_, _| None;
+    FloorDivide: floor_div, |a: i128, b| (b > 0).then(|| a.div_euclid(b));
+    Modulo: floor_mod, wide_modulo, scaled_point;
+    Power: small_power, |_, _| None;
+    BitOr: |a, b| Some(a | b), |a, b| Some(a | b);
+    BitXor: |a, b| Some(a ^ b), |a, b| Some(a ^ b);
+    BitAnd: |a, b| Some(a & b), |a, b| Some(a & b);
+    ShiftLeft: shifted_left, |a: i128, b| ((0..127).contains(&b) && a << b >> b == a).then(|| a << b);
+    ShiftRight: |a: i64, b: i64| (b >= 0).then(|| a >> b.min(63)), |a: i128, b: i128| (b >= 0).then(|| a >> b.min(127));
+}
+
+#[allow(clippy::single_component_path_imports, reason = "it exports the macro")]
+pub(super) use with_operator;
+
+/// `%` by a power of two, which needs no division.
+pub struct LowBits;
+
+impl Operator for LowBits {
+    const GENERAL: General = general(BinaryOp::Modulo);
+
+    #[inline(always)]
+    fn ints(a: i64, power_of_two: i64) -> Option<i64> {
+        Some(a & (power_of_two - 1))
+    }
+}
+
+/// `//` by a power of two.
+pub struct HighBits;
+
+impl Operator for HighBits {
+    const GENERAL: General = general(BinaryOp::FloorDivide);
+
+    #[inline(always)]
+    fn ints(a: i64, power_of_two: i64) -> Option<i64> {
+        Some(a >> power_of_two.trailing_zeros())
+    }
+}
+
+type Coordinates = ((i64, i64), (i64, i64));
+
+#[inline(always)]
+fn two_points(a: &Value, b: &Value) -> Option<Coordinates> {
+    let (Value::Point(a), Value::Point(b)) = (a, b) else { return None };
+    Some(((a.x(), a.y()), (b.x(), b.y())))
+}
+
+/// Two points, or a point and an int that serves for both of its coordinates.
+#[inline(always)]
+fn scaled_point(a: &Value, b: &Value) -> Option<Coordinates> {
+    match (a, b) {
+        (Value::Point(a), &Value::Int(n)) => Some(((a.x(), a.y()), (n, n))),
+        (&Value::Int(n), Value::Point(b)) => Some(((n, n), (b.x(), b.y()))),
+        _ => two_points(a, b),
+    }
+}
+
+fn wide_modulo(a: i128, b: i128) -> Option<i128> {
+    (b > 0).then(|| if b.count_ones() == 1 { a & (b - 1) } else { a.rem_euclid(b) })
+}
+
+#[inline(always)]
+fn as_wide(value: &Value) -> Option<i128> {
+    match value {
+        Value::Int(n) => Some((*n).into()),
+        Value::Big(n) => (&**n).try_into().ok(),
+        _ => None,
+    }
+}
+
+#[inline(always)]
+fn exact_quotient(a: i64, b: i64) -> Option<i64> {
+    (a.checked_rem(b)? == 0).then(|| a / b)
+}
+
+#[inline(always)]
+fn small_power(a: i64, b: i64) -> Option<i64> {
+    a.checked_pow(b.try_into().ok()?)
+}
+
+#[inline(always)]
+fn shifted_left(a: i64, b: i64) -> Option<i64> {
+    ((0..64).contains(&b) && a << b >> b == a).then(|| a << b)
+}
+
+#[inline(always)]
+pub fn apply<Op: Operator>(m: &mut Machine, a: Value, b: Value, site: &Site) -> Eval<Value> {
+    #[inline(never)]
+    fn otherwise<Op: Operator>(m: &mut Machine, a: Value, b: Value, site: &Site) -> Eval<Value> {
+        if let Some(point) = Op::points(&a, &b) {
+            std::mem::forget((a, b));
+            return Ok(point);
+        }
+        in_general::<Op>(m, a, b, site)
+    }
+    #[inline(never)]
+    fn in_general<Op: Operator>(m: &mut Machine, a: Value, b: Value, site: &Site) -> Eval<Value> {
+        if let Some(result) = as_wide(&a).zip(as_wide(&b)).and_then(|(a, b)| Op::wide(a, b)) {
+            a.discard();
+            b.discard();
+            return Ok(Num::from(result).into());
+        }
+        m.check(Op::GENERAL(a, b), site)
+    }
+    if let (&Value::Int(x), &Value::Int(y)) = (&a, &b)
+        && let Some(result) = Op::ints(x, y)
+    {
+        std::mem::forget((a, b));
+        return Ok(Value::Int(result));
+    }
+    otherwise::<Op>(m, a, b, site)
+}

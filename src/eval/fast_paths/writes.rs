@@ -1,0 +1,207 @@
+//! Assignments that find their place unshared, and their ints without overflow.
+
+use std::rc::Rc;
+
+use super::fixed::{Fixed, Name, fixing};
+use super::operators::{Operator, apply, with_operator};
+use crate::diagnostic::Span;
+use crate::eval::frames::{fill, on_stack};
+use crate::eval::operand::{Child, Operand, Shape};
+use crate::eval::places::assign::Assignment;
+use crate::eval::places::release::Releases;
+use crate::eval::variables::Slot;
+use crate::eval::{Builder, Eval, Frame, Machine, Stmt, closure};
+use crate::ir::{Node, Pattern, Place};
+use crate::syntax::ast::BinaryOp;
+use crate::value::Value;
+use crate::value::access::{nearest_unshared, unshared_field};
+
+type Ints = fn(i64, i64) -> Option<i64>;
+
+fn set_local(slot: usize, value: Shape) -> Stmt {
+    fn setting(slot: usize, value: impl Child<Value>) -> Stmt {
+        closure(move |m, f| {
+            let value = value.eval(m, f)?;
+            f[slot].set(value);
+            Ok(())
+        })
+    }
+    match value {
+        Shape::Node(node) => setting(slot, node),
+        leaf => setting(slot, Operand::from(leaf)),
+    }
+}
+
+struct Write {
+    root: Name,
+    /// The operator on ints, if it has one.
+    ints: Option<Ints>,
+    releases: Releases,
+    general: Assignment,
+}
+
+impl Write {
+    /// Gives the value back if it cannot be put there at a glance.
+    #[inline(always)]
+    fn put(&self, target: &mut Value, value: Value) -> Option<Value> {
+        match (self.ints, target, &value) {
+            (None, target, _) => target.set(value),
+            (Some(ints), Value::Int(old), &Value::Int(n)) if let Some(new) = ints(*old, n) => {
+                *old = new;
+                std::mem::forget(value);
+            }
+            _ => return Some(value),
+        }
+        None
+    }
+
+    /// A key of a dict, or else whatever is rare.
+    #[inline(never)]
+    fn otherwise(
+        &self,
+        m: &mut Machine,
+        f: &mut Frame,
+        keys: &[Value],
+        mut value: Value,
+    ) -> Eval<()> {
+        if let ([key], Some(Value::Dict(dict))) = (keys, self.root.place(m, f))
+            && self.general.route.hops[0].field.is_none()
+            && let Some(dict) = Rc::get_mut(dict)
+        {
+            let place = match self.ints {
+                None => dict.entry(key.clone(), Value::default).ok(),
+                Some(_) => dict.lookup_mut(key).ok().flatten(),
+            };
+            if let Some(place) = place {
+                let Some(refused) = self.put(place, value) else { return Ok(()) };
+                value = refused;
+            }
+        }
+        self.releases.run(m, f);
+        self.general.finish(m, f, keys, value)
+    }
+
+    /// For `N` hops, of which those whose bit is set in `FIELDS` are fields.
+    fn by_hops<const N: usize, const FIELDS: u8>(self, value: Operand) -> Stmt {
+        let is_field = |at: usize| FIELDS >> at & 1 == 1;
+        closure(move |m, f| {
+            let hops = &self.general.route.hops[..N];
+            on_stack::<N, _>(
+                N,
+                #[inline(always)]
+                |keys| {
+                    for (at, hop) in hops.iter().enumerate() {
+                        if !is_field(at) {
+                            fill(&mut keys[at], hop.index.eval(m, f)?);
+                        }
+                    }
+                    let value = value.eval(m, f)?;
+                    let mut place = self.root.place(m, f);
+                    for (at, hop) in hops.iter().enumerate() {
+                        place = place.and_then(
+                            #[inline(always)]
+                            |base| {
+                                if is_field(at) {
+                                    unshared_field(base, hop.field?)
+                                } else {
+                                    nearest_unshared(base, &keys[at])
+                                }
+                            },
+                        );
+                    }
+                    let refused = match place {
+                        Some(place) => self.put(place, value),
+                        None => Some(value),
+                    };
+                    refused.map_or(Ok(()), |value| self.otherwise(m, f, keys, value))
+                },
+            )
+        })
+    }
+
+    /// `x += value` on a whole variable.
+    fn update<Op: Operator>(self, value: impl Fixed) -> Stmt {
+        closure(move |m, f| {
+            let value = value.eval(m, f)?;
+            if let (Some(Value::Int(old)), &Value::Int(n)) = (self.root.place(m, f), &value)
+                && let Some(new) = Op::ints(*old, n)
+            {
+                *old = new;
+                std::mem::forget(value);
+                return Ok(());
+            }
+            self.update_otherwise::<Op>(m, f, value)
+        })
+    }
+
+    #[inline(never)]
+    fn update_otherwise<Op: Operator>(
+        &self,
+        m: &mut Machine,
+        f: &mut Frame,
+        value: Value,
+    ) -> Eval<()> {
+        let root = &self.general.route.root;
+        self.releases.run(m, f);
+        let old = root.change(m, f, |old| std::mem::replace(old, Value::None))?;
+        let new = apply::<Op>(m, old, value, &self.general.site)?;
+        root.slot.reach(m, f, |place| fill(place, new));
+        Ok(())
+    }
+}
+
+impl Builder<'_> {
+    pub(super) fn fast_let(&mut self, pattern: &Pattern, value: &Node) -> Option<Stmt> {
+        Some(set_local(self.matcher(pattern).local()?, self.shape(value)))
+    }
+
+    pub(super) fn fast_assign(
+        &mut self,
+        place: &Place,
+        op: Option<BinaryOp>,
+        value: &Node,
+        span: &Span,
+    ) -> Option<Stmt> {
+        let root = self.variable(place);
+        let are_fields: Vec<bool> = place.path.iter().map(|step| step.index().is_none()).collect();
+        let build = match (&are_fields[..], op) {
+            ([], None) => return Some(self.set_whole(place, value)),
+            ([], Some(_)) => None,
+            ([false], _) => Some(Write::by_hops::<1, 0b0> as fn(Write, Operand) -> Stmt),
+            ([true], _) => Some(Write::by_hops::<1, 0b1> as _),
+            ([false, false], _) => Some(Write::by_hops::<2, 0b00> as _),
+            ([true, false], _) => Some(Write::by_hops::<2, 0b01> as _),
+            ([false, true], _) => Some(Write::by_hops::<2, 0b10> as _),
+            ([false, false, false], _) => Some(Write::by_hops::<3, 0b000> as _),
+            _ => return None,
+        };
+        let general = self.assignment(place, op, value, span);
+        let (value, releases) = self.without_releases(value);
+        let ints = op.map(|op| with_operator!(op, Op => Op::ints as Ints));
+        let (write, value) =
+            (Write { root: Name::new(root), ints, releases, general }, self.shape(value));
+        Some(match (build, op) {
+            (Some(build), _) => build(write, value.into()),
+            (None, op) => with_operator!(op?, Op => fixing!(value => write.update::<Op>(value))),
+        })
+    }
+
+    fn set_whole(&mut self, place: &Place, value: &Node) -> Stmt {
+        let (root, value) = (self.variable(place), self.shape(value));
+        match root.slot {
+            Slot::Local(slot) => set_local(slot, value),
+            // The top level only sees the globals that have a value.
+            Slot::Global(slot) if self.tables[self.function].is_step => {
+                let value = value.into_expr();
+                closure(move |m, f| value(m, f).map(|value| m.globals[slot].set(value)))
+            }
+            _ => {
+                let value = Operand::from(value);
+                closure(move |m, f| {
+                    let value = value.eval(m, f)?;
+                    root.change(m, f, |old| old.set(value))
+                })
+            }
+        }
+    }
+}

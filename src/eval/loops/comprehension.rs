@@ -1,0 +1,260 @@
+//! Comprehensions: loops that hand each item to a collection, or to a library function.
+
+use super::each::{Each, FEW};
+use crate::diagnostic::Span;
+use crate::eval::builder::UNCHECKED_DEPTH;
+use crate::eval::calls::callback::Callback;
+use crate::eval::expr::conditions::Condition;
+use crate::eval::machine::Jump;
+use crate::eval::operand::{Child, Operand};
+use crate::eval::{Builder, Eval, Expr, Frame, Machine, Site, Stmt, closure};
+use crate::ir::{Clause, Collect, Comprehension, Kind, Node};
+use crate::library::Fold;
+use crate::runtime::stack::deeper;
+use crate::value::{self, Dict, Flow, Items, Set, Sink, Value};
+
+/// Where the items go.
+enum Output<'a, 'b> {
+    List(&'a mut Vec<Value>),
+    Set(&'a mut Set),
+    Dict(&'a mut Dict),
+    Fold(&'a Fold, &'a mut Value, &'a Site),
+    Library {
+        /// `None` once it wants no more, if the loops must run on all the same.
+        sink: Option<&'a mut Sink<'b>>,
+        site: &'a Site,
+        may_stop: bool,
+    },
+}
+
+/// A `for` clause and all that follows it.
+type Loop = Box<dyn Fn(&mut Machine, &mut Frame, &mut Output) -> Eval<()>>;
+
+/// A clause between one `for` and the next.
+enum Filter {
+    If(Condition),
+    Let(Stmt),
+}
+
+/// A `for` clause, and those up to the next.
+pub struct Level {
+    pub each: Each,
+    filters: Vec<Filter>,
+}
+
+impl Level {
+    /// Runs the clauses after the `for`, and gives whether the item is kept.
+    #[inline(always)]
+    pub fn passes(&self, m: &mut Machine, f: &mut Frame) -> Eval<bool> {
+        for filter in &self.filters {
+            match filter {
+                Filter::If(condition) if !condition.holds(m, f)? => return Ok(false),
+                Filter::If(_) => {}
+                Filter::Let(bind) => bind(m, f)?,
+            }
+        }
+        Ok(true)
+    }
+}
+
+/// What each pass of a `for` clause ends in.
+enum Tail {
+    Item(Operand, Span),
+    Entry(Operand, Operand, Span),
+    Loop(Loop),
+}
+
+impl Output<'_, '_> {
+    #[inline(always)]
+    fn accept(&mut self, m: &mut Machine, item: Value, span: &Span) -> Eval<()> {
+        match self {
+            Output::List(list) => list.push(item),
+            Output::Set(set) => drop(set.add(item).map_err(|fault| m.fail(fault, span))?),
+            Output::Fold(fold, state, site) => match (fold.step)(state, item) {
+                Ok(Flow::Continue) => {}
+                Ok(Flow::Stop) => return Err(m.leave(Jump::StopFeeding)),
+                Err(fault) => return Err(m.fail_at(fault.argument(0), site)),
+            },
+            Output::Library { sink: Some(take), site, may_stop } => {
+                match take(&mut Callback::new(m, site), item) {
+                    Ok(Flow::Continue) => {}
+                    Ok(Flow::Stop) if *may_stop => return Err(m.leave(Jump::StopFeeding)),
+                    Ok(Flow::Stop) => *self = Output::Library { sink: None, site, may_stop: false },
+                    Err(fault) => return Err(m.fail_at(fault, site)),
+                }
+            }
+            Output::Dict(_) | Output::Library { sink: None, .. } => {}
+        }
+        Ok(())
+    }
+}
+
+impl Tail {
+    #[inline(always)]
+    fn run(&self, m: &mut Machine, f: &mut Frame, output: &mut Output) -> Eval<()> {
+        match self {
+            Tail::Item(item, span) => {
+                let item = item.eval(m, f)?;
+                output.accept(m, item, span)
+            }
+            Tail::Entry(key, value, span) => {
+                let (key, value) = (key.eval(m, f)?, value.eval(m, f)?);
+                let Output::Dict(dict) = output else { return Ok(()) };
+                dict.insert(key, value).map_err(|fault| m.fail(fault, span))
+            }
+            Tail::Loop(inner) => inner(m, f, output),
+        }
+    }
+}
+
+/// A comprehension that is a library function's first argument.
+pub struct Stream {
+    run: Loop,
+    must_finish: bool,
+}
+
+impl Stream {
+    pub fn feed(
+        &self,
+        m: &mut Machine,
+        f: &mut Frame,
+        site: &Site,
+        may_stop: bool,
+        sink: &mut Sink,
+    ) -> value::Result<()> {
+        let mut output =
+            Output::Library { sink: Some(sink), site, may_stop: may_stop && !self.must_finish };
+        match (self.run)(m, f, &mut output) {
+            Err(_) if m.jump != Jump::StopFeeding => Err(m.suspend()),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn folded(self, fold: Fold, site: Box<Site>) -> Expr {
+        closure(move |m, f| {
+            let mut state = Value::Unset;
+            match (self.run)(m, f, &mut Output::Fold(&fold, &mut state, &site)) {
+                Err(unwind) if m.jump != Jump::StopFeeding => Err(unwind),
+                _ => m.check(fold.finish(state), &site),
+            }
+        })
+    }
+
+    pub fn collect(&self, m: &mut Machine, f: &mut Frame) -> Eval<Value> {
+        collect_list(&self.run, m, f)
+    }
+}
+
+#[inline(always)]
+fn collect_list(run: &Loop, m: &mut Machine, f: &mut Frame) -> Eval<Value> {
+    let mut list = Vec::with_capacity(FEW);
+    run(m, f, &mut Output::List(&mut list))?;
+    Ok(list.into())
+}
+
+impl Builder<'_> {
+    pub(in crate::eval) fn collection(&mut self, comprehension: &Comprehension) -> Expr {
+        let run = self.loops(comprehension);
+        match comprehension.collect {
+            Collect::Set => closure(move |m, f| {
+                let mut set = Set::default();
+                run(m, f, &mut Output::Set(&mut set))?;
+                Ok(set.into())
+            }),
+            Collect::Dict => closure(move |m, f| {
+                let mut dict = Dict::default();
+                run(m, f, &mut Output::Dict(&mut dict))?;
+                Ok(dict.into())
+            }),
+            _ => closure(move |m, f| collect_list(&run, m, f)),
+        }
+    }
+
+    pub(in crate::eval) fn stream(&mut self, node: &Node) -> Option<Stream> {
+        let Kind::Comprehension(comprehension) = &node.kind else { return None };
+        let must_finish = comprehension.collect == Collect::WholeStream;
+        node.is_stream().then(|| Stream { run: deeper(|| self.loops(comprehension)), must_finish })
+    }
+
+    pub(in crate::eval) fn levels(&mut self, comprehension: &Comprehension) -> Vec<Level> {
+        let mut levels: Vec<Level> = Vec::new();
+        for clause in &comprehension.clauses {
+            let filter = match clause {
+                Clause::For(pattern, items) => {
+                    let is_lazy = comprehension.collect == Collect::Lazy;
+                    let each = if is_lazy {
+                        self.each_in_turn(pattern, items)
+                    } else {
+                        self.each(pattern, items)
+                    };
+                    levels.push(Level { each, filters: Vec::new() });
+                    continue;
+                }
+                Clause::If(condition) => Filter::If(self.condition(condition)),
+                Clause::Let(pattern, value) => Filter::Let(self.binding(pattern, value)),
+            };
+            levels.last_mut().expect("the first clause is a `for`").filters.push(filter);
+        }
+        levels
+    }
+
+    /// Built from the innermost `for` outwards.
+    fn loops(&mut self, comprehension: &Comprehension) -> Loop {
+        let mut tail = self.item(&comprehension.item, comprehension.collect);
+        for (depth, level) in self.levels(comprehension).into_iter().rev().enumerate() {
+            let mut run = one_loop(level, tail);
+            if (depth + 1) % (UNCHECKED_DEPTH / 8) == 0 {
+                run = Box::new(move |m, f, output| deeper(|| run(m, f, output)));
+            }
+            tail = Tail::Loop(run);
+        }
+        match tail {
+            Tail::Loop(run) => run,
+            once => Box::new(move |m, f, output| once.run(m, f, output)),
+        }
+    }
+
+    fn item(&mut self, item: &Node, collect: Collect) -> Tail {
+        match (&item.kind, collect) {
+            (Kind::Tuple(entry), Collect::Dict) => {
+                Tail::Entry(self.operand(&entry[0]), self.operand(&entry[1]), entry[0].span.clone())
+            }
+            (Kind::Const(entry), Collect::Dict) if let Some(entry) = entry.as_seq() => Tail::Entry(
+                Operand::constant(entry[0].clone()),
+                Operand::constant(entry[1].clone()),
+                item.span.clone(),
+            ),
+            _ => Tail::Item(self.operand(item), item.span.clone()),
+        }
+    }
+}
+
+fn one_loop(level: Level, tail: Tail) -> Loop {
+    let gives_one_each = matches!(tail, Tail::Item(..))
+        && level.filters.iter().all(|filter| matches!(filter, Filter::Let(_)));
+    // Unboxed, all its fields would be copied to the stack at each start, dearly for a short loop.
+    let (level, tail) = (Box::new(level), Box::new(tail));
+    Box::new(move |m, f, output| {
+        let may_stop = matches!(
+            output,
+            Output::Library { may_stop: true, .. } | Output::Fold(Fold { may_stop: true, .. }, ..)
+        );
+        let (each, mut items) = (&level.each, Items::NONE);
+        each.start(m, f, may_stop, &mut items)?;
+        if let (true, Output::List(list)) = (gives_one_each, &mut *output) {
+            each.reserve(m, &items, list)?;
+        }
+        each.run(
+            m,
+            f,
+            &mut items,
+            #[inline(always)]
+            |m, f| {
+                if level.passes(m, f)? {
+                    tail.run(m, f, output)?;
+                }
+                Ok(true)
+            },
+        )
+    })
+}

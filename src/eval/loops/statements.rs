@@ -1,0 +1,69 @@
+//! `for` and `while`.
+
+use crate::diagnostic::Span;
+use crate::eval::machine::Jump;
+use crate::eval::operand::Child;
+use crate::eval::{Builder, Eval, Machine, Stmt, closure};
+use crate::ir::{Node, Pattern};
+use crate::value::Items;
+
+/// Whether a loop goes on after a pass of its body.
+#[inline(always)]
+pub fn goes_on(m: &Machine, pass: Eval<()>) -> Eval<bool> {
+    match pass {
+        Ok(()) => Ok(true),
+        Err(_) if m.jump == Jump::Continue => Ok(true),
+        Err(_) if m.jump == Jump::Break => Ok(false),
+        Err(unwind) => Err(unwind),
+    }
+}
+
+impl Builder<'_> {
+    pub(in crate::eval) fn for_loop(
+        &mut self,
+        pattern: &Pattern,
+        items: &Node,
+        body: &Node,
+    ) -> Stmt {
+        let (each, body) = (self.each(pattern, items), self.body(body));
+        closure(move |m, f| {
+            let mut items = Items::NONE;
+            each.start(m, f, true, &mut items)?;
+            each.run(
+                m,
+                f,
+                &mut items,
+                #[inline(always)]
+                |m, f| {
+                    let pass = body.eval(m, f);
+                    goes_on(m, pass)
+                },
+            )
+        })
+    }
+
+    pub(in crate::eval) fn while_loop(
+        &mut self,
+        condition: &Node,
+        body: &Node,
+        span: &Span,
+    ) -> Stmt {
+        let head = span.part(0..condition.span.range().end.saturating_sub(span.range().start));
+        let (condition, body) = (self.condition(condition), self.body(body));
+        closure(move |m, f| {
+            m.looping(
+                || 0,
+                |m, _| {
+                    while condition.holds(m, f)? {
+                        m.poll(&head)?;
+                        let pass = body.eval(m, f);
+                        if !goes_on(m, pass)? {
+                            break;
+                        }
+                    }
+                    Ok(())
+                },
+            )
+        })
+    }
+}

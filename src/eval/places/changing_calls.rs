@@ -1,0 +1,48 @@
+//! Calling the library functions that change a `var`, such as `push`.
+
+use super::path::{change_inside, eval_keys};
+use super::reads::Route;
+use crate::diagnostic::Span;
+use crate::eval::calls::library::{Dispatch, choose, in_slots};
+use crate::eval::frames::with_frame;
+use crate::eval::operand::eval_into;
+use crate::eval::{Builder, Expr, Site, closure};
+use crate::ir::{Node, Place};
+use crate::library::{Form, Run};
+use crate::value::Value;
+
+#[expect(clippy::unnecessary_box_returns, reason = "every site is boxed")]
+pub fn site_of_change(place: &Place, args: &[Node], span: &Span) -> Box<Site> {
+    Site::new(span, [place.span()].into_iter().chain(args.iter().map(|arg| &arg.span)))
+}
+
+impl Builder<'_> {
+    pub(in crate::eval) fn change(
+        &mut self,
+        forms: &[Form],
+        place: &Place,
+        args: &[Node],
+        span: &Span,
+    ) -> Expr {
+        let Dispatch { forms, width, site } =
+            Dispatch::new(forms, site_of_change(place, args, span));
+        let (Route { root, hops }, args) = (self.route(place), self.operands(args));
+        closure(move |m, f| {
+            let keys = eval_keys(&hops, m, f)?;
+            with_frame(width, |slots| {
+                eval_into(&mut slots[1..], &args, m, f)?;
+                let outcome = root.change(m, f, |base| {
+                    change_inside(base, &hops, &keys, |target| {
+                        let form = choose(&forms, std::slice::from_ref(target));
+                        let Run::Changing(change) = form.builtin.run else {
+                            return Ok(Value::None);
+                        };
+                        in_slots(form, slots, |args| change(target, args))
+                            .map_err(|fault| (fault, &*site))
+                    })
+                })?;
+                outcome.map_err(|(fault, site)| m.fail_at(fault, site))
+            })
+        })
+    }
+}

@@ -1,0 +1,63 @@
+//! Letting go of values that nothing will read, so that others can change them in place.
+
+use super::path::{eval_keys, vacate};
+use super::reads::Route;
+use crate::eval::operand::Child;
+use crate::eval::variables::Slot;
+use crate::eval::{Builder, Expr, Frame, Machine, closure};
+use crate::ir::{Kind, Node, Place};
+use crate::value::Value;
+
+#[derive(Default)]
+pub struct Releases(Box<[Route]>);
+
+impl Releases {
+    #[inline(always)]
+    pub fn run(&self, m: &mut Machine, f: &mut Frame) {
+        for route in &self.0 {
+            match (route.root.slot, route.hops.is_empty()) {
+                (Slot::Local(slot), true) => f[slot].set(Value::Unset),
+                _ => release(route, m, f),
+            }
+        }
+    }
+}
+
+/// An index that fails here will fail again where the script has it.
+#[inline(never)]
+fn release(route: &Route, m: &mut Machine, f: &mut Frame) {
+    match eval_keys(&route.hops, m, f) {
+        Ok(keys) => drop(route.root.slot.reach(m, f, |base| vacate(base, &route.hops, &keys))),
+        Err(_) => drop(m.take_error()),
+    }
+}
+
+impl Builder<'_> {
+    pub(in crate::eval) fn release(
+        &mut self,
+        places: &[Place],
+        value: &Node,
+        needs_value: bool,
+    ) -> Expr {
+        let (releases, value) = (self.releases(places), self.operand(value));
+        closure(move |m, f| {
+            let value = value.eval(m, f)?;
+            if !needs_value || !value.is_inline() || value.is_text() {
+                releases.run(m, f);
+            }
+            Ok(value)
+        })
+    }
+
+    fn releases(&mut self, places: &[Place]) -> Releases {
+        Releases(places.iter().map(|place| self.route(place)).collect())
+    }
+
+    /// An operand without what it lets go of, for a parent that can tell when that is needed.
+    pub(in crate::eval) fn without_releases<'n>(&mut self, node: &'n Node) -> (&'n Node, Releases) {
+        match &node.kind {
+            Kind::Release { places, value, .. } => (value, self.releases(places)),
+            _ => (node, Releases::default()),
+        }
+    }
+}

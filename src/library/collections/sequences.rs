@@ -1,0 +1,142 @@
+//! Sequences of the library's own, and functions meant for items that may never end.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use crate::engine::primes::Sieve;
+use crate::library::framework::args::Blamed;
+use crate::library::framework::sequences::{Kept, sequence_keeping, sequence_of};
+use crate::library::{Args, Builtin, Intrinsic};
+use crate::value::{Extent, Fault, Flow, Items, Result, Runtime, Set, Value};
+
+pub static BUILTINS: &[Builtin] = &[
+    Builtin::calling("iterate(state, f)", |args, runtime| {
+        sequence_keeping(args, runtime, 1, states)
+    })
+    .intrinsic(Intrinsic::StartsSequence)
+    .doc("The endless sequence of `state`, `f(state)`, `f(f(state))` and so on.")
+    .example("iterate(1, n => 3 * n).take(4)", "[1, 3, 9, 27]"),
+    Builtin::plain("repeat(items)", |args| sequence_of(args, repeated))
+        .intrinsic(Intrinsic::StartsSequence)
+        .doc("The sequence of the items round and round. It is empty if they are.")
+        .example(r#""ab".repeat().take(3)"#, r#"["a", "b", "a"]"#),
+    Builtin::plain("primes()", |args| sequence_of(args, primes))
+        .intrinsic(Intrinsic::StartsSequence)
+        .doc("The endless sequence of the primes.")
+        .example("primes().take_while(p => p < 12)", "[2, 3, 5, 7, 11]"),
+    Builtin::plain("cached(items)", cached)
+        .intrinsic(Intrinsic::StartsSequence)
+        .doc(
+            "The same items as a sequence that keeps those it has worked out, for every later pass \
+            and part.",
+        )
+        .example("let squares = (n * n for n in 0..).cached()\nsquares[3] + squares[4]", "25"),
+    Builtin::streaming("first_repeat(items)", first_repeat)
+        .doc("The first item that has come before, or `none`.")
+        .example("[1, 2, 2, 1].first_repeat()", "2"),
+];
+
+fn states(args: &mut Args, mut f: Kept) -> Result<Items> {
+    let (mut state, mut is_first) = (args.take(0), true);
+    Ok(Items::made(Extent::ENDLESS, move || {
+        if !std::mem::take(&mut is_first) {
+            let next = f.call([state.take()])?;
+            state.set(next);
+        }
+        Ok(Some(state.clone()))
+    }))
+}
+
+fn repeated(args: &mut Args) -> Result<Items> {
+    let source = args[0].clone();
+    let mut round = args.items(0)?;
+    if round.total() == Some(0) {
+        return Ok(Items::NONE);
+    }
+    // Whether a sequence has any item shows only by asking for one.
+    let mut first = match round.extent() {
+        Extent::Unknown => round.pull()?,
+        _ => Some(Value::Unset),
+    };
+    let extent = if first.is_some() { Extent::ENDLESS } else { Extent::Unknown };
+    Ok(Items::made(extent, move || {
+        if let Some(first) = first.take().filter(|first| !first.is_unset()) {
+            return Ok(Some(first));
+        }
+        if let Some(item) = round.pull()? {
+            return Ok(Some(item));
+        }
+        round = source.items()?;
+        round.pull()
+    }))
+}
+
+fn primes(_: &mut Args) -> Result<Items> {
+    let mut sieve = Sieve::default();
+    Ok(Items::made(Extent::ENDLESS, move || Ok(Some(Value::Int(sieve.next_prime()? as i64)))))
+}
+
+/// What all passes of a cached sequence share.
+struct Cache {
+    source: Value,
+    known: RefCell<Vec<Value>>,
+    /// The pass that gives the items after those known. It is borrowed while it works.
+    pass: RefCell<Option<(Items, Extent)>>,
+}
+
+impl Cache {
+    fn with_pass<T>(&self, work: impl FnOnce(&mut Items, Extent) -> Result<T>) -> Result<T> {
+        let mut slot = self.pass.try_borrow_mut().map_err(|_| {
+            Fault::new("this cached sequence needs an item of its own that is not worked out yet")
+        })?;
+        // A pass that has failed is not put back, so the next one starts afresh.
+        let (mut items, extent) = slot.take().map_or_else(|| self.fresh_pass(), Ok)?;
+        let result = work(&mut items, extent)?;
+        *slot = Some((items, extent));
+        Ok(result)
+    }
+
+    fn fresh_pass(&self) -> Result<(Items, Extent)> {
+        let mut items = self.source.items()?;
+        let (extent, known) = (items.extent().derived(), self.known.borrow().len());
+        if let Some(before_last) = known.checked_sub(1) {
+            items.pull_after(before_last)?;
+        }
+        Ok((items, extent))
+    }
+
+    fn item(&self, index: usize) -> Result<Option<Value>> {
+        while self.known.borrow().len() <= index {
+            let Some(item) = self.with_pass(|items, _| items.pull())? else { return Ok(None) };
+            self.known.borrow_mut().push(item);
+        }
+        Ok(Some(self.known.borrow()[index].clone()))
+    }
+}
+
+fn cached(args: &mut Args) -> Result<Value> {
+    if !args[0].is_lazy() {
+        args[0].items().blame(0)?;
+    }
+    let source = args.take(0);
+    let cache = Rc::new(Cache { source, known: RefCell::default(), pass: RefCell::default() });
+    Ok(Value::sequence(move || {
+        let is_working = cache.pass.try_borrow().is_err();
+        let extent =
+            if is_working { Extent::Unknown } else { cache.with_pass(|_, extent| Ok(extent))? };
+        let cache = Rc::clone(&cache);
+        Ok(Items::Indexed(Box::new(move |index| cache.item(index)), 0, extent))
+    }))
+}
+
+fn first_repeat(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
+    let (mut seen, mut found) = (Set::default(), Value::None);
+    args.each_until(runtime, |_, item| {
+        if seen.add(item.clone()).blame(0)? {
+            return Ok(Flow::Continue);
+        }
+        found = item;
+        Ok(Flow::Stop)
+    })?;
+    Ok(found)
+}

@@ -1,0 +1,39 @@
+//! Rewrites that no script can tell from the original, but that make less work: one file a pass.
+//!
+//! The plain mode leaves all of them out, and the tests hold both modes to the same output and
+//! the same errors.
+
+mod blocks;
+mod constants;
+mod copied_vars;
+mod fuse;
+mod moves;
+mod temporaries;
+#[cfg(test)]
+mod tests;
+mod updates;
+
+use rustc_hash::FxHashMap;
+
+use crate::ir::{FnId, Node, Tables};
+
+/// A lambda comes before the function that it is written in, so it is ready to be inlined there.
+pub fn optimise(tables: &mut Tables, bodies: &mut [(FnId, Node)]) {
+    copied_vars::unshare(tables, bodies);
+    let positions: FxHashMap<FnId, usize> =
+        bodies.iter().enumerate().map(|(at, (function, _))| (*function, at)).collect();
+    for at in 0..bodies.len() {
+        let (done, [(function, body), ..]) = bodies.split_at_mut(at) else { break };
+        body.each_mut(&mut |node| {
+            constants::fold(node);
+            temporaries::remove(tables, *function, node);
+            updates::read_base_last(tables, *function, node);
+            blocks::simplify(tables, node);
+        });
+        let lambdas = |lambda| done.get(*positions.get(&lambda)?).map(|(_, body)| body);
+        fuse::fuse(tables, *function, body, &lambdas);
+    }
+    for (function, body) in bodies {
+        moves::mark(tables, *function, body);
+    }
+}
