@@ -16,10 +16,12 @@ syntax keyword puzInput input
 " These words are ordinary names unless the rest of their form follows.
 syntax match puzForm /\v<part\ze\s+[0-9"]/
 syntax match puzForm /\v<%(show|use|example)\ze\s+r?"|^\s*example\ze\s*\{/
-syntax match puzForm /\v<%(param|solve%(\s+%(any|all))?)\ze\s+%(%(in|and|or|not|if|for|let)>)@!\K/
-syntax match puzForm /\v<m%(in|ax)imize\ze\s+%(\k|[(-])/
+syntax match puzForm /\v<%(param|inout|solve%(\s+%(any|all|count|forced))?)\ze\s+%(%(in|and|or|not|if|for|let)>)@!\K/
+syntax match puzForm /\v%(%(^|[{;])\s*)@80<=<m%(in|ax)imize>\ze\s*%(%(in|and|or|not)>)@!%(\k|\(|-\=@!)/
+syntax match puzOperator
+      \ /\v%(%(\k|[])}"])\s+)@20<=%(<%(let|var|fn|if|match|for|in|while|return|and|or|not|inout|param)\s+)@20<!<is>/
 syntax match puzDeclaration /\v<memo\ze\s+fn>/
-syntax match puzKind /\v%(:\s*)@8<=%(nat|int|rat)\ze\s*[{,]/
+syntax match puzKind /\v%(:\s*)@8<=%(nat|int|rat|bool)\ze\s*[{,]/
 syntax match puzFunction /\K\k*/ contained
 
 syntax match puzNumber /\v<%(0x[0-9a-fA-F_]+|0b[01_]+|\d[0-9_]*%(\.\d[0-9_]*)?)>/
@@ -40,7 +42,8 @@ syntax cluster puzCode contains=puzConditional,puzRepeat,puzOperator,puzConstant
       \puzNumber,puzText,puzInnerBraces
 syntax region puzInnerBraces start=/{/ end=/}\|$/ contained contains=@puzCode
 syntax region puzHole matchgroup=puzBrace start=/{/ end=/}\|$/ contained contains=@puzCode,puzHoleKind
-syntax match puzHoleKind /\v:\s*%(ints?|words?|char|point)\ze\s*\}/ contained
+syntax match puzHoleKind
+      \ /\v:\s*%(ints?|words?|char|point|hex|bin|digit|number|text|%([0<>]\d+)?%([xXbo]|\.\d+)?)\ze\s*\}/ contained
 syntax match puzBrace /{{\|}}/ contained
 
 " A triple quote looks the same at both ends, and scripts are short.
