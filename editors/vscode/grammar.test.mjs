@@ -18,6 +18,7 @@ test("a form's word is coloured only in its form", async () => {
   assert(grammar);
   for (const marked of (await readFile("../keywords.txt", "utf8")).trim().split("\n")) {
     const line = marked.toLowerCase();
+    /** @type {string[]} */
     const pieces = grammar.tokenizeLine(line, null).tokens.map((token) => {
       const text = line.slice(token.startIndex, token.endIndex);
       const isSpecial = token.scopes.some((scope) => SPECIAL.test(scope));

@@ -22,6 +22,9 @@ Examples:
   puz -e 'input.ints().sum()' a.txt  Add up the numbers in a file
   puz doc sorted                     Read about a function";
 
+const LSP_LIMITS: &str =
+    "The limits are for each example that is run, and are otherwise 10 s and 1G.";
+
 /// A command's options are made only once it is chosen, which keeps start-up short.
 pub fn command() -> Command {
     let sub = |name, about, options| Command::new(name).about(about).defer(options);
@@ -68,6 +71,15 @@ pub fn command() -> Command {
                 let name = Arg::new("NAME").help("A function, a topic such as grids, or a keyword");
                 command.arg(name).arg(color_option())
             }),
+            sub(
+                "lsp",
+                "Serve an editor, as a language server on standard input and output",
+                |command| {
+                    // Many editors add `--stdio`. The server starts a `--trial` for each example.
+                    let hidden = ["stdio", "trial"].map(|name| switch(name, "").hide(true));
+                    command.args(hidden).args(common_options()).after_help(LSP_LIMITS)
+                },
+            ),
             sub("completions", "Print the completions for a shell", |command| {
                 command.arg(Arg::new("SHELL").required(true).value_parser(value_parser!(Shell)))
             }),

@@ -42,6 +42,7 @@ fn dispatch(command: &str, args: &ArgMatches) -> Outcome {
         "completions" => completions::completions(args),
         "doc" => doc::doc(args),
         "fmt" => fmt::fmt(args),
+        "lsp" => commands::lsp::lsp(args),
         "new" => new::new(args),
         "repl" => repl::repl(args),
         "" if arguments::asks_for_repl(args) => repl::repl(args),

@@ -93,7 +93,7 @@ fn not_text(name: &str, readable: String) -> Diagnostic {
 }
 
 /// Drops the byte-order mark, and leaves one kind of line break and one kind of space.
-fn normalize(mut text: String) -> String {
+pub fn normalize(mut text: String) -> String {
     if memchr::memchr(b'\r', text.as_bytes()).is_some() {
         text = text.replace("\r\n", "\n").replace('\r', "\n");
     }

@@ -9,7 +9,7 @@ mod source;
 mod tests;
 mod trace;
 
-pub use decode::{decode_input, decode_script, encode_like};
+pub use decode::{decode_input, decode_script, encode_like, line_end, normalize};
 pub use printable::printable;
 pub use source::{Source, Span};
 

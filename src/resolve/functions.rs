@@ -68,7 +68,7 @@ impl Pass<'_> {
                     PatternKind::Ignore => {}
                     PatternKind::Name(name) if !param.mutable => {
                         pass.tables()[slot].name = name.text().into();
-                        pass.scopes.declare(name.text(), Binding::fixed(slot));
+                        pass.declare_local(name, Binding::fixed(slot));
                     }
                     _ => {
                         let pattern = pass.pattern(&param.pattern, Declare::Local(param.mutable));
@@ -81,6 +81,9 @@ impl Pass<'_> {
                             Kind::Let(pattern, Box::new(Kind::moved(slot, span).at(span))).at(span),
                         );
                     }
+                }
+                if let PatternKind::Name(name) | PatternKind::Inout(name) = &param.pattern.kind {
+                    pass.survey(|it| it.mark_parameter(context.function, name));
                 }
             }
             given_back.insert(0, pass.returnable(body));

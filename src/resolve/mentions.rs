@@ -38,6 +38,9 @@ impl Pass<'_> {
     }
 
     pub(super) fn note_meaning(&mut self, name: &Name, lookup: Lookup, meaning: &Meaning) {
+        if let Meaning::Script(binding) = *meaning {
+            self.survey(|it| it.mention(name, binding));
+        }
         if !self.resolver.interactive {
             return;
         }

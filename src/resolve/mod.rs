@@ -13,6 +13,7 @@ mod names;
 mod patterns;
 mod solve;
 mod statements;
+mod survey;
 mod top_level;
 
 use std::rc::Rc;
@@ -21,11 +22,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use mentions::{Act, Mention};
 pub use names::nearest;
+pub use survey::{Declaration, Survey};
 
 use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::ir::{FnId, INPUT, Kind, Node, Tables, VarId};
 use crate::syntax::ast;
 use names::{Binding, Namespace, Scopes};
+use survey::Surveyor;
 
 /// Finds the file that a `use` in `from` names. One file must always get one name.
 pub type Loader<'a> = dyn FnMut(&str, &Rc<Source>) -> Result<Rc<Source>, Diagnostic> + 'a;
@@ -127,6 +130,21 @@ impl Resolver {
         pass.finish()
     }
 
+    /// Resolves a script for an editor, which also wants to know where its names stand.
+    pub fn survey(
+        &mut self,
+        source: &Rc<Source>,
+        script: &ast::Script,
+        load: &mut Loader,
+    ) -> (Unit, Survey) {
+        self.used_files.insert(source.name.clone(), None);
+        let mut pass = Pass::new(self, Namespace::default());
+        pass.surveyor = Some(Surveyor::default());
+        pass.unit.steps = pass.file(script, load, true);
+        let survey = pass.surveyor.take().unwrap_or_default().finish();
+        (pass.finish(), survey)
+    }
+
     /// An expression that sees only the library, as the unit's one step.
     pub fn lone_expression(&mut self, expr: &ast::Expr) -> Unit {
         let mut pass = Pass::new(self, Namespace::default());
@@ -172,6 +190,7 @@ struct Pass<'a> {
     sequences: Vec<comprehensions::OpenSequence>,
     /// The names after `is` that hide others, to be checked once all their uses are known.
     hiding: Vec<(Span, VarId)>,
+    surveyor: Option<Surveyor>,
 }
 
 impl Pass<'_> {
@@ -189,6 +208,7 @@ impl Pass<'_> {
             unknown_methods: Vec::new(),
             sequences: Vec::new(),
             hiding: Vec::new(),
+            surveyor: None,
         }
     }
 

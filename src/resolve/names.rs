@@ -77,7 +77,7 @@ pub struct Scopes {
 }
 
 impl Scopes {
-    pub fn declare(&mut self, name: &str, binding: Binding) {
+    fn declare(&mut self, name: &str, binding: Binding) {
         let name: Rc<str> = name.into();
         self.bindings.entry(Rc::clone(&name)).or_default().push(binding);
         self.declared.push(name);
@@ -110,7 +110,14 @@ impl Pass<'_> {
         let outer = self.scopes.declared.len();
         let result = work(self);
         self.scopes.truncate(outer);
+        self.survey(|it| it.close(outer));
         result
+    }
+
+    /// Brings a name into sight until the end of the current scope.
+    pub(super) fn declare_local(&mut self, name: &Name, binding: Binding) {
+        self.scopes.declare(name.text(), binding);
+        self.survey(|it| it.declare_local(name, binding));
     }
 
     /// A local that no name stands for.

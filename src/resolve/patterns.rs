@@ -92,7 +92,7 @@ impl Pass<'_> {
             Declare::Local(mutable) => {
                 let owner = self.context.function;
                 let var = self.tables().new_variable(name.text(), Some(owner), mutable);
-                self.scopes.declare(name.text(), Binding::Variable { var, mutable });
+                self.declare_local(name, Binding::Variable { var, mutable });
                 var
             }
         }
@@ -107,6 +107,13 @@ impl Pass<'_> {
             }
             Written::Literal(written) => PatternKind::Literal(literal(written)),
             Written::Either(options) => {
+                for option in &options[1..] {
+                    each_name(option, &mut |name| {
+                        var_of(name).into_iter().for_each(|var| {
+                            self.survey(|it| it.mention(name, Binding::fixed(var)));
+                        });
+                    });
+                }
                 let names = sorted_names(pattern);
                 if let Some(odd) = options.iter().find(|option| sorted_names(option) != names) {
                     self.report(

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::names::Binding;
+use super::survey::Surveyor;
 use super::top_level::declared_twice;
 use super::{Pass, Usage};
 use crate::diagnostic::{Diagnostic, Span};
@@ -30,7 +31,8 @@ impl Pass<'_> {
                     let error = Diagnostic::error("an unknown cannot be named `value`").at(&name.0);
                     pass.report(error.hint("a solution's `value` is that of its objective"));
                 }
-                pass.scopes.declare(name.text(), Binding::fixed(*var));
+                pass.declare_local(name, Binding::fixed(*var));
+                pass.survey(Surveyor::mark_unknown);
             }
             pass.block(&solve.body, Usage::Constraint)
         });

@@ -34,6 +34,7 @@ impl Pass<'_> {
                     pass.statement(stmt, if is_last { usage } else { usage.of_statements() }),
                 );
             }
+            pass.survey(|it| it.reach_end(&block.span));
             Kind::Block(nodes).at(&block.span)
         })
     }
@@ -50,7 +51,7 @@ impl Pass<'_> {
             let cache = decl.memo.then(|| self.temporary());
             nodes.extend(cache.map(|cache| Kind::NewCache(cache).at(&decl.name.0)));
             let function = self.new_fn(decl, cache.map(Memo::Local));
-            self.scopes.declare(decl.name.text(), Binding::Function(function));
+            self.declare_local(&decl.name, Binding::Function(function));
             functions.push(function);
         }
         functions

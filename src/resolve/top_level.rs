@@ -167,6 +167,7 @@ impl Pass<'_> {
                 self.check_first_declaration(name, &mut seen);
                 let var = self.global_named(name.text());
                 self.tables()[var].mutable |= mutable;
+                self.survey(|it| it.declare_global(name, Binding::fixed(var)));
                 self.file.later.insert(
                     name.text().into(),
                     (Binding::Variable { var, mutable }, name.0.clone()),
@@ -191,6 +192,7 @@ impl Pass<'_> {
         } else {
             Binding::Function(function)
         };
+        self.survey(|it| it.declare_global(&decl.name, binding));
         self.file.own.insert(span.text().into(), binding);
         function
     }
@@ -288,6 +290,9 @@ impl Pass<'_> {
             let param = steps
                 .iter()
                 .find(|step| matches!(&step.role, Role::Param(param, _) if param == name.text()));
+            if let Some(Step { role: Role::Param(_, var), .. }) = param {
+                self.survey(|it| it.mention(name, Binding::fixed(*var)));
+            }
             match param {
                 Some(param) => entries.push(self.value_step(param.role.clone(), value)),
                 None if name.text() == "input" => {

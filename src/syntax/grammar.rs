@@ -29,12 +29,20 @@ pub struct Fault {
 
 /// `rule` must be one of the grammar's starting rules.
 pub fn read(rule: Rule, text: &str) -> Result<Pair<'_>, Fault> {
+    read_partly(rule, text).map_err(|(_, fault)| fault)
+}
+
+/// With a fault comes the tree, which is sound up to it.
+pub fn read_partly(rule: Rule, text: &str) -> Result<Pair<'_>, (Option<Pair<'_>>, Fault)> {
     let parsed = with_room(STACK_BYTES, || Grammar::parse(rule, text));
     // A starting rule matches any text, so pest itself gives up only at a limit of its own.
     let Some(pair) = parsed.ok().and_then(|mut pairs| pairs.next()) else {
-        return Err(Fault { kind: Rule::too_deep, at: 0, open: Vec::new(), previous: 0..0 });
+        return Err((
+            None,
+            Fault { kind: Rule::too_deep, at: 0, open: Vec::new(), previous: 0..0 },
+        ));
     };
-    if ends_in_fault(&pair) { Err(first_fault(pair)) } else { Ok(pair) }
+    if ends_in_fault(&pair) { Err((Some(pair.clone()), first_fault(pair))) } else { Ok(pair) }
 }
 
 /// A fault reaches to the end of the text, so only the last of each form can hold one.

@@ -5,6 +5,7 @@ mod build;
 mod grammar;
 mod mistakes;
 mod precedence;
+mod recovery;
 mod sameness;
 #[cfg(test)]
 mod tests;
@@ -17,6 +18,7 @@ use build::Builder;
 pub use grammar::{Pair, Rule};
 pub use mistakes::quote;
 pub use precedence::level;
+pub use recovery::parse_past_errors;
 
 #[derive(Debug)]
 pub struct Parsed {

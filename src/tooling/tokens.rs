@@ -10,8 +10,14 @@ pub const KEYWORDS: &[&str] = &[
 ];
 pub const CONSTANTS: &[&str] = &["true", "false", "none"];
 /// Special only where their form starts.
-pub const FORMS: &[&str] =
-    &["part", "param", "example", "show", "use", "memo", "solve", "minimize", "maximize"];
+pub const FORMS: &[&str] = &[
+    "part", "param", "example", "show", "use", "memo", "solve", "minimize", "maximize", "inout",
+    "is",
+];
+/// What may follow `solve`, before the first unknown.
+pub const SOLVE_FORMS: &[&str] = &["any", "all", "count", "forced"];
+/// What may follow the colon of an unknown.
+pub const DOMAINS: &[&str] = &["nat", "int", "rat", "bool"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -43,7 +49,7 @@ impl Token<'_> {
     }
 }
 
-fn is_in_word(character: char) -> bool {
+pub fn is_in_word(character: char) -> bool {
     character.is_alphanumeric() || character == '_'
 }
 

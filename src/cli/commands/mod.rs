@@ -7,6 +7,7 @@ pub mod doc;
 #[cfg(feature = "fetch")]
 pub mod fetch;
 pub mod fmt;
+pub mod lsp;
 pub mod new;
 pub mod run;
 pub mod show;

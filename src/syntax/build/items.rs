@@ -14,7 +14,7 @@ impl<'s> Builder<'s> {
         Ok(Script { items })
     }
 
-    fn item(&mut self, pair: Pair<'s>) -> Built<Item> {
+    pub fn item(&mut self, pair: Pair<'s>) -> Built<Item> {
         let span = self.span(&pair);
         self.statement_start = span.range().start;
         let kind = match pair.as_rule() {

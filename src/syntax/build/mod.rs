@@ -63,6 +63,11 @@ impl<'s> Builder<'s> {
         }
     }
 
+    /// For pairs that were read from `offset` on.
+    pub fn starting_at(source: &'s Rc<Source>, offset: usize) -> Builder<'s> {
+        Builder { offset, ..Builder::new(source) }
+    }
+
     pub fn into_warnings(self) -> Vec<Diagnostic> {
         self.warnings
     }

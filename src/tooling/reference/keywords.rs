@@ -60,16 +60,68 @@ pub static KEYWORDS: &[Entry] = &[
         name: "match",
         form: "match value { pattern => result, … }",
         doc: "The result of the first arm that fits. A template such as `f\"add {n:int}\"` takes a \
-              text apart; its holes may be `int`, `ints`, `word`, `words`, `char` or `point`.",
+              text apart; its holes may be `int`, `number`, `digit`, `hex`, `bin`, `ints`, `point`, \
+              `char`, `word`, `words` or `text`.",
         example: "match \"add 5\" { \"noop\" => 0, f\"add {n:int}\" => n }",
         result: "5",
     },
     Entry {
+        name: "is",
+        form: "value is pattern",
+        doc: "Whether the value fits, as in an arm of `match`. The pattern's names last through the \
+              `and`s after it, and into the body of its `if` or `while` or the rest of its \
+              comprehension.",
+        example: "[n for line in [\"add 5\", \"noop\"] if line is f\"add {n:int}\"]",
+        result: "[5]",
+    },
+    Entry {
+        name: "inout",
+        form: "fn name(inout x) { … }",
+        doc: "A parameter that changes the caller's `var`, or a place inside one, as `push` does.",
+        example: "fn double(inout n) { n *= 2 }\nvar xs = [1, 2]\nxs[1].double()\nxs",
+        result: "[1, 4]",
+    },
+    Entry {
+        name: "inout",
+        form: "for inout x in xs { … }",
+        doc: "A loop that changes each item of a list. For a dict or a grid, write \
+              `for (key, inout value) in …`.",
+        example: "var xs = [1, 2]\nfor inout x in xs { x += 10 }\nxs",
+        result: "[11, 12]",
+    },
+    Entry {
+        name: "for",
+        form: "[item for x in xs if test let name = value]",
+        doc: "A comprehension. Square brackets make a list, and braces a set or a dict. Round \
+              brackets make a sequence, whose items are worked out as they are asked for, so it may \
+              be endless.",
+        example: "let squares = (n * n for n in 1..)\nsquares.take(4)",
+        result: "[1, 4, 9, 16]",
+    },
+    Entry {
+        name: "..",
+        form: "[0, ..items]",
+        doc: "Spreads items into a list, a tuple, a set, a dict or a call. Between two numbers, `..` \
+              makes a range that leaves out its end, and `..=` one that holds it.",
+        example: "let xs = [1, 2]\n[0, ..xs, ..3..=4]",
+        result: "[0, 1, 2, 3, 4]",
+    },
+    Entry {
+        name: "..",
+        form: "(..record, field: value)",
+        doc: "The record with those fields changed. Here and in any record, `hp:` alone is short \
+              for `hp: hp`.",
+        example: "let (unit, hp) = ((hp: 9, mana: 2), 3)\n(..unit, hp:)",
+        result: "(hp: 3, mana: 2)",
+    },
+    Entry {
         name: "solve",
         form: "solve a, b: nat { constraints; minimize … }",
-        doc: "The one solution of linear constraints, a best one with `minimize` or `maximize`, or \
-              `none`. `solve any` gives some solution and `solve all` lists them. A domain is \
-              `nat`, `int`, `rat` or a range.",
+        doc: "The one choice of values that makes every statement true, a best one with `minimize` \
+              or `maximize`, or `none`. `solve any` gives some solution, `solve all` lists them, \
+              `solve count` counts them, and `solve forced` gives what they all agree on. A domain \
+              is `nat`, `int`, `rat`, `bool`, a range or any other items. `x[n]` declares a list of \
+              unknowns, `x[g]` a grid, and `x[keys]` a dict.",
         example: "solve a, b: nat { 3 * a + 5 * b == 22; minimize a + b }",
         result: "(a: 4, b: 2, value: 6)",
     },

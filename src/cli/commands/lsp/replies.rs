@@ -1,0 +1,264 @@
+//! The answers to questions about a document, in the protocol's shapes.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use lsp_server::ErrorCode;
+use serde_json::{Value as Json, json};
+
+use super::documents::{Document, Documents};
+use super::places::Lines;
+use super::wire::{Refusal, Reply};
+use crate::diagnostic::Span;
+use crate::resolve::Declaration;
+use crate::tooling::format::format;
+use crate::tooling::server::{Analysis, Description, Kind, Problem, Signature, rename};
+
+struct Question<'a> {
+    documents: &'a Documents,
+    document: &'a Document,
+    analysis: &'a Analysis,
+    lines: Lines<'a>,
+    params: &'a Json,
+}
+
+pub fn reply(documents: &Documents, method: &str, params: &Json) -> Reply {
+    let answer: fn(&Question) -> Reply = match method.strip_prefix("textDocument/") {
+        Some("completion") => |it| it.completion(),
+        Some("hover") => |it| it.hover(),
+        Some("signatureHelp") => |it| it.signature_help(),
+        Some("definition") => |it| it.definition(),
+        Some("references") => |it| it.references(),
+        Some("prepareRename") => |it| it.prepare_rename(),
+        Some("rename") => |it| it.rename(),
+        Some("documentSymbol") => |it| it.symbols(),
+        Some("formatting") => |it| it.formatting(),
+        Some("codeAction") => |it| it.quick_fixes(),
+        _ => return Err(Refusal(ErrorCode::MethodNotFound, format!("puz has no {method}"))),
+    };
+    let document = documents
+        .get(&params["textDocument"]["uri"])
+        .ok_or_else(|| Refusal::invalid("that document is not open"))?;
+    let (analysis, lines) = (documents.analysis(document), Lines::of(&document.source));
+    answer(&Question { documents, document, analysis, lines, params })
+}
+
+pub fn diagnostics(documents: &Documents, analysis: &Analysis) -> Vec<Json> {
+    let lines = Lines::of(&analysis.source);
+    analysis.problems().iter().map(|problem| diagnostic(documents, &lines, problem)).collect()
+}
+
+fn diagnostic(
+    documents: &Documents,
+    lines: &Lines,
+    Problem { range, diagnostic, .. }: &Problem,
+) -> Json {
+    let others = diagnostic.labels.iter().filter(|label| label.span.range() != *range);
+    let related = others.map(|label| {
+        let message = if label.text.is_empty() { &diagnostic.message } else { &label.text };
+        json!({ "location": locations(documents, &[&label.span])[0], "message": message })
+    });
+    let message = [Some(&diagnostic.message), diagnostic.detail.as_ref(), diagnostic.hint.as_ref()];
+    json!({
+        "range": lines.range(range.clone()),
+        "severity": if diagnostic.is_error() { 1 } else { 2 },
+        "source": "puz",
+        "message": message.into_iter().flatten().cloned().collect::<Vec<_>>().join("\n"),
+        "relatedInformation": related.collect::<Vec<_>>(),
+    })
+}
+
+/// The spans lie in one file.
+fn locations(documents: &Documents, spans: &[&Span]) -> Vec<Json> {
+    let Some(Span { source, .. }) = spans.first() else { return Vec::new() };
+    let (uri, lines) = (documents.uri(&source.name), Lines::of(source));
+    spans.iter().map(|span| json!({ "uri": uri, "range": lines.range(span.range()) })).collect()
+}
+
+fn markdown(text: &str) -> Json {
+    json!({ "kind": "markdown", "value": text })
+}
+
+/// The protocol's numbers for the kind of a completion and of a symbol.
+fn numbers(kind: Kind) -> (u8, u8) {
+    match kind {
+        Kind::Function => (3, 12),
+        Kind::Variable => (6, 13),
+        Kind::Constant => (21, 14),
+        Kind::Field | Kind::Output => (5, 7),
+        Kind::Keyword | Kind::Example => (14, 24),
+    }
+}
+
+impl Question<'_> {
+    fn offset(&self, position: &Json) -> Result<usize, Refusal> {
+        self.lines.offset(position).ok_or_else(|| Refusal::invalid("a position is missing"))
+    }
+
+    fn at(&self) -> Result<usize, Refusal> {
+        self.offset(&self.params["position"])
+    }
+
+    fn edit(&self, range: Range<usize>, text: &str) -> Json {
+        json!({ "range": self.lines.range(range), "newText": text })
+    }
+
+    fn completion(&self) -> Reply {
+        let completions = self.analysis.complete(self.at()?);
+        let items = completions.offers.iter().enumerate().map(|(rank, offer)| {
+            let mut item = json!({
+                "label": offer.text.trim_end(),
+                "kind": numbers(offer.kind).0,
+                "sortText": format!("{rank:06}"),
+                "textEdit": self.edit(completions.range.clone(), &offer.text),
+            });
+            if let Some(Description { form, doc }) = &offer.description {
+                (item["detail"], item["documentation"]) = (json!(form), markdown(doc));
+            }
+            item
+        });
+        Ok(items.collect())
+    }
+
+    fn hover(&self) -> Reply {
+        let Some((range, descriptions)) = self.analysis.hover(self.at()?) else {
+            return Ok(Json::Null);
+        };
+        let sections =
+            descriptions.iter().map(|it| format!("```puz\n{}\n```\n\n{}", it.form, it.doc));
+        let text = sections.collect::<Vec<_>>().join("\n\n---\n\n");
+        Ok(json!({ "contents": markdown(text.trim_end()), "range": self.lines.range(range) }))
+    }
+
+    fn signature_help(&self) -> Reply {
+        let signatures = self.analysis.signatures(self.at()?);
+        let active = |it: &Signature| it.active.unwrap_or(it.parameters.len());
+        let best = signatures.iter().position(|it| it.active.is_some()).unwrap_or(0);
+        let Some(parameter) = signatures.get(best).map(active) else { return Ok(Json::Null) };
+        let shown = signatures.iter().map(|signature| {
+            let Description { form, doc } = &signature.description;
+            let units = |at: usize| form[..at].encode_utf16().count();
+            let parameters = signature
+                .parameters
+                .iter()
+                .map(|it| json!({ "label": [units(it.start), units(it.end)] }));
+            json!({
+                "label": form,
+                "documentation": markdown(doc),
+                "parameters": parameters.collect::<Json>(),
+                "activeParameter": active(signature),
+            })
+        });
+        Ok(
+            json!({ "signatures": shown.collect::<Json>(), "activeSignature": best, "activeParameter": parameter }),
+        )
+    }
+
+    fn definition(&self) -> Reply {
+        if let Some(file) = self.analysis.file_used_at(self.at()?) {
+            return Ok(
+                json!([{ "uri": self.documents.uri(file), "range": self.lines.range(0..0) }]),
+            );
+        }
+        let declared = self.analysis.declaration(self.at()?);
+        Ok(declared.map_or(Json::Null, |it| locations(self.documents, &[&it.name]).into()))
+    }
+
+    fn references(&self) -> Reply {
+        let Some(declared) = self.analysis.declaration(self.at()?) else { return Ok(Json::Null) };
+        let wants_declaration = self.params["context"]["includeDeclaration"] != false;
+        let is_wanted = |span: &&Span| {
+            wants_declaration
+                || span.range() != declared.name.range()
+                || span.source.name != declared.name.source.name
+        };
+        let users = self.documents.users_of(&declared.name.source.name, declared.name.text());
+        let found = users.iter().flat_map(|script| {
+            let spans: Vec<_> =
+                script.references(&declared.name).into_iter().filter(is_wanted).collect();
+            locations(self.documents, &spans)
+        });
+        Ok(found.collect())
+    }
+
+    fn renamed(&self) -> Result<&Declaration, Refusal> {
+        self.analysis
+            .declaration(self.at()?)
+            .ok_or_else(|| Refusal::failed("only a name that a script declares can be renamed"))
+    }
+
+    fn prepare_rename(&self) -> Reply {
+        self.renamed()?;
+        Ok(self.lines.range(self.analysis.word_at(self.at()?)))
+    }
+
+    fn rename(&self) -> Reply {
+        let declared = self.renamed()?;
+        let new = self.params["newName"].as_str().unwrap_or_default();
+        let users = self.documents.users_of(&declared.name.source.name, declared.name.text());
+        let edits =
+            rename(declared, new, &users, &mut |path, from| self.documents.load(path, from))
+                .map_err(Refusal::failed)?;
+        let mut changes = BTreeMap::new();
+        for edits in edits.chunk_by(|a, b| a.span.source.name == b.span.source.name) {
+            let source = &edits[0].span.source;
+            let lines = Lines::of(source);
+            let edits = edits
+                .iter()
+                .map(|it| json!({ "range": lines.range(it.span.range()), "newText": it.text }));
+            changes.insert(self.documents.uri(&source.name), edits.collect::<Json>());
+        }
+        Ok(json!({ "changes": changes }))
+    }
+
+    fn symbols(&self) -> Reply {
+        let symbols = self.analysis.symbols().into_iter().map(|symbol| {
+            json!({
+                "name": symbol.name,
+                "kind": numbers(symbol.kind).1,
+                "range": self.lines.range(symbol.range),
+                "selectionRange": self.lines.range(symbol.name_range),
+            })
+        });
+        Ok(symbols.collect())
+    }
+
+    /// One edit, from the first line that differs to the last, so that the cursor mostly stays.
+    fn formatting(&self) -> Reply {
+        let old = &self.document.source.text;
+        let new = match format(&self.document.source) {
+            Ok(new) if new != *old => new,
+            // A syntax error is shown already, and formatting on save must not add a complaint.
+            Err(error) if error.labels.is_empty() => return Err(Refusal::failed(error.message)),
+            _ => return Ok(json!([])),
+        };
+        let same = |(old, new): (&str, &str)| (old == new).then_some(old.len());
+        let start: usize =
+            old.split_inclusive('\n').zip(new.split_inclusive('\n')).map_while(same).sum();
+        let from_end =
+            old[start..].split_inclusive('\n').rev().zip(new[start..].split_inclusive('\n').rev());
+        let kept: usize = from_end.map_while(same).sum();
+        let text = new[start..new.len() - kept].replace('\n', self.document.line_end);
+        Ok(json!([self.edit(start..old.len() - kept, &text)]))
+    }
+
+    fn quick_fixes(&self) -> Reply {
+        let (start, end) = (
+            self.offset(&self.params["range"]["start"])?,
+            self.offset(&self.params["range"]["end"])?,
+        );
+        let problems = self.analysis.problems();
+        let near = problems.iter().filter(|it| it.range.start <= end && start <= it.range.end);
+        let fixes = near.filter_map(|problem| {
+            let fix = problem.fix?;
+            Some(json!({
+                "title": format!("Change to {fix}"),
+                "kind": "quickfix",
+                "isPreferred": true,
+                "diagnostics": [diagnostic(self.documents, &self.lines, problem)],
+                "edit": { "changes": { &self.document.uri: [self.edit(problem.range.clone(), fix)] } },
+            }))
+        });
+        Ok(fixes.collect())
+    }
+}

@@ -1,0 +1,40 @@
+//! Messages to the editor.
+
+use std::io;
+
+use lsp_server::{ErrorCode, Message, Notification, RequestId, Response};
+use serde_json::Value as Json;
+
+pub type Reply = Result<Json, Refusal>;
+
+pub struct Refusal(pub ErrorCode, pub String);
+
+impl Refusal {
+    pub fn cancelled() -> Refusal {
+        Refusal(ErrorCode::RequestCanceled, "cancelled".into())
+    }
+
+    pub fn invalid(message: &str) -> Refusal {
+        Refusal(ErrorCode::InvalidParams, message.into())
+    }
+
+    pub fn failed(message: impl Into<String>) -> Refusal {
+        Refusal(ErrorCode::RequestFailed, message.into())
+    }
+}
+
+/// An editor that has stopped reading also closes the input, which ends the server.
+pub fn send(message: impl Into<Message>) {
+    drop(message.into().write(&mut io::stdout().lock()));
+}
+
+pub fn notify(method: &str, params: Json) {
+    send(Notification { method: method.into(), params });
+}
+
+pub fn respond(id: RequestId, reply: Reply) {
+    send(match reply {
+        Ok(result) => Response { id, response_result: Ok(result) },
+        Err(Refusal(code, message)) => Response::new_err(id, code as i32, message),
+    });
+}

@@ -1,0 +1,115 @@
+//! Giving a name another spelling, unless that would change what a script means.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::Analysis;
+use crate::diagnostic::{Source, Span};
+use crate::resolve::{Declaration, Loader};
+use crate::syntax::ast::ExprKind;
+use crate::syntax::parse_expression;
+
+pub struct Edit {
+    pub span: Span,
+    pub text: String,
+}
+
+/// `scripts` are all that may name `declared`. The error says why it is not renamed.
+pub fn rename(
+    declared: &Declaration,
+    new: &str,
+    scripts: &[Analysis],
+    load: &mut Loader,
+) -> Result<Vec<Edit>, String> {
+    let parsed = parse_expression(&Source::new("", new));
+    if new == "_"
+        || !parsed.is_ok_and(|it| matches!(&it.kind, ExprKind::Name(name) if name.text() == new))
+    {
+        return Err(format!("`{new}` cannot be a name"));
+    }
+    let mut edits = Vec::new();
+    for script in scripts {
+        script.check_all_uses_known(declared)?;
+        edits.extend(script.edits(declared, new));
+    }
+    let mut load =
+        |path: &str, from: &Rc<Source>| load(path, from).map(|used| edited(&used, &edits));
+    for before in scripts {
+        let after = Analysis::new(&edited(&before.source, &edits), &mut load);
+        if after.bindings() != before.bindings() || after.error_count() > before.error_count() {
+            return Err(format!("`{new}` would clash with another name in {}", before.source.name));
+        }
+    }
+    Ok(edits)
+}
+
+impl Analysis {
+    fn check_all_uses_known(&self, declared: &Declaration) -> Result<(), String> {
+        let old = declared.name.text();
+        if self.skipped_words().any(|word| word == old) {
+            return Err(format!("mend the syntax errors in {} first", self.source.name));
+        }
+        let is_field = |(at, _): (usize, &str)| {
+            let is_label =
+                self.text()[at + old.len()..].starts_with(':') && self.declaration(at).is_none();
+            self.word_at(at).len() == old.len() && (self.follows_dot(at) || is_label)
+        };
+        if declared.is_unknown && self.text().match_indices(old).any(is_field) {
+            return Err(format!(
+                "`{old}` is also a field of the solution, whose uses cannot all be found"
+            ));
+        }
+        Ok(())
+    }
+
+    fn edits(&self, declared: &Declaration, new: &str) -> Vec<Edit> {
+        let edit = |span: &Span| {
+            let Range { start, end } = span.range();
+            let after = self.text()[end..].trim_start_matches([' ', '\t']).strip_prefix(':');
+            let code =
+                |line: &str| line.split('#').next().and_then(|code| code.trim().chars().next());
+            let is_short =
+                after.is_some_and(|after| matches!(after.lines().find_map(code), Some(',' | ')')));
+            if !is_short {
+                return Edit { span: span.clone(), text: new.into() };
+            }
+            // `(hp:)` names both a field and a value, and only one of them changes.
+            let span =
+                Span::new(&self.source, start..self.text().len() - after.map_or(0, str::len));
+            let old = &self.text()[start..end];
+            let is_value =
+                self.declaration(start).is_some_and(|it| it.name.range() == declared.name.range());
+            Edit {
+                span,
+                text: if is_value { format!("{old}: {new}") } else { format!("{new}: {old}") },
+            }
+        };
+        self.references(&declared.name).into_iter().map(edit).collect()
+    }
+
+    /// Which declaration each name stands for, in an order that spelling does not change.
+    fn bindings(&self) -> Vec<usize> {
+        let place = |span: &'_ Span| (span.source.name.clone(), span.range().start);
+        let mut declared: Vec<_> =
+            self.survey.declarations.iter().map(|it| place(&it.name)).collect();
+        declared.sort();
+        let rank = |index: usize| {
+            declared
+                .binary_search(&place(&self.survey.declarations[index].name))
+                .unwrap_or_default()
+        };
+        self.survey.uses.iter().map(|&(_, index)| rank(index)).collect()
+    }
+
+    fn error_count(&self) -> usize {
+        self.of_syntax.iter().chain(&self.of_names).filter(|it| it.is_error()).count()
+    }
+}
+
+fn edited(source: &Rc<Source>, edits: &[Edit]) -> Rc<Source> {
+    let mut text = source.text.clone();
+    for edit in edits.iter().rev().filter(|edit| edit.span.source.name == source.name) {
+        text.replace_range(edit.span.range(), &edit.text);
+    }
+    Source::new(&source.name, text)
+}
