@@ -24,6 +24,8 @@ mod resolve;
 mod runtime;
 mod session;
 mod syntax;
+#[cfg(test)]
+mod tests;
 mod tooling;
 mod value;
 #[cfg(target_family = "wasm")]

@@ -3,7 +3,7 @@
 use super::names::{Binding, Lookup, Meaning};
 use super::{Act, Pass};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::ir::{Access, Key, Kind, Node, Pattern, PatternKind, Place};
+use crate::ir::{Access, Key, Kind, Node, Pattern, PatternKind, Place, VarId};
 use crate::syntax::ast::{self, BinaryOp, ExprKind, Name};
 use crate::value::FieldName;
 
@@ -139,16 +139,23 @@ impl Pass<'_> {
             {
                 ("fixed", format!("a constraint is written with `==`: `{text} == …`"))
             }
-            Meaning::Script(Binding::Variable { .. }) if !is_bare => (
+            Meaning::Script(Binding::Variable { var, .. }) if self.loop_names.contains(&var) => (
                 "fixed",
                 format!(
-                    "declare it as `var {text}`; to change a loop's items, write `for inout {text} in …`"
+                    "to change the item of a list, dict or grid itself, write `inout {text}` in the loop's head; \
+                     for a copy, start the body with `var {text} = {text}`"
+                ),
+            ),
+            Meaning::Script(Binding::Variable { var, .. }) if self.is_parameter(var) => (
+                "fixed",
+                format!(
+                    "declare it as `var {text}` for a copy, or as `inout {text}` to change the caller's own"
                 ),
             ),
             Meaning::Script(Binding::Variable { .. }) => (
                 "fixed",
                 format!(
-                    "declare it as `var {text}`; for a loop's name, make a copy first: `var {text} = {text}`"
+                    "declare it as `var {text}`; for a name in an arm, make a copy first: `var {text} = {text}`"
                 ),
             ),
             Meaning::Script(_) => ("a function", "declare a `var` with another name".into()),
@@ -162,6 +169,11 @@ impl Pass<'_> {
                 .hint(hint),
         );
         None
+    }
+
+    fn is_parameter(&self, var: VarId) -> bool {
+        let function = &self.resolver.tables[self.context.function];
+        function.name.is_some() && function.arguments.contains(&var)
     }
 
     fn undeclared_target(&mut self, span: &Span) -> Option<Place> {

@@ -21,6 +21,7 @@ static NAMES: &[(&[&str], &str)] = &[
         "the library has no modules: `puz doc` lists its functions",
     ),
     (&["hashlib"], MD5),
+    (&["ascii_lowercase"], "write `letters`"),
 ];
 
 static FUNCTIONS: &[(&[&str], &str)] = &[
@@ -33,23 +34,19 @@ static FUNCTIONS: &[(&[&str], &str)] = &[
         &["iter", "into_iter"],
         "anything with items is gone over directly: `xs.map(…)`, `for x in xs`",
     ),
-    (
-        &["collect", "to_list", "toList", "to_vec"],
-        "`map` and `filter` already give lists; `list(…)` and `set(…)` convert",
-    ),
-    (&["append", "push_back", "heappush"], "write `xs.push(x)`"),
+    (&["collect", "to_list", "toList", "to_vec"], "`list(…)` and `set(…)` collect items"),
+    (&["append", "push_back"], "write `xs.push(x)`"),
     (&["appendleft", "unshift"], "write `xs.push_front(x)`"),
     (&["popleft"], "write `xs.pop_front()`"),
-    (&["heappop"], "`var h = heap()` makes a heap, and `h.pop()` takes its least item"),
-    (&["extend", "concat"], "write `xs += ys`"),
-    (&["update", "union"], "sets and dicts are joined with `a | b` or `a |= b`"),
-    (&["intersection"], "write `a & b`"),
-    (&["difference"], "write `a - b`"),
-    (&["issubset", "is_subset"], "`(a - b).is_empty()` says whether all of the set `a` is in `b`"),
     (
-        &["issuperset", "is_superset"],
-        "`(b - a).is_empty()` says whether the set `a` holds all of `b`",
+        &["heappush", "heappop", "heapify"],
+        "`var h = heap()` makes a heap; `h.push(x)` adds to it, and `h.pop()` takes its least item",
     ),
+    (&["extend", "concat"], "write `xs += ys`"),
+    (&["update"], "sets and dicts are joined with `a | b` or `a |= b`"),
+    (&["difference"], "write `a - b`"),
+    (&["issubset", "is_subset"], "for two sets, write `a <= b`"),
+    (&["issuperset", "is_superset"], "for two sets, write `a >= b`"),
     (&["isdisjoint", "is_disjoint"], "write `(a & b).is_empty()`"),
     (&["discard", "delete"], "write `s.remove(x)`, which gives none if it was not there"),
     (
@@ -58,7 +55,8 @@ static FUNCTIONS: &[(&[&str], &str)] = &[
     ),
     (&["reverse", "rev"], "`xs.reversed()` gives a reversed copy"),
     (&["contains", "includes", "has", "contains_key", "has_key"], "write `x in xs`"),
-    (&["index", "indexOf", "position", "findIndex"], "write `xs.index_of(x)`"),
+    (&["index", "indexOf"], "write `xs.index_of(x)`"),
+    (&["position", "findIndex"], "write `xs.map(f).index_of(true)`"),
     (&["length"], "write `xs.len()`"),
     (&["strip", "rstrip", "lstrip"], "write `text.trim()`"),
     (&["splitlines", "readlines"], "write `text.lines()`"),
@@ -73,12 +71,13 @@ static FUNCTIONS: &[(&[&str], &str)] = &[
         &["swapcase", "swap_case"],
         "write `text.map(c => if c == c.upper() { c.lower() } else { c.upper() }).join()`",
     ),
-    (&["bin"], "write `n.digits(2).join()`, and `.pad_left(8, \"0\")` after it for a fixed width"),
-    (&["oct"], "write `n.digits(8).join()`"),
-    (&["hex"], "write `n.digits(16).map(d => \"0123456789abcdef\"[d]).join()`"),
+    (&["bin"], "write `f\"{n:b}\"`, or `f\"{n:08b}\"` for a fixed width"),
+    (&["oct"], "write `f\"{n:o}\"`"),
+    (&["hex"], "write `f\"{n:x}\"`"),
     (&["hexdigest"], MD5),
     (&["encode"], "a text needs no encoding for `md5(text)`; `text.map(ord)` gives its numbers"),
     (&["findall"], "write `text.matches(r\"…\")`"),
+    (&["sub", "gsub"], "write `text.replace_matches(r\"…\", \"…\")`"),
     (&["format"], "a template builds a text: f\"{a} and {b}\""),
     (&["to_string", "toString", "String", "repr"], "write `str(x)`"),
     (&["parseInt", "to_i", "Number"], "write `int(text)`"),
@@ -89,6 +88,12 @@ static FUNCTIONS: &[(&[&str], &str)] = &[
     (&["pow"], "write `a ** b`, or `pow_mod(a, b, m)`"),
     (&["divmod"], "write `(a // b, a % b)`"),
     (&["prod"], "write `xs.product()`"),
+    (&["comb"], "write `choose(n, k)`"),
+    (&["accumulate", "cumsum"], "write `xs.running_sums()`, or `xs.scan(f)`"),
+    (
+        &["log", "log2", "log10"],
+        "`n.digits(base).len() - 1` is the logarithm, rounded down; `print(x)` shows a value",
+    ),
     (&["copy", "deepcopy", "clone"], "assigning already copies: `var b = a`"),
     (&["Counter"], "write `xs.tally()`"),
     (
@@ -111,7 +116,7 @@ static FUNCTIONS: &[(&[&str], &str)] = &[
     (&["forEach", "for_each", "each"], "write `for x in xs { … }`"),
     (&["unwrap", "unwrap_or"], "a value needs no unwrapping; `x ?? other` replaces none"),
     (&["type", "isinstance", "typeof"], "`kind(x)` gives \"int\", \"text\", \"list\" and so on"),
-    (&["println", "puts", "log"], "write `print(x)`"),
+    (&["println", "puts"], "write `print(x)`"),
     (&["open"], "the puzzle's text is `input`, and `read(path)` gives another file's"),
     (&["neighbours"], "it is spelt `neighbors`"),
 ];
@@ -125,27 +130,22 @@ pub fn for_name(name: &str, lookup: Lookup) -> Option<&'static str> {
 /// For a call of a library function that fits none of its forms.
 pub fn for_call(function: &str, positional: usize, names: &[&str]) -> Option<&'static str> {
     Some(match (function, positional) {
-        ("sorted", _) if names.contains(&"reverse") => {
-            "write `xs.sorted().reversed()`, or `xs.sorted(key: x => -x)`"
-        }
-        ("min" | "max", _) if names.contains(&"default") => {
-            "put the default among the items: `(xs + [0]).max()`"
-        }
         ("cartesian" | "product", _) if names.contains(&"repeat") => {
             "write `cartesian(xs, xs, xs)`, or for any `n`, \
              `(0..n).reduce([[]], (ways, _) => [way + [x] for way in ways for x in xs])`"
         }
+        ("union", 2) => "write `a | b`, or `union([a, b])` for any number of groups",
+        ("intersection", 2) => "write `a & b`, or `intersection([a, b])` for any number of groups",
         ("md5", 2) => MD5,
         ("print", _) => "build the line first, with `join` or a template: `print(xs.join(\",\"))`",
         ("split", 1) => "`text.words()` splits at white space, and `text.chars()` into characters",
-        ("reduce" | "scan", 2) => {
-            "give the value to start from: `xs.reduce(0, (so_far, x) => so_far + x)`"
-        }
         ("enumerate", 2) => "to count from 1, write `zip(1.., xs)`",
         ("pop", 2) => "`xs.pop_front()` takes the first item, and `remove` takes any index or key",
         ("insert", 2) => "a set grows with `s.add(x)`, and a dict with `d[key] = value`",
         ("trim", 2) => "`trim` removes white space; `replace` or a slice removes other characters",
-        ("round", 2) => "to keep two decimals, write `round(x * 100) / 100`",
+        ("round", 2) => {
+            "to keep two decimals, write `round(x * 100) / 100`; to show them, `f\"{x:.2}\"`"
+        }
         ("sqrt", 1) => "`sqrt(x, 3)` rounds to three decimals, and `isqrt(n)` down to an int",
         ("list", 0) => "an empty list is `[]`",
         _ => return None,

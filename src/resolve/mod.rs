@@ -190,6 +190,8 @@ struct Pass<'a> {
     sequences: Vec<comprehensions::OpenSequence>,
     /// The names after `is` that hide others, to be checked once all their uses are known.
     hiding: Vec<(Span, VarId)>,
+    /// The names of the `for` statements so far.
+    loop_names: Vec<VarId>,
     surveyor: Option<Surveyor>,
 }
 
@@ -208,6 +210,7 @@ impl Pass<'_> {
             unknown_methods: Vec::new(),
             sequences: Vec::new(),
             hiding: Vec::new(),
+            loop_names: Vec::new(),
             surveyor: None,
         }
     }

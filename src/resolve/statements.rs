@@ -73,6 +73,7 @@ impl Pass<'_> {
                 let items = self.boxed(items);
                 self.scoped(|pass| {
                     let pattern = pass.pattern(pattern, Declare::Local(false));
+                    pattern.each_var(&mut |var| pass.loop_names.push(var));
                     Kind::For { pattern, items, body: Box::new(pass.loop_body(body, usage)) }
                 })
             }

@@ -60,10 +60,8 @@ fn rotate(args: &mut Args) -> Result<Value> {
 #[cold]
 fn with_cure_for_list(fault: Fault, given: &Value) -> Fault {
     match given {
-        Value::List(items) if items.iter().all(|item| item.as_seq().is_none()) => fault.hint(
-            "`rotate` turns points and grids; `xs[n..] + xs[..n]` moves a list's items `n` places \
-             to the left, or to the right if `n` is negative",
-        ),
+        Value::List(items) if items.iter().all(|item| item.as_seq().is_none()) => fault
+            .hint("`xs.roll(n)` moves items round to the right; `rotate` turns points and grids"),
         _ => fault,
     }
 }

@@ -17,6 +17,7 @@ impl<'s> Builder<'s> {
                 "None" | "True" | "False" => {
                     error.hint(format!("write `{subject} == {}`", name_text.to_lowercase()))
                 }
+                "str" => error.hint(format!("write `kind({subject}) == \"text\"`")),
                 "int" | "bool" | "text" | "list" | "tuple" | "set" | "dict" | "record" | "grid" => {
                     error.hint(format!("write `kind({subject}) == \"{name_text}\"`"))
                 }

@@ -44,8 +44,9 @@ fn malformed(span: &Span) -> Diagnostic {
     let factor = quote(&written[..written.len() - letters.len()]);
     let after = &span.source.text[span.range().end - letters.len()..];
     if let Some(exponent) = after.strip_prefix(['e', 'E']).and_then(leading_int) {
-        let factor = if factor == "1" { String::new() } else { format!("{factor} * ") };
-        return error.hint(format!("write `{factor}10**{}`", quote(exponent)));
+        let power = format!("10**{}", quote(exponent));
+        let form = if factor == "1" { power } else { format!("({factor} * {power})") };
+        return error.hint(format!("write `{form}`"));
     }
     if factor != "0" && letters.starts_with(char::is_alphabetic) {
         return error.hint(format!(

@@ -117,10 +117,22 @@ fn loop_head(site: &Site<'_>) -> Option<Diagnostic> {
         Some((name, items)) if !is_in_parentheses || !name.contains(',') => {
             format!("for {} in {} {{ … }}", quote(name), quote(up_to(items, &[])))
         }
-        None if head.contains('=') => format!("for {} in 0..n {{ … }}", quote(first_word(head))),
+        None if head.contains('=') => {
+            let range = counted_range(head).unwrap_or_else(|| "start..end".to_owned());
+            format!("for {} in {range} {{ … }}", quote(first_word(head)))
+        }
         _ => return None,
     };
     Some(teach("a `for` loop names its item, then `in` and the items", &at, form))
+}
+
+/// The range that `i = 1; i <= n; i++` counts through.
+fn counted_range(head: &str) -> Option<String> {
+    let mut parts = head.splitn(3, ';');
+    let (start, test, step) = (parts.next()?.split_once('=')?.1, parts.next()?, parts.next()?);
+    let end = test.trim().strip_prefix(first_word(head))?.trim().strip_prefix('<')?;
+    let (dots, end) = end.strip_prefix('=').map_or(("..", end), |end| ("..=", end));
+    up_to(step, &[]).contains("++").then(|| format!("{}{dots}{}", quote(start), quote(end)))
 }
 
 fn annotation(site: &Site<'_>) -> Option<Diagnostic> {

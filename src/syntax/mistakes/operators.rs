@@ -5,9 +5,11 @@ use super::site::{Site, first_word, is_word, last_operand, last_word, one_item, 
 use super::{Habit, quote, teach};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::grammar::Rule;
+use crate::syntax::precedence::binary_op;
 
 pub const HABITS: &[Habit] = &[
     respelt,
+    operator_as_value,
     step_by_one,
     prefix,
     optional_index,
@@ -47,6 +49,21 @@ fn respelt(site: &Site<'_>) -> Option<Diagnostic> {
     Some(teach(format!("`{}` is written `{ours}`", at.text()), &at, form))
 }
 
+/// `(+)` and `xs.reduce(*)`.
+fn operator_as_value(site: &Site<'_>) -> Option<Diagnostic> {
+    let is_sign = |character| "+-*/%&|^<>=!".contains(character);
+    let start = site.before.trim_end_matches(is_sign).len();
+    let (before, rest) = site.read.text().split_at(start);
+    let (operator, after) = rest.split_at(rest.len() - rest.trim_start_matches(is_sign).len());
+    let is_alone = before.trim_end().ends_with(['(', ',', ':'])
+        && after.trim_start().starts_with([')', ',', '}']);
+    let is_known =
+        binary_op(operator).is_some() || ["==", "!=", "<", "<=", ">", ">="].contains(&operator);
+    let form = format!("(a, b) => a {operator} b");
+    (is_alone && is_known)
+        .then(|| teach("an operator is not a function", &site.span(operator), form))
+}
+
 fn step_by_one(site: &Site<'_>) -> Option<Diagnostic> {
     let at = site.across("++").or_else(|| site.across("--"))?;
     let text = at.source.text.as_str();
@@ -82,10 +99,13 @@ fn prefix(site: &Site<'_>) -> Option<Diagnostic> {
             ("`!in` is written `not in`", "write `not in`".to_owned())
         }
         "!" if !after.is_empty() => ("`!` is written `not`", format!("write `not {operand}`")),
-        "~" => ("puz has no `~`", format!("to flip every bit, write `-1 ^ {operand}`")),
+        "~" => ("puz has no `~`", format!("to flip every bit, write `(-1 ^ {operand})`")),
         "+" => ("a number needs no `+` before it", format!("write `{operand}`")),
         "&" => {
             ("puz has no references", format!("write `{operand}`; passing a value copies nothing"))
+        }
+        "**" if site.inside() == Rule::arguments => {
+            ("a dict gives no named arguments", "name each one, or pass a record".to_owned())
         }
         "*" | "**" if site.kind == Rule::no_close => {
             ("items are spread with `..`", format!("write `..{operand}`"))
@@ -173,7 +193,8 @@ fn word_operator(site: &Site<'_>) -> Option<Diagnostic> {
         "xor" => format!("{left} ^ {}", quote(right)),
         "to" => format!("{left}..={}", quote(right)),
         "step" | "by" => format!("(start..end).step({})", quote(right)),
-        "as" => format!("int({left})"),
+        "as" if matches!(first_word(right), "str" | "String" | "string") => format!("str({left})"),
+        "as" if right.starts_with(['i', 'u', 'I']) => format!("int({left})"),
         _ => return None,
     };
     Some(teach(format!("puz has no `{}`", site.token), &site.here(), form))

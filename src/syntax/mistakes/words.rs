@@ -8,6 +8,7 @@ use crate::syntax::grammar::{self, Rule};
 pub const HABITS: &[Habit] = &[
     else_if,
     anonymous_function,
+    raw_template,
     foreign_statement,
     let_mut,
     for_var,
@@ -47,6 +48,24 @@ fn anonymous_function(site: &Site<'_>) -> Option<Diagnostic> {
     };
     let form = format!("{head} => {}", quote(body));
     Some(teach("a function with no name is written with `=>`", &site.span(at), form))
+}
+
+/// Python's `rf"…"`.
+fn raw_template(site: &Site<'_>) -> Option<Diagnostic> {
+    let prefix = last_word(site.before);
+    if !matches!(prefix, "rf" | "fr") || site.token != "\"" {
+        return None;
+    }
+    let error = Diagnostic::error("a template cannot be raw").at(&site.span(prefix));
+    let line = site.rest.lines().next().unwrap_or_default();
+    // Between triple quotes a backslash is no escape.
+    let quotes = if line.starts_with("\"\"\"") { "\"\"\"" } else { "\"" };
+    let inside = line[quotes.len()..].split_once(quotes).map_or("…", |(inside, _)| inside);
+    let inside = if quotes.len() == 1 { inside.replace('\\', "\\\\") } else { inside.to_owned() };
+    Some(error.hint(format!(
+        "write `f{quotes}{}{quotes}`",
+        if inside.len() > 60 { "…" } else { &inside }
+    )))
 }
 
 fn parenthesized(code: &str) -> Option<&str> {
@@ -98,7 +117,7 @@ fn foreign_statement(site: &Site<'_>) -> Option<Diagnostic> {
         "raise" | "throw" => write("fail(\"what went wrong\")".to_owned()),
         "global" | "nonlocal" => "remove it: a function may change any `var` around it".to_owned(),
         "pub" | "export" | "async" => write(quote(tail).to_owned()),
-        "yield" => "build a list instead, with `push` or a comprehension".to_owned(),
+        "yield" => "a sequence gives its items as they are asked for: `(n for …)`".to_owned(),
         "with" => "the puzzle's input is `input`, and a file's text is `read(path)`".to_owned(),
         "del" | "delete" => {
             let (collection, key) = tail.strip_suffix(']')?.rsplit_once('[')?;

@@ -228,7 +228,9 @@ pub fn power(a: Value, b: Value) -> Result<Value> {
     };
     if !exponent.is_whole() {
         let fault = Fault::expected("an int as the exponent", &b).argument(1);
-        return Err(fault.hint("`isqrt(n)` gives a square root, rounded down"));
+        return Err(fault.hint(
+            "`isqrt(n)` and `iroot(n, k)` give a root rounded down, and `sqrt(x, 3)` decimals",
+        ));
     }
     let base = if exponent.is_negative() {
         &Num::ONE / &nonzero(base).map_err(Fault::whole)?

@@ -19,6 +19,7 @@ pub fn mismatch(symbol: &str, a: &Value, b: &Value) -> Fault {
     }
     let is_list = |side: &Value| matches!(side, Value::List(_));
     let is_set = |side: &Value| matches!(side, Value::Set(_));
+    let is_range = |side: &Value| matches!(side, Value::Range(_));
     let hint = match symbol {
         _ if either(Value::is_none) => "`??` gives a value to use in place of none",
         _ if either(Value::is_function) => "to use what a function gives, call it: `f(…)`",
@@ -39,6 +40,11 @@ pub fn mismatch(symbol: &str, a: &Value, b: &Value) -> Fault {
         _ if either(is_list) && either(Value::is_tuple) => {
             "`tuple(…)` makes a point of a list, and `list(…)` a list of a tuple"
         }
+        "+" if is_list(a) && (is_range(b) || is_set(b) || b.kind() == "sequence") => {
+            "`list(…)` gives its items, and `xs + [x]` adds it as one item"
+        }
+        "-" if is_range(a) && is_range(b) => "`a.without(b)` gives the ranges that are left of `a`",
+        "+" | "|" if is_range(a) && is_range(b) => "`merge([a, b])` joins ranges that touch",
         "+" if is_list(a) => "`xs + [x]` adds one item",
         "|" | "&" | "^" | "-" if is_list(a) && is_list(b) => {
             "`set(…)` makes a set of a list, and `tuple(…)` a point"
@@ -50,12 +56,8 @@ pub fn mismatch(symbol: &str, a: &Value, b: &Value) -> Fault {
         "**" if a.is_tuple() && a.as_point().is_some() => {
             "`p * p` squares each coordinate, and `(p * p).sum()` is the square of the length"
         }
-        "&" if matches!(a, Value::Range(_)) && b.is_number() => {
-            "put the range in parentheses: `r & (a..b)`"
-        }
-        _ if either(|side| matches!(side, Value::Range(_))) => {
-            "`list(…)` or `set(…)` gives a range's items"
-        }
+        "&" if is_range(a) && b.is_number() => "put the range in parentheses: `r & (a..b)`",
+        _ if either(is_range) => "`list(…)` or `set(…)` gives a range's items",
         _ => "",
     };
     let fault =

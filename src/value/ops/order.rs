@@ -68,7 +68,9 @@ fn unordered(a: &Value, b: &Value) -> Fault {
     let fault =
         Fault::new(format!("there is no order between {} and {}", a.describe(), b.describe()));
     let hint = match (a, b) {
-        (Value::Set(_), Value::Set(_)) => "a set lies within another if `(a - b).is_empty()`",
+        (Value::Set(_), Value::Set(_)) => {
+            "`a <= b` tests for a subset; to put sets in order, give a key such as `key: len`"
+        }
         (Value::Record(_), Value::Record(_)) => {
             "order records with a `key`; in a heap, put a counter before them to settle ties"
         }
