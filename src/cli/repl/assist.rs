@@ -5,18 +5,12 @@ use super::known::Known;
 use crate::cli::commands::doc;
 use crate::cli::terminal::tokens::{CONSTANTS, FORMS, KEYWORDS, Kind, Token, tokens};
 use crate::library;
+use crate::tooling::cursor::{open_call, solve_words};
 
 pub enum Completion {
     /// For the word that starts at this byte.
     Words(usize, Vec<String>),
     Path,
-}
-
-/// The innermost call whose bracket is still open.
-struct Call<'a> {
-    name: &'a str,
-    /// How many arguments come before the one being typed.
-    given: usize,
 }
 
 /// `typed` is all that stands before the cursor.
@@ -46,7 +40,8 @@ pub fn complete(typed: &str, known: &[Known]) -> Completion {
         }
         all => (all, typed.len()),
     };
-    words(start, candidates(before, start == typed.len(), known))
+    let special = solve_words(before).iter().map(|&word| word.into());
+    words(start, special.chain(candidates(before, start == typed.len(), known)).collect())
 }
 
 fn candidates(before: &[Token], is_blank: bool, known: &[Known]) -> Vec<String> {
@@ -88,28 +83,6 @@ fn labels(function: &str, known: &[Known]) -> Vec<String> {
     }
     let parameters = library::forms(function).flat_map(|form| form.parameters().parameters);
     parameters.filter(|it| it.by_name).map(|it| format!("{}: ", it.name)).collect()
-}
-
-fn open_call<'a>(tokens: &[Token<'a>]) -> Option<Call<'a>> {
-    let mut open: Vec<Option<Call>> = Vec::new();
-    for (index, token) in tokens.iter().enumerate() {
-        if token.opens() {
-            open.push(call_opened_by(token, &tokens[..index]));
-        } else if token.closes() {
-            open.pop();
-        } else if let (",", Some(Some(call))) = (token.text, open.last_mut()) {
-            call.given += 1;
-        }
-    }
-    open.into_iter().flatten().last()
-}
-
-fn call_opened_by<'a>(bracket: &Token, before: &[Token<'a>]) -> Option<Call<'a>> {
-    let (name, before) = before.split_last()?;
-    let lead = before.last().map(|token| token.text);
-    let is_call = bracket.text == "(" && name.kind == Kind::Word && !KEYWORDS.contains(&name.text);
-    (is_call && lead != Some("fn"))
-        .then(|| Call { name: name.text, given: (lead == Some(".")).into() })
 }
 
 /// The forms of the function being called that have room for the argument being typed.
@@ -166,6 +139,7 @@ mod tests {
         assert_eq!(offered("xs.max(ke"), "xs.max(key: ");
         assert_eq!(offered("sorcery(1, hi"), "sorcery(1, high: ");
         assert_eq!(offered("whi"), "while");
+        assert_eq!([offered("for inou"), offered("solve forc")], ["for inout", "solve forced"]);
         assert_eq!(offered(":re"), ":reload|reset");
         assert_eq!(offered(":help dijk"), ":help dijkstra");
         assert_eq!(offered(":time sorr"), ":time sorrow");
