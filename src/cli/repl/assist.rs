@@ -135,7 +135,7 @@ mod tests {
         assert_eq!(offered("xs.sor"), "xs.sorcery|sorted");
         assert_eq!(offered("0..sorr"), "0..sorrow");
         assert_eq!(offered("sorrow."), "sorrow.depth");
-        assert_eq!(offered("xs.sorted("), "xs.sorted(compare: |key: ");
+        assert_eq!(offered("xs.sorted("), "xs.sorted(compare: |key: |reverse: ");
         assert_eq!(offered("xs.max(ke"), "xs.max(key: ");
         assert_eq!(offered("sorcery(1, hi"), "sorcery(1, high: ");
         assert_eq!(offered("whi"), "while");

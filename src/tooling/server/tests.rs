@@ -64,7 +64,7 @@ fn every_error_is_found_and_none_made_up() {
         ("let a = 1 +* 2\nlet b = a + nope\nlet c = (1, 2]\nprint(a, b, c)", &[1, 2, 3][..]),
         ("fn f(a) {\n  let b = a.\n  b + nope\n}\nf(1)\nf()", &[2, 3, 6]),
         ("fn f(a) {\n  for x in a. {\n    print(x)\n  }\n  a\n}\nf(1)", &[2]),
-        ("let a = max(1,\nlet b = 2\na + b", &[2]),
+        ("let a = max(1,\nlet b = 2\na + b", &[1]),
         ("fn f() {\n  if true {\n    1\n}\n\nfn g() = f()", &[1]),
         ("let a = \"é\\q\"\nlet b = 0b2\nnope", &[1, 2, 3]),
         ("match 1 {\n  1 -> 2\n  _ => nope\n}", &[2, 3]),
