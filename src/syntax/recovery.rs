@@ -49,7 +49,7 @@ pub fn parse_past_errors(source: &Rc<Source>) -> Recovered {
         let is_closer = starts_line(&source.text, stop.at)
             && source.text[stop.at..].starts_with([')', ']', '}']);
         let is_echo = last_stop.is_some_and(|last| stop.at <= last || is_closer);
-        last_stop = Some(stop.at);
+        last_stop = last_stop.max(Some(stop.at));
         errors.extend((!is_echo).then_some(stop.error));
         items.truncate(items.partition_point(|item| item.span.range().end <= lines.start));
         source = blanked(&source, lines.clone());

@@ -69,7 +69,7 @@ fn every_error_is_found_and_none_made_up() {
         ("let a = \"é\\q\"\nlet b = 0b2\nnope", &[1, 2, 3]),
         ("match 1 {\n  1 -> 2\n  _ => nope\n}", &[2, 3]),
         ("part 1 = 1 +* 2\nexample { part 1 = 3 }", &[1]),
-        ("let a = [\n1,\n$\n]\nprint(a)", &[3]),
+        ("let a = [\n1,\n$\n]\nprint(a)", &[1]),
         ("}\nnope", &[1, 2]),
         ("let a = 1\nuse \"helpers.puz\"\nuse \"broken.puz\"\nuse \"absent.puz\"", &[3, 4]),
     ] {
