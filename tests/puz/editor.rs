@@ -11,7 +11,7 @@ use serde_json::{Value as Json, json};
 use crate::folder::Folder;
 use crate::program::puz;
 
-const PATIENCE: Duration = Duration::from_secs(60);
+const PATIENCE: Duration = Duration::from_mins(1);
 
 pub struct Editor {
     pub folder: Folder,
