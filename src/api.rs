@@ -5,7 +5,7 @@ use std::fmt;
 use std::rc::Rc;
 
 use crate::diagnostic::{Diagnostic, Source, decode_input, decode_script};
-use crate::eval::Host;
+use crate::eval::{Host, Threads};
 use crate::session::{Event, Session, Setup};
 use crate::value::print::display;
 
@@ -57,9 +57,14 @@ impl std::error::Error for Error {}
 struct Recorder {
     printed: RefCell<String>,
     is_plain: bool,
+    threads: Option<Threads>,
 }
 
 impl Host for Recorder {
+    fn threads(&self) -> Option<Threads> {
+        self.threads
+    }
+
     fn is_plain(&self) -> bool {
         self.is_plain
     }
@@ -123,7 +128,19 @@ pub fn run(script: &str, input: &str) -> Result<Output, Error> {
 /// then its answers or its error.
 #[cfg(any(test, fuzzing))]
 pub fn transcript(script: &str, is_plain: bool) -> String {
-    let recorder = Rc::new(Recorder { is_plain, ..Recorder::default() });
+    recorded(script, Recorder { is_plain, ..Recorder::default() })
+}
+
+/// The same on several threads, which take on all the work that they may, however small.
+#[cfg(test)]
+pub fn transcript_on_threads(script: &str) -> String {
+    let threads = Some(Threads { count: Some(3), patience: std::time::Duration::ZERO });
+    recorded(script, Recorder { threads, ..Recorder::default() })
+}
+
+#[cfg(any(test, fuzzing))]
+fn recorded(script: &str, recorder: Recorder) -> String {
+    let recorder = Rc::new(recorder);
     match run_in(&mut Session::new(recorder.clone()), &recorder, script, "") {
         Ok(output) => format!("{}{:?} {:?}", output.printed, output.parts, output.value),
         Err(errors) => format!("{}{}", recorder.printed.borrow(), Error::of(&errors)),

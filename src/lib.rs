@@ -20,6 +20,7 @@ mod library;
 mod lint;
 mod optimise;
 mod picture;
+mod recipe;
 mod resolve;
 mod runtime;
 mod session;

@@ -2,12 +2,14 @@
 //! through a `Session`.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::compile;
 use crate::diagnostic::{Diagnostic, Source, Span, decode_input, decode_script};
-use crate::eval::{Host, Machine};
+use crate::eval::{Crew, Host, Machine, Threads};
 use crate::ir::{FnId, Home, INPUT, Param, VarId};
 use crate::optimise::optimise;
+use crate::recipe::Recipe;
 use crate::resolve::{Example, Mention, Resolver, Role, Step, Unit};
 use crate::runtime::stack;
 use crate::syntax::{parse, parse_expression};
@@ -17,6 +19,9 @@ pub struct Session {
     resolver: Resolver,
     machine: Machine,
     host: Rc<dyn Host>,
+    /// Those of a script in the optimised mode, if the host has any.
+    threads: Option<Threads>,
+    recipe: Recipe,
 }
 
 /// A checked script, or one entry of the REPL. It runs only in the session that compiled it.
@@ -69,6 +74,16 @@ pub struct Verdict {
     pub span: Span,
 }
 
+/// The parts that run next, before anything changes a global.
+fn parts_next(steps: &[Step], parts: &Parts) -> Vec<FnId> {
+    let is_wanted = |step: &&Step| match (&step.role, parts) {
+        (Role::Part(name), Parts::Only(wanted)) => wanted.contains(name),
+        (role, _) => matches!(role, Role::Part(_)),
+    };
+    let next = steps.iter().take_while(|step| matches!(step.role, Role::Part(_) | Role::Show(_)));
+    next.filter(is_wanted).take(64).map(|step| step.code).collect()
+}
+
 impl Program {
     pub fn parts(&self) -> impl Iterator<Item = &str> {
         self.steps
@@ -98,6 +113,10 @@ impl Session {
         Session {
             resolver: Resolver::new(interactive),
             machine: Machine::new(Rc::clone(&host)),
+            threads: host
+                .threads()
+                .filter(|it| !interactive && !host.is_plain() && it.count != Some(1)),
+            recipe: Recipe::default(),
             host,
         }
     }
@@ -106,12 +125,16 @@ impl Session {
     /// declares nothing.
     pub fn compile(&mut self, source: &Rc<Source>) -> Result<Program, Vec<Diagnostic>> {
         let host = Rc::clone(&self.host);
-        let mut load = |path: &str, from: &Rc<Source>| {
-            host.open(path, from).and_then(|(name, bytes)| decode_script(&name, bytes))
-        };
         stack::deeper(|| {
             let mut parsed = parse(source).map_err(|error| vec![error])?;
-            match self.load(|resolver| resolver.script(source, &parsed.script, &mut load)) {
+            let resolve = |resolver: &mut Resolver, recipe: &mut Recipe| {
+                resolver.script(source, &parsed.script, &mut |path, from| {
+                    let file =
+                        host.open(path, from).inspect(|it| recipe.note_file(path, from, it))?;
+                    decode_script(&file.0, file.1)
+                })
+            };
+            match self.load(source, true, resolve) {
                 Ok(Unit { steps, examples, diagnostics, uses_input, mentions, .. }) => {
                     parsed.warnings.extend(diagnostics);
                     Ok(Program { steps, examples, warnings: parsed.warnings, uses_input, mentions })
@@ -123,24 +146,52 @@ impl Session {
 
     fn load(
         &mut self,
-        resolve: impl FnOnce(&mut Resolver) -> Unit,
+        source: &Source,
+        is_script: bool,
+        resolve: impl FnOnce(&mut Resolver, &mut Recipe) -> Unit,
     ) -> Result<Unit, Vec<Diagnostic>> {
         let before = self.resolver.clone();
-        let unit = resolve(&mut self.resolver);
+        let mut recipe = self.recipe.clone();
+        let unit = resolve(&mut self.resolver, &mut recipe);
         let checked = compile::check(&mut self.resolver.tables, unit);
         let mut unit = checked.inspect_err(|_| self.resolver = before)?;
         let (tables, mut bodies) = (&mut self.resolver.tables, std::mem::take(&mut unit.bodies));
         if !self.host.is_plain() {
             optimise(tables, &mut bodies);
         }
-        self.machine.load(tables, &bodies);
+        self.machine.load(tables, &bodies, self.threads.is_some());
+        if let Some(threads) = self.threads {
+            recipe.units.push((Arc::new(source.copy()), is_script));
+            self.recipe = recipe.clone();
+            self.machine.crew =
+                Some(Crew::new(threads, Box::new(move || Session::follow(&recipe))));
+        }
         Ok(unit)
+    }
+
+    /// A worker's machine, with the same functions as the session that wrote the recipe.
+    fn follow(recipe: &Recipe) -> Option<Machine> {
+        let mut session = Session::new(Rc::new(recipe.clone()));
+        for (copy, is_script) in &recipe.units {
+            let source = copy.source();
+            if *is_script {
+                session.compile(&source).map(drop)
+            } else {
+                session.expression(&source).map(drop)
+            }
+            .ok()?;
+        }
+        Some(session.machine.into_worker())
+    }
+
+    fn expression(&mut self, source: &Rc<Source>) -> Result<Unit, Vec<Diagnostic>> {
+        let expr = parse_expression(source).map_err(|error| vec![error])?;
+        self.load(source, false, |resolver, _| resolver.lone_expression(&expr))
     }
 
     /// The value of an expression that sees only the library, as `--set` gives one.
     pub fn evaluate(&mut self, source: &Rc<Source>) -> Result<Value, Vec<Diagnostic>> {
-        let expr = parse_expression(source).map_err(|error| vec![error])?;
-        let unit = self.load(|resolver| resolver.lone_expression(&expr))?;
+        let unit = self.expression(source)?;
         self.step(&unit.steps[0]).map_err(|error| vec![error])
     }
 
@@ -182,10 +233,21 @@ impl Session {
         setup: &Setup,
         listener: &mut Listener,
     ) -> Result<(), Diagnostic> {
+        let outcome = self.run_steps(program, setup, listener);
+        self.machine.forget_parts();
+        outcome
+    }
+
+    fn run_steps(
+        &mut self,
+        program: &Program,
+        setup: &Setup,
+        listener: &mut Listener,
+    ) -> Result<(), Diagnostic> {
         if let Some(input) = &setup.input {
             self.set(INPUT, Span::whole(input).into());
         }
-        for step in &program.steps {
+        for (at, step) in program.steps.iter().enumerate() {
             let mut tell =
                 |event| listener(event).map_err(|fault| fault.into_diagnostic().at(&step.span));
             match (&step.role, &setup.parts) {
@@ -203,6 +265,7 @@ impl Session {
                 (Role::Part(name), Parts::Only(wanted)) if !wanted.contains(name) => {}
                 (Role::Part(name), _) => {
                     tell(Event::PartStarted(name))?;
+                    self.machine.expect_parts(&parts_next(&program.steps[at + 1..], &setup.parts));
                     tell(Event::Answer(name, self.answer(step)?))?;
                 }
                 (Role::Show(title), _) if setup.shows => {

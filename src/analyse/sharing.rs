@@ -54,7 +54,10 @@ pub fn grows(tables: &Tables, node: &Node) -> bool {
             !place.path.is_empty() || op.is_some_and(may_join) && !is_small(value)
         }
         Kind::Binary(op, left, right) => may_join(*op) && !is_small(left) && !is_small(right),
-        Kind::Format(pieces) => pieces.first().is_some_and(|first| first.place().is_some()),
+        Kind::Format(pieces) => pieces
+            .first()
+            .and_then(Node::place)
+            .is_some_and(|first| tables[first.var].mutable || !tables[first.var].is_global()),
         Kind::CallFn { function, .. } => tables[*function].effects.grows,
         Kind::Change { .. }
         | Kind::Updated(..)
@@ -70,6 +73,9 @@ pub fn each_source(node: &Node, visit: &mut impl FnMut(VarId)) {
     match &node.kind {
         Kind::Read(place) => visit(place.var),
         Kind::Index(base, _) | Kind::Slice(base, _) => deeper(|| each_source(base, visit)),
+        Kind::Format(pieces) => {
+            pieces.iter().take(1).for_each(|first| deeper(|| each_source(first, visit)));
+        }
         Kind::Range(_) | Kind::Change { .. } => {}
         _ if is_small(node) => {}
         _ => node.children().into_iter().for_each(|child| deeper(|| each_source(child, visit))),

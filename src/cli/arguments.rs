@@ -177,11 +177,13 @@ fn color_option() -> Arg {
     option("color", "WHEN", "Use colour").value_parser(value_parser!(ColorChoice))
 }
 
-fn common_options() -> [Arg; 3] {
+fn common_options() -> [Arg; 4] {
     let memory = "Use at most this much memory, such as 200M or 4G";
     [
         option("timeout", "SECONDS", "Stop after this long").value_parser(seconds),
         option("max-memory", "SIZE", memory).value_parser(size),
+        option("threads", "N", "Use this many threads [default: one for each core]")
+            .value_parser(value_parser!(u16).range(1..=1024)),
         color_option(),
     ]
 }
@@ -233,6 +235,10 @@ pub fn color(args: &ArgMatches) -> ColorChoice {
 
 pub fn max_memory(args: &ArgMatches) -> Option<u64> {
     one(args, "max-memory")
+}
+
+pub fn threads(args: &ArgMatches) -> Option<u16> {
+    one(args, "threads")
 }
 
 pub fn timeout(args: &ArgMatches) -> Option<Duration> {

@@ -25,6 +25,7 @@ pub fn main() -> ! {
     let (command, args) = matches.subcommand().unwrap_or(("", &matches));
     console::set_up(arguments::color(args));
     interrupts::limit_memory(arguments::max_memory(args));
+    files::host::limit_threads(arguments::threads(args));
     let status = crate::runtime::stack::deeper(|| dispatch(command, args))
         .map_or_else(|failure| failure.report(), |()| 0);
     console::exit(status)

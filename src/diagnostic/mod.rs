@@ -11,7 +11,7 @@ mod trace;
 
 pub use decode::{decode_input, decode_script, encode_like, line_end, normalize};
 pub use printable::printable;
-pub use source::{Source, Span};
+pub use source::{Source, SourceCopy, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {

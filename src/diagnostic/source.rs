@@ -36,6 +36,28 @@ impl Source {
     }
 }
 
+/// A source as it goes to another thread.
+pub struct SourceCopy(String, String, usize, [usize; 2]);
+
+impl Source {
+    pub fn copy(&self) -> SourceCopy {
+        SourceCopy(
+            self.name.clone(),
+            self.text.clone(),
+            self.lines_skipped,
+            self.spaces_dropped.get(),
+        )
+    }
+}
+
+impl SourceCopy {
+    pub fn source(&self) -> Rc<Source> {
+        let source = Source::starting_later(&self.0, &self.1, self.2);
+        source.spaces_dropped.set(self.3);
+        source
+    }
+}
+
 /// A stretch of a source, in bytes.
 #[derive(Clone)]
 pub struct Span {

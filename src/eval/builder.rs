@@ -1,8 +1,10 @@
 //! Choosing the closure for each node.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::code::Code;
+use super::threads::spreading::Spreadable;
 use super::{Closure, Expr, Machine, Stmt, Test, closure};
 use crate::ir::{FnId, Home, Kind, Node, Tables};
 use crate::runtime::stack::deeper;
@@ -13,7 +15,7 @@ pub const UNCHECKED_DEPTH: usize = 32;
 
 impl Machine {
     /// Builds the closures of these functions, which are the last in the tables.
-    pub fn load(&mut self, tables: &Tables, bodies: &[(FnId, Node)]) {
+    pub fn load(&mut self, tables: &Tables, bodies: &[(FnId, Node)], may_spread: bool) {
         let vars = tables.variables.iter().filter(|variable| variable.mutable);
         let slots =
             vars.filter_map(|it| if let Home::Global(slot) = it.home { Some(slot) } else { None });
@@ -23,8 +25,10 @@ impl Machine {
             .map(|it| Rc::new(Code::new(tables, it)));
         self.functions = self.functions.iter().cloned().chain(new).collect();
         let (functions, is_plain) = (&self.functions, self.is_plain);
+        let spreadables = may_spread.then_some(&self.spreadables);
         for &(function, ref body) in bodies {
-            let mut builder = Builder { tables, functions, function, depth: 0, is_plain };
+            let mut builder =
+                Builder { tables, functions, function, depth: 0, is_plain, spreadables };
             functions[function.0].define(builder.function_body(body));
         }
     }
@@ -37,6 +41,8 @@ pub struct Builder<'a> {
     pub(super) function: FnId,
     /// Whether to do without every fast path.
     pub(super) is_plain: bool,
+    /// The loops that may spread over threads, unless the script stays on one.
+    pub(super) spreadables: Option<&'a RefCell<Vec<Rc<Spreadable>>>>,
     depth: usize,
 }
 

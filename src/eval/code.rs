@@ -9,7 +9,7 @@ use super::loops::sequence::Clauses;
 use super::machine::{Jump, Unwind};
 use super::{Eval, Expr, Frame, Machine};
 use crate::diagnostic::{Caller, Span};
-use crate::ir::{Function, Param, Tables, signature_of};
+use crate::ir::{FnId, Function, Home, Param, Tables, VarId, signature_of};
 use crate::library::{self, mismatch_message};
 use crate::runtime::limits::{MAX_CALL_DEPTH, poll};
 use crate::runtime::stack::{deeper, has_room};
@@ -18,6 +18,28 @@ use crate::value::{Blame, Fault, Value};
 thread_local! {
     /// It is not the machine's, as calls pass from one machine to another through sequences.
     static CALL_DEPTH: Cell<usize> = const { Cell::new(0) };
+}
+
+/// The globals that some code mentions, and the functions that it names.
+#[derive(Clone, Default)]
+pub struct Needs {
+    pub globals: Vec<usize>,
+    pub functions: Vec<usize>,
+}
+
+impl Needs {
+    pub fn of(
+        tables: &Tables,
+        vars: impl Iterator<Item = VarId>,
+        functions: impl Iterator<Item = FnId>,
+    ) -> Needs {
+        let slot =
+            |var: VarId| if let Home::Global(slot) = tables[var].home { Some(slot) } else { None };
+        Needs {
+            globals: vars.filter_map(slot).collect(),
+            functions: functions.map(|it| it.0).collect(),
+        }
+    }
 }
 
 pub struct Code {
@@ -35,6 +57,8 @@ pub struct Code {
     pub var_used: Option<Rc<str>>,
     /// Whether it surely uses no `var` around it, and prints nothing.
     pub is_pure: bool,
+    pub reaches_out: bool,
+    pub needs: Needs,
     /// Set after all functions exist, as they may call each other.
     body: OnceCell<Expr>,
     /// What a sequence has for a body.
@@ -56,6 +80,12 @@ impl Code {
             frame_size: facts.frame_size(),
             var_used: facts.var_used.map(|var| Rc::clone(&tables[var].name)),
             is_pure: effects.is_quiet() && effects.reads.is_empty(),
+            reaches_out: effects.reaches_out || tables.sequences_reach_out,
+            needs: Needs::of(
+                tables,
+                facts.mentions.iter().map(|it| it.0),
+                facts.names.iter().map(|it| it.0),
+            ),
             body: OnceCell::new(),
             clauses: OnceCell::new(),
             cache: Rc::default(),
@@ -85,14 +115,14 @@ impl Code {
     /// Runs the body on a frame that holds the arguments and captures.
     #[inline(always)]
     pub fn enter(&self, m: &mut Machine, frame: &mut Frame, called_at: &Span) -> Eval<Value> {
-        let depth = CALL_DEPTH.get();
-        CALL_DEPTH.set(depth + 1);
+        m.burn_fuel();
+        let depth = CALL_DEPTH.with(|depth| depth.replace(depth.get() + 1));
         let outcome = if depth < MAX_CALL_DEPTH && has_room(0) && poll().is_ok() {
             self.run(m, frame)
         } else {
             self.enter_carefully(m, frame, called_at)
         };
-        CALL_DEPTH.set(depth);
+        CALL_DEPTH.with(|now| now.set(depth));
         outcome.map_err(|unwind| self.add_to_trace(m, unwind, called_at))
     }
 

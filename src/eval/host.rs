@@ -1,10 +1,28 @@
 //! What a running script needs from the world outside.
 
 use std::rc::Rc;
+use std::time::Duration;
 
 use crate::diagnostic::{Diagnostic, Source};
 
+#[derive(Clone, Copy)]
+pub struct Threads {
+    /// `None` for as many as there are cores.
+    pub count: Option<usize>,
+    /// How long work must take to be worth handing out. Threads start after ten times this.
+    pub patience: Duration,
+}
+
+impl Threads {
+    pub const ALL_CORES: Threads = Threads { count: None, patience: Duration::from_millis(1) };
+}
+
 pub trait Host {
+    /// `None` keeps the script on the thread that runs it.
+    fn threads(&self) -> Option<Threads> {
+        None
+    }
+
     /// Whether to run in the plain mode, which leaves out every optimisation. It is slow, and is
     /// what the other is checked against.
     fn is_plain(&self) -> bool {

@@ -2,17 +2,21 @@
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::code::Code;
 use super::sealed::{Fixtures, Sealer};
 use super::solve::Statement;
+use super::threads::spreading::Spreadable;
+use super::threads::{Crew, PartsAhead};
 use super::{Eval, Host, Site};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::FnId;
 use crate::library::Form;
 use crate::runtime::limits::poll;
+use crate::value::parcel::Sources;
 use crate::value::{Blame, Fault, SharedVar, Value};
 
 /// Says that evaluation is leaving early. `Machine::jump` says why.
@@ -66,6 +70,12 @@ pub struct Machine {
     pub(super) sealer: Sealer,
     /// Only the main machine has these.
     pub(super) fixtures: Option<Rc<Fixtures>>,
+    pub crew: Option<Arc<Crew>>,
+    pub(super) spreadables: RefCell<Vec<Rc<Spreadable>>>,
+    pub(super) sources: Sources,
+    pub(super) ahead: Box<PartsAhead>,
+    /// How many passes and calls may go by before `look_ahead`.
+    pub(super) fuel: u32,
     /// Whether a loop is running, so that the next one is not the outermost.
     pub(super) in_loop: bool,
     /// The `solve` blocks being stated, innermost last.
@@ -118,6 +128,11 @@ impl Machine {
             seal: 0,
             sealer,
             fixtures: None,
+            crew: None,
+            spreadables: RefCell::default(),
+            sources: Sources::default(),
+            ahead: Box::default(),
+            fuel: u32::MAX,
             in_loop: true,
             solving: Vec::new(),
             library_forms: FxHashMap::default(),
@@ -157,6 +172,17 @@ impl Machine {
     /// Runs one step of the top level.
     pub fn run(&mut self, step: FnId, span: &Span) -> Result<Value, Diagnostic> {
         let code = Rc::clone(&self.functions[step.0]);
+        self.begin_step();
+        let outcome = match self.answer_ahead(step) {
+            Ok(answer) => answer.map_or_else(|| code.run_step(self), Ok),
+            Err(halt) => Err(self.fail(halt.into(), span)),
+        };
+        // The alarm may have been raised by the step's last allocation.
+        let outcome = outcome.and_then(|value| self.poll(span).map(|()| value));
+        outcome.map_err(|_| self.take_error())
+    }
+
+    pub(super) fn begin_step(&self) {
         if let Some(fixtures) = &self.fixtures {
             fixtures.is_current.set(false);
             // Any other holder is a sequence, which may run in this step.
@@ -164,9 +190,11 @@ impl Machine {
                 self.publish();
             }
         }
-        // The alarm may have been raised by the step's last allocation.
-        let outcome = code.run_step(self).and_then(|value| self.poll(span).map(|()| value));
-        outcome.map_err(|_| self.take_error())
+    }
+
+    /// Makes it a worker's: it shows no progress, and hands out no work.
+    pub fn into_worker(self) -> Machine {
+        Machine { crew: None, in_loop: true, ..self }
     }
 
     /// Starts recording changes. It must be followed by `roll_back` or `commit`.
@@ -211,7 +239,16 @@ impl Machine {
     }
 
     #[inline(always)]
+    pub(super) fn burn_fuel(&mut self) {
+        self.fuel -= 1;
+        if self.fuel == 0 {
+            self.look_ahead();
+        }
+    }
+
+    #[inline(always)]
     pub(super) fn poll(&mut self, span: &Span) -> Eval<()> {
+        self.burn_fuel();
         poll().map_err(|halt| self.fail(halt.into(), span))
     }
 

@@ -20,10 +20,12 @@ mod sealed;
 mod solve;
 #[cfg(test)]
 mod tests;
+mod threads;
 mod variables;
 
-pub use host::Host;
+pub use host::{Host, Threads};
 pub use machine::Machine;
+pub use threads::Crew;
 
 use crate::diagnostic::Span;
 use crate::value::{Blame, Value};

@@ -19,6 +19,14 @@ pub enum Slot {
 }
 
 impl Slot {
+    /// Its index in the frame and among the globals; one of them is `NOWHERE`.
+    pub fn places(self) -> (usize, usize) {
+        match self {
+            Slot::Local(slot) | Slot::Shared(slot) => (slot, NOWHERE),
+            Slot::Global(slot) => (NOWHERE, slot),
+        }
+    }
+
     /// Starts a new life of the variable, which earlier closures do not see.
     #[inline(always)]
     pub fn declare(self, m: &mut Machine, f: &mut Frame, value: Value) {
@@ -85,14 +93,6 @@ impl Variable {
         // An `Unset` left behind would make the assignment that follows look too early.
         let take = |value: &mut Value| std::mem::replace(value, Value::None);
         if self.is_last_use { self.change(m, f, take) } else { self.look(m, f, Value::clone) }
-    }
-
-    /// Its index in the frame and among the globals; one of them is `NOWHERE`.
-    pub fn places(&self) -> (usize, usize) {
-        match self.slot {
-            Slot::Local(slot) | Slot::Shared(slot) => (slot, NOWHERE),
-            Slot::Global(slot) => (NOWHERE, slot),
-        }
     }
 
     /// Looks at its value where it is. `look` may run sequences, as those reach no `var`.

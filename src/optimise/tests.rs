@@ -1,13 +1,14 @@
-//! Random programs give the same output with and without moves, inlining and joined loops.
+//! Random programs show the same in the plain mode, in the optimised one, and on several threads.
 
 use proptest::prelude::{RngExt, any};
 use proptest::proptest;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
-use crate::api::transcript;
+use crate::api::{transcript, transcript_on_threads};
 use crate::engine::seeded;
 
-/// Writes programs whose variables all hold lists of ints, but for records `r` of two, so that none of them fails.
+/// Writes programs whose variables all hold lists of ints, but for records `r` and lists `rows` of
+/// two such. None of them fails, unless the writer `takes_risks`.
 struct Writer {
     rng: TestRng,
     /// Each name in sight, and whether it is a `var`.
@@ -17,6 +18,7 @@ struct Writer {
     names: usize,
     in_loop: bool,
     in_function: bool,
+    takes_risks: bool,
 }
 
 impl Writer {
@@ -70,7 +72,32 @@ impl Writer {
         }
     }
 
+    /// A `var`, or a place inside one, that holds a list.
+    fn place(&mut self) -> String {
+        match self.below(6) {
+            0 => ["r.p", "r.q"][self.below(2)].into(),
+            1 => format!("rows[{}]", ["0", "1", "-1", "at", "1 - at"][self.below(5)]),
+            _ => self.variable(true),
+        }
+    }
+
+    fn risky_int(&mut self, depth: usize) -> String {
+        let (a, b) = (self.int(depth), self.int(depth));
+        match self.below(7) {
+            0 => format!("(6 // ({a} - 3)) % 5"),
+            1 => format!("{}[{a}]", self.list(depth)),
+            2 => format!("({a} + 9223372036854775805 + {b}) % 5"),
+            3 => format!("(-9223372036854775806 - {a} - {b}) % 5"),
+            4 => format!("({a} * 4611686018427387904 % 1000003) % 5"),
+            5 => format!("({a} << 61 >> {b}) % 5"),
+            _ => format!("(if {a} == 5 {{ none }} else {{ {b} }})"),
+        }
+    }
+
     fn int(&mut self, depth: usize) -> String {
+        if self.takes_risks && self.below(12) == 0 {
+            return self.risky_int(depth.saturating_sub(1));
+        }
         match self.below(if depth == 0 { 3 } else { 8 }) {
             0 if !self.ints.is_empty() => {
                 let at = self.below(self.ints.len());
@@ -107,7 +134,19 @@ impl Writer {
 
     fn list(&mut self, depth: usize) -> String {
         let d = depth.saturating_sub(1);
-        match self.below(if depth == 0 { 3 } else { 15 }) {
+        match self.below(if depth == 0 { 3 } else { 19 }) {
+            15 => format!("[..{}, {}][..4]", self.list(d), self.int(d)),
+            16 => format!("({} + [{}])", self.place(), self.int(d)),
+            17 => {
+                let (items, x) = (self.variable(false), self.fresh());
+                format!("({x} + 1 for {x} in {items}).map({x} => {x} % 3).take(3)")
+            }
+            18 => format!(
+                "{}.filter({}).map({})",
+                self.list(d),
+                self.lambda(|w| w.condition(0)),
+                self.lambda(|w| w.int(0))
+            ),
             14 => {
                 let (items, start, so_far) = (self.list(d), self.list(d), self.fresh());
                 self.scoped(|w| {
@@ -116,7 +155,7 @@ impl Writer {
                     format!("{items}.reduce({start}, ({so_far}, {step})")
                 })
             }
-            0 | 1 if self.below(4) == 0 => ["r.p", "r.q"][self.below(2)].into(),
+            0 | 1 if self.below(2) == 0 => self.place(),
             0 | 1 => self.variable(false),
             12 => format!("zip({}, {}).flat_map(list)[..4]", self.list(d), self.list(d)),
             13 => format!(
@@ -191,6 +230,23 @@ impl Writer {
 
     fn statement(&mut self, depth: usize) -> String {
         let d = depth.saturating_sub(1);
+        match self.below(24) {
+            0 => return format!("r = (..r, q: r.q[..3] + {})", self.list(d)),
+            1 => return format!("{}[1..{}] = {}", self.place(), self.int(d), self.list(d)),
+            2 => return format!("extend({}, {})", self.place(), self.list(d)),
+            3 => return "at = 1 - at".into(),
+            4 => {
+                return format!("for inout row in rows {{ row = row[..3] + [{}] }}", self.below(4));
+            }
+            5 | 6 => {
+                let place = self.place();
+                return format!(
+                    "{place} = {}({place})",
+                    self.functions.last().map_or("grown", String::as_str)
+                );
+            }
+            _ => {}
+        }
         match self.below(if depth == 0 { 8 } else { 14 }) {
             0 => {
                 let (value, name, mutable) = (self.list(depth), self.fresh(), self.below(2) == 0);
@@ -200,13 +256,13 @@ impl Writer {
             1 if self.below(2) == 0 => {
                 format!("r = (p: {}, q: {})", self.list(depth), self.list(depth))
             }
-            3 if self.below(4) == 0 => ["print(r)", "r.q.push(1)"][self.below(2)].into(),
-            1 | 2 => format!("{} = {}", self.variable(true), self.list(depth)),
-            3 => format!("{}.push({})", self.variable(true), self.int(depth)),
+            3 if self.below(4) == 0 => ["print(r, rows)", "r.q.push(1)"][self.below(2)].into(),
+            1 | 2 => format!("{} = {}", self.place(), self.list(depth)),
+            3 => format!("{}.push({})", self.place(), self.int(depth)),
             4 => format!(
                 "({}, {}) = ({}, {})",
-                self.variable(true),
-                self.variable(true),
+                self.place(),
+                self.place(),
                 self.list(d),
                 self.list(d)
             ),
@@ -248,7 +304,7 @@ impl Writer {
     }
 }
 
-fn program(seed: [u8; 32]) -> String {
+fn program(seed: [u8; 32], takes_risks: bool) -> String {
     let mut writer = Writer {
         rng: TestRng::from_seed(RngAlgorithm::ChaCha, &seed),
         lists: vec![("a".into(), true), ("b".into(), true)],
@@ -257,23 +313,43 @@ fn program(seed: [u8; 32]) -> String {
         names: 0,
         in_loop: false,
         in_function: false,
+        takes_risks,
     };
     let top = writer.statements(3);
     let function = writer.function(3);
     format!(
-        "var (a, b, r) = ([1, 2], [3], (p: [2], q: [1, 0]))\n{top}{function}\na = {}(a)\nprint(a, b, r)",
+        "var (a, b, r, rows, at) = ([1, 2], [3], (p: [2], q: [1, 0]), [[0], [3, 1]], 0)
+        fn grown(var xs) {{ xs.push(at); xs }}
+        fn extend(inout xs, more) {{ xs += more[..2] }}
+        {top}{function}\na = {}(a)\nprint(a, b, r, rows)",
         writer.functions.last().unwrap()
     )
 }
 
 proptest! {
-    #![proptest_config(seeded(1500))]
+    #![proptest_config(seeded(400))]
 
     #[test]
-    fn rewriting_the_tree_changes_no_output(seed in any::<[u8; 32]>()) {
-        let script = program(seed);
+    fn optimising_changes_no_output(seed in any::<[u8; 32]>()) {
+        let script = program(seed, false);
         let plain = transcript(&script, true);
         assert!(!plain.contains('×'), "{script}\n{plain}");
         assert_eq!(plain, transcript(&script, false), "{script}");
+    }
+
+    #[test]
+    fn optimising_changes_no_error(seed in any::<[u8; 32]>()) {
+        let script = program(seed, true);
+        assert_eq!(transcript(&script, true), transcript(&script, false), "{script}");
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    #[test]
+    fn threads_change_nothing(seed in any::<[u8; 32]>()) {
+        let script = program(seed, true);
+        assert_eq!(transcript(&script, true), transcript_on_threads(&script), "{script}");
     }
 }

@@ -19,6 +19,6 @@ pub fn start(total: usize) {
 }
 
 #[inline(always)]
-pub fn advance() {
-    BEGUN.store(BEGUN.load(Relaxed).wrapping_add(1), Relaxed);
+pub fn advance(passes: usize) {
+    BEGUN.store(BEGUN.load(Relaxed).wrapping_add(passes), Relaxed);
 }

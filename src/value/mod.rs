@@ -3,6 +3,7 @@
 mod collections;
 mod fault;
 mod ops;
+pub mod parcel;
 mod repr;
 #[cfg(test)]
 mod tests;

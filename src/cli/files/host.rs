@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::OnceLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -12,7 +13,7 @@ use super::paths::{is_same_file, is_script, shown, tidy};
 use crate::cli::failure::{Outcome, cannot_open};
 use crate::cli::terminal::console::{self, Stream};
 use crate::diagnostic::{Diagnostic, Source, decode_input, decode_script, printable};
-use crate::eval::Host;
+use crate::eval::{Host, Threads};
 use crate::runtime::limits::{self, MAX_INPUT_BYTES, MAX_SCRIPT_BYTES};
 use crate::tooling::tokens::{text_argument, tokens};
 use crate::value::Fault;
@@ -45,6 +46,13 @@ impl Kind {
             Kind::Input => Diagnostic::error(format!("{name} is past an input's limit of 1 GiB")),
         })
     }
+}
+
+static THREADS: OnceLock<Option<u16>> = OnceLock::new();
+
+/// `None` stands for one on each core.
+pub fn limit_threads(count: Option<u16>) {
+    THREADS.get_or_init(|| count);
 }
 
 /// Where a script's `print` goes.
@@ -159,6 +167,10 @@ impl Files {
 }
 
 impl Host for Files {
+    fn threads(&self) -> Option<Threads> {
+        Some(Threads { count: THREADS.get()?.map(usize::from), ..Threads::ALL_CORES })
+    }
+
     fn is_plain(&self) -> bool {
         std::env::var_os("PUZ_PLAIN").is_some_and(|value| !value.is_empty())
     }

@@ -15,6 +15,9 @@ const MAX_CHECKPOINTS: usize = 16;
 pub trait State: Clone {
     type Error: From<Halt>;
 
+    /// A word that is quick to get, and that is alike for states that are the same.
+    fn sketch(&self) -> u64;
+
     fn same(&self, other: &Self) -> Result<bool, Self::Error>;
 }
 
@@ -29,6 +32,7 @@ struct Sequence<S, F> {
     step: F,
     /// The states after 0, 1, 2, … times `spacing` steps.
     checkpoints: Vec<S>,
+    sketches: [u64; MAX_CHECKPOINTS],
     spacing: u64,
 }
 
@@ -43,14 +47,16 @@ enum Ending<S> {
 
 impl<S: State<Error = E>, E: From<Halt>, F: FnMut(S) -> Result<S, E>> Sequence<S, F> {
     fn new(step: F) -> Self {
-        Sequence { step, checkpoints: Vec::new(), spacing: 1 }
+        Sequence { step, checkpoints: Vec::new(), sketches: [0; MAX_CHECKPOINTS], spacing: 1 }
     }
 
     fn run(&mut self, mut state: S, limit: Option<u64>) -> Result<Ending<S>, E> {
         let mut steps = 0;
         while Some(steps) != limit {
-            for (index, checkpoint) in self.checkpoints.iter().enumerate() {
-                if checkpoint.same(&state)? {
+            let sketch = state.sketch();
+            let alike = if self.sketches.contains(&sketch) { &self.checkpoints[..] } else { &[] };
+            for (index, checkpoint) in alike.iter().enumerate() {
+                if self.sketches[index] == sketch && checkpoint.same(&state)? {
                     let from = index as u64 * self.spacing;
                     return Ok(Ending::Repeats { from, length: steps - from });
                 }
@@ -70,6 +76,7 @@ impl<S: State<Error = E>, E: From<Halt>, F: FnMut(S) -> Result<S, E>> Sequence<S
             self.spacing *= 2;
         }
         self.checkpoints.push(state);
+        self.sketches.iter_mut().zip(&self.checkpoints).for_each(|(it, kept)| *it = kept.sketch());
     }
 
     fn advance(&mut self, state: S) -> Result<S, E> {

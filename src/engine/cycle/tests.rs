@@ -8,6 +8,10 @@ use crate::runtime::limits::Halt;
 impl State for u64 {
     type Error = Halt;
 
+    fn sketch(&self) -> u64 {
+        self % 5
+    }
+
     fn same(&self, other: &u64) -> Result<bool, Halt> {
         Ok(self == other)
     }

@@ -1,7 +1,8 @@
 //! Blocks, branches and jumps.
 
 use super::conditions::Condition;
-use crate::eval::machine::Jump;
+use crate::diagnostic::Span;
+use crate::eval::machine::{Jump, Unwind};
 use crate::eval::operand::{Child, Operand};
 use crate::eval::patterns::{Matcher, no_arm_fits};
 use crate::eval::{Builder, Closure, Eval, Expr, Frame, Machine, Stmt, closure};
@@ -18,6 +19,37 @@ impl Child<()> for Statements {
             statement(m, f)?;
         }
         Ok(())
+    }
+}
+
+/// The arms of a `match`.
+pub struct Arms<Body> {
+    pub all: Vec<(Matcher, Option<Condition>, Body)>,
+    has_literals: bool,
+    subject: Span,
+}
+
+impl<Body> Arms<Body> {
+    #[inline(always)]
+    pub fn run<T>(&self, m: &mut Machine, f: &mut Frame, value: Value) -> Eval<T>
+    where
+        Body: Child<T>,
+    {
+        let leading = if self.has_literals { value.leading_word() } else { None };
+        for (pattern, guard, body) in &self.all {
+            if pattern.may_lead_with(leading)
+                && pattern.fits(m, f, &value)?
+                && guard.as_ref().map_or(Ok(true), |guard| guard.holds(m, f))?
+            {
+                value.discard();
+                return body.eval(m, f);
+            }
+        }
+        Err(self.none_fits(m, f, &value))
+    }
+
+    pub fn none_fits(&self, m: &mut Machine, f: &mut Frame, value: &Value) -> Unwind {
+        no_arm_fits(m, f, value, &mut self.all.iter().map(|(pattern, ..)| pattern), &self.subject)
     }
 }
 
@@ -95,38 +127,32 @@ impl Builder<'_> {
         })
     }
 
+    pub(in crate::eval) fn arms<Body>(
+        &mut self,
+        subject: &Node,
+        arms: &[Arm],
+        build: fn(&mut Self, &Node) -> Body,
+    ) -> Arms<Body> {
+        let arm = |arm: &Arm| {
+            let guard = arm.guard.as_ref().map(|guard| self.condition(guard));
+            (self.matcher(&arm.pattern), guard, build(self, &arm.body))
+        };
+        let arms: Vec<_> = arms.iter().map(arm).collect();
+        let has_literals =
+            !self.is_plain && arms.iter().any(|(pattern, ..)| pattern.leading.is_some());
+        Arms { all: arms, has_literals, subject: subject.span.clone() }
+    }
+
     pub(in crate::eval) fn match_arms<T: 'static, Body: Child<T>>(
         &mut self,
         subject: &Node,
         arms: &[Arm],
         build: fn(&mut Self, &Node) -> Body,
     ) -> Closure<T> {
-        let (span, subject) = (subject.span.clone(), self.operand(subject));
-        let arms: Box<[(Matcher, Option<Condition>, Body)]> = arms
-            .iter()
-            .map(|arm| {
-                (
-                    self.matcher(&arm.pattern),
-                    arm.guard.as_ref().map(|guard| self.condition(guard)),
-                    build(self, &arm.body),
-                )
-            })
-            .collect();
-        let has_literals =
-            !self.is_plain && arms.iter().any(|(pattern, ..)| pattern.leading.is_some());
+        let (arms, subject) = (self.arms(subject, arms, build), self.operand(subject));
         closure(move |m, f| {
             let value = subject.eval(m, f)?;
-            let leading = if has_literals { value.leading_word() } else { None };
-            for (pattern, guard, body) in &arms {
-                if pattern.may_lead_with(leading)
-                    && pattern.fits(m, f, &value)?
-                    && guard.as_ref().map_or(Ok(true), |guard| guard.holds(m, f))?
-                {
-                    value.discard();
-                    return body.eval(m, f);
-                }
-            }
-            Err(no_arm_fits(m, f, &value, &mut arms.iter().map(|(pattern, ..)| pattern), &span))
+            arms.run(m, f, value)
         })
     }
 

@@ -1,6 +1,6 @@
 //! Arithmetic, with a closure for each operator and each shape of its operands.
 
-use super::fixed::{Fixed, Int, fixing};
+use super::fixed::{Fixed, Int, before, fixing, fixing_leaf};
 use super::operators::{HighBits, LowBits, Modulo, Multiply, Operator, apply, with_operator};
 use crate::diagnostic::Span;
 use crate::eval::operand::{Child, Shape};
@@ -94,7 +94,8 @@ impl Builder<'_> {
         site: Box<Site>,
     ) -> Expr {
         let [a, b, modulus] = nodes.map(|node| self.operand(node));
-        closure(move |m, f| {
+        let glances = (self.name(nodes[0]), self.leaf(nodes[1]), nodes[2].constant());
+        let general = closure(move |m, f| {
             let (a, b, modulus) = (a.eval(m, f)?, b.eval(m, f)?, modulus.eval(m, f)?);
             if let (&Value::Int(x), &Value::Int(y), &Value::Int(n @ 1..)) = (&a, &b, &modulus) {
                 std::mem::forget((a, b, modulus));
@@ -105,7 +106,15 @@ impl Builder<'_> {
             }
             let product = apply::<Multiply>(m, a, b, &product_site)?;
             apply::<Modulo>(m, product, modulus, &site)
-        })
+        });
+        let (Some(a), Some(b), Some(&Value::Int(modulus @ 2..))) = glances else { return general };
+        // Multiplying by the reciprocal gives the quotient, or one less.
+        let (modulus, reciprocal) = (modulus as u64, u128::from(u64::MAX / modulus as u64));
+        fixing_leaf!(b => before(general, move |m, f| {
+            let product = u64::try_from(a.peek_int(m, f)?.checked_mul(b.peek_int(m, f)?)?).ok()?;
+            let rest = product - ((u128::from(product) * reciprocal) >> 64) as u64 * modulus;
+            Some(Value::Int(rest.min(rest.wrapping_sub(modulus)) as i64))
+        }), general)
     }
 
     /// Only collections need anything let go of before they are joined.

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use crate::diagnostic::Span;
 use crate::eval::calls::script::DirectCall;
-use crate::eval::frames::{on_stack, with_frame};
+use crate::eval::frames::{fill, on_stack, with_frame};
 use crate::eval::operand::{Child, Operand, eval_into};
 use crate::eval::{Builder, Expr, closure};
 use crate::ir::{FnId, Node, Passing};
@@ -76,6 +76,22 @@ impl Builder<'_> {
         }
         let call = self.value_call(callee, args, passing, span);
         Some(closure(move |m, f| {
+            // The commonest: a small function of one argument that captures nothing.
+            if let (Value::Function(function), [arg]) = (call.callee.peek(m, f), &*call.args)
+                && let (Target::Script(index), []) = (function.target, &function.captures[..])
+                && let Some(code) =
+                    m.functions.get(index).filter(|it| it.frame_size <= 2 && it.takes(1))
+            {
+                let code = Rc::clone(code);
+                return on_stack::<2, _>(
+                    2,
+                    #[inline(always)]
+                    |frame| {
+                        fill(&mut frame[0], arg.eval(m, f)?);
+                        code.enter(m, frame, &call.site.whole)
+                    },
+                );
+            }
             let callee = call.callee.eval(m, f)?;
             let outcome = match &callee {
                 Value::Function(function)

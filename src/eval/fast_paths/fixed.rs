@@ -5,7 +5,7 @@
 use std::mem::ManuallyDrop;
 
 use crate::eval::operand::Child;
-use crate::eval::variables::Variable;
+use crate::eval::variables::{Slot, Variable};
 use crate::eval::{Closure, Eval, Expr, Frame, Machine, closure};
 use crate::value::Value;
 
@@ -40,8 +40,12 @@ pub struct Name {
 
 impl Name {
     pub fn new(variable: Variable) -> Name {
-        let (local, global) = variable.places();
+        let (local, global) = variable.slot.places();
         Name { local, global, variable: Box::new(variable) }
+    }
+
+    pub fn unless_shared(variable: Variable) -> Option<Name> {
+        (!matches!(variable.slot, Slot::Shared(_))).then(|| Name::new(variable))
     }
 
     /// Where the value lies, if it does; a shared variable has its cell there.

@@ -1,5 +1,6 @@
 //! Calls of the library that can skip choosing a form and arranging its slots.
 
+use super::fixed::{Fixed, before};
 use super::set_sizes::Question;
 use crate::diagnostic::Span;
 use crate::eval::calls::library::{Dispatch, goes_straight_over};
@@ -10,7 +11,8 @@ use crate::eval::places::path::change_inside;
 use crate::eval::places::reads::Route;
 use crate::eval::{Builder, Closure, Expr, Site, closure};
 use crate::ir::{Collect, Kind, Node, Place};
-use crate::library::{Args, Form, Quick, Run};
+use crate::library::{Args, Form, Intrinsic, Quick, Run};
+use crate::value::access::stored_len;
 use crate::value::{Result, Value, discard_all};
 
 /// What a changing call gives: its value, or nothing when it stands as a statement.
@@ -106,6 +108,16 @@ impl Builder<'_> {
             } else {
                 Some(self.stream(first)?.folded(fold, dispatch.site))
             };
+        }
+        if let (Some(Intrinsic::Len), [only]) = (call.intrinsic(), args)
+            && let Some(list) =
+                self.name(only).filter(|_| only.place().is_some_and(|it| !it.is_last_use))
+        {
+            let general = self.quick(args, dispatch, |[x]| stored_len(x).map(Value::from));
+            return Some(before(general, move |m, f| match list.peek(m, f) {
+                Value::List(list) => Some(list.len().into()),
+                _ => None,
+            }));
         }
         if goes_straight_over(forms, args) {
             return None;

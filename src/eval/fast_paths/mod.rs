@@ -12,6 +12,8 @@ mod membership;
 mod operators;
 mod reads;
 mod set_sizes;
+mod slices;
+mod stores;
 mod tuples;
 mod writes;
 
@@ -36,6 +38,7 @@ impl Builder<'_> {
             }
             Kind::CallLibrary { forms, args } => self.fast_library_call(node, forms, args),
             Kind::Change { forms, place, args } => self.fast_change(forms, place, args, span),
+            Kind::Match { subject, arms } => self.match_slice(subject, arms, Builder::operand),
             _ => None,
         }
     }
@@ -53,6 +56,7 @@ impl Builder<'_> {
 
     pub(super) fn fast_effect(&mut self, node: &Node) -> Option<Stmt> {
         match &node.kind {
+            Kind::Match { subject, arms } => self.match_slice(subject, arms, Builder::stmt),
             Kind::Let(pattern, value) => self.fast_let(pattern, value),
             Kind::Assign { place, op, value } => self.fast_assign(place, *op, value, &node.span),
             Kind::Change { forms, place, args } => self.fast_change(forms, place, args, &node.span),

@@ -74,7 +74,7 @@ operators! {
     Multiply: i64::checked_mul, i128::checked_mul, scaled_point;
     Divide: exact_quotient, |_, _| None;
     FloorDivide: floor_div, |a: i128, b| (b > 0).then(|| a.div_euclid(b));
-    Modulo: floor_mod, wide_modulo, scaled_point;
+    Modulo: modulo, wide_modulo, scaled_point;
     Power: small_power, |_, _| None;
     BitOr: |a, b| Some(a | b), |a, b| Some(a | b);
     BitXor: |a, b| Some(a ^ b), |a, b| Some(a ^ b);
@@ -126,6 +126,12 @@ fn scaled_point(a: &Value, b: &Value) -> Option<Coordinates> {
         (&Value::Int(n), Value::Point(b)) => Some(((n, n), (b.x(), b.y()))),
         _ => two_points(a, b),
     }
+}
+
+/// A test for a power of two is far quicker than a division.
+#[inline(always)]
+fn modulo(a: i64, b: i64) -> Option<i64> {
+    if b > 0 && b & (b - 1) == 0 { Some(a & (b - 1)) } else { floor_mod(a, b) }
 }
 
 fn wide_modulo(a: i128, b: i128) -> Option<i128> {

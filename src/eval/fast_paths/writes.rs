@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::fixed::{Fixed, Name, fixing};
 use super::operators::{Operator, apply, with_operator};
+use super::stores::Store;
 use crate::diagnostic::Span;
 use crate::eval::frames::{fill, on_stack};
 use crate::eval::operand::{Child, Operand, Shape};
@@ -120,18 +121,40 @@ impl Write {
     }
 
     /// `x += value` on a whole variable.
-    fn update<Op: Operator>(self, value: impl Fixed) -> Stmt {
+    fn update<Op: Operator, V: Fixed>(self, value: V) -> Stmt {
         closure(move |m, f| {
-            let value = value.eval(m, f)?;
-            if let (Some(Value::Int(old)), &Value::Int(n)) = (self.root.place(m, f), &value)
-                && let Some(new) = Op::ints(*old, n)
-            {
-                *old = new;
-                std::mem::forget(value);
-                return Ok(());
+            if !V::IS_LEAF {
+                let value = value.eval(m, f)?;
+                if let Value::Int(n) = value
+                    && self.update_int::<Op>(m, f, n)
+                {
+                    std::mem::forget(value);
+                    return Ok(());
+                }
+                return self.update_otherwise::<Op>(m, f, value);
             }
-            self.update_otherwise::<Op>(m, f, value)
+            match value.peek_int(m, f) {
+                Some(n) if self.update_int::<Op>(m, f, n) => Ok(()),
+                _ => self.update_apart::<Op>(m, f, &value),
+            }
         })
+    }
+
+    #[inline(always)]
+    fn update_int<Op: Operator>(&self, m: &mut Machine, f: &mut Frame, n: i64) -> bool {
+        let Some(Value::Int(old)) = self.root.place(m, f) else { return false };
+        Op::ints(*old, n).map(|new| *old = new).is_some()
+    }
+
+    #[inline(never)]
+    fn update_apart<Op: Operator>(
+        &self,
+        m: &mut Machine,
+        f: &mut Frame,
+        value: &impl Fixed,
+    ) -> Eval<()> {
+        let value = value.eval(m, f)?;
+        self.update_otherwise::<Op>(m, f, value)
     }
 
     #[inline(never)]
@@ -152,7 +175,9 @@ impl Write {
 
 impl Builder<'_> {
     pub(super) fn fast_let(&mut self, pattern: &Pattern, value: &Node) -> Option<Stmt> {
-        Some(set_local(self.matcher(pattern).local()?, self.shape(value)))
+        let slot = self.matcher(pattern).local()?;
+        let general = set_local(slot, self.shape(value));
+        Some(self.fused_store(Store { slot: Slot::Local(slot), general }, value))
     }
 
     pub(super) fn fast_assign(
@@ -182,26 +207,30 @@ impl Builder<'_> {
             (Write { root: Name::new(root), ints, releases, general }, self.shape(value));
         Some(match (build, op) {
             (Some(build), _) => build(write, value.into()),
-            (None, op) => with_operator!(op?, Op => fixing!(value => write.update::<Op>(value))),
+            (None, op) => with_operator!(op?, Op => fixing!(value => write.update::<Op, _>(value))),
         })
     }
 
-    fn set_whole(&mut self, place: &Place, value: &Node) -> Stmt {
-        let (root, value) = (self.variable(place), self.shape(value));
-        match root.slot {
-            Slot::Local(slot) => set_local(slot, value),
+    fn set_whole(&mut self, place: &Place, node: &Node) -> Stmt {
+        let (root, value) = (self.variable(place), self.shape(node));
+        let (slot, general) = match root.slot {
+            Slot::Local(slot) => (root.slot, set_local(slot, value)),
             // The top level only sees the globals that have a value.
             Slot::Global(slot) if self.tables[self.function].is_step => {
                 let value = value.into_expr();
-                closure(move |m, f| value(m, f).map(|value| m.globals[slot].set(value)))
+                (
+                    root.slot,
+                    closure(move |m, f| value(m, f).map(|value| m.globals[slot].set(value))),
+                )
             }
             _ => {
                 let value = Operand::from(value);
-                closure(move |m, f| {
+                return closure(move |m, f| {
                     let value = value.eval(m, f)?;
                     root.change(m, f, |old| old.set(value))
-                })
+                });
             }
-        }
+        };
+        self.fused_store(Store { slot, general }, node)
     }
 }

@@ -1,5 +1,7 @@
 //! Comprehensions: loops that hand each item to a collection, or to a library function.
 
+use std::rc::Rc;
+
 use super::each::{Each, FEW};
 use crate::diagnostic::Span;
 use crate::eval::builder::UNCHECKED_DEPTH;
@@ -14,7 +16,7 @@ use crate::runtime::stack::deeper;
 use crate::value::{self, Dict, Flow, Items, Set, Sink, Value};
 
 /// Where the items go.
-enum Output<'a, 'b> {
+pub enum Output<'a, 'b> {
     List(&'a mut Vec<Value>),
     Set(&'a mut Set),
     Dict(&'a mut Dict),
@@ -25,10 +27,17 @@ enum Output<'a, 'b> {
         site: &'a Site,
         may_stop: bool,
     },
+    /// A worker's results, with keys and values in turn for a dict. It ends at the item that would
+    /// make `fold` stop or fail.
+    Batch {
+        items: &'a mut Vec<Value>,
+        fold: Option<Fold>,
+        state: &'a mut Value,
+    },
 }
 
 /// A `for` clause and all that follows it.
-type Loop = Box<dyn Fn(&mut Machine, &mut Frame, &mut Output) -> Eval<()>>;
+pub type Loop = Box<dyn Fn(&mut Machine, &mut Frame, &mut Output) -> Eval<()>>;
 
 /// A clause between one `for` and the next.
 enum Filter {
@@ -43,6 +52,26 @@ pub struct Level {
 }
 
 impl Level {
+    pub fn gives_one_each(&self, tail: &Tail) -> bool {
+        matches!(tail, Tail::Item(..)) && self.filters.iter().all(|it| matches!(it, Filter::Let(_)))
+    }
+
+    #[inline(always)]
+    pub fn start(
+        &self,
+        m: &mut Machine,
+        f: &mut Frame,
+        gives_one_each: bool,
+        output: &mut Output,
+        items: &mut Items,
+    ) -> Eval<()> {
+        self.each.start(m, f, output.may_stop(), items)?;
+        match output {
+            Output::List(list) if gives_one_each => self.each.reserve(m, items, list),
+            _ => Ok(()),
+        }
+    }
+
     /// Runs the clauses after the `for`, and gives whether the item is kept.
     #[inline(always)]
     pub fn passes(&self, m: &mut Machine, f: &mut Frame) -> Eval<bool> {
@@ -58,7 +87,7 @@ impl Level {
 }
 
 /// What each pass of a `for` clause ends in.
-enum Tail {
+pub enum Tail {
     Item(Operand, Span),
     Entry(Operand, Operand, Span),
     Loop(Loop),
@@ -83,15 +112,63 @@ impl Output<'_, '_> {
                     Err(fault) => return Err(m.fail_at(fault, site)),
                 }
             }
+            Output::Batch { items, fold, state } => {
+                let goes_on = fold
+                    .is_none_or(|it| matches!((it.step)(state, item.clone()), Ok(Flow::Continue)));
+                items.push(item);
+                if !goes_on {
+                    return Err(m.leave(Jump::StopFeeding));
+                }
+            }
             Output::Dict(_) | Output::Library { sink: None, .. } => {}
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn accept_entry(&mut self, m: &mut Machine, key: Value, value: Value, span: &Span) -> Eval<()> {
+        match self {
+            Output::Dict(dict) => {
+                return dict.insert(key, value).map_err(|fault| m.fail(fault, span));
+            }
+            Output::Batch { items, .. } => items.extend([key, value]),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Takes what a `Batch` has gathered.
+    pub fn gather(&mut self, m: &mut Machine, items: Vec<Value>, span: &Span) -> Eval<()> {
+        let mut items = items.into_iter();
+        while let Some(item) = items.next() {
+            match self {
+                Output::Dict(_) => {
+                    self.accept_entry(m, item, items.next().unwrap_or_default(), span)?;
+                }
+                _ => self.accept(m, item, span)?,
+            }
+        }
+        Ok(())
+    }
+
+    pub fn fold(&self) -> Option<Fold> {
+        if let Output::Fold(fold, ..) = self { Some(**fold) } else { None }
+    }
+
+    #[inline(always)]
+    pub fn may_stop(&self) -> bool {
+        matches!(
+            self,
+            Output::Library { may_stop: true, .. }
+                | Output::Fold(Fold { may_stop: true, .. }, ..)
+                | Output::Batch { fold: Some(_), .. }
+        )
     }
 }
 
 impl Tail {
     #[inline(always)]
-    fn run(&self, m: &mut Machine, f: &mut Frame, output: &mut Output) -> Eval<()> {
+    pub fn run(&self, m: &mut Machine, f: &mut Frame, output: &mut Output) -> Eval<()> {
         match self {
             Tail::Item(item, span) => {
                 let item = item.eval(m, f)?;
@@ -99,8 +176,7 @@ impl Tail {
             }
             Tail::Entry(key, value, span) => {
                 let (key, value) = (key.eval(m, f)?, value.eval(m, f)?);
-                let Output::Dict(dict) = output else { return Ok(()) };
-                dict.insert(key, value).map_err(|fault| m.fail(fault, span))
+                output.accept_entry(m, key, value, span)
             }
             Tail::Loop(inner) => inner(m, f, output),
         }
@@ -201,8 +277,17 @@ impl Builder<'_> {
     /// Built from the innermost `for` outwards.
     fn loops(&mut self, comprehension: &Comprehension) -> Loop {
         let mut tail = self.item(&comprehension.item, comprehension.collect);
-        for (depth, level) in self.levels(comprehension).into_iter().rev().enumerate() {
-            let mut run = one_loop(level, tail);
+        let (levels, mut item_span) = (self.levels(comprehension), comprehension.item.span.clone());
+        if let Tail::Entry(_, _, key_span) = &tail {
+            item_span = key_span.clone();
+        }
+        let count = levels.len();
+        for (depth, level) in levels.into_iter().rev().enumerate() {
+            let (level, inner) = (Rc::new(level), Rc::new(tail));
+            let mut run = one_loop(Rc::clone(&level), Rc::clone(&inner));
+            if depth + 1 == count {
+                run = self.spreading(comprehension, (level, inner, item_span.clone()), run);
+            }
             if (depth + 1) % (UNCHECKED_DEPTH / 8) == 0 {
                 run = Box::new(move |m, f, output| deeper(|| run(m, f, output)));
             }
@@ -229,22 +314,12 @@ impl Builder<'_> {
     }
 }
 
-fn one_loop(level: Level, tail: Tail) -> Loop {
-    let gives_one_each = matches!(tail, Tail::Item(..))
-        && level.filters.iter().all(|filter| matches!(filter, Filter::Let(_)));
-    // Unboxed, all its fields would be copied to the stack at each start, dearly for a short loop.
-    let (level, tail) = (Box::new(level), Box::new(tail));
+fn one_loop(level: Rc<Level>, tail: Rc<Tail>) -> Loop {
+    let gives_one_each = level.gives_one_each(&tail);
     Box::new(move |m, f, output| {
-        let may_stop = matches!(
-            output,
-            Output::Library { may_stop: true, .. } | Output::Fold(Fold { may_stop: true, .. }, ..)
-        );
-        let (each, mut items) = (&level.each, Items::NONE);
-        each.start(m, f, may_stop, &mut items)?;
-        if let (true, Output::List(list)) = (gives_one_each, &mut *output) {
-            each.reserve(m, &items, list)?;
-        }
-        each.run(
+        let mut items = Items::NONE;
+        level.start(m, f, gives_one_each, output, &mut items)?;
+        level.each.run(
             m,
             f,
             &mut items,

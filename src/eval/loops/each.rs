@@ -87,7 +87,7 @@ impl Each {
                     #[inline(always)]
                     |m, f| {
                         if is_outermost {
-                            progress::advance();
+                            progress::advance(1);
                         }
                         pass(m, f)
                     },
@@ -215,6 +215,25 @@ impl Each {
             return self.read_next(m, f, items);
         }
         self.take_apart_next(m, f, items)
+    }
+
+    /// `bind_next` in a loop that is made for `run`, where this is the item at `index`.
+    #[inline(always)]
+    pub fn bind_numbered(
+        &self,
+        m: &mut Machine,
+        f: &mut Frame,
+        items: &mut Items,
+        index: usize,
+    ) -> Eval<bool> {
+        if let Some(counter) = self.counter.and_then(|slot| f.get_mut(slot)) {
+            counter.set(index.into());
+        }
+        self.bind_next(m, f, items)
+    }
+
+    pub fn binds_one_name(&self) -> bool {
+        self.pattern.local().is_some() && self.counter.is_none()
     }
 
     #[inline(always)]

@@ -12,7 +12,7 @@ use super::variables::Slot;
 use super::{Builder, Eval, Frame, Machine};
 use crate::diagnostic::Span;
 use crate::ir::{Pattern, PatternKind};
-use crate::value::{Fault, FieldName, Value, access, equal, same_inline};
+use crate::value::{Fault, FieldName, Value, access, equal, same_at_a_glance};
 
 pub struct Matcher {
     fit: Fit,
@@ -35,6 +35,17 @@ enum Fit {
     WithRest(Box<[Matcher]>, usize),
     Record(Box<[(FieldName, Matcher)]>),
     Template(Box<Template>),
+}
+
+impl Fit {
+    /// What the first item must fit, or the pattern itself if it has no items.
+    fn first(&self) -> Option<&Fit> {
+        match self {
+            Fit::WithRest(_, 0) => None,
+            Fit::Sequence(items) | Fit::WithRest(items, _) => items.first().map(|item| &item.fit),
+            other => Some(other),
+        }
+    }
 }
 
 impl Builder<'_> {
@@ -64,12 +75,10 @@ impl Builder<'_> {
                 Fit::Template(Box::new(Template::new(pieces, slots, &pattern.span)))
             }
         };
-        let first = match &fit {
-            Fit::Sequence(items) | Fit::WithRest(items, _) => items.first().map(|item| &item.fit),
-            other => Some(other),
+        let leading = match fit.first().and_then(Fit::first) {
+            Some(Fit::Literal(literal)) => literal.leading_word(),
+            _ => None,
         };
-        let leading =
-            if let Some(Fit::Literal(literal)) = first { literal.leading_word() } else { None };
         let plain_slots = if let (Fit::Sequence(items), false) = (&fit, self.is_plain) {
             items.iter().map(Matcher::plain_slot).collect()
         } else {
@@ -90,6 +99,28 @@ impl Matcher {
     #[inline(always)]
     pub fn local(&self) -> Option<usize> {
         if let Fit::Local(slot) = self.fit { Some(slot) } else { None }
+    }
+
+    /// Whether it can tell the items of a slice apart without the slice being made.
+    pub fn takes_items(&self) -> bool {
+        match &self.fit {
+            Fit::WithRest(items, rest) => matches!(items[*rest].fit, Fit::Ignore),
+            other => matches!(other, Fit::Sequence(_) | Fit::Ignore),
+        }
+    }
+
+    /// `fits` for a list of these items, if it `takes_items`.
+    #[inline(always)]
+    pub fn fits_items(&self, m: &mut Machine, f: &mut Frame, items: &[Value]) -> Eval<bool> {
+        let (patterns, rest) = match &self.fit {
+            Fit::Sequence(patterns) if patterns.len() == items.len() => (patterns, patterns.len()),
+            Fit::WithRest(patterns, rest) if patterns.len() <= items.len() + 1 => (patterns, *rest),
+            other => return Ok(matches!(other, Fit::Ignore)),
+        };
+        let last = patterns.get(rest + 1..).unwrap_or_default();
+        Ok(fit_all(&patterns[..rest], m, f, items, Strictness::Exact)?
+            && (last.is_empty()
+                || fit_all(last, m, f, &items[items.len() - last.len()..], Strictness::Exact)?))
     }
 
     #[inline(always)]
@@ -363,8 +394,14 @@ fn fit_all(
     for (pattern, item) in patterns.iter().zip(items) {
         match (&pattern.fit, item) {
             (Fit::Local(slot), _) => f[*slot].set(item.clone()),
-            (Fit::Literal(wanted), _) if let Some(same) = same_inline(item, wanted) => {
+            (Fit::Ignore, _) => {}
+            (Fit::Literal(wanted), _) if let Some(same) = same_at_a_glance(item, wanted) => {
                 if !same {
+                    return Ok(false);
+                }
+            }
+            (Fit::Sequence(inner), Value::List(list)) => {
+                if inner.len() != list.len() || !fit_inner(inner, m, f, list, strictness)? {
                     return Ok(false);
                 }
             }
@@ -373,6 +410,17 @@ fn fit_all(
         }
     }
     Ok(true)
+}
+
+#[inline(never)]
+fn fit_inner(
+    patterns: &[Matcher],
+    m: &mut Machine,
+    f: &mut Frame,
+    items: &[Value],
+    strictness: Strictness,
+) -> Eval<bool> {
+    fit_all(patterns, m, f, items, strictness)
 }
 
 #[inline(never)]

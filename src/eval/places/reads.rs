@@ -2,7 +2,8 @@
 
 use super::path::{Hop, eval_keys, follow};
 use crate::diagnostic::Span;
-use crate::eval::operand::{Child, Shape};
+use crate::eval::expr::ranges::Ends;
+use crate::eval::operand::{Child, Operand, Shape};
 use crate::eval::variables::Variable;
 use crate::eval::{Builder, Eval, Expr, Frame, Machine, Site, closure};
 use crate::ir::{Bounds, Node, Place};
@@ -73,22 +74,51 @@ impl Builder<'_> {
         })
     }
 
-    pub(in crate::eval) fn slice(&mut self, base: &Node, bounds: &Bounds, span: &Span) -> Expr {
+    pub(in crate::eval) fn slicing(
+        &mut self,
+        base: &Node,
+        bounds: &Bounds,
+        span: &Span,
+    ) -> Slicing {
         let (site, runs_through_last) = (Site::new(span, [&base.span]), bounds.runs_through_last);
-        let (base, ends) = (self.operand(base), self.ends(bounds));
+        Slicing { base: self.operand(base), ends: self.ends(bounds), runs_through_last, site }
+    }
+
+    pub(in crate::eval) fn slice(&mut self, base: &Node, bounds: &Bounds, span: &Span) -> Expr {
+        let slice = self.slicing(base, bounds, span);
         closure(move |m, f| {
-            let base = base.eval(m, f)?;
-            let (start, end) = ends.eval(m, f)?;
-            if let Value::Dict(_) = base {
-                let key = ends.range(m, &start, end.as_ref())?;
-                return m.check(access::index(&base, &key), &site);
-            }
-            let start = ends.clamped(m, 0, start)?;
-            let end = match end.map(|end| ends.clamped(m, 1, end)).transpose()? {
-                Some(-1) if runs_through_last => None,
-                end => end.map(|end| end.saturating_add(ends.inclusive.into())),
-            };
-            m.check(access::slice(base, start, end), &site)
+            let (base, (start, end)) = (slice.base.eval(m, f)?, slice.ends.eval(m, f)?);
+            slice.of(m, base, start, end)
         })
+    }
+}
+
+pub struct Slicing {
+    pub base: Operand,
+    pub ends: Ends,
+    runs_through_last: bool,
+    site: Box<Site>,
+}
+
+impl Slicing {
+    #[inline]
+    pub fn of(
+        &self,
+        m: &mut Machine,
+        base: Value,
+        start: Value,
+        end: Option<Value>,
+    ) -> Eval<Value> {
+        let Slicing { ends, site, .. } = self;
+        if let Value::Dict(_) = base {
+            let key = ends.range(m, &start, end.as_ref())?;
+            return m.check(access::index(&base, &key), site);
+        }
+        let start = ends.clamped(m, 0, start)?;
+        let end = match end.map(|end| ends.clamped(m, 1, end)).transpose()? {
+            Some(-1) if self.runs_through_last => None,
+            end => end.map(|end| end.saturating_add(ends.inclusive.into())),
+        };
+        m.check(access::slice(base, start, end), site)
     }
 }

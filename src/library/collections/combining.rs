@@ -129,6 +129,15 @@ fn cartesian(args: &mut Args) -> Result<Items> {
     if count == 0 {
         return Ok(Items::NONE);
     }
+    if let [xs @ Value::Range(_), ys @ Value::Range(_)] = &*args.0
+        && let (Items::Ints(xs), Items::Ints(ys)) = (xs.items()?, ys.items()?)
+    {
+        let (mut x, mut y) = (xs.start, ys.start);
+        return Ok(Items::made(Extent::Exactly(count), move || {
+            (x, y) = if y == ys.end { (x + 1, ys.start + 1) } else { (x, y + 1) };
+            Ok((x < xs.end).then(|| Value::point(x, y - 1)))
+        }));
+    }
     let sources = (0..args.0.len()).map(|at| args.vec(at)).collect::<Result<Vec<_>>>()?;
     let sizes: Vec<usize> = sources.iter().map(Vec::len).collect();
     let advance = move |indices: &mut [usize]| {

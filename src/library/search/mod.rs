@@ -6,6 +6,7 @@ mod next;
 mod paths;
 mod sequences;
 mod space;
+mod states;
 
 pub use graphs::sets_of;
 pub use paths::SearchValue;

@@ -1,5 +1,6 @@
 //! Skipping through long sequences: of states that repeat, and of ints in order.
 
+use super::states::State;
 use crate::engine::cycle::{self, Cycle};
 use crate::engine::number::Num;
 use crate::library::framework::args::Blamed;
@@ -29,42 +30,18 @@ pub(super) static BUILTINS: &[Builtin] = &[
         .example("bisect(0..10**18, n => n * n >= 10**20)", "10000000000"),
 ];
 
-impl cycle::State for Value {
-    type Error = Fault;
-
-    #[inline]
-    fn same(&self, other: &Value) -> Result<bool> {
-        equal(self, other).blame(0)
-    }
-}
-
-/// A state that repeats only if it would also behave the same, which a list and its tuple do not.
-#[derive(Clone)]
-struct Exact(Value);
-
-impl cycle::State for Exact {
-    type Error = Fault;
-
-    #[inline]
-    fn same(&self, Exact(other): &Exact) -> Result<bool> {
-        let Exact(state) = self;
-        Ok(state.is_same_allocation(other)
-            || state.same(other)? && state.fine_print().ok() == other.fine_print().ok())
-    }
-}
-
 fn iterate(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
     let f = args.function(1)?;
     args.count(2)?;
     let times = args.whole(2)?;
-    let step = |Exact(state)| runtime.apply(&f, state).map(Exact).blame(1);
-    Ok(cycle::iterate(Exact(args.take(0)), &times, step)?.0)
+    let step = |state: State<true>| runtime.apply(&f, state.value).map(State::from).blame(1);
+    Ok(cycle::iterate(args.take(0).into(), &times, step)?.value)
 }
 
 fn find_cycle(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
     let f = args.function(1)?;
-    let Cycle { start, length } =
-        cycle::cycle(args.take(0), |state| runtime.apply(&f, state).blame(1))?;
+    let step = |state: State<false>| runtime.apply(&f, state.value).map(State::from).blame(1);
+    let Cycle { start, length } = cycle::cycle(args.take(0).into(), step)?;
     Ok(Record::of([("start", Value::Int(start as i64)), ("length", Value::Int(length as i64))])
         .into())
 }

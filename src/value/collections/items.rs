@@ -244,6 +244,11 @@ impl Items {
             afford::<Value>(more.saturating_add(all.len()))?;
             all.reserve(more);
         }
+        if let Items::List(list, 0) = &self {
+            poll()?;
+            all.extend_from_slice(list);
+            return Ok(());
+        }
         for item in self {
             all.push(item?);
         }

@@ -22,10 +22,14 @@ pub(in crate::value) fn hash_of_word(word: u64) -> u32 {
 }
 
 impl Value {
-    /// A word that is the same for equal ints or texts, or for tuples or lists led by equal ones.
+    /// A word that is the same for equal ints or texts, or for tuples or lists led by equal ones,
+    /// two deep at most.
     #[inline(always)]
     pub fn leading_word(&self) -> Option<u64> {
-        match self.stored_items().map_or(Some(self), <[Value]>::first)? {
+        fn first(value: &Value) -> Option<&Value> {
+            value.stored_items().map_or(Some(value), <[Value]>::first)
+        }
+        match first(first(self)?)? {
             Value::Int(n) => Some(*n as u64),
             Value::Short(short) => Some(short.word()),
             Value::Text(text) => Some(text.fingerprint()),

@@ -101,6 +101,9 @@ impl Value {
             drop(value);
         }
         let value = ManuallyDrop::new(self);
+        if value.is_inline() {
+            return;
+        }
         with_counts!(&*value, counts => {
             if Rc::strong_count(counts) == 1 {
                 return free(ManuallyDrop::into_inner(value));

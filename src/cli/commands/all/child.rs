@@ -44,6 +44,7 @@ fn start(script: &Path, args: &ArgMatches) -> io::Result<Child> {
     command.args(["run", "--row", "--json"]);
     command.args(arguments::timeout(args).map(|time| format!("--timeout={}", time.as_secs_f64())));
     command.args(arguments::max_memory(args).map(|bytes| format!("--max-memory={bytes}")));
+    command.args(arguments::threads(args).map(|count| format!("--threads={count}")));
     command.arg("--").arg(script).arg(script.with_extension("txt"));
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()
 }

@@ -1,0 +1,74 @@
+//! `let x = xs[i]`, `n = a + b` and their like, in one closure that calls nothing.
+
+use super::fixed::{Fixed, Name, fixing_leaf};
+use super::operators::{Operator, with_operator};
+use crate::eval::variables::Slot;
+use crate::eval::{Builder, Frame, Machine, Stmt, closure};
+use crate::ir::{Kind, Node};
+use crate::syntax::ast::BinaryOp;
+use crate::value::Value;
+use crate::value::access::nearest_item;
+
+/// A variable to fill, and the statement that does so in any case.
+pub struct Store {
+    pub slot: Slot,
+    pub general: Stmt,
+}
+
+impl Store {
+    /// `glance` gives an int, if that is what the value is and it can tell.
+    fn of_ints(self, glance: impl Fn(&Machine, &Frame) -> Option<i64> + 'static) -> Stmt {
+        let ((local, global), general) = (self.slot.places(), self.general);
+        closure(move |m, f| {
+            if let Some(n) = glance(m, f)
+                && let Some(old) = f.get_mut(local).or_else(|| m.globals.get_mut(global))
+                && old.is_inline()
+            {
+                std::mem::forget(std::mem::replace(old, Value::Int(n)));
+                return Ok(());
+            }
+            general(m, f)
+        })
+    }
+
+    fn of_operator<Op: Operator>(self, left: Name, right: impl Fixed) -> Stmt {
+        self.of_ints(move |m, f| Op::ints(left.peek_int(m, f)?, right.peek_int(m, f)?))
+    }
+}
+
+impl Builder<'_> {
+    pub(super) fn fused_store(&mut self, store: Store, value: &Node) -> Stmt {
+        match &value.unwrapped().kind {
+            Kind::Read(place)
+                if !place.may_lack_key
+                    && let Some(root) = Name::unless_shared(self.variable(place)) =>
+            {
+                match &place.path[..] {
+                    [] => store.of_ints(move |m, f| root.peek_int(m, f)),
+                    [step] if let Some(key) = step.index().and_then(|key| self.leaf(key)) => {
+                        fixing_leaf!(key => {
+                        store.of_ints(move |m, f| match key.glance(m, f, |key| nearest_item(root.peek(m, f), key))? {
+                            Value::Int(n) => Some(*n),
+                            _ => None,
+                        })
+                    }, store.general)
+                    }
+                    _ => store.general,
+                }
+            }
+            Kind::Binary(op, left, right)
+                if !matches!(op, BinaryOp::Coalesce | BinaryOp::Divide | BinaryOp::Power)
+                    && let (Some(left), Some(right)) = (self.name(left), self.leaf(right)) =>
+            {
+                with_operator!(*op, Op => fixing_leaf!(right => store.of_operator::<Op>(left, right), store.general))
+            }
+            _ => store.general,
+        }
+    }
+
+    /// A whole variable that is not shared.
+    pub(super) fn name(&self, node: &Node) -> Option<Name> {
+        let Kind::Read(place) = &node.kind else { return None };
+        Name::unless_shared(self.variable(place)).filter(|_| place.path.is_empty())
+    }
+}

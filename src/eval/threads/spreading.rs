@@ -1,0 +1,424 @@
+//! A comprehension's outermost loop, which hands its passes to the workers once it has run for
+//! long enough. This thread still takes the items and gathers the results, in order.
+
+use std::cell::Cell;
+use std::collections::VecDeque;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use flume::Receiver;
+use rustc_hash::FxHashSet;
+
+use super::belongings::Belongings;
+use super::crew::{Crew, Desk, wait_for};
+use crate::diagnostic::Span;
+use crate::eval::code::Needs;
+use crate::eval::loops::comprehension::{Level, Loop, Output, Tail};
+use crate::eval::machine::Jump;
+use crate::eval::{Builder, Eval, Frame, Machine};
+use crate::ir::{Clause, Comprehension, Node};
+use crate::library::Fold;
+use crate::runtime::limits::{Recall, Shift};
+use crate::runtime::progress;
+use crate::value::parcel::{Parcel, Sources, Unsent};
+use crate::value::{Extent, Items, Value};
+
+/// After this many short runs a loop is timed only now and then, as reading the clock is not free.
+const SHORT_RUNS: u32 = 32;
+
+/// A loop whose passes have no effects, so that any thread can make them.
+pub struct Spreadable {
+    /// Its place in `Machine::spreadables`, which is the same on every thread.
+    number: usize,
+    level: Rc<Level>,
+    tail: Rc<Tail>,
+    item_span: Span,
+    frame_size: usize,
+    /// The slots that its pattern fills, and those of the frame that the passes read.
+    bound: Vec<usize>,
+    read: Vec<usize>,
+    needs: Needs,
+    reads_var: bool,
+    short_runs: Cell<u32>,
+    is_not_worth_it: Cell<bool>,
+}
+
+/// What all batches of one run of a loop share.
+struct Job {
+    id: u64,
+    spreadable: usize,
+    belongings: Belongings,
+    fold: Option<Fold>,
+}
+
+/// Some passes: the ints of a range, or else the values of the pattern's names for each in turn.
+enum Batch<Rows> {
+    Ints(std::ops::Range<i64>),
+    Rows(usize, Rows),
+}
+
+/// A batch that is with the workers. They reply with its items and the time that they took.
+struct Sent {
+    batch: Batch<Vec<Value>>,
+    reply: Receiver<(Parcel, Duration)>,
+}
+
+impl Batch<Vec<Value>> {
+    fn len(&self) -> usize {
+        match self {
+            Batch::Ints(ints) => ints.end.abs_diff(ints.start) as usize,
+            Batch::Rows(count, _) => *count,
+        }
+    }
+}
+
+impl Spreadable {
+    #[inline(always)]
+    fn pass(&self, m: &mut Machine, f: &mut Frame, output: &mut Output) -> Eval<()> {
+        if self.level.passes(m, f)? { self.tail.run(m, f, output) } else { Ok(()) }
+    }
+
+    fn run_batch(
+        &self,
+        m: &mut Machine,
+        f: &mut Frame,
+        batch: Batch<Vec<Value>>,
+        output: &mut Output,
+    ) -> Eval<()> {
+        let (count, (mut ints, mut values)) = match batch {
+            Batch::Ints(ref ints) => (batch.len(), (ints.clone(), Vec::new().into_iter())),
+            Batch::Rows(count, values) => (count, (0..0, values.into_iter())),
+        };
+        for _ in 0..count {
+            m.poll(&self.level.each.span)?;
+            for &slot in &self.bound {
+                f[slot]
+                    .set(ints.next().map(Value::Int).or_else(|| values.next()).unwrap_or_default());
+            }
+            self.pass(m, f, output)?;
+        }
+        Ok(())
+    }
+
+    /// Whether to time this run of it.
+    #[inline(always)]
+    fn is_timed(&self, m: &Machine, output: &Output) -> bool {
+        let runs = self.short_runs.replace(self.short_runs.get().wrapping_add(1));
+        (runs < SHORT_RUNS || runs.is_multiple_of(2 * SHORT_RUNS))
+            && !self.is_not_worth_it.get()
+            && m.crew.is_some()
+            && m.solving.is_empty()
+            && match output {
+                // A function that takes the items might stop at any, or change a `var` between two.
+                Output::Library { may_stop, .. } => !may_stop && !self.reads_var,
+                _ => true,
+            }
+    }
+
+    #[inline(never)]
+    fn run_timed(&self, m: &mut Machine, f: &mut Frame, output: &mut Output) -> Eval<()> {
+        let mut items = Items::NONE;
+        self.level.start(m, f, self.level.gives_one_each(&self.tail), output, &mut items)?;
+        let total = items.total();
+        // Taking a sequence's items ahead of their turn might never end.
+        let may_run_ahead = !output.may_stop()
+            || items.extent() != Extent::Unknown && items.extent() != Extent::ENDLESS;
+        let mut run = Run { spreadable: self, items, total, taken: 0, is_outermost: false };
+        m.looping(
+            || total.unwrap_or(0),
+            |m, is_outermost| {
+                run.is_outermost = is_outermost;
+                let (started, mut next_look) = (Instant::now(), usize::from(may_run_ahead));
+                while run.bind_next(m, f)? {
+                    self.pass(m, f, output)?;
+                    if run.taken == next_look {
+                        next_look = if run.consider(m, f, output, started.elapsed())? {
+                            2 * run.taken
+                        } else {
+                            0
+                        };
+                    }
+                }
+                Ok(())
+            },
+        )
+    }
+}
+
+/// One run of a loop.
+struct Run<'a> {
+    spreadable: &'a Spreadable,
+    items: Items,
+    total: Option<usize>,
+    taken: usize,
+    is_outermost: bool,
+}
+
+impl Run<'_> {
+    #[inline(always)]
+    fn bind_next(&mut self, m: &mut Machine, f: &mut Frame) -> Eval<bool> {
+        let has_next =
+            self.spreadable.level.each.bind_numbered(m, f, &mut self.items, self.taken)?;
+        self.count(has_next.into());
+        Ok(has_next)
+    }
+
+    #[inline(always)]
+    fn count(&mut self, taken: usize) {
+        self.taken += taken;
+        if self.is_outermost {
+            progress::advance(taken);
+        }
+    }
+
+    /// Spreads the rest if that should pay. Gives whether to think of it again later.
+    #[cold]
+    fn consider(
+        &mut self,
+        m: &mut Machine,
+        f: &mut Frame,
+        output: &mut Output,
+        spent: Duration,
+    ) -> Eval<bool> {
+        /// About what copying one value to a worker takes.
+        const NANOS_A_VALUE: f64 = 100.0;
+        let Some(crew) = m.crew.clone() else { return Ok(false) };
+        let spreadable = self.spreadable;
+        let each = spent.as_secs_f64() / self.taken as f64;
+        let left = self.total.map_or(self.taken + 1, |total| total.saturating_sub(self.taken));
+        if spent < crew.patience / 4 {
+            return Ok(true);
+        }
+        spreadable.short_runs.set(0);
+        if left < 2
+            || each * (left as f64) < crew.patience.as_secs_f64()
+            || !crew.is_due()
+            || crew.size() < 2
+        {
+            return Ok(true);
+        }
+        let budget = if crew.patience.is_zero() {
+            usize::MAX
+        } else {
+            (each * left as f64 * 1e9 / NANOS_A_VALUE) as usize
+        };
+        let packed =
+            Belongings::pack(m, (&m.globals, f), (&spreadable.needs, &spreadable.read), budget);
+        match packed {
+            Ok(belongings) => {
+                static JOBS: AtomicU64 = AtomicU64::new(0);
+                let (id, fold) = (JOBS.fetch_add(1, Relaxed), output.fold());
+                let job = Arc::new(Job { id, spreadable: spreadable.number, belongings, fold });
+                self.spread(m, f, output, (&crew, &job), each).map(|()| false)
+            }
+            Err(unsent) => {
+                spreadable.is_not_worth_it.set(unsent == Unsent::Unfit);
+                Ok(unsent == Unsent::TooLarge)
+            }
+        }
+    }
+
+    /// The next passes, at most `most`. An error in taking an item is left in the machine.
+    fn next_batch(
+        &mut self,
+        m: &mut Machine,
+        f: &mut Frame,
+        most: usize,
+    ) -> (Batch<Vec<Value>>, Eval<bool>) {
+        let Spreadable { level, bound, .. } = self.spreadable;
+        if let (Items::Ints(ints), true) = (&mut self.items, level.each.binds_one_name()) {
+            let batch =
+                ints.start..ints.start.saturating_add(most as i64).min(ints.end.max(ints.start));
+            ints.start = batch.end;
+            let (has_more, batch) = (ints.start < ints.end, Batch::Ints(batch));
+            self.count(batch.len());
+            return (batch, Ok(has_more));
+        }
+        let (mut count, mut values, mut has_more) = (0, Vec::new(), Ok(true));
+        while count < most {
+            has_more = self.bind_next(m, f);
+            let Ok(true) = has_more else { break };
+            values.extend(bound.iter().map(|&slot| f[slot].take()));
+            count += 1;
+        }
+        (Batch::Rows(count, values), has_more)
+    }
+
+    /// Hands out the passes until they are all made, or until that goes wrong or does not pay.
+    /// `each` is the seconds that a pass has taken so far.
+    fn spread(
+        &mut self,
+        m: &mut Machine,
+        f: &mut Frame,
+        output: &mut Output,
+        (crew, job): (&Arc<Crew>, &Arc<Job>),
+        mut each: f64,
+    ) -> Eval<()> {
+        const LARGEST_BATCH: usize = 1 << 14;
+        let (spreadable, recall, started) = (self.spreadable, Recall::default(), Instant::now());
+        let (mut queue, mut has_more, mut busy) = (VecDeque::<Sent>::new(), true, Duration::ZERO);
+        let (mut last_error, mut first_reply) = (None, None);
+        let span = &spreadable.level.each.span;
+        loop {
+            while has_more && queue.len() < 8 * crew.size() {
+                let left = self.total.map_or(usize::MAX, |total| total.saturating_sub(self.taken));
+                let most = (crew.patience.as_secs_f64() / each) as usize;
+                let (batch, more) = self.next_batch(
+                    m,
+                    f,
+                    most.min(left / (4 * crew.size())).clamp(1, LARGEST_BATCH),
+                );
+                has_more = matches!(more, Ok(true));
+                last_error = more.is_err().then(|| m.take_error());
+                queue.push_back(hand_out(crew, job, batch, &recall, &m.sources));
+            }
+            let Some(Sent { batch, reply }) = queue.front() else { break };
+            let reply = wait_for(reply).map_err(|halt| m.fail(halt.into(), span))?;
+            let Some((items, took)) =
+                reply.and_then(|(items, took)| Some((items.open(&m.sources)?, took)))
+            else {
+                spreadable.is_not_worth_it.set(true);
+                break;
+            };
+            each = f64::midpoint(each, took.as_secs_f64() / batch.len().max(1) as f64);
+            queue.pop_front();
+            output.gather(m, items, &spreadable.item_span)?;
+            busy += took;
+            // Where copying takes longer than the work, the workers are mostly idle.
+            let since =
+                started.elapsed().saturating_sub(*first_reply.get_or_insert(started.elapsed()));
+            if has_more && since > 50 * crew.patience && busy < since && !crew.patience.is_zero() {
+                spreadable.is_not_worth_it.set(true);
+                has_more = false;
+            }
+        }
+        drop(recall);
+        for Sent { batch, .. } in queue {
+            spreadable.run_batch(m, f, batch, output)?;
+        }
+        last_error.map_or(Ok(()), |error| Err(m.raise(error)))
+    }
+}
+
+fn hand_out(
+    crew: &Arc<Crew>,
+    job: &Arc<Job>,
+    batch: Batch<Vec<Value>>,
+    recall: &Recall,
+    sources: &Sources,
+) -> Sent {
+    let (sender, reply) = flume::bounded(1);
+    let packed = match &batch {
+        Batch::Ints(ints) => Some(Batch::Ints(ints.clone())),
+        Batch::Rows(count, values) => {
+            Parcel::of(values, sources).map(|rows| Batch::Rows(*count, rows))
+        }
+    };
+    if let Some(packed) = packed {
+        let (job, heed) = (Arc::clone(job), recall.heed());
+        crew.hand_out(move |desk| match heed.during(|| work(desk, &job, &packed)).flatten() {
+            Some(done) => drop(sender.send(done)),
+            None => desk.clear(),
+        });
+    }
+    Sent { batch, reply }
+}
+
+/// A worker's side of a batch.
+fn work(desk: &mut Desk, job: &Job, batch: &Batch<Parcel>) -> Option<(Parcel, Duration)> {
+    let spreadable = Rc::clone(desk.m.spreadables.borrow().get(job.spreadable)?);
+    if desk.job.as_ref().is_none_or(|(id, ..)| *id != job.id) {
+        desk.clear();
+        let (_, frame, _) =
+            desk.job.insert((job.id, vec![Value::Unset; spreadable.frame_size], Shift::begin()));
+        job.belongings.unpack(&mut desk.m, frame)?;
+    }
+    let batch = match batch {
+        Batch::Ints(ints) => Batch::Ints(ints.clone()),
+        Batch::Rows(count, rows) => Batch::Rows(*count, rows.open(&desk.m.sources)?),
+    };
+    let (m, (_, frame, _), started) = (&mut desk.m, desk.job.as_mut()?, Instant::now());
+    let (mut items, mut state) = (Vec::new(), Value::Unset);
+    let mut output = Output::Batch {
+        items: &mut items,
+        fold: job.fold.filter(|it| it.may_stop),
+        state: &mut state,
+    };
+    if spreadable.run_batch(m, frame, batch, &mut output).is_err() && m.jump != Jump::StopFeeding {
+        return None;
+    }
+    let took = started.elapsed();
+    Some((Parcel::of(&items, &m.sources)?, took))
+}
+
+impl Builder<'_> {
+    /// Gives `usual`, the loop on one thread, what it needs to spread, if it may.
+    pub(in crate::eval) fn spreading(
+        &mut self,
+        whole: &Comprehension,
+        (level, tail, item_span): (Rc<Level>, Rc<Tail>, Span),
+        usual: Loop,
+    ) -> Loop {
+        let (tables, Some(spreadables)) = (self.tables, self.spreadables) else { return usual };
+        let parts: Vec<&Node> =
+            whole.clauses[1..].iter().map(Clause::node).chain([&whole.item]).collect();
+        let (mut bound, mut own, mut used, mut named) =
+            (Vec::new(), FxHashSet::default(), Vec::new(), Vec::new());
+        whole.clauses[0]
+            .pattern()
+            .into_iter()
+            .for_each(|it| it.each_var(&mut |var| bound.push(var)));
+        whole
+            .clauses
+            .iter()
+            .filter_map(Clause::pattern)
+            .for_each(|it| it.each_var(&mut |var| own.extend([var])));
+        let mut effects = tables.effects_of(parts.iter().copied());
+        effects.writes.retain(|var| !own.contains(var));
+        effects.reads.retain(|var| !own.contains(var));
+        let is_fit =
+            effects.is_quiet() && !effects.remembers && !parts.iter().any(|part| part.leaves());
+        if !is_fit || bound.iter().any(|&var| tables[var].is_shared) {
+            return usual;
+        }
+        for part in parts {
+            part.each(|node| {
+                named.extend(node.function());
+                node.each_declared(&mut |var| own.extend([var]));
+                used.extend(node.place().map(|place| place.var));
+                used.extend(node.function().into_iter().flat_map(|it| &tables[it].captures));
+            });
+        }
+        let needs = Needs::of(tables, used.iter().copied(), named.into_iter());
+        used.retain(|&var| !own.contains(&var) && !tables[var].is_global());
+        for vars in [&mut used, &mut bound] {
+            vars.sort_unstable();
+            vars.dedup();
+        }
+        let slots = |vars: Vec<_>| vars.into_iter().map(|var| self.frame_index(var)).collect();
+        let spreadable = Rc::new(Spreadable {
+            number: spreadables.borrow().len(),
+            level,
+            tail,
+            item_span,
+            frame_size: tables[self.function].frame_size(),
+            bound: slots(bound),
+            read: slots(used),
+            needs,
+            reads_var: !effects.reads.is_empty(),
+            short_runs: Cell::new(0),
+            is_not_worth_it: Cell::new(false),
+        });
+        spreadables.borrow_mut().push(Rc::clone(&spreadable));
+        Box::new(move |m, f, output| {
+            if spreadable.is_timed(m, output) {
+                spreadable.run_timed(m, f, output)
+            } else {
+                usual(m, f, output)
+            }
+        })
+    }
+}

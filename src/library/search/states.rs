@@ -1,0 +1,108 @@
+//! Telling quickly that a state is none of those kept before, however large it is.
+
+use std::cell::RefCell;
+
+use crate::engine::cycle;
+use crate::library::framework::args::Blamed;
+use crate::value::access::stored_len;
+use crate::value::{Fault, FieldName, Result, Value, equal};
+
+/// How far into a state a difference is followed.
+const DEEPEST: usize = 8;
+
+/// With `IS_EXACT`, a state repeats only if it would also behave the same, which a list and its
+/// tuple do not.
+#[derive(Clone)]
+pub struct State<const IS_EXACT: bool> {
+    pub value: Value,
+    /// The way to where it last differed from another. A step changes little of a large state, so
+    /// the next one nearly always differs there too.
+    differed_at: RefCell<Vec<Way>>,
+}
+
+#[derive(Clone)]
+enum Way {
+    Position(usize),
+    Field(FieldName),
+    Key(Value),
+}
+
+impl Way {
+    fn part_of<'v>(&self, whole: &'v Value) -> Option<&'v Value> {
+        match (self, whole) {
+            (Way::Position(at), Value::Grid(grid)) => grid.cells().get(*at),
+            (Way::Position(at), _) => whole.stored_items()?.get(*at),
+            (Way::Field(name), Value::Record(record)) => record.get(*name),
+            (Way::Key(key), Value::Dict(dict)) => dict.get(key).ok()?,
+            (Way::Key(key), Value::Set(set)) => {
+                Some(if set.contains(key).ok()? { &Value::True } else { &Value::False })
+            }
+            _ => None,
+        }
+    }
+
+    /// The first way into `a` at which `b` has something else.
+    fn to_difference(a: &Value, b: &Value) -> Option<Way> {
+        let differs =
+            |way: &Way| way.part_of(a).zip(way.part_of(b)).is_some_and(|(a, b)| are_unequal(a, b));
+        match a {
+            Value::Grid(grid) => (0..grid.cells().len()).map(Way::Position).find(differs),
+            Value::Record(record) => {
+                record.fields().map(|(name, _)| Way::Field(name)).find(differs)
+            }
+            Value::Dict(dict) => dict.keys().cloned().map(Way::Key).find(differs),
+            Value::Set(set) => set.keys().cloned().map(Way::Key).find(differs),
+            _ => (0..a.stored_items()?.len()).map(Way::Position).find(differs),
+        }
+    }
+}
+
+fn are_unequal(a: &Value, b: &Value) -> bool {
+    matches!(equal(a, b), Ok(false))
+}
+
+impl<const IS_EXACT: bool> From<Value> for State<IS_EXACT> {
+    #[inline]
+    fn from(value: Value) -> Self {
+        State { value, differed_at: RefCell::default() }
+    }
+}
+
+impl<const IS_EXACT: bool> cycle::State for State<IS_EXACT> {
+    type Error = Fault;
+
+    /// An int, or the ints at the ends of a tuple or list.
+    #[inline]
+    fn sketch(&self) -> u64 {
+        let int = |value: &Value| if let Value::Int(n) = value { *n as u64 } else { 0 };
+        self.value.as_seq().map_or(int(&self.value), |items| {
+            let ends = items.iter().take(4).chain(items.iter().skip(4).rev().take(4));
+            ends.fold(0, |sketch: u64, item| sketch.rotate_left(21) ^ int(item))
+        })
+    }
+
+    fn same(&self, other: &Self) -> Result<bool> {
+        let (mut ways, whole) = (self.differed_at.borrow_mut(), (&self.value, &other.value));
+        let parts = ways.iter().try_fold(whole, |(a, b), way| way.part_of(a).zip(way.part_of(b)));
+        if !ways.is_empty() && parts.is_some_and(|(a, b)| are_unequal(a, b)) {
+            return Ok(false);
+        }
+        let (mut a, mut b) = whole;
+        if IS_EXACT && a.is_same_allocation(b) {
+            return Ok(true);
+        }
+        if equal(a, b).blame(0)? {
+            return Ok(!IS_EXACT || a.fine_print().ok() == b.fine_print().ok());
+        }
+        ways.clear();
+        while ways.len() < DEEPEST
+            && stored_len(a) == stored_len(b)
+            && let Some(way) = Way::to_difference(a, b)
+            && let Some(parts) = way.part_of(a).zip(way.part_of(b))
+        {
+            (a, b) = parts;
+            ways.push(way);
+        }
+        Ok(false)
+    }
+}
