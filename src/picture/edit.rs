@@ -60,7 +60,7 @@ impl Picture {
                     recorder.put(spot, ink);
                 }
             }
-            recorder.shoot(reframe(frame))?;
+            recorder.shoot(Frame { graph: None, ..reframe(frame) })?;
         }
         Ok(recorder.finish())
     }

@@ -2,7 +2,7 @@
 
 use std::fmt::{Display, Write};
 
-use super::{Frame, Ground, Ink, Shape, Show, Spot, one_line};
+use super::{Frame, Graph, Ground, Ink, Shape, Show, Spot, one_line};
 
 /// As a string of JSON that is also safe inside a page's `script` element.
 pub fn quoted(text: &str) -> String {
@@ -44,8 +44,10 @@ pub fn show(Show { title, picture }: &Show) -> String {
         [spot.x - from.x, spot.y - from.y, ink.0.into()]
     });
     let setting = |frame: &Frame| (frame.window, frame.ground, frame.crease, frame.focus.is_some());
-    let scene_starts = (0..frames.len())
-        .filter(|&index| index == 0 || setting(&frames[index]) != setting(&frames[index - 1]));
+    let differ =
+        |a: &Frame, b: &Frame| setting(a) != setting(b) || a.graph.is_some() || b.graph.is_some();
+    let scene_starts =
+        (0..frames.len()).filter(|&index| index == 0 || differ(&frames[index], &frames[index - 1]));
     object(&[
         ("title", &quoted(&one_line(title))),
         ("pace", &picture.pace()),
@@ -93,5 +95,18 @@ fn scene(start: usize, frame: &Frame) -> String {
         ("ground", &quoted(ground)),
         ("crease", &crease),
         ("follows", &frame.focus.is_some()),
+        ("graph", &frame.graph.as_deref().map_or("null".into(), graph)),
     ])
+}
+
+fn graph(graph: &Graph) -> String {
+    let nodes = graph.nodes.iter().map(|node| {
+        let [x, y] = node.middle();
+        object(&[("label", &quoted(&node.label)), ("x", &x), ("y", &y), ("width", &node.width)])
+    });
+    let edges = graph.edges.iter().map(|edge| {
+        let ends = array(graph.ends(edge).as_flattened().iter().map(|it| format!("{it:.2}")));
+        object(&[("ends", &ends), ("isOneWay", &edge.is_one_way)])
+    });
+    object(&[("nodes", &array(nodes)), ("edges", &array(edges))])
 }

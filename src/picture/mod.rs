@@ -1,6 +1,8 @@
 //! Frames as data, and their text, terminal and web forms.
 
 mod edit;
+mod graph;
+mod graph_cells;
 mod ink;
 pub mod json;
 pub mod page;
@@ -15,6 +17,7 @@ pub mod text;
 
 use std::rc::Rc;
 
+pub use graph::Graph;
 pub use ink::{Colour, Direction, Ink, InkId, Shape, one_line};
 pub use place::{Crease, Spot, Window};
 pub use recorder::Recorder;
@@ -49,6 +52,8 @@ pub struct Frame {
     pub focus: Option<Spot>,
     /// A moment on the way to a result, which plain text leaves out.
     pub is_passing: bool,
+    /// What to draw instead of the cells, where lines can be drawn.
+    pub graph: Option<Rc<Graph>>,
 }
 
 /// What the cells lie on.
@@ -69,6 +74,7 @@ impl Frame {
             crease: None,
             focus: None,
             is_passing: false,
+            graph: None,
         }
     }
 }

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use super::text::cell_width;
-use super::{Colour, Direction, Ground, Ink, InkId, Shape, Show, Spot, Stage, one_line};
+use super::{Colour, Direction, Graph, Ground, Ink, InkId, Shape, Show, Spot, Stage, one_line};
 
 /// All in pixels.
 const LONGER_SIDE: f64 = 800.0;
 const LARGEST_CELL: f64 = 20.0;
 const SMALLEST_GRID_CELL: f64 = 4.0;
+const GRAPH_CELL: f64 = 16.0;
 const SMALLEST_DOT: f64 = 3.0;
 const MARGIN: f64 = 12.0;
 
@@ -59,7 +60,9 @@ impl Layout {
             _ => (cell_width(stage) as f64 * LETTER_WIDTH).max(1.0),
         };
         let fitting = LONGER_SIDE / (window.width() as f64 * aspect).max(window.height() as f64);
-        let cell_height = if ground == Ground::Plane && fitting < SMALLEST_GRID_CELL {
+        let cell_height = if stage.frame().graph.is_some() {
+            GRAPH_CELL
+        } else if ground == Ground::Plane && fitting < SMALLEST_GRID_CELL {
             fitting
         } else {
             fitting.floor().clamp(SMALLEST_GRID_CELL, LARGEST_CELL)
@@ -113,6 +116,34 @@ impl Layout {
         group + "</g>\n"
     }
 
+    fn graph(&self, graph: &Graph) -> String {
+        let place = |[x, y]: [f64; 2]| self.place(Spot::new(0, 0), x, y);
+        let (line, fill) = (hex(Colour::Gray), hex(Colour::Wash));
+        let mut svg = format!(
+            "<marker id=\"head\" markerWidth=\"8\" markerHeight=\"8\" refX=\"8\" refY=\"4\" \
+             orient=\"auto\"><path d=\"M0 0L8 4L0 8z\" fill=\"{line}\"/></marker>\n\
+             <g stroke=\"{line}\">\n"
+        );
+        for edge in &graph.edges {
+            let [(x1, y1), (x2, y2)] = graph.ends(edge).map(place);
+            let head = if edge.is_one_way { " marker-end=\"url(#head)\"" } else { "" };
+            let _ = writeln!(svg, "<path d=\"M{x1} {y1}L{x2} {y2}\"{head}/>");
+        }
+        svg.push_str("</g>\n");
+        for node in &graph.nodes {
+            let ((x, y), (left, top)) = (place(node.middle()), self.place(node.spot, -0.5, -0.1));
+            let (width, height) = (rounded(2.0 * (x - left)), rounded(2.0 * (y - top)));
+            let _ = writeln!(
+                svg,
+                "<rect x=\"{left}\" y=\"{top}\" width=\"{width}\" height=\"{height}\" rx=\"5\" \
+                 fill=\"{fill}\"/><text x=\"{x}\" y=\"{}\">{}</text>",
+                y + self.cell_height / 4.0,
+                escaped(&node.label)
+            );
+        }
+        svg
+    }
+
     fn cells(&self, ink: &Ink, spots: &[Spot]) -> String {
         match ink.shape {
             Shape::Block => self.blocks(ink, spots),
@@ -142,6 +173,9 @@ pub fn last_frame(Show { title, picture }: &Show) -> String {
         rounded(layout.cell_height * 0.82),
         escaped(title)
     );
+    if let Some(graph) = &stage.frame().graph {
+        return svg + &layout.graph(graph) + "</svg>\n";
+    }
     for ((_, id), mut spots) in by_ink {
         spots.sort_unstable();
         svg.push_str(&layout.cells(picture.ink(id), &spots));

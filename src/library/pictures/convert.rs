@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{PictureValue, search, walk};
+use super::{PictureValue, graph, search, walk};
 use crate::library::points::coordinates::{flat_and_whole, points};
 use crate::library::search::SearchValue;
 use crate::library::walks::WalkValue;
@@ -43,6 +43,7 @@ fn record(recorder: &mut Recorder, value: &Value, point_sets: &mut Vec<usize>) -
         return record_text(recorder, text);
     }
     match value {
+        Value::Dict(dict) => graph::record(recorder, dict),
         Value::Grid(grid) => {
             let frame = lay_grid(recorder, grid)?;
             Ok(recorder.shoot(frame)?)
@@ -59,8 +60,8 @@ fn record(recorder: &mut Recorder, value: &Value, point_sets: &mut Vec<usize>) -
                 .shoot(Frame::new(window.unwrap_or(Window::of_size(1, 1)), Ground::Plane))?)
         }
         _ => Err(Fault::expected("something to draw", value).hint(
-            "a point set, a grid, a text, a walk, a search over points, a picture \
-             or a list of them can be drawn",
+            "a point set, a grid, a text, a walk, a search over points, a dict of neighbours, \
+             a picture or a list of them can be drawn",
         )),
     }
 }

@@ -2,6 +2,7 @@
 
 mod convert;
 mod folding;
+mod graph;
 mod search;
 mod walk;
 
@@ -19,7 +20,7 @@ use crate::value::{Fault, Opaque, Result, Value};
 pub static TOPIC: Topic = Topic {
     title: "Pictures",
     intro: "`show` takes a point set, a grid, a text, a walk (played step by step), a search \
-            over points, a picture, or a list of them as frames. So do `draw` and `crop`.",
+            over points, a dict of neighbours, a picture, or a list of them as frames. So do `draw` and `crop`.",
     builtins: &[BUILTINS],
 };
 

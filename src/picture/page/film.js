@@ -19,6 +19,11 @@
  * @property {"plane" | "grid" | "text"} ground
  * @property {Crease | null} crease The fold that leads to the next frame.
  * @property {boolean} follows Whether a close view keeps the latest change in sight.
+ * @property {Graph | null} graph What to draw instead of the cells.
+ *
+ * @typedef {object} Graph Its lengths are in cells.
+ * @property {{label: string, x: number, y: number, width: number}[]} nodes Each by its middle.
+ * @property {{ends: number[], isOneWay: boolean}[]} edges From one x and y to another.
  *
  * @typedef {object} Show
  * @property {string} title

@@ -3,6 +3,7 @@
 import { Brush } from "./brush.js";
 import { Camera, allowedScale, between, clamp, fitting } from "./camera.js";
 import { drawFold } from "./folding.js";
+import { drawGraph } from "./graph.js";
 
 /**
  * @typedef {import("./film.js").Film} Film
@@ -100,6 +101,7 @@ export class Screen {
       const brush = brushFor(between(view, goal, closing), closing === 0);
       return drawFold(brush, this.#film, scene.crease, eased(folded / TURNING));
     }
+    if (scene.graph) return drawGraph(brushFor(view, false), scene.graph);
     const brush = brushFor(view);
     this.#updateLayer(brush.camera, style);
     context.drawImage(this.#layer, 0, 0);
