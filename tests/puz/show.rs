@@ -181,3 +181,42 @@ fn the_pictures_in_the_docs_are_current() {
         assert!(fs::read_to_string(&image).unwrap() == ran.out, "{} is stale", image.display());
     }
 }
+
+#[test]
+fn a_graph_keeps_its_clusters_apart_and_its_labels_as_text() {
+    let script = r#"let ends = [(a, b) for side in ["l", "r"]
+          for [a, b] in combinations([f"{side}{i}" for i in 0..6], 2)]
+        var g = graph(ends + [("l0", "r0")])
+        g["<b>&"] = [("l1", 7), ("<b>&", 1)]
+        show "Two" = g"#;
+    let folder = Folder::with(&[("a.puz", script)]);
+    let svg = folder.run(&["show", "a.puz", "--svg", "-"]).out;
+    let labels = regex::Regex::new(r#"<text x="(.*?)" y="(.*?)">(.*?)</text>"#).unwrap();
+    let nodes: Vec<(f64, f64, String)> = labels
+        .captures_iter(&svg)
+        .map(|it| (it[1].parse().unwrap(), it[2].parse().unwrap(), it[3].into()))
+        .collect();
+    assert_eq!((nodes.len(), &*nodes[12].2), (13, "&lt;b&gt;&amp; ↺"));
+    assert_eq!(svg.matches("marker-end").count(), 1);
+    for (x, y, label) in &nodes[..12] {
+        let distance = |side: char| -> f64 {
+            nodes
+                .iter()
+                .filter(|it| it.2.starts_with(side))
+                .map(|it| (it.0 - x).hypot(it.1 - y))
+                .sum()
+        };
+        assert_eq!(distance('l') < distance('r'), label.starts_with('l'), "{label}");
+    }
+    let text = folder.run(&["show", "a.puz"]).out;
+    assert!(text.starts_with("Two: 13 nodes, 32 edges\n"), "{text}");
+    assert!(nodes[..12].iter().all(|node| text.contains(&node.2)), "{text}");
+
+    for (dict, said) in [("dict()", "0 nodes, 0 edges"), ("{(0, 0): (0, 1)}", "2 nodes, 1 edge\n")]
+    {
+        folder.write("a.puz", &format!("show \"G\" = {dict}"));
+        assert!(folder.run(&["show", "a.puz"]).out.contains(said));
+    }
+    folder.write("a.puz", "show \"G\" = {\"a\": 1}");
+    folder.run(&["show", "a.puz"]).ends(1, "", &["the neighbours of \"a\""]);
+}

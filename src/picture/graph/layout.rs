@@ -21,9 +21,9 @@ pub fn places(radii: &[f64], edges: &[(usize, usize)]) -> Result<Vec<[f64; 2]>, 
         .with_velocity_decay(0.8)
         .build(radii.iter().map(|_| Node::default()))
         .add_force("edges", Link::new(edges.iter().copied()).distance(length))
-        .add_force("nodes", ManyBody::new().strength(-length * length / 16.0))
-        .add_force("x", PositionX::new().strength(0.005))
-        .add_force("y", PositionY::new().strength(0.01));
+        .add_force("nodes", ManyBody::new().strength(-length * length / 36.0))
+        .add_force("x", PositionX::new().strength(0.008))
+        .add_force("y", PositionY::new().strength(0.016));
     for step in 0..steps {
         // Until it is untangled, nodes must pass through each other.
         if step == steps * 3 / 4 {
