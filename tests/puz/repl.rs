@@ -1,7 +1,7 @@
 //! The REPL, through a pipe and in a terminal.
 
 use crate::folder::Folder;
-use crate::program::Run;
+use crate::program::{Run, puz, run};
 use crate::terminal::{CTRL_C, CTRL_D, Terminal, UP};
 
 const SCRIPT: &str = r#"use "lib.puz"
@@ -241,4 +241,52 @@ fn a_history_that_cannot_be_written_is_mentioned_once() {
     let mut terminal = start(&folder);
     enter(&mut terminal, "1 + 1\r2 + 2\r", "puz> 2 + 2\n4");
     assert_eq!(terminal.text().matches("cannot write the history").count(), 1);
+}
+
+#[test]
+fn each_paste_becomes_an_example_with_its_own_answers() {
+    let folder = project();
+    let entries = ":paste\n1 2\n:end\npart 1 = input.ints().sum()\npart 2 = len\n\
+                   :paste\n5\n:end\n:parts\npart 1 = input.ints().max()\n:test\n:save b\n";
+    let ran = folder.pipe(&[], entries);
+    let report = "ok   the REPL: example \"pasted 2\"\nFAIL the REPL: example \"pasted\"\n     \
+                  part 1: expected 3, got 2";
+    assert!(ran.out.contains(report), "{}{}", ran.out, ran.err);
+    let ending = "    5\n    \"\"\"\n  # part 2 = its answer\n  part 1 = 5\n}";
+    assert!(folder.read("b.puz").contains(ending), "{}", folder.read("b.puz"));
+}
+
+#[cfg(unix)]
+#[test]
+fn an_entry_or_a_function_is_edited_and_run() {
+    let folder = Folder::with(&[("swap", "sed s/1/7/ \"$1\" > new; mv new \"$1\"")]);
+    let with = |editor, entries| {
+        folder.write("entries", entries);
+        let entries = std::fs::File::open(folder.path().join("entries")).unwrap();
+        run(puz(folder.path()).env("VISUAL", editor).stdin(entries))
+    };
+    with("sh swap", "fn f(n) = n + 1\nf(0)\n:edit f\nf(0)\n").prints("1\n7\n");
+    with("sh swap", "14 // (1 - 1)\n:edit\n").ends(1, "", &["74 // (1 - 1)"]);
+    with("false", "1\n:edit\n:edit g\n").ends(
+        1,
+        "1\n",
+        &["nothing is run", "`g` was not declared"],
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn unsaved_work_can_be_had_back() {
+    let folder = project();
+    let mut terminal = start(&folder);
+    enter(&mut terminal, ":input big.txt\rfn top() = input.ints().max()\rtop()\r", "200");
+    terminal.press(CTRL_D);
+    terminal.wait_for("`puz repl .puz/unsaved/1.puz` brings them back");
+    let ran = folder.pipe(&["repl", ".puz/unsaved/1.puz"], "top() + 1");
+    assert!(ran.out.ends_with("201\n"), "{}{}", ran.out, ran.err);
+
+    let mut terminal = start(&folder);
+    enter(&mut terminal, "part 1 = 1\r:save b\r", "runs it");
+    terminal.press(CTRL_D);
+    assert!(terminal.status() == 0 && !terminal.text().contains("unsaved"));
 }

@@ -1,10 +1,12 @@
 //! What to offer at the cursor: completions, and the signature of the call being typed.
 
 use super::commands::COMMANDS;
-use super::known::Known;
+use super::known::{Known, Outline};
+use super::receiver::takes;
 use crate::cli::commands::doc;
 use crate::cli::terminal::tokens::{CONSTANTS, FORMS, KEYWORDS, Kind, Token, tokens};
 use crate::library;
+use crate::runtime::stack::deeper;
 use crate::tooling::cursor::{open_call, solve_words};
 
 pub enum Completion {
@@ -27,6 +29,12 @@ pub fn complete(typed: &str, known: &[Known]) -> Completion {
         }
         Some(Some(("load" | "input" | "save", _))) => return Completion::Path,
         Some(Some(("help", name))) => return words(typed.len() - name.len(), doc::subjects()),
+        Some(Some(("edit", name))) => {
+            return words(
+                typed.len() - name.len(),
+                known.iter().map(|it| it.name.clone()).collect(),
+            );
+        }
         _ => {}
     }
     let tokens = tokens(typed);
@@ -46,15 +54,15 @@ pub fn complete(typed: &str, known: &[Known]) -> Completion {
 
 fn candidates(before: &[Token], is_blank: bool, known: &[Known]) -> Vec<String> {
     let name_of = |known: &Known| known.name.clone();
-    if let [.., receiver, Token { text: ".", .. }] = before {
-        let record = known.iter().filter(|known| known.name == receiver.text);
-        let fields: Vec<String> = record.flat_map(|known| known.fields.clone()).collect();
-        if is_blank && !fields.is_empty() {
-            return fields;
-        }
-        let own = known.iter().filter(|known| known.params.is_some()).map(name_of);
-        let functions = library::all().filter(|builtin| !builtin.is_constant());
-        return functions.map(|builtin| builtin.name.into()).chain(own).chain(fields).collect();
+    if let [receiver @ .., Token { text: ".", .. }] = before {
+        let outline = outline_of(receiver, known);
+        let fields = outline.iter().flat_map(|it| &it.fields).map(|(name, _)| name.clone());
+        let own =
+            known.iter().filter(|known| known.params.as_ref().is_some_and(|it| !it.is_empty()));
+        let functions = library::all().filter(|it| {
+            !it.is_constant() && outline.is_none_or(|outline| takes(it, outline.kind))
+        });
+        return functions.map(|it| it.name.into()).chain(own.map(name_of)).chain(fields).collect();
     }
     let starts_argument = before.last().is_some_and(|last| matches!(last.text, "(" | ","));
     let call = open_call(before).filter(|_| starts_argument);
@@ -69,6 +77,20 @@ fn candidates(before: &[Token], is_blank: bool, known: &[Known]) -> Vec<String> 
         |word: &String| labels.iter().any(|label| word.starts_with(label.trim_end_matches(": ")));
     let words: Vec<String> = words.filter(|word| !is_rival(word)).collect();
     [words, known.iter().map(name_of).collect(), labels].concat()
+}
+
+/// That of the text, name or chain of fields that the tokens end in. Nothing is run to find out.
+fn outline_of<'a>(tokens: &[Token], known: &'a [Known]) -> Option<&'a Outline> {
+    static TEXT: Outline = Outline { kind: "text", fields: Vec::new() };
+    match tokens {
+        [.., Token { kind: Kind::Text { .. }, .. }] => Some(&TEXT),
+        [record @ .., Token { text: ".", .. }, field] => {
+            let fields = &deeper(|| outline_of(record, known))?.fields;
+            fields.iter().find(|(name, _)| name == field.text).map(|(_, outline)| outline)
+        }
+        [.., name] => known.iter().find(|it| it.name == name.text).map(|it| &it.outline),
+        [] => None,
+    }
 }
 
 fn own_function<'a>(name: &str, known: &'a [Known]) -> Option<&'a Known> {
@@ -105,7 +127,7 @@ pub fn signature(typed: &str, known: &[Known]) -> Option<String> {
 
 #[cfg(test)]
 mod tests {
-    use super::{Completion, Known, complete, signature};
+    use super::{Completion, Known, Outline, complete, signature};
     use crate::ir::Param;
 
     fn known() -> Vec<Known> {
@@ -116,9 +138,11 @@ mod tests {
             required,
         };
         let params = Some(vec![param("wide", true), param("high", false)]);
+        let plain = |kind| Outline { kind, fields: Vec::new() };
+        let record = Outline { kind: "record", fields: vec![("depth".into(), plain("int"))] };
         vec![
-            Known { name: "sorrow".into(), params: None, fields: vec!["depth".into()] },
-            Known { name: "sorcery".into(), params, fields: Vec::new() },
+            Known { name: "sorrow".into(), params: None, outline: record },
+            Known { name: "sorcery".into(), params, outline: plain("function") },
         ]
     }
 
@@ -134,8 +158,11 @@ mod tests {
         assert_eq!(offered("1 + sor"), "1 + sorcery|sorrow|sorted");
         assert_eq!(offered("xs.sor"), "xs.sorcery|sorted");
         assert_eq!(offered("0..sorr"), "0..sorrow");
-        assert_eq!(offered("sorrow."), "sorrow.depth");
         assert_eq!(offered("xs.sorted("), "xs.sorted(compare: |key: |reverse: ");
+        assert_eq!(offered("sorrow.dep"), "sorrow.depth");
+        assert_eq!(offered("sorrow.sor"), "sorrow.sorcery");
+        assert_eq!(offered("sorrow.depth.is_"), "sorrow.depth.is_prime");
+        assert_eq!(offered("\"a\".is_"), "\"a\".is_digit|is_empty|is_letter");
         assert_eq!(offered("xs.max(ke"), "xs.max(key: ");
         assert_eq!(offered("sorcery(1, hi"), "sorcery(1, high: ");
         assert_eq!(offered("whi"), "while");

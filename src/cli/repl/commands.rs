@@ -2,10 +2,12 @@
 
 use std::path::PathBuf;
 
+use super::edit::edited;
+use super::inputs::Origin;
 use super::known::known_names;
 use super::save::{Script, save};
 use super::state::Repl;
-use super::workspace::{Origin, Outlet, Workspace};
+use super::workspace::{Outlet, Workspace};
 use crate::cli::commands::doc;
 use crate::cli::commands::test::Tally;
 use crate::cli::failure::{Failure, Outcome};
@@ -41,6 +43,7 @@ pub static COMMANDS: &[Command] = &[
     command("reload", "", "Read the script and the input again", |repl, _| repl.workspace.reload()),
     command("input", "FILE", "Take the input from a file", input),
     command("paste", "", "Type or paste the input", paste),
+    command("edit", "[NAME]", "Open the last entry, or a function, in your editor", edit),
     command("parts", "", "Run the parts", |repl, _| repl.workspace.run_parts()),
     command("test", "", "Run the examples", test),
     command("show", "EXPR", "Play a value as a picture", |repl, code| {
@@ -111,6 +114,20 @@ fn help(repl: &mut Repl, subject: &str) -> Outcome {
         "\n`_` is the last value. Tab completes, and {held}-Enter adds a line."
     ));
     console::print(&format!("Topics: {}", doc::topic_words().join(", ")));
+    Ok(())
+}
+
+fn edit(repl: &mut Repl, name: &str) -> Outcome {
+    let mut statements = repl.workspace.journal.statements.iter();
+    let code = match statements.rfind(|it| it.declares().any(|declared| declared == name)) {
+        _ if name.is_empty() => &repl.last_entry,
+        Some(statement) => statement.span.text(),
+        None => {
+            let error = Diagnostic::error(format!("`{name}` was not declared here"));
+            return Err(error.hint("`:names` lists the names").into());
+        }
+    };
+    repl.edited = Some(edited(code)?).filter(|code| !code.is_empty());
     Ok(())
 }
 

@@ -119,6 +119,11 @@ impl Reader for Editor {
         Some(text)
     }
 
+    fn echo(&mut self, entry: &str) {
+        console::print(&format!("{PROMPT}{}", printable(entry)));
+        self.remember(entry);
+    }
+
     fn confirm(&mut self, question: &str) -> bool {
         let answer = self.plain_line(&format!("{} [y/N] ", printable(question)));
         answer.is_ok_and(|answer| console::is_yes(&answer))

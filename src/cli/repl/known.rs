@@ -9,8 +9,27 @@ pub struct Known {
     pub name: String,
     /// Those of a function.
     pub params: Option<Vec<Param>>,
+    pub outline: Outline,
+}
+
+/// What completion needs of a value. Holding the value itself would make each change copy it.
+pub struct Outline {
+    pub kind: &'static str,
     /// Those of a record.
-    pub fields: Vec<String>,
+    pub fields: Vec<(String, Outline)>,
+}
+
+impl Outline {
+    const DEPTH: usize = 3;
+
+    fn of(value: &Value, depth: usize) -> Outline {
+        let mut fields = Vec::new();
+        if let (Value::Record(record), Some(depth)) = (value, depth.checked_sub(1)) {
+            let inner = record.fields();
+            fields.extend(inner.map(|(name, it)| (name.as_str().into(), Outline::of(it, depth))));
+        }
+        Outline { kind: value.kind(), fields }
+    }
 }
 
 impl Known {
@@ -26,12 +45,7 @@ pub fn known_names(session: &Session) -> Vec<Known> {
     let known = |(name, value): (&str, Value)| Known {
         name: name.into(),
         params: session.parameters(&value).map(<[_]>::to_vec),
-        fields: match &value {
-            Value::Record(record) => {
-                record.fields().map(|(name, _)| name.as_str().into()).collect()
-            }
-            _ => Vec::new(),
-        },
+        outline: Outline::of(&value, Outline::DEPTH),
     };
     session.names().into_iter().map(known).collect()
 }

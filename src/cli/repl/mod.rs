@@ -2,13 +2,16 @@
 
 mod assist;
 mod commands;
+mod edit;
 mod editor;
 mod history;
+mod inputs;
 mod journal;
 mod known;
 mod plan;
 mod present;
 mod reader;
+mod receiver;
 mod save;
 mod state;
 mod teletype;
@@ -28,10 +31,11 @@ use crate::cli::process::interrupts;
 use crate::cli::terminal::console;
 use crate::diagnostic::{Diagnostic, decode_script};
 use editor::Editor;
+use inputs::Origin;
 use known::known_names;
 use reader::{Pipe, Reader};
 use state::Repl;
-use workspace::{Origin, Outlet, Workspace};
+use workspace::{Outlet, Workspace};
 
 pub fn repl(args: &ArgMatches) -> Outcome {
     let (reader, is_on_terminal) = reader();
@@ -40,6 +44,8 @@ pub fn repl(args: &ArgMatches) -> Outcome {
         reader,
         is_on_terminal,
         timeout: arguments::timeout(args),
+        last_entry: String::new(),
+        edited: None,
         has_failed: false,
         has_quit: false,
     };
@@ -55,6 +61,9 @@ pub fn repl(args: &ArgMatches) -> Outcome {
         console::notice(&format!("puz {version}; `:help` lists the commands, and Ctrl-D leaves"));
     }
     repl.converse();
+    if repl.is_on_terminal {
+        save::keep_unsaved(&repl.workspace);
+    }
     interrupts::clear();
     let status = if repl.has_failed && !repl.is_on_terminal { FAILED } else { 0 };
     // The process is about to end, which frees the values in no time.
@@ -77,11 +86,16 @@ fn reader() -> (Box<dyn Reader>, bool) {
 impl Repl {
     fn converse(&mut self) {
         while !self.has_quit
-            && let Some(entry) = self.reader.entry(&|| known_names(&self.workspace.session))
+            && let Some(entry) = self.next_entry()
         {
             let outcome = self.guarded(|repl| repl.handle(&entry));
             self.settle(outcome);
         }
+    }
+
+    fn next_entry(&mut self) -> Option<String> {
+        let edited = self.edited.take().inspect(|entry| self.reader.echo(entry));
+        edited.or_else(|| self.reader.entry(&|| known_names(&self.workspace.session)))
     }
 
     fn settle(&mut self, outcome: Outcome) {

@@ -29,6 +29,9 @@ pub trait Reader {
     fn text(&mut self) -> Option<String>;
 
     fn confirm(&mut self, question: &str) -> bool;
+
+    /// Shows and remembers an entry that came from elsewhere, as if it had been typed.
+    fn echo(&mut self, _entry: &str) {}
 }
 
 /// Whether an entry needs another line.

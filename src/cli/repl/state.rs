@@ -13,6 +13,10 @@ pub struct Repl {
     pub reader: Box<dyn Reader>,
     pub is_on_terminal: bool,
     pub timeout: Option<Duration>,
+    /// The last code that was entered, even if it failed.
+    pub last_entry: String,
+    /// What `:edit` has left to be run next.
+    pub edited: Option<String>,
     pub has_failed: bool,
     pub has_quit: bool,
 }
@@ -26,6 +30,7 @@ impl Repl {
     }
 
     pub fn enter(&mut self, code: &str, outlet: Outlet) -> Outcome<Duration> {
+        code.clone_into(&mut self.last_entry);
         let text = self.workspace.journal.waiting_comments.clone() + code;
         self.workspace.enter(&decode_script("repl", text.into())?, outlet)
     }

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashSet;
 
+use super::inputs::{Input, Origin, Paste};
 use super::journal::{Entry, Form, Journal, Statement, without};
 use super::plan::Plan;
 use super::present::present;
@@ -33,29 +34,15 @@ pub struct Workspace {
     pub journal: Journal,
     pub input: Option<Input>,
     /// Every input that was pasted, as it exists nowhere else.
-    pub pastes: Vec<Rc<Source>>,
+    pub pastes: Vec<Paste>,
+    /// How many statements of the journal there were at the last `:save`.
+    pub saved: usize,
     /// Each script that was loaded or saved, with the text that it had then, oldest first.
     pub scripts_seen: Vec<(PathBuf, Rc<Source>)>,
     /// The newest part of each name, with the entry that it is in.
     parts: Vec<(String, Rc<Program>)>,
     /// The script last asked for, and whether it has yet to load.
     script: Option<(PathBuf, bool)>,
-}
-
-pub struct Input {
-    pub source: Rc<Source>,
-    pub origin: Origin,
-    /// Whether it was found for a script, rather than chosen by the user.
-    is_default: bool,
-    /// Those of the example that it comes from.
-    params: Vec<(String, Value)>,
-}
-
-#[derive(Clone)]
-pub enum Origin {
-    File(PathBuf),
-    Paste,
-    Example,
 }
 
 /// What becomes of an entry's last value.
@@ -74,6 +61,7 @@ impl Workspace {
             journal: Journal::default(),
             input: None,
             pastes: Vec::new(),
+            saved: 0,
             scripts_seen: Vec::new(),
             parts: Vec::new(),
             script: None,
@@ -124,7 +112,7 @@ impl Workspace {
         self.journal.waiting_comments.clear();
         self.files.protect_reads(Path::new(""), &source.text);
         for (part, answer) in answers {
-            self.journal.answered(&part, answer, None);
+            self.answered(&part, answer, None);
         }
         for (title, value) in pictures {
             let shown = match outlet {
@@ -134,6 +122,15 @@ impl Workspace {
             shown.map_err(Fault::into_diagnostic)?;
         }
         Ok(time)
+    }
+
+    fn answered(&mut self, part: &str, answer: Value, rerun: Option<Duration>) {
+        if let (Some(Input { origin: Origin::Paste, .. }), Some(paste)) =
+            (&self.input, self.pastes.last_mut())
+        {
+            paste.answers.insert(part.into(), answer.clone());
+        }
+        self.journal.answered(part, answer, rerun);
     }
 
     fn record(
@@ -225,8 +222,9 @@ impl Workspace {
     pub fn set_input(&mut self, source: Rc<Source>, origin: Origin) -> Outcome {
         input::warn_if_empty(&source);
         if matches!(origin, Origin::Paste) {
-            self.pastes.retain(|old| old.text != source.text);
-            self.pastes.push(Rc::clone(&source));
+            let again = self.pastes.extract_if(.., |old| old.source.text == source.text).next();
+            let answers = again.map(|old| old.answers).unwrap_or_default();
+            self.pastes.push(Paste { source: Rc::clone(&source), answers });
         }
         self.session.assign("input", Span::whole(&source).into());
         let input = Input { source, origin, is_default: false, params: Vec::new() };
@@ -298,12 +296,12 @@ impl Workspace {
                 .into());
         }
         let status = Status::start();
-        for (name, program) in &self.parts {
+        for (name, program) in &self.parts.clone() {
             status.label(format_args!("part {name}"));
             let started = Instant::now();
             let value = self.session.run_part(program, name)?;
             let (_, answer) = announce(name, value).map_err(Fault::into_diagnostic)?;
-            self.journal.answered(name, answer, Some(started.elapsed()));
+            self.answered(name, answer, Some(started.elapsed()));
         }
         Ok(())
     }

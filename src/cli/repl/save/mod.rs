@@ -1,6 +1,7 @@
 //! Turning what succeeded in the REPL into one script, for `:save` and `:test`.
 
 mod compose;
+mod examples;
 mod overwrite;
 
 use std::path::Path;
@@ -9,18 +10,20 @@ use std::time::Duration;
 
 use rustc_hash::FxHashSet;
 
-use super::journal::{Form, holds_function};
+use super::inputs::Origin;
+use super::journal::{Form, Statement, holds_function};
 use super::plan::Plan;
-use super::workspace::{Origin, Workspace};
+use super::workspace::Workspace;
 use crate::cli::failure::{Outcome, cannot_write};
 use crate::cli::files::host::Files;
+use crate::cli::files::own::state_folder;
 use crate::cli::files::paths::shown;
-use crate::cli::files::saving::replace;
+use crate::cli::files::saving::{create, replace};
 use crate::cli::terminal::console;
-use crate::diagnostic::{Diagnostic, Source, decode_script};
+use crate::diagnostic::{Diagnostic, decode_script};
 use crate::session::{Event, Parts, Program, Session, Setup};
 use crate::value::{Value, equal};
-use compose::{Draft, block_literal, path_from, quoted};
+use compose::Draft;
 
 /// A saved script is run as a check if its statements took no longer than this in the REPL.
 const LONGEST_CHECK: Duration = Duration::from_secs(2);
@@ -38,16 +41,23 @@ pub struct Script<'a> {
 
 impl<'a> Script<'a> {
     pub fn for_testing(workspace: &'a Workspace) -> Outcome<Script<'a>> {
-        Script::new(workspace, Path::new("repl"), &[])
+        Script::new(workspace, Path::new("repl"), None)
+    }
+
+    fn for_saving(workspace: &'a Workspace, path: &Path) -> Outcome<Script<'a>> {
+        Script::new(workspace, path, examples::for_input_file(workspace, path).as_deref())
     }
 
     /// The REPL lets a function wait for a name that never comes, and a script does not. So the
-    /// statements that a script cannot have are left out until it compiles.
-    fn new(workspace: &'a Workspace, path: &Path, extra: &[String]) -> Outcome<Script<'a>> {
+    /// statements that a script cannot have are left out until it compiles. `first` is an example.
+    fn new(workspace: &'a Workspace, path: &Path, first: Option<&str>) -> Outcome<Script<'a>> {
         let (mut refused, mut refusals) = (FxHashSet::default(), Vec::new());
         loop {
             let plan = Plan::new(&workspace.journal, &refused);
-            let draft = Draft::new(&workspace.journal, &plan, extra, path.parent().unwrap_or(path));
+            let mut extra = examples::for_pastes(workspace, &plan);
+            extra.splice(..0, first.map(String::from));
+            let draft =
+                Draft::new(&workspace.journal, &plan, &extra, path.parent().unwrap_or(path));
             let files = Files::new(false);
             let source = files.unsaved(path, &draft.text);
             let mut session = Session::new(files.clone());
@@ -148,7 +158,7 @@ impl<'a> Script<'a> {
 
 pub fn save(workspace: &mut Workspace, path: &Path, confirm: impl FnOnce(&str) -> bool) -> Outcome {
     overwrite::refuse_protected(workspace, path)?;
-    let mut script = Script::new(workspace, path, &input_examples(workspace, path))?;
+    let mut script = Script::for_saving(workspace, path)?;
     script.check(workspace);
     overwrite::ask(workspace, path, confirm)?;
     replace(path, &script.text).map_err(|error| cannot_write(path, &error))?;
@@ -162,38 +172,36 @@ pub fn save(workspace: &mut Workspace, path: &Path, confirm: impl FnOnce(&str) -
     if let Ok(source) = decode_script(&shown(path), script.text.into()) {
         workspace.scripts_seen.push((path.into(), source));
     }
+    workspace.saved = workspace.journal.statements.len();
     Ok(())
+}
+
+/// On leaving: saves the parts and functions that were typed since the last `:save` in a place of
+/// puz's own, and says how to get them back.
+pub fn keep_unsaved(workspace: &Workspace) {
+    let is_work = |it: &Statement| {
+        it.entry.source.name == "repl" && (it.is_function() || matches!(it.form, Form::Part(_)))
+    };
+    if !workspace.journal.statements[workspace.saved..].iter().any(is_work) {
+        return;
+    }
+    let keep = || {
+        let folder = state_folder()?.join("unsaved");
+        std::fs::create_dir_all(&folder).ok()?;
+        let mut paths = (1..).map(|number| folder.join(format!("{number}.puz")));
+        let path = paths.find(|path| !path.exists())?;
+        create(&path, Script::for_saving(workspace, &path).ok()?.text).ok()?;
+        let path = shown(&path);
+        Some(if path.contains(' ') {
+            format!("`puz repl \"{path}\"`")
+        } else {
+            format!("`puz repl {path}`")
+        })
+    };
+    let way = keep().unwrap_or_else(|| "in the next REPL, Up or Ctrl-R".into());
+    console::notice(&format!("there were unsaved parts or functions; {way} brings them back"));
 }
 
 fn is_beside(input: &Path, script: &Path) -> bool {
     input.canonicalize().ok() == script.with_extension("txt").canonicalize().ok()
-}
-
-/// The examples that keep what was pasted, and let the script find its input by itself.
-fn input_examples(workspace: &Workspace, path: &Path) -> Vec<String> {
-    let statements = &workspace.journal.statements;
-    let mut parts: Vec<&String> = Vec::new();
-    for statement in statements {
-        if let Form::Part(name) = &statement.form
-            && !parts.contains(&name)
-        {
-            parts.push(name);
-        }
-    }
-    let example = |name: &str, input: String, parts: &[&String]| {
-        let written =
-            |part: &str| part.parse::<u64>().map_or_else(|_| quoted(part), |_| part.into());
-        let blanks = parts.iter().map(|part| format!("  # part {} = its answer\n", written(part)));
-        format!("example {} {{\n  input = {input}\n{}}}", quoted(name), blanks.collect::<String>())
-    };
-    let pasted = |source: &Rc<Source>| example("pasted", block_literal(&source.text), &parts);
-    let mut examples: Vec<String> = workspace.pastes.iter().rev().map(pasted).collect();
-    if let Some(Origin::File(input)) = workspace.input.as_ref().map(|input| &input.origin)
-        && !path.with_extension("txt").exists()
-        && statements.iter().any(|it| it.uses().any(|(name, _)| name == "input"))
-    {
-        let way = path_from(path.parent().unwrap_or(path), Path::new(""), input);
-        examples.insert(0, example(&shown(input), format!("read({})", quoted(&way)), &[]));
-    }
-    examples
 }
