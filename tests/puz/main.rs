@@ -1,4 +1,6 @@
 //! Tests that run the real program, and see what a user sees.
+//!
+//! Those in a terminal are left out on Windows, whose pseudo-console rewrites what is printed.
 
 mod all;
 mod cases;
@@ -12,8 +14,11 @@ mod golden;
 mod language_server;
 mod limits;
 mod mistakes;
+#[cfg(unix)]
 mod player;
 mod program;
+#[cfg(unix)]
+mod prompt;
 mod repl;
 mod running;
 mod saved_files;
@@ -23,6 +28,8 @@ mod show;
 mod site;
 #[cfg(feature = "fetch")]
 mod stand_in;
+#[cfg(unix)]
 mod terminal;
 mod tutorial;
+#[cfg(unix)]
 mod watch;
