@@ -143,7 +143,17 @@ fn recorded(script: &str, recorder: Recorder) -> String {
     let recorder = Rc::new(recorder);
     match run_in(&mut Session::new(recorder.clone()), &recorder, script, "") {
         Ok(output) => format!("{}{:?} {:?}", output.printed, output.parts, output.value),
-        Err(errors) => format!("{}{}", recorder.printed.borrow(), Error::of(&errors)),
+        Err(mut errors) => {
+            // The plain mode moves no value, and so has more of them to show.
+            for error in &mut errors {
+                error.loops.clear();
+                error
+                    .trace
+                    .iter_mut()
+                    .for_each(|call| (call.arguments, call.loops) = Default::default());
+            }
+            format!("{}{}", recorder.printed.borrow(), Error::of(&errors))
+        }
     }
 }
 

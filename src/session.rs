@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use crate::compile;
 use crate::diagnostic::{Diagnostic, Source, Span, decode_input, decode_script};
-use crate::eval::{Crew, Host, Machine, Threads};
+use crate::eval::{Crew, Host, Machine, Scene, Threads};
 use crate::ir::{FnId, Home, INPUT, Param, VarId};
 use crate::optimise::optimise;
+use crate::recipe::Recipe;
 use crate::recipe::Recipe;
 use crate::resolve::{Example, Mention, Resolver, Role, Step, Unit};
 use crate::runtime::stack;
@@ -374,6 +375,17 @@ impl Session {
         let Value::Function(function) = value else { return None };
         let Target::Script(index) = function.target else { return None };
         Some(&self.resolver.tables[FnId(index)].params)
+    }
+
+    /// Lets later entries see the names around an error as if they were of the top level.
+    pub fn enter(&mut self, scene: Scene) {
+        for (slot, value) in scene.globals.into_iter().enumerate() {
+            self.machine.set_global(slot, value);
+        }
+        for (name, value) in scene.names.into_iter().rev() {
+            let var = self.resolver.declare_afresh(&name);
+            self.set(var, value);
+        }
     }
 
     /// Makes the next `use` of each file read it afresh.

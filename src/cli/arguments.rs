@@ -131,6 +131,11 @@ fn run_options(command: Command) -> Command {
         .arg(code.help("Run this code instead of a script"))
         .args(answer_options())
         .arg(json)
+        .arg(switch("profile", "Say which lines took the most time"))
+        .arg(
+            switch("inspect", "At an error, open the REPL with the names there")
+                .conflicts_with_all(["json", "profile"]),
+        )
         .arg(path("EXTRA", "").action(ArgAction::Append).hide(true))
         .arg(switch("row", "").hide(true))
         .args(common_options())
@@ -252,5 +257,5 @@ pub fn paths(args: &ArgMatches) -> Vec<PathBuf> {
 /// Whether there is neither a script nor any option that only makes sense with one.
 pub fn asks_for_repl(args: &ArgMatches) -> bool {
     ["SCRIPT", "code", "part", "set"].iter().all(|name| !args.contains_id(name))
-        && ["quiet", "time", "json"].iter().all(|name| !flag(args, name))
+        && ["quiet", "time", "json", "profile", "inspect"].iter().all(|name| !flag(args, name))
 }

@@ -49,6 +49,7 @@ fn dispatch(command: &str, args: &ArgMatches) -> Outcome {
         "" if arguments::asks_for_repl(args) => repl::repl(args),
         "watch" => watch::watch(args),
         "test" => test::test(args),
+        _ if arguments::flag(args, "inspect") => repl::inspect(args),
         _ => run::run(args),
     }
 }

@@ -31,6 +31,21 @@ pub struct Label {
 pub struct Caller {
     pub function: String,
     pub called_at: Span,
+    /// Its parameters, as `n = 4, xs = [1, 2]`.
+    pub arguments: String,
+    /// The same of the loops that were under way in it.
+    pub loops: String,
+}
+
+impl Caller {
+    pub fn new(function: impl Into<String>, called_at: Span) -> Caller {
+        Caller {
+            function: function.into(),
+            called_at,
+            arguments: String::new(),
+            loops: String::new(),
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -46,6 +61,8 @@ pub struct Diagnostic {
     pub hint: Option<String>,
     /// Innermost first.
     pub trace: Vec<Caller>,
+    /// The names of the loops around the outermost call, with their values.
+    pub loops: String,
 }
 
 impl Diagnostic {
@@ -57,6 +74,7 @@ impl Diagnostic {
             detail: None,
             hint: None,
             trace: Vec::new(),
+            loops: String::new(),
         }
     }
 

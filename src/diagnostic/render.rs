@@ -49,7 +49,12 @@ impl Diagnostic {
         if let Some(hint) = &self.hint {
             lines.extend(draw_body(Section::Hint(hint)));
         }
-        lines.extend(trace::lines(&self.trace).iter().map(|line| format!("  {line}")));
+        lines.extend(
+            trace::lines(&self.trace)
+                .into_iter()
+                .chain(trace::values("where", &self.loops))
+                .map(|line| format!("  {line}")),
+        );
         lines.join("\n") + "\n"
     }
 }

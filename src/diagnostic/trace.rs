@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::Caller;
 use super::excerpt::one_line;
+use super::{Caller, printable};
 
 /// The longest round of functions calling each other that is seen as a repeat.
 const MAX_ROUND: usize = 6;
@@ -30,6 +30,11 @@ pub fn lines(trace: &[Caller]) -> Vec<String> {
     lines
 }
 
+/// A line of names and their values, unless there are none.
+pub fn values(lead: &str, values: &str) -> Option<String> {
+    (!values.is_empty()).then(|| format!("{lead} {}", printable(values).replace(['\n', '\t'], " ")))
+}
+
 fn fold(mut trace: &[Caller]) -> Vec<Round<'_>> {
     let mut rounds = Vec::new();
     while !trace.is_empty() {
@@ -52,9 +57,10 @@ impl<'a> Round<'a> {
 
     fn lines(&self) -> Vec<String> {
         let describe = |call: &Caller| {
-            one_line(&format!("in {}, called at {}", call.function, call.called_at))
+            let place = one_line(&format!("in {}, called at {}", call.function, call.called_at));
+            [values("where", &call.loops), Some(place), values("  with", &call.arguments)]
         };
-        let mut lines: Vec<String> = self.calls.iter().map(describe).collect();
+        let mut lines: Vec<String> = self.calls.iter().flat_map(describe).flatten().collect();
         if self.times > 1 {
             let what = match self.calls.len() {
                 1 => "that call".to_owned(),

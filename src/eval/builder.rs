@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::code::Code;
 use super::threads::spreading::Spreadable;
-use super::{Closure, Expr, Machine, Stmt, Test, closure};
+use super::{Closure, Expr, Host, Machine, Stmt, Test, closure};
 use crate::ir::{FnId, Home, Kind, Node, Tables};
 use crate::runtime::stack::deeper;
 use crate::value::Value;
@@ -26,9 +26,20 @@ impl Machine {
         self.functions = self.functions.iter().cloned().chain(new).collect();
         let (functions, is_plain) = (&self.functions, self.is_plain);
         let spreadables = may_spread.then_some(&self.spreadables);
+        let profiled = self.host.is_profiled().then_some(&*self.host);
         for &(function, ref body) in bodies {
-            let mut builder =
-                Builder { tables, functions, function, depth: 0, is_plain, spreadables };
+            let mut builder = Builder {
+                tables,
+                functions,
+                function,
+                depth: 0,
+                is_plain,
+                spreadables,
+                profiled,
+                line: None,
+            };
+            let names = builder.names(body, self.host.scene().is_some());
+            functions[function.0].names.get_or_init(|| names);
             functions[function.0].define(builder.function_body(body));
         }
     }
@@ -43,6 +54,10 @@ pub struct Builder<'a> {
     pub(super) is_plain: bool,
     /// The loops that may spread over threads, unless the script stays on one.
     pub(super) spreadables: Option<&'a RefCell<Vec<Rc<Spreadable>>>>,
+    /// Who numbers the lines, if the run is profiled.
+    pub(super) profiled: Option<&'a dyn Host>,
+    /// The number of the line that is known to be marked here.
+    pub(super) line: Option<usize>,
     depth: usize,
 }
 
@@ -69,10 +84,13 @@ impl Builder<'_> {
     ) -> Closure<T> {
         let node = node.unwrapped();
         self.depth += 1;
+        let outer_line = self.enter_line(node);
         let built = deeper(|| {
             let fast = if self.is_plain { None } else { fast(self, node) };
             fast.unwrap_or_else(|| general(self, node))
         });
+        let built = self.leave_line(outer_line, built);
+        let built = self.while_still_var(node, built);
         self.depth -= 1;
         if self.depth % UNCHECKED_DEPTH == UNCHECKED_DEPTH - 1 {
             return closure(move |m, f| deeper(|| built(m, f)));

@@ -7,6 +7,7 @@ use super::calls::memo::Cache;
 use super::frames::{arrange, fill, on_stack, with_frame};
 use super::loops::sequence::Clauses;
 use super::machine::{Jump, Unwind};
+use super::names::{Names, Role};
 use super::{Eval, Expr, Frame, Machine};
 use crate::diagnostic::{Caller, Span};
 use crate::ir::{FnId, Function, Home, Param, Tables, VarId, signature_of};
@@ -61,6 +62,7 @@ pub struct Code {
     pub needs: Needs,
     /// Set after all functions exist, as they may call each other.
     body: OnceCell<Expr>,
+    pub names: OnceCell<Names>,
     /// What a sequence has for a body.
     pub clauses: OnceCell<Clauses>,
     pub cache: Rc<RefCell<Cache>>,
@@ -87,6 +89,7 @@ impl Code {
                 facts.names.iter().map(|it| it.0),
             ),
             body: OnceCell::new(),
+            names: OnceCell::new(),
             clauses: OnceCell::new(),
             cache: Rc::default(),
         }
@@ -101,7 +104,18 @@ impl Code {
     }
 
     pub fn run_step(&self, m: &mut Machine) -> Eval<Value> {
-        deeper(|| with_frame(self.frame_size, |frame| self.run(m, frame)))
+        deeper(|| {
+            with_frame(self.frame_size, |frame| {
+                self.run(m, frame).inspect_err(|_| self.note_names(m, frame))
+            })
+        })
+    }
+
+    #[cold]
+    pub fn note_names(&self, m: &mut Machine, frame: &Frame) {
+        if let (Jump::Error, Some(names)) = (m.jump, self.names.get()) {
+            m.note_names(names, frame);
+        }
     }
 
     #[inline(always)]
@@ -123,7 +137,7 @@ impl Code {
             self.enter_carefully(m, frame, called_at)
         };
         CALL_DEPTH.with(|now| now.set(depth));
-        outcome.map_err(|unwind| self.add_to_trace(m, unwind, called_at))
+        outcome.map_err(|unwind| self.add_to_trace(m, frame, unwind, called_at))
     }
 
     #[cold]
@@ -149,10 +163,26 @@ impl Code {
 
     #[cold]
     #[inline(never)]
-    fn add_to_trace(&self, m: &mut Machine, unwind: Unwind, called_at: &Span) -> Unwind {
+    fn add_to_trace(
+        &self,
+        m: &mut Machine,
+        frame: &Frame,
+        unwind: Unwind,
+        called_at: &Span,
+    ) -> Unwind {
+        /// A trace shows only its ends, so the values in the middle of a deep one are not worked out.
+        const SHOWN: usize = 100;
+        let is_shown =
+            CALL_DEPTH.get() < SHOWN || m.error_mut().is_some_and(|it| it.trace.len() < SHOWN);
+        if is_shown {
+            self.note_names(m, frame);
+        }
         if let (Jump::Error, Some(error)) = (m.jump, m.error_mut()) {
-            let function = self.name.as_deref().unwrap_or("a lambda").into();
-            error.trace.push(Caller { function, called_at: called_at.clone() });
+            let names = self.names.get().filter(|_| is_shown);
+            let arguments =
+                names.map(|it| it.listed(Role::Parameter, error, frame)).unwrap_or_default();
+            let call = Caller::new(self.name.as_deref().unwrap_or("a lambda"), called_at.clone());
+            error.trace.push(Caller { arguments, loops: std::mem::take(&mut error.loops), ..call });
         }
         unwind
     }

@@ -1,8 +1,10 @@
 //! What a running script needs from the world outside.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::Duration;
 
+use super::scene::Scene;
 use crate::diagnostic::{Diagnostic, Source};
 
 #[derive(Clone, Copy)]
@@ -27,6 +29,21 @@ pub trait Host {
     /// what the other is checked against.
     fn is_plain(&self) -> bool {
         false
+    }
+
+    /// Whether the run is to say which line it is on; see `runtime::profile`.
+    fn is_profiled(&self) -> bool {
+        false
+    }
+
+    /// A number above 0 for the line that this byte is on. Only a profiled run asks.
+    fn line_number(&self, _source: &Rc<Source>, _byte: usize) -> usize {
+        0
+    }
+
+    /// Where to leave the names around an error. They are all there only in the plain mode.
+    fn scene(&self) -> Option<&RefCell<Scene>> {
+        None
     }
 
     /// Writes a line of the script's output. An error ends the run.

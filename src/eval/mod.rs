@@ -13,9 +13,12 @@ mod frames;
 mod host;
 mod loops;
 mod machine;
+mod names;
 mod operand;
 mod patterns;
 mod places;
+mod probes;
+mod scene;
 mod sealed;
 mod solve;
 #[cfg(test)]
@@ -25,6 +28,7 @@ mod variables;
 
 pub use host::{Host, Threads};
 pub use machine::Machine;
+pub use scene::Scene;
 pub use threads::Crew;
 
 use crate::diagnostic::Span;

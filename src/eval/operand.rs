@@ -74,7 +74,7 @@ impl Child<Value> for Operand {
             return node(m, f);
         }
         if let Some(value) = f.get_mut(self.local) {
-            return Ok(if self.moves { value.take() } else { value.clone() });
+            return Ok(if self.moves { value.moved() } else { value.clone() });
         }
         if let Value::Int(n) = self.constant {
             return Ok(Value::Int(n));
@@ -137,7 +137,7 @@ impl Shape {
             Shape::Const(value) => closure(move |_, _| Ok(value.clone())),
             Shape::Variable(variable) => match variable.slot {
                 Slot::Local(slot) if variable.is_last_use => {
-                    closure(move |_, f| Ok(f[slot].take()))
+                    closure(move |_, f| Ok(f[slot].moved()))
                 }
                 Slot::Local(slot) => closure(move |_, f| Ok(f[slot].clone())),
                 _ => closure(move |m, f| variable.fetch(m, f)),

@@ -91,7 +91,10 @@ impl Variable {
     #[inline(never)]
     pub fn fetch(&self, m: &mut Machine, f: &mut Frame) -> Eval<Value> {
         // An `Unset` left behind would make the assignment that follows look too early.
-        let take = |value: &mut Value| std::mem::replace(value, Value::None);
+        let take = |value: &mut Value| match self.slot {
+            Slot::Local(_) => value.moved(),
+            _ => std::mem::replace(value, Value::None),
+        };
         if self.is_last_use { self.change(m, f, take) } else { self.look(m, f, Value::clone) }
     }
 

@@ -7,6 +7,7 @@ mod blocks;
 mod constants;
 mod copied_vars;
 mod fuse;
+mod kept_texts;
 mod moves;
 mod temporaries;
 #[cfg(test)]
@@ -35,5 +36,6 @@ pub fn optimise(tables: &mut Tables, bodies: &mut [(FnId, Node)]) {
     }
     for (function, body) in bodies {
         moves::mark(tables, *function, body);
+        body.each_mut(&mut kept_texts::keep);
     }
 }

@@ -108,6 +108,13 @@ impl Resolver {
         (self.top, self.used_files) = (earlier.top, earlier.used_files);
     }
 
+    /// A new top-level name, which hides any other from later entries only.
+    pub fn declare_afresh(&mut self, name: &str) -> VarId {
+        let var = self.tables.new_variable(name, None, false);
+        self.top.own.insert(name.into(), Binding::fixed(var));
+        var
+    }
+
     /// Makes the next `use` of each file read it afresh.
     pub fn forget_used_files(&mut self) {
         self.used_files.clear();

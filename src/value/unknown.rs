@@ -5,7 +5,7 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 
 use super::arithmetic::product;
-use super::{Fault, Result, Value, strictly_equal, unshared};
+use super::{Fault, Result, Value, strictly_equal};
 use crate::engine::linear::{Constraint, Form, Relation};
 use crate::engine::number::Num;
 use crate::runtime::limits::poll;
@@ -83,7 +83,7 @@ impl Linear {
 
     /// This sum plus `factor` times `other`.
     pub(super) fn plus(mut self: Rc<Linear>, other: &Value, factor: &Num) -> Result<Value> {
-        unshared(&mut self).add_scaled(other, factor)?;
+        Rc::make_mut(&mut self).add_scaled(other, factor)?;
         Ok(if self.form.terms.is_empty() {
             self.form.constant.clone().into()
         } else {

@@ -8,6 +8,7 @@ mod commands;
 mod docs;
 mod editor;
 mod endings;
+mod finding_out;
 mod folder;
 mod formatting;
 mod golden;

@@ -33,17 +33,26 @@ pub fn run(command: &mut Command) -> Run {
     Run { status: output.status.code(), out: text(&output.stdout), err: text(&output.stderr) }
 }
 
-/// Runs it, and again in the plain mode, which must show just the same.
+/// Runs it, and again in the plain mode, which must show just the same. It moves no value,
+/// so its trace may show more of them.
 pub fn run_in_both_modes(command: &mut Command) -> Result<Run, String> {
     let (optimised, plain) = (run(command), run(command.env("PUZ_PLAIN", "1")));
-    let shown = |ran: &Run| format!("{:?}\n{}{}", ran.status, ran.out, ran.err);
-    if shown(&optimised) == shown(&plain) {
+    let lists_values = |line: &&str| line.starts_with("  where ") || line.starts_with("    with ");
+    let shown = |ran: &Run| {
+        let err: Vec<&str> = ran.err.lines().filter(|line| !lists_values(line)).collect();
+        format!("{:?}\n{}{}", ran.status, ran.out, err.join("\n"))
+    };
+    let lists =
+        optimised.err.lines().filter(lists_values).filter_map(|it| it.trim().split_once(' '));
+    let mut values = lists.flat_map(|(_, values)| values.split(", "));
+    let is_timed = optimised.err.contains("time limit") || optimised.err.contains("memory");
+    if shown(&optimised) == shown(&plain) && (is_timed || values.all(|it| plain.err.contains(it))) {
         return Ok(optimised);
     }
     Err(format!(
         "{command:?} gave\n{:.1500}\nbut in the plain mode\n{:.1500}",
-        shown(&optimised),
-        shown(&plain)
+        optimised.out + &optimised.err,
+        plain.out + &plain.err
     ))
 }
 

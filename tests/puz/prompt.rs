@@ -1,7 +1,7 @@
 //! The REPL in a terminal.
 
 use crate::folder::Folder;
-use crate::repl::project;
+use crate::repl::{SCRIPT, project};
 use crate::terminal::{CTRL_C, CTRL_D, Terminal, UP};
 
 fn start(folder: &Folder) -> Terminal {

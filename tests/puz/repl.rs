@@ -3,7 +3,7 @@
 use crate::folder::Folder;
 use crate::program::Run;
 
-const SCRIPT: &str = r#"use "lib.puz"
+pub const SCRIPT: &str = r#"use "lib.puz"
 param scale = 1
 let numbers = input.ints()
 fn total() = numbers.sum() * scale + bonus
@@ -146,4 +146,23 @@ fn an_entry_or_a_function_is_edited_and_run() {
         "1\n",
         &["nothing is run", "`g` was not declared"],
     );
+}
+
+#[test]
+fn an_earlier_function_cannot_change_what_has_become_a_let() {
+    let entries = "var n = [0]\nfn set() { n[0] = 1 }\nfn add() { n.push(2) }\nlet n = [5]\n\
+                   set()\nadd()\nn\nvar n = [6]\nadd()\nn";
+    let ran = piped(entries);
+    ran.ends(1, "[5]\n[6, 2]\n", &[]);
+    assert_eq!(ran.err.matches("`n` is no longer a `var`").count(), 2);
+}
+
+#[test]
+fn an_earlier_function_sees_a_later_one_that_hides_the_library() {
+    let folder = project();
+    let entries = "fn size(xs) = xs.len()\nlet twice = xs => 2 * len(xs)\nlet old = size([1])\n\
+                   fn len(xs) = 99\npart 1 = (old, size([1]), twice([1]))\n:save b";
+    let answer = "part 1: (1, 99, 198)\n";
+    folder.pipe(&[], entries).ends(0, answer, &[]);
+    folder.run(&["b.puz"]).ends(0, answer, &[]);
 }

@@ -10,6 +10,7 @@ use crate::cli::failure::Outcome;
 use crate::cli::files::answers::{Recorded, path_for};
 use crate::cli::files::host::{Files, has_text};
 use crate::cli::job::Job;
+use crate::cli::job::profile::Profile;
 use crate::cli::job::request::Request;
 use crate::cli::terminal::console::{self, Stream, Style};
 use crate::cli::terminal::status::duration;
@@ -21,10 +22,22 @@ use crate::value::{Fault, Value};
 
 pub fn run(args: &ArgMatches) -> Outcome {
     let (request, mut answers) = (Request::new(args)?, Answers::new(args));
-    let files = if request.is_row { Files::silent() } else { Files::new(answers.json.is_some()) };
+    let files = match (request.is_row, arguments::flag(args, "profile")) {
+        (true, _) => Files::silent(),
+        (_, true) => Files::profiled(answers.json.is_some()),
+        _ => Files::new(answers.json.is_some()),
+    };
     let mut job = Job::open(&request, &files)?;
     answers.compare_with_record(&request, &job);
-    let outcome = job.run(&mut |event| answers.hear(event));
+    let mut run = || job.run(&mut |event| answers.hear(event));
+    let outcome = match &files.lines {
+        Some(lines) => {
+            let (outcome, profile) = Profile::of(run);
+            profile.report(lines);
+            outcome
+        }
+        None => run(),
+    };
     answers.finish();
     // The process is about to end, which frees the script's values in no time.
     std::mem::forget(job);

@@ -9,11 +9,12 @@ use std::sync::OnceLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::lines::Lines;
 use super::paths::{is_same_file, is_script, shown, tidy};
 use crate::cli::failure::{Outcome, cannot_open};
 use crate::cli::terminal::console::{self, Stream};
 use crate::diagnostic::{Diagnostic, Source, decode_input, decode_script, printable};
-use crate::eval::{Host, Threads};
+use crate::eval::{Host, Scene, Threads};
 use crate::runtime::limits::{self, MAX_INPUT_BYTES, MAX_SCRIPT_BYTES};
 use crate::tooling::tokens::{text_argument, tokens};
 use crate::value::Fault;
@@ -73,6 +74,10 @@ type Observer = Box<dyn Fn(&Path)>;
 pub struct Files {
     prints: Cell<Prints>,
     observer: Option<Observer>,
+    /// Only with `--profile`.
+    pub lines: Option<Lines>,
+    /// Only with `--inspect`.
+    scene: Option<RefCell<Scene>>,
     /// The path behind each source's name.
     paths: RefCell<FxHashMap<String, PathBuf>>,
     /// The name of each file that a script has asked for, by its canonical path.
@@ -83,13 +88,25 @@ pub struct Files {
 
 impl Files {
     pub fn new(prints_aside: bool) -> Rc<Files> {
-        let prints = if prints_aside { Prints::Aside } else { Prints::Out };
-        Rc::new(Files { prints: prints.into(), ..Files::default() })
+        Rc::new(Files::printing(prints_aside))
+    }
+
+    fn printing(is_aside: bool) -> Files {
+        let prints = if is_aside { Prints::Aside } else { Prints::Out };
+        Files { prints: prints.into(), ..Files::default() }
     }
 
     /// With the script's `print` and `debug` silenced.
     pub fn silent() -> Rc<Files> {
         Rc::new(Files { prints: Prints::Nowhere.into(), ..Files::default() })
+    }
+
+    pub fn profiled(prints_aside: bool) -> Rc<Files> {
+        Rc::new(Files { lines: Some(Lines::default()), ..Files::printing(prints_aside) })
+    }
+
+    pub fn inspected() -> Rc<Files> {
+        Rc::new(Files { scene: Some(RefCell::default()), ..Files::default() })
     }
 
     pub fn observed(observer: impl Fn(&Path) + 'static) -> Rc<Files> {
@@ -168,11 +185,26 @@ impl Files {
 
 impl Host for Files {
     fn threads(&self) -> Option<Threads> {
+        if self.lines.is_some() || self.scene.is_some() {
+            return None;
+        }
         Some(Threads { count: THREADS.get()?.map(usize::from), ..Threads::ALL_CORES })
     }
 
     fn is_plain(&self) -> bool {
-        std::env::var_os("PUZ_PLAIN").is_some_and(|value| !value.is_empty())
+        self.scene.is_some() || std::env::var_os("PUZ_PLAIN").is_some_and(|value| !value.is_empty())
+    }
+
+    fn is_profiled(&self) -> bool {
+        self.lines.is_some()
+    }
+
+    fn line_number(&self, source: &Rc<Source>, byte: usize) -> usize {
+        self.lines.as_ref().map_or(0, |lines| lines.number(source, byte))
+    }
+
+    fn scene(&self) -> Option<&RefCell<Scene>> {
+        self.scene.as_ref()
     }
 
     fn print(&self, line: &str) -> Result<(), Diagnostic> {

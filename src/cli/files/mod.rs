@@ -2,6 +2,7 @@
 
 pub mod answers;
 pub mod host;
+pub mod lines;
 pub mod own;
 pub mod paths;
 pub mod saving;

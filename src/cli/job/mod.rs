@@ -2,6 +2,7 @@
 //! its input and params.
 
 pub mod input;
+pub mod profile;
 pub mod request;
 
 use std::rc::Rc;

@@ -154,6 +154,34 @@ impl Journal {
         }
     }
 
+    /// The functions before `first_new` that took from the library a name which a `fn` from there on
+    /// has declared. Each is given as a source of its own.
+    pub fn outdone_by(&self, first_new: usize) -> Vec<Rc<Source>> {
+        let (old, new) = self.statements.split_at(first_new);
+        let names: Vec<&str> =
+            new.iter().filter(|it| it.form == Form::Fn).flat_map(Statement::declares).collect();
+        let borrows = |it: &Statement| {
+            it.mentions.iter().any(|(name, act)| {
+                matches!(act, Act::Borrows { .. }) && names.contains(&name.text())
+            })
+        };
+        let is_newest = |index: usize| {
+            let mut later = self.statements[index + 1..].iter().flat_map(Statement::declares);
+            !later.any(|name| old[index].declares().any(|own| own == name))
+        };
+        let outdone = old
+            .iter()
+            .enumerate()
+            .filter(|&(index, it)| it.is_function() && borrows(it) && is_newest(index));
+        let alone = |(_, it): (usize, &Statement)| {
+            without(
+                &it.entry.source,
+                [0..it.extent.start, it.extent.end..it.entry.source.text.len()],
+            )
+        };
+        outdone.map(alone).collect()
+    }
+
     pub fn outdate(&mut self, script: &str) {
         for statement in &mut self.statements {
             statement.is_outdated |= statement.entry.source.name == script;

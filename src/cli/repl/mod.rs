@@ -23,8 +23,11 @@ use std::path::{Path, PathBuf};
 use clap::ArgMatches;
 
 use crate::cli::arguments;
+use crate::cli::commands::run::Answers;
 use crate::cli::failure::{Failure, Outcome};
+use crate::cli::files::host::Files;
 use crate::cli::files::paths::is_stdin;
+use crate::cli::job::Job;
 use crate::cli::job::request::Request;
 use crate::cli::process::exit::{FAILED, MISUSED};
 use crate::cli::process::interrupts;
@@ -38,37 +41,46 @@ use state::Repl;
 use workspace::{Outlet, Workspace};
 
 pub fn repl(args: &ArgMatches) -> Outcome {
-    let (reader, is_on_terminal) = reader();
-    let mut repl = Repl {
-        workspace: Workspace::new(),
-        reader,
-        is_on_terminal,
-        timeout: arguments::timeout(args),
-        last_entry: String::new(),
-        edited: None,
-        has_failed: false,
-        has_quit: false,
-    };
-    interrupts::enter_repl(is_on_terminal);
+    let mut repl = Repl::new(args, Workspace::new());
     if let Some(script) = arguments::one::<PathBuf>(args, "SCRIPT") {
         match repl.guarded(|repl| repl.open(&script, arguments::one(args, "INPUT"))) {
             Err(failure) if failure.status == MISUSED => return Err(failure),
             outcome => repl.settle(outcome),
         }
     }
-    if repl.is_on_terminal {
-        let version = env!("CARGO_PKG_VERSION");
-        console::notice(&format!("puz {version}; `:help` lists the commands, and Ctrl-D leaves"));
+    repl.hold()
+}
+
+/// `--inspect`: a run whose error opens the REPL. Standard input is for the entries.
+pub fn inspect(args: &ArgMatches) -> Outcome {
+    let request = Request { may_read_stdin: false, ..Request::new(args)? };
+    refuse_stdin(request.input.as_deref())?;
+    let (files, mut answers) = (Files::inspected(), Answers::new(args));
+    let job = Job::open(&request, &files)?;
+    answers.compare_with_record(&request, &job);
+    let setup = job.setup.clone();
+    drop(job);
+    let mut repl = Repl::new(args, Workspace::with(files));
+    let mut names = Vec::new();
+    let outcome = repl.guarded(|repl| {
+        repl.workspace.run_inspected(&request, setup, &mut |event| answers.hear(event), &mut names)
+    });
+    answers.finish();
+    if outcome.is_ok() {
+        return outcome;
     }
-    repl.converse();
-    if repl.is_on_terminal {
-        save::keep_unsaved(&repl.workspace);
+    repl.settle(outcome);
+    let names = if names.is_empty() { "the script's names".into() } else { names.join(", ") };
+    console::notice(&format!("stopped at the error, with {names} at hand; `:names` lists all"));
+    repl.hold().and(Failure::already_told(FAILED))
+}
+
+fn refuse_stdin(input: Option<&Path>) -> Outcome {
+    if input.is_some_and(is_stdin) {
+        let error = Diagnostic::error("the REPL reads its entries from standard input");
+        return Err(Failure::usage(error.hint("name the input's file, or use `:paste`")));
     }
-    interrupts::clear();
-    let status = if repl.has_failed && !repl.is_on_terminal { FAILED } else { 0 };
-    // The process is about to end, which frees the values in no time.
-    std::mem::forget(repl);
-    Failure::already_told(status)
+    Ok(())
 }
 
 /// Also gives whether someone is typing.
@@ -84,6 +96,40 @@ fn reader() -> (Box<dyn Reader>, bool) {
 }
 
 impl Repl {
+    fn new(args: &ArgMatches, workspace: Workspace) -> Repl {
+        let (reader, is_on_terminal) = reader();
+        interrupts::enter_repl(is_on_terminal);
+        Repl {
+            workspace,
+            reader,
+            is_on_terminal,
+            timeout: arguments::timeout(args),
+            last_entry: String::new(),
+            edited: None,
+            has_failed: false,
+            has_quit: false,
+        }
+    }
+
+    /// Takes entries until the user leaves.
+    fn hold(mut self) -> Outcome {
+        if self.is_on_terminal {
+            let version = env!("CARGO_PKG_VERSION");
+            console::notice(&format!(
+                "puz {version}; `:help` lists the commands, and Ctrl-D leaves"
+            ));
+        }
+        self.converse();
+        if self.is_on_terminal {
+            save::keep_unsaved(&self.workspace);
+        }
+        interrupts::clear();
+        let status = if self.has_failed && !self.is_on_terminal { FAILED } else { 0 };
+        // The process is about to end, which frees the values in no time.
+        std::mem::forget(self);
+        Failure::already_told(status)
+    }
+
     fn converse(&mut self) {
         while !self.has_quit
             && let Some(entry) = self.next_entry()
@@ -112,10 +158,7 @@ impl Repl {
         let request = Request { script: Some(script.into()), input, ..Request::default() };
         request.source(&self.workspace.files)?;
         if let Some(path) = request.input {
-            if is_stdin(&path) {
-                let error = Diagnostic::error("the REPL reads its entries from standard input");
-                return Err(Failure::usage(error.hint("name the input's file, or use `:paste`")));
-            }
+            refuse_stdin(Some(&path))?;
             let source = self.workspace.files.input(&path)?;
             self.workspace.set_input(source, Origin::File(path))?;
         }

@@ -28,7 +28,7 @@ fn every_part_of_an_error() {
         .label(&find(&script, "f\"{x:int},{y:int}\""), "the template")
         .detail(format!("{}\n #", "#. ".repeat(30)))
         .hint("a hint that is longer than the terminal is wide goes on, word by word, in the next line");
-    error.trace.push(Caller { function: "dots".to_owned(), called_at: Span::new(&script, 50..56) });
+    error.trace.push(Caller::new("dots".to_owned(), Span::new(&script, 50..56)));
     snapshot("every_part", &error);
 }
 
@@ -54,8 +54,7 @@ fn awkward_places() {
 fn trace_of(functions: impl Iterator<Item = String>) -> String {
     let called_at = Span::whole(&Source::new("a.puz", "f()"));
     let mut error = Diagnostic::error("stop");
-    error.trace =
-        functions.map(|function| Caller { function, called_at: called_at.clone() }).collect();
+    error.trace = functions.map(|function| Caller::new(function, called_at.clone())).collect();
     error.render(false, 80)
 }
 
@@ -133,7 +132,7 @@ proptest! {
             let [a, b] = [a, b].map(|at| text.floor_char_boundary(at.index(text.len() + 1)));
             error = error.label(&Span::new(&source, a.min(b)..a.max(b)), format!("{text}LABEL"));
         }
-        error.trace.push(Caller { function: text.clone(), called_at: Span::whole(&source) });
+        error.trace.push(Caller::new(text.clone(), Span::whole(&source)));
         let drawn = error.render(false, width);
         assert!(!drawn.contains(['\r', '\x1b', '\u{9b}', '\u{202e}', '\u{2028}']), "{drawn}");
         assert_eq!(drawn.matches("LABEL").count(), error.labels.len(), "{drawn}");

@@ -62,7 +62,9 @@ impl Child<Value> for Name {
             return Ok(Value::Int(n));
         }
         match f.get_mut(self.local) {
-            Some(value) => Ok(if self.variable.is_last_use { value.take() } else { value.clone() }),
+            Some(value) => {
+                Ok(if self.variable.is_last_use { value.moved() } else { value.clone() })
+            }
             None => self.variable.fetch(m, f),
         }
     }

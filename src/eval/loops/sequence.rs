@@ -86,7 +86,10 @@ impl Builder<'_> {
                 let code = Rc::clone(&code);
                 Ok(Items::made(extent, move || {
                     let Some(clauses) = code.clauses.get() else { return Ok(None) };
-                    pass.next(clauses).map_err(|_| pass.m.suspend())
+                    pass.next(clauses).map_err(|_| {
+                        code.note_names(&mut pass.m, &pass.frame);
+                        pass.m.suspend()
+                    })
                 }))
             }))
         })

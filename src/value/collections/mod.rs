@@ -1,5 +1,6 @@
 //! The values that hold other values.
 
+mod copies;
 pub mod grid;
 pub mod heap;
 pub mod items;

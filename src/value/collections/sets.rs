@@ -4,6 +4,7 @@ use std::ops::{Deref, DerefMut};
 use std::rc::Rc;
 
 use crate::runtime::limits::poll;
+use crate::value::unshared;
 use crate::value::{GridOrigin, Result, Table, Value, free_all};
 
 /// How a set of points was found in a grid read from a file, so that an error can point there.
@@ -70,7 +71,7 @@ impl Set {
     }
 
     pub(in crate::value) fn union(mut self: Rc<Set>, other: &Set) -> Result<Value> {
-        Rc::make_mut(&mut self).add_all(other.keys().cloned())?;
+        unshared(&mut self).add_all(other.keys().cloned())?;
         Ok(Value::Set(self))
     }
 
@@ -90,7 +91,7 @@ impl Set {
         if self.len() <= other.len() {
             return Ok(Set::from(self.filtered(other, false)?).into());
         }
-        let left = Rc::make_mut(&mut self);
+        let left = unshared(&mut self);
         for item in other.keys() {
             left.remove_in_order(item)?;
         }
@@ -98,7 +99,7 @@ impl Set {
     }
 
     pub(in crate::value) fn either_but_not_both(mut self: Rc<Set>, other: &Set) -> Result<Value> {
-        let left = Rc::make_mut(&mut self);
+        let left = unshared(&mut self);
         for item in other.keys() {
             if left.remove_in_order(item)?.is_none() {
                 left.add(item.clone())?;
@@ -135,7 +136,7 @@ impl Dict {
     }
 
     pub(in crate::value) fn merged(mut self: Rc<Dict>, other: &Dict) -> Result<Value> {
-        let left = Rc::make_mut(&mut self);
+        let left = unshared(&mut self);
         for (key, value) in other.iter() {
             left.insert(key.clone(), value.clone())?;
         }

@@ -11,6 +11,7 @@ use dashu_ratio::RBig;
 
 use crate::engine::number::{Num, floor_mod, has_too_many_digits};
 use crate::runtime::limits::{MAX_NUMBER_BITS, afford, poll};
+use crate::runtime::profile;
 use crate::value::ops::mismatch::mismatch;
 use crate::value::unknown::not_linear;
 use crate::value::{Fault, Packed, Result, Value};
@@ -94,6 +95,8 @@ pub fn add(a: Value, b: Value) -> Result<Value> {
                 }
                 return Ok(Value::List(a));
             }
+            // Joining two lists of like size is no waste.
+            profile::note_copy(if b.len() < a.len() / 4 { a.len() } else { 0 });
             Ok(a.iter().chain(b.iter()).cloned().collect())
         }
         (a, b) if a.is_text() && b.is_text() => {

@@ -9,6 +9,7 @@
 use std::mem::{ManuallyDrop, MaybeUninit};
 use std::rc::Rc;
 
+use crate::runtime::profile;
 use crate::value::Value;
 
 /// Evaluates `$counted` with `$shared` as the value's `Rc`, or else `$inline`.
@@ -75,6 +76,12 @@ impl Value {
         self.address().is_some_and(|address| Some(address) == other.address())
     }
 
+    /// Moves the value out. One that holds nothing also stays, for an error to show.
+    #[inline(always)]
+    pub fn moved(&mut self) -> Value {
+        if self.is_inline() { self.clone() } else { self.take() }
+    }
+
     /// Moves the value out, leaving `Unset`.
     #[inline(always)]
     pub fn take(&mut self) -> Value {
@@ -129,12 +136,21 @@ pub fn discard_all<const N: usize>(mut values: [Value; N]) {
     std::mem::forget(values);
 }
 
+/// What is copied if it is changed while shared.
+pub trait CopyOnChange: Clone {
+    /// How many items a copy costs, for `--profile`.
+    fn items_copied(&self) -> usize {
+        0
+    }
+}
+
 /// `Rc::make_mut`, with the test for the usual case inlined.
 #[inline(always)]
-pub fn unshared<T: Clone>(shared: &mut Rc<T>) -> &mut T {
+pub fn unshared<T: CopyOnChange>(shared: &mut Rc<T>) -> &mut T {
     #[cold]
     #[inline(never)]
-    fn copied<T: Clone>(shared: &mut Rc<T>) -> &mut T {
+    fn copied<T: CopyOnChange>(shared: &mut Rc<T>) -> &mut T {
+        profile::note_copy(shared.items_copied());
         Rc::make_mut(shared)
     }
     if Rc::get_mut(shared).is_none() {

@@ -1,26 +1,25 @@
 //! What the REPL knows: its names, parts and input, and how they came about.
 
+mod replay;
+mod scripts;
+
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use rustc_hash::FxHashSet;
-
 use super::inputs::{Input, Origin, Paste};
-use super::journal::{Entry, Form, Journal, Statement, without};
-use super::plan::Plan;
+use super::journal::{Entry, Journal, without};
 use super::present::present;
 use crate::cli::commands::run::answer_line;
 use crate::cli::commands::show;
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::files::host::Files;
-use crate::cli::job::request::Request;
-use crate::cli::job::{input, run_with_status};
+use crate::cli::job::run_with_status;
 use crate::cli::terminal::console;
 use crate::cli::terminal::status::Status;
-use crate::diagnostic::{Diagnostic, Source, Span};
+use crate::diagnostic::{Diagnostic, Source};
 use crate::runtime::stack::deeper;
-use crate::session::{Event, Parts, Program, Session, Setup};
+use crate::session::{Event, Program, Session, Setup};
 use crate::syntax::ast::{ItemKind, Script};
 use crate::syntax::parse;
 use crate::value::print::display;
@@ -54,7 +53,10 @@ pub enum Outlet<'a> {
 
 impl Workspace {
     pub fn new() -> Workspace {
-        let files = Files::new(false);
+        Workspace::with(Files::new(false))
+    }
+
+    pub fn with(files: Rc<Files>) -> Workspace {
         Workspace {
             session: Session::interactive(files.clone()),
             files,
@@ -143,147 +145,30 @@ impl Workspace {
     ) {
         let folder = self.files.folder_of(source);
         let entry = Entry { source: Rc::clone(source), folder, time: time.into() };
+        let first_new = self.journal.statements.len();
         self.journal.record(entry, script, &program, &self.session, was_shown);
         keep_parts(&mut self.parts, program);
+        for outdone in self.journal.outdone_by(first_new) {
+            if let Err(failure) = self.enter_again(&outdone) {
+                console::report(&failure.diagnostics);
+            }
+        }
     }
 
-    /// Runs a script's statements, but not its parts. Its input is found as a run would find it,
-    /// unless the user has chosen one.
-    pub fn load(&mut self, path: &Path) -> Outcome {
-        let request = Request { script: Some(path.into()), ..Request::default() };
-        let source = request.source(&self.files)?;
-        self.script = Some((path.into(), true));
-        let script = deeper(|| parse(&source))?.script;
-        let found = match &self.input {
-            Some(Input { is_default: false, .. }) => None,
-            _ => self.default_input(&request, &source)?,
-        };
-        let input = found.as_ref().or(self.input.as_ref());
-        let setup = Setup {
-            input: input.map(|input| Rc::clone(&input.source)),
-            params: input.map(|input| input.params.clone()).unwrap_or_default(),
-            parts: Parts::Only(Vec::new()),
-            shows: false,
-        };
-        let started = Instant::now();
-        self.session.forget_used_files();
+    /// Declares a function again, so that its names are looked up afresh.
+    fn enter_again(&mut self, source: &Rc<Source>) -> Outcome {
+        let script = deeper(|| parse(source))?.script;
         let program = self.session.atomically(|session| {
-            let program = compile(session, &source, &script)?;
-            if program.uses_input && setup.input.is_none() {
-                let message = format!("{} uses `input`, but there is no input yet", source.name);
-                return Err(Diagnostic::error(message).hint(HOW_TO_GIVE_INPUT).into());
-            }
-            run_with_status(session, &program, &setup, &mut |_| Ok(()))?;
+            let program = session.compile(source)?;
+            session.run(&program, &Setup::default(), &mut |_| Ok(()))?;
             Ok::<_, Failure>(program)
         })?;
-        self.input = found.or(self.input.take());
-        self.script = Some((path.into(), false));
-        self.scripts_seen.push((path.into(), Rc::clone(&source)));
-        self.journal.outdate(&source.name);
-        let statements = &self.journal.statements;
-        self.parts.retain(|(name, _)| {
-            statements.iter().any(|it| !it.is_outdated && it.form == Form::Part(name.clone()))
-        });
-        self.record(&source, &script, program, started.elapsed(), false);
-        Ok(())
-    }
-
-    fn default_input(&self, request: &Request, source: &Rc<Source>) -> Outcome<Option<Input>> {
-        // Examples are compiled only with a whole script. Its errors are reported when it loads.
-        let mut session = Session::new(self.files.clone());
-        let Ok(program) = session.compile(source) else { return Ok(None) };
-        let Some(Setup { input: Some(source), params, .. }) =
-            input::find(request, &self.files, &mut session, &program)?
-        else {
-            return Ok(None);
+        let entry = Entry {
+            source: Rc::clone(source),
+            folder: self.files.folder_of(source),
+            time: Duration::ZERO.into(),
         };
-        let beside = input::beside(request).filter(|path| path.exists());
-        let origin = beside.map_or(Origin::Example, Origin::File);
-        Ok(Some(Input { source, origin, is_default: true, params }))
-    }
-
-    /// Reads the script and the input's file again.
-    pub fn reload(&mut self) -> Outcome {
-        if let Some(Input { origin: Origin::File(path), is_default: false, source, .. }) =
-            &self.input
-        {
-            let (origin, fresh) = (Origin::File(path.clone()), self.files.input(path)?);
-            if fresh.text != source.text {
-                self.set_input(fresh, origin)?;
-            }
-        } else if self.script.is_none() {
-            let error = Diagnostic::error("there is nothing to reload");
-            return Err(error.hint("`:load SCRIPT` loads a script").into());
-        }
-        self.script.clone().map_or(Ok(()), |(path, _)| self.load(&path))
-    }
-
-    /// Changes the input, and works out again all that came from the old one.
-    pub fn set_input(&mut self, source: Rc<Source>, origin: Origin) -> Outcome {
-        input::warn_if_empty(&source);
-        if matches!(origin, Origin::Paste) {
-            let again = self.pastes.extract_if(.., |old| old.source.text == source.text).next();
-            let answers = again.map(|old| old.answers).unwrap_or_default();
-            self.pastes.push(Paste { source: Rc::clone(&source), answers });
-        }
-        self.session.assign("input", Span::whole(&source).into());
-        let input = Input { source, origin, is_default: false, params: Vec::new() };
-        if self.input.replace(input).is_some()
-            && let Err(mut failure) = self.replay()
-        {
-            let warning =
-                Diagnostic::warning("`input` is new, but the names keep their old values");
-            failure.diagnostics.push(warning);
-            return Err(failure);
-        }
-        match self.script.clone() {
-            Some((path, true)) => self.load(&path),
-            _ => Ok(()),
-        }
-    }
-
-    /// Runs afresh those statements that today's names and parts rest on.
-    fn replay(&mut self) -> Outcome {
-        let plan = Plan::for_names(&self.journal);
-        let needed: FxHashSet<usize> = plan.kept.keys().map(|version| version.index).collect();
-        let statements = &self.journal.statements;
-        if !needed.iter().any(|&index| statements[index].uses().any(|(name, _)| name == "input")) {
-            return Ok(());
-        }
-        let (mut session, mut parts) = (Session::interactive(self.files.clone()), Vec::new());
-        let mut setup = Setup { parts: Parts::Only(Vec::new()), ..self.setup() };
-        let numbered: Vec<(usize, &Statement)> = statements.iter().enumerate().collect();
-        for entry in numbered.chunk_by(|(_, a), (_, b)| a.entry_start == b.entry_start) {
-            let (_, first) = entry[0];
-            let (running, idle): (Vec<_>, Vec<_>) =
-                entry.iter().partition(|(index, _)| needed.contains(index));
-            let Some(&(_, last)) = running.last() else { continue };
-            let idle = idle.iter().map(|(_, it): &(usize, &Statement)| it.span.range());
-            let program = session.compile(&without(&first.entry.source, idle))?;
-            // With no parts to run, an entry reports its last value.
-            setup.parts = if last.form == Form::Shown && program.parts().next().is_none() {
-                Parts::All
-            } else {
-                Parts::Only(Vec::new())
-            };
-            let mut shown = None;
-            self.files.muted(|| {
-                run_with_status(&mut session, &program, &setup, &mut |event| {
-                    if let Event::Result(value) = event {
-                        shown = Some(value);
-                    }
-                    Ok(())
-                })
-            })?;
-            if let Some(value) = shown {
-                session.assign("_", value);
-            }
-            setup.input = None;
-            keep_parts(&mut parts, program);
-        }
-        (self.session, self.parts) = (session, parts);
-        self.journal.statements.iter_mut().for_each(|statement| statement.answer = None);
-        console::notice("the names are worked out again from the new input");
+        self.journal.record(entry, &script, &program, &self.session, false);
         Ok(())
     }
 

@@ -1,0 +1,126 @@
+//! Bringing a script into the REPL.
+
+use std::path::Path;
+use std::rc::Rc;
+use std::time::Instant;
+
+use crate::cli::failure::{Failure, Outcome};
+use crate::cli::job::request::Request;
+use crate::cli::job::{input, run_with_status};
+use crate::cli::repl::inputs::{Input, Origin};
+use crate::cli::repl::journal::Form;
+use crate::diagnostic::{Diagnostic, Source};
+use crate::runtime::stack::deeper;
+use crate::session::{Parts, Session, Setup};
+use crate::syntax::parse;
+
+use super::{HOW_TO_GIVE_INPUT, Workspace, compile};
+use crate::eval::Host;
+use crate::session::Listener;
+
+impl Workspace {
+    /// Runs a script's statements, but not its parts. Its input is found as a run would find it,
+    /// unless the user has chosen one.
+    pub fn load(&mut self, path: &Path) -> Outcome {
+        let request = Request { script: Some(path.into()), ..Request::default() };
+        let source = request.source(&self.files)?;
+        self.script = Some((path.into(), true));
+        let script = deeper(|| parse(&source))?.script;
+        let found = match &self.input {
+            Some(Input { is_default: false, .. }) => None,
+            _ => self.default_input(&request, &source)?,
+        };
+        let input = found.as_ref().or(self.input.as_ref());
+        let setup = Setup {
+            input: input.map(|input| Rc::clone(&input.source)),
+            params: input.map(|input| input.params.clone()).unwrap_or_default(),
+            parts: Parts::Only(Vec::new()),
+            shows: false,
+        };
+        let started = Instant::now();
+        self.session.forget_used_files();
+        let program = self.session.atomically(|session| {
+            let program = compile(session, &source, &script)?;
+            if program.uses_input && setup.input.is_none() {
+                let message = format!("{} uses `input`, but there is no input yet", source.name);
+                return Err(Diagnostic::error(message).hint(HOW_TO_GIVE_INPUT).into());
+            }
+            run_with_status(session, &program, &setup, &mut |_| Ok(()))?;
+            Ok::<_, Failure>(program)
+        })?;
+        self.input = found.or(self.input.take());
+        self.script = Some((path.into(), false));
+        self.scripts_seen.push((path.into(), Rc::clone(&source)));
+        self.journal.outdate(&source.name);
+        let statements = &self.journal.statements;
+        self.parts.retain(|(name, _)| {
+            statements.iter().any(|it| !it.is_outdated && it.form == Form::Part(name.clone()))
+        });
+        self.record(&source, &script, program, started.elapsed(), false);
+        Ok(())
+    }
+
+    fn default_input(&self, request: &Request, source: &Rc<Source>) -> Outcome<Option<Input>> {
+        // Examples are compiled only with a whole script. Its errors are reported when it loads.
+        let mut session = Session::new(self.files.clone());
+        let Ok(program) = session.compile(source) else { return Ok(None) };
+        let Some(Setup { input: Some(source), params, .. }) =
+            input::find(request, &self.files, &mut session, &program)?
+        else {
+            return Ok(None);
+        };
+        let beside = input::beside(request).filter(|path| path.exists());
+        let origin = beside.map_or(Origin::Example, Origin::File);
+        Ok(Some(Input { source, origin, is_default: true, params }))
+    }
+
+    /// Reads the script and the input's file again.
+    pub fn reload(&mut self) -> Outcome {
+        if let Some(Input { origin: Origin::File(path), is_default: false, source, .. }) =
+            &self.input
+        {
+            let (origin, fresh) = (Origin::File(path.clone()), self.files.input(path)?);
+            if fresh.text != source.text {
+                self.set_input(fresh, origin)?;
+            }
+        } else if self.script.is_none() {
+            let error = Diagnostic::error("there is nothing to reload");
+            return Err(error.hint("`:load SCRIPT` loads a script").into());
+        }
+        self.script.clone().map_or(Ok(()), |(path, _)| self.load(&path))
+    }
+
+    /// Runs a whole script, and keeps all that it did even if it fails. Then the names around the
+    /// error join the REPL's own, and are listed in `names`.
+    pub fn run_inspected(
+        &mut self,
+        request: &Request,
+        mut setup: Setup,
+        listener: &mut Listener,
+        names: &mut Vec<String>,
+    ) -> Outcome {
+        let source = request.source(&self.files)?;
+        let script = deeper(|| parse(&source))?.script;
+        let program = self.session.compile(&source)?;
+        setup.params.extend(request.params(&mut self.session, &program)?);
+        let started = Instant::now();
+        let Err(error) = run_with_status(&mut self.session, &program, &setup, listener) else {
+            return Ok(());
+        };
+        self.record(&source, &script, program, started.elapsed(), false);
+        self.script = request.script.clone().map(|path| (path, false));
+        self.scripts_seen.extend(request.script.clone().map(|path| (path, source)));
+        let file =
+            request.input.clone().or_else(|| input::beside(request)).filter(|it| it.exists());
+        let (origin, is_default) =
+            (file.map_or(Origin::Example, Origin::File), request.input.is_none());
+        self.input =
+            setup.input.map(|source| Input { source, origin, is_default, params: setup.params });
+        let scene = self.files.scene().map(std::cell::RefCell::take).unwrap_or_default();
+        names.extend(scene.names.iter().map(|(name, _)| format!("`{name}`")));
+        names.sort();
+        names.dedup();
+        self.session.enter(scene);
+        Err(error.into())
+    }
+}
