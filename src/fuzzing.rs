@@ -3,12 +3,33 @@
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
+use crate::api::transcript;
 use crate::diagnostic::decode_script;
 use crate::runtime::limits::{self, Halt};
 use crate::{Error, Output};
 
 /// Runs a script for at most a tenth of a second, refusing allocations of over 16 MiB.
 pub fn run_briefly(script: &str, input: &str) -> Result<Output, Error> {
+    briefly(|| crate::run(script, input))
+}
+
+/// What a script shows in both modes; `None` if either met a limit, where they may differ.
+///
+/// # Panics
+///
+/// If the modes disagree.
+pub fn run_both_ways(script: &str) -> Option<String> {
+    let run = |is_plain| {
+        let (shown, is_in_time) =
+            briefly(|| (transcript(script, is_plain), limits::poll().is_ok()));
+        (is_in_time && !shown.contains("limit")).then_some(shown)
+    };
+    let (optimised, plain) = (run(false)?, run(true)?);
+    assert_eq!(optimised, plain, "the modes disagree on\n{script}");
+    Some(plain)
+}
+
+fn briefly<T>(work: impl FnOnce() -> T) -> T {
     limits::set_memory_limit(16 << 20);
     limits::clear_alarm();
     let (running, finished) = mpsc::channel::<()>();
@@ -18,7 +39,7 @@ pub fn run_briefly(script: &str, input: &str) -> Result<Output, Error> {
                 limits::raise_alarm(Halt::OutOfTime);
             }
         });
-        let outcome = crate::run(script, input);
+        let outcome = work();
         drop(running);
         outcome
     })

@@ -10,7 +10,6 @@ use crate::eval::{Crew, Host, Machine, Scene, Threads};
 use crate::ir::{FnId, Home, INPUT, Param, VarId};
 use crate::optimise::optimise;
 use crate::recipe::Recipe;
-use crate::recipe::Recipe;
 use crate::resolve::{Example, Mention, Resolver, Role, Step, Unit};
 use crate::runtime::stack;
 use crate::syntax::{parse, parse_expression};

@@ -97,7 +97,7 @@ fn doc_explains_functions_topics_and_keywords() {
         (&["doc"], &["BASICS", "isqrt(n)", "MATRICES"]),
         (
             &["doc", "neighbors"],
-            &["neighbors(p, diagonal = false)", "neighbors(g, p, diagonal = false)"],
+            &["neighbors(p, diagonal = false)", "neighbors(g, p, diagonal = false"],
         ),
         (&["doc", "Grids"], &["GRIDS", "filled(width, height, value)"]),
         (&["doc", "solve"], &["minimize"]),

@@ -128,7 +128,7 @@ impl Files {
     }
 
     pub fn script(&self, path: &Path) -> Outcome<Rc<Source>> {
-        let name = path.display().to_string();
+        let name = shown(path);
         let source = decode_script(&name, self.read(&name, path, Kind::Script)?)?;
         self.protect_reads(&self.folder_of(&source), &source.text);
         Ok(source)
@@ -141,7 +141,7 @@ impl Files {
     }
 
     pub fn input(&self, path: &Path) -> Outcome<Rc<Source>> {
-        let name = path.display().to_string();
+        let name = shown(path);
         self.protect(path);
         Ok(decode_input(&name, self.read(&name, path, Kind::Input)?)?)
     }
@@ -234,7 +234,7 @@ impl Host for Files {
             self.name_of(asker, from.name.clone());
         }
         let path = self.folder_of(from).join(path);
-        let name = self.name_of(&path, tidy(&path).display().to_string());
+        let name = self.name_of(&path, shown(&tidy(&path)));
         let kind = if is_script(&path) { Kind::Script } else { Kind::Input };
         self.protect(&path);
         let bytes =

@@ -3,8 +3,9 @@
 use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 
+/// With `/` on every system, so that a saved script or a table reads the same everywhere.
 pub fn shown(path: &Path) -> String {
-    path.display().to_string()
+    path.display().to_string().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 pub fn is_same_file(a: &Path, b: &Path) -> bool {

@@ -5,6 +5,7 @@ use std::path::{Component, Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
+use crate::cli::files::paths::shown;
 use crate::cli::repl::journal::{Form, Journal, Statement};
 use crate::cli::repl::plan::{Plan, Purpose, Version};
 use crate::diagnostic::Span;
@@ -208,5 +209,5 @@ pub fn path_from(folder: &Path, base: &Path, path: &Path) -> String {
     let shared = folder.components().zip(base.components()).take_while(|(a, b)| a == b).count();
     let up = folder.components().skip(shared).map(|_| Component::ParentDir);
     let way: PathBuf = up.chain(base.components().skip(shared)).collect();
-    way.join(path).display().to_string()
+    shown(&way.join(path))
 }
