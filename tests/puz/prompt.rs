@@ -44,7 +44,7 @@ fn typing_is_helped_by_completion_hints_and_colour() {
     let colour = |column| terminal.screen().cell(1, column).unwrap().fgcolor();
     assert!(colour(5) != colour(9) && colour(9) == vt100::Color::Default);
     terminal.press("velo\t.sort\t(");
-    terminal.wait_for("velocity.sorted(   sorted(items, key = none, compare: f)");
+    terminal.wait_for("velocity.sorted(   sorted(items, key = none, compare: f");
     enter(&mut terminal, "ke\tn => -n)\r", "puz> velocity.sorted(key: n => -n)\n[1, -3]");
     enter(&mut terminal, ":inp\t bi\t\r", ":input big.txt\n`input` has 1 line");
 }

@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::fs::File;
-use std::io::Read;
+use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::OnceLock;
@@ -169,7 +169,9 @@ impl Files {
     fn read(&self, name: &str, path: &Path, kind: Kind) -> Outcome<Vec<u8>> {
         self.observer.iter().for_each(|observer| observer(path));
         self.paths.borrow_mut().insert(name.into(), path.into());
-        let file = File::open(path).map_err(|error| cannot_open(name, &error))?;
+        // Windows refuses a folder as if for lack of permission.
+        let explain = |error| if path.is_dir() { ErrorKind::IsADirectory.into() } else { error };
+        let file = File::open(path).map_err(|error| cannot_open(name, &explain(error)))?;
         let size = file.metadata().map_or(0, |facts| facts.len());
         read_all(name, file, size, kind)
     }
