@@ -5,6 +5,7 @@ pub mod fold;
 pub mod graph;
 pub mod groups;
 pub mod linear;
+pub mod logic;
 pub mod modular;
 pub mod number;
 pub mod ocr;

@@ -2,21 +2,21 @@
 
 use smallvec::smallvec;
 
-use super::arithmetic::common_denominator;
+use super::arithmetic::{common_denominator, common_divisor};
 use super::problem::{Constraint, Form, Problem, Relation, Unknown};
 use crate::engine::number::Num;
 
 impl Form {
-    pub(super) fn of_constant(constant: Num) -> Form {
+    pub fn of_constant(constant: Num) -> Form {
         Form { constant, ..Form::default() }
     }
 
-    pub(super) fn of_unknown(index: usize) -> Form {
+    pub fn of_unknown(index: usize) -> Form {
         Form { terms: smallvec![(index, Num::ONE)], constant: Num::ZERO }
     }
 
     /// Takes terms in any order, and adds up those of the same unknown.
-    pub(super) fn of_terms(terms: impl IntoIterator<Item = (usize, Num)>, constant: Num) -> Form {
+    pub fn of_terms(terms: impl IntoIterator<Item = (usize, Num)>, constant: Num) -> Form {
         let mut form = Form { terms: terms.into_iter().collect(), constant };
         form.terms.sort_unstable_by_key(|term| term.0);
         form.terms.dedup_by(|next, kept| {
@@ -30,6 +30,52 @@ impl Form {
         form
     }
 
+    pub fn sum(forms: impl IntoIterator<Item = Form>) -> Form {
+        let mut constant = Num::ZERO;
+        let mut terms = Vec::new();
+        for form in forms {
+            constant = &constant + &form.constant;
+            terms.extend(form.terms);
+        }
+        Form::of_terms(terms, constant)
+    }
+
+    pub fn plus(mut self, constant: &Num) -> Form {
+        self.constant = &self.constant + constant;
+        self
+    }
+
+    pub fn minus(&self, other: &Form) -> Form {
+        self.mixed(&Num::ONE, other, &Num::Small(-1))
+    }
+
+    pub fn times(mut self, factor: &Num) -> Form {
+        match factor {
+            Num::Small(0) => self = Form::default(),
+            Num::Small(1) => {}
+            _ => self.change_each(|a| a * factor),
+        }
+        self
+    }
+
+    pub fn negated(self) -> Form {
+        self.times(&Num::Small(-1))
+    }
+
+    /// The positive multiple whose coefficients are whole and share no factor.
+    pub fn primitive(self) -> Form {
+        let scale = common_denominator(self.coefficients());
+        let whole = self.times(&scale);
+        let divisor = common_divisor(whole.coefficients()).max(Num::ONE);
+        whole.times(&(&Num::ONE / &divisor))
+    }
+
+    /// The least positive factor that clears all the forms of fractions.
+    pub fn common_denominator<'a>(forms: impl IntoIterator<Item = &'a Form>) -> Num {
+        let numbers = |form: &'a Form| form.coefficients().chain([&form.constant]);
+        common_denominator(forms.into_iter().flat_map(numbers))
+    }
+
     pub(super) fn coefficients(&self) -> impl Iterator<Item = &Num> {
         self.terms.iter().map(|term| &term.1)
     }
@@ -40,12 +86,12 @@ impl Form {
     }
 
     /// The least positive factor that clears the form of fractions.
-    pub(super) fn denominator(&self) -> Num {
+    pub fn denominator(&self) -> Num {
         common_denominator(self.coefficients().chain([&self.constant]))
     }
 
     #[inline]
-    pub(super) fn value_at(&self, point: &[Num]) -> Num {
+    pub fn value_at(&self, point: &[Num]) -> Num {
         self.terms.iter().fold(self.constant.clone(), |sum, (i, a)| &sum + &(a * &point[*i]))
     }
 
@@ -76,38 +122,43 @@ impl Form {
 }
 
 impl Unknown {
-    pub(super) fn unbounded(whole: bool) -> Unknown {
+    /// The whole numbers from one to another.
+    pub fn between(least: Num, greatest: Num) -> Unknown {
+        Unknown { whole: true, least: Some(least), greatest: Some(greatest) }
+    }
+
+    pub fn unbounded(whole: bool) -> Unknown {
         Unknown { whole, least: None, greatest: None }
     }
 
     #[inline]
-    pub(super) fn allows(&self, value: &Num) -> bool {
+    pub fn allows(&self, value: &Num) -> bool {
         (!self.whole || value.is_whole())
             && self.least.as_ref().is_none_or(|least| least <= value)
             && self.greatest.as_ref().is_none_or(|greatest| value <= greatest)
     }
 
-    pub(super) fn is_empty(&self) -> bool {
+    pub fn is_empty(&self) -> bool {
         matches!((&self.least, &self.greatest), (Some(least), Some(greatest)) if least > greatest)
     }
 
     /// The value, if only one is allowed.
-    pub(super) fn only(&self) -> Option<&Num> {
+    pub fn only(&self) -> Option<&Num> {
         self.least.as_ref().filter(|_| self.least == self.greatest)
     }
 
-    pub(super) fn width(&self) -> Option<Num> {
+    pub fn width(&self) -> Option<Num> {
         Some(self.greatest.as_ref()? - self.least.as_ref()?)
     }
 
     /// The bound that is met by going up, or down.
     #[inline]
-    pub(super) fn end(&self, up: bool) -> Option<&Num> {
+    pub fn end(&self, up: bool) -> Option<&Num> {
         if up { self.greatest.as_ref() } else { self.least.as_ref() }
     }
 
     /// Moves that bound in to `bound`, and gives whether this narrowed anything.
-    pub(super) fn narrow(&mut self, up: bool, bound: Num) -> bool {
+    pub fn narrow(&mut self, up: bool, bound: Num) -> bool {
         let end = if up { &mut self.greatest } else { &mut self.least };
         let narrower = end.as_ref().is_none_or(|old| if up { bound < *old } else { bound > *old });
         if narrower {
@@ -118,6 +169,16 @@ impl Unknown {
 }
 
 impl Constraint {
+    #[inline]
+    pub fn is_met_by(&self, point: &[Num]) -> bool {
+        let sign = self.form.value_at(point).signum();
+        match self.relation {
+            Relation::Equal => sign == 0,
+            Relation::AtMost => sign <= 0,
+            Relation::Below => sign < 0,
+        }
+    }
+
     /// The greatest value that the form may take.
     pub(super) fn ceiling(&self) -> Num {
         match self.relation {
@@ -129,16 +190,9 @@ impl Constraint {
 }
 
 impl Problem {
-    pub(super) fn is_solved_by(&self, point: &[Num]) -> bool {
+    pub fn is_solved_by(&self, point: &[Num]) -> bool {
         self.unknowns.iter().zip(point).all(|(unknown, value)| unknown.allows(value))
-            && self.constraints.iter().all(|constraint| {
-                let sign = constraint.form.value_at(point).signum();
-                match constraint.relation {
-                    Relation::Equal => sign == 0,
-                    Relation::AtMost => sign <= 0,
-                    Relation::Below => sign < 0,
-                }
-            })
+            && self.constraints.iter().all(|constraint| constraint.is_met_by(point))
     }
 
     pub(super) fn equations(&self) -> impl Iterator<Item = &Form> {

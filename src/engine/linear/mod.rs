@@ -27,6 +27,7 @@ mod tighten;
 
 pub use determinant::{cramer, determinant};
 pub use problem::{Constraint, Form, Goal, Outcome, Problem, Relation, Unknown};
+pub use tighten::narrow_by;
 
 use crate::engine::number::Num;
 use crate::runtime::limits::{Halt, afford, poll};
@@ -43,6 +44,20 @@ pub fn solve(problem: &Problem) -> Result<Outcome, Halt> {
         (Goal::All, Outcome::Impossible) => Outcome::All(Vec::new()),
         (Goal::All, Outcome::Found(point)) => Outcome::All(vec![point]),
         (_, outcome) => outcome,
+    })
+}
+
+/// How many solutions there are, if they are the whole points of one bounded line.
+pub fn count_along_line(problem: &Problem) -> Result<Option<Num>, Halt> {
+    let Some(unknowns) = tighten::tightened(problem)? else { return Ok(Some(Num::ZERO)) };
+    let Some(space) = solve_equations(&unknowns, problem.equations())? else {
+        return Ok(Some(Num::ZERO));
+    };
+    let region = region_of(problem, &unknowns, &space)?;
+    Ok(match region.parameters() {
+        _ if region.is_empty => Some(Num::ZERO),
+        [range] if range.whole => range.width().map(|width| &width + &Num::ONE),
+        _ => None,
     })
 }
 
@@ -83,7 +98,7 @@ fn solve_in_general(problem: &Problem) -> Result<Outcome, Halt> {
 }
 
 /// Sorts in pieces, so that millions of points still answer to Ctrl-C.
-fn sort(points: &mut [Vec<Num>]) -> Result<(), Halt> {
+pub fn sort(points: &mut [Vec<Num>]) -> Result<(), Halt> {
     let mut pieces = vec![points];
     while let Some(piece) = pieces.pop() {
         poll()?;

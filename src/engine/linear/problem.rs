@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use crate::engine::number::Num;
 
 /// A sum of multiples of unknowns, plus a constant.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Form {
     /// `(index of an unknown, coefficient)`, by ascending index, with no zero coefficient.
     pub terms: SmallVec<[(usize, Num); 2]>,
@@ -28,7 +28,7 @@ pub struct Constraint {
 }
 
 /// The values that one unknown may take. Both bounds are whole and included.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Unknown {
     pub whole: bool,
     pub least: Option<Num>,

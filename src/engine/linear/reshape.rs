@@ -32,30 +32,58 @@ pub fn reshape(region: &Region) -> Result<(Region, Vec<Form>), Halt> {
     Ok((reshaped, forms))
 }
 
-/// The lower half of the Gram matrix of a step in each of the `whole` parameters, where a step is
-/// measured by the share of each variable's spread that it crosses. `None` for an empty region.
+/// The lower half of the Gram matrix of a step in each of the `whole` parameters. A step is measured
+/// by the share of each variable's spread that it crosses, when the rational parameters make up for
+/// as much of it as they can. `None` for an empty region.
 fn inner_products(region: &Region, whole: &[usize]) -> Result<Option<Vec<Vec<Num>>>, Halt> {
     let Relaxed::Best(mut tableau) = relax(region, &Form::default())? else { return Ok(None) };
     let mut spreads = Vec::new();
-    for (variable, form) in region.forms().enumerate().filter(|(v, _)| region.ranges[*v].whole) {
+    for (variable, form) in region.forms().enumerate() {
         tableau.push(variable, false)?;
         let least = tableau.value(variable);
         tableau.push(variable, true)?;
-        spreads.push((form, &(&tableau.value(variable) - &least).floor() + &Num::ONE));
+        let spread = &tableau.value(variable) - &least;
+        let is_whole = region.ranges[variable].whole;
+        spreads.push((form, if is_whole { &spread.floor() + &Num::ONE } else { spread }));
     }
     let widest = spreads.iter().map(|(_, spread)| spread).max().cloned().unwrap_or_default();
+    // What has no spread at all counts as far thinner than anything else.
+    let thinnest =
+        spreads.iter().map(|(_, spread)| spread).filter(|spread| !spread.is_zero()).min();
+    let hair = thinnest.unwrap_or(&Num::ONE) / &Num::Small(1 << 32);
 
-    afford::<Num>(whole.len().saturating_mul(2 * whole.len()))?;
-    let mut gram: Vec<Vec<Num>> = (1..=whole.len()).map(|n| vec![Num::ZERO; n]).collect();
+    let rational = (0..region.parameters().len()).filter(|i| !region.ranges[*i].whole);
+    let order: Vec<usize> = whole.iter().copied().chain(rational).collect();
+    afford::<Num>(order.len().saturating_mul(2 * order.len()))?;
+    let mut gram: Vec<Vec<Num>> = (1..=order.len()).map(|n| vec![Num::ZERO; n]).collect();
     for (form, spread) in &spreads {
-        let weight = floor_quotient(&widest, spread);
-        let crossed: Vec<Num> = whole.iter().map(|i| &weight * &form.coefficient_of(*i)).collect();
+        let weight = floor_quotient(&widest, spread.max(&hair)).max(Num::ONE);
+        let crossed: Vec<Num> = order.iter().map(|i| &weight * &form.coefficient_of(*i)).collect();
         for (row, a) in gram.iter_mut().zip(&crossed).filter(|(_, a)| !a.is_zero()) {
             poll()?;
             *row = moved(row, a, &crossed);
         }
     }
+    eliminate_beyond(&mut gram, whole.len())?;
     Ok(Some(gram))
+}
+
+/// Leaves a multiple of the Gram matrix of the first `count` steps, less their parts along the rest.
+fn eliminate_beyond(gram: &mut Vec<Vec<Num>>, count: usize) -> Result<(), Halt> {
+    let mut divisor = Num::ONE;
+    while gram.len() > count
+        && let Some(mut last) = gram.pop()
+        && let Some(pivot) = last.pop()
+    {
+        for (row, a) in gram.iter_mut().zip(&last) {
+            poll()?;
+            for (entry, b) in row.iter_mut().zip(&last) {
+                *entry = quotient(&mix(&pivot, entry, &-a, b), &divisor);
+            }
+        }
+        divisor = pivot;
+    }
+    Ok(())
 }
 
 /// A lattice basis with its Gram-Schmidt data, scaled so that all of it is whole.

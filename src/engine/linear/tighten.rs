@@ -18,9 +18,9 @@ pub fn tightened(problem: &Problem) -> Result<Option<Vec<Unknown>>, Halt> {
         for constraint in &problem.constraints {
             poll()?;
             let form = &constraint.form;
-            let possible = apply(form, true, &constraint.ceiling(), &mut unknowns, |_| ())
+            let possible = narrow_by(form, true, &constraint.ceiling(), &mut unknowns, |_, _| ())
                 && (constraint.relation != Relation::Equal
-                    || apply(form, false, &Num::ZERO, &mut unknowns, |_| ()));
+                    || narrow_by(form, false, &Num::ZERO, &mut unknowns, |_, _| ()));
             if !possible {
                 return Ok(None);
             }
@@ -66,7 +66,9 @@ impl<'a> Consequences<'a> {
             {
                 poll()?;
                 if let Some(limit) = sum_ranges[index].end(up)
-                    && !apply(&self.sums[index], up, limit, parameters, |i| changed.push(i))
+                    && !narrow_by(&self.sums[index], up, limit, parameters, |i, range| {
+                        changed.extend(range.only().map(|_| i));
+                    })
                 {
                     return Ok(false);
                 }
@@ -77,13 +79,13 @@ impl<'a> Consequences<'a> {
 }
 
 /// Uses `form <= limit`, or `form >= limit` if not `at_most`. Gives whether it can hold.
-/// `settled` hears of each unknown that is newly left with one value.
-fn apply(
+/// `narrowed` hears of each unknown that is narrowed, with its new range.
+pub fn narrow_by(
     form: &Form,
     at_most: bool,
     limit: &Num,
     unknowns: &mut [Unknown],
-    mut settled: impl FnMut(usize),
+    mut narrowed: impl FnMut(usize, &Unknown),
 ) -> bool {
     // The room that is left when each unknown is at the end that helps most.
     let mut room = limit - &form.constant;
@@ -105,8 +107,8 @@ fn apply(
             let up = a.is_negative() != at_most;
             let reach = if up { floor_quotient(&room, a) } else { ceil_quotient(&room, a) };
             let bound = unknown.end(!up).unwrap_or(&Num::ZERO) + &reach;
-            if unknown.narrow(up, bound) && unknown.only().is_some() {
-                settled(*i);
+            if unknown.narrow(up, bound) {
+                narrowed(*i, unknown);
             }
         }
     }

@@ -72,3 +72,35 @@ fn a_degenerate_corner_does_not_make_the_simplex_cycle() {
     let best = outcome(&vec![domain(false, Some(0), None); 4], &rules, minimize(&[-3, 80, -2, 24]));
     assert_eq!(found(best), nums(&[1, 0, 1, 0]));
 }
+
+/// Each slab is thin only when the rational unknowns are taken into account.
+#[test]
+fn thin_slabs_through_rational_unknowns_are_crossed_the_thin_way() {
+    let slabs = [
+        [7919, -6007, -3001, 1777, -8111, -5003],
+        [-2477, -4513, 2111, -1259, -6323, -6553],
+        [-3271, 5573, 5119, -9781, 3049, 5927],
+        [5779, 6343, -4127, 587, 3853, -7283],
+    ];
+    let inside = nums(&[
+        -271_828_182_845,
+        314_159_265_358,
+        161_803_398_874,
+        57_721_566_490,
+        141_421_356_237,
+        173_205_080_756,
+    ]);
+    let sides = slabs.iter().flat_map(|slab| {
+        let middle = dot(&nums(slab), &inside);
+        [
+            rule(slab, Relation::AtMost, &middle + &Num::ONE),
+            rule(&slab.map(|a| -a), Relation::AtMost, -&middle),
+        ]
+    });
+    let rules: Vec<Constraint> = sides.collect();
+    let unknowns = [0, 1, 2, 3, 4, 5].map(|i| domain(i % 3 > 0, (i % 3 > 0).then_some(0), None));
+    let costs = [0, 6, 3, 0, 1, 5];
+    let best = found(outcome(&unknowns, &rules, minimize(&costs)));
+    assert!(rules.iter().all(|rule| holds(rule, &best)));
+    assert!(dot(&nums(&costs), &best) <= dot(&nums(&costs), &inside));
+}

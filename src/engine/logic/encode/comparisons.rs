@@ -1,0 +1,195 @@
+//! Encoding linear comparisons: as a literal, as clauses, as a sum, or for the linear engine.
+
+use super::Encoder;
+use crate::engine::linear::{Constraint, Form, Relation};
+use crate::engine::logic::model::{Claim, Node};
+use crate::engine::logic::presolve::{MACHINE_LIMIT, machine_bounds};
+use crate::engine::logic::sat::{FALSE, Lit, TRUE};
+use crate::engine::number::Num;
+
+/// A count of up to so many literals is stated by a clause for each way to go wrong.
+const MOST_COUNTED: usize = 6;
+
+/// A form in machine integers, without the unknowns that are settled.
+pub(super) struct Small {
+    pub terms: Vec<(usize, i64)>,
+    pub constant: i64,
+    /// The least and the greatest that the terms add up to.
+    pub low: i64,
+    pub high: i64,
+}
+
+impl Encoder {
+    /// `None` if it has a wide unknown, or if its terms can add up to `limit` in size.
+    pub(super) fn small(&self, form: &Form, limit: i64) -> Option<Small> {
+        let mut small =
+            Small { terms: Vec::new(), constant: form.constant.to_i64()?, low: 0, high: 0 };
+        let mut size = small.constant.checked_abs()?;
+        for (unknown, factor) in &form.terms {
+            let bounds = machine_bounds(&self.model.linear.unknowns[*unknown]);
+            let (least, greatest) = bounds.filter(|_| !self.numbers[*unknown].is_wide())?;
+            let factor = factor.to_i64()?;
+            size = size
+                .checked_add(factor.checked_abs()?.checked_mul(least.abs().max(greatest.abs()))?)?;
+            if least == greatest {
+                small.constant += factor * least;
+            } else {
+                small.terms.push((*unknown, factor));
+                small.low += (factor * least).min(factor * greatest);
+                small.high += (factor * least).max(factor * greatest);
+            }
+        }
+        (size < limit).then_some(small)
+    }
+
+    /// The literal of a comparison with at most one unknown.
+    pub(super) fn direct(&mut self, claim: Claim) -> Option<Lit> {
+        let (form, is_equation) = match self.model.node(claim)? {
+            Node::AtMost(form) => (form, false),
+            Node::Equal(form) => (form, true),
+            _ => return None,
+        };
+        let Small { terms, constant, .. } = self.small(form, MACHINE_LIMIT)?;
+        let lit = match terms[..] {
+            [] => TRUE.is(if is_equation { constant == 0 } else { constant <= 0 }),
+            [(unknown, factor)] if is_equation => self.term_equals(unknown, factor, -constant),
+            [(unknown, factor)] if factor > 0 => {
+                !self.at_least(unknown, (-constant).div_euclid(factor) + 1)
+            }
+            [(unknown, factor)] => self.at_least(unknown, -(-constant).div_euclid(-factor)),
+            _ => return None,
+        };
+        Some(lit.is(claim.is_positive()))
+    }
+
+    fn term_equals(&mut self, unknown: usize, factor: i64, value: i64) -> Lit {
+        if value % factor == 0 { self.equals(unknown, value / factor) } else { FALSE }
+    }
+
+    fn add_exact(&mut self, condition: Lit, form: Form, relation: Relation) {
+        self.make_exact(&form);
+        self.exact.add(condition, Constraint { form, relation });
+    }
+
+    /// Lets the linear engine know of the form's unknowns.
+    pub fn make_exact(&mut self, form: &Form) {
+        for &(unknown, _) in &form.terms {
+            let view = (!self.numbers[unknown].is_wide()).then(|| self.view(unknown));
+            self.exact.add_unknown(&self.model, unknown, view);
+        }
+    }
+
+    pub(super) fn enforce_at_most(&mut self, condition: Lit, form: &Form, truth: bool) {
+        if !truth && self.model.is_rational(form) {
+            return self.add_exact(condition, form.clone().negated(), Relation::Below);
+        }
+        let form = if truth { form.clone() } else { form.clone().negated().plus(&Num::ONE) };
+        match self.small(&form, MACHINE_LIMIT) {
+            Some(sum) => self.add_sum(condition, &sum),
+            None => self.add_exact(condition, form, Relation::AtMost),
+        }
+    }
+
+    pub(super) fn enforce_equal(&mut self, condition: Lit, form: &Form, truth: bool) {
+        let small = self.small(form, MACHINE_LIMIT);
+        if let Some(Small { terms, constant, .. }) = &small
+            && let [a, b] = terms[..]
+            && [a, b].iter().all(|term| self.numbers[term.0].values().is_some())
+        {
+            // Value by value, so that a hole in one domain makes one in the other.
+            for (one, other) in [(a, b), (b, a)].into_iter().take(1 + usize::from(truth)) {
+                for (value, lit) in self.options(one.0).collect::<Vec<_>>() {
+                    let partner = self.term_equals(other.0, other.1, -constant - one.1 * value);
+                    self.solver.add_clause([!condition, !lit, partner.is(truth)]);
+                }
+            }
+        } else if !truth {
+            let sides =
+                [form.clone(), form.clone().negated()].map(|form| !self.model.at_most_zero(form));
+            self.add_any(condition, sides);
+        } else if small.is_some() {
+            self.enforce_at_most(condition, form, true);
+            self.enforce_at_most(condition, &form.clone().negated(), true);
+        } else {
+            self.add_exact(condition, form.clone(), Relation::Equal);
+        }
+    }
+
+    pub(super) fn enforce_among(
+        &mut self,
+        condition: Lit,
+        unknown: usize,
+        values: &[Num],
+        truth: bool,
+    ) {
+        if self.numbers[unknown].values().is_some() {
+            let is_allowed = |value: i64| values.binary_search(&value.into()).is_ok() == truth;
+            let (allowed, barred): (Vec<_>, Vec<_>) =
+                self.options(unknown).partition(|option| is_allowed(option.0));
+            self.solver.add_clause(allowed.into_iter().map(|option| option.1).chain([!condition]));
+            barred.into_iter().for_each(|(_, lit)| self.solver.add_clause([!condition, !lit]));
+            return;
+        }
+        let options =
+            values.iter().map(|value| self.model.is_zero(Form::of_unknown(unknown).plus(&-value)));
+        let options: Vec<Claim> = options.collect();
+        let any = self.model.any(options);
+        self.add_all(condition, [any.is(truth)]);
+    }
+
+    /// If `condition`, the sum is at most zero.
+    pub(super) fn add_sum(&mut self, condition: Lit, sum: &Small) {
+        let slack = -sum.constant - sum.low;
+        if sum.high + sum.constant <= 0 {
+            return;
+        }
+        if slack < 0 {
+            return self.solver.add_clause([!condition]);
+        }
+        if let Some((lits, weight)) = self.as_count(sum) {
+            let most = (slack / weight) as usize;
+            if most == 1 && condition == TRUE {
+                return self.solver.add_at_most_one(&lits);
+            }
+            if most == 0 || most + 1 == lits.len() || lits.len() <= MOST_COUNTED {
+                return self.forbid_each(&mut vec![!condition], &lits, most + 1);
+            }
+        }
+        let terms = sum.terms.iter().map(|&(unknown, factor)| {
+            let view = self.view(unknown);
+            if factor < 0 { (-factor, -view) } else { (factor, view) }
+        });
+        let terms: Vec<_> = terms.collect();
+        self.solver.add_sum(condition, &terms, -sum.constant);
+    }
+
+    /// If each term has two values, all as far apart: the literals for the higher, and how far.
+    fn as_count(&mut self, sum: &Small) -> Option<(Vec<Lit>, i64)> {
+        let rise = |&(unknown, factor): &(usize, i64)| match *self.numbers[unknown].values()? {
+            [low, high] => Some((high, factor.abs() * (high - low))),
+            _ => None,
+        };
+        let rises: Vec<(i64, i64)> = sum.terms.iter().map(rise).collect::<Option<_>>()?;
+        let weight = rises.first()?.1;
+        rises.iter().all(|rise| rise.1 == weight).then(|| {
+            let lits = sum.terms.iter().zip(&rises);
+            (
+                lits.map(|(term, rise)| self.at_least(term.0, rise.0).is(term.1 > 0)).collect(),
+                weight,
+            )
+        })
+    }
+
+    /// Adds `clause` once for each choice of `count` literals, with their opposites.
+    fn forbid_each(&mut self, clause: &mut Vec<Lit>, lits: &[Lit], count: usize) {
+        if count == 0 || count == lits.len() {
+            let rest = lits[..count].iter().map(|lit| !*lit);
+            return self.solver.add_clause(clause.iter().copied().chain(rest));
+        }
+        for at in 0..=lits.len() - count {
+            clause.push(!lits[at]);
+            self.forbid_each(clause, &lits[at + 1..], count - 1);
+            clause.pop();
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! Turns a model into clauses and propagators.
+//!
+//! A claim gets a literal that *implies* it. The other direction is encoded only if the opposite
+//! claim is needed too, with the opposite literal.
+
+mod comparisons;
+mod numbers;
+mod objective;
+mod patterns;
+mod wide;
+
+use std::rc::Rc;
+
+pub use numbers::Number;
+pub use wide::Widen;
+
+use super::Result;
+use super::exact::Exact;
+use super::model::{Claim, Model, Node};
+use super::presolve::Presolved;
+use super::sat::{FALSE, Lit, Product, Solver, TRUE};
+use crate::engine::linear::Goal;
+use crate::runtime::limits::poll;
+
+#[derive(Clone, Copy)]
+struct Gate {
+    lit: Lit,
+    /// Whether the literal's opposite, and the literal, imply what they stand for.
+    is_encoded: [bool; 2],
+}
+
+pub struct Encoder {
+    pub model: Model,
+    pub solver: Solver,
+    pub numbers: Vec<Number>,
+    pub exact: Exact,
+    gates: Vec<Option<Gate>>,
+    /// Whether some claim has a literal of its own, which may be false though the claim is true.
+    has_loose_gate: bool,
+    /// Implications that are still to be encoded.
+    pending: Vec<(Lit, Claim)>,
+}
+
+impl Encoder {
+    pub fn new(mut presolved: Presolved, widen: Widen) -> Result<Encoder> {
+        let wants_all = matches!(presolved.model.linear.goal, Goal::All);
+        let rows = objective::rows(&mut presolved);
+        let numbers = wide::numbers(&mut presolved, widen);
+        let Presolved { model, roots, products, .. } = presolved;
+        let mut encoder = Encoder {
+            model,
+            solver: Solver::new(wants_all),
+            numbers,
+            exact: Exact::default(),
+            gates: Vec::new(),
+            has_loose_gate: false,
+            pending: Vec::new(),
+        };
+        for unknown in 0..encoder.numbers.len() {
+            if encoder.numbers[unknown].is_wide() {
+                encoder.exact.add_unknown(&encoder.model, unknown, None);
+            }
+        }
+        for product in products {
+            let factors = product.operands.map(|operand| encoder.view(operand));
+            let result = encoder.view(product.result);
+            encoder.solver.add_propagator(Product { factors, result });
+        }
+        for root in roots {
+            encoder.require(root);
+            encoder.flush()?;
+        }
+        for unknown in 0..encoder.model.shown {
+            poll()?;
+            encoder.make_readable(unknown);
+        }
+        encoder.relax(&rows);
+        Ok(encoder)
+    }
+
+    /// Whether the shown unknowns settle every literal.
+    pub fn has_one_assignment_a_solution(&self) -> bool {
+        self.numbers.len() == self.model.shown && self.exact.is_empty() && !self.has_loose_gate
+    }
+
+    /// Makes a claim hold from now on, once `flush` is called.
+    pub fn require(&mut self, claim: Claim) {
+        match claim.node() {
+            Some(node) if self.gate(node).is_none() && self.direct(claim).is_none() => {
+                self.gates[node] =
+                    Some(Gate { lit: TRUE.is(claim.is_positive()), is_encoded: [true; 2] });
+                self.pending.push((TRUE, claim));
+            }
+            _ => {
+                let lit = self.implying(claim);
+                self.solver.add_clause([lit]);
+            }
+        }
+    }
+
+    fn gate(&mut self, node: usize) -> Option<Gate> {
+        self.gates.resize(self.model.nodes.len(), None);
+        self.gates[node]
+    }
+
+    /// A literal that implies the claim, once `flush` is called.
+    pub fn implying(&mut self, claim: Claim) -> Lit {
+        let Some(node) = claim.node() else { return TRUE.is(claim.is_positive()) };
+        let side = claim.is_positive();
+        let mut gate = self.gate(node).unwrap_or_else(|| {
+            if let Some(lit) = self.direct(claim.is(side)) {
+                return Gate { lit, is_encoded: [true; 2] };
+            }
+            self.has_loose_gate = true;
+            // The search first tries to do without the claim.
+            Gate { lit: self.solver.new_lit().is(side), is_encoded: [false; 2] }
+        });
+        if !std::mem::replace(&mut gate.is_encoded[usize::from(side)], true) {
+            self.pending.push((gate.lit.is(side), claim));
+        }
+        self.gates[node] = Some(gate);
+        gate.lit.is(side)
+    }
+
+    /// A literal that is true just when the claim is.
+    pub fn equivalent(&mut self, claim: Claim) -> Lit {
+        self.implying(!claim);
+        self.implying(claim)
+    }
+
+    pub fn flush(&mut self) -> Result<()> {
+        while let Some((condition, claim)) = self.pending.pop() {
+            poll()?;
+            if let (Some(node), true) = (claim.node(), condition != FALSE) {
+                self.enforce(condition, &Rc::clone(&self.model.nodes[node]), claim.is_positive())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// If `condition`, one of the claims holds.
+    fn add_any(&mut self, condition: Lit, claims: impl IntoIterator<Item = Claim>) {
+        let lits: smallvec::SmallVec<[Lit; 8]> =
+            claims.into_iter().map(|claim| self.implying(claim)).collect();
+        self.solver.add_clause(lits.into_iter().chain([!condition]));
+    }
+
+    /// If `condition`, each of the claims holds.
+    fn add_all(&mut self, condition: Lit, claims: impl IntoIterator<Item = Claim>) {
+        for claim in claims {
+            if condition == TRUE { self.require(claim) } else { self.add_any(condition, [claim]) }
+        }
+    }
+
+    /// If `condition`, the node has this `truth`.
+    fn enforce(&mut self, condition: Lit, node: &Node, truth: bool) -> Result<()> {
+        match node {
+            Node::All(claims) if truth => self.add_all(condition, claims.iter().copied()),
+            Node::All(claims) => self.add_any(condition, claims.iter().map(|claim| !*claim)),
+            Node::Same(a, b) => {
+                self.add_any(condition, [!*a, b.is(truth)]);
+                self.add_any(condition, [*a, !b.is(truth)]);
+            }
+            Node::AtMost(form) => self.enforce_at_most(condition, form, truth),
+            Node::Equal(form) => self.enforce_equal(condition, form, truth),
+            Node::Among(unknown, values) => self.enforce_among(condition, *unknown, values, truth),
+            Node::Distinct(forms) => self.enforce_distinct(condition, forms, truth)?,
+            Node::Connected(graph) => self.enforce_connected(condition, graph, truth),
+            Node::Runs(items, lengths) => self.enforce_runs(condition, items, lengths, truth)?,
+        }
+        Ok(())
+    }
+}

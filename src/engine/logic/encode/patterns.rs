@@ -1,0 +1,132 @@
+//! Encoding the claims about many things at once: `distinct`, `connected` and `has_runs`.
+
+use super::Encoder;
+use super::comparisons::Small;
+use crate::engine::linear::Form;
+use crate::engine::logic::Result;
+use crate::engine::logic::model::{Claim, Graph};
+use crate::engine::logic::presolve::MACHINE_LIMIT;
+use crate::engine::logic::sat::{Connected, FALSE, Lit, TRUE};
+use crate::runtime::limits::poll;
+
+impl Encoder {
+    pub(super) fn enforce_distinct(
+        &mut self,
+        condition: Lit,
+        forms: &[Form],
+        truth: bool,
+    ) -> Result<()> {
+        if truth
+            && condition == TRUE
+            && let Some(options) = self.all_options(forms)
+        {
+            self.take_each_value_once(options, forms.len());
+            return Ok(());
+        }
+        let mut pairs = Vec::new();
+        for (at, a) in forms.iter().enumerate() {
+            poll()?;
+            pairs.extend(forms[..at].iter().map(|b| !self.model.equal(a, b)));
+        }
+        let all = self.model.all(pairs);
+        self.add_all(condition, [all.is(truth)]);
+        Ok(())
+    }
+
+    /// Each value that each form can have, with its literal, if all are listed.
+    fn all_options(&mut self, forms: &[Form]) -> Option<Vec<(i64, Lit)>> {
+        let mut options = Vec::new();
+        for form in forms {
+            let Small { terms, constant, .. } = self.small(form, MACHINE_LIMIT)?;
+            let Some(&(unknown, factor)) = terms.first() else {
+                options.push((constant, TRUE));
+                continue;
+            };
+            self.numbers[unknown].values()?;
+            options
+                .extend(self.options(unknown).map(|(value, lit)| (factor * value + constant, lit)));
+        }
+        Some(options)
+    }
+
+    fn take_each_value_once(&mut self, mut options: Vec<(i64, Lit)>, takers: usize) {
+        options.sort_unstable();
+        let by_value = || options.chunk_by(|a, b| a.0 == b.0);
+        let values = by_value().count();
+        if values < takers {
+            return self.solver.add_clause([]);
+        }
+        let mut lits = Vec::new();
+        for group in by_value() {
+            lits.clear();
+            lits.extend(group.iter().map(|option| option.1));
+            self.solver.add_at_most_one(&lits);
+            if values == takers {
+                self.solver.add_clause(lits.iter().copied());
+            }
+        }
+    }
+
+    pub(super) fn enforce_connected(&mut self, condition: Lit, graph: &Graph, truth: bool) {
+        let nodes = graph.nodes.iter().map(|node| self.equivalent(*node)).collect();
+        let edges: Vec<_> =
+            graph.edges.iter().map(|&(a, b, edge)| (a, b, self.equivalent(edge))).collect();
+        self.solver.add_propagator(Connected::new(condition, truth, nodes, &edges));
+    }
+
+    /// Follows the items through the shortest pattern that has the runs, with a gap at each end.
+    /// A gap may repeat. There is a literal for being at each place after each item.
+    pub(super) fn enforce_runs(
+        &mut self,
+        condition: Lit,
+        items: &[Claim],
+        lengths: &[usize],
+        truth: bool,
+    ) -> Result<()> {
+        let mut pattern = vec![false];
+        for length in lengths {
+            pattern.extend(std::iter::repeat_n(true, *length).chain([false]));
+        }
+        let (last, is_certain) = (pattern.len() - 1, truth && condition == TRUE);
+        let at = |places: &[Lit], place: usize| places.get(place).copied().unwrap_or(FALSE);
+        let mut before = vec![TRUE];
+        for (done, item) in items.iter().enumerate() {
+            poll()?;
+            let item = self.equivalent(*item);
+            // From any earlier place, the items that are left would be too few.
+            let first = last.saturating_sub(items.len() - done);
+            let mut after = vec![FALSE; last.min(done + 1) + 1];
+            for (place, here) in after.iter_mut().enumerate().skip(first) {
+                *here = self.solver.new_lit();
+                let fits = item.is(pattern[place]);
+                let sources = [
+                    at(&before, place.wrapping_sub(1)),
+                    if pattern[place] { FALSE } else { at(&before, place) },
+                ];
+                self.solver.add_clause([!*here, fits]);
+                self.solver.add_clause([!*here, sources[0], sources[1]]);
+                sources
+                    .into_iter()
+                    .for_each(|source| self.solver.add_clause([*here, !fits, !source]));
+            }
+            if is_certain {
+                for (place, here) in before.iter().enumerate() {
+                    let stay = if pattern[place] { FALSE } else { at(&after, place) };
+                    self.solver.add_clause([!*here, stay, at(&after, place + 1)]);
+                }
+                for value in [false, true] {
+                    let places = after.iter().zip(&pattern).filter(|(_, wanted)| **wanted == value);
+                    self.solver.add_clause(places.map(|(here, _)| *here).chain([!item.is(value)]));
+                }
+            }
+            before = after;
+        }
+        let ends = [at(&before, last), at(&before, last.wrapping_sub(1))];
+        if truth {
+            self.solver.add_clause([!condition, ends[0], ends[1]]);
+        } else {
+            ends.into_iter().for_each(|end| self.solver.add_clause([!condition, !end]));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,179 @@
+//! A problem as it is stated: unknown numbers, and claims about them.
+
+mod check;
+mod claims;
+mod numbers;
+mod operations;
+
+use std::ops::Not;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+pub use operations::{Operation, Operator};
+
+use crate::engine::linear::{Form, Goal, Problem, Unknown};
+use crate::engine::number::Num;
+
+/// Something that is true or false once the unknowns have values: a node, or its opposite.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Claim(usize);
+
+impl Claim {
+    pub const TRUE: Claim = Claim(0);
+    pub const FALSE: Claim = Claim(1);
+
+    pub fn known(truth: bool) -> Claim {
+        Claim(usize::from(!truth))
+    }
+
+    /// The claim itself if `truth`, and else its opposite.
+    pub fn is(self, truth: bool) -> Claim {
+        if truth { self } else { !self }
+    }
+
+    pub(super) fn is_positive(self) -> bool {
+        self.0 & 1 == 0
+    }
+
+    /// Which node it is about; `None` for `TRUE` and `FALSE`.
+    pub(super) fn node(self) -> Option<usize> {
+        (self.0 / 2).checked_sub(1)
+    }
+}
+
+impl Not for Claim {
+    type Output = Claim;
+
+    fn not(self) -> Claim {
+        Claim(self.0 ^ 1)
+    }
+}
+
+/// A node refers only to earlier ones. Its forms have whole coefficients.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub(super) enum Node {
+    /// The form is at most zero.
+    AtMost(Form),
+    /// The form is zero.
+    Equal(Form),
+    /// A whole unknown has one of these ascending values.
+    Among(usize, Vec<Num>),
+    All(Vec<Claim>),
+    Same(Claim, Claim),
+    /// No two forms are equal. Each has at most one unknown.
+    Distinct(Vec<Form>),
+    Connected(Graph),
+    /// The runs of true claims have these lengths, none of them zero.
+    Runs(Vec<Claim>, Vec<usize>),
+}
+
+/// A graph of which only the nodes and edges with a true claim are there.
+#[derive(Debug, Default, PartialEq, Eq, Hash)]
+pub struct Graph {
+    pub nodes: Vec<Claim>,
+    pub edges: Vec<(usize, usize, Claim)>,
+}
+
+#[derive(Clone)]
+pub struct Model {
+    /// All the unknowns, the goal, and the linear constraints that simply hold.
+    pub linear: Problem,
+    /// The first so many unknowns make up a solution. The others are helpers, or are derived.
+    pub shown: usize,
+    /// What must hold besides.
+    pub rules: Vec<Claim>,
+    /// What ties each derived unknown to those before it. These rule no solution out.
+    pub(super) definitions: Vec<Claim>,
+    pub(super) operations: Vec<Operation>,
+    /// Derived unknowns, each with forms between the least and the greatest of which it lies.
+    pub(super) hulls: Vec<(usize, Vec<Form>)>,
+    pub(super) nodes: Vec<Rc<Node>>,
+    /// For each node, whether it and its opposite call for a `<` between rationals.
+    is_open: Vec<[bool; 2]>,
+    claims: FxHashMap<Rc<Node>, Claim>,
+    derived: FxHashMap<numbers::Recipe, Form>,
+}
+
+impl Model {
+    pub fn new(goal: Goal) -> Model {
+        Model {
+            linear: Problem { unknowns: Vec::new(), constraints: Vec::new(), goal },
+            shown: 0,
+            rules: Vec::new(),
+            definitions: Vec::new(),
+            operations: Vec::new(),
+            hulls: Vec::new(),
+            nodes: Vec::new(),
+            is_open: Vec::new(),
+            claims: FxHashMap::default(),
+            derived: FxHashMap::default(),
+        }
+    }
+
+    /// Whether `linear` says all there is to say.
+    pub fn is_linear(&self) -> bool {
+        self.nodes.is_empty() && self.rules.is_empty() && self.linear.unknowns.len() == self.shown
+    }
+
+    pub fn is_plainly_impossible(&self) -> bool {
+        self.rules.contains(&Claim::FALSE)
+    }
+
+    pub fn operation_count(&self) -> usize {
+        self.operations.len()
+    }
+
+    pub fn definition_count(&self) -> usize {
+        self.definitions.len()
+    }
+
+    pub fn has_open_definition_from(&self, first: usize) -> bool {
+        self.definitions[first..].iter().any(|claim| self.is_open(*claim))
+    }
+
+    pub fn add_unknown(&mut self, range: Unknown) -> usize {
+        self.linear.unknowns.push(range);
+        self.linear.unknowns.len() - 1
+    }
+
+    /// Whether the claim calls for a `<` between rationals, under which no solution may be best.
+    pub fn is_open(&self, claim: Claim) -> bool {
+        claim.node().is_some_and(|node| self.is_open[node][claim.0 & 1])
+    }
+
+    /// Whether the form has a rational unknown.
+    pub fn is_rational(&self, form: &Form) -> bool {
+        form.terms.iter().any(|(unknown, _)| !self.linear.unknowns[*unknown].whole)
+    }
+
+    pub(super) fn node(&self, claim: Claim) -> Option<&Node> {
+        Some(&self.nodes[claim.node()?])
+    }
+
+    /// The claim that a node holds. Equal nodes are stored once.
+    fn intern(&mut self, node: Node) -> Claim {
+        if let Some(claim) = self.claims.get(&node) {
+            return *claim;
+        }
+        let either_way = |claim: &Claim| self.is_open(*claim) || self.is_open(!*claim);
+        let is_open = match &node {
+            Node::AtMost(form) | Node::Equal(form) => [false, self.is_rational(form)],
+            Node::Among(..) => [false; 2],
+            Node::All(all) => {
+                [true, false].map(|truth| all.iter().any(|c| self.is_open(c.is(truth))))
+            }
+            Node::Same(a, b) => [either_way(a) || either_way(b); 2],
+            Node::Distinct(forms) => [forms.iter().any(|form| self.is_rational(form)), false],
+            Node::Connected(Graph { nodes: claims, .. }) | Node::Runs(claims, _) => {
+                [claims.iter().any(either_way); 2]
+            }
+        };
+        let node = Rc::new(node);
+        self.nodes.push(Rc::clone(&node));
+        self.is_open.push(is_open);
+        let claim = Claim(2 * self.nodes.len());
+        self.claims.insert(node, claim);
+        claim
+    }
+}

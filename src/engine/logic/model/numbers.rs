@@ -1,0 +1,241 @@
+//! Numbers that follow from others by linear constraints and logic. Each is a derived unknown.
+
+use rustc_hash::FxHashMap;
+
+use super::{Claim, Model, Node, Operator};
+use crate::engine::linear::{Form, Unknown};
+use crate::engine::number::Num;
+
+/// How a number was derived, so that asking twice gives the same one.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) enum Recipe {
+    Named(Form),
+    Indicator(Claim),
+    Greatest(Vec<Form>),
+    Quotient(Form, Form),
+    Remainder(Form, Form),
+    Operation(Operator, usize, usize),
+    Bit(usize, usize),
+}
+
+impl Model {
+    /// Whole bounds on a form, and whether its values are whole.
+    pub fn span(&self, form: &Form) -> Unknown {
+        let end = |up: bool| {
+            let end = form.terms.iter().try_fold(form.constant.clone(), |sum, (unknown, a)| {
+                Some(&sum + &(a * self.linear.unknowns[*unknown].end(up != a.is_negative())?))
+            })?;
+            Some(if up { end.ceil() } else { end.floor() })
+        };
+        let whole = !self.is_rational(form) && form.denominator() == Num::ONE;
+        Unknown { whole, least: end(false), greatest: end(true) }
+    }
+
+    /// The least range that holds every form.
+    pub(in crate::engine::logic) fn hull(&self, forms: &[Form]) -> Unknown {
+        let spans = forms.iter().map(|form| self.span(form));
+        let hull = spans.reduce(|a, b| Unknown {
+            whole: a.whole && b.whole,
+            least: a.least.zip(b.least).map(|(a, b)| a.min(b)),
+            greatest: a.greatest.zip(b.greatest).map(|(a, b)| a.max(b)),
+        });
+        hull.unwrap_or(Unknown::between(Num::ZERO, Num::ZERO))
+    }
+
+    pub(super) fn cached(&mut self, recipe: Recipe, make: impl FnOnce(&mut Model) -> Form) -> Form {
+        if let Some(form) = self.derived.get(&recipe) {
+            return form.clone();
+        }
+        let form = make(self);
+        self.derived.insert(recipe, form.clone());
+        form
+    }
+
+    fn within(&mut self, forms: Vec<Form>) -> Form {
+        let unknown = self.add_unknown(self.hull(&forms));
+        self.hulls.push((unknown, forms));
+        Form::of_unknown(unknown)
+    }
+
+    pub(super) fn define_equal(&mut self, a: &Form, b: &Form) {
+        let equal = self.equal(a, b);
+        self.definitions.push(equal);
+    }
+
+    /// An unknown that equals the form.
+    pub(super) fn named(&mut self, form: &Form) -> usize {
+        if let ([(unknown, Num::Small(1))], true) = (&form.terms[..], form.constant.is_zero()) {
+            return *unknown;
+        }
+        let name = self.cached(Recipe::Named(form.clone()), |model| {
+            let name = model.within(vec![form.clone()]);
+            model.define_equal(&name, form);
+            name
+        });
+        name.terms[0].0
+    }
+
+    /// An equal form with at most one unknown. The coefficients must be whole.
+    pub fn simple(&mut self, form: Form) -> Form {
+        if form.terms.len() < 2 { form } else { Form::of_unknown(self.named(&form)) }
+    }
+
+    /// 1 if the claim is true, and else 0.
+    pub fn indicator(&mut self, claim: Claim) -> Form {
+        if let Some(form) = self.own_indicator(claim) {
+            return form;
+        }
+        let node = claim.is(claim.is_positive());
+        let bit = self.cached(Recipe::Indicator(node), |model| {
+            let bit = Form::of_unknown(model.add_unknown(Unknown::between(Num::ZERO, Num::ONE)));
+            let is_off = model.at_most_zero(bit.clone());
+            let definition = model.same(!is_off, node);
+            model.definitions.push(definition);
+            bit
+        });
+        if claim.is_positive() { bit } else { bit.negated().plus(&Num::ONE) }
+    }
+
+    /// The indicator of a claim that needs no new unknown for it.
+    pub(in crate::engine::logic) fn own_indicator(&self, claim: Claim) -> Option<Form> {
+        let if_false = match self.node(claim) {
+            None => Form::default(),
+            Some(Node::AtMost(form)) if self.is_switch(form) => form.clone(),
+            Some(_) => return None,
+        };
+        Some(if claim.is_positive() { if_false.negated().plus(&Num::ONE) } else { if_false })
+    }
+
+    /// How many of the claims are true.
+    pub fn count(&mut self, claims: &[Claim]) -> Form {
+        Form::sum(claims.iter().map(|claim| self.indicator(*claim)))
+    }
+
+    /// The form of the case that holds. Exactly one always must.
+    pub fn cases(&mut self, cases: impl IntoIterator<Item = (Claim, Form)>) -> Form {
+        let (mut forms, mut claims) = (Vec::new(), Vec::<Vec<Claim>>::new());
+        let mut seen = FxHashMap::default();
+        for (claim, form) in cases.into_iter().filter(|(claim, _)| *claim != Claim::FALSE) {
+            let at = *seen.entry(form.clone()).or_insert(forms.len());
+            if at == forms.len() {
+                forms.push(form);
+                claims.push(Vec::new());
+            }
+            claims[at].push(claim);
+        }
+        match &forms[..] {
+            [] | [_] => return forms.pop().unwrap_or_default(),
+            [a, b] if a.terms == b.terms => {
+                let first = self.any(claims.swap_remove(0));
+                return Form::sum([self.indicator(first).times(&a.minus(b).constant), b.clone()]);
+            }
+            _ => {}
+        }
+        let scale = Form::common_denominator(&forms);
+        let forms: Vec<Form> = forms.into_iter().map(|form| form.times(&scale)).collect();
+        let result = self.within(forms.clone());
+        if forms.iter().all(|form| form.terms.is_empty()) {
+            let among = self.among(&result, forms.iter().map(|form| form.constant.clone()));
+            self.definitions.push(among);
+        }
+        for (form, claims) in forms.iter().zip(claims) {
+            let (is_taken, equal) = (self.any(claims), self.equal(&result, form));
+            let definition = self.any([!is_taken, equal]);
+            self.definitions.push(definition);
+        }
+        result.times(&(&Num::ONE / &scale))
+    }
+
+    /// An unknown that can only be 0.
+    pub fn zero(&mut self) -> Form {
+        Form::of_unknown(self.named(&Form::default()))
+    }
+
+    /// Whether the form can be 0 or 1, and nothing else.
+    pub fn is_switch(&self, form: &Form) -> bool {
+        self.span(form) == Unknown::between(Num::ZERO, Num::ONE)
+    }
+
+    pub fn absolute(&mut self, form: Form) -> Form {
+        let size = self.greatest(vec![form.clone(), form.negated()]);
+        let is_not_negative = self.at_most(&Form::default(), &size);
+        self.definitions.push(is_not_negative);
+        size
+    }
+
+    /// The greatest of one or more forms.
+    pub fn greatest(&mut self, mut forms: Vec<Form>) -> Form {
+        let spans: Vec<Unknown> = forms.iter().map(|form| self.span(form)).collect();
+        let floor = spans.iter().filter_map(|span| span.least.clone()).max();
+        let mut may_win =
+            spans.iter().map(|span| span.greatest.is_none() || span.greatest >= floor);
+        forms.retain(|_| may_win.next().unwrap_or(true));
+        if forms.len() < 2 {
+            return forms.pop().unwrap_or_default();
+        }
+        let scale = Form::common_denominator(&forms);
+        let forms: Vec<Form> = forms.into_iter().map(|form| form.times(&scale)).collect();
+        let top = self.cached(Recipe::Greatest(forms.clone()), |model| {
+            let top = model.within(forms.clone());
+            let mut reached = Vec::new();
+            for form in &forms {
+                let is_below = model.at_most(form, &top);
+                model.definitions.push(is_below);
+                reached.push(model.at_most(&top, form));
+            }
+            let reached = model.any(reached);
+            model.definitions.push(reached);
+            if let Some(floor) = floor {
+                model.linear.unknowns[top.terms[0].0].narrow(false, &floor * &scale);
+            }
+            top
+        });
+        top.times(&(&Num::ONE / &scale))
+    }
+
+    /// The quotient rounded down, and the remainder. The unknowns must be whole, and the divisor
+    /// never zero.
+    pub fn divided(&mut self, dividend: Form, divisor: Form) -> (Form, Form) {
+        let scale = Form::common_denominator([&dividend, &divisor]);
+        let (a, b) = (dividend.times(&scale), divisor.times(&scale));
+        let rest = self.cached(Recipe::Remainder(a.clone(), b.clone()), |model| model.below(&b));
+        let quotient = self.cached(Recipe::Quotient(a.clone(), b.clone()), |model| {
+            let quotient = if b.terms.is_empty() {
+                let mut range = model.span(&a);
+                if b.constant.is_negative() {
+                    std::mem::swap(&mut range.least, &mut range.greatest);
+                }
+                for end in [&mut range.least, &mut range.greatest].into_iter().flatten() {
+                    *end = end.div_mod(&b.constant).0;
+                }
+                Form::of_unknown(model.add_unknown(range))
+            } else {
+                model.within(vec![a.clone(), a.clone().negated()])
+            };
+            let multiple = model.product(quotient.clone(), b.clone());
+            model.define_equal(&a.minus(&multiple), &rest);
+            quotient
+        });
+        (quotient, rest.times(&(&Num::ONE / &scale)))
+    }
+
+    /// A number from 0 towards `limit`, which it does not reach.
+    fn below(&mut self, limit: &Form) -> Form {
+        let zero = Form::default();
+        if limit.terms.is_empty() {
+            let last = &limit.constant - &Num::Small(limit.constant.signum());
+            return self.within(vec![zero, Form::of_constant(last)]);
+        }
+        let rest = self.within(vec![zero.clone(), limit.clone()]);
+        let rising = [self.at_most(&zero, &rest), !self.at_most(limit, &rest)];
+        let falling = [self.at_most(&rest, &zero), !self.at_most(&rest, limit)];
+        let is_falling = self.at_most(limit, &zero);
+        for (is_excused, bounds) in [(is_falling, rising), (!is_falling, falling)] {
+            for bound in bounds {
+                let definition = self.any([is_excused, bound]);
+                self.definitions.push(definition);
+            }
+        }
+        rest
+    }
+}

@@ -1,0 +1,167 @@
+//! Linear inequalities, each of which holds if its condition is true.
+
+use std::collections::VecDeque;
+
+use super::state::{Assignment, Propagated, Reason, State, Wake};
+use super::{Lit, TRUE, View};
+
+struct Term {
+    factor: i64,
+    view: View,
+    /// The most that it can add to its least.
+    reach: i64,
+}
+
+struct Sum {
+    condition: Lit,
+    /// By descending reach.
+    terms: Box<[Term]>,
+}
+
+/// What changes with every bound, kept apart from the rest for the cache's sake.
+struct Gauge {
+    /// How far below the limit the sum is, with each term at its least.
+    slack: i64,
+    /// With this much slack or more, nothing follows.
+    reach: i64,
+    condition: Lit,
+    is_queued: bool,
+}
+
+#[derive(Default)]
+pub struct Sums {
+    all: Vec<Sum>,
+    gauges: Vec<Gauge>,
+    /// For each view, the sums that it is in, with its factor.
+    uses: Vec<Vec<(u32, i64)>>,
+    queue: VecDeque<u32>,
+}
+
+impl Sums {
+    pub fn add_int(&mut self) {
+        self.uses.extend([Vec::new(), Vec::new()]);
+    }
+
+    pub fn add(&mut self, state: &mut State, condition: Lit, terms: &[(i64, View)], limit: i64) {
+        let (sum, mut slack) = (self.all.len() as u32, limit);
+        let terms = terms.iter().map(|&(factor, view)| {
+            slack -= factor * state.low(view);
+            self.uses[view.index()].push((sum, factor));
+            Term { factor, view, reach: factor * (state.high(view) - state.low(view)) }
+        });
+        let mut terms: Box<[Term]> = terms.collect();
+        terms.sort_by_key(|term| -term.reach);
+        let reach = terms.first().map_or(0, |term| term.reach);
+        self.gauges.push(Gauge { slack, reach, condition, is_queued: false });
+        self.all.push(Sum { condition, terms });
+        state.watch(condition, Wake::Sum(sum));
+        self.wake(sum);
+    }
+
+    pub fn forget(&mut self, condition: Lit) {
+        let sums = self.all.iter_mut().enumerate();
+        for (at, sum) in sums.filter(|(_, sum)| sum.condition == condition) {
+            for term in std::mem::take(&mut sum.terms) {
+                self.uses[term.view.index()].retain(|(user, _)| *user as usize != at);
+            }
+            (self.gauges[at].slack, self.gauges[at].reach) = (0, 0);
+        }
+    }
+
+    #[inline]
+    pub fn wake(&mut self, sum: u32) {
+        let gauge = &mut self.gauges[sum as usize];
+        if gauge.slack < gauge.reach && !std::mem::replace(&mut gauge.is_queued, true) {
+            self.queue.push_back(sum);
+        }
+    }
+
+    #[inline]
+    pub fn after_rise(&mut self, now: &Assignment, view: View, rise: i64) {
+        for &(sum, factor) in &self.uses[view.index()] {
+            let gauge = &mut self.gauges[sum as usize];
+            gauge.slack -= factor * rise;
+            if gauge.slack < gauge.reach
+                && !gauge.is_queued
+                && if gauge.slack < 0 {
+                    !now.is_true(!gauge.condition)
+                } else {
+                    now.is_true(gauge.condition)
+                }
+            {
+                gauge.is_queued = true;
+                self.queue.push_back(sum);
+            }
+        }
+    }
+
+    #[inline]
+    pub fn undo_rise(&mut self, view: View, rise: i64) {
+        for &(sum, factor) in &self.uses[view.index()] {
+            self.gauges[sum as usize].slack += factor * rise;
+        }
+    }
+
+    pub fn clear_queue(&mut self) {
+        self.queue.drain(..).for_each(|sum| self.gauges[sum as usize].is_queued = false);
+    }
+
+    /// Draws the conclusions of each sum that waits.
+    pub fn propagate(&mut self, now: &mut Assignment) -> Propagated {
+        let time = now.state.history.len() as u32;
+        while let Some(sum) = self.queue.pop_front() {
+            let gauge = &mut self.gauges[sum as usize];
+            gauge.is_queued = false;
+            let (slack, condition) = (gauge.slack, gauge.condition);
+            if slack < 0 {
+                now.imply(
+                    !condition,
+                    Reason::Sum { sum, narrowed: None, time, spare: -slack - 1 },
+                )?;
+            } else if now.is_true(condition) {
+                let terms = self.all[sum as usize].terms.iter();
+                for &Term { factor, view, .. } in terms.take_while(|term| term.reach > slack) {
+                    let low = now.low(view);
+                    if factor * (now.state.high(view) - low) > slack {
+                        let (room, rest) =
+                            if factor == 1 { (slack, 0) } else { (slack / factor, slack % factor) };
+                        let reason = Reason::Sum {
+                            sum,
+                            narrowed: Some(view),
+                            time,
+                            spare: factor - rest - 1,
+                        };
+                        now.raise(-view, -(low + room), reason)?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives `out` each literal of a reason.
+    pub fn explain(&self, state: &State, reason: Reason, mut out: impl FnMut(Lit)) {
+        let (sum, narrowed, time, mut spare) = match reason {
+            Reason::Lit(lit) => return out(lit),
+            Reason::Stored(start, end) => {
+                return state.stored[start as usize..end as usize].iter().copied().for_each(out);
+            }
+            Reason::Sum { sum, narrowed, time, spare } => {
+                (&self.all[sum as usize], narrowed, time, spare)
+            }
+        };
+        if narrowed.is_some() {
+            out(sum.condition);
+        }
+        for term in sum.terms.iter().rev().filter(|term| Some(term.view) != narrowed) {
+            let lit = state.lit_at(term.view, time, |rise| {
+                let can_spare = term.factor * rise <= spare;
+                spare -= if can_spare { term.factor * rise } else { 0 };
+                can_spare
+            });
+            if lit != TRUE {
+                out(lit);
+            }
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! The best solution: ask for a better one until there is none.
+
+use super::{Point, Search, has_endless_range, searching, some_solution};
+use crate::engine::linear::{Constraint, Form, Goal, Outcome, Relation};
+use crate::engine::logic::{Failure, Model, Result};
+use crate::engine::number::Num;
+
+pub fn minimum(model: &Model, objective: &Form) -> Result<Outcome> {
+    let mut objective = objective.clone().primitive();
+    objective.constant = Num::ZERO;
+    let mut model = model.clone();
+    model.linear.goal = Goal::Minimize(objective.clone());
+    // Being no worse than some solution often gives the bounds that were missing.
+    if has_endless_range(&model) {
+        let Some(point) = some_solution(&model)? else { return Ok(Outcome::Impossible) };
+        let form = objective.clone().plus(&-&objective.value_at(&point));
+        model.linear.constraints.push(Constraint { form, relation: Relation::AtMost });
+    }
+    let outcome = searching(&model, |search| {
+        if search.encoder.can_limit(&objective) {
+            Ok(search.gallop(&objective)?.map_or(Outcome::Impossible, Outcome::Found))
+        } else {
+            search.piece_by_piece(&objective)
+        }
+    });
+    Ok(outcome?.unwrap_or(Outcome::Impossible))
+}
+
+impl Search<'_> {
+    /// Asks for ever larger gains while they are had, and for smaller ones when they are not.
+    fn gallop(&mut self, objective: &Form) -> Result<Option<Point>> {
+        let Some(mut best) = self.find(&[])? else { return Ok(None) };
+        let cost = |point: &Point| objective.value_at(point).saturated();
+        let mut floor = self.encoder.model.span(objective).least.unwrap_or_default().saturated();
+        let (mut gain, mut held) = (1_i64, None);
+        while floor < cost(&best) {
+            let limit = cost(&best) - gain.min((cost(&best) - floor + 1) / 2);
+            let is_within = self.encoder.limit(objective, limit);
+            if limit + 1 == cost(&best) {
+                self.encoder.solver.add_clause([is_within]);
+            }
+            let found = self.find(&[is_within])?;
+            let solver = &mut self.encoder.solver;
+            solver.add_clause([is_within.is(found.is_some())]);
+            let spent = if let Some(better) = found {
+                (best, gain) = (better, gain.saturating_add(gain / 2 + 1));
+                held.replace(is_within)
+            } else {
+                (floor, gain) = (limit + 1, (gain / 8).max(1));
+                Some(is_within)
+            };
+            spent.into_iter().for_each(|condition| solver.forget_sums(condition));
+        }
+        Ok(Some(best))
+    }
+
+    /// Lets the linear engine find the best of each piece that has something better.
+    fn piece_by_piece(&mut self, objective: &Form) -> Result<Outcome> {
+        self.encoder.make_exact(objective);
+        let (goal, mut best) = (Goal::Minimize(objective.clone()), Outcome::Impossible);
+        loop {
+            let found = self.first(&[], |found| match found.piece.solve(&goal)? {
+                Outcome::Found(local) => found.point_with(&local).map(Some),
+                Outcome::Unbounded => Ok(None),
+                _ => Err(Failure::Refuted),
+            });
+            let point = match found? {
+                None => return Ok(best),
+                Some(None) => return Ok(Outcome::Unbounded),
+                Some(Some(point)) => point,
+            };
+            let no_better = self
+                .encoder
+                .model
+                .at_most(&Form::of_constant(objective.value_at(&point)), objective);
+            self.encoder.require(!no_better);
+            best = Outcome::Found(point);
+        }
+    }
+}
