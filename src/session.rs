@@ -115,7 +115,8 @@ impl Session {
             machine: Machine::new(Rc::clone(&host)),
             threads: host
                 .threads()
-                .filter(|it| !interactive && !host.is_plain() && it.count != Some(1)),
+                .filter(|it| !interactive && !host.is_plain() && it.count != Some(1))
+                .filter(|_| !host.wants_explanations()),
             recipe: Recipe::default(),
             host,
         }

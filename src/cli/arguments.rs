@@ -37,13 +37,16 @@ pub fn command() -> Command {
         .subcommands([
             sub("run", "Run a script and print its answers", run_options),
             sub("repl", "Try things out, with a script's names and input loaded", |command| {
-                command.args(script_and_input(false)).args(common_options())
+                command.args(script_and_input(false)).arg(explain_option()).args(common_options())
             }),
             sub("watch", "On each save, run the examples and then the input", |command| {
                 command.args(script_and_input(true)).args(answer_options()).args(common_options())
             }),
             sub("test", "Run the examples in scripts or folders", |command| {
-                command.arg(paths_argument().default_value(".")).args(common_options())
+                command
+                    .arg(paths_argument().default_value("."))
+                    .arg(explain_option())
+                    .args(common_options())
             }),
             sub("all", "Run a folder of solutions, and check their answers", all_options),
             sub("check", "Report errors and warnings without running anything", |command| {
@@ -61,7 +64,7 @@ pub fn command() -> Command {
                     .args(script_and_input(true))
                     .arg(file("html", "Write them as one self-contained web page"))
                     .arg(file("svg", "Write the last frame as an SVG image"))
-                    .arg(set_option())
+                    .args([set_option(), explain_option()])
                     .args(common_options())
             }),
             sub("new", "Write a starter script", |command| {
@@ -169,12 +172,17 @@ fn set_option() -> Arg {
         .value_parser(setting)
 }
 
-fn answer_options() -> [Arg; 4] {
+fn explain_option() -> Arg {
+    switch("explain", "Say which constraints clash when a solve has no solution")
+}
+
+fn answer_options() -> [Arg; 5] {
     [
         option("part", "NAME", "Run only this part").action(ArgAction::Append),
         set_option(),
         switch("quiet", "Print bare answers"),
         switch("time", "Say how long each part took"),
+        explain_option(),
     ]
 }
 

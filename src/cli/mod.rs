@@ -26,6 +26,7 @@ pub fn main() -> ! {
     console::set_up(arguments::color(args));
     interrupts::limit_memory(arguments::max_memory(args));
     files::host::limit_threads(arguments::threads(args));
+    files::host::set_explaining(arguments::flag(args, "explain"));
     let status = crate::runtime::stack::deeper(|| dispatch(command, args))
         .map_or_else(|failure| failure.report(), |()| 0);
     console::exit(status)

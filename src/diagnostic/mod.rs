@@ -63,6 +63,9 @@ pub struct Diagnostic {
     pub trace: Vec<Caller>,
     /// The names of the loops around the outermost call, with their values.
     pub loops: String,
+    /// Whether it is a bad index, a missing key or a division by zero. Under an unknown
+    /// condition that is no error, but rules the condition out.
+    pub is_undefined: bool,
 }
 
 impl Diagnostic {
@@ -75,6 +78,7 @@ impl Diagnostic {
             hint: None,
             trace: Vec::new(),
             loops: String::new(),
+            is_undefined: false,
         }
     }
 

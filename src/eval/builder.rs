@@ -154,7 +154,7 @@ impl Builder<'_> {
             | Kind::NewCache(_)
             | Kind::Assign { .. }
             | Kind::Lend(_)
-            | Kind::Require(_)
+            | Kind::Require { .. }
             | Kind::Objective { .. } => {
                 let statement = self.stmt(node);
                 closure(move |m, f| statement(m, f).map(|()| Value::None))
@@ -178,7 +178,7 @@ impl Builder<'_> {
             Kind::NewCache(var) => self.new_cache(*var),
             Kind::Assign { place, op, value } => self.assign(place, *op, value, span),
             Kind::Lend(lend) => self.lend(lend),
-            Kind::Require(constraint) => self.require(constraint),
+            Kind::Require { loop_names, constraint } => self.require(constraint, loop_names),
             Kind::Objective { maximize, value } => self.objective(*maximize, value, span),
             _ => self.dropping_no_constraint(node),
         }

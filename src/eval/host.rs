@@ -52,6 +52,14 @@ pub trait Host {
     /// Writes a line where errors go. It may hold any character.
     fn note(&self, line: &str);
 
+    /// Whether a `solve` with no solution should work out why. This keeps the script on one thread.
+    fn wants_explanations(&self) -> bool {
+        false
+    }
+
+    /// Shows why: a warning with a label at each constraint that is to blame.
+    fn explain(&self, _explanation: &Diagnostic) {}
+
     /// The name and the bytes of the file at `path`, which is relative to the script `from`.
     /// However its path is spelt, one file must get one name.
     fn open(&self, path: &str, from: &Rc<Source>) -> Result<(String, Vec<u8>), Diagnostic>;

@@ -17,7 +17,7 @@ use crate::ir::FnId;
 use crate::library::Form;
 use crate::runtime::limits::poll;
 use crate::value::parcel::Sources;
-use crate::value::{Blame, Fault, SharedVar, Value};
+use crate::value::{Blame, Fault, SharedVar, Value, equal};
 
 /// Says that evaluation is leaving early. `Machine::jump` says why.
 pub struct Unwind(());
@@ -212,6 +212,16 @@ impl Machine {
             shared.value.replace(value);
         }
         self.empty_caches();
+    }
+
+    /// Whether a `var` that is still there has another value than at the last checkpoint.
+    pub(super) fn has_changed_since(&self, Checkpoint(globals): &Checkpoint) -> bool {
+        let differs = |old: &Value, new: &Value| {
+            !old.is_unset() && !new.is_unset() && !equal(old, new).unwrap_or(true)
+        };
+        let mut shared = self.undo.last().into_iter().flatten();
+        shared.any(|(var, _)| Rc::strong_count(var) > 1)
+            || globals.iter().zip(&self.globals).any(|(old, new)| differs(old, new))
     }
 
     pub fn commit(&mut self, checkpoint: Checkpoint) {

@@ -115,6 +115,8 @@ pub struct Function {
     /// Whether it is a step whose value is dropped.
     pub is_statement: bool,
     pub is_sequence: bool,
+    /// Where each `return` and its value are written, which a pass may turn into a branch's value.
+    pub returns: Vec<[Span; 2]>,
     /// The variable that each argument arrives in.
     pub arguments: Vec<VarId>,
     pub locals: usize,
@@ -162,6 +164,7 @@ pub struct Tables {
     pub globals: usize,
     /// Whether functions may yet be added that those here will call, as in the REPL.
     pub is_open_ended: bool,
+    pub has_solve: bool,
     /// What a call of a function held as a value may do.
     pub indirect: Effects,
     /// Whether the code of some sequence may print.

@@ -138,7 +138,11 @@ pub enum Kind {
 
     Solve(Box<Solve>),
     /// A constraint of the innermost `solve`.
-    Require(Box<Node>),
+    Require {
+        /// Reads of the names of the block's loops around it, for `--explain`.
+        loop_names: Vec<Node>,
+        constraint: Box<Node>,
+    },
     Objective {
         maximize: bool,
         value: Box<Node>,
@@ -282,7 +286,7 @@ pub struct Solve {
 
 #[derive(Clone)]
 pub struct UnknownGroup {
-    /// Each with its length if it is a list.
+    /// Each with what gives its shape, if it is a list, grid or dict.
     pub unknowns: Vec<(VarId, FieldName, Option<Node>)>,
     pub domain: Domain,
 }
@@ -292,7 +296,8 @@ pub enum Domain {
     Nat,
     Int,
     Rat,
-    Range(Node),
+    Bool,
+    Items(Node),
 }
 
 #[derive(Clone)]

@@ -29,7 +29,7 @@ macro_rules! children {
                 | Kind::CallFn { args: items, .. } => all.extend(items),
                 Kind::Field(only, _) | Kind::Negate(only) | Kind::Not(only) | Kind::Optional(only)
                 | Kind::OptionalChain(only) | Kind::Returnable(only) | Kind::Return(only)
-                | Kind::Let(_, only) | Kind::Default(_, only) | Kind::Require(only)
+                | Kind::Let(_, only) | Kind::Default(_, only)
                 | Kind::Objective { value: only, .. } | Kind::Known(only)
                 | Kind::Formatted(only, _) | Kind::Is(only, _) | Kind::Release { value: only, .. }
                 | Kind::Stored { items: only, .. } => all.push(only),
@@ -119,12 +119,16 @@ macro_rules! children {
                         all.push(&$($mut)? arm.body);
                     }
                 }
+                Kind::Require { loop_names, constraint } => {
+                    all.extend(loop_names);
+                    all.push(constraint);
+                }
                 Kind::Solve(solve) => {
                     for group in &$($mut)? solve.groups {
                         for (_, _, len) in &$($mut)? group.unknowns {
                             all.extend(len);
                         }
-                        if let Domain::Range(range) = &$($mut)? group.domain {
+                        if let Domain::Items(range) = &$($mut)? group.domain {
                             all.push(range);
                         }
                     }

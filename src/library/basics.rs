@@ -28,8 +28,8 @@ static BUILTINS: &[Builtin] = &[
         .with_effect()
         .doc("An error at the call.")
         .example(r#"none ?? fail("no way out")"#, "error: no way out"),
-    Builtin::plain("kind(x)", |args| Ok(args[0].kind().into()))
-        .quick(Quick::One(|x| Some(x.kind().into())))
+    Builtin::plain("kind(x)", |args| kind(&args[0]).ok_or_else(|| args.wrong(0, "a known value")))
+        .quick(Quick::One(kind))
         .doc("The name of a value's kind.")
         .example("[1, 1/2, [], none].map(kind)", r#"["int", "rat", "list", "none"]"#),
     Builtin::calling("read(path)", read)
@@ -37,6 +37,10 @@ static BUILTINS: &[Builtin] = &[
         .doc("A file's text, cleaned as `input` is. The path is relative to the script.")
         .example(r#"read("missing.txt")"#, "error: cannot open missing.txt: there is no such file"),
 ];
+
+fn kind(value: &Value) -> Option<Value> {
+    (!value.is_unknown()).then(|| value.kind().into())
+}
 
 fn print(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
     let mut line = String::new();

@@ -8,6 +8,7 @@ mod tests;
 
 mod basics;
 mod collections;
+mod logic;
 mod matrices;
 mod numbers;
 mod text;
@@ -43,6 +44,7 @@ pub static TOPICS: &[&Topic] = &[
     &grids::TOPIC,
     &walks::TOPIC,
     &search::TOPIC,
+    &logic::TOPIC,
     &matrices::TOPIC,
     &pictures::TOPIC,
 ];

@@ -3,6 +3,7 @@
 mod dropped_copies;
 mod growing_loops;
 mod lost_changes;
+mod unstated_constraints;
 
 use crate::diagnostic::Diagnostic;
 use crate::ir::{FnId, Node, Tables};
@@ -14,5 +15,6 @@ pub fn warnings(tables: &Tables, bodies: &[(FnId, Node)]) -> Vec<Diagnostic> {
     if warnings.is_empty() {
         warnings.extend(dropped_copies::warnings(tables, bodies));
     }
+    warnings.extend(unstated_constraints::warnings(tables, bodies));
     warnings
 }

@@ -52,7 +52,11 @@ impl Pass<'_> {
                 let node = self.plain(expr).at(span);
                 match usage {
                     Usage::Constraint if !is_effect(&node) || shows_comparison(&node) => {
-                        return Kind::Require(Box::new(node)).at(span);
+                        return Kind::Require {
+                            loop_names: Vec::new(),
+                            constraint: Box::new(node),
+                        }
+                        .at(span);
                     }
                     Usage::Dropped => self.check_dropped(&node),
                     _ => {}

@@ -2,25 +2,45 @@
 
 use rustc_hash::FxHashMap;
 
-use super::names::Binding;
+use super::names::{Binding, Lookup};
 use super::survey::Surveyor;
 use super::top_level::declared_twice;
 use super::{Pass, Usage};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{Domain, Kind, Node, Place, Solve, UnknownGroup, VarId};
-use crate::syntax::ast::{self, SolveForm};
+use crate::runtime::stack::deeper;
+use crate::syntax::ast::{self, ExprKind, SolveForm};
 use crate::value::FieldName;
+
+/// Gives each constraint the names of the loops around it.
+fn note_loop_names(node: &mut Node, around: &mut Vec<VarId>) {
+    match &mut node.kind {
+        Kind::Require { loop_names, .. } => {
+            *loop_names =
+                around.iter().map(|var| Kind::read(*var, &node.span).at(&node.span)).collect();
+        }
+        Kind::For { pattern, body, .. } => {
+            let outer = around.len();
+            pattern.each_var(&mut |var| around.extend((!around.contains(&var)).then_some(var)));
+            deeper(|| note_loop_names(body, around));
+            around.truncate(outer);
+        }
+        Kind::Solve(_) => {}
+        _ => node
+            .children_mut()
+            .into_iter()
+            .for_each(|child| deeper(|| note_loop_names(child, around))),
+    }
+}
 
 impl Pass<'_> {
     pub(super) fn solve(&mut self, solve: &ast::Solve) -> Kind {
-        if matches!(solve.form, SolveForm::Count | SolveForm::Forced) {
-            return self.fail(Diagnostic::error("this form cannot run yet").at(&solve.head));
-        }
+        self.resolver.tables.has_solve = true;
         let first = VarId(self.resolver.tables.variables.len());
         let groups: Vec<UnknownGroup> =
             solve.groups.iter().map(|group| self.unknown_group(group)).collect();
         let outer = self.context.solve.replace((solve.form, first));
-        let body = self.scoped(|pass| {
+        let mut body = self.scoped(|pass| {
             let names = solve.groups.iter().flat_map(|group| &group.unknowns);
             let mut seen = FxHashMap::default();
             for ((name, _), (var, ..)) in names.zip(groups.iter().flat_map(|group| &group.unknowns))
@@ -37,6 +57,7 @@ impl Pass<'_> {
             pass.block(&solve.body, Usage::Constraint)
         });
         self.context.solve = outer;
+        note_loop_names(&mut body, &mut Vec::new());
         let tables = &self.resolver.tables;
         let locals = (first.0..tables.variables.len()).map(VarId);
         let locals = locals.filter(|&var| tables.owns(self.context.function, var)).collect();
@@ -58,7 +79,12 @@ impl Pass<'_> {
             ast::Domain::Nat => Domain::Nat,
             ast::Domain::Int => Domain::Int,
             ast::Domain::Rat => Domain::Rat,
-            ast::Domain::Range(range) => Domain::Range(self.expr(range)),
+            ast::Domain::Range(ast::Expr { kind: ExprKind::Name(name), .. })
+                if name.text() == "bool" && self.meaning(name, Lookup::Value).is_none() =>
+            {
+                Domain::Bool
+            }
+            ast::Domain::Range(items) => Domain::Items(self.expr(items)),
         };
         UnknownGroup { unknowns, domain }
     }
@@ -67,8 +93,10 @@ impl Pass<'_> {
         let value = self.boxed(value);
         let error = match self.context.solve {
             Some((SolveForm::One, _)) => return Kind::Objective { maximize, value },
-            Some(_) => Diagnostic::error("`solve any` and `solve all` take no objective")
-                .hint("a plain `solve` with an objective gives a best solution"),
+            Some(_) => {
+                Diagnostic::error("`solve any`, `all`, `count` and `forced` take no objective")
+                    .hint("a plain `solve` with an objective gives a best solution")
+            }
             None => Diagnostic::error(
                 "an objective belongs in the `solve` block itself, not in a function",
             ),

@@ -129,6 +129,9 @@ impl Pass<'_> {
             return self.fail(error.hint("`break` leaves a loop"));
         };
         *returns = true;
+        self.resolver.tables[self.context.function]
+            .returns
+            .push([span.clone(), value.span.clone()]);
         Kind::Return(Box::new(value))
     }
 

@@ -54,6 +54,16 @@ impl Fault {
         self
     }
 
+    /// Marks it as a bad index, a missing key or a division by zero.
+    pub fn undefined(mut self) -> Fault {
+        self.0.0.is_undefined = true;
+        self
+    }
+
+    pub fn is_undefined(&self) -> bool {
+        self.0.0.is_undefined
+    }
+
     /// Blames one argument, unless the fault already has a closer place.
     pub fn argument(mut self, index: usize) -> Fault {
         if self.0.1 == Blame::Whole {

@@ -71,8 +71,8 @@ pub enum Value {
     Object(Rc<Object>),
     /// A sum of the unknowns of a `solve`.
     Linear(Rc<unknown::Linear>),
-    /// What comparing unknowns gives.
-    Constraints(Rc<unknown::Constraints>),
+    /// Any other unknown, such as what comparing two gives.
+    Unknown(Rc<unknown::Unknown>),
     /// The slot of a `var` that a function captures. A script never sees it.
     Shared(Rc<SharedVar>),
 }
@@ -173,8 +173,8 @@ impl Value {
             Value::Heap(_) => "heap",
             Value::Function(_) => "function",
             Value::Object(object) => object.kind(),
-            Value::Linear(_) => "unknown",
-            Value::Constraints(_) => "constraint",
+            Value::Unknown(_) if self.is_unknown_bool() => "unknown bool",
+            Value::Linear(_) | Value::Unknown(_) => "unknown",
         }
     }
 
@@ -195,7 +195,7 @@ impl Value {
             | Value::Object(_)
             | Value::Grid(_)
             | Value::Linear(_)
-            | Value::Constraints(_) => self.a_kind(),
+            | Value::Unknown(_) => self.a_kind(),
             _ => format!("the {} {}", self.kind(), print::preview(self)),
         }
     }

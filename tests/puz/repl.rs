@@ -105,6 +105,14 @@ fn a_new_input_reaches_the_names_made_from_the_old() {
 }
 
 #[test]
+fn explain_works_for_one_entry_or_as_a_switch() {
+    let clash = "solve x: 0..5 {\n x > 3\n x != 4\n} ?? 0";
+    let reports = |entries: &str| piped(entries).err.matches("cannot hold together").count();
+    assert_eq!(reports(&format!(":explain {clash}\n{clash}")), 1);
+    assert_eq!(reports(&format!(":explain\n{clash}\n{clash}\n:explain\n{clash}")), 2);
+}
+
+#[test]
 fn the_small_commands_do_their_jobs() {
     piped("let a = [1]\nfn f(x, y = 2) = x\n:names\n:help f\n:reset\n:names\n:q\n1")
         .prints("a = [1]\nfn f(x, y?)\nfn f(x, y = 2) = x\n");

@@ -6,6 +6,7 @@ use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -54,6 +55,13 @@ static THREADS: OnceLock<Option<u16>> = OnceLock::new();
 /// `None` stands for one on each core.
 pub fn limit_threads(count: Option<u16>) {
     THREADS.get_or_init(|| count);
+}
+
+static IS_EXPLAINING: AtomicBool = AtomicBool::new(false);
+
+/// Sets whether a `solve` with no solution says why, and gives what it was before.
+pub fn set_explaining(is_on: bool) -> bool {
+    IS_EXPLAINING.swap(is_on, Relaxed)
 }
 
 /// Where a script's `print` goes.
@@ -229,6 +237,14 @@ impl Host for Files {
             console::write_err(&format!("{}\n", printable(line)));
             console::end_if_unread(Stream::Err);
         }
+    }
+
+    fn wants_explanations(&self) -> bool {
+        IS_EXPLAINING.load(Relaxed) && self.prints.get() != Prints::Nowhere
+    }
+
+    fn explain(&self, explanation: &Diagnostic) {
+        console::report(std::slice::from_ref(explanation));
     }
 
     fn open(&self, path: &str, from: &Rc<Source>) -> Result<(String, Vec<u8>), Diagnostic> {

@@ -11,6 +11,7 @@ use super::workspace::{Outlet, Workspace};
 use crate::cli::commands::doc;
 use crate::cli::commands::test::Tally;
 use crate::cli::failure::{Failure, Outcome};
+use crate::cli::files::host::set_explaining;
 use crate::cli::files::paths::as_script;
 use crate::cli::process::exit::FAILED;
 use crate::cli::terminal::console::{self, Stream, Style};
@@ -50,6 +51,7 @@ pub static COMMANDS: &[Command] = &[
         repl.enter(code, Outlet::Play(code)).map(drop)
     }),
     command("time", "EXPR", "Say how long it takes", time),
+    command("explain", "[EXPR]", "Say why a solve has no solution, here or from now on", explain),
     command("names", "", "List the names and their values", names),
     command("save", "FILE", "Write what succeeded as a script", write),
     command("reset", "", "Forget all names, parts and the input", |repl, _| {
@@ -169,6 +171,18 @@ fn time(repl: &mut Repl, code: &str) -> Outcome {
     let time = repl.enter(code, Outlet::Print)?;
     console::notice(&format!("took {}", duration(time)));
     Ok(())
+}
+
+fn explain(repl: &mut Repl, code: &str) -> Outcome {
+    let was_on = set_explaining(true);
+    if code.is_empty() {
+        set_explaining(!was_on);
+        console::notice(if was_on { "explanations are off" } else { "explanations are on" });
+        return Ok(());
+    }
+    let outcome = repl.enter(code, Outlet::Print);
+    set_explaining(was_on);
+    outcome.map(drop)
 }
 
 fn names(repl: &mut Repl, _: &str) -> Outcome {

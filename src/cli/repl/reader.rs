@@ -38,7 +38,7 @@ pub trait Reader {
 pub fn is_unfinished(entry: &str) -> bool {
     let code = match entry.trim_start().strip_prefix(':').map(|rest| rest.split_once(' ')) {
         None => entry,
-        Some(Some(("time" | "show", code))) => code,
+        Some(Some(("time" | "show" | "explain", code))) => code,
         Some(_) => return false,
     };
     code.len() <= MAX_SCRIPT_BYTES && deeper(|| syntax::is_unfinished(code))

@@ -6,8 +6,10 @@ use std::rc::Rc;
 use crate::diagnostic::{Source, Span, decode_input};
 use crate::eval::frames::{fill, with_frame};
 use crate::eval::sealed::uses_var;
+use crate::eval::solve::refused;
 use crate::eval::{Machine, Site};
 use crate::library::{self, Run};
+use crate::value::unknown::Owner;
 use crate::value::{Blame, Fault, Function, Result, Runtime, Sealed, Sink, Target, Value};
 
 /// Gives a sink the items of a call's first argument; see `Runtime::feed`.
@@ -80,7 +82,22 @@ impl<M: BorrowMut<Machine>, S: std::ops::Deref<Target = Site>> Runtime for Callb
         self.site.parts.first()
     }
 
+    fn solving(&self) -> Option<Owner> {
+        self.m.borrow().solving.last().map(|statement| statement.owner.clone())
+    }
+
+    fn verdict_under_guard(&mut self, function: &Value, argument: Value) -> Result<Value> {
+        let (is_pure, site) = (self.is_pure(function), &*self.site);
+        let ask = |m: &mut Machine| {
+            (&mut Callback::new(m, site) as &mut dyn Runtime).verdict(function, argument)
+        };
+        if is_pure { ask(self.m.borrow_mut()) } else { self.m.borrow_mut().unless_vars_change(ask) }
+    }
+
     fn print(&mut self, line: &str) -> Result<()> {
+        if self.m.borrow().is_under_guard() {
+            return Err(refused("nothing can be printed"));
+        }
         self.m.borrow().host.print(line).map_err(|error| Fault::of(error, Blame::Whole))
     }
 

@@ -210,7 +210,7 @@ impl Builder<'_> {
         span: &Span,
     ) -> Expr {
         let dispatch = Dispatch::of_call(forms, args, span);
-        if let Some(stream) = args.first().and_then(|first| self.stream(first)) {
+        if let Some(stream) = args.first().and_then(|first| self.stream(first, forms, args)) {
             let others = self.operands(&args[1..]);
             return closure(move |m, f| {
                 with_frame(dispatch.width, |args| {

@@ -7,6 +7,7 @@ use std::mem::discriminant;
 
 use crate::diagnostic::Span;
 use crate::eval::operand::{Child, Operand};
+use crate::eval::solve::Guarded;
 use crate::eval::{Builder, Eval, Expr, Frame, Machine, Site, Test, Unwind, closure};
 use crate::ir::{Kind, Node};
 use crate::runtime::stack::deeper;
@@ -36,8 +37,14 @@ pub fn holds(op: CompareOp, a: &Value, b: &Value) -> value::Result<bool> {
 #[cold]
 pub fn not_a_condition(value: &Value) -> Fault {
     if value.holds_unknown() {
-        return Fault::new("an unknown cannot be used in a condition")
-            .hint("its value is not known until `solve` is done; state a constraint instead");
+        if value.may_be_bool() {
+            return Fault::new("this condition is unknown until `solve` is done").hint(
+                "an unknown can be the condition of an `if`, also in a comprehension straight inside \
+                 `sum`, `count`, `any`, `all`, `min`, `max` or `distinct`",
+            );
+        }
+        return Fault::new("a condition must be a bool, but this is another kind of unknown")
+            .hint("compare it: `n != 0`");
     }
     let hint = match value {
         _ if value.is_number() => "compare it: `n != 0`",
@@ -64,23 +71,24 @@ impl Relation {
 
     #[inline(never)]
     pub fn test(&self, m: &mut Machine, a: Value, b: Value) -> Eval<bool> {
-        if !m.solving.is_empty() {
-            return m.relate_unknowns(self.op, a, b, &self.site);
+        match holds(self.op, &a, &b) {
+            Ok(verdict) => {
+                a.discard();
+                b.discard();
+                Ok(verdict)
+            }
+            Err(fault) => m.relate_unknowns(self.op, [a, b], fault, &self.site),
         }
-        let verdict = holds(self.op, &a, &b);
-        a.discard();
-        b.discard();
-        m.check(verdict, &self.site)
     }
 }
 
-/// One comparison of a chain, with its right side.
-pub type Link = (Relation, Operand);
+/// One comparison of a chain, with its right side and what it guards.
+pub type Link = (Relation, Operand, Box<Guarded>);
 
 /// Whether the rest of a chain holds, from its operand `left` on.
 #[inline(never)]
 pub fn holds_from(m: &mut Machine, f: &mut Frame, mut left: Value, links: &[Link]) -> Eval<bool> {
-    for (at, (relation, right)) in links.iter().enumerate() {
+    for (at, (relation, right, guarded)) in links.iter().enumerate() {
         let (right, rest) = (right.eval(m, f)?, &links[at + 1..]);
         if rest.is_empty() {
             return relation.test(m, left, right);
@@ -90,23 +98,24 @@ pub fn holds_from(m: &mut Machine, f: &mut Frame, mut left: Value, links: &[Link
             Ok(false) => return Ok(false),
             Err(unwind) => {
                 let rest = |m: &mut Machine, f: &mut Frame| holds_from(m, f, left.clone(), rest);
-                return m.undecided_and(f, unwind, &rest, &relation.site.whole);
+                return m.undecided_side(f, unwind, false, guarded, &rest);
             }
         }
     }
     Ok(true)
 }
 
-/// A test that must come out true or false.
+/// A test, and the code that it guards.
 pub struct Condition {
-    test: Test,
-    span: Span,
+    pub test: Test,
+    pub guarded: Box<Guarded>,
 }
 
 impl Condition {
+    /// For a test that must come out true or false.
     #[inline(always)]
     pub fn holds(&self, m: &mut Machine, f: &mut Frame) -> Eval<bool> {
-        (self.test)(m, f).map_err(|unwind| m.must_be_decided(unwind, &self.span))
+        (self.test)(m, f).map_err(|unwind| m.must_be_decided(unwind, &self.guarded.span))
     }
 }
 
@@ -127,11 +136,10 @@ fn deciding_on<const DECIDING: bool>(
     ) -> Eval<bool> {
         let rest =
             |m: &mut Machine, f: &mut Frame| deeper(|| deciding_on::<DECIDING>(m, f, &sides[1..]));
-        if DECIDING {
-            m.undecided_or(f, unwind, &rest, &sides[0].span)
-        } else {
-            m.undecided_and(f, unwind, &rest, &sides[0].span)
+        if sides.len() == 1 {
+            return Err(unwind);
         }
+        m.undecided_side(f, unwind, DECIDING, &sides[0].guarded, &rest)
     }
     for (at, side) in sides.iter().enumerate() {
         match (side.test)(m, f) {
@@ -144,14 +152,18 @@ fn deciding_on<const DECIDING: bool>(
 }
 
 impl Builder<'_> {
-    pub(in crate::eval) fn condition(&mut self, node: &Node) -> Condition {
-        Condition { test: self.test(node), span: node.span.clone() }
+    pub(in crate::eval) fn condition<'n>(
+        &mut self,
+        node: &Node,
+        guarded: impl IntoIterator<Item = &'n Node> + Clone,
+    ) -> Condition {
+        Condition { test: self.test(node), guarded: self.guarded(&node.span, guarded).into() }
     }
 
     pub(in crate::eval) fn test_of(&mut self, node: &Node, span: &Span) -> Test {
         match &node.kind {
             Kind::Not(operand) => {
-                let Condition { test, span } = self.condition(operand);
+                let (test, span) = (self.test(operand), operand.span.clone());
                 closure(move |m, f| match test(m, f) {
                     Ok(verdict) => Ok(!verdict),
                     Err(unwind) => m.undecided_not(unwind, &span),
@@ -188,17 +200,40 @@ impl Builder<'_> {
         }
     }
 
+    /// Tests that are tried in turn. Each guards its own body, and all that comes after that.
+    pub(in crate::eval) fn conditions(
+        &mut self,
+        tests: &[(&Node, Option<&Node>)],
+        last: Option<&Node>,
+    ) -> Vec<Condition> {
+        let mut conditions: Vec<Condition> = Vec::with_capacity(tests.len());
+        let mut next = last;
+        for &(test, body) in tests.iter().rev() {
+            let mut condition = self.condition(test, body.into_iter().chain(next));
+            conditions
+                .last()
+                .into_iter()
+                .for_each(|later| condition.guarded.include(&later.guarded));
+            conditions.push(condition);
+            next = Some(test);
+        }
+        conditions.reverse();
+        conditions
+    }
+
     /// A run of one of `and` and `or`.
     fn run_of<const DECIDING: bool>(&mut self, mut run: &Node) -> Test {
         let (word, mut sides) = (discriminant(&run.kind), Vec::new());
         while let (Kind::And(left, right) | Kind::Or(left, right), true) =
             (&run.kind, discriminant(&run.kind) == word)
         {
-            sides.push(self.condition(right));
+            sides.push(&**right);
             run = left;
         }
-        sides.push(self.condition(run));
+        sides.push(run);
         sides.reverse();
+        let sides =
+            self.conditions(&sides.iter().map(|side| (*side, None)).collect::<Vec<_>>(), None);
         match <[Condition; 2]>::try_from(sides) {
             Ok(both) => closure(move |m, f| deciding_on::<DECIDING>(m, f, &both)),
             Err(sides) => closure(move |m, f| deciding_on::<DECIDING>(m, f, &sides)),
@@ -220,9 +255,10 @@ impl Builder<'_> {
         links: &[(CompareOp, Node)],
     ) -> (Operand, Box<[Link]>) {
         let lefts = [first].into_iter().chain(links.iter().map(|(_, node)| node));
-        let links = lefts
-            .zip(links)
-            .map(|(left, (op, right))| (Relation::new(*op, left, right), self.operand(right)));
+        let links = lefts.zip(links).enumerate().map(|(at, (left, (op, right)))| {
+            let guarded = self.guarded(&right.span, links[at + 1..].iter().map(|(_, node)| node));
+            (Relation::new(*op, left, right), self.operand(right), guarded.into())
+        });
         let links = links.collect();
         (self.operand(first), links)
     }

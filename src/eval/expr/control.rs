@@ -2,11 +2,13 @@
 
 use super::conditions::Condition;
 use crate::diagnostic::Span;
-use crate::eval::machine::{Jump, Unwind};
+use crate::eval::machine::Jump;
 use crate::eval::operand::{Child, Operand};
 use crate::eval::patterns::{Matcher, no_arm_fits};
-use crate::eval::{Builder, Closure, Eval, Expr, Frame, Machine, Stmt, closure};
+use crate::eval::solve::Outcome;
+use crate::eval::{Builder, Closure, Eval, Expr, Frame, Machine, Stmt, Unwind, closure};
 use crate::ir::{Arm, Kind, Node};
+use crate::runtime::stack::deeper;
 use crate::value::Value;
 
 /// Statements that run in order, held by their parent so that a block costs no call.
@@ -53,6 +55,38 @@ impl<Body> Arms<Body> {
     }
 }
 
+#[inline(always)]
+fn first_that_holds<T: Outcome, Body: Child<T>>(
+    m: &mut Machine,
+    f: &mut Frame,
+    branches: &[(Condition, Body)],
+    otherwise: &Body,
+) -> Eval<T> {
+    #[cold]
+    #[inline(never)]
+    fn undecided<T: Outcome, Body: Child<T>>(
+        m: &mut Machine,
+        f: &mut Frame,
+        unwind: Unwind,
+        branches: &[(Condition, Body)],
+        otherwise: &Body,
+    ) -> Eval<T> {
+        let (condition, body) = &branches[0];
+        let rest = |m: &mut Machine, f: &mut Frame| {
+            deeper(|| first_that_holds(m, f, &branches[1..], otherwise))
+        };
+        m.undecided_if(f, unwind, &condition.guarded, [&|m, f| body.eval(m, f), &rest])
+    }
+    for (at, (condition, body)) in branches.iter().enumerate() {
+        match (condition.test)(m, f) {
+            Ok(true) => return body.eval(m, f),
+            Ok(false) => {}
+            Err(unwind) => return undecided(m, f, unwind, &branches[at..], otherwise),
+        }
+    }
+    otherwise.eval(m, f)
+}
+
 impl Builder<'_> {
     pub(in crate::eval) fn body(&mut self, node: &Node) -> Statements {
         match &node.kind {
@@ -95,36 +129,37 @@ impl Builder<'_> {
         let ([(condition, body)], Some(_)) = (branches, otherwise.constant()) else {
             return self.branches(branches, otherwise, Builder::body);
         };
-        let (condition, body) = (self.condition(condition), self.body(body));
-        closure(move |m, f| if condition.holds(m, f)? { body.eval(m, f) } else { Ok(()) })
+        let (condition, body) = (self.condition(condition, [body]), self.body(body));
+        closure(move |m, f| match (condition.test)(m, f) {
+            Ok(true) => body.eval(m, f),
+            Ok(false) => Ok(()),
+            Err(unwind) => m.undecided_if(
+                f,
+                unwind,
+                &condition.guarded,
+                [&|m, f| body.eval(m, f), &|_, _| Ok(())],
+            ),
+        })
     }
 
     /// An `if` that gives what its bodies give, as `build` makes them.
-    pub(in crate::eval) fn branches<T: 'static, Body: Child<T>>(
+    pub(in crate::eval) fn branches<T: Outcome + 'static, Body: Child<T>>(
         &mut self,
         branches: &[(Node, Node)],
         otherwise: &Node,
         build: fn(&mut Self, &Node) -> Body,
     ) -> Closure<T> {
-        let otherwise = build(self, otherwise);
-        if let [(condition, body)] = branches {
-            let (condition, body) = (self.condition(condition), build(self, body));
-            return closure(move |m, f| {
-                if condition.holds(m, f)? { body.eval(m, f) } else { otherwise.eval(m, f) }
-            });
-        }
-        let branches: Box<[(Condition, Body)]> = branches
-            .iter()
-            .map(|(condition, body)| (self.condition(condition), build(self, body)))
+        let tests: Vec<_> = branches.iter().map(|(test, body)| (test, Some(body))).collect();
+        let conditions = self.conditions(&tests, Some(otherwise)).into_iter();
+        let branches: Vec<_> = conditions
+            .zip(branches)
+            .map(|(condition, (_, body))| (condition, build(self, body)))
             .collect();
-        closure(move |m, f| {
-            for (condition, body) in &branches {
-                if condition.holds(m, f)? {
-                    return body.eval(m, f);
-                }
-            }
-            otherwise.eval(m, f)
-        })
+        let otherwise = build(self, otherwise);
+        match <[(Condition, Body); 1]>::try_from(branches) {
+            Ok(only) => closure(move |m, f| first_that_holds(m, f, &only, &otherwise)),
+            Err(branches) => closure(move |m, f| first_that_holds(m, f, &branches, &otherwise)),
+        }
     }
 
     pub(in crate::eval) fn arms<Body>(
@@ -134,7 +169,7 @@ impl Builder<'_> {
         build: fn(&mut Self, &Node) -> Body,
     ) -> Arms<Body> {
         let arm = |arm: &Arm| {
-            let guard = arm.guard.as_ref().map(|guard| self.condition(guard));
+            let guard = arm.guard.as_ref().map(|guard| self.condition(guard, []));
             (self.matcher(&arm.pattern), guard, build(self, &arm.body))
         };
         let arms: Vec<_> = arms.iter().map(arm).collect();

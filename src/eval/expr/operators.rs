@@ -49,9 +49,13 @@ impl Builder<'_> {
     }
 
     fn coalesce(&mut self, left: &Node, right: &Node) -> Expr {
+        let guarded = Box::new(self.guarded(&left.span, [right]));
         let (left, right) = (self.operand(left), self.operand(right));
         closure(move |m, f| {
             let value = left.eval(m, f)?;
+            if value.is_unknown_item() {
+                return m.undecided_fallback(f, &value, &guarded, &|m, f| right.eval(m, f));
+            }
             if !value.is_none() {
                 return Ok(value);
             }

@@ -90,7 +90,7 @@ fn equality_with(relation: Relation, left: Operand, wanted: Value) -> Test {
         let value = left.eval(m, f)?;
         let same = match same_at_a_glance(&value, &wanted) {
             Some(same) => same,
-            None if wanted.is_none() && m.solving.is_empty() => value.is_none(),
+            None if wanted.is_none() && !value.is_unknown_item() => value.is_none(),
             None => return relation.test(m, value, wanted.clone()),
         };
         value.discard();
@@ -127,7 +127,9 @@ impl Builder<'_> {
         };
         let (first, links) = self.links(first, links);
         Some(closure(move |m, f| {
-            let [(relation, middle), (last_relation, last)] = &*links else { return Ok(false) };
+            let [(relation, middle, guarded), (last_relation, last, _)] = &*links else {
+                return Ok(false);
+            };
             let a = first.eval(m, f)?;
             let Value::Int(x) = a else { return holds_from(m, f, a, &links) };
             std::mem::forget(a);
@@ -137,7 +139,7 @@ impl Builder<'_> {
                     |m: &mut Machine, f: &mut Frame| holds_from(m, f, b.clone(), &links[1..]);
                 return match relation.test(m, Value::Int(x), b.clone()) {
                     Ok(holds) => Ok(holds && rest(m, f)?),
-                    Err(unwind) => m.undecided_and(f, unwind, &rest, &relation.site.whole),
+                    Err(unwind) => m.undecided_side(f, unwind, false, guarded, &rest),
                 };
             };
             std::mem::forget(b);

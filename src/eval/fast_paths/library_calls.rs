@@ -106,7 +106,7 @@ impl Builder<'_> {
             return if is_list && fold.may_stop {
                 None
             } else {
-                Some(self.stream(first)?.folded(fold, dispatch.site))
+                Some(self.stream(first, forms, args)?.folded(fold, dispatch.site))
             };
         }
         if let (Some(Intrinsic::Len), [only]) = (call.intrinsic(), args)

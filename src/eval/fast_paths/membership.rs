@@ -44,7 +44,6 @@ impl Builder<'_> {
             let item = item.eval(m, f)?;
             let kept = among.peek(m, f);
             if (matches!(kept, Value::Set(_) | Value::Dict(_) | Value::List(_)) || kept.is_text())
-                && m.solving.is_empty()
                 && let Ok(found) = access::contains(kept, &item)
             {
                 item.discard();
@@ -106,9 +105,9 @@ impl Builder<'_> {
             }
             on_stack::<MOST_WRITTEN, _>(written.len(), |values| {
                 eval_into(values, &written, m, f)?;
-                match m.solving.is_empty().then(|| access::is_among(values, &item)) {
-                    Some(Ok(found)) => Ok(found == wanted),
-                    _ => relation.test(m, item, build(values)),
+                match access::is_among(values, &item) {
+                    Ok(found) => Ok(found == wanted),
+                    Err(_) => relation.test(m, item, build(values)),
                 }
             })
         })

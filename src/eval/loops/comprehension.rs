@@ -9,11 +9,12 @@ use crate::eval::calls::callback::Callback;
 use crate::eval::expr::conditions::Condition;
 use crate::eval::machine::Jump;
 use crate::eval::operand::{Child, Operand};
-use crate::eval::{Builder, Eval, Expr, Frame, Machine, Site, Stmt, closure};
+use crate::eval::solve::Guarded;
+use crate::eval::{Builder, Eval, Expr, Frame, Machine, Site, Stmt, Unwind, closure};
 use crate::ir::{Clause, Collect, Comprehension, Kind, Node};
-use crate::library::Fold;
+use crate::library::{Builtin, Fold, Form};
 use crate::runtime::stack::deeper;
-use crate::value::{self, Dict, Flow, Items, Set, Sink, Value};
+use crate::value::{self, Dict, Flow, Items, Set, Sink, Value, unknown};
 
 /// Where the items go.
 pub enum Output<'a, 'b> {
@@ -49,6 +50,8 @@ enum Filter {
 pub struct Level {
     pub each: Each,
     filters: Vec<Filter>,
+    /// The function that is given the items, if it allows an unknown `if`.
+    taker: Option<&'static Builtin>,
 }
 
 impl Level {
@@ -84,6 +87,87 @@ impl Level {
         }
         Ok(true)
     }
+
+    /// One pass: the clauses after the `for` from this one on, and then the tail.
+    #[inline(always)]
+    pub fn pass(
+        &self,
+        m: &mut Machine,
+        f: &mut Frame,
+        first: usize,
+        tail: &Tail,
+        output: &mut Output,
+    ) -> Eval<()> {
+        for (at, filter) in self.filters.iter().enumerate().skip(first) {
+            match filter {
+                Filter::If(condition) => match (condition.test)(m, f) {
+                    Ok(true) => {}
+                    Ok(false) => return Ok(()),
+                    Err(unwind) => {
+                        return self.undecided(
+                            m,
+                            f,
+                            unwind,
+                            (at, &condition.guarded),
+                            tail,
+                            output,
+                        );
+                    }
+                },
+                Filter::Let(bind) => bind(m, f)?,
+            }
+        }
+        tail.run(m, f, output)
+    }
+
+    /// Runs what follows an unknown `if`, and hands its items on as guarded ones.
+    #[cold]
+    #[inline(never)]
+    fn undecided(
+        &self,
+        m: &mut Machine,
+        f: &mut Frame,
+        unwind: Unwind,
+        (at, guarded): (usize, &Guarded),
+        tail: &Tail,
+        output: &mut Output,
+    ) -> Eval<()> {
+        let Some(taker) = self.taker else { return Err(m.must_be_decided(unwind, &guarded.span)) };
+        let (condition, owner) = m.undecided(unwind)?;
+        let rest = |m: &mut Machine, f: &mut Frame| {
+            let run = |m: &mut Machine, f: &mut Frame, output: &mut Output| {
+                deeper(|| self.pass(m, f, at + 1, tail, output))
+            };
+            let mut items = Vec::new();
+            match taker.fold.filter(|fold| fold.may_stop) {
+                // The items of `any` and `all` guard each other.
+                Some(fold) => items.push(fold_up(m, f, run, fold, &Site::new(&guarded.span, []))?),
+                None => run(m, f, &mut Output::List(&mut items))?,
+            }
+            Ok(items)
+        };
+        let items = m.under(f, (&owner, &condition, true), guarded, &rest)?.unwrap_or_default();
+        let is_there = owner.claim(&condition).map_err(|fault| m.fail(fault, &guarded.span))?;
+        items.iter().try_for_each(|item| {
+            output.accept(m, owner.guarded_item(is_there, item), &guarded.span)
+        })
+    }
+}
+
+#[inline(always)]
+fn fold_up(
+    m: &mut Machine,
+    f: &mut Frame,
+    run: impl Fn(&mut Machine, &mut Frame, &mut Output) -> Eval<()>,
+    fold: Fold,
+    site: &Site,
+) -> Eval<Value> {
+    let mut state = Value::Unset;
+    let result = match run(m, f, &mut Output::Fold(&fold, &mut state, site)) {
+        Err(_) if m.jump != Jump::StopFeeding => unknown::recover(state, m.suspend()),
+        _ => fold.finish(state),
+    };
+    m.check(result, site)
 }
 
 /// What each pass of a `for` clause ends in.
@@ -168,7 +252,7 @@ impl Output<'_, '_> {
 
 impl Tail {
     #[inline(always)]
-    pub fn run(&self, m: &mut Machine, f: &mut Frame, output: &mut Output) -> Eval<()> {
+    fn run(&self, m: &mut Machine, f: &mut Frame, output: &mut Output) -> Eval<()> {
         match self {
             Tail::Item(item, span) => {
                 let item = item.eval(m, f)?;
@@ -207,13 +291,7 @@ impl Stream {
     }
 
     pub fn folded(self, fold: Fold, site: Box<Site>) -> Expr {
-        closure(move |m, f| {
-            let mut state = Value::Unset;
-            match (self.run)(m, f, &mut Output::Fold(&fold, &mut state, &site)) {
-                Err(unwind) if m.jump != Jump::StopFeeding => Err(unwind),
-                _ => m.check(fold.finish(state), &site),
-            }
-        })
+        closure(move |m, f| fold_up(m, f, &self.run, fold, &site))
     }
 
     pub fn collect(&self, m: &mut Machine, f: &mut Frame) -> Eval<Value> {
@@ -230,7 +308,7 @@ fn collect_list(run: &Loop, m: &mut Machine, f: &mut Frame) -> Eval<Value> {
 
 impl Builder<'_> {
     pub(in crate::eval) fn collection(&mut self, comprehension: &Comprehension) -> Expr {
-        let run = self.loops(comprehension);
+        let run = self.loops(comprehension, None);
         match comprehension.collect {
             Collect::Set => closure(move |m, f| {
                 let mut set = Set::default();
@@ -246,15 +324,38 @@ impl Builder<'_> {
         }
     }
 
-    pub(in crate::eval) fn stream(&mut self, node: &Node) -> Option<Stream> {
-        let Kind::Comprehension(comprehension) = &node.kind else { return None };
+    /// `node` as the first of the `args` of a library call, if it is fed to that.
+    pub(in crate::eval) fn stream(
+        &mut self,
+        node: &Node,
+        forms: &[Form],
+        args: &[Node],
+    ) -> Option<Stream> {
+        let (Kind::Comprehension(comprehension), true) = (&node.kind, node.is_stream()) else {
+            return None;
+        };
         let must_finish = comprehension.collect == Collect::WholeStream;
-        node.is_stream().then(|| Stream { run: deeper(|| self.loops(comprehension)), must_finish })
+        let taker =
+            forms.iter().map(|form| form.builtin).find(|builtin| builtin.takes_guarded_items);
+        let taker = taker.filter(|_| args.len() == 1 && !must_finish);
+        let mut run = deeper(|| self.loops(comprehension, taker));
+        let guarded =
+            taker.map(|_| self.guarded(&node.span, [node])).filter(Guarded::may_change_vars);
+        if let Some(guarded) = guarded {
+            // An unknown item of `any` or `all` leaves a guard on those after it.
+            run = Box::new(move |m, f, output| {
+                let depth =
+                    |m: &Machine| m.solving.last().map(|statement| statement.owner.guard_depth());
+                let (before, outcome) = (depth(m), run(m, f, output));
+                if depth(m) > before { guarded.refuse_changes(m).and(outcome) } else { outcome }
+            });
+        }
+        Some(Stream { run, must_finish })
     }
 
     pub(in crate::eval) fn levels(&mut self, comprehension: &Comprehension) -> Vec<Level> {
         let mut levels: Vec<Level> = Vec::new();
-        for clause in &comprehension.clauses {
+        for (at, clause) in comprehension.clauses.iter().enumerate() {
             let filter = match clause {
                 Clause::For(pattern, items) => {
                     let is_lazy = comprehension.collect == Collect::Lazy;
@@ -263,10 +364,13 @@ impl Builder<'_> {
                     } else {
                         self.each(pattern, items)
                     };
-                    levels.push(Level { each, filters: Vec::new() });
+                    levels.push(Level { each, filters: Vec::new(), taker: None });
                     continue;
                 }
-                Clause::If(condition) => Filter::If(self.condition(condition)),
+                Clause::If(condition) => {
+                    let rest = comprehension.clauses[at + 1..].iter().map(Clause::node);
+                    Filter::If(self.condition(condition, rest.chain([&comprehension.item])))
+                }
                 Clause::Let(pattern, value) => Filter::Let(self.binding(pattern, value)),
             };
             levels.last_mut().expect("the first clause is a `for`").filters.push(filter);
@@ -275,7 +379,7 @@ impl Builder<'_> {
     }
 
     /// Built from the innermost `for` outwards.
-    fn loops(&mut self, comprehension: &Comprehension) -> Loop {
+    fn loops(&mut self, comprehension: &Comprehension, taker: Option<&'static Builtin>) -> Loop {
         let mut tail = self.item(&comprehension.item, comprehension.collect);
         let (levels, mut item_span) = (self.levels(comprehension), comprehension.item.span.clone());
         if let Tail::Entry(_, _, key_span) = &tail {
@@ -283,7 +387,7 @@ impl Builder<'_> {
         }
         let count = levels.len();
         for (depth, level) in levels.into_iter().rev().enumerate() {
-            let (level, inner) = (Rc::new(level), Rc::new(tail));
+            let (level, inner) = (Rc::new(Level { taker, ..level }), Rc::new(tail));
             let mut run = one_loop(Rc::clone(&level), Rc::clone(&inner));
             if depth + 1 == count {
                 run = self.spreading(comprehension, (level, inner, item_span.clone()), run);
@@ -324,12 +428,7 @@ fn one_loop(level: Rc<Level>, tail: Rc<Tail>) -> Loop {
             f,
             &mut items,
             #[inline(always)]
-            |m, f| {
-                if level.passes(m, f)? {
-                    tail.run(m, f, output)?;
-                }
-                Ok(true)
-            },
+            |m, f| level.pass(m, f, 0, &tail, output).map(|()| true),
         )
     })
 }

@@ -49,7 +49,7 @@ impl Builder<'_> {
         span: &Span,
     ) -> Stmt {
         let head = span.part(0..condition.span.range().end.saturating_sub(span.range().start));
-        let (condition, body) = (self.condition(condition), self.body(body));
+        let (condition, body) = (self.condition(condition, []), self.body(body));
         closure(move |m, f| {
             m.looping(
                 || 0,

@@ -12,6 +12,7 @@ use super::variables::Slot;
 use super::{Builder, Eval, Frame, Machine};
 use crate::diagnostic::Span;
 use crate::ir::{Pattern, PatternKind};
+use crate::value::unknown::not_known_yet;
 use crate::value::{Fault, FieldName, Value, access, equal, same_at_a_glance};
 
 pub struct Matcher {
@@ -158,7 +159,9 @@ impl Matcher {
         match &self.fit {
             Fit::Literal(wanted) => equal(value, wanted).map_err(|fault| m.fail(fault, &self.span)),
             Fit::Ignore => Ok(true),
-            _ if self.plain_slots.is_some() => Ok(self.fits_plainly(f, value)),
+            _ if self.plain_slots.is_some() && !value.is_unknown_item() => {
+                Ok(self.fits_plainly(f, value))
+            }
             _ => self.fit(m, f, value, Strictness::Exact),
         }
     }
@@ -267,6 +270,7 @@ impl Matcher {
             Fit::Local(slot) => f[*slot].set(value.clone()),
             Fit::Bind(slot) => slot.declare(m, f, value.clone()),
             Fit::Ignore => {}
+            _ if value.is_unknown_item() => return Err(m.fail(not_known_yet(), &self.span)),
             Fit::Literal(wanted) => {
                 return equal(value, wanted).map_err(|fault| m.fail(fault, &self.span));
             }

@@ -3,8 +3,6 @@
 //! When every factor is a name or a constant, their coefficients are read where they lie, without
 //! making a value for each partial sum. Anything else is left to the general operators.
 
-use std::rc::Rc;
-
 use crate::engine::linear::Form;
 use crate::engine::number::Num;
 use crate::eval::operand::Operand;
@@ -24,7 +22,7 @@ pub struct Sum(Vec<(i64, Operand, Option<Operand>)>);
 fn bare_unknown(value: &Value, owner: &Owner) -> Option<usize> {
     let Value::Linear(sum) = value else { return None };
     let [(index, Num::Small(1))] = sum.form.terms[..] else { return None };
-    (sum.form.constant.is_zero() && Rc::ptr_eq(&sum.owner, owner)).then_some(index)
+    (sum.form.constant.is_zero() && sum.owner.is(owner)).then_some(index)
 }
 
 /// An int if `N` is 1, or a point if it is 2.

@@ -1,27 +1,76 @@
 //! What becomes of a test on unknowns, which leaves by `Jump::Undecided` with its value.
 
+use super::guarded::{Guarded, Run};
 use crate::diagnostic::Span;
-use crate::engine::linear::Relation;
-use crate::eval::expr::conditions::{holds, not_a_condition};
+use crate::engine::logic::Claim;
+use crate::eval::expr::conditions::not_a_condition;
 use crate::eval::machine::Jump;
 use crate::eval::{Eval, Frame, Machine, Site, Unwind};
 use crate::syntax::ast::CompareOp;
-use crate::value::unknown::Conjunction;
+use crate::value::unknown::{Leniency, Owner, contains, less, same};
 use crate::value::{Fault, Result, Value};
 
-/// What follows an undecided side of `and` or `or`.
-pub type Rest<'a> = dyn Fn(&mut Machine, &mut Frame) -> Eval<bool> + 'a;
+/// What the branches of an `if` give.
+pub trait Outcome: Sized {
+    fn either(
+        owner: &Owner,
+        condition: Claim,
+        then: Option<Self>,
+        otherwise: Option<Self>,
+    ) -> Result<Self>;
+}
+
+impl Outcome for () {
+    fn either(_: &Owner, _: Claim, _: Option<()>, _: Option<()>) -> Result<()> {
+        Ok(())
+    }
+}
+
+impl Outcome for Value {
+    fn either(
+        owner: &Owner,
+        condition: Claim,
+        then: Option<Value>,
+        otherwise: Option<Value>,
+    ) -> Result<Value> {
+        owner.either(condition, then, otherwise)
+    }
+}
+
+/// A comparison, if a side holds an unknown.
+pub fn compare(op: CompareOp, a: &Value, b: &Value) -> Option<Result<Value>> {
+    let owner = [a, b]
+        .into_iter()
+        .find(|side| side.is_unknown())
+        .unwrap_or(a)
+        .owner()
+        .or_else(|| b.owner())?;
+    Some(match op {
+        CompareOp::Equal => same(owner, a, b, Leniency::Strict),
+        CompareOp::NotEqual => {
+            let is_bare = a.is_unknown() || b.is_unknown();
+            same(owner, a, b, if is_bare { Leniency::Strict } else { Leniency::Lenient })
+                .and_then(|same| owner.not(&same))
+        }
+        CompareOp::Less | CompareOp::LessOrEqual => less(owner, a, b, op == CompareOp::LessOrEqual),
+        CompareOp::Greater | CompareOp::GreaterOrEqual => {
+            less(owner, b, a, op == CompareOp::GreaterOrEqual)
+        }
+        CompareOp::In | CompareOp::NotIn => contains(owner, b, a, op == CompareOp::In),
+    })
+}
 
 impl Machine {
     /// A value as the outcome of a test.
     #[inline(never)]
     pub(in crate::eval) fn verdict(&mut self, value: Value, span: &Span) -> Eval<bool> {
-        match value {
-            Value::Constraints(_) => {
+        match value.as_bool() {
+            Some(truth) => Ok(truth),
+            None if value.may_be_bool() => {
                 self.returned = value;
                 Err(self.leave(Jump::Undecided))
             }
-            _ => value.as_bool().ok_or_else(|| self.fail(not_a_condition(&value), span)),
+            None => Err(self.fail(not_a_condition(&value), span)),
         }
     }
 
@@ -35,6 +84,16 @@ impl Machine {
         }
     }
 
+    /// The unknown bool with which a test has left, and its block.
+    pub(in crate::eval) fn undecided(&mut self, unwind: Unwind) -> Eval<(Value, Owner)> {
+        if self.jump == Jump::Undecided
+            && let Some(owner) = self.returned.owner().cloned()
+        {
+            return Ok((self.returned.take(), owner));
+        }
+        Err(unwind)
+    }
+
     #[cold]
     #[inline(never)]
     pub(in crate::eval) fn must_be_decided(&mut self, unwind: Unwind, span: &Span) -> Unwind {
@@ -42,88 +101,93 @@ impl Machine {
             .map_or_else(|other| other, |it| self.fail(not_a_condition(&it), span))
     }
 
-    /// Any comparison while a `solve` block runs, but for one of two ints.
+    fn conclude(&mut self, truth: Result<Value>, span: &Span) -> Eval<bool> {
+        let truth = truth.map_err(|fault| self.fail(fault, span))?;
+        self.verdict(truth, span)
+    }
+
+    /// A comparison that has failed with this fault, perhaps only because of an unknown.
     #[cold]
+    #[inline(never)]
     pub(in crate::eval) fn relate_unknowns(
         &mut self,
         op: CompareOp,
-        a: Value,
-        b: Value,
+        [a, b]: [Value; 2],
+        fault: Fault,
         site: &Site,
     ) -> Eval<bool> {
-        let mut all = Conjunction::default();
-        let related = relate(&mut all, op, a, b);
-        self.check(related, site)?;
-        self.verdict(all.finish(), &site.whole)
+        let truth = self.check(compare(op, &a, &b).unwrap_or(Err(fault)), site)?;
+        self.verdict(truth, &site.whole)
     }
 
+    /// `or` if `deciding` is true, and else `and`, where the left side has left by `unwind`.
     #[cold]
-    pub(in crate::eval) fn undecided_and(
+    #[inline(never)]
+    pub(in crate::eval) fn undecided_side(
         &mut self,
         f: &mut Frame,
         unwind: Unwind,
-        rest: &Rest,
-        span: &Span,
+        deciding: bool,
+        guarded: &Guarded,
+        rest: &Run<bool>,
     ) -> Eval<bool> {
-        let (first, rest) = (self.truth(Err(unwind))?, rest(self, f));
-        let (rest, mut all) = (self.truth(rest)?, Conjunction::default());
-        all.require(first)
-            .and_then(|()| all.require(rest))
-            .map_err(|fault| self.fail(fault, span))?;
-        self.verdict(all.finish(), span)
-    }
-
-    #[cold]
-    pub(in crate::eval) fn undecided_or(
-        &mut self,
-        _: &mut Frame,
-        unwind: Unwind,
-        _: &Rest,
-        span: &Span,
-    ) -> Eval<bool> {
-        self.refuse_logic("or", unwind, span)
+        let (left, owner) = self.undecided(unwind)?;
+        let right = self.under(f, (&owner, &left, !deciding), guarded, &|m, f| {
+            let outcome = rest(m, f);
+            m.truth(outcome)
+        })?;
+        let sides = [left, right.unwrap_or(Value::False)];
+        self.conclude(if deciding { owner.any(sides) } else { owner.all(sides) }, &guarded.span)
     }
 
     #[cold]
     #[inline(never)]
     pub(in crate::eval) fn undecided_not(&mut self, unwind: Unwind, span: &Span) -> Eval<bool> {
-        self.refuse_logic("not", unwind, span)
+        let (truth, owner) = self.undecided(unwind)?;
+        self.conclude(owner.not(&truth), span)
     }
 
-    fn refuse_logic(&mut self, word: &str, unwind: Unwind, span: &Span) -> Eval<bool> {
-        self.truth(Err(unwind))?;
-        let fault = Fault::new(format!("`{word}` cannot be used on a constraint"))
-            .hint("all constraints must hold at once; run a `solve` for each case");
-        Err(self.fail(fault, span))
-    }
-}
-
-/// Explains a fault that an unknown caused, in the terms of what was asked of it.
-#[cold]
-fn explained(fault: Fault, op: CompareOp, a: &Value, b: &Value) -> Fault {
-    match op {
-        _ if !(a.holds_unknown() || b.holds_unknown()) => fault,
-        CompareOp::In | CompareOp::NotIn => {
-            Fault::new("`in` cannot look for an unknown, or among unknowns")
-                .hint("give the unknown a range as its domain, or state `low <= x <= high`")
+    /// Runs both branches, but for one that the domains rule out.
+    #[cold]
+    #[inline(never)]
+    pub(in crate::eval) fn undecided_if<T: Outcome>(
+        &mut self,
+        f: &mut Frame,
+        unwind: Unwind,
+        guarded: &Guarded,
+        [then, otherwise]: [&Run<T>; 2],
+    ) -> Eval<T> {
+        let (condition, owner) = self.undecided(unwind)?;
+        let claim = owner.claim(&condition).map_err(|fault| self.fail(fault, &guarded.span))?;
+        let (mut first, mut second) = (None, None);
+        if claim != Claim::FALSE {
+            let before = self.variables(f);
+            first = self.under(f, (&owner, &condition, true), guarded, then)?;
+            self.restore(f, before);
         }
-        CompareOp::NotEqual => Fault::new("`!=` cannot be a constraint")
-            .hint("solve once with `<` and once with `>`, or filter the results of `solve all`"),
-        _ => fault,
-    }
-}
-
-/// Adds one comparison to a conjunction.
-fn relate(all: &mut Conjunction, op: CompareOp, a: Value, b: Value) -> Result<()> {
-    let is_unknown = matches!(a, Value::Linear(_)) || matches!(b, Value::Linear(_));
-    match op {
-        CompareOp::Equal if is_unknown || a.holds_unknown() || b.holds_unknown() => {
-            all.equate(a, b)
+        if claim != Claim::TRUE {
+            second = self.under(f, (&owner, &condition, false), guarded, otherwise)?;
         }
-        CompareOp::Less if is_unknown => all.relate(a, Relation::Below, b),
-        CompareOp::LessOrEqual if is_unknown => all.relate(a, Relation::AtMost, b),
-        CompareOp::Greater if is_unknown => all.relate(b, Relation::Below, a),
-        CompareOp::GreaterOrEqual if is_unknown => all.relate(b, Relation::AtMost, a),
-        _ => all.require(holds(op, &a, &b).map_err(|fault| explained(fault, op, &a, &b))?.into()),
+        T::either(&owner, claim, first, second).map_err(|fault| self.fail(fault, &guarded.span))
+    }
+
+    /// `item ?? fallback`, for an unknown item.
+    #[cold]
+    #[inline(never)]
+    pub(in crate::eval) fn undecided_fallback(
+        &mut self,
+        f: &mut Frame,
+        item: &Value,
+        guarded: &Guarded,
+        fallback: &Run<Value>,
+    ) -> Eval<Value> {
+        let (is_none, some) =
+            item.split_at_none().map_err(|fault| self.fail(fault, &guarded.span))?;
+        match self.verdict(is_none, &guarded.span) {
+            Ok(_) => Ok(some),
+            Err(unwind) => {
+                self.undecided_if(f, unwind, guarded, [fallback, &|_, _| Ok(some.clone())])
+            }
+        }
     }
 }

@@ -78,7 +78,7 @@ impl Batch<Vec<Value>> {
 impl Spreadable {
     #[inline(always)]
     fn pass(&self, m: &mut Machine, f: &mut Frame, output: &mut Output) -> Eval<()> {
-        if self.level.passes(m, f)? { self.tail.run(m, f, output) } else { Ok(()) }
+        self.level.pass(m, f, 0, &self.tail, output)
     }
 
     fn run_batch(

@@ -4,7 +4,7 @@ use super::{key_function, last_of};
 use crate::library::framework::args::Blamed;
 use crate::library::{Args, Builtin, Fold, Quick};
 use crate::value::order::less;
-use crate::value::unknown::not_known_yet;
+use crate::value::unknown::{self, Tally, not_known_yet};
 use crate::value::{Fault, Flow, Result, Runtime, Value, equal};
 
 const LEAST: bool = false;
@@ -14,6 +14,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin::streaming("min(items, key = none, default: v)", of_items::<LEAST>)
         .quick(Quick::One(of_ints::<LEAST>))
         .fold(extreme::<LEAST>())
+        .taking_guarded_items()
         .doc(
             "The first least item, or the first whose `key` is least. No items give the \
             default, or else an error. Of a heap, it is the item that `pop` would give.",
@@ -28,6 +29,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin::streaming("max(items, key = none, default: v)", of_items::<GREATEST>)
         .quick(Quick::One(of_ints::<GREATEST>))
         .fold(extreme::<GREATEST>())
+        .taking_guarded_items()
         .doc(
             "The first greatest item, or the first whose `key` is greatest. No items give the \
             default, or else an error.",
@@ -67,36 +69,32 @@ fn of_ints<const MAX: bool>(items: &Value) -> Option<Value> {
     items.iter().try_fold(first, better).map(Value::Int)
 }
 
-/// Keeps the better of two keys in `best`, and gives whether that is the new one.
 #[inline(always)]
-fn improve<const MAX: bool>(best: &mut Value, key: Value) -> Result<bool> {
-    let is_better = match (&*best, &key) {
-        (Value::Int(best), Value::Int(new)) => {
-            if MAX {
-                new > best
-            } else {
-                new < best
-            }
-        }
-        (Value::Unset, first) if first.holds_unknown() => return Err(not_known_yet()),
-        (Value::Unset, _) => true,
-        (best, new) if MAX => less(best, new)?,
-        (best, new) => less(new, best)?,
-    };
-    if is_better {
-        best.set(key);
-    } else {
-        key.discard();
+fn is_better<const MAX: bool>(best: &Value, key: &Value) -> Result<bool> {
+    match (best, key) {
+        (Value::Int(best), Value::Int(new)) => Ok(if MAX { new > best } else { new < best }),
+        (Value::Unset, Value::Unknown(_)) => Err(not_known_yet()),
+        (Value::Unset, _) => Ok(true),
+        (best, new) if MAX => less(best, new),
+        (best, new) => less(new, best),
     }
-    Ok(is_better)
+}
+
+#[inline(always)]
+fn keep_better<const MAX: bool>(best: &mut Value, item: Value) -> Result<Flow> {
+    match is_better::<MAX>(best, &item) {
+        Ok(true) => best.set(item),
+        Ok(false) => item.discard(),
+        Err(fault) => {
+            let owner = best.owner().or_else(|| item.owner()).cloned().ok_or(fault)?;
+            return Tally::Extreme { is_greatest: MAX }.step(&owner, best, item);
+        }
+    }
+    Ok(Flow::Continue)
 }
 
 const fn extreme<const MAX: bool>() -> Fold {
-    Fold {
-        step: |best, item| improve::<MAX>(best, item).map(|_| Flow::Continue),
-        otherwise: || Err(no_items(MAX)),
-        may_stop: false,
-    }
+    Fold { step: keep_better::<MAX>, otherwise: || Err(no_items(MAX)), may_stop: false }
 }
 
 /// The best item so far. Without a key function, `key` is the item.
@@ -109,15 +107,16 @@ struct Best<const MAX: bool> {
 impl<const MAX: bool> Best<MAX> {
     #[inline(always)]
     fn offer(&mut self, key: Value, item: Option<Value>) -> Result<()> {
-        if improve::<MAX>(&mut self.key, key)? {
+        if is_better::<MAX>(&self.key, &key)? {
+            self.key.set(key);
             self.item = item;
         }
         Ok(())
     }
 
     /// `Unset` if nothing was offered.
-    fn winner(self) -> Value {
-        self.item.unwrap_or(self.key)
+    fn winner(self) -> Result<Value> {
+        self.item.map_or_else(|| unknown::finish(self.key), Ok)
     }
 }
 
@@ -145,7 +144,10 @@ fn of_items<const MAX: bool>(args: &mut Args, runtime: &mut dyn Runtime) -> Resu
             runtime.apply(&f, item.clone()).and_then(|key| best.offer(key, Some(item))).blame(1)
         })?,
     }
-    [best.winner(), args.take(2)].into_iter().find(|it| !it.is_unset()).ok_or_else(|| no_items(MAX))
+    [best.winner()?, args.take(2)]
+        .into_iter()
+        .find(|it| !it.is_unset())
+        .ok_or_else(|| no_items(MAX))
 }
 
 fn of_arguments<const MAX: bool>(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
@@ -156,11 +158,11 @@ fn of_arguments<const MAX: bool>(args: &mut Args, runtime: &mut dyn Runtime) -> 
         let item = args.take(at);
         match &f {
             Some(f) => best.offer(runtime.apply(f, item.clone()).blame(key_at)?, Some(item)),
-            None => best.offer(item, None),
+            None => keep_better::<MAX>(&mut best.key, item).map(drop),
         }
         .blame(at)?;
     }
-    Ok(best.winner())
+    best.winner()
 }
 
 fn ties<const MAX: bool>(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
@@ -169,7 +171,8 @@ fn ties<const MAX: bool>(args: &mut Args, runtime: &mut dyn Runtime) -> Result<V
     args.each(runtime, |runtime, item| {
         let key = f.as_ref().map_or(Ok(item.clone()), |f| runtime.apply(f, item.clone()));
         let rank = |key: Value| {
-            if improve::<MAX>(&mut best, key.clone())? {
+            if is_better::<MAX>(&best, &key)? {
+                best = key.clone();
                 tied.clear();
             }
             tied.extend(equal(&key, &best)?.then_some(item));

@@ -6,13 +6,14 @@ use crate::library::framework::args::Blamed;
 use crate::library::framework::item_test::ItemTest;
 use crate::library::{Args, Builtin, Fold, Intrinsic, Quick};
 use crate::runtime::limits::poll;
-use crate::value::unknown::not_known_yet;
+use crate::value::unknown::{self, Tally};
 use crate::value::{Fault, Flow, Grid, Result, Runtime, Value, same_inline};
 
 pub static BUILTINS: &[Builtin] = &[
     Builtin::streaming("count(items, what?)", count)
         .quick(Quick::Two(count_alike))
         .fold(COUNT)
+        .taking_guarded_items()
         .intrinsic(Intrinsic::Count)
         .doc(
             "How many items match `what`; without it, how many are not `false`. A grid counts its \
@@ -21,11 +22,13 @@ pub static BUILTINS: &[Builtin] = &[
         .example(r#"[count(n > 1 for n in 0..5), "banana".count("an")]"#, "[3, 2]"),
     Builtin::streaming("any(items, f?)", finds::<true>)
         .fold(finding::<true>())
+        .taking_guarded_items()
         .intrinsic(Intrinsic::Quantifier)
         .doc("Whether some item passes `f`. Without `f` the items are bools.")
         .example("any(n * n == 49 for n in 1..)", "true"),
     Builtin::streaming("all(items, f?)", finds::<false>)
         .fold(finding::<false>())
+        .taking_guarded_items()
         .intrinsic(Intrinsic::Quantifier)
         .doc("Whether every item passes `f`. Without `f` the items are bools.")
         .example("[2, 4, 5].all(n => n % 2 == 0)", "false"),
@@ -68,56 +71,59 @@ fn index_among_alike(items: &Value, wanted: &Value) -> Option<Value> {
     Some(Value::None)
 }
 
-const COUNT: Fold = Fold {
-    step: |count, item| {
-        match (&mut *count, &item) {
-            (_, Value::Constraints(_)) => return Err(not_known_yet()),
-            (_, Value::False) => {}
-            (Value::Int(count), _) => *count += 1,
-            _ => count.set(Value::Int(1)),
-        }
-        item.discard();
-        Ok(Flow::Continue)
-    },
-    otherwise: || Ok(Value::Int(0)),
-    may_stop: false,
-};
+const COUNT: Fold = Fold { step: add_to_count, otherwise: || Ok(Value::Int(0)), may_stop: false };
+
+#[inline(always)]
+fn add_to_count(count: &mut Value, item: Value) -> Result<Flow> {
+    match (&mut *count, &item) {
+        (_, Value::False) => {}
+        (_, Value::Unknown(_)) | (Value::Linear(_), _) => unknown::add_count(count, &item)?,
+        (Value::Int(count), _) => *count += 1,
+        _ => count.set(Value::Int(1)),
+    }
+    item.discard();
+    Ok(Flow::Continue)
+}
 
 fn count(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
-    let mut count = 0;
     match (&args[0], &args[1]) {
-        (Value::Grid(grid), _) => return count_cells(args, grid, runtime),
-        (Value::Range(range), Value::Unset) if let Some(len) = range.len() => return Ok(len.into()),
+        (Value::Grid(grid), _) => count_cells(args, grid, runtime),
+        (dict @ Value::Dict(_), what) if !what.is_function() && dict.holds_unknown() => {
+            Err(Fault::new("the items of a dict are pairs, so its unknowns would not be counted")
+                .hint("`.values()` gives what it holds")
+                .argument(0))
+        }
+        (Value::Range(range), Value::Unset) if let Some(len) = range.len() => Ok(len.into()),
         (Value::Range(range), n) if let Some(n) = n.as_number() => {
-            count = range.contains(&n).into();
+            Ok(Value::Int(range.contains(&n).into()))
         }
         (text, part) if let (Some(text), Some(part)) = (text.as_str(), part.as_str()) => {
-            return occurrences(text, part).blame(1);
+            occurrences(text, part).blame(1)
         }
-        (_, Value::Unset) => return args.fold(runtime, COUNT),
+        (_, Value::Unset) => args.fold(runtime, COUNT),
         _ => {
-            let what = ItemTest::new(args, 1);
+            let (what, mut count) = (ItemTest::new(args, 1), Value::Int(0));
             args.each(runtime, |runtime, item| {
-                count += i64::from(what.matches(runtime, &item)?);
+                add_to_count(&mut count, what.verdict(runtime, &item)?)?;
                 item.discard();
                 Ok(())
             })?;
+            Ok(count)
         }
     }
-    Ok(Value::Int(count))
 }
 
 fn count_cells(args: &Args, grid: &Grid, runtime: &mut dyn Runtime) -> Result<Value> {
-    if !args.has(1) {
-        return Ok(grid.cells().iter().filter(|cell| !matches!(cell, Value::False)).count().into());
-    }
-    let what = ItemTest::in_grid(args, 1, grid);
-    let mut count = 0;
+    let what = args.has(1).then(|| ItemTest::in_grid(args, 1, grid));
+    let mut count = Value::Int(0);
     for cell in grid.cells() {
         poll()?;
-        count += i64::from(what.matches(runtime, cell)?);
+        add_to_count(
+            &mut count,
+            what.as_ref().map_or_else(|| Ok(cell.clone()), |what| what.verdict(runtime, cell))?,
+        )?;
     }
-    Ok(Value::Int(count))
+    Ok(count)
 }
 
 fn occurrences(text: &str, part: &str) -> Result<Value> {
@@ -131,41 +137,49 @@ fn occurrences(text: &str, part: &str) -> Result<Value> {
 
 /// Gives `SOUGHT` if some item is that, and otherwise the other bool.
 const fn finding<const SOUGHT: bool>() -> Fold {
-    Fold {
-        step: |found, item| {
-            let verdict = item.as_bool().ok_or_else(|| no_bool(&item))?;
+    Fold { step: look_at::<SOUGHT>, otherwise: || Ok((!SOUGHT).into()), may_stop: true }
+}
+
+#[inline(always)]
+fn look_at<const SOUGHT: bool>(found: &mut Value, item: Value) -> Result<Flow> {
+    match item.as_bool() {
+        Some(verdict) if verdict != SOUGHT => {
             std::mem::forget(item);
-            if verdict != SOUGHT {
-                return Ok(Flow::Continue);
-            }
-            found.set(SOUGHT.into());
+            Ok(Flow::Continue)
+        }
+        Some(_) if found.is_unset() => {
+            found.set(item);
             Ok(Flow::Stop)
-        },
-        otherwise: || Ok((!SOUGHT).into()),
-        may_stop: true,
+        }
+        _ => look_at_unknown(found, item, SOUGHT),
     }
+}
+
+#[cold]
+fn look_at_unknown(found: &mut Value, item: Value, sought: bool) -> Result<Flow> {
+    let Some(owner) = found.owner().or_else(|| item.owner()).cloned() else {
+        let hint = "say what to test, as in `xs.any(x => x > 0)` or `all(x > 0 for x in xs)`";
+        return Err(Fault::expected("each item to be a bool", &item).hint(hint).argument(0));
+    };
+    Tally::Sought(sought).step(&owner, found, item)
 }
 
 fn finds<const SOUGHT: bool>(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
     let Some(f) = args.optional(1, Args::function)? else {
         return args.fold(runtime, finding::<SOUGHT>());
     };
-    let mut found = false;
-    args.each_until(runtime, |runtime, item| {
-        found = runtime.test(&f, item).blame(1)? == SOUGHT;
-        Ok(if found { Flow::Stop } else { Flow::Continue })
-    })?;
-    Ok((found == SOUGHT).into())
-}
-
-#[cold]
-fn no_bool(item: &Value) -> Fault {
-    let hint = if item.holds_unknown() {
-        "to state a constraint for each item, write a `for` loop in the `solve` block"
-    } else {
-        "say what to test, as in `xs.any(x => x > 0)` or `all(x > 0 for x in xs)`"
-    };
-    Fault::expected("each item to be a bool", item).hint(hint).argument(0)
+    let mut found = Value::Unset;
+    match args.each_until(runtime, |runtime, item| {
+        let verdict = if found.is_unset() {
+            runtime.verdict(&f, item)
+        } else {
+            runtime.verdict_under_guard(&f, item)
+        };
+        look_at::<SOUGHT>(&mut found, verdict.blame(1)?)
+    }) {
+        Ok(()) => finding::<SOUGHT>().finish(found),
+        Err(fault) => unknown::recover(found, fault),
+    }
 }
 
 const FIRST: Fold = Fold {

@@ -6,12 +6,13 @@ use crate::library::framework::args::Blamed;
 use crate::library::numbers::product::BalancedProduct;
 use crate::library::{Args, Builtin, Fold, Intrinsic, Quick};
 use crate::value::arithmetic::{self, add, multiply};
-use crate::value::{Fault, Flow, Range, Result, Runtime, Value};
+use crate::value::{Fault, Flow, Range, Result, Runtime, Value, unknown};
 
 pub static BUILTINS: &[Builtin] = &[
     Builtin::streaming("sum(items, f?)", sum)
         .quick(Quick::One(sum_of_ints))
         .fold(SUM)
+        .taking_guarded_items()
         .intrinsic(Intrinsic::OfResults)
         .doc(
             "The sum of the items, or of `f` of each; 0 for no items. It adds points too, and \
@@ -83,6 +84,7 @@ fn summand(term: Value) -> Result<Value> {
     let is_point = |items: &[Value]| !items.is_empty() && items.iter().all(Value::is_scalar);
     let hint = match &term {
         Value::Point(_) | Value::Packed(_) => return Ok(term),
+        Value::Unknown(unknown) => return unknown::summand(&unknown.owner, &term, summand),
         Value::List(items) if is_point(items) => return Ok(Value::tuple(items.iter().cloned())),
         _ if term.is_scalar() || term.stored_items().is_some_and(is_point) => return Ok(term),
         Value::True | Value::False => "`count(…)` tells how many are true",
@@ -110,7 +112,7 @@ fn product(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
     each_term(args, runtime, |term| {
         if let (true, Some(n)) = (total.is_unset(), term.as_whole()) {
             ints.times(&n)?;
-        } else if term.is_scalar() {
+        } else if term.is_scalar() || term.is_unknown_item() {
             let so_far = if total.is_unset() { ints.take()?.into() } else { total.take() };
             total = multiply(so_far, term).map_err(Fault::whole)?;
         } else {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use crate::engine::number::Num;
 use crate::library::Fold;
-use crate::value::{Fault, Flow, Grid, Items, Opaque, Range, Result, Runtime, Value};
+use crate::value::{Fault, Flow, Grid, Items, Opaque, Range, Result, Runtime, Value, unknown};
 
 /// One slot for each parameter of the form being called; one left out holds `Unset`.
 pub struct Args<'a>(pub &'a mut [Value]);
@@ -170,8 +170,10 @@ impl Args<'_> {
     #[inline(always)]
     pub fn fold(&mut self, runtime: &mut dyn Runtime, fold: Fold) -> Result<Value> {
         let mut state = Value::Unset;
-        self.visit(runtime, fold.may_stop, |_, item| (fold.step)(&mut state, item).blame(0))?;
-        fold.finish(state)
+        match self.visit(runtime, fold.may_stop, |_, item| (fold.step)(&mut state, item).blame(0)) {
+            Ok(()) => fold.finish(state),
+            Err(fault) => unknown::recover(state, fault),
+        }
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! The one declaration of a library function, which checking, calling and the docs all read.
 
 use crate::library::{Args, Signature};
-use crate::value::{Flow, Items, Result, Runtime, Value};
+use crate::value::{Flow, Items, Result, Runtime, Value, unknown};
 
 #[derive(Clone, Copy)]
 pub enum Run {
@@ -52,6 +52,8 @@ pub enum Intrinsic {
     Insert,
     /// It gives a sequence, whatever it is given.
     StartsSequence,
+    /// Of unknowns, it gives a constraint.
+    Rule,
 }
 
 /// A function of items as one step for each, on a state that starts as `Unset`.
@@ -66,7 +68,11 @@ pub struct Fold {
 impl Fold {
     #[inline(always)]
     pub fn finish(self, state: Value) -> Result<Value> {
-        if state.is_unset() { (self.otherwise)() } else { Ok(state) }
+        match state {
+            Value::Unset => (self.otherwise)(),
+            Value::Unknown(_) => unknown::finish(state),
+            _ => Ok(state),
+        }
     }
 }
 
@@ -100,6 +106,8 @@ pub struct Builtin {
     pub keeps_laziness: bool,
     /// Whether it is called for what it does rather than for what it gives.
     pub has_effect: bool,
+    /// Whether the `if` of a comprehension that is its only argument may be unknown.
+    pub takes_guarded_items: bool,
     /// Whether it prints or reads a file.
     pub reaches_out: bool,
 }
@@ -125,6 +133,7 @@ impl Builtin {
             nameable: &[],
             streams: false,
             keeps_laziness: false,
+            takes_guarded_items: false,
             reaches_out: false,
             has_effect: matches!(run, Run::Changing(_)),
         }
@@ -192,6 +201,10 @@ impl Builtin {
 
     pub const fn intrinsic(self, intrinsic: Intrinsic) -> Builtin {
         Builtin { intrinsic: Some(intrinsic), ..self }
+    }
+
+    pub const fn taking_guarded_items(self) -> Builtin {
+        Builtin { takes_guarded_items: true, ..self }
     }
 
     pub const fn reaching_out(self) -> Builtin {

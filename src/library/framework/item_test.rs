@@ -2,6 +2,7 @@
 
 use crate::library::Args;
 use crate::library::framework::args::Blamed;
+use crate::value::unknown::{Leniency, contains, same};
 use crate::value::{Grid, Result, Runtime, Value, equal, strictly_equal};
 
 pub struct ItemTest {
@@ -57,6 +58,23 @@ impl ItemTest {
             }
             what => what,
         }
+    }
+
+    /// Like `matches`, but with unknowns about it may give an unknown bool.
+    #[inline]
+    pub fn verdict(&self, runtime: &mut dyn Runtime, item: &Value) -> Result<Value> {
+        if let Test::Accepts = self.test {
+            return runtime.verdict(&self.wanted, item.clone()).blame(self.index);
+        }
+        self.matches(runtime, item).map(Value::from).or_else(|fault| {
+            let Some(owner) = item.owner().or_else(|| self.wanted.owner()) else {
+                return Err(fault);
+            };
+            match self.test {
+                Test::AmongSet => contains(owner, &self.wanted, item, true),
+                _ => same(owner, item, &self.wanted, Leniency::Strict),
+            }
+        })
     }
 
     #[inline]

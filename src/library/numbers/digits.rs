@@ -9,7 +9,7 @@ use crate::library::framework::gather::{gather, room_for};
 use crate::library::{Args, Builtin, Quick};
 use crate::runtime::limits::poll;
 use crate::value::arithmetic::{limited, product};
-use crate::value::{Fault, Result, Value};
+use crate::value::{Fault, Result, Value, unknown};
 
 pub static BUILTINS: &[Builtin] = &[
     Builtin::plain("digits(n, base = 10)", digits)
@@ -97,6 +97,9 @@ fn from_digits(args: &mut Args) -> Result<Value> {
     let (mut power, digits) = (base(args)?, args.vec(0)?);
     if let Some(small) = power.to_i64().and_then(|base| small_from_digits(&digits, base)) {
         return Ok(small);
+    }
+    if digits.iter().any(Value::is_unknown) {
+        return unknown::from_digits(digits, &power).blame(0);
     }
     let mut parts = room_for(digits.len())?;
     for digit in digits.iter().rev() {

@@ -3,10 +3,11 @@
 use crate::engine::number::Num;
 use crate::library::{Args, Builtin, Quick};
 use crate::value::arithmetic::limited;
+use crate::value::unknown::{self, Owner};
 use crate::value::{Result, Value};
 
 pub static BUILTINS: &[Builtin] = &[
-    Builtin::plain("abs(x)", |args| item_by_item(args, Num::abs))
+    Builtin::plain("abs(x)", |args| item_by_item(args, Num::abs, unknown::abs))
         .quick(Quick::One(|x| match *x {
             Value::Int(n) => n.checked_abs().map(Value::Int),
             Value::Point(p) => Some(Value::point(p.x().abs(), p.y().abs())),
@@ -14,7 +15,7 @@ pub static BUILTINS: &[Builtin] = &[
         }))
         .doc("A number without its sign; item by item on a point.")
         .example("[abs(-3), abs((2, -5))]", "[3, (2, 5)]"),
-    Builtin::plain("sign(x)", |args| item_by_item(args, |n| n.signum().into()))
+    Builtin::plain("sign(x)", |args| item_by_item(args, |n| n.signum().into(), unknown::sign))
         .quick(Quick::One(|x| match *x {
             Value::Int(n) => Some(Value::Int(n.signum())),
             Value::Point(p) => Some(Value::point(p.x().signum(), p.y().signum())),
@@ -39,7 +40,14 @@ pub static BUILTINS: &[Builtin] = &[
         .example("denominator(-6/4)", "2"),
 ];
 
-fn item_by_item(args: &Args, apply: fn(&Num) -> Num) -> Result<Value> {
+fn item_by_item(
+    args: &Args,
+    apply: fn(&Num) -> Num,
+    of_unknown: fn(&Owner, &Value) -> Result<Value>,
+) -> Result<Value> {
+    if let Some(owner) = args[0].owner() {
+        return of_unknown(owner, &args[0]);
+    }
     let of = |value: &Value| {
         let n = value.as_number().ok_or_else(|| args.wrong(0, "a number or a point"))?;
         limited(apply(&n)).map(Value::from)

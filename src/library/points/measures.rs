@@ -9,7 +9,7 @@ use crate::library::search::sets_of;
 use crate::library::{Args, Builtin, Quick};
 use crate::runtime::limits::{afford, poll};
 use crate::value::arithmetic::{limited, product};
-use crate::value::{Fault, Result, Set, Value};
+use crate::value::{Fault, Result, Set, Value, unknown};
 
 pub(super) static BUILTINS: &[Builtin] = &[
     Builtin::plain("manhattan(p, q?)", manhattan)
@@ -51,6 +51,9 @@ fn manhattan(args: &mut Args) -> Result<Value> {
     if let Some(distance) = inline_distance(&args[0], if args.has(1) { &args[1] } else { &origin })
     {
         return Ok(distance);
+    }
+    if let Some(owner) = args.0.iter().find_map(Value::owner) {
+        return unknown::manhattan(owner, &args[0], Some(&args[1]).filter(|_| args.has(1)));
     }
     let mut gaps = coordinates(&args[0]).blame(0)?;
     if args.has(1) {

@@ -5,7 +5,7 @@ use crate::engine::number::Num;
 use crate::library::framework::args::Blamed;
 use crate::library::{Args, Builtin};
 use crate::value::arithmetic::{limited, product};
-use crate::value::{Fault, Result, Value};
+use crate::value::{Fault, Result, Value, unknown};
 
 pub(super) static BUILTINS: &[Builtin] = &[
     Builtin::plain("dot(p, q)", dot)
@@ -43,6 +43,9 @@ pub fn dot_product(left: &[Num], right: &[Num]) -> Result<Num> {
 }
 
 fn dot(args: &mut Args) -> Result<Value> {
+    if args.0.iter().any(Value::holds_unknown) {
+        return unknown::dot(&args[0], &args[1]);
+    }
     let p = coordinates(&args[0]).blame(0)?;
     Ok(dot_product(&p, &coordinates_like(&args[1], &p).blame(1)?)?.into())
 }

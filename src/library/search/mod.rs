@@ -11,6 +11,8 @@ mod states;
 pub use graphs::sets_of;
 pub use paths::SearchValue;
 
+pub(super) use next::Next;
+
 use super::Topic;
 
 pub static TOPIC: Topic = Topic {

@@ -8,7 +8,7 @@ use crate::value::{Fault, Result, Runtime, Value};
 /// Where every function of this topic has it.
 const NEXT: usize = 1;
 
-pub(super) struct Next(Value);
+pub struct Next(Value);
 
 impl Next {
     pub fn new(args: &Args) -> Result<Next> {

@@ -7,7 +7,7 @@ use crate::library::framework::args::Blamed;
 use crate::library::{Args, Builtin, Quick};
 use crate::runtime::limits::poll;
 use crate::value::arithmetic::spelt;
-use crate::value::{Fault, Result, Value};
+use crate::value::{Fault, Result, Value, unknown};
 
 pub static BUILTINS: &[Builtin] = &[
     Builtin::plain("ints(text)", ints)
@@ -75,6 +75,9 @@ fn int(args: &mut Args) -> Result<Value> {
     let wanted = "a text or a bool";
     match &args[0] {
         text if text.is_text() => read_int(text, base).blame(0),
+        value @ (Value::Linear(_) | Value::Unknown(_)) => {
+            unknown::as_int(value, &|known| int(&mut Args(&mut [known.clone(), args[1].clone()])))
+        }
         other if base != 10 => {
             Err(args.wrong(0, "a text to read in this base").hint(cure_in_base(other, base)))
         }

@@ -67,6 +67,11 @@ pub fn unshared_field(base: &mut Value, name: FieldName) -> Option<&mut Value> {
 /// `base[key]`
 #[inline]
 pub fn index(base: &Value, key: &Value) -> Result<Value> {
+    known_index(base, key).or_else(|fault| unknown::index(base, key).unwrap_or(Err(fault)))
+}
+
+#[inline]
+fn known_index(base: &Value, key: &Value) -> Result<Value> {
     if let Some(item) = nearest_item(base, key) {
         return Ok(item.clone());
     }
@@ -207,7 +212,8 @@ pub fn field(base: &Value, name: FieldName) -> Result<Value> {
         Value::Record(record) => record.get(name).cloned(),
         _ => coordinate(base, name).and_then(|axis| Some(base.as_seq()?[axis].clone())),
     };
-    found.ok_or_else(|| no_field(base, name))
+    found
+        .map_or_else(|| unknown::field(base, name).unwrap_or_else(|| Err(no_field(base, name))), Ok)
 }
 
 /// The index of the coordinate that a field names, if `base` is a point that has it.
@@ -231,7 +237,7 @@ pub fn contains(collection: &Value, item: &Value) -> Result<bool> {
 
 #[inline(never)]
 fn contains_otherwise(collection: &Value, item: &Value) -> Result<bool> {
-    if let Value::Linear(_) = item {
+    if item.is_unknown() {
         return Err(unknown::not_known_yet());
     }
     match collection {
@@ -321,6 +327,7 @@ fn missing_key(key: &Value) -> Fault {
             "`d.get(key)` gives none instead, and `dict(default: 0)` makes a dict that reads as 0",
         )
         .about(key)
+        .undefined()
         .argument(1)
 }
 
@@ -342,7 +349,7 @@ fn missing(base: &Value, key: &Value) -> Fault {
             format!("there is no index {key:?} in this {} of length {len}", base.kind())
         }
     };
-    Fault::new(message).hint("`.get(…)` gives none instead").about(base).argument(1)
+    Fault::new(message).hint("`.get(…)` gives none instead").about(base).undefined().argument(1)
 }
 
 #[cold]

@@ -13,7 +13,6 @@ use crate::engine::number::{Num, floor_mod, has_too_many_digits};
 use crate::runtime::limits::{MAX_NUMBER_BITS, afford, poll};
 use crate::runtime::profile;
 use crate::value::ops::mismatch::mismatch;
-use crate::value::unknown::not_linear;
 use crate::value::{Fault, Packed, Result, Value};
 
 impl Value {
@@ -153,7 +152,6 @@ pub fn multiply(a: Value, b: Value) -> Result<Value> {
         {
             Ok(packed_pairwise(point, point, |a, _| a * n))
         }
-        (Value::Linear(_), Value::Linear(_)) => Err(not_linear("it multiplies two unknowns")),
         (Value::Linear(sum), by) | (by, Value::Linear(sum)) if let Some(by) = by.as_number() => {
             sum.scaled(&by)
         }
@@ -187,12 +185,16 @@ fn repeat(items: &Value, times: usize) -> Result<Value> {
 }
 
 fn nonzero(divisor: Num) -> Result<Num> {
-    if divisor.is_zero() { Err(Fault::new("division by zero").argument(1)) } else { Ok(divisor) }
+    if divisor.is_zero() {
+        Err(Fault::new("division by zero").undefined().argument(1))
+    } else {
+        Ok(divisor)
+    }
 }
 
 pub fn divide(a: Value, b: Value) -> Result<Value> {
     match (a, b.as_number()) {
-        (Value::Linear(sum), Some(b)) => sum.scaled(&(&Num::ONE / &nonzero(b)?)),
+        (Value::Linear(sum), Some(b)) if !b.is_zero() => sum.scaled(&(&Num::ONE / &b)),
         (a, Some(b)) if let Some(a) = a.as_number() => Ok(limited(&a / &nonzero(b)?)?.into()),
         (a, _) => scaling("/", a, &b, divide),
     }
@@ -220,14 +222,16 @@ pub fn modulo(a: Value, b: Value) -> Result<Value> {
 pub fn negate(value: Value) -> Result<Value> {
     match value {
         Value::Point(point) => Ok(Value::point(-point.x(), -point.y())),
-        _ if value.is_scalar() || is_point(&value) => multiply(value, Value::Int(-1)),
+        _ if value.is_scalar() || is_point(&value) || value.is_unknown_item() => {
+            multiply(value, Value::Int(-1))
+        }
         _ => Err(Fault::expected("a number or a point after `-`", &value)),
     }
 }
 
 pub fn power(a: Value, b: Value) -> Result<Value> {
     let (Some(base), Some(exponent)) = (a.as_number(), b.as_number()) else {
-        return Err(mismatch("**", &a, &b));
+        return mismatch("**", &a, &b);
     };
     if !exponent.is_whole() {
         let fault = Fault::expected("an int as the exponent", &b).argument(1);
@@ -265,7 +269,7 @@ pub fn power(a: Value, b: Value) -> Result<Value> {
 fn bitwise(symbol: &str, a: &Value, b: &Value, op: fn(IBig, IBig) -> IBig) -> Result<Value> {
     match (a.as_whole(), b.as_whole()) {
         (Some(a), Some(b)) => Ok(limited(op(a.to_big(), b.to_big()).into())?.into()),
-        _ => Err(mismatch(symbol, a, b)),
+        _ => mismatch(symbol, a, b),
     }
 }
 
@@ -292,18 +296,18 @@ pub fn bit_and(a: Value, b: Value) -> Result<Value> {
     }
 }
 
-fn shift_operands(symbol: &str, a: &Value, b: &Value) -> Result<(Num, usize)> {
+fn shift_operands(a: &Value, b: &Value) -> Result<Option<(Num, usize)>> {
     let (Some(n), Some(by)) = (a.as_whole(), b.as_whole()) else {
-        return Err(mismatch(symbol, a, b));
+        return Ok(None);
     };
     if by.is_negative() {
         return Err(Fault::expected("a shift of 0 or more", b).argument(1));
     }
-    Ok((n, by.saturated().min(MAX_NUMBER_BITS as i64 + 1) as usize))
+    Ok(Some((n, by.saturated().min(MAX_NUMBER_BITS as i64 + 1) as usize)))
 }
 
 pub fn shift_left(a: Value, b: Value) -> Result<Value> {
-    let (n, by) = shift_operands("<<", &a, &b)?;
+    let Some((n, by)) = shift_operands(&a, &b)? else { return mismatch("<<", &a, &b) };
     if !n.is_zero() && n.bits() + by > MAX_NUMBER_BITS {
         return Err(too_large());
     }
@@ -311,7 +315,7 @@ pub fn shift_left(a: Value, b: Value) -> Result<Value> {
 }
 
 pub fn shift_right(a: Value, b: Value) -> Result<Value> {
-    let (n, by) = shift_operands(">>", &a, &b)?;
+    let Some((n, by)) = shift_operands(&a, &b)? else { return mismatch(">>", &a, &b) };
     Ok(Num::from(n.to_big() >> by).into())
 }
 
@@ -340,10 +344,27 @@ fn packed_pairwise(a: Packed, b: Packed, op: impl Fn(i64, i64) -> i64) -> Value 
 
 type Operator = fn(Value, Value) -> Result<Value>;
 
+pub fn by_symbol(symbol: &str) -> Operator {
+    match symbol {
+        "+" => add,
+        "-" => subtract,
+        "*" => multiply,
+        "/" => divide,
+        "//" => floor_divide,
+        "%" => modulo,
+        "**" => power,
+        "&" => bit_and,
+        "|" => bit_or,
+        "^" => bit_xor,
+        "<<" => shift_left,
+        _ => shift_right,
+    }
+}
+
 /// Applies an operator item by item to two points.
 fn between_points(symbol: &str, a: Value, b: &Value, op: Operator) -> Result<Value> {
     if !(is_point(&a) && is_point(b)) {
-        return Err(mismatch(symbol, &a, b));
+        return mismatch(symbol, &a, b);
     }
     if let (Value::Pair(_), Some(right)) = (&a, b.as_seq())
         && let [b0, b1] = &*right

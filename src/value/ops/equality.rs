@@ -167,8 +167,8 @@ fn equal_otherwise(a: &Value, b: &Value) -> Result<bool> {
             (a.width(), a.height()) == (b.width(), b.height()) && all_equal(a.cells(), b.cells())?
         }
         (V::Heap(a), V::Heap(b)) => a.len() == b.len() && all_equal(&a.sorted()?, &b.sorted()?)?,
-        (V::None, _) | (_, V::None) => false,
-        (V::Linear(_) | V::Constraints(_), _) | (_, V::Linear(_) | V::Constraints(_)) => {
+        (V::None, other) | (other, V::None) if !other.is_unknown_item() => false,
+        (V::Linear(_) | V::Unknown(_), _) | (_, V::Linear(_) | V::Unknown(_)) => {
             return Err(unknown::not_known_yet());
         }
         // It looks just like the grid or the points that it was made from.

@@ -1,22 +1,18 @@
 //! The error for an operator that has no meaning for its operands, with the likely cure.
 
-use crate::value::unknown::{self, not_linear};
-use crate::value::{Fault, Value};
+use crate::value::{Fault, Result, Value, unknown};
 
+/// What is left when no known operands fit: unknown ones, or an error.
 #[cold]
-pub fn mismatch(symbol: &str, a: &Value, b: &Value) -> Fault {
+pub fn mismatch(symbol: &str, a: &Value, b: &Value) -> Result<Value> {
+    match a.owner().or_else(|| b.owner()) {
+        Some(owner) if a.is_unknown() || b.is_unknown() => unknown::operate(owner, symbol, a, b),
+        _ => Err(no_meaning(symbol, a, b)),
+    }
+}
+
+fn no_meaning(symbol: &str, a: &Value, b: &Value) -> Fault {
     let either = |test: fn(&Value) -> bool| test(a) || test(b);
-    if a.is_scalar() && b.is_scalar() && either(Value::holds_unknown) {
-        return match symbol {
-            "/" => not_linear("it divides by an unknown"),
-            "//" | "%" => not_linear(&format!("it uses `{symbol}` on an unknown"))
-                .hint("add an int unknown for the quotient: `x == 5 * q + r`"),
-            _ => not_linear(&format!("it uses `{symbol}` on an unknown")),
-        };
-    }
-    if either(|side| matches!(side, Value::Constraints(_))) {
-        return unknown::not_known_yet();
-    }
     let is_list = |side: &Value| matches!(side, Value::List(_));
     let is_set = |side: &Value| matches!(side, Value::Set(_));
     let is_range = |side: &Value| matches!(side, Value::Range(_));

@@ -150,10 +150,10 @@ impl Printer<'_> {
                 None => self.put("<function>"),
             },
             Value::Object(object) => self.put(&object.summary()),
-            Value::Linear(_) | Value::Constraints(_) if self.limit == usize::MAX => {
+            Value::Linear(_) | Value::Unknown(_) if self.limit == usize::MAX => {
                 return Err(not_known_yet());
             }
-            Value::Linear(_) | Value::Constraints(_) => self.put(&format!("<{}>", value.kind())),
+            Value::Linear(_) | Value::Unknown(_) => self.put(&format!("<{}>", value.kind())),
             _ => {
                 poll()?;
                 deeper(|| self.container(value))?;

@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use crate::diagnostic::{Source, Span};
+use crate::value::unknown::Owner;
 use crate::value::{Fault, Result, Value, discard_all, free_all};
 
 /// Which code a function runs.
@@ -71,6 +72,16 @@ pub trait Runtime {
     /// Where this call's first argument is written.
     fn first_argument(&self) -> Option<&Span>;
 
+    /// The innermost `solve` block that is running.
+    fn solving(&self) -> Option<Owner> {
+        None
+    }
+
+    /// Like `verdict`, where an unknown decides whether the call is made at all.
+    fn verdict_under_guard(&mut self, function: &Value, argument: Value) -> Result<Value> {
+        self.call(function, &mut [argument])
+    }
+
     /// Writes a line to the script's output.
     fn print(&mut self, line: &str) -> Result<()>;
 
@@ -96,6 +107,16 @@ impl dyn Runtime + '_ {
         let result = self.call(function, &mut args);
         discard_all(args);
         result
+    }
+
+    /// Applies a function that must give a bool, known or not.
+    #[inline]
+    pub fn verdict(&mut self, function: &Value, argument: Value) -> Result<Value> {
+        match self.apply(function, argument)? {
+            verdict @ (Value::True | Value::False) => Ok(verdict),
+            verdict if verdict.may_be_bool() => Ok(verdict),
+            other => Err(crate::value::Fault::expected("this function to give a bool", &other)),
+        }
     }
 
     /// Applies a function that must give a bool.

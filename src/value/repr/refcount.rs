@@ -16,7 +16,7 @@ use crate::value::Value;
 macro_rules! for_each_kind {
     ($value:expr, $shared:ident => $counted:expr, $inline:expr) => {
         for_each_kind!($value, $shared => $counted, $inline; Big Rat Text Pair Tuple List Set Dict
-            Record Range Grid Heap Function Object Linear Constraints Shared)
+            Record Range Grid Heap Function Object Linear Unknown Shared)
     };
     ($value:expr, $shared:ident => $counted:expr, $inline:expr; $($kind:ident)*) => {
         match $value {

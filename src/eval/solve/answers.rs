@@ -1,0 +1,179 @@
+//! Asks an engine, and makes a value or an error of its answer.
+
+use std::fmt::Write;
+use std::rc::Rc;
+
+use super::declared::Declared;
+use super::{Block, Statement};
+use crate::diagnostic::Span;
+use crate::engine::linear::{Goal, Outcome};
+use crate::engine::logic::{self, Failure, Model};
+use crate::engine::number::Num;
+use crate::eval::Host;
+use crate::syntax::ast::SolveForm;
+use crate::value::print::shortened;
+use crate::value::{Fault, Record, Result, Value};
+
+/// Two solutions no longer than this are shown whole.
+const SHORT: usize = 40;
+const MOST_DIFFERENCES: usize = 8;
+
+struct Asking<'a> {
+    block: &'a Block,
+    statement: &'a Statement,
+    declared: &'a Declared,
+    model: &'a Model,
+}
+
+/// The engine's failure, or one in making a value of its answer.
+enum Trouble {
+    Engine(Failure),
+    Script(Fault),
+}
+
+impl From<Failure> for Trouble {
+    fn from(failure: Failure) -> Trouble {
+        Trouble::Engine(failure)
+    }
+}
+
+impl From<Fault> for Trouble {
+    fn from(fault: Fault) -> Trouble {
+        Trouble::Script(fault)
+    }
+}
+
+impl Block {
+    pub(super) fn answer(
+        &self,
+        statement: &Statement,
+        declared: &Declared,
+        host: &dyn Host,
+    ) -> std::result::Result<Value, (Fault, Span)> {
+        let asking = Asking { block: self, statement, declared, model: &statement.owner.model() };
+        let answer = asking.solutions().and_then(|solutions| match (solutions, &statement.notes) {
+            (Some(solutions), _) => Ok(solutions),
+            (None, notes) => {
+                if let Some(notes) = notes {
+                    host.explain(&notes.explanation(asking.model, &self.head)?);
+                }
+                Ok(match self.form {
+                    SolveForm::All => Vec::new().into(),
+                    SolveForm::Count => Value::Int(0),
+                    _ => Value::None,
+                })
+            }
+        });
+        answer.map_err(|trouble| asking.placed(trouble))
+    }
+}
+
+impl Asking<'_> {
+    /// `None` if there are none.
+    fn solutions(&self) -> std::result::Result<Option<Value>, Trouble> {
+        let outcome = match self.block.form {
+            _ if self.model.is_plainly_impossible() => return Ok(None),
+            SolveForm::Count => {
+                let count = logic::count(self.model)?.ok_or_else(|| endless("counted"))?;
+                return Ok(Some(count).filter(|count| !count.is_zero()).map(Value::from));
+            }
+            SolveForm::Forced => {
+                let Some(agreed) = logic::forced(self.model)? else { return Ok(None) };
+                let values = self.declared.solved(|at| agreed[at].as_ref())?;
+                return Ok(Some(Record::new(Rc::clone(&self.block.fields[0]), values).into()));
+            }
+            SolveForm::One | SolveForm::Any | SolveForm::All => logic::solve(self.model)?,
+        };
+        Ok(Some(match outcome {
+            Outcome::Impossible => return Ok(None),
+            Outcome::All(solutions) if solutions.is_empty() => return Ok(None),
+            Outcome::Found(solution) => self.record(&solution)?,
+            Outcome::All(solutions) => solutions
+                .into_iter()
+                .map(|solution| self.record(&solution))
+                .collect::<Result<_>>()?,
+            Outcome::Several(one, another) => return Err(self.several(&one, &another)?.into()),
+            Outcome::Endless => return Err(endless("listed").into()),
+            Outcome::Unbounded => {
+                let fault = Fault::new("there is no best solution: each one has a better one");
+                return Err(fault.hint("add a constraint that bounds the objective").into());
+            }
+            Outcome::Refuted => return Err(Failure::Refuted.into()),
+        }))
+    }
+
+    fn record(&self, solution: &[Num]) -> Result<Value> {
+        let mut values = self.declared.solved(|at| solution.get(at))?;
+        let objective = self.statement.objective.as_ref();
+        if let (Goal::Minimize(form), Some((maximize, _))) = (&self.model.linear.goal, objective) {
+            let least = form.value_at(solution);
+            values.push(if *maximize { -&least } else { least }.into());
+        }
+        Ok(Record::new(Rc::clone(&self.block.fields[usize::from(objective.is_some())]), values)
+            .into())
+    }
+
+    fn several(&self, one: &[Num], another: &[Num]) -> Result<Fault> {
+        let whole =
+            [self.record(one)?, self.record(another)?].map(|record| shortened(&record, 2 * SHORT));
+        let mut detail = whole.join("\n");
+        if whole.iter().any(|shown| shown.len() > SHORT) {
+            let differences: Vec<usize> =
+                (0..self.model.shown).filter(|at| one[*at] != another[*at]).collect();
+            detail = "two of them differ only in this:".into();
+            for &at in differences.iter().take(MOST_DIFFERENCES) {
+                let (label, Some(domain)) = self.declared.label(&self.block.fields[0], at) else {
+                    continue;
+                };
+                let _ = write!(
+                    detail,
+                    "\n{label} is {:?} or {:?}",
+                    domain.value(&one[at]),
+                    domain.value(&another[at])
+                );
+            }
+            if differences.len() > MOST_DIFFERENCES {
+                let _ = write!(detail, "\nand {} more", differences.len() - MOST_DIFFERENCES);
+            }
+        }
+        Ok(Fault::new("there are several solutions").detail(detail).hint(
+            "pick one with `minimize` or `maximize`, take any with `solve any`, or list them with `solve all`",
+        ))
+    }
+
+    fn placed(&self, trouble: Trouble) -> (Fault, Span) {
+        let fault = match trouble {
+            Trouble::Script(fault) => fault,
+            Trouble::Engine(Failure::Halted(halt)) => halt.into(),
+            Trouble::Engine(Failure::NeedsBounds { operation, unknown }) => {
+                let (label, _) = self.declared.label(&self.block.fields[0], unknown);
+                let has_bounds = self
+                    .model
+                    .linear
+                    .unknowns
+                    .get(unknown)
+                    .is_some_and(|range| range.width().is_some());
+                let bounds = if has_bounds { "narrower bounds" } else { "bounds" };
+                let fault = Fault::new(format!("this is not linear, so `{label}` needs {bounds}"))
+                    .hint(format!(
+                        "give it a range as its domain, or state `low <= {label} <= high`"
+                    ));
+                return (
+                    fault,
+                    self.statement.place_of(operation).unwrap_or(&self.block.head).clone(),
+                );
+            }
+            Trouble::Engine(Failure::Creeping | Failure::Refuted) => {
+                Fault::new("the solution found does not meet the constraints")
+                    .hint("this is a bug in puz; please report it with the script")
+            }
+        };
+        let objective = self.statement.objective.as_ref().map(|(_, span)| span);
+        (fault, objective.unwrap_or(&self.block.head).clone())
+    }
+}
+
+fn endless(verb: &str) -> Fault {
+    Fault::new(format!("there are endlessly many solutions, so they cannot all be {verb}"))
+        .hint("bound the unknowns, or use `solve any`")
+}

@@ -1,0 +1,163 @@
+//! The unknowns that a block declares. The model has one for each item, in the order written.
+
+use std::rc::Rc;
+
+use smallvec::SmallVec;
+
+use super::Statement;
+use crate::engine::linear::Unknown;
+use crate::engine::number::Num;
+use crate::runtime::limits::{afford, poll};
+use crate::value::unknown::{Domain, Linear};
+use crate::value::{Dict, Fault, FieldName, Grid, Result, Set, Table, Value};
+
+/// What a name stands for.
+pub enum Shape {
+    One,
+    List(usize),
+    Grid(Rc<Grid>),
+    Dict(Vec<Value>),
+}
+
+impl Shape {
+    pub fn of(value: Value) -> Result<Shape> {
+        let shape = match value {
+            Value::Grid(grid) => Shape::Grid(grid),
+            Value::Dict(dict) => Shape::Dict(dict.keys().cloned().collect()),
+            _ if value.is_tuple() => {
+                return Err(Fault::new(format!("{} is no shape for unknowns", value.describe()))
+                    .hint("a grid gives a grid of its size: `cell[filled(w, h, 0)]`"));
+            }
+            _ if let Some(length) = value.as_whole().filter(|length| !length.is_negative()) => {
+                Shape::List(usize::try_from(length.saturated()).unwrap_or(usize::MAX))
+            }
+            _ if value.items().is_err() => {
+                return Err(Fault::expected(
+                    "how many unknowns there are, a grid, or their keys",
+                    &value,
+                ));
+            }
+            _ => Shape::Dict(Set::of(value.into_vec()?)?.keys().cloned().collect()),
+        };
+        afford::<(Linear, Unknown, [Value; 2])>(shape.len())?;
+        Ok(shape)
+    }
+
+    fn len(&self) -> usize {
+        match self {
+            Shape::One => 1,
+            Shape::List(length) => *length,
+            Shape::Grid(grid) => grid.cells().len(),
+            Shape::Dict(keys) => keys.len(),
+        }
+    }
+
+    fn filled(&self, mut item: impl FnMut() -> Result<Value>) -> Result<Value> {
+        Ok(match self {
+            Shape::One => item()?,
+            Shape::List(length) => (0..*length).map(|_| item()).collect::<Result<_>>()?,
+            Shape::Grid(grid) => {
+                let cells = grid.cells().iter().map(|_| item()).collect::<Result<_>>()?;
+                Grid::new(grid.width(), grid.height(), cells).into()
+            }
+            Shape::Dict(keys) => {
+                let mut table = Table::with_capacity(keys.len());
+                for key in keys {
+                    table.insert(key.clone(), item()?)?;
+                }
+                Dict::new(table, None).into()
+            }
+        })
+    }
+
+    /// How the item at this position is written.
+    fn label(&self, name: FieldName, at: usize) -> String {
+        let name = name.as_str();
+        match self {
+            Shape::One => name.into(),
+            Shape::List(_) => format!("{name}[{at}]"),
+            Shape::Grid(grid) => format!("{name}[{:?}]", grid.point(at)),
+            Shape::Dict(keys) => format!("{name}[{:?}]", keys[at]),
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Declared {
+    /// Each name's shape, and which of the domains it has.
+    names: SmallVec<[(Shape, usize); 4]>,
+    domains: SmallVec<[Domain; 2]>,
+}
+
+impl Declared {
+    pub fn add_name(&mut self, shape: Shape) {
+        self.names.push((shape, self.domains.len()));
+    }
+
+    /// Gives the names since the last call their domain.
+    pub fn end_group(&mut self, domain: Domain) {
+        self.domains.push(domain);
+    }
+
+    /// Puts the unknowns in the model, and gives `bind` the value of each name.
+    pub fn make_unknowns(
+        &self,
+        statement: &mut Statement,
+        fields: &[FieldName],
+        bind: impl FnMut(Value),
+    ) -> Result<()> {
+        let owner = statement.owner.clone();
+        {
+            let mut model = owner.model();
+            for (shape, domain) in &self.names {
+                model.shown += shape.len();
+                let count = model.shown;
+                model.linear.unknowns.resize(count, self.domains[*domain].range());
+            }
+        }
+        let unknown = |at, domain: &Domain| {
+            let unknown = domain.unknown(at, &owner)?;
+            if let Some(notes) = &mut statement.notes {
+                notes.name(&unknown, self.label(fields, at).0);
+            }
+            Ok(unknown)
+        };
+        self.values(unknown)?.into_iter().for_each(bind);
+        Ok(())
+    }
+
+    /// The value of each name, made of an item for each of the model's unknowns.
+    fn values(
+        &self,
+        mut item: impl FnMut(usize, &Domain) -> Result<Value>,
+    ) -> Result<SmallVec<[Value; 4]>> {
+        let (mut values, mut next) = (SmallVec::new(), 0);
+        for (shape, domain) in &self.names {
+            poll()?;
+            values.push(shape.filled(|| {
+                next += 1;
+                item(next - 1, &self.domains[*domain])
+            })?);
+        }
+        Ok(values)
+    }
+
+    /// The value of each name in a solution, with `none` where `number` has none.
+    pub fn solved<'a>(
+        &self,
+        number: impl Fn(usize) -> Option<&'a Num>,
+    ) -> Result<SmallVec<[Value; 4]>> {
+        self.values(|at, domain| Ok(number(at).map(|number| domain.value(number)).into()))
+    }
+
+    /// How one of the model's unknowns is written, and its domain if it is a declared one.
+    pub fn label(&self, fields: &[FieldName], mut at: usize) -> (String, Option<&Domain>) {
+        for ((shape, domain), name) in self.names.iter().zip(fields) {
+            match at.checked_sub(shape.len()) {
+                Some(beyond) => at = beyond,
+                None => return (shape.label(*name, at), Some(&self.domains[*domain])),
+            }
+        }
+        ("an operand".into(), None)
+    }
+}

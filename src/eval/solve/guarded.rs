@@ -1,0 +1,191 @@
+//! Code that an unknown condition may or may not reach. It runs all the same, so it must leave no
+//! trace but its value and what it states.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+
+use crate::diagnostic::Span;
+use crate::eval::machine::Jump;
+use crate::eval::{Builder, Eval, Frame, Machine, Unwind};
+use crate::ir::Node;
+use crate::value::unknown::Owner;
+use crate::value::{Blame, Fault, Result, Value};
+
+pub type Run<'a, T> = dyn Fn(&mut Machine, &mut Frame) -> Eval<T> + 'a;
+
+/// What is known of such code before it runs.
+#[derive(Clone)]
+pub struct Guarded {
+    /// The condition.
+    pub span: Span,
+    changes: Changes,
+}
+
+/// What it does to the `var`s outside it.
+#[derive(Clone)]
+enum Changes {
+    None,
+    /// A function that it calls might change one, so it has to be watched.
+    Perhaps,
+    /// It changes one itself, or returns.
+    Refused(Rc<(fn() -> Fault, Span)>),
+}
+
+/// What the variables hold, for a second branch to read what the first has moved out.
+pub struct Variables {
+    frame: Vec<Value>,
+    shared: Vec<Value>,
+    globals: Vec<Value>,
+}
+
+#[cold]
+pub fn refused(what: &str) -> Fault {
+    Fault::new(format!("{what} under an unknown condition"))
+        .hint("such code runs whether or not the condition holds, so it can only give a value: `let n = if c { 1 } else { 0 }`")
+}
+
+fn leaving() -> Fault {
+    refused("`return`, `break` and `continue` cannot be")
+}
+
+fn changing() -> Fault {
+    refused("a `var` cannot be changed")
+}
+
+impl Builder<'_> {
+    pub(in crate::eval) fn guarded<'n>(
+        &self,
+        condition: &Span,
+        nodes: impl IntoIterator<Item = &'n Node> + Clone,
+    ) -> Guarded {
+        let (tables, span) = (self.tables, condition.clone());
+        if !(tables.has_solve || tables.is_open_ended) {
+            return Guarded { span, changes: Changes::None };
+        }
+        let is_inside = |[whole, value]: &&[Span; 2]| {
+            let mut ranges = nodes.clone().into_iter().map(|node| node.span.range());
+            ranges.any(|range| {
+                range == value.range()
+                    || range.start <= whole.range().start && whole.range().end <= range.end
+            })
+        };
+        if let Some([whole, _]) = tables[self.function].returns.iter().find(is_inside) {
+            return Guarded { span, changes: Changes::Refused(Rc::new((leaving, whole.clone()))) };
+        }
+        if tables.effects_of(nodes.clone()).writes.is_empty() {
+            return Guarded { span, changes: Changes::None };
+        }
+        let (mut declared, mut changed) = (FxHashSet::default(), Vec::new());
+        for node in nodes {
+            node.each(|node| {
+                node.each_declared(&mut |var| declared.extend([var]));
+                changed.extend(node.changed_places().map(|place| (place.var, node.span.clone())));
+            });
+        }
+        let outside = changed.into_iter().find(|(var, _)| !declared.contains(var));
+        Guarded {
+            span,
+            changes: outside
+                .map_or(Changes::Perhaps, |(_, span)| Changes::Refused(Rc::new((changing, span)))),
+        }
+    }
+}
+
+impl Guarded {
+    /// Takes in the code that a later condition guards.
+    pub fn include(&mut self, later: &Guarded) {
+        if later.may_change_vars() && !matches!(self.changes, Changes::Refused(_)) {
+            self.changes = later.changes.clone();
+        }
+    }
+
+    pub fn may_change_vars(&self) -> bool {
+        !matches!(self.changes, Changes::None)
+    }
+
+    /// Refuses it unseen, if it may change a `var`.
+    pub fn refuse_changes(&self, m: &mut Machine) -> Eval<()> {
+        match &self.changes {
+            Changes::None => Ok(()),
+            Changes::Perhaps => Err(m.fail(changing(), &self.span)),
+            Changes::Refused(why) => Err(m.fail(why.0(), &why.1)),
+        }
+    }
+}
+
+impl Machine {
+    pub(in crate::eval) fn is_under_guard(&self) -> bool {
+        self.solving.iter().any(|statement| statement.owner.guard_depth() > 0)
+    }
+
+    /// Runs code that is reached only if the condition has this truth. `None` if it has no value,
+    /// as with a bad index, which rules that out.
+    pub(in crate::eval) fn under<T>(
+        &mut self,
+        f: &mut Frame,
+        (owner, condition, truth): (&Owner, &Value, bool),
+        guarded: &Guarded,
+        run: &Run<T>,
+    ) -> Eval<Option<T>> {
+        if let Changes::Refused(_) = guarded.changes {
+            guarded.refuse_changes(self)?;
+        }
+        let mut run = |m: &mut Machine| run(m, f).map_err(|_| m.suspend());
+        let outcome = owner.under(condition, truth, || {
+            if guarded.may_change_vars() { self.unless_vars_change(run) } else { run(self) }
+        });
+        outcome.map_err(|fault| {
+            let is_leaving = fault.blame() == Blame::Jump && self.jump != Jump::Error;
+            self.returned.set(Value::Unset);
+            self.fail(if is_leaving { leaving() } else { fault }, &guarded.span)
+        })
+    }
+
+    pub(in crate::eval) fn unless_vars_change<T>(
+        &mut self,
+        run: impl FnOnce(&mut Machine) -> Result<T>,
+    ) -> Result<T> {
+        let checkpoint = self.checkpoint();
+        let outcome = run(self);
+        let has_changed = self.has_changed_since(&checkpoint);
+        self.commit(checkpoint);
+        if has_changed { Err(changing()) } else { outcome }
+    }
+
+    /// Takes a bad index, key or division under a guard as the guard's being false.
+    pub(super) fn rule_out(&mut self, unwind: Unwind) -> Eval<()> {
+        let is_guarded = self.solving.last().is_some_and(|it| it.owner.guard_depth() > 0);
+        if is_guarded
+            && self.jump == Jump::Error
+            && self.error_mut().is_some_and(|error| error.is_undefined)
+        {
+            self.take_error();
+            return Ok(());
+        }
+        Err(unwind)
+    }
+
+    pub(super) fn variables(&self, f: &Frame) -> Variables {
+        let shared = f.iter().filter_map(|slot| {
+            if let Value::Shared(var) = slot { Some(var.value.borrow().clone()) } else { None }
+        });
+        Variables { frame: f.to_vec(), shared: shared.collect(), globals: self.globals.clone() }
+    }
+
+    pub(super) fn restore(
+        &mut self,
+        f: &mut Frame,
+        Variables { frame, shared, globals }: Variables,
+    ) {
+        let mut shared = shared.into_iter();
+        for (slot, value) in f.iter_mut().zip(frame).chain(self.globals.iter_mut().zip(globals)) {
+            if let Value::Shared(var) = &value
+                && let Some(held) = shared.next()
+            {
+                var.value.replace(held);
+            }
+            slot.set(value);
+        }
+    }
+}

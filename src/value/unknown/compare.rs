@@ -1,0 +1,266 @@
+//! Comparing values that hold unknowns. Each function gives a bool, which may be known.
+
+use rustc_hash::FxHashMap;
+
+use super::{Owner, Sort, not_known_yet};
+use crate::engine::linear::{Form, Relation};
+use crate::engine::logic::Claim;
+use crate::engine::number::Num;
+use crate::runtime::limits::poll;
+use crate::runtime::stack::deeper;
+use crate::value::arithmetic::subtract;
+use crate::value::order::compare;
+use crate::value::{Fault, Range, Result, Value, access, equal, strictly_equal};
+
+/// What to make of two values that could never be equal.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Leniency {
+    /// It is a slip, as for `==`.
+    Strict,
+    /// They differ, as for `in`.
+    Lenient,
+}
+
+fn is_bool(value: &Value) -> bool {
+    value.as_bool().is_some() || value.is_unknown_bool()
+}
+
+/// That `a - b` stands in `relation` to zero.
+fn related(owner: &Owner, a: &Value, relation: Relation, b: &Value) -> Result<Value> {
+    Ok(owner.relation(owner.form(&subtract(a.clone(), b.clone())?)?, relation))
+}
+
+pub fn same(owner: &Owner, a: &Value, b: &Value, leniency: Leniency) -> Result<Value> {
+    poll()?;
+    let differ = |why: &dyn Fn() -> Fault| {
+        if leniency == Leniency::Strict { Err(why()) } else { Ok(Value::False) }
+    };
+    if a.is_unknown_item() || b.is_unknown_item() {
+        return same_item(owner, a, b, leniency);
+    }
+    if a.is_unknown() || b.is_unknown() {
+        if a.is_scalar() && b.is_scalar() {
+            return related(owner, a, Relation::Equal, b);
+        }
+        if is_bool(a) && is_bool(b) {
+            let (a, b) = (owner.claim(a)?, owner.claim(b)?);
+            let claim = owner.model().same(a, b);
+            return Ok(owner.truth(claim));
+        }
+        return differ(&|| incomparable(a, b));
+    }
+    let pairs: Vec<(Value, Value)> = match (a, b) {
+        _ if let (Some(a), Some(b)) = (a.as_seq(), b.as_seq()) => {
+            if a.len() != b.len() {
+                let message = format!("one side has {} items and the other {}", a.len(), b.len());
+                return differ(&|| {
+                    Fault::new(&message).hint("`==` states one constraint for each item")
+                });
+            }
+            a.iter().cloned().zip(b.iter().cloned()).collect()
+        }
+        (Value::Grid(a), Value::Grid(b)) if (a.width(), a.height()) == (b.width(), b.height()) => {
+            a.cells().iter().cloned().zip(b.cells().iter().cloned()).collect()
+        }
+        (Value::Record(a), Value::Record(b)) if a.fields().len() == b.fields().len() => {
+            let pairs = a.fields().map(|(name, value)| Some((value.clone(), b.get(name)?.clone())));
+            let Some(pairs) = pairs.collect() else { return Ok(Value::False) };
+            pairs
+        }
+        (Value::Dict(a), Value::Dict(b)) if a.len() == b.len() => {
+            let pairs =
+                a.iter().map(|(key, value)| Some((value.clone(), b.get(key).ok()??.clone())));
+            let Some(pairs) = pairs.collect() else { return Ok(Value::False) };
+            pairs
+        }
+        _ => return Ok(equal(a, b)?.into()),
+    };
+    let mut truths = Vec::with_capacity(pairs.len());
+    for (a, b) in &pairs {
+        let is_plain = !(a.holds_unknown() || b.holds_unknown());
+        truths.push(if is_plain {
+            equal(a, b)?.into()
+        } else {
+            deeper(|| same(owner, a, b, leniency))?
+        });
+    }
+    owner.all(truths)
+}
+
+#[cold]
+fn incomparable(a: &Value, b: &Value) -> Fault {
+    let (unknown, other) = if a.is_unknown() { (a, b) } else { (b, a) };
+    let hint = if unknown.is_unknown_bool() {
+        "`int(…)` turns a bool into 1 or 0"
+    } else {
+        "this unknown stands for one number"
+    };
+    Fault::new(format!("{} cannot be compared with {}", unknown.describe(), other.describe()))
+        .hint(hint)
+}
+
+fn same_item(owner: &Owner, a: &Value, b: &Value, leniency: Leniency) -> Result<Value> {
+    if a.is_unknown_item()
+        && b.is_unknown_item()
+        && let (Some(a), Some(b)) = (owner.code_of(a)?, owner.code_of(b)?)
+    {
+        return Ok(owner.relation(a.minus(&b), Relation::Equal));
+    }
+    let Some(item) = owner.as_item(a)? else { return same_item(owner, b, a, leniency) };
+    let is_known = !b.holds_unknown();
+    let mut matches = Vec::new();
+    for (claim, value) in &item.cases {
+        let is_same = match leniency {
+            Leniency::Strict if is_known && !value.holds_unknown() => {
+                strictly_equal(value, b)?.into()
+            }
+            _ => same(owner, value, b, Leniency::Lenient)?,
+        };
+        let is_same = owner.claim(&is_same)?;
+        matches.push(owner.model().all([*claim, is_same]));
+    }
+    let claim = owner.model().any(matches);
+    Ok(owner.truth(claim))
+}
+
+/// `a < b`, or `a <= b` if `or_equal`.
+pub fn less(owner: &Owner, a: &Value, b: &Value, or_equal: bool) -> Result<Value> {
+    poll()?;
+    if let Some(item) = owner.as_item(a)? {
+        return owner.for_each_case(item, |a| less(owner, a, b, or_equal));
+    }
+    if let Some(item) = owner.as_item(b)? {
+        return owner.for_each_case(item, |b| less(owner, a, b, or_equal));
+    }
+    if !(a.holds_unknown() || b.holds_unknown()) {
+        return compare(a, b).map(|order| (order.is_lt() || or_equal && order.is_eq()).into());
+    }
+    if a.is_scalar() && b.is_scalar() {
+        return related(owner, a, if or_equal { Relation::AtMost } else { Relation::Below }, b);
+    }
+    if is_bool(a) && is_bool(b) {
+        let sides = [owner.not(a)?, b.clone()];
+        return if or_equal { owner.any(sides) } else { owner.all(sides) };
+    }
+    let (Some(left), Some(right)) = (a.as_seq(), b.as_seq()) else {
+        return Err(incomparable(a, b));
+    };
+    let mut rest = Value::from(left.len() < right.len() + usize::from(or_equal));
+    for (a, b) in left.iter().zip(right.iter()).rev() {
+        rest = deeper(|| match rest.as_bool() {
+            _ if !a.holds_unknown() && !b.holds_unknown() && equal(a, b)? => Ok(rest.clone()),
+            Some(or_equal) => less(owner, a, b, or_equal),
+            None => owner.all([
+                less(owner, a, b, true)?,
+                owner.any([less(owner, a, b, false)?, rest.clone()])?,
+            ]),
+        })?;
+    }
+    Ok(rest)
+}
+
+/// `item in collection`, or `not in` unless `truth`.
+pub fn contains(owner: &Owner, collection: &Value, item: &Value, truth: bool) -> Result<Value> {
+    if let Some(options) = owner.as_item(collection)? {
+        return owner.for_each_case(options, |collection| contains(owner, collection, item, truth));
+    }
+    if let Some(options) = owner.as_item(item)? {
+        return owner.for_each_case(options, |item| contains(owner, collection, item, truth));
+    }
+    let claim = match collection {
+        _ if !(item.holds_unknown() || collection.as_seq().is_some()) => {
+            Claim::known(access::contains(collection, item)?)
+        }
+        Value::Range(range) if item.is_scalar() => in_range(owner, range, item)?,
+        Value::Range(_) | Value::Text(_) | Value::Short(_) => Claim::FALSE,
+        Value::Grid(grid) => owner.is_inside(grid, item)?,
+        Value::Set(set) => among(owner, &set.keys().collect::<Vec<_>>(), item, truth)?,
+        Value::Dict(dict) => among(owner, &dict.keys().collect::<Vec<_>>(), item, truth)?,
+        _ => among(
+            owner,
+            &collection.as_seq().ok_or_else(not_known_yet)?.iter().collect::<Vec<_>>(),
+            item,
+            truth,
+        )?,
+    };
+    Ok(owner.truth(claim.is(truth)))
+}
+
+fn in_range(owner: &Owner, range: &Range, item: &Value) -> Result<Claim> {
+    let steps = owner.form(item)?.plus(&-&range.start).times(&(&Num::ONE / &range.step));
+    let mut model = owner.model();
+    if model.is_rational(&steps) {
+        return Err(Fault::new("a `rat` unknown cannot be looked for in a range")
+            .hint("state `low <= t <= high`"));
+    }
+    let mut all = vec![model.at_most(&Form::default(), &steps)];
+    all.extend(range.len().map(|len| !model.at_most(&Form::of_constant(len), &steps)));
+    if !model.span(&steps).whole {
+        let (_, fraction) = model.divided(steps, Form::of_constant(Num::ONE));
+        all.push(model.is_zero(fraction));
+    }
+    Ok(model.all(all))
+}
+
+/// If `is_wanted`, the claim is put so that the most follows from its being true.
+fn among(owner: &Owner, options: &[&Value], item: &Value, is_wanted: bool) -> Result<Claim> {
+    let is_table = !options.iter().any(|option| option.holds_unknown());
+    if let (Value::Linear(_), true) = (item, is_table) {
+        let form = owner.form(item)?;
+        return Ok(owner
+            .model()
+            .among(&form, options.iter().filter_map(|option| option.as_number())));
+    }
+    let rows =
+        options.iter().map(|option| owner.claim(&same(owner, item, option, Leniency::Lenient)?));
+    let rows: Vec<Claim> = rows.collect::<Result<_>>()?;
+    let mut all = vec![owner.model().any(rows.iter().copied())];
+    // In a table, each value of each column needs a row that has it.
+    for (at, cell) in item
+        .as_seq()
+        .filter(|_| is_table && is_wanted)
+        .iter()
+        .flat_map(|cells| cells.iter().enumerate())
+    {
+        let mut support: FxHashMap<Claim, Vec<Claim>> = FxHashMap::default();
+        for (option, row) in options.iter().zip(&rows).filter(|(_, row)| **row != Claim::FALSE) {
+            let has_value =
+                same(owner, cell, &option.item_at(at).unwrap_or(Value::None), Leniency::Lenient)?;
+            support.entry(owner.claim(&has_value)?).or_default().push(*row);
+        }
+        let mut support: Vec<_> = support.into_iter().collect();
+        support.sort_unstable();
+        let mut model = owner.model();
+        all.push(model.any(support.iter().map(|(has_value, _)| *has_value)));
+        all.extend(
+            support
+                .into_iter()
+                .map(|(has_value, rows)| model.any(rows.into_iter().chain([!has_value]))),
+        );
+    }
+    Ok(owner.model().all(all))
+}
+
+/// That no two of the items are equal. Some may be guarded.
+pub fn all_differ(owner: &Owner, items: &[Value]) -> Result<Value> {
+    let are_numbers = items.iter().all(Value::is_scalar);
+    let key = |item: &Value| match item.sort() {
+        _ if are_numbers => owner.form(item).map(Some),
+        None | Some(Sort::Item(_)) => owner.code_of(item),
+        Some(_) => Ok(None),
+    };
+    if let Some(forms) = items.iter().map(key).collect::<Result<Option<Vec<Form>>>>()? {
+        let claim = owner.model().distinct(&forms);
+        return Ok(owner.truth(claim));
+    }
+    let mut all = Vec::new();
+    for (at, a) in items.iter().enumerate() {
+        for b in &items[..at] {
+            let ((has_a, a), (has_b, b)) = (a.unguarded(), b.unguarded());
+            let is_same = owner.claim(&same(owner, a, b, Leniency::Lenient)?)?;
+            all.push(!owner.model().all([has_a, has_b, is_same]));
+        }
+    }
+    let claim = owner.model().all(all);
+    Ok(owner.truth(claim))
+}

@@ -1,0 +1,112 @@
+//! The unknowns of a `solve` as values, and what the operators make of them.
+//!
+//! An unknown number is a `Linear`. Any other is an `Unknown`. A tuple, list, record or grid whose
+//! shape is known is an ordinary one with unknowns inside, even if an unknown chose it.
+//!
+//! Nothing here is tried before the ordinary operation has failed.
+
+mod access;
+mod arithmetic;
+mod compare;
+mod domain;
+mod linear;
+mod owner;
+mod select;
+mod tally;
+mod truth;
+
+pub use access::{field, index};
+pub use arithmetic::{abs, as_int, dot, from_digits, manhattan, operate, sign};
+pub use compare::{Leniency, all_differ, contains, less, same};
+pub use domain::Domain;
+pub use linear::Linear;
+pub use owner::Owner;
+pub use tally::{Tally, add_count, finish, recover, summand};
+
+use super::{Fault, Value};
+use crate::engine::logic::Claim;
+use crate::runtime::limits::poll;
+use crate::runtime::stack::deeper;
+
+#[derive(Clone)]
+pub struct Unknown {
+    sort: Sort,
+    pub owner: Owner,
+}
+
+#[derive(Clone)]
+enum Sort {
+    Bool(truth::Truth),
+    /// One of several values that are not all numbers, all bools or all of one shape.
+    Item(select::Item),
+    /// An item of a comprehension that is there if the claim holds. A script never sees it.
+    Guarded(Claim, Value),
+    /// The items that a function has been fed so far. A script never sees it.
+    Tally(tally::Pending),
+}
+
+impl Drop for Unknown {
+    fn drop(&mut self) {
+        if let Sort::Item(item) = &mut self.sort {
+            super::free_all(item.cases.iter_mut().map(|(_, value)| value));
+        }
+    }
+}
+
+#[cold]
+pub fn not_known_yet() -> Fault {
+    Fault::new("this needs the value of an unknown, which is not known until `solve` is done").hint(
+        "work out the known cases first and pick among them, as in `x in (2..100).filter(is_prime)` \
+         or `table[x]`",
+    )
+}
+
+impl Value {
+    pub fn is_unknown(&self) -> bool {
+        matches!(self, Value::Linear(_) | Value::Unknown(_))
+    }
+
+    pub fn is_unknown_bool(&self) -> bool {
+        matches!(self.sort(), Some(Sort::Bool(_)))
+    }
+
+    /// Whether it is a bool, known or not, or stands in for a value that there cannot be.
+    pub fn may_be_bool(&self) -> bool {
+        match self.sort() {
+            Some(Sort::Item(item)) => item.cases.is_empty(),
+            _ => self.is_unknown_bool() || self.as_bool().is_some(),
+        }
+    }
+
+    /// Whether it is an unknown that may turn out to be of any kind, or none.
+    #[inline]
+    pub fn is_unknown_item(&self) -> bool {
+        matches!(self.sort(), Some(Sort::Item(_)))
+    }
+
+    /// Whether it is an unknown, or a collection with one inside.
+    pub fn holds_unknown(&self) -> bool {
+        self.owner().is_some()
+    }
+
+    /// The block of the first unknown that it is or holds.
+    pub fn owner(&self) -> Option<&Owner> {
+        fn first<'a>(values: impl Iterator<Item = &'a Value>) -> Option<&'a Owner> {
+            poll().ok()?;
+            deeper(|| values.filter(|value| !value.is_inline()).find_map(Value::owner))
+        }
+        match self {
+            Value::Linear(sum) => Some(&sum.owner),
+            Value::Unknown(unknown) => Some(&unknown.owner),
+            Value::Dict(dict) => first(dict.values()),
+            Value::Record(record) => first(record.fields().map(|(_, value)| value)),
+            Value::Grid(grid) => first(grid.cells().iter()),
+            _ => first(self.stored_items()?.iter()),
+        }
+    }
+
+    #[inline]
+    fn sort(&self) -> Option<&Sort> {
+        if let Value::Unknown(unknown) = self { Some(&unknown.sort) } else { None }
+    }
+}

@@ -1,0 +1,168 @@
+//! Unknown items on their way into `sum`, `count`, `any`, `all`, `min` and `max`.
+
+use std::rc::Rc;
+
+use super::{Leniency, Owner, Sort, less, same};
+use crate::engine::linear::Form;
+use crate::engine::logic::Claim;
+use crate::value::arithmetic::{add, multiply};
+use crate::value::{Fault, Flow, Result, Value};
+
+/// What is wanted of some items, once there are no more.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Tally {
+    /// Whether one is true, or whether none is false. Each guards those after it.
+    Sought(bool),
+    /// The greatest, or the least.
+    Extreme { is_greatest: bool },
+}
+
+#[derive(Clone)]
+pub(super) struct Pending {
+    tally: Tally,
+    items: Vec<Value>,
+    /// How many guards there were before the first item.
+    guard_depth: usize,
+}
+
+impl Value {
+    /// The claim that an item of a comprehension is there, and the item.
+    pub(super) fn unguarded(&self) -> (Claim, &Value) {
+        match self.sort() {
+            Some(Sort::Guarded(is_there, item)) => (*is_there, item),
+            _ => (Claim::TRUE, self),
+        }
+    }
+}
+
+impl Owner {
+    /// An item of a comprehension that is there only if the claim holds.
+    pub fn guarded_item(&self, is_there: Claim, item: &Value) -> Value {
+        let (inner, item) = item.unguarded();
+        let is_there = self.model().all([is_there, inner]);
+        self.unknown(Sort::Guarded(is_there, item.clone()))
+    }
+}
+
+/// What an unknown item adds to a sum, where `of_plain` checks an item that is surely there.
+#[cold]
+pub fn summand(owner: &Owner, item: &Value, of_plain: fn(Value) -> Result<Value>) -> Result<Value> {
+    match item.sort() {
+        Some(Sort::Guarded(is_there, item)) => {
+            multiply(of_plain(item.clone())?, owner.derived(|model| model.indicator(*is_there))?)
+        }
+        Some(Sort::Item(item)) => owner.for_each_case(item, |item| of_plain(item.clone())),
+        _ => Err(Fault::new("expected numbers or points to add up, found an unknown bool")
+            .hint("`count(…)` tells how many are true")),
+    }
+}
+
+/// Counts an item that is not `false`, where it or the count so far is unknown.
+#[cold]
+pub fn add_count(count: &mut Value, item: &Value) -> Result<()> {
+    let more = match item {
+        Value::Unknown(unknown) => {
+            let (owner, (is_there, item)) = (&unknown.owner, item.unguarded());
+            let is_false = owner.claim(&same(owner, item, &Value::False, Leniency::Lenient)?)?;
+            owner.derived(|model| {
+                let counts = model.all([is_there, !is_false]);
+                model.indicator(counts)
+            })?
+        }
+        _ => Value::Int((!matches!(item, Value::False)).into()),
+    };
+    *count = if count.is_unset() { more } else { add(count.take(), more)? };
+    Ok(())
+}
+
+impl Tally {
+    /// Takes an item, where it or the `state` so far holds an unknown.
+    #[cold]
+    pub fn step(self, owner: &Owner, state: &mut Value, item: Value) -> Result<Flow> {
+        if !matches!(state.sort(), Some(Sort::Tally(_))) {
+            let items = Some(state.take()).filter(|best| !best.is_unset()).into_iter().collect();
+            *state = owner.unknown(Sort::Tally(Pending {
+                tally: self,
+                items,
+                guard_depth: owner.guard_depth(),
+            }));
+        }
+        let mut flow = Flow::Continue;
+        let item = match self {
+            Tally::Extreme { .. } => item,
+            Tally::Sought(sought) => {
+                let verdict = match item.unguarded() {
+                    (Claim::TRUE, item) if item.is_unknown_bool() => item.clone(),
+                    (is_there, item) => {
+                        let decides = owner.claim(item)?.is(sought);
+                        let decides = owner.model().all([is_there, decides]);
+                        flow = if decides == Claim::TRUE { Flow::Stop } else { flow };
+                        owner.truth(decides.is(sought))
+                    }
+                };
+                owner.push_guard(&verdict, !sought);
+                verdict
+            }
+        };
+        if let Value::Unknown(unknown) = state
+            && let Sort::Tally(pending) = &mut Rc::make_mut(unknown).sort
+        {
+            pending.items.push(item);
+        }
+        Ok(flow)
+    }
+}
+
+/// The result, if `state` is a tally.
+#[cold]
+pub fn finish(state: Value) -> Result<Value> {
+    let (Value::Unknown(unknown), Some(Sort::Tally(pending))) = (&state, state.sort()) else {
+        return Ok(state);
+    };
+    let (owner, items) = (&unknown.owner, &pending.items);
+    owner.drop_guards(pending.guard_depth);
+    match pending.tally {
+        Tally::Sought(true) => owner.any(items.iter().cloned()),
+        Tally::Sought(false) => owner.all(items.iter().cloned()),
+        Tally::Extreme { is_greatest } => extreme(owner, items, is_greatest),
+    }
+}
+
+/// The result after the next item had no value, if an earlier unknown one may have decided it.
+#[cold]
+pub fn recover(state: Value, fault: Fault) -> Result<Value> {
+    match (&state, state.sort()) {
+        (Value::Unknown(unknown), Some(Sort::Tally(Pending { tally: Tally::Sought(_), .. })))
+            if fault.is_undefined() =>
+        {
+            unknown.owner.demand(Claim::FALSE)?;
+            finish(state)
+        }
+        _ => Err(fault),
+    }
+}
+
+fn extreme(owner: &Owner, items: &[Value], is_greatest: bool) -> Result<Value> {
+    if items.iter().all(Value::is_scalar) {
+        let turned = |form: Form| if is_greatest { form } else { form.negated() };
+        let forms = items.iter().map(|item| owner.form(item).map(turned)).collect::<Result<_>>()?;
+        return owner.derived(|model| turned(model.greatest(forms)));
+    }
+    let (mut has_any, mut best) = (Claim::FALSE, None::<Value>);
+    for (is_there, item) in items.iter().map(Value::unguarded) {
+        let is_better = match &best {
+            Some(best) if is_greatest => owner.claim(&less(owner, best, item, false)?)?,
+            Some(best) => owner.claim(&less(owner, item, best, false)?)?,
+            None => Claim::TRUE,
+        };
+        let is_taken = {
+            let mut model = owner.model();
+            let would_win = model.any([!has_any, is_better]);
+            has_any = model.any([has_any, is_there]);
+            model.all([is_there, would_win])
+        };
+        best = Some(owner.either(is_taken, Some(item.clone()), best)?);
+    }
+    owner.demand(has_any)?;
+    Ok(best.into())
+}
