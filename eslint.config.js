@@ -16,5 +16,8 @@ export default [
       ],
     },
   },
-  { files: ["playground/*.js", "tests/browser/*.js"], languageOptions: { globals: globals.node } },
+  {
+    files: ["playground/*.js", "tests/browser/**/*.js"],
+    languageOptions: { globals: globals.node },
+  },
 ];

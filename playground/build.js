@@ -1,15 +1,15 @@
 // Builds the playground into playground/dist: `npm run build`.
 
 import { execFileSync } from "node:child_process";
-import { copyFile, mkdir, readdir, rm, writeFile } from "node:fs/promises";
-import { basename, join } from "node:path";
+import { copyFile, mkdir, readFile, readdir, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 import { build } from "esbuild";
 
 const TARGET = "wasm32-unknown-unknown";
-/** Ample for as many calls as a browser's own stack allows. */
-const STACK_BYTES = 16 << 20;
+/** The half of the stack that lies in the module's memory. Only what is used takes room. */
+const STACK_BYTES = 64 << 20;
 
 const project = fileURLToPath(new URL("..", import.meta.url));
 const page = join(project, "playground/page");
@@ -38,14 +38,21 @@ function compileInterpreter() {
   }
 }
 
-/** Copies each script and input, and lists them with whether they have an input. */
+/** Copies each script and input, and lists them as the tables of examples/README.md do. */
 async function copyExamples() {
   const files = await readdir(join(project, "examples"));
   for (const file of files.filter((file) => /\.(puz|txt)$/.test(file))) {
     await copyFile(join(project, "examples", file), join(dist, "examples", file));
   }
-  const names = files.filter((file) => file.endsWith(".puz")).map((file) => basename(file, ".puz"));
-  const index = names.sort().map((name) => ({ name, hasInput: files.includes(`${name}.txt`) }));
+  const sections = (await readFile(join(project, "examples/README.md"), "utf8")).split(/^## /m);
+  const index = sections.flatMap((section) =>
+    [...section.matchAll(/^\| \[(\w+)\][^|]*\| ([^|]*) \|/gm)].map(([, name, puzzle]) => ({
+      name,
+      group: section.split(/\r?\n/, 1)[0],
+      puzzle: puzzle.replaceAll("`", ""),
+      hasInput: files.includes(`${name}.txt`),
+    })),
+  );
   await writeFile(join(dist, "examples/index.json"), JSON.stringify(index));
 }
 

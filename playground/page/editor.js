@@ -1,55 +1,27 @@
-// The editors of the script and of the input.
+// What the editors of the script and of the input have in common.
 
-import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
-import { HighlightStyle, bracketMatching, syntaxHighlighting } from "@codemirror/language";
-import { setDiagnostics } from "@codemirror/lint";
+import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { EditorState } from "@codemirror/state";
-import {
-  EditorView,
-  highlightSpecialChars,
-  keymap,
-  lineNumbers,
-  placeholder,
-} from "@codemirror/view";
-import { tags } from "@lezer/highlight";
+import { EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 
-import { puz } from "./language.js";
+import { showRunMarks } from "./marks.js";
 
-/** @typedef {{place: import("./runner.js").Place, severity: "error" | "warning", message: string}} Mark */
-
-const COLOURS = HighlightStyle.define([
-  { tag: tags.keyword, class: "keyword" },
-  { tag: tags.string, class: "text" },
-  { tag: [tags.number, tags.atom], class: "constant" },
-  { tag: tags.comment, class: "comment" },
-  { tag: tags.function(tags.variableName), class: "call" },
-]);
-
-export const FOR_SCRIPT = [
-  puz,
-  syntaxHighlighting(COLOURS),
-  bracketMatching(),
-  closeBrackets(),
-  keymap.of(closeBracketsKeymap),
-  EditorView.contentAttributes.of({ "aria-label": "Script" }),
-];
-
-export const FOR_INPUT = [
-  placeholder("Paste your puzzle input, or drop its file here"),
-  EditorView.contentAttributes.of({ "aria-label": "Input" }),
-];
+/** The user event of an edit that brings a whole new text. */
+export const WHOLE = "input.whole";
 
 export class Editor {
+  /** Hears of each edit, once the editor is ready for another. @type {(isWhole: boolean) => void} */
+  onEdit = () => {};
+  /** @type {string | null} */
+  #text = null;
   #view;
   #extensions;
 
   /**
-   * @param {HTMLElement} parent
+   * @param {HTMLElement} parent @param {string} label
    * @param {import("@codemirror/state").Extension} extras
-   * @param {(wasPasted: boolean) => void} onEdit
    */
-  constructor(parent, extras, onEdit) {
+  constructor(parent, label, extras) {
     this.#extensions = [
       extras,
       lineNumbers(),
@@ -57,8 +29,11 @@ export class Editor {
       highlightSpecialChars(),
       // The page takes Mod-Enter to run the script.
       keymap.of([...defaultKeymap.filter(({ key }) => key !== "Mod-Enter"), ...historyKeymap]),
+      EditorView.contentAttributes.of({ "aria-label": label }),
       EditorView.updateListener.of(({ docChanged, transactions }) => {
-        if (docChanged) onEdit(transactions.some((change) => change.isUserEvent("input.paste")));
+        if (!docChanged) return;
+        this.#text = null;
+        queueMicrotask(() => this.onEdit(transactions.some((edit) => edit.isUserEvent(WHOLE))));
       }),
     ];
     this.#view = new EditorView({ parent });
@@ -66,35 +41,55 @@ export class Editor {
   }
 
   get text() {
-    return this.#view.state.doc.toString();
+    return (this.#text ??= this.#view.state.doc.toString());
   }
 
   /** Starts afresh, with nothing to undo. @param {string} doc */
   load(doc) {
+    this.#text = null;
     this.#view.setState(EditorState.create({ doc, extensions: this.#extensions }));
-    this.#view.dispatch({ effects: EditorView.scrollIntoView(0) });
+    this.#view.scrollDOM.scrollTo(0, 0);
   }
 
-  /** An edit that can be undone. @param {string} insert @param {"input.paste" | "delete"} userEvent */
+  /** An edit that can be undone. @param {string} insert @param {string} userEvent */
   replaceAll(insert, userEvent) {
     const changes = { from: 0, to: this.#view.state.doc.length, insert };
-    this.#view.dispatch({ changes, userEvent, selection: { anchor: 0 } });
+    const annotations = isolateHistory.of("full");
+    this.#view.dispatch({ changes, userEvent, annotations, selection: { anchor: 0 } });
     this.#view.scrollDOM.scrollTo(0, 0);
+  }
+
+  /** The same for a text much like this one: the cursor keeps its line. @param {string} insert */
+  revise(insert) {
+    const { state, scrollDOM } = this.#view;
+    const [text, { scrollTop }] = [state.toText(insert), scrollDOM];
+    const { head } = state.selection.main;
+    const was = state.doc.lineAt(head);
+    const line = text.line(Math.min(was.number, text.lines));
+    this.#view.dispatch({
+      changes: { from: 0, to: state.doc.length, insert: text },
+      selection: { anchor: Math.min(line.from + head - was.from, line.to) },
+      annotations: isolateHistory.of("full"),
+    });
+    scrollDOM.scrollTop = scrollTop;
   }
 
   focus() {
     this.#view.focus();
   }
 
-  /** Underlines these places, and scrolls the editor alone to the first error. @param {Mark[]} marks */
+  /**
+   * Underlines these places, and scrolls the editor alone to the first error.
+   * @param {import("./marks.js").Mark[]} marks
+   */
   mark(marks) {
     const diagnostics = marks.map(({ place, severity, message }) => ({
-      from: this.#offset(place.from),
-      to: this.#offset(place.to),
+      from: this.offset(place.from),
+      to: this.offset(place.to),
       severity,
       message: place.label ? `${message}: ${place.label}` : message,
     }));
-    this.#view.dispatch(setDiagnostics(this.#view.state, diagnostics));
+    showRunMarks(this.#view, diagnostics);
     const first = diagnostics.find(({ severity }) => severity === "error");
     if (first) {
       const { scrollDOM } = this.#view;
@@ -102,14 +97,16 @@ export class Editor {
     }
   }
 
-  /** Puts the cursor there. @param {import("./runner.js").Place} place */
-  visit(place) {
-    this.#view.dispatch({ selection: { anchor: this.#offset(place.from) }, scrollIntoView: true });
+  /** Puts the cursor there, in plain sight. @param {number} anchor */
+  visit(anchor) {
+    this.#view.dom.closest(".pane")?.scrollIntoView({ block: "nearest" });
+    const effects = EditorView.scrollIntoView(anchor, { yMargin: 40 });
+    this.#view.dispatch({ selection: { anchor }, effects });
     this.focus();
   }
 
-  /** @param {[number, number]} position */
-  #offset([line, column]) {
+  /** @param {[number, number]} position A line and a column, as in a `Place`. */
+  offset([line, column]) {
     const { doc } = this.#view.state;
     const { from, text } = doc.line(Math.min(line, doc.lines));
     return from + [...text].slice(0, column - 1).join("").length;

@@ -1,4 +1,4 @@
-// Reading a file that was dropped on the page or picked.
+// Files that are dropped on the page or picked.
 
 const LARGEST_FILE = 64 << 20;
 
@@ -15,4 +15,25 @@ export async function textOf(file) {
   } catch {
     throw new Error(`${file.name} is not text. If it is the right file, save it as UTF-8.`);
   }
+}
+
+/** @param {HTMLInputElement} picker @param {(files: File[]) => void} take */
+export function listenForFiles(picker, take) {
+  picker.addEventListener("change", () => {
+    take([...(picker.files ?? [])]);
+    picker.value = "";
+  });
+  const hasFiles = (/** @type {DragEvent} */ event) => event.dataTransfer?.types.includes("Files");
+  // These come before the editors' own handlers, which would insert the file's text.
+  const first = { capture: true };
+  addEventListener("dragover", (event) => hasFiles(event) && event.preventDefault(), first);
+  addEventListener(
+    "drop",
+    (event) => {
+      if (!hasFiles(event)) return;
+      event.preventDefault();
+      take([...(event.dataTransfer?.files ?? [])]);
+    },
+    first,
+  );
 }

@@ -1,64 +1,67 @@
-// The playground: joins the menu, the editors, the runner and the results.
+// The playground: makes its pieces, and gives each button and key its job.
 
-import { Editor, FOR_INPUT, FOR_SCRIPT } from "./editor.js";
-import { textOf } from "./files.js";
+import { bracketMatching } from "@codemirror/language";
+import { placeholder } from "@codemirror/view";
+
+import { Assistant } from "./assistant.js";
+import { Desk } from "./desk.js";
+import { downloadEngine } from "./downloads.js";
+import { Editor, WHOLE } from "./editor.js";
+import { listenForFiles, textOf } from "./files.js";
+import { completionAndHover, problems } from "./help.js";
+import { colouring } from "./language.js";
 import { linkTo, takeLinkedScript } from "./link.js";
-import { Results, duration } from "./results.js";
+import { marking, problemNotice } from "./marks.js";
+import { byId, messageOf, remark, say } from "./page.js";
+import { pasting } from "./pasting.js";
 import { Runner } from "./runner.js";
+import { Runs } from "./runs.js";
 import { Shelf } from "./shelf.js";
 
-/** @typedef {import("./shelf.js").Part} Part */
-
-const PARTS = /** @type {const} */ (["script", "input"]);
-
-const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
-const menu = /** @type {HTMLSelectElement} */ (byId("menu"));
-const picker = /** @type {HTMLInputElement} */ (byId("picker"));
-
-/** @param {string} text */
-function say(text, isRunning = false) {
-  byId("status").textContent = text;
-  byId("results").ariaBusy = String(isRunning);
-  byId("stop").toggleAttribute("disabled", !isRunning);
-}
-
-/** Says something that has no bearing on a run. @param {unknown} remark */
-function remark(remark) {
-  byId("status").textContent = remark instanceof Error ? remark.message : String(remark);
-}
-
 class Playground {
-  /** The script on the menu that the editors hold. */
-  #name = "";
-  #original = { script: "", input: "" };
-  #editors = {
-    script: new Editor(byId("script"), FOR_SCRIPT, () => this.#keep("script")),
-    input: new Editor(byId("input"), FOR_INPUT, (wasPasted) => {
-      this.#keep("input");
-      // An editor takes no marks while it is telling of a change.
-      if (wasPasted) queueMicrotask(() => this.#runIfKnown());
-    }),
-  };
-  #results = new Results(byId("log"), byId("stage"), (place) =>
-    this.#editors[/** @type {Part} */ (place.source)].visit(place),
-  );
   #shelf;
-  #runner;
+  #assistant;
+  #editors;
+  #runs;
+  #desk;
 
-  /** @param {Shelf} shelf @param {Runner} runner */
-  constructor(shelf, runner) {
+  /** @param {Shelf} shelf @param {import("./downloads.js").Engine} engine */
+  constructor(shelf, engine) {
     this.#shelf = shelf;
-    this.#runner = runner;
+    this.#assistant = new Assistant(engine);
+    this.#editors = {
+      script: new Editor(byId("script"), "Script", [
+        colouring,
+        bracketMatching(),
+        completionAndHover(this.#assistant),
+        marking(problems(this.#assistant)),
+        problemNotice,
+      ]),
+      input: new Editor(byId("input"), "Input", [
+        placeholder("Paste your puzzle input, or drop its file here"),
+        pasting,
+        marking(),
+      ]),
+    };
+    this.#runs = new Runs(new Runner(engine), this.#editors);
+    this.#desk = new Desk(shelf, this.#editors, this.#runs);
     this.#listen();
   }
 
   #listen() {
+    const picker = /** @type {HTMLInputElement} */ (byId("picker"));
     const clicks = {
-      run: () => this.#start("run"),
-      test: () => this.#start("test"),
-      stop: () => this.#stop(),
+      run: () => this.#runs.start("run"),
+      test: () => this.#runs.start("test"),
+      explain: () => this.#runs.start("explain"),
+      stop: () => {
+        this.#runs.stop();
+        byId("run").focus();
+      },
+      format: () => this.#format(),
+      reset: () => this.#desk.reset(),
+      remove: () => this.#desk.remove(),
       share: () => this.#share(),
-      reset: () => this.#reset(),
       open: () => picker.click(),
       clear: () => {
         this.#editors.input.replaceAll("", "delete");
@@ -66,45 +69,14 @@ class Playground {
       },
     };
     for (const [id, act] of Object.entries(clicks)) byId(id).addEventListener("click", act);
-    menu.addEventListener("change", () => this.#choose(menu.value));
-    picker.addEventListener("change", () =>
-      this.#take(picker.files?.[0]).then(() => (picker.value = "")),
-    );
-    addEventListener("hashchange", () => this.open());
     addEventListener("keydown", (event) => {
-      if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) {
-        event.preventDefault();
-        this.#start(event.shiftKey ? "test" : "run");
-      }
+      const runs = event.key === "Enter" && (event.ctrlKey || event.metaKey);
+      if (!runs && !(event.code === "KeyF" && event.altKey && event.shiftKey)) return;
+      event.preventDefault();
+      clicks[!runs ? "format" : event.shiftKey ? "test" : "run"]();
     });
-    addEventListener("beforeunload", (event) => this.#shelf.keepsAll || event.preventDefault());
-
-    // These come before the editors' own handlers, which would insert rather than replace.
-    const first = { capture: true };
-    const hasFiles = (/** @type {DragEvent} */ event) =>
-      event.dataTransfer?.types.includes("Files");
-    addEventListener("dragover", (event) => hasFiles(event) && event.preventDefault(), first);
-    addEventListener(
-      "drop",
-      (event) => {
-        if (hasFiles(event)) {
-          event.preventDefault();
-          this.#take(event.dataTransfer?.files[0]);
-        }
-      },
-      first,
-    );
-    byId("input").addEventListener(
-      "paste",
-      (event) => {
-        const text = event.clipboardData?.getData("text/plain");
-        if (text && this.#editors.input.text === this.#original.input) {
-          event.preventDefault();
-          this.#editors.input.replaceAll(text, "input.paste");
-        }
-      },
-      first,
-    );
+    addEventListener("hashchange", () => this.open());
+    listenForFiles(picker, (files) => this.#take(files).catch((error) => remark(messageOf(error))));
   }
 
   /** Opens the script in the page's address, or else the one last chosen. */
@@ -113,72 +85,41 @@ class Playground {
     try {
       linked = takeLinkedScript();
     } catch {
-      await this.#choose(this.#shelf.current, false);
+      await this.#desk.choose(this.#shelf.current, false);
       return remark("This link is damaged: it may have been cut short.");
     }
-    await this.#choose(linked === null ? this.#shelf.current : this.#shelf.addShared(linked));
-    if (linked !== null) remark("This script came from a link. Read it, then press Run.");
+    if (linked === null) return this.#desk.choose(this.#shelf.current);
+    await this.#desk.choose(this.#shelf.addShared(linked.script));
+    remark(
+      linked.isSurelyWhole
+        ? "This script came from a link. Read it, then press Run."
+        : "This script came from an older link, which may be cut short. Read it, then press Run.",
+    );
   }
 
-  /** @param {string} name */
-  async #choose(name, mayRun = true) {
-    this.#runner.stop();
-    this.#fillMenu(name);
-    say("Loading…", true);
-    try {
-      const original = await this.#shelf.original(name);
-      if (menu.value !== name) return;
-      [this.#name, this.#original, this.#shelf.current] = [name, original, name];
-    } catch (error) {
-      this.#fillMenu(this.#name);
-      return say(`Cannot load ${name}: ${error instanceof Error ? error.message : error}`);
+  /** Scripts go on the menu, and one other file becomes the input. @param {File[]} files */
+  async #take(files) {
+    const scripts = files.filter(({ name }) => /\.puz$/i.test(name));
+    const [input, ...others] = files.filter((file) => !scripts.includes(file));
+    if (others.length > 0) throw new Error("A script has one input. Drop one file for it.");
+    for (const file of scripts) {
+      await this.#desk.adopt({ name: file.name, script: await textOf(file) });
     }
-    for (const part of PARTS)
-      this.#editors[part].load(this.#shelf.edited(name, part) ?? this.#original[part]);
-    this.#results.clear();
-    say("Press Run.");
-    if (mayRun) this.#runIfKnown();
+    if (input) this.#editors.input.replaceAll(await textOf(input), WHOLE);
   }
 
-  /** @param {string} chosen */
-  #fillMenu(chosen) {
-    const isEdited = (/** @type {string} */ name) =>
-      PARTS.some((part) => this.#shelf.edited(name, part) !== null);
-    this.#shelf.names.forEach((name, index) => {
-      const option = menu.options[index] ?? menu.appendChild(new Option());
-      [option.value, option.text] = [name, isEdited(name) ? `${name} (edited)` : name];
-    });
-    menu.value = chosen;
-    byId("reset").toggleAttribute("disabled", !isEdited(chosen));
-  }
-
-  /** @param {Part} part */
-  #keep(part) {
-    const { text } = this.#editors[part];
-    this.#shelf.keep(this.#name, part, text === this.#original[part] ? null : text);
-    this.#fillMenu(menu.value);
-    byId("unsaved").hidden = this.#shelf.keepsAll;
-  }
-
-  #reset() {
-    if (confirm(`Discard your changes to the script and the input of “${this.#name}”?`)) {
-      for (const part of PARTS) this.#shelf.keep(this.#name, part, null);
-      byId("unsaved").hidden = this.#shelf.keepsAll;
-      this.#choose(this.#name);
+  async #format() {
+    const editor = this.#editors.script;
+    const before = editor.text;
+    const reply = await this.#assistant.ask("format", before);
+    if (editor.text !== before) return;
+    if (reply === null) return remark("The formatter failed, so the script is left as it is.");
+    if ("refusal" in reply) {
+      if (reply.range) editor.visit(reply.range[0]);
+      return remark(`Not formatted: ${reply.refusal}`);
     }
-  }
-
-  /** @param {File | undefined} file */
-  async #take(file) {
-    try {
-      if (file)
-        this.#editors[file.name.endsWith(".puz") ? "script" : "input"].replaceAll(
-          await textOf(file),
-          "input.paste",
-        );
-    } catch (error) {
-      remark(error);
-    }
+    if (reply.text === before) return remark("The script is formatted already.");
+    editor.revise(reply.text);
   }
 
   async #share() {
@@ -190,60 +131,10 @@ class Playground {
       prompt("This link holds the script, but not the input:", link);
     }
   }
-
-  /** Only an example's own script runs without being asked. */
-  #runIfKnown() {
-    if (this.#shelf.isExample(this.#name) && this.#editors.script.text === this.#original.script) {
-      this.#start("run");
-    }
-  }
-
-  /** @param {"run" | "test"} action */
-  #start(action) {
-    const started = performance.now();
-    this.#results.clear();
-    this.#mark();
-    say("Running…", true);
-    const job = { action, script: this.#editors.script.text, input: this.#editors.input.text };
-    this.#runner.start(job, (message) => {
-      if (message.kind !== "done") return this.#results.add(message);
-      const { passed, failed } = this.#results;
-      const ending =
-        action === "test" ? `${passed} passed, ${failed} failed` : failed > 0 ? "Failed" : "Done";
-      this.#finish(`${ending} in ${duration(performance.now() - started)}`);
-    });
-  }
-
-  #stop() {
-    this.#runner.stop();
-    this.#finish("Stopped");
-    byId("run").focus();
-  }
-
-  /** @param {string} status */
-  #finish(status) {
-    this.#results.finish();
-    this.#mark();
-    say(status);
-  }
-
-  #mark() {
-    for (const part of PARTS) {
-      this.#editors[part].mark(this.#results.marks.filter(({ place }) => place.source === part));
-    }
-  }
 }
 
 try {
-  // Not every host serves the module with the type that compiling it as a stream needs.
-  const interpreter = fetch("puz.wasm").then(async (file) =>
-    WebAssembly.compile(await file.arrayBuffer()),
-  );
-  const [shelf, runner] = await Promise.all([
-    Shelf.open(),
-    interpreter.then((module) => new Runner(module)),
-  ]);
-  await new Playground(shelf, runner).open();
+  await new Playground(...(await Promise.all([Shelf.open(), downloadEngine()]))).open();
 } catch (error) {
-  say(`The playground did not load: ${error}`);
+  say(`The playground did not load: ${messageOf(error)}.`);
 }

@@ -8,6 +8,10 @@ import { Player } from "../../src/picture/page/player.js";
  * @typedef {import("./runner.js").Place} Place
  */
 
+/** In CSS pixels. */
+const SCROLL_BAR = 16;
+const MOST_COLUMNS = 100;
+
 /** A time to about three figures. @param {number} milliseconds */
 export function duration(milliseconds) {
   if (milliseconds >= 1000) return `${(milliseconds / 1000).toFixed(2)} s`;
@@ -15,10 +19,11 @@ export function duration(milliseconds) {
 }
 
 export class Results {
-  /** @type {import("./editor.js").Mark[]} */
+  /** @type {import("./marks.js").Mark[]} */
   marks = [];
   passed = 0;
   failed = 0;
+  explained = 0;
 
   /** @type {import("../../src/picture/page/film.js").Show[]} */
   #shows = [];
@@ -35,13 +40,23 @@ export class Results {
     this.#visit = visit;
   }
 
+  /** How many characters of an error fit on a line. */
+  get columns() {
+    const line = element("pre", {}, element("span", {}, "0".repeat(10)));
+    const sample = this.#log.appendChild(element("div", { class: "problem" }, line));
+    const characterWidth = (line.firstElementChild?.getBoundingClientRect().width ?? 0) / 10;
+    const columns = Math.floor((line.clientWidth - SCROLL_BAR) / characterWidth);
+    sample.remove();
+    return Math.min(columns, MOST_COLUMNS);
+  }
+
   clear() {
     this.#player?.close();
     this.#player = null;
     this.#log.replaceChildren();
     this.#shows = [];
     this.marks = [];
-    this.passed = this.failed = 0;
+    this.passed = this.failed = this.explained = 0;
   }
 
   /** @param {Exclude<Message, {kind: "done"}>} message */
@@ -62,6 +77,7 @@ export class Results {
       case "verdict":
         return this.#addVerdict(message);
       case "problem":
+      case "explanation":
         return this.#addProblem(message);
       default:
         return this.#log.append(element("pre", { class: message.kind }, message.text));
@@ -74,7 +90,7 @@ export class Results {
       this.#player = new Player(this.#shows);
       this.#stage.append(this.#player.root);
     }
-    const error = this.#log.querySelector(".error, .failed");
+    const error = this.#log.querySelector(".error, .failed, .explanation");
     this.#log.scrollTop = error instanceof HTMLElement ? error.offsetTop : this.#log.scrollHeight;
   }
 
@@ -93,27 +109,28 @@ export class Results {
     if (!passed) this.marks.push({ place, severity: "error", message });
   }
 
-  /** @param {Extract<Message, {kind: "problem"}>} problem */
-  #addProblem({ severity, message, text, places }) {
+  /** @param {Extract<Message, {places: Place[]}>} problem */
+  #addProblem({ kind, severity, message, text, places }) {
     const inEditors = places.filter(({ source }) => source === "script" || source === "input");
-    const links = inEditors.map((place) => {
-      const link = element(
-        "button",
-        { type: "button" },
-        `Go to ${place.source}, line ${place.from[0]}`,
-      );
+    const label = (/** @type {Place} */ place) => `Go to ${place.source}, line ${place.from[0]}`;
+    const firstOfLines = inEditors.filter(
+      (place, index) => inEditors.findIndex((other) => label(other) === label(place)) === index,
+    );
+    const links = firstOfLines.map((place) => {
+      const link = element("button", { type: "button" }, label(place));
       link.addEventListener("click", () => this.#visit(place));
       return link;
     });
     this.#log.append(
       element(
         "div",
-        { class: `problem ${severity}` },
+        { class: `problem ${kind === "problem" ? severity : kind}` },
         element("pre", {}, text.trimEnd()),
         ...links,
       ),
     );
     this.marks.push(...inEditors.map((place) => ({ place, severity, message })));
     this.failed += Number(severity === "error");
+    this.explained += Number(kind === "explanation");
   }
 }

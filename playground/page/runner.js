@@ -1,7 +1,11 @@
 // Hands jobs to the worker, and stops them.
 
 /**
- * @typedef {{action: "run" | "test", script: string, input: string}} Job
+ * @typedef {object} Job
+ * @property {"run" | "test" | "explain"} action
+ * @property {string} script
+ * @property {string} input
+ * @property {number} columns How wide an error may be drawn.
  *
  * @typedef {object} Place
  * @property {string} source "script", "input", or the name of a text that has no editor.
@@ -14,47 +18,45 @@
  *   | {kind: "show", show: import("../../src/picture/page/film.js").Show}
  *   | {kind: "verdict", example: string, part: string, passed: boolean, expected: string,
  *      actual: string, place: Place}
- *   | {kind: "problem", severity: "error" | "warning", message: string, text: string,
- *      places: Place[]}
+ *   | {kind: "problem" | "explanation", severity: "error" | "warning", message: string,
+ *      text: string, places: Place[]}
  *   | {kind: "done"}} Message
  */
 
 export class Runner {
-  #worker = Runner.#spawn();
+  /** @type {Worker | null} */
+  #worker = null;
   #isBusy = false;
-  #interpreter;
+  #engine;
 
-  /** @param {WebAssembly.Module} interpreter */
-  constructor(interpreter) {
-    this.#interpreter = interpreter;
-  }
-
-  static #spawn() {
-    return new Worker("worker.js", { type: "module" });
+  /** @param {import("./downloads.js").Engine} engine */
+  constructor(engine) {
+    this.#engine = engine;
   }
 
   /** Stops any job that is still going. @param {Job} job @param {(message: Message) => void} hear */
   start(job, hear) {
     this.stop();
     this.#isBusy = true;
+    this.#worker ??= this.#engine.spawn();
     this.#worker.onmessage = ({ data }) => {
       this.#isBusy = data.kind !== "done";
       hear(data);
     };
     this.#worker.onerror = () => {
+      this.stop();
       const message = "the browser could not run the interpreter; reload the page";
       hear({ kind: "problem", severity: "error", message, text: `  × ${message}`, places: [] });
       hear({ kind: "done" });
     };
-    this.#worker.postMessage({ interpreter: this.#interpreter, job });
+    this.#worker.postMessage({ module: this.#engine.module, job });
   }
 
   stop() {
-    if (this.#isBusy) {
-      this.#worker.onmessage = null;
+    if (this.#worker && this.#isBusy) {
+      this.#worker.onmessage = this.#worker.onerror = null;
       this.#worker.terminate();
-      this.#worker = Runner.#spawn();
-      this.#isBusy = false;
+      [this.#worker, this.#isBusy] = [null, false];
     }
   }
 }

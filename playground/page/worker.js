@@ -1,24 +1,24 @@
-// Runs scripts away from the page, each in a new instance of the interpreter (see src/web).
+// Away from the page, runs the runner's jobs or answers the assistant's questions.
 
-/**
- * @typedef {import("./runner.js").Job} Job
- * @typedef {import("./runner.js").Message} Message
- * @typedef {{memory: WebAssembly.Memory, room_for(length: number): number, run(): void, test(): void}} Exports
- */
+import { Interpreter, OutOfMemory } from "./interpreter.js";
+
+/** @typedef {import("./runner.js").Message} Message */
 
 /** A script that prints without end must not swamp the page. */
 const MOST_LINES = 2000;
 const MOST_CHARACTERS = 500_000;
-
-class OutOfMemory extends Error {}
+const MOST_EXPLANATIONS = 20;
 
 /** @param {Message} message */
 const tell = (message) => postMessage(message);
 
-/** Gives a function that passes messages on, until too much has been printed. */
+/** Gives a function that passes messages on, until there are too many of their kind. */
 function rationed() {
-  let [lines, characters, isCut] = [0, 0, false];
+  let [lines, characters, explanations, isCut] = [0, 0, 0, false];
   return (/** @type {Message} */ message) => {
+    if (message.kind === "explanation" && ++explanations > MOST_EXPLANATIONS) {
+      return tell({ kind: "note", text: "The playground explains no more than these." });
+    }
     if (message.kind !== "print" && message.kind !== "note") return tell(message);
     if (isCut) return;
     tell(message);
@@ -31,58 +31,54 @@ function rationed() {
 }
 
 /** Why an instance broke off, and the cure. @param {unknown} error */
-function explain(error) {
+function reasonFor(error) {
   if (error instanceof OutOfMemory || /allocat|out of memory/i.test(String(error))) {
     return ["this needs more memory than the browser gives", "the puz command can use more"];
   }
   // The module's own stack lies at the start of its memory, so it overflows out of bounds.
   if (/call stack|recursion|out of bounds/i.test(String(error))) {
     return [
-      "calls or values are nested deeper than the browser allows",
-      "check that the recursion ends; the puz command goes far deeper",
+      "this goes deeper than the browser's stack allows",
+      "the limit is the browser's; the puz command goes deeper",
     ];
   }
   return [`puz itself failed (${error})`, "this is a fault in puz, not in the script"];
 }
 
-/** @param {WebAssembly.Module} interpreter @param {Job} job */
-async function work(interpreter, { action, script, input }) {
-  const [decoder, pass] = [new TextDecoder(), rationed()];
-  /** Addresses past 2 GiB arrive as negative numbers. @param {number} start @param {number} length */
-  const bytes = (start, length) => new Uint8Array(puz.memory.buffer, start >>> 0, length >>> 0);
-  const page = {
-    send: (/** @type {number} */ start, /** @type {number} */ length) =>
-      pass(JSON.parse(decoder.decode(bytes(start, length)))),
-    now: () => performance.now(),
-    out_of_memory() {
-      throw new OutOfMemory();
-    },
-  };
-  const puz = /** @type {Exports} */ (
-    (await WebAssembly.instantiate(interpreter, { page })).exports
-  );
-  for (const text of [script, input].map((text) => new TextEncoder().encode(text))) {
-    bytes(puz.room_for(text.length), text.length).set(text);
-  }
-  // Where a browser can run it on a stack of its own, that is twice the size of a worker's.
-  const { promising } = /** @type {{promising?: (run: () => void) => () => Promise<void>}} */ (
-    WebAssembly
-  );
-  await (promising?.(puz[action]) ?? puz[action])();
-}
-
-addEventListener("message", async ({ data: { interpreter, job } }) => {
+/**
+ * Each job has a new instance, so nothing outlives a failure.
+ * @param {WebAssembly.Module} module @param {import("./runner.js").Job} job
+ */
+async function run(module, { action, columns, ...texts }) {
   try {
-    await work(interpreter, job);
+    const numbers = [columns, action === "explain" ? MOST_EXPLANATIONS + 1 : 0];
+    const name = action === "test" ? "test" : "run";
+    await new Interpreter(module).call(name, texts, numbers, rationed());
   } catch (error) {
-    const [message, hint] = explain(error);
-    tell({
-      kind: "problem",
-      severity: "error",
-      message,
-      text: `  × ${message}\n  help: ${hint}`,
-      places: [],
-    });
+    const [message, hint] = reasonFor(error);
+    const text = `  × ${message}\n  help: ${hint}`;
+    tell({ kind: "problem", severity: "error", message, text, places: [] });
   }
   tell({ kind: "done" });
+}
+
+/** @type {Interpreter | null} */
+let analyst = null;
+
+/** @param {WebAssembly.Module} module @param {import("./assistant.js").Question} question */
+async function answer(module, { topic, script, at }) {
+  let reply = null;
+  try {
+    analyst ??= new Interpreter(module);
+    await analyst.call(topic, { script }, [at], (message) => (reply = message));
+  } catch {
+    analyst = reply = null;
+  }
+  postMessage(reply);
+}
+
+let queue = Promise.resolve();
+
+addEventListener("message", ({ data: { module, job, question } }) => {
+  queue = queue.then(() => (job ? run(module, job) : answer(module, question)));
 });

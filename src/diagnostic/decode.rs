@@ -56,6 +56,10 @@ fn decode(name: &str, bytes: Vec<u8>) -> Result<Rc<Source>, Diagnostic> {
 
 /// The text, or else as much of its start as can be read.
 fn to_text(bytes: Vec<u8>) -> Result<String, String> {
+    // The playground hands over UTF-8, and does without the large tables of other encodings.
+    if cfg!(target_family = "wasm") {
+        return String::from_utf8(bytes).map_err(|_| String::new());
+    }
     let (text, _, has_errors) = unmarked_encoding(&bytes).decode(&bytes);
     if has_errors {
         return Err(text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default().into());

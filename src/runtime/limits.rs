@@ -9,7 +9,7 @@ use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicIsize, AtomicU32, AtomicUsize};
 use std::time::Duration;
 
-pub const MAX_CALL_DEPTH: usize = if cfg!(target_family = "wasm") { 2_000 } else { 200_000 };
+pub const MAX_CALL_DEPTH: usize = 200_000;
 pub const MAX_NESTING: usize = 200;
 pub const MAX_CHAIN: usize = 10_000;
 pub const MAX_SCRIPT_BYTES: usize = 16 << 20;
@@ -23,6 +23,8 @@ pub enum Halt {
     Interrupted = 1,
     OutOfTime,
     OutOfMemory,
+    #[cfg(target_family = "wasm")]
+    OutOfStack,
 }
 
 /// Its low byte is a `Halt`, and the rest counts the recalls that workers have yet to heed.
@@ -57,6 +59,8 @@ fn heed_alarm() -> Result<(), Halt> {
         (0, None | Some(false)) => Ok(()),
         (0 | 1, _) => Err(Halt::Interrupted),
         (2, _) => Err(Halt::OutOfTime),
+        #[cfg(target_family = "wasm")]
+        (4, _) => Err(Halt::OutOfStack),
         (_, None) if workers_make_room() => Ok(()),
         _ => Err(Halt::OutOfMemory),
     }

@@ -110,6 +110,9 @@ impl From<Halt> for Fault {
             Halt::Interrupted => Fault::new("interrupted"),
             Halt::OutOfTime => Fault::new("the time limit was reached")
                 .hint("a larger --timeout gives the script longer"),
+            #[cfg(target_family = "wasm")]
+            Halt::OutOfStack => Fault::new("this goes deeper than the browser's stack allows")
+                .hint("the limit is the browser's; if the recursion ends, the puz command goes deeper"),
             Halt::OutOfMemory => {
                 let megabytes = limits::memory_limit() >> 20;
                 let fault =

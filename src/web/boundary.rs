@@ -1,10 +1,13 @@
-//! What the module exports to `playground/page/worker.js`, and what it imports from there.
+//! What the module exports to `playground/page/interpreter.js`, and what it imports from there.
 
 #![expect(unsafe_code, reason = "naming exports and imports is unsafe")]
 
 use std::cell::RefCell;
+use std::rc::Rc;
 
-use super::{allocator, messages, with_program};
+use super::running::{self, with_program};
+use super::{SCRIPT, allocator, editing, messages};
+use crate::diagnostic::{Source, normalize};
 use crate::runtime::limits;
 
 #[link(wasm_import_module = "page")]
@@ -38,18 +41,48 @@ extern "C" fn room_for(length: usize) -> *mut u8 {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn run() {
+extern "C" fn run(columns: usize, explanations: usize) {
     let [script, input] = begin();
-    with_program(script, |session, program| super::run(session, program, input));
+    messages::COLUMNS.set(columns);
+    with_program(script, explanations, |session, program| running::run(session, program, input));
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn test() {
+extern "C" fn test(columns: usize) {
     let [script, _] = begin();
-    with_program(script, super::test);
+    messages::COLUMNS.set(columns);
+    with_program(script, 0, running::test);
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn problems() {
+    answer(editing::problems);
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn complete(at: usize) {
+    answer(|script| editing::complete(script, at));
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn hover(at: usize) {
+    answer(|script| editing::hover(script, at));
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn format() {
+    answer(editing::format);
+}
+
+/// Sends the one reply to a question of the editor's.
+fn answer(reply_for: impl FnOnce(&Rc<Source>) -> String) {
+    let [script, _] = begin();
+    let script = normalize(String::from_utf8_lossy(&script).into_owned());
+    send(&reply_for(&Source::new(SCRIPT, script)));
 }
 
 fn begin() -> [Vec<u8>; 2] {
+    limits::clear_alarm();
     limits::set_memory_limit(allocator::LIMIT);
     std::panic::set_hook(Box::new(|panic| messages::line("panic", &panic.to_string())));
     TEXTS.take().try_into().unwrap_or_default()

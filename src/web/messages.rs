@@ -1,5 +1,7 @@
 //! What a run tells the page, as JSON. `playground/page/runner.js` describes the fields.
 
+use std::cell::Cell;
+
 use super::boundary::send;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::picture::Show;
@@ -10,7 +12,11 @@ use crate::value::print::shortened;
 /// More would only slow the page down.
 const LONGEST_TEXT: usize = 200_000;
 const LONGEST_COMPARED_VALUE: usize = 1000;
-const ERROR_COLUMNS: usize = 72;
+
+thread_local! {
+    /// How wide the page can show an error.
+    pub(super) static COLUMNS: Cell<usize> = const { Cell::new(72) };
+}
 
 fn text(whole: &str) -> String {
     let (shown, rest) = whole.split_at(whole.floor_char_boundary(LONGEST_TEXT));
@@ -52,12 +58,25 @@ pub(super) fn verdict(example: &str, verdict: &Verdict) {
     ]));
 }
 
+pub(super) fn severity(problem: &Diagnostic) -> String {
+    quoted(if problem.is_error() { "error" } else { "warning" })
+}
+
 pub(super) fn problem(problem: &Diagnostic) {
+    report("problem", problem);
+}
+
+/// Why a `solve` has no solution.
+pub(super) fn explanation(explanation: &Diagnostic) {
+    report("explanation", explanation);
+}
+
+fn report(kind: &str, problem: &Diagnostic) {
     send(&object(&[
-        ("kind", &quoted("problem")),
-        ("severity", &quoted(if problem.is_error() { "error" } else { "warning" })),
+        ("kind", &quoted(kind)),
+        ("severity", &severity(problem)),
         ("message", &text(&problem.message)),
-        ("text", &text(&problem.render(false, ERROR_COLUMNS))),
+        ("text", &text(&problem.render(false, COLUMNS.get()))),
         ("places", &array(problem.labels.iter().map(|label| place(&label.span, &label.text)))),
     ]));
 }

@@ -1,4 +1,4 @@
-// Headless Chromium, and reading a player's canvas as a person would.
+// A headless browser, and reading a player's canvas as a person would.
 
 import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
@@ -6,53 +6,70 @@ import { delimiter, join } from "node:path";
 import { after } from "node:test";
 import { fileURLToPath } from "node:url";
 
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 /** @typedef {import("playwright-core").Page} Page */
 
 export const project = fileURLToPath(new URL("../..", import.meta.url));
 
-function findChromium() {
+export const isFirefox = process.env.PUZ_BROWSER === "firefox";
+
+/** On a loaded machine anything may be slow. In milliseconds. */
+export const PATIENCE = 120_000;
+
+/** @param {string} setting @param {string[]} names */
+function findBrowser(setting, names) {
   const folders = (process.env.PATH ?? "").split(delimiter);
-  const names = ["chromium", "chromium-browser", "google-chrome"];
   const found = names
     .flatMap((name) => folders.map((folder) => join(folder, name)))
     .find(existsSync);
-  return process.env.CHROMIUM ?? found ?? assert.fail("put chromium on PATH, or set CHROMIUM");
+  return process.env[setting] ?? found ?? assert.fail(`put ${names[0]} on PATH, or set ${setting}`);
 }
 
-const browser = await chromium.launch({
-  executablePath: findChromium(),
-  args: [
-    "--disable-gpu",
-    "--disable-quic",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-  ],
-});
+// This channel drives an ordinary Firefox. After 1.64, Playwright needs a newer one than Debian's.
+const browser = await (isFirefox
+  ? firefox.launch({
+      channel: "moz-firefox",
+      executablePath: findBrowser("FIREFOX", ["firefox-esr", "firefox"]),
+      firefoxUserPrefs: { "ui.prefersReducedMotion": 1 },
+    })
+  : chromium.launch({
+      executablePath: findBrowser("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]),
+      args: [
+        "--disable-gpu",
+        "--disable-quic",
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+      ],
+    }));
 after(() => browser.close());
 
 /**
- * Opens a page for one test, which fails if the page throws or asks for anything outside `url`.
+ * Opens a page for one test, which fails if any tab throws or asks for anything outside `url`.
  * @param {import("node:test").TestContext} test
  * @param {string} url
  * @param {import("playwright-core").BrowserContextOptions} options
  */
 export async function visit(test, url, options = {}) {
   const context = await browser.newContext(options);
-  const page = await context.newPage();
+  context.setDefaultTimeout(PATIENCE);
   /** @type {string[]} */
   const faults = [];
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("request", (request) => {
-    const isOwn = request.url().startsWith(url.split("#")[0]) && request.method() === "GET";
-    if (!isOwn) faults.push(`a request for ${request.url()}`);
+  context.on("weberror", (fault) => {
+    const { message } = fault.error();
+    // That is what Firefox logs when a busy worker is ended.
+    if (!(isFirefox && message === "undefined")) faults.push(message);
+  });
+  context.on("request", (request) => {
+    const isOwn = [url.split("#")[0], "blob:", "data:"].some((it) => request.url().startsWith(it));
+    if (!isOwn || request.method() !== "GET") faults.push(`a request for ${request.url()}`);
   });
   test.after(async () => {
     await context.close();
     assert.deepEqual(faults, []);
   });
+  const page = await context.newPage();
   await page.goto(url);
   return page;
 }

@@ -31,8 +31,17 @@ export const ACTIONS = {
 /** @typedef {keyof typeof ACTIONS} Action */
 
 const PAUSE_ICON = "M3 2h4v12H3zM9 2h4v12H9z";
-const LEGEND =
-  "space play · ← → step · ↑ ↓ speed · g G ends · + − 0 zoom · drag or w a s d pan · n next";
+const LEGEND = [
+  "space play",
+  "← → step",
+  "↑ ↓ speed",
+  "g G ends",
+  "+ − 0 zoom",
+  "drag or w a s d pan",
+  "n p other pictures",
+]
+  .map((keys) => keys.replaceAll(" ", "\u00a0"))
+  .join(" · ");
 const SVG = "http://www.w3.org/2000/svg";
 
 /**

@@ -1,6 +1,12 @@
 //! Recursion as deep as the data goes, on a stack that grows when it must.
 
+#[cfg(target_family = "wasm")]
+mod browser;
+
 use std::cell::Cell;
+
+#[cfg(target_family = "wasm")]
+use browser::find_room;
 
 /// What any stretch of work between two checks may use.
 const RED_ZONE: usize = 512 << 10;
@@ -26,7 +32,7 @@ fn address() -> usize {
 pub fn has_room(bytes: usize) -> bool {
     let Room { lowest, size } = ROOM.get();
     let spare = address().wrapping_sub(lowest);
-    cfg!(target_family = "wasm") || spare < size && spare + RED_ZONE >= bytes
+    spare < size && spare + RED_ZONE >= bytes
 }
 
 /// Runs one level of a recursion whose depth a script or an input controls.
@@ -48,8 +54,8 @@ pub fn with_room<T>(bytes: usize, work: impl FnOnce() -> T) -> T {
     if has_room(bytes) { work() } else { elsewhere(bytes, work) }
 }
 
-/// In a browser the stack cannot grow, and Miri has no end to its own.
-#[cfg(any(target_family = "wasm", miri))]
+/// Miri's stack has no end.
+#[cfg(miri)]
 fn find_room(_bytes: usize, work: &mut dyn FnMut()) {
     work();
 }

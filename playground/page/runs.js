@@ -1,0 +1,103 @@
+// Runs what the editors hold, and never lets results pass for those of another script or input.
+
+import { byId, remark, say } from "./page.js";
+import { Results, duration } from "./results.js";
+import { PARTS } from "./shelf.js";
+
+/** @typedef {import("./runner.js").Job} Job */
+
+export class Runs {
+  /** The one whose results are on show. @type {Job | null} */
+  #job = null;
+  /** How it ended, or `null` while it runs. @type {string | null} */
+  #ending = null;
+  #results;
+  #runner;
+  #editors;
+
+  /** @param {import("./runner.js").Runner} runner @param {import("./desk.js").Editors} editors */
+  constructor(runner, editors) {
+    this.#runner = runner;
+    this.#editors = editors;
+    this.#results = new Results(byId("log"), byId("stage"), ({ source, from }) => {
+      const editor = source === "script" ? editors.script : editors.input;
+      editor.visit(editor.offset(from));
+    });
+  }
+
+  /** Ends any run, and shows no results. */
+  clear() {
+    this.#runner.stop();
+    this.#results.clear();
+    this.#job = this.#ending = null;
+    this.#refresh();
+  }
+
+  /** @param {Job["action"]} action @param {boolean} wasAsked Then the results come into sight. */
+  start(action, wasAsked = true) {
+    this.clear();
+    const [started, { script, input }] = [performance.now(), this.#editors];
+    this.#job = { action, script: script.text, input: input.text, columns: this.#results.columns };
+    this.#mark();
+    this.#refresh();
+    say("Running…", true);
+    const reveal = () => wasAsked && byId("log-pane").scrollIntoView({ block: "nearest" });
+    reveal();
+    this.#runner.start(this.#job, (message) => {
+      if (message.kind !== "done") return this.#results.add(message);
+      this.#finish(`${this.#outcome(action)} in ${duration(performance.now() - started)}`);
+      if (this.#changed.length === 0) reveal();
+    });
+  }
+
+  stop() {
+    this.#runner.stop();
+    this.#finish("Stopped");
+  }
+
+  /** To be called after each edit. */
+  noteEdit() {
+    this.#refresh();
+    if (this.#ending !== null) remark(this.#status);
+  }
+
+  /** The parts that are not as they were when the run began. */
+  get #changed() {
+    return PARTS.filter((part) => this.#job && this.#job[part] !== this.#editors[part].text);
+  }
+
+  get #status() {
+    return this.#changed.length > 0 ? "Press Run for new results." : (this.#ending ?? "");
+  }
+
+  /** @param {Job["action"]} action */
+  #outcome(action) {
+    const { passed, failed, explained } = this.#results;
+    if (action === "test") return `${passed} passed, ${failed} failed`;
+    if (failed > 0) return "Failed";
+    return action === "explain" && explained === 0 ? "No solve lacks a solution. Done" : "Done";
+  }
+
+  /** @param {string} ending */
+  #finish(ending) {
+    this.#ending = ending;
+    this.#results.finish();
+    this.#mark();
+    this.#refresh();
+    say(this.#status);
+  }
+
+  #mark() {
+    for (const part of PARTS.filter((part) => !this.#changed.includes(part))) {
+      this.#editors[part].mark(this.#results.marks.filter(({ place }) => place.source === part));
+    }
+  }
+
+  #refresh() {
+    const changed = this.#changed;
+    byId("outdated").hidden = changed.length === 0;
+    byId("outdated").textContent = `out of date: the ${changed.join(" and the ")} changed`;
+    byId("stop").toggleAttribute("disabled", this.#job === null || this.#ending !== null);
+    byId("explain").hidden = !/\bsolve\s/.test(this.#editors.script.text);
+  }
+}

@@ -1,0 +1,108 @@
+// The script's editor: what is typed stays, and the help that comes with it.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+
+import { project } from "../support.js";
+import { editor, holds, open, press, run, textIn, write } from "./person.js";
+
+/** @typedef {import("playwright-core").Page} Page */
+
+/** @param {Page} page @param {string} keys */
+async function typeAfresh(page, keys) {
+  await editor(page, "Script").press("ControlOrMeta+a");
+  await page.keyboard.press("Delete");
+  await page.keyboard.type(keys);
+}
+
+/** @param {Page} page @param {string} text */
+const offer = (page, text) => page.locator(".cm-completionLabel").getByText(text, { exact: true });
+
+test("a script typed key by key is just what was typed", async (t) => {
+  const page = await open(t);
+  const script = [
+    'let dots = {(x, y) for f"{x:int},{y:int}" in sheet}',
+    'fn f(s) {\nr"\\d+" + """\n(\n"""\n}',
+    "let n = su",
+  ].join("\n");
+  await typeAfresh(page, script);
+  await offer(page, "sum").waitFor();
+  await page.keyboard.press("Enter");
+  await holds(page, "Script", `${script}\n`);
+});
+
+test("completion offers the script's names and the library's, with their help", async (t) => {
+  const page = await open(t);
+  await typeAfresh(page, "# é😀\nlet widths = [1]\nwidt");
+  await offer(page, "widths").waitFor();
+  await page.keyboard.press("Tab");
+  await page.keyboard.type(".permu");
+  await offer(page, "permutations").waitFor();
+  await page.keyboard.press("ArrowDown");
+  await page.locator(".cm-completionInfo", { hasText: "permutations(" }).waitFor();
+  await page.keyboard.press("Enter");
+  await holds(page, "Script", "# é😀\nlet widths = [1]\nwidths.permutations");
+});
+
+test("hover shows the library's help, and the script's own comments as text", async (t) => {
+  const page = await open(t);
+  await write(page, "Script", "# Twice `n`, <b>😀</b> *\nfn double(n) = 2 * n\ngcd(double(2), 6)");
+  const [calls, help] = [page.locator("#script .call"), page.locator(".cm-tooltip-hover")];
+  await calls.getByText("double").last().hover();
+  assert.equal(await help.locator("p").textContent(), "Twice n, <b>😀</b> *");
+  assert.equal(await help.locator("pre").textContent(), "fn double(n)");
+  await calls.getByText("gcd").hover();
+  await help
+    .getByText(/greatest common divisor/i)
+    .first()
+    .waitFor();
+});
+
+test("a mistake is marked without a run, and its fix can be taken", async (t) => {
+  const page = await open(t);
+  await write(page, "Script", 'let total = "😀"\npart 1 = "😀" + totl');
+  assert.equal(await page.locator("#script .cm-lintRange-error").innerText(), "totl");
+  await press(page, "Change to total");
+  assert.equal(await textIn(page, "Script"), 'let total = "😀"\npart 1 = "😀" + total');
+  await page.locator("#script .notice").waitFor({ state: "detached" });
+});
+
+test("Format lays the script out, can be undone, and leaves a broken one alone", async (t) => {
+  const page = await open(t);
+  const untidy = "let  a=[1,2]   # two\npart 1=a.sum( )";
+  await write(page, "Script", untidy);
+  await press(page, "Format");
+  await holds(page, "Script", "let a = [1, 2]  # two\npart 1 = a.sum()\n");
+  await editor(page, "Script").press("ControlOrMeta+z");
+  await holds(page, "Script", untidy);
+
+  await write(page, "Script", "let  a=[1,");
+  await page.keyboard.press("Alt+Shift+F");
+  await page.getByText("Not formatted:").waitFor();
+  assert.equal(await textIn(page, "Script"), "let  a=[1,");
+  assert.equal(await run(page, "6 * 7"), "42");
+});
+
+test("a form's word is coloured only in its form", async (t) => {
+  const page = await open(t);
+  // Capitals mark the words that are special only there.
+  const marked = readFileSync(join(project, "editors/keywords.txt"), "utf8").trim();
+  await write(page, "Script", `${marked.toLowerCase()}\n[..a, b[..1], 1..2]`);
+  await editor(page, "Script").locator(".keyword", { hasText: ".." }).first().waitFor();
+  assert.equal(await page.locator(".keyword", { hasText: ".." }).count(), 1, "only the spread");
+  const lines = await editor(page, "Script")
+    .locator(".cm-line")
+    .evaluateAll((lines) =>
+      lines.map((line) => {
+        const copy = /** @type {Element} */ (line.cloneNode(true));
+        for (const word of copy.querySelectorAll(".keyword, .kind")) {
+          const text = word.textContent;
+          if (!/^(if|and|not|fn|for|in)$/.test(text)) word.textContent = text.toUpperCase();
+        }
+        return copy.textContent;
+      }),
+    );
+  assert.equal(lines.slice(0, -1).join("\n"), marked);
+});
