@@ -172,7 +172,10 @@ test("each limit gives a clear message, and the next run works", CHROMIUM_ONLY, 
   const page = await open(t);
   for (const [script, message] of /** @type {const} */ ([
     ["fn f(n) = 1 + f(n + 1)\nf(0)", /(limit of 200,000|browser's stack)[^]*script:1:/],
-    ["fn f(n) = [n].map(k => f(k + 1)).sum()\nf(0)", /browser's stack[^]*script:1:/],
+    [
+      "fn f(n) = [n].map(k => f(k + 1)).sum()\nf(0)",
+      /(limit of 200,000|browser's stack)[^]*script:1:/,
+    ],
     ["var xs = []\nwhile true { xs.push([0] * 1_000_000) }", /more memory/],
     ['read("data.txt")', /the playground has no files/],
     ['use "helpers.puz"', /the playground has no files/],

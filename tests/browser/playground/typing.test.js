@@ -18,7 +18,10 @@ async function typeAfresh(page, keys) {
 }
 
 /** @param {Page} page @param {string} text */
-const offer = (page, text) => page.locator(".cm-completionLabel").getByText(text, { exact: true });
+const offer = (page, text) =>
+  page
+    .locator(".cm-tooltip-autocomplete:not(.cm-tooltip-autocomplete-disabled) .cm-completionLabel")
+    .getByText(text, { exact: true });
 
 test("a script typed key by key is just what was typed", async (t) => {
   const page = await open(t);
