@@ -8,7 +8,6 @@ use crate::engine::logic::Claim;
 use crate::engine::number::Num;
 use crate::runtime::limits::poll;
 use crate::runtime::stack::deeper;
-use crate::value::arithmetic::subtract;
 use crate::value::order::compare;
 use crate::value::{Fault, Range, Result, Value, access, equal, strictly_equal};
 
@@ -25,11 +24,6 @@ fn is_bool(value: &Value) -> bool {
     value.as_bool().is_some() || value.is_unknown_bool()
 }
 
-/// That `a - b` stands in `relation` to zero.
-fn related(owner: &Owner, a: &Value, relation: Relation, b: &Value) -> Result<Value> {
-    Ok(owner.relation(owner.form(&subtract(a.clone(), b.clone())?)?, relation))
-}
-
 pub fn same(owner: &Owner, a: &Value, b: &Value, leniency: Leniency) -> Result<Value> {
     poll()?;
     let differ = |why: &dyn Fn() -> Fault| {
@@ -40,7 +34,7 @@ pub fn same(owner: &Owner, a: &Value, b: &Value, leniency: Leniency) -> Result<V
     }
     if a.is_unknown() || b.is_unknown() {
         if a.is_scalar() && b.is_scalar() {
-            return related(owner, a, Relation::Equal, b);
+            return owner.related([(a, b)], Relation::Equal);
         }
         if is_bool(a) && is_bool(b) {
             let (a, b) = (owner.claim(a)?, owner.claim(b)?);
@@ -56,6 +50,9 @@ pub fn same(owner: &Owner, a: &Value, b: &Value, leniency: Leniency) -> Result<V
                 return differ(&|| {
                     Fault::new(&message).hint("`==` states one constraint for each item")
                 });
+            }
+            if a.iter().chain(b.iter()).all(Value::is_scalar) {
+                return owner.related(a.iter().zip(b.iter()), Relation::Equal);
             }
             a.iter().cloned().zip(b.iter().cloned()).collect()
         }
@@ -104,7 +101,7 @@ fn same_item(owner: &Owner, a: &Value, b: &Value, leniency: Leniency) -> Result<
         && b.is_unknown_item()
         && let (Some(a), Some(b)) = (owner.code_of(a)?, owner.code_of(b)?)
     {
-        return Ok(owner.relation(a.minus(&b), Relation::Equal));
+        return owner.related([(&owner.number(a), &owner.number(b))], Relation::Equal);
     }
     let Some(item) = owner.as_item(a)? else { return same_item(owner, b, a, leniency) };
     let is_known = !b.holds_unknown();
@@ -136,7 +133,7 @@ pub fn less(owner: &Owner, a: &Value, b: &Value, or_equal: bool) -> Result<Value
         return compare(a, b).map(|order| (order.is_lt() || or_equal && order.is_eq()).into());
     }
     if a.is_scalar() && b.is_scalar() {
-        return related(owner, a, if or_equal { Relation::AtMost } else { Relation::Below }, b);
+        return owner.related([(a, b)], if or_equal { Relation::AtMost } else { Relation::Below });
     }
     if is_bool(a) && is_bool(b) {
         let sides = [owner.not(a)?, b.clone()];
@@ -241,6 +238,24 @@ fn among(owner: &Owner, options: &[&Value], item: &Value, is_wanted: bool) -> Re
     Ok(owner.model().all(all))
 }
 
+/// A number for each item that tells it from the others, if all are pairs of small ints.
+fn numbered_pairs(owner: &Owner, items: &[Value]) -> Option<Vec<Form>> {
+    const MOST_WIDTH: i64 = 32;
+    let pair = |item: &Value| match item.as_seq().as_deref()? {
+        [x, y] if x.is_scalar() && y.is_scalar() => {
+            Some((owner.form(x).ok()?, owner.form(y).ok()?))
+        }
+        _ => None,
+    };
+    let (xs, ys): (Vec<Form>, Vec<Form>) = items.iter().map(pair).collect::<Option<_>>()?;
+    let width = |forms: &[Form]| {
+        let hull = owner.model().hull(forms);
+        hull.width().filter(|width| hull.whole && *width < Num::Small(MOST_WIDTH))
+    };
+    let stride = &width(&ys).and(width(&xs))? + &Num::ONE;
+    Some(xs.into_iter().zip(ys).map(|(x, y)| Form::sum([x, y.times(&stride)])).collect())
+}
+
 /// That no two of the items are equal. Some may be guarded.
 pub fn all_differ(owner: &Owner, items: &[Value]) -> Result<Value> {
     let are_numbers = items.iter().all(Value::is_scalar);
@@ -249,7 +264,8 @@ pub fn all_differ(owner: &Owner, items: &[Value]) -> Result<Value> {
         None | Some(Sort::Item(_)) => owner.code_of(item),
         Some(_) => Ok(None),
     };
-    if let Some(forms) = items.iter().map(key).collect::<Result<Option<Vec<Form>>>>()? {
+    let forms = items.iter().map(key).collect::<Result<Option<Vec<Form>>>>()?;
+    if let Some(forms) = forms.or_else(|| numbered_pairs(owner, items)) {
         let claim = owner.model().distinct(&forms);
         return Ok(owner.truth(claim));
     }

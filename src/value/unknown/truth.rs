@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::owner::open_ended;
 use super::{Owner, Sort};
-use crate::engine::linear::{Constraint, Form, Relation};
+use crate::engine::linear::{Constraint, Relation};
 use crate::engine::logic::Claim;
 use crate::value::{Fault, Result, Value};
 
@@ -23,13 +23,26 @@ impl Owner {
         self.unknown(Sort::Bool(Truth { constraints: SmallVec::new(), claim }))
     }
 
-    /// That the form stands in this relation to zero.
-    pub(super) fn relation(&self, form: Form, relation: Relation) -> Value {
-        if form.terms.is_empty() {
-            return self.truth(Claim::known(Constraint { form, relation }.is_met_by(&[])));
+    /// That in each pair of numbers, the first less the second stands in this relation to zero.
+    pub(super) fn related<'a>(
+        &self,
+        pairs: impl IntoIterator<Item = (&'a Value, &'a Value)>,
+        relation: Relation,
+    ) -> Result<Value> {
+        let mut truth = Truth { constraints: SmallVec::new(), claim: Claim::TRUE };
+        for (a, b) in pairs {
+            let form = match b.as_number() {
+                Some(known) => self.form(a)?.plus(&-&known),
+                None => self.form(a)?.minus(&self.form(b)?),
+            };
+            let constraint = Constraint { form, relation };
+            if !constraint.form.terms.is_empty() {
+                truth.constraints.push(constraint);
+            } else if !constraint.is_met_by(&[]) {
+                return Ok(self.truth(Claim::FALSE));
+            }
         }
-        let constraints = smallvec![Constraint { form, relation }];
-        self.unknown(Sort::Bool(Truth { constraints, claim: Claim::TRUE }))
+        Ok(self.unknown(Sort::Bool(truth)))
     }
 
     /// A bool, known or not, as one claim.

@@ -10,6 +10,8 @@ use crate::engine::number::Num;
 /// A count of up to so many literals is stated by a clause for each way to go wrong.
 const MOST_COUNTED: usize = 6;
 
+type Pair = ([(usize, i64); 2], i64);
+
 /// A form in machine integers, without the unknowns that are settled.
 pub(super) struct Small {
     pub terms: Vec<(usize, i64)>,
@@ -20,14 +22,19 @@ pub(super) struct Small {
 }
 
 impl Encoder {
+    /// `None` for a wide unknown.
+    pub(super) fn bounds(&self, unknown: usize) -> Option<(i64, i64)> {
+        machine_bounds(&self.model.linear.unknowns[unknown])
+            .filter(|_| !self.numbers[unknown].is_wide())
+    }
+
     /// `None` if it has a wide unknown, or if its terms can add up to `limit` in size.
     pub(super) fn small(&self, form: &Form, limit: i64) -> Option<Small> {
         let mut small =
             Small { terms: Vec::new(), constant: form.constant.to_i64()?, low: 0, high: 0 };
         let mut size = small.constant.checked_abs()?;
         for (unknown, factor) in &form.terms {
-            let bounds = machine_bounds(&self.model.linear.unknowns[*unknown]);
-            let (least, greatest) = bounds.filter(|_| !self.numbers[*unknown].is_wide())?;
+            let (least, greatest) = self.bounds(*unknown)?;
             let factor = factor.to_i64()?;
             size = size
                 .checked_add(factor.checked_abs()?.checked_mul(least.abs().max(greatest.abs()))?)?;
@@ -90,12 +97,47 @@ impl Encoder {
         }
     }
 
+    /// The terms and the constant of a form in two listed numbers.
+    fn as_pair(&self, form: &Form) -> Option<Pair> {
+        let Small { terms, constant, .. } = self.small(form, MACHINE_LIMIT)?;
+        let terms: [(usize, i64); 2] = terms.try_into().ok()?;
+        terms
+            .iter()
+            .all(|term| self.numbers[term.0].values().is_some())
+            .then_some((terms, constant))
+    }
+
+    /// If `condition`, one of the claims is false. Where some of them say that one number differs
+    /// from others, this goes value by value: each of its values needs a partner.
+    pub(super) fn enforce_any(&mut self, condition: Lit, denied: &[Claim]) {
+        let pair = |claim: &Claim| match self.model.node(*claim)? {
+            Node::Equal(form) if !claim.is_positive() => self.as_pair(form),
+            _ => None,
+        };
+        let pairs: Vec<Pair> = denied.iter().filter_map(pair).collect();
+        let is_in_all = |unknown: &usize| {
+            pairs.len() > 1 && pairs.iter().all(|([a, b], _)| a.0 == *unknown || b.0 == *unknown)
+        };
+        let Some(hub) =
+            pairs.first().and_then(|([a, b], _)| [a.0, b.0].into_iter().find(is_in_all))
+        else {
+            return self.add_any(condition, denied.iter().map(|claim| !*claim));
+        };
+        let others: Vec<Claim> = denied.iter().copied().filter(|it| pair(it).is_none()).collect();
+        let mut clause: Vec<Lit> = others.into_iter().map(|claim| self.implying(!claim)).collect();
+        clause.push(!condition);
+        for (value, lit) in self.options(hub).collect::<Vec<_>>() {
+            let partners = pairs.iter().map(|&([a, b], constant)| {
+                let (own, other) = if a.0 == hub { (a, b) } else { (b, a) };
+                self.term_equals(other.0, other.1, -constant - own.1 * value)
+            });
+            let partners: Vec<Lit> = partners.collect();
+            self.solver.add_clause(clause.iter().copied().chain(partners).chain([!lit]));
+        }
+    }
+
     pub(super) fn enforce_equal(&mut self, condition: Lit, form: &Form, truth: bool) {
-        let small = self.small(form, MACHINE_LIMIT);
-        if let Some(Small { terms, constant, .. }) = &small
-            && let [a, b] = terms[..]
-            && [a, b].iter().all(|term| self.numbers[term.0].values().is_some())
-        {
+        if let Some(([a, b], constant)) = self.as_pair(form) {
             // Value by value, so that a hole in one domain makes one in the other.
             for (one, other) in [(a, b), (b, a)].into_iter().take(1 + usize::from(truth)) {
                 for (value, lit) in self.options(one.0).collect::<Vec<_>>() {
@@ -107,7 +149,7 @@ impl Encoder {
             let sides =
                 [form.clone(), form.clone().negated()].map(|form| !self.model.at_most_zero(form));
             self.add_any(condition, sides);
-        } else if small.is_some() {
+        } else if self.small(form, MACHINE_LIMIT).is_some() {
             self.enforce_at_most(condition, form, true);
             self.enforce_at_most(condition, &form.clone().negated(), true);
         } else {
@@ -137,8 +179,21 @@ impl Encoder {
         self.add_all(condition, [any.is(truth)]);
     }
 
+    /// Whether the propagators can take limits on the objective.
+    pub fn can_limit(&self, objective: &Form) -> bool {
+        self.small(objective, MACHINE_LIMIT / 2).is_some()
+    }
+
+    /// A new literal that implies `objective <= limit`, where the limit is in the objective's span.
+    pub fn limit(&mut self, objective: &Form, limit: i64) -> Lit {
+        let condition = self.solver.new_lit();
+        self.enforce_at_most(condition, &objective.clone().plus(&Num::Small(-limit)), true);
+        self.solver.limit_relaxations(condition, limit);
+        condition
+    }
+
     /// If `condition`, the sum is at most zero.
-    pub(super) fn add_sum(&mut self, condition: Lit, sum: &Small) {
+    fn add_sum(&mut self, condition: Lit, sum: &Small) {
         let slack = -sum.constant - sum.low;
         if sum.high + sum.constant <= 0 {
             return;
@@ -164,7 +219,7 @@ impl Encoder {
     }
 
     /// If each term has two values, all as far apart: the literals for the higher, and how far.
-    fn as_count(&mut self, sum: &Small) -> Option<(Vec<Lit>, i64)> {
+    pub(super) fn as_count(&mut self, sum: &Small) -> Option<(Vec<Lit>, i64)> {
         let rise = |&(unknown, factor): &(usize, i64)| match *self.numbers[unknown].values()? {
             [low, high] => Some((high, factor.abs() * (high - low))),
             _ => None,

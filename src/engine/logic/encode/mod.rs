@@ -4,9 +4,10 @@
 //! claim is needed too, with the opposite literal.
 
 mod comparisons;
+mod effort;
 mod numbers;
-mod objective;
 mod patterns;
+mod relaxing;
 mod wide;
 
 use std::rc::Rc;
@@ -14,6 +15,7 @@ use std::rc::Rc;
 pub use numbers::Number;
 pub use wide::Widen;
 
+use self::relaxing::Detail;
 use super::Result;
 use super::exact::Exact;
 use super::model::{Claim, Model, Node};
@@ -34,6 +36,8 @@ pub struct Encoder {
     pub solver: Solver,
     pub numbers: Vec<Number>,
     pub exact: Exact,
+    /// Claims that all hold.
+    roots: Vec<Claim>,
     gates: Vec<Option<Gate>>,
     /// Whether some claim has a literal of its own, which may be false though the claim is true.
     has_loose_gate: bool,
@@ -44,7 +48,6 @@ pub struct Encoder {
 impl Encoder {
     pub fn new(mut presolved: Presolved, widen: Widen) -> Result<Encoder> {
         let wants_all = matches!(presolved.model.linear.goal, Goal::All);
-        let rows = objective::rows(&mut presolved);
         let numbers = wide::numbers(&mut presolved, widen);
         let Presolved { model, roots, products, .. } = presolved;
         let mut encoder = Encoder {
@@ -52,6 +55,7 @@ impl Encoder {
             solver: Solver::new(wants_all),
             numbers,
             exact: Exact::default(),
+            roots,
             gates: Vec::new(),
             has_loose_gate: false,
             pending: Vec::new(),
@@ -61,20 +65,24 @@ impl Encoder {
                 encoder.exact.add_unknown(&encoder.model, unknown, None);
             }
         }
+        for at in 0..encoder.model.indicators.len() {
+            let (unknown, claim) = encoder.model.indicators[at];
+            encoder.share_lit(unknown, claim);
+        }
         for product in products {
             let factors = product.operands.map(|operand| encoder.view(operand));
             let result = encoder.view(product.result);
             encoder.solver.add_propagator(Product { factors, result });
         }
-        for root in roots {
-            encoder.require(root);
+        for at in 0..encoder.roots.len() {
+            encoder.require(encoder.roots[at]);
             encoder.flush()?;
         }
         for unknown in 0..encoder.model.shown {
             poll()?;
             encoder.make_readable(unknown);
         }
-        encoder.relax(&rows);
+        encoder.relax(Detail::ByNumber);
         Ok(encoder)
     }
 
@@ -124,8 +132,8 @@ impl Encoder {
 
     /// A literal that is true just when the claim is.
     pub fn equivalent(&mut self, claim: Claim) -> Lit {
-        self.implying(!claim);
-        self.implying(claim)
+        self.implying(claim);
+        !self.implying(!claim)
     }
 
     pub fn flush(&mut self) -> Result<()> {
@@ -156,7 +164,7 @@ impl Encoder {
     fn enforce(&mut self, condition: Lit, node: &Node, truth: bool) -> Result<()> {
         match node {
             Node::All(claims) if truth => self.add_all(condition, claims.iter().copied()),
-            Node::All(claims) => self.add_any(condition, claims.iter().map(|claim| !*claim)),
+            Node::All(claims) => self.enforce_any(condition, claims),
             Node::Same(a, b) => {
                 self.add_any(condition, [!*a, b.is(truth)]);
                 self.add_any(condition, [*a, !b.is(truth)]);

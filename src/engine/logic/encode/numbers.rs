@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Encoder;
+use crate::engine::logic::model::Claim;
 use crate::engine::logic::sat::{Assignment, FALSE, Lit, TRUE, View};
 
 pub enum Number {
@@ -43,6 +44,18 @@ impl Number {
         if let Number::Listed(listed) = self { Some(&listed.values) } else { None }
     }
 
+    /// A literal for each value, if it has those and more than two.
+    pub(super) fn value_lits(&self) -> Option<&[Lit]> {
+        match self {
+            Number::Listed(listed) if listed.equals.len() > 2 => Some(&listed.equals),
+            _ => None,
+        }
+    }
+
+    pub(super) fn step_lits(&self) -> &[Lit] {
+        if let Number::Listed(listed) = self { &listed.steps } else { &[] }
+    }
+
     /// The value of a listed number, and two true literals that say so. Any other reads as its least.
     pub fn read_lits(&self, is_true: impl Fn(Lit) -> bool) -> (i64, [Lit; 2]) {
         match self {
@@ -81,6 +94,16 @@ impl Encoder {
         }
     }
 
+    /// Lets an indicator have its claim's literal for its own.
+    pub(super) fn share_lit(&mut self, unknown: usize, claim: Claim) {
+        if self.numbers[unknown].values() == Some(&[0, 1]) {
+            let lit = self.equivalent(claim);
+            let (equals, steps) = (vec![!lit, lit], vec![TRUE, lit]);
+            self.numbers[unknown] =
+                Number::Listed(Listed { values: vec![0, 1], equals, steps, view: None });
+        }
+    }
+
     /// Gives a listed number its literals for the values, or else those for the bounds.
     fn spell(&mut self, unknown: usize, for_values: bool) {
         let (Number::Listed(Listed { values, equals, steps, .. }), solver) =
@@ -99,7 +122,7 @@ impl Encoder {
             return;
         }
         if for_values {
-            equals.extend((0..count).map(|_| solver.new_lit()));
+            equals.extend((0..count).map(|_| solver.new_value_lit()));
             solver.add_clause(equals.iter().copied());
         } else {
             steps.push(TRUE);

@@ -7,7 +7,10 @@ use crate::engine::logic::Result;
 use crate::engine::logic::model::{Claim, Graph};
 use crate::engine::logic::presolve::MACHINE_LIMIT;
 use crate::engine::logic::sat::{Connected, FALSE, Lit, TRUE};
-use crate::runtime::limits::poll;
+use crate::runtime::limits::{afford, poll};
+
+/// About what the solver keeps for one variable.
+const BYTES_A_LIT: usize = 150;
 
 impl Encoder {
     pub(super) fn enforce_distinct(
@@ -16,11 +19,22 @@ impl Encoder {
         forms: &[Form],
         truth: bool,
     ) -> Result<()> {
+        let terms = forms.iter().flat_map(|form| &form.terms);
+        let values = terms.filter_map(|term| self.numbers[term.0].values());
+        afford::<[u8; BYTES_A_LIT]>(values.map(<[i64]>::len).sum())?;
         if truth
             && condition == TRUE
-            && let Some(options) = self.all_options(forms)
+            && let Some(takers) = self.takers(forms)
         {
-            self.take_each_value_once(options, forms.len());
+            if takers.len() < forms.len() {
+                self.solver.add_clause([]);
+            }
+            for lits in &takers {
+                self.solver.add_at_most_one(lits);
+                if takers.len() == forms.len() {
+                    self.solver.add_clause(lits.iter().copied());
+                }
+            }
             return Ok(());
         }
         let mut pairs = Vec::new();
@@ -46,25 +60,15 @@ impl Encoder {
             options
                 .extend(self.options(unknown).map(|(value, lit)| (factor * value + constant, lit)));
         }
+        options.sort_unstable();
         Some(options)
     }
 
-    fn take_each_value_once(&mut self, mut options: Vec<(i64, Lit)>, takers: usize) {
-        options.sort_unstable();
-        let by_value = || options.chunk_by(|a, b| a.0 == b.0);
-        let values = by_value().count();
-        if values < takers {
-            return self.solver.add_clause([]);
-        }
-        let mut lits = Vec::new();
-        for group in by_value() {
-            lits.clear();
-            lits.extend(group.iter().map(|option| option.1));
-            self.solver.add_at_most_one(&lits);
-            if values == takers {
-                self.solver.add_clause(lits.iter().copied());
-            }
-        }
+    /// For each value, the literals of the forms that can take it.
+    pub(super) fn takers(&mut self, forms: &[Form]) -> Option<Vec<Vec<Lit>>> {
+        let options = self.all_options(forms)?;
+        let by_value = options.chunk_by(|a, b| a.0 == b.0);
+        Some(by_value.map(|same| same.iter().map(|option| option.1).collect()).collect())
     }
 
     pub(super) fn enforce_connected(&mut self, condition: Lit, graph: &Graph, truth: bool) {

@@ -16,6 +16,25 @@ impl Model {
         }
     }
 
+    /// The claim as a linear constraint that is not strict, if it is one.
+    pub(in crate::engine::logic) fn as_constraint(&self, claim: Claim) -> Option<Constraint> {
+        let (form, relation) = match (self.node(claim)?, claim.is_positive()) {
+            (Node::Equal(form), true) => (form.clone(), Relation::Equal),
+            (Node::AtMost(form), true) => (form.clone(), Relation::AtMost),
+            (Node::AtMost(form), false) if !self.is_rational(form) => {
+                (form.clone().negated().plus(&Num::ONE), Relation::AtMost)
+            }
+            _ => return None,
+        };
+        Some(Constraint { form, relation })
+    }
+
+    /// Whether the claim is that one of some yes-or-no unknowns has the right value.
+    pub(in crate::engine::logic) fn is_clause_of_switches(&self, claim: Claim) -> bool {
+        matches!(self.node(claim), Some(Node::All(claims))
+            if !claim.is_positive() && claims.iter().all(|it| self.own_indicator(*it).is_some()))
+    }
+
     pub fn at_most(&mut self, a: &Form, b: &Form) -> Claim {
         self.at_most_zero(a.minus(b))
     }

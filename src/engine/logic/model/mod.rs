@@ -88,6 +88,12 @@ pub struct Model {
     pub(super) operations: Vec<Operation>,
     /// Derived unknowns, each with forms between the least and the greatest of which it lies.
     pub(super) hulls: Vec<(usize, Vec<Form>)>,
+    /// Derived unknowns, each with the forms of which it is the greatest.
+    pub(super) maxima: Vec<(usize, Vec<Form>)>,
+    /// Derived unknowns, each with the claim that it is 1 for.
+    pub(super) indicators: Vec<(usize, Claim)>,
+    /// Derived unknowns, each with its value for each of some claims of which exactly one holds.
+    pub(super) lookups: FxHashMap<usize, Vec<(Claim, i32)>>,
     pub(super) nodes: Vec<Rc<Node>>,
     /// For each node, whether it and its opposite call for a `<` between rationals.
     is_open: Vec<[bool; 2]>,
@@ -104,6 +110,9 @@ impl Model {
             definitions: Vec::new(),
             operations: Vec::new(),
             hulls: Vec::new(),
+            maxima: Vec::new(),
+            indicators: Vec::new(),
+            lookups: FxHashMap::default(),
             nodes: Vec::new(),
             is_open: Vec::new(),
             claims: FxHashMap::default(),

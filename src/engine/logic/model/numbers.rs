@@ -32,7 +32,7 @@ impl Model {
     }
 
     /// The least range that holds every form.
-    pub(in crate::engine::logic) fn hull(&self, forms: &[Form]) -> Unknown {
+    pub fn hull(&self, forms: &[Form]) -> Unknown {
         let spans = forms.iter().map(|form| self.span(form));
         let hull = spans.reduce(|a, b| Unknown {
             whole: a.whole && b.whole,
@@ -70,6 +70,7 @@ impl Model {
         let name = self.cached(Recipe::Named(form.clone()), |model| {
             let name = model.within(vec![form.clone()]);
             model.define_equal(&name, form);
+            model.maxima.push((name.terms[0].0, vec![form.clone()]));
             name
         });
         name.terms[0].0
@@ -88,6 +89,7 @@ impl Model {
         let node = claim.is(claim.is_positive());
         let bit = self.cached(Recipe::Indicator(node), |model| {
             let bit = Form::of_unknown(model.add_unknown(Unknown::between(Num::ZERO, Num::ONE)));
+            model.indicators.push((bit.terms[0].0, node));
             let is_off = model.at_most_zero(bit.clone());
             let definition = model.same(!is_off, node);
             model.definitions.push(definition);
@@ -97,7 +99,7 @@ impl Model {
     }
 
     /// The indicator of a claim that needs no new unknown for it.
-    pub(in crate::engine::logic) fn own_indicator(&self, claim: Claim) -> Option<Form> {
+    pub(super) fn own_indicator(&self, claim: Claim) -> Option<Form> {
         let if_false = match self.node(claim) {
             None => Form::default(),
             Some(Node::AtMost(form)) if self.is_switch(form) => form.clone(),
@@ -134,16 +136,27 @@ impl Model {
         let scale = Form::common_denominator(&forms);
         let forms: Vec<Form> = forms.into_iter().map(|form| form.times(&scale)).collect();
         let result = self.within(forms.clone());
-        if forms.iter().all(|form| form.terms.is_empty()) {
+        let is_lookup = forms.iter().all(|form| form.terms.is_empty());
+        if is_lookup {
             let among = self.among(&result, forms.iter().map(|form| form.constant.clone()));
             self.definitions.push(among);
+            self.note_lookup(result.terms[0].0, &forms, &claims);
         }
         for (form, claims) in forms.iter().zip(claims) {
             let (is_taken, equal) = (self.any(claims), self.equal(&result, form));
-            let definition = self.any([!is_taken, equal]);
+            let definition =
+                if is_lookup { self.same(is_taken, equal) } else { self.any([!is_taken, equal]) };
             self.definitions.push(definition);
         }
         result.times(&(&Num::ONE / &scale))
+    }
+
+    fn note_lookup(&mut self, unknown: usize, values: &[Form], claims: &[Vec<Claim>]) {
+        let cases = values.iter().zip(claims).flat_map(|(value, claims)| {
+            let value = value.constant.to_i64().and_then(|value| i32::try_from(value).ok());
+            claims.iter().map(move |claim| Some((*claim, value?)))
+        });
+        self.lookups.extend(cases.collect::<Option<_>>().map(|cases| (unknown, cases)));
     }
 
     /// An unknown that can only be 0.
@@ -177,6 +190,7 @@ impl Model {
         let forms: Vec<Form> = forms.into_iter().map(|form| form.times(&scale)).collect();
         let top = self.cached(Recipe::Greatest(forms.clone()), |model| {
             let top = model.within(forms.clone());
+            model.maxima.push((top.terms[0].0, forms.clone()));
             let mut reached = Vec::new();
             for form in &forms {
                 let is_below = model.at_most(form, &top);

@@ -25,7 +25,8 @@ impl Presolved {
             let is_long = |node: &Node| matches!(node, Node::AtMost(form) | Node::Equal(form) if form.terms.len() > LONG_COUNT);
             let root =
                 Some(self.roots[at]).filter(|root| self.model.node(*root).is_some_and(is_long));
-            let Some(Constraint { form, relation }) = root.and_then(|root| self.linear_root(root))
+            let Some(Constraint { form, relation }) =
+                root.and_then(|root| self.model.as_constraint(root))
             else {
                 continue;
             };

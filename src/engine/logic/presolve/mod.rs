@@ -1,6 +1,7 @@
 //! Narrows the domains by what simply holds, so that less has to be encoded.
 
 mod counts;
+mod differences;
 mod operations;
 
 use super::Result;
@@ -91,23 +92,11 @@ impl Presolved {
         self.values.resize(model.linear.unknowns.len(), None);
     }
 
-    /// The root as a linear constraint that is not strict, if it is one.
-    pub fn linear_root(&self, claim: Claim) -> Option<Constraint> {
-        let (form, relation) = match (self.model.node(claim)?, claim.is_positive()) {
-            (Node::Equal(form), true) => (form.clone(), Relation::Equal),
-            (Node::AtMost(form), true) => (form.clone(), Relation::AtMost),
-            (Node::AtMost(form), false) if !self.model.is_rational(form) => {
-                (form.clone().negated().plus(&Num::ONE), Relation::AtMost)
-            }
-            _ => return None,
-        };
-        Some(Constraint { form, relation })
-    }
-
     fn narrow_all(&mut self) -> Result<()> {
         self.is_impossible |= self.model.linear.unknowns.iter().any(Unknown::is_empty);
         let mut sums: Vec<Constraint> =
-            self.roots.iter().filter_map(|root| self.linear_root(*root)).collect();
+            self.roots.iter().filter_map(|root| self.model.as_constraint(*root)).collect();
+        self.narrow_differences(&sums);
         let mut idle_passes = 0;
         while !self.is_impossible && idle_passes < FREE_PASSES {
             self.has_narrowed = false;

@@ -39,7 +39,8 @@ impl Presolved {
 
     /// Asks the linear engine for bounds that no one constraint gives. Gives whether it had any.
     fn bound_exactly(&mut self, operands: [usize; 2]) -> Result<bool> {
-        let constraints = self.roots.iter().filter_map(|root| self.linear_root(*root)).collect();
+        let constraints =
+            self.roots.iter().filter_map(|root| self.model.as_constraint(*root)).collect();
         let mut problem = Problem { constraints, ..self.model.linear.clone() };
         let mut has_found = false;
         for unknown in (0..self.model.shown).chain(operands) {

@@ -6,18 +6,21 @@
 
 mod connected;
 mod cover;
+mod guide;
 mod product;
 mod relaxation;
 mod simplex;
 mod state;
 mod sums;
 mod theory;
+mod turns;
 
 use std::ops::{Neg, Not};
 
-use batsat::{Callbacks, SolverInterface, SolverOpts, Var, lbool};
+use batsat::{SolverInterface, SolverOpts, Var, lbool};
 
 pub use connected::Connected;
+pub use guide::Guide;
 pub use product::Product;
 pub use relaxation::{Relaxation, Row};
 pub use state::{Assignment, MOST_RUNGS};
@@ -25,6 +28,7 @@ pub use state::{Assignment, MOST_RUNGS};
 use self::cover::{Cover, Visit};
 use self::state::{Ladder, Wake};
 use self::theory::{Propagator, Session, Theory};
+use self::turns::Turns;
 use super::Result;
 use crate::runtime::limits::poll;
 
@@ -50,8 +54,12 @@ impl Lit {
         self.0 as usize / 2
     }
 
+    pub fn is_positive(self) -> bool {
+        self.0 & 1 == 0
+    }
+
     fn native(self) -> batsat::Lit {
-        batsat::Lit::new(Var::unsafe_from_idx(self.0 / 2), self.0 & 1 == 0)
+        batsat::Lit::new(Var::unsafe_from_idx(self.0 / 2), self.is_positive())
     }
 
     fn of(native: batsat::Lit) -> Lit {
@@ -101,16 +109,10 @@ pub enum Verdict {
     Forbid(Vec<Lit>),
 }
 
-struct Alarm;
-
-impl Callbacks for Alarm {
-    fn stop(&self) -> bool {
-        poll().is_err()
-    }
-}
-
 pub struct Solver {
-    sat: batsat::Solver<Alarm>,
+    sat: batsat::Solver<Turns>,
+    /// What is assumed in a guided turn.
+    levers: Vec<Lit>,
     theory: Theory,
     clause: Vec<batsat::Lit>,
     /// Kept if every solution is wanted, for as long as it says all.
@@ -122,12 +124,18 @@ const MOST_PAIRED: usize = 16;
 
 impl Solver {
     pub fn new(wants_all: bool) -> Solver {
-        let options = SolverOpts { min_learnts_lim: 2000, ..SolverOpts::default() };
-        let sat = batsat::Solver::new(options, Alarm);
-        let mut solver = Solver { sat, theory: Theory::default(), clause: Vec::new(), cover: None };
+        let options =
+            SolverOpts { min_learnts_lim: 2000, learntsize_factor: 0.02, ..SolverOpts::default() };
+        let sat = batsat::Solver::new(options, Turns::default());
+        let mut solver = Solver {
+            sat,
+            levers: Vec::new(),
+            theory: Theory::default(),
+            clause: Vec::new(),
+            cover: None,
+        };
         for _ in 0..FIRST_VAR {
-            solver.sat.new_var(lbool::UNDEF, false);
-            solver.theory.state.add_var();
+            solver.new_var(lbool::UNDEF, false);
         }
         solver.sat.add_clause_reuse(&mut vec![TRUE.native()]);
         solver.add_clause([ALSO_TRUE]);
@@ -137,8 +145,17 @@ impl Solver {
 
     /// The search first tries it as false.
     pub fn new_lit(&mut self) -> Lit {
+        self.new_var(lbool::UNDEF, true)
+    }
+
+    /// For a value of a number. The search always tries it as true, from which far more follows.
+    pub fn new_value_lit(&mut self) -> Lit {
+        self.new_var(lbool::TRUE, true)
+    }
+
+    fn new_var(&mut self, phase: lbool, is_decided_on: bool) -> Lit {
         self.theory.state.add_var();
-        Lit(2 * self.sat.new_var_default().idx())
+        Lit(2 * self.sat.new_var(phase, is_decided_on).idx())
     }
 
     pub fn add_clause(&mut self, lits: impl IntoIterator<Item = Lit>) {
@@ -216,8 +233,33 @@ impl Solver {
         self.theory.add(Box::new(propagator));
     }
 
-    pub fn relaxation(&mut self) -> &mut Option<Relaxation> {
-        &mut self.theory.relaxation
+    pub fn add_relaxation(&mut self, relaxation: Relaxation) {
+        self.theory.relaxations.push(relaxation);
+    }
+
+    pub fn has_relaxation_of_size(&self, rows: usize, columns: usize) -> bool {
+        self.theory.relaxations.iter().any(|it| it.size() == (rows, columns))
+    }
+
+    /// Tells the relaxations that the objective is at most `limit` if `condition`.
+    pub fn limit_relaxations(&mut self, condition: Lit, limit: i64) {
+        self.theory.limit = Some((condition, limit));
+        self.theory.relaxations.iter_mut().for_each(Relaxation::wake);
+    }
+
+    /// Lets the guide make the decisions of every other turn.
+    pub fn follow(&mut self, guide: Guide) {
+        for _ in 0..guide::LEVER_COUNT.min(guide.needs.len() + guide.wishes.len()) {
+            let lever = self.new_var(lbool::UNDEF, false);
+            self.theory.state.watch(lever, Wake::Lever);
+            self.levers.push(lever);
+        }
+        self.sat.cb_mut().is_guide_weak = guide.needs.is_empty();
+        self.theory.guide = guide;
+    }
+
+    pub fn turns_taken(&self) -> u32 {
+        self.sat.cb().count
     }
 
     /// Visits every assignment without learning, if the problem is mostly choices that exclude each
@@ -234,22 +276,25 @@ impl Solver {
         }
     }
 
-    /// Gives whether `judge` accepted an assignment in which the assumptions are true.
+    /// Gives whether `judge` accepted an assignment in which the assumptions are true, or `None`
+    /// at the end of a turn.
     pub fn solve(
         &mut self,
         assumptions: &[Lit],
         judge: &mut dyn FnMut(&Assignment) -> Result<Verdict>,
-    ) -> Result<bool> {
-        let assumptions: Vec<batsat::Lit> = assumptions.iter().map(|lit| lit.native()).collect();
+    ) -> Result<Option<bool>> {
+        let levers = if self.sat.cb().is_guided() { &self.levers[..] } else { &[] };
+        let assumptions: Vec<_> =
+            assumptions.iter().chain(levers).map(|lit| lit.native()).collect();
         self.theory.catch_up();
-        loop {
-            let mut session = Session::new(&mut self.theory, judge);
-            let outcome = self.sat.solve_limited_th(&mut session, &assumptions);
-            session.finish()?;
-            poll()?;
-            if outcome != lbool::UNDEF {
-                return Ok(outcome == lbool::TRUE);
-            }
+        let mut session = Session::new(&mut self.theory, judge);
+        let outcome = self.sat.solve_limited_th(&mut session, &assumptions);
+        session.finish()?;
+        poll()?;
+        if outcome == lbool::UNDEF {
+            self.sat.cb_mut().begin_next();
+            return Ok(None);
         }
+        Ok(Some(outcome == lbool::TRUE))
     }
 }

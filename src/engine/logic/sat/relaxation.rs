@@ -1,17 +1,20 @@
-//! Bounds a weighted objective by what fractions could do.
+//! Bounds an objective by what fractions could do, or finds that even they cannot do it.
 //!
 //! The simplex method suggests weights for the linear constraints. They are rounded, and the
 //! weighted sum is worked out in integers, so it holds exactly however good the suggestion is.
 
 use super::simplex::{Proof, Simplex};
 use super::state::{Assignment, Propagated, Reason};
-use super::{Lit, View};
+use super::{Lit, TRUE, View};
 
 /// What a weight of 1 is rounded to.
 const UNIT: f64 = (1 << 24) as f64;
 
 /// Rounding errors pile up, so the table is made anew after so many pivots.
 const PIVOTS_PER_TABLE: usize = 5000;
+
+/// Changing so many entries of the table takes about as long as one step of the search.
+const ENTRIES_PER_STEP: usize = 10_000;
 
 /// `low <= sum <= high`, where the sum's terms are columns with factors.
 pub struct Row {
@@ -23,14 +26,15 @@ pub struct Row {
 pub struct Relaxation {
     columns: Vec<View>,
     rows: Vec<Row>,
+    /// Its `high` is the negative of its constant.
     objective: Row,
-    /// If the literal is true, the objective is at most this.
-    pub limit: Option<(Lit, i64)>,
+    /// Whether it is unlikely to help, so that it soon rests for long if it does not.
+    is_long_shot: bool,
     simplex: Simplex,
     fresh: Simplex,
     /// How often in a row it has found nothing, and how many turns it still sits out for that.
     misses: u32,
-    rest: u32,
+    rest: usize,
 }
 
 impl Row {
@@ -50,7 +54,12 @@ impl Relaxation {
     /// No row may reach a size beyond this, so that weighted sums of them fit 128 bits.
     pub const LIMIT: i64 = 1 << 48;
 
-    pub fn new(columns: Vec<View>, rows: Vec<Row>, objective: Row) -> Relaxation {
+    pub fn new(
+        columns: Vec<View>,
+        rows: Vec<Row>,
+        objective: Row,
+        is_long_shot: bool,
+    ) -> Relaxation {
         let width = columns.len();
         let table = rows.iter().flat_map(|row| row.spread(width)).collect();
         let mut bounds = vec![(0.0, 0.0); width];
@@ -62,7 +71,7 @@ impl Relaxation {
             columns,
             rows,
             objective,
-            limit: None,
+            is_long_shot,
             fresh: simplex.clone(),
             simplex,
             misses: 0,
@@ -70,9 +79,25 @@ impl Relaxation {
         }
     }
 
-    pub(super) fn propagate(&mut self, now: &mut Assignment) -> Propagated {
-        let Some((condition, limit)) = self.limit.filter(|limit| now.is_true(limit.0)) else {
-            return Ok(());
+    pub(super) fn size(&self) -> (usize, usize) {
+        (self.rows.len(), self.columns.len())
+    }
+
+    pub(super) fn wake(&mut self) {
+        self.rest = 0;
+    }
+
+    pub(super) fn propagate(
+        &mut self,
+        now: &mut Assignment,
+        limit: Option<(Lit, i64)>,
+    ) -> Propagated {
+        let (condition, limit) = match limit {
+            Some((condition, limit)) if now.is_true(condition) => {
+                (condition, limit + self.objective.high)
+            }
+            None if self.is_long_shot => (TRUE, Relaxation::LIMIT),
+            _ => return Ok(()),
         };
         if self.rest > 0 {
             self.rest -= 1;
@@ -85,13 +110,19 @@ impl Relaxation {
             *bounds = (now.low(*view) as f64, now.state.high(*view) as f64);
         }
         let cutoff = (limit as f64 + 0.5) / self.objective.size();
-        let proof = self.simplex.solve(cutoff, 20 + 2 * self.rows.len());
+        let pivots = self.simplex.pivots;
+        let proof = self.simplex.solve(cutoff, 20 + 3 * self.rows.len());
         let (factors, most) = self.weighted_sum(&proof, limit);
         let known = now.solver.model().len();
         let outcome = self.conclude(now, condition, &factors, most);
-        let has_helped = outcome.is_err() || now.solver.model().len() > known;
+        let has_helped = outcome.is_err() || !self.is_long_shot && now.solver.model().len() > known;
         self.misses = if has_helped { self.misses / 2 } else { self.misses + 1 };
-        self.rest = self.misses / 16;
+        self.rest = if self.is_long_shot {
+            let entries = (self.simplex.pivots - pivots + 1) * self.rows.len() * self.columns.len();
+            (entries / ENTRIES_PER_STEP / 8 + 1).saturating_mul(1 << self.misses.min(20))
+        } else {
+            self.misses as usize / 16
+        };
         outcome
     }
 

@@ -26,9 +26,14 @@ impl Ladder {
 #[derive(Clone, Copy)]
 pub enum Wake {
     Bound(View, i64),
-    OnlyOne { group: u32, at: u32 },
+    OnlyOne {
+        group: u32,
+        at: u32,
+    },
     Sum(u32),
     Propagator(u32),
+    /// The guide makes its next choice.
+    Lever,
 }
 
 /// Which true literals a conclusion follows from.

@@ -2,6 +2,7 @@
 
 use batsat::TheoryArg;
 
+use super::guide::Guide;
 use super::relaxation::Relaxation;
 use super::state::{Assignment, Conflict, Ladder, Propagated, Reason, State, Wake};
 use super::sums::Sums;
@@ -29,7 +30,10 @@ pub struct Theory {
     pub sums: Sums,
     /// In each, at most one literal is true.
     pub groups: Vec<Box<[Lit]>>,
-    pub relaxation: Option<Relaxation>,
+    pub relaxations: Vec<Relaxation>,
+    /// If the literal is true, the objective is at most this.
+    pub limit: Option<(Lit, i64)>,
+    pub guide: Guide,
     propagators: Vec<Box<dyn Propagator>>,
     /// For each int, the propagators that watch it.
     watchers: Vec<Vec<u32>>,
@@ -101,10 +105,12 @@ impl Theory {
         {
             self.propagators[propagator].propagate(now)?;
         }
-        match &mut self.relaxation {
-            Some(relaxation) if is_quiet(now) => relaxation.propagate(now),
-            _ => Ok(()),
+        for relaxation in &mut self.relaxations {
+            if is_quiet(now) {
+                relaxation.propagate(now, self.limit)?;
+            }
         }
+        Ok(())
     }
 
     fn read_trail(&mut self, solver: &mut TheoryArg) -> Propagated {
@@ -134,6 +140,13 @@ impl Theory {
                     }
                     Wake::Sum(sum) => self.sums.wake(sum),
                     Wake::Propagator(id) => self.queue.push(id),
+                    // If the last lever led to nothing, there is nothing left to choose.
+                    Wake::Lever if now.solver.model()[at - 1].idx() + 2 == lit.0 => {}
+                    Wake::Lever => {
+                        if let Some(choice) = self.guide.choice(now) {
+                            now.imply(choice, Reason::Lit(lit))?;
+                        }
+                    }
                 }
             }
         }

@@ -1,6 +1,6 @@
 //! The best solution: ask for a better one until there is none.
 
-use super::{Point, Search, has_endless_range, searching, some_solution};
+use super::{Point, Search, has_wide_range, searching, some_solution};
 use crate::engine::linear::{Constraint, Form, Goal, Outcome, Relation};
 use crate::engine::logic::{Failure, Model, Result};
 use crate::engine::number::Num;
@@ -11,7 +11,7 @@ pub fn minimum(model: &Model, objective: &Form) -> Result<Outcome> {
     let mut model = model.clone();
     model.linear.goal = Goal::Minimize(objective.clone());
     // Being no worse than some solution often gives the bounds that were missing.
-    if has_endless_range(&model) {
+    if has_wide_range(&model) {
         let Some(point) = some_solution(&model)? else { return Ok(Outcome::Impossible) };
         let form = objective.clone().plus(&-&objective.value_at(&point));
         model.linear.constraints.push(Constraint { form, relation: Relation::AtMost });

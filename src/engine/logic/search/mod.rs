@@ -8,16 +8,16 @@ pub use listing::count;
 use super::encode::{Encoder, Number, Widen};
 use super::exact::{Exact, Piece};
 use super::presolve::presolve;
-use super::sat::{Assignment, Lit, TRUE, Verdict};
+use super::sat::{Assignment, Lit, MOST_RUNGS, TRUE, Verdict};
 use super::{Claim, Failure, Model, Result};
-use crate::engine::linear::{self, Form, Goal, Outcome};
+use crate::engine::linear::{self, Form, Goal, Outcome, Problem, Relation};
 use crate::engine::number::Num;
 
 type Point = Vec<Num>;
 
 /// A solution starts with the values of the shown unknowns. A best one has all the others too.
 pub fn solve(model: &Model) -> Result<Outcome> {
-    if model.is_linear() {
+    if model.is_linear() && !is_logic_in_sums(&model.linear) {
         return Ok(linear::solve(&model.linear)?);
     }
     match &model.linear.goal {
@@ -46,26 +46,51 @@ fn searching<'a, T>(
     }
 }
 
-fn has_endless_range(model: &Model) -> bool {
-    model.linear.unknowns.iter().any(|range| range.whole && range.width().is_none())
+/// Whether it only counts among many yes-or-no unknowns, where fractions are a poor guide.
+fn is_logic_in_sums(problem: &Problem) -> bool {
+    const MANY_FREE: usize = 48;
+    let equations = || problem.constraints.iter().filter(|it| it.relation == Relation::Equal);
+    let mut terms = problem.constraints.iter().flat_map(|constraint| &constraint.form.terms);
+    problem.unknowns.len() >= MANY_FREE + equations().count()
+        && !matches!(problem.goal, Goal::Minimize(_))
+        && problem.unknowns.iter().all(|range| range.whole && range.width() == Some(Num::ONE))
+        && terms.all(|term| matches!(term.1, Num::Small(1 | -1)))
 }
 
-/// Where a range has no end, the propagators first look for a solution of a modest size.
+/// Whether bounds could creep through some range for long, or for ever.
+fn has_wide_range(model: &Model) -> bool {
+    let is_wide = |width: Num| width > Num::Small(MOST_RUNGS as i64);
+    model.linear.unknowns.iter().enumerate().any(|(unknown, range)| {
+        range.whole && range.width().is_none_or(|width| unknown < model.shown && is_wide(width))
+    })
+}
+
+/// Where a range is wide, the propagators first look for a solution of a modest size.
 fn some_solution(model: &Model) -> Result<Option<Point>> {
-    const MODEST: i64 = 1 << 24;
     // Whether an operation has the bounds that it needs must not hang on this.
-    if has_endless_range(model) && presolve(model.clone())?.is_some() {
-        let mut modest = model.clone();
-        for range in modest.linear.unknowns[..model.shown].iter_mut().filter(|range| range.whole) {
-            range.least.get_or_insert(Num::Small(-MODEST));
-            range.greatest.get_or_insert(Num::Small(MODEST));
-        }
-        match Search::new(&modest, Widen::Sparingly)?.map(|mut search| search.find(&[])) {
-            None | Some(Ok(None) | Err(Failure::Creeping)) => {}
-            Some(found) => return found,
+    if has_wide_range(model) && presolve(model.clone())?.is_some() {
+        for reach in [1 << 12, 1 << 18, 1 << 24] {
+            let modest = near_zero(model, &Num::Small(reach));
+            match Search::new(&modest, Widen::Sparingly)?.map(|mut search| search.find(&[])) {
+                None | Some(Ok(None)) => {}
+                Some(Err(Failure::Creeping)) => break,
+                Some(found) => return found,
+            }
         }
     }
     Ok(searching(model, |search| search.find(&[]))?.flatten())
+}
+
+/// The model with each shown whole unknown within `reach` of its smallest value in size.
+fn near_zero(model: &Model, reach: &Num) -> Model {
+    let mut near = model.clone();
+    for range in near.linear.unknowns[..model.shown].iter_mut().filter(|range| range.whole) {
+        let start = range.least.clone().unwrap_or_default().max(Num::ZERO);
+        let start = range.greatest.clone().map_or(start.clone(), |greatest| greatest.min(start));
+        range.narrow(false, &start - reach);
+        range.narrow(true, &start + reach);
+    }
+    near
 }
 
 struct Search<'a> {
@@ -119,14 +144,20 @@ impl<'a> Search<'a> {
         mut judge: impl FnMut(&Found) -> Result<Verdict>,
     ) -> Result<bool> {
         self.encoder.flush()?;
-        let (stated, Encoder { solver, numbers, exact, .. }) = (self.stated, &mut self.encoder);
-        solver.solve(assumptions, &mut |now| {
-            let piece = exact.piece(now);
-            match if exact.is_empty() { Ok(Vec::new()) } else { piece.some_point()? } {
-                Ok(local) => judge(&Found { stated, numbers, exact, now, piece, local }),
-                Err(clash) => Ok(Verdict::Forbid(clash)),
+        loop {
+            let (stated, Encoder { solver, numbers, exact, .. }) = (self.stated, &mut self.encoder);
+            let outcome = solver.solve(assumptions, &mut |now| {
+                let piece = exact.piece(now);
+                match if exact.is_empty() { Ok(Vec::new()) } else { piece.some_point()? } {
+                    Ok(local) => judge(&Found { stated, numbers, exact, now, piece, local }),
+                    Err(clash) => Ok(Verdict::Forbid(clash)),
+                }
+            });
+            match outcome? {
+                Some(is_accepted) => return Ok(is_accepted),
+                None => self.encoder.try_harder()?,
             }
-        })
+        }
     }
 
     /// What `read` makes of the first thing found.

@@ -2,6 +2,7 @@
 
 mod blocks;
 mod bools;
+mod crowded;
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -45,6 +46,18 @@ impl Host for Listener {
     }
 }
 
+/// What a script prints or its error, and its explanation.
+fn run(script: &str) -> (String, Option<Diagnostic>) {
+    let listener = Rc::new(Listener::default());
+    let mut session = Session::new(listener.clone());
+    let source = decode_script("block.puz", script.into()).unwrap();
+    let program =
+        session.compile(&source).unwrap_or_else(|errors| panic!("{script}\n{}", errors[0].message));
+    let outcome = session.run(&program, &Setup::default(), &mut |_| Ok(()));
+    let answer = outcome.map_or_else(|error| error.message, |()| listener.printed.take());
+    (answer, listener.explanation.take())
+}
+
 struct Block {
     head: String,
     /// Two lines that come before the statements.
@@ -80,6 +93,8 @@ impl Block {
             x = ("int".into(), (-2..=1).map(BigInt::from).collect());
             start += "x * 2 == -4 or -1 <= x <= 1";
         }
+        // Every step with such numbers is the linear engine's, which is slow.
+        let is_huge = [&x, &y, &z].iter().flat_map(|domain| &domain.1).any(|n| n.bits() > 30);
         let mut choices = Vec::new();
         for numbers in x.1.iter().flat_map(|x| {
             y.1.iter().flat_map(|y| z.1.iter().map(|z| [&*x, &*y, z].map(Clone::clone)))
@@ -100,8 +115,10 @@ impl Block {
             head: format!("x: {}, y: {}, z: {}, p, q: bool, c: \"ba\"", x.0, y.0, z.0),
             start,
             choices,
-            statements: (0..=maker.below(4)).map(|_| maker.statement()).collect(),
-            objective: maker.unknown(2),
+            statements: (0..=maker.below(if is_huge { 1 } else { 4 }))
+                .map(|_| maker.statement())
+                .collect(),
+            objective: maker.unknown(if is_huge { 1 } else { 2 }),
         }
     }
 
@@ -123,18 +140,8 @@ impl Block {
             self.start,
             statements.join("\n")
         );
-        let listener = Rc::new(Listener::default());
-        let mut session = Session::new(listener.clone());
-        let source = decode_script("block.puz", script.clone().into()).unwrap();
-        let program = session
-            .compile(&source)
-            .unwrap_or_else(|errors| panic!("{script}\n{}", errors[0].message));
-        let outcome = session.run(&program, &Setup::default(), &mut |_| Ok(()));
-        (
-            script,
-            outcome.map_or_else(|error| error.message, |()| listener.printed.take()),
-            listener.explanation.take(),
-        )
+        let (answer, explanation) = run(&script);
+        (script, answer, explanation)
     }
 
     fn expect(&self, form: &str, expected: &str) {
@@ -219,7 +226,7 @@ impl Block {
 /// `PUZ_BLOCKS=2000` tries more.
 #[test]
 fn random_blocks_agree_with_trying_every_choice() {
-    let count = std::env::var("PUZ_BLOCKS").map_or(10, |count| count.parse().unwrap());
+    let count = std::env::var("PUZ_BLOCKS").map_or(60, |count| count.parse().unwrap());
     let solvable = (0..count).filter(|seed| Block::new(*seed).check()).count() as u64;
     assert!(
         count / 5 < solvable && solvable < count * 4 / 5,

@@ -1,0 +1,110 @@
+//! What is added once a search has proved hard, since it would slow an easy one down.
+
+use super::Encoder;
+use super::comparisons::Small;
+use super::relaxing::Detail;
+use crate::engine::linear::Form;
+use crate::engine::logic::Result;
+use crate::engine::logic::model::{Claim, Node};
+use crate::engine::logic::presolve::MACHINE_LIMIT;
+use crate::engine::logic::sat::{Guide, Lit};
+use crate::runtime::limits::poll;
+
+/// The most clauses to spend on one table, and on all.
+const LARGEST_TABLE: usize = 4000;
+const ALL_TABLES: usize = 500_000;
+
+impl Encoder {
+    /// Called between two turns of a search.
+    pub fn try_harder(&mut self) -> Result<()> {
+        match self.solver.turns_taken() {
+            1 => {
+                self.tabulate()?;
+                let guide = self.guide();
+                self.solver.follow(guide);
+            }
+            5 => self.relax(Detail::ByValue),
+            _ => {}
+        }
+        self.flush()
+    }
+
+    fn guide(&mut self) -> Guide {
+        let mut guide = Guide::default();
+        for number in &self.numbers[..self.model.shown] {
+            guide.needs.extend(number.value_lits().map(<[Lit]>::to_vec));
+            guide.wishes.extend(number.step_lits().iter().skip(1).map(|step| !*step));
+        }
+        for root in self.roots.clone() {
+            guide.needs.extend(self.one_of(root));
+        }
+        guide
+    }
+
+    /// The literals of a root that says that exactly one of them is true.
+    fn one_of(&mut self, root: Claim) -> Option<Vec<Lit>> {
+        let Some(Node::Equal(form)) = self.model.node(root).filter(|_| root.is_positive()) else {
+            return None;
+        };
+        let sum = self.small(form, MACHINE_LIMIT)?;
+        let (lits, weight) = self.as_count(&sum)?;
+        (sum.low + sum.constant + weight == 0).then_some(lits)
+    }
+
+    /// Ties a number such as `abs(a - b)` to its two sources value by value, where bounds alone
+    /// would miss the holes that `distinct` makes.
+    fn tabulate(&mut self) -> Result<()> {
+        let mut budget = ALL_TABLES;
+        for (result, forms) in self.model.maxima.clone() {
+            poll()?;
+            let size = |unknown: usize| self.numbers[unknown].values().map(<[i64]>::len);
+            if let Some((sums, [a, b])) = self.two_sources(&forms)
+                && (self.numbers[result].value_lits().is_some() || size(result) <= Some(2))
+                && let [Some(rows), Some(columns), Some(results)] = [a, b, result].map(size)
+                && let cost @ ..=LARGEST_TABLE = rows * columns + (rows + columns) * results
+                && cost <= budget
+            {
+                budget -= cost;
+                self.add_table([a, b], result, |x, y| {
+                    let term = |&(unknown, factor): &(usize, i64)| {
+                        factor * if unknown == a { x } else { y }
+                    };
+                    let value =
+                        |sum: &Small| sum.terms.iter().map(term).sum::<i64>() + sum.constant;
+                    sums.iter().map(value).max().unwrap_or(0)
+                });
+            }
+        }
+        Ok(())
+    }
+
+    fn two_sources(&self, forms: &[Form]) -> Option<(Vec<Small>, [usize; 2])> {
+        let sums = forms.iter().map(|form| self.small(form, MACHINE_LIMIT));
+        let sums: Vec<Small> = sums.collect::<Option<_>>()?;
+        let mut sources: Vec<usize> =
+            sums.iter().flat_map(|sum| &sum.terms).map(|term| term.0).collect();
+        sources.sort_unstable();
+        sources.dedup();
+        Some((sums, sources.try_into().ok()?))
+    }
+
+    fn add_table(&mut self, sources: [usize; 2], result: usize, of: impl Fn(i64, i64) -> i64) {
+        let [rows, columns, results] = [sources[0], sources[1], result]
+            .map(|unknown| self.options(unknown).collect::<Vec<_>>());
+        for (x, row) in &rows {
+            for (y, column) in &columns {
+                let outcome = self.equals(result, of(*x, *y));
+                self.solver.add_clause([!*row, !*column, outcome]);
+            }
+        }
+        for (ones, others, is_swapped) in [(&rows, &columns, false), (&columns, &rows, true)] {
+            for (x, one) in ones {
+                for (value, outcome) in &results {
+                    let fits = |y| *value == if is_swapped { of(y, *x) } else { of(*x, y) };
+                    let partners = others.iter().filter(|(y, _)| fits(*y)).map(|other| other.1);
+                    self.solver.add_clause(partners.chain([!*one, !*outcome]));
+                }
+            }
+        }
+    }
+}
