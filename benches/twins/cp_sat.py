@@ -13,9 +13,9 @@ from math import isqrt
 from pathlib import Path
 
 from ortools.sat.python import cp_model
+from ortools.sat.python.cp_model import IntVar
 
 Point = tuple[int, int]
-Var = cp_model.IntVar
 
 
 class Counter(cp_model.CpSolverSolutionCallback):  # type: ignore[misc, unused-ignore]
@@ -31,21 +31,21 @@ class Puzzle:
         self.solver = cp_model.CpSolver()
         self.solver.parameters.num_workers = 1
 
-    def number(self, least: int, greatest: int) -> Var:
+    def number(self, least: int, greatest: int) -> IntVar:
         return self.model.new_int_var(least, greatest, "")
 
-    def flag(self) -> Var:
+    def flag(self) -> IntVar:
         return self.model.new_bool_var("")
 
     def is_possible(self) -> bool:
         return bool(self.solver.solve(self.model) == cp_model.OPTIMAL)
 
-    def some(self, shown: Sequence[Var]) -> list[int]:
+    def some(self, shown: Sequence[IntVar]) -> list[int]:
         if not self.is_possible():
             sys.exit("there is no solution")
         return [self.solver.value(var) for var in shown]
 
-    def only(self, shown: Sequence[Var]) -> list[int]:
+    def only(self, shown: Sequence[IntVar]) -> list[int]:
         values = self.some(shown)
         self.model.add_forbidden_assignments(shown, [values])
         if self.is_possible():
@@ -55,7 +55,7 @@ class Puzzle:
     def least(self, cost: cp_model.LinearExprT) -> int:
         self.model.minimize(cost)
         self.some([])
-        return round(self.solver.objective_value)
+        return int(round(self.solver.objective_value))
 
     def count(self) -> int:
         self.solver.parameters.enumerate_all_solutions = True
@@ -63,7 +63,7 @@ class Puzzle:
         self.solver.solve(self.model, counter)
         return counter.total
 
-    def loop(self, nodes: Sequence[Point], edges: dict[tuple[Point, Point], Var], may_skip: bool) -> None:
+    def loop(self, nodes: Sequence[Point], edges: dict[tuple[Point, Point], IntVar], may_skip: bool) -> None:
         number = {node: n for n, node in enumerate(nodes)}
         arcs = [(n, n, self.flag()) for n in number.values() if may_skip]
         for (a, b), edge in edges.items():
@@ -89,7 +89,7 @@ def sides(p: Point) -> list[Point]:
     return [(p[0] + dx, p[1] + dy) for dx, dy in [(1, 0), (0, 1), (-1, 0), (0, -1)]]
 
 
-def latin_square(puzzle: Puzzle, side: int) -> list[Var]:
+def latin_square(puzzle: Puzzle, side: int) -> list[IntVar]:
     cell = [puzzle.number(1, side) for _ in range(side * side)]
     for k in range(side):
         puzzle.model.add_all_different(cell[k * side : (k + 1) * side])
