@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Time puz beside Python and Lua, as whole processes in turn, and print Markdown tables."""
+"""Time puz beside Python, Lua and their JITs, as whole processes in turn, and print Markdown tables."""
 
 import argparse
 import os
@@ -100,26 +100,61 @@ def measure(workload: Workload, options: argparse.Namespace, python: str) -> lis
         inputs = [Path(folder) / "input.txt"] if workload.make else []
         if workload.make:
             inputs[0].write_text(workload.make(Random(1)) + "\n")
-        commands: list[Command] = [[options.puz, workload.script, *inputs], [python, *workload.twin, *inputs]]
+        commands: list[Command] = [
+            [options.puz, "--threads=1", workload.script, *inputs],
+            [python, *workload.twin, *inputs],
+        ]
         if workload.lua:
-            commands.append(["lua5.4", workload.lua])
+            commands += [["lua5.4", workload.lua], ["luajit", workload.lua], ["pypy3", *workload.twin]]
         return race(commands, options.seconds)
 
 
 def report(title: str, workloads: list[Workload], options: argparse.Namespace) -> None:
+    peers = ["Lua", "LuaJIT", "PyPy"] if all(workload.lua for workload in workloads) else []
     print(f"\n### {title}\n")
-    print("| Workload | puz ms | Python ms | Times faster | Lua's ratio | puz MB | Python MB |")
-    print("| --- | --: | --: | --: | --: | --: | --: |")
-    ratios, lua_ratios = [], []
+    print(row("Workload", "puz ms", "Python ms", "Times faster", *peers, "puz MB", "Python MB"))
+    print(row("---", *["--:"] * (5 + len(peers))))
+    ratios = []
     for workload in workloads:
-        puz, python, *lua = measure(workload, options, options.solver_python if title == SOLVERS else options.python)
-        ratios.append(python.seconds / puz.seconds)
-        lua_ratios += [python.seconds / timing.seconds for timing in lua]
-        times = f"{puz.seconds * 1000:.1f} | {python.seconds * 1000:.0f} | {ratios[-1]:.1f}"
-        lua_ratio = f"{lua_ratios[-1]:.1f}" if lua else ""
-        print(f"| {workload.name} | {times} | {lua_ratio} | {puz.megabytes:.0f} | {python.megabytes:.0f} |", flush=True)
-    lua_mean = f"{geometric_mean(lua_ratios):.1f}" if lua_ratios else ""
-    print(f"| geometric mean | | | {geometric_mean(ratios):.1f} | {lua_mean} | | |")
+        puz, python, *others = measure(workload, options, options.solver_python if title == SOLVERS else options.python)
+        ratios.append([python.seconds / timing.seconds for timing in [puz, *others]])
+        times = [f"{puz.seconds * 1000:.1f}", f"{python.seconds * 1000:.0f}", *(f"{it:.1f}" for it in ratios[-1])]
+        print(row(workload.name, *times, f"{puz.megabytes:.0f}", f"{python.megabytes:.0f}"), flush=True)
+    print(row("geometric mean", "", "", *(f"{geometric_mean(it):.1f}" for it in zip(*ratios, strict=True)), "", ""))
+
+
+def row(*cells: str) -> str:
+    return "|" + "".join(f" {cell} |" if cell else " |" for cell in cells)
+
+
+def report_variants(options: argparse.Namespace) -> None:
+    """Times puz against itself, on two ways to the same answer."""
+    puz, folder = options.puz, HERE / "variants"
+
+    def alone(name: str) -> Command:
+        return [puz, "--threads=1", folder / f"{name}.puz"]
+
+    logic = (folder / "logic.puz").read_text()
+    pairs: dict[str, list[Command]] = {
+        "Logic beside an unused `solve`, against none": [
+            [puz, "--threads=1", "-e", f"fn unused() = solve x: nat {{ x == 1 }}\n{logic}"],
+            alone("logic"),
+        ],
+        "Logic in the REPL, against a script": [["sh", "-c", '"$0" repl < "$1"', puz, folder / "logic.puz"], alone("logic")],
+        "A pipeline of sequences, against a loop": [alone("pipeline"), alone("by_hand")],
+        "The same held in names, against a loop": [alone("held_pipeline"), alone("by_hand")],
+        "An `inout` call, against its body in place": [alone("inout"), alone("assigned")],
+        "An update and a slice, against assignments": [alone("updated"), alone("assigned")],
+    }
+    for title, name in [("Even work", "even_work"), ("An endless search", "search"), ("Two parts", "two_parts")]:
+        pairs[f"{title} on one thread, against two"] = [alone(name), [puz, "--threads=2", folder / f"{name}.puz"]]
+    print("\n### puz against itself\n")
+    print(row("Work", "ms", "The other's ms", "Times as long", "MB"))
+    print(row("---", *["--:"] * 4))
+    for title, commands in pairs.items():
+        one, other = race(commands, options.seconds)
+        times = [f"{one.seconds * 1000:.0f}", f"{other.seconds * 1000:.0f}", f"{one.seconds / other.seconds:.2f}"]
+        print(row(title, *times, f"{one.megabytes:.0f}"), flush=True)
 
 
 def main() -> None:
@@ -130,8 +165,8 @@ def main() -> None:
     parser.add_argument("--solver-python", help="a Python that has z3-solver and sympy, to time `solve` too")
     parser.add_argument("--seconds", type=float, default=3, help="how long to repeat each workload")
     options = parser.parse_args()
-    if missing := [tool for tool in (options.python, "lua5.4", "time") if not shutil.which(tool)]:
-        sys.exit(f"not found: {', '.join(missing)} (on Debian: apt-get install python3 lua5.4 time)")
+    if missing := [tool for tool in (options.python, "lua5.4", "luajit", "pypy3", "time") if not shutil.which(tool)]:
+        sys.exit(f"not found: {', '.join(missing)} (on Debian: apt-get install python3 lua5.4 luajit pypy3 time)")
     if not options.puz:
         subprocess.run(["cargo", "build", "--release"], cwd=PROJECT, check=True)
         options.puz = PROJECT / "target/release/puz"
@@ -144,6 +179,8 @@ def main() -> None:
     for title, workloads in tables.items():
         if chosen := [workload for workload in workloads if workload.name.startswith(wanted)]:
             report(title, chosen, options)
+    if "variants".startswith(wanted):
+        report_variants(options)
     if "start".startswith(wanted):
         puz, lua = race([[options.puz, "-e", "1"], ["lua5.4", "-e", "print(1)"]], options.seconds)
         print(f"\nStart-up: puz {puz.seconds * 1000:.2f} ms, Lua {lua.seconds * 1000:.2f} ms.")
