@@ -4,7 +4,8 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::code::Code;
-use super::threads::spreading::Spreadable;
+use super::machine::Jump;
+use super::threads::spreadable::Spreadable;
 use super::{Closure, Expr, Host, Machine, Stmt, Test, closure};
 use crate::ir::{FnId, Home, Kind, Node, Tables};
 use crate::runtime::stack::deeper;
@@ -143,6 +144,7 @@ impl Builder<'_> {
                 self.release(places, value, *needs_value)
             }
             Kind::Shortcut { fast, plain } => self.shortcut(fast, plain),
+            Kind::StopItems => closure(|m, _| Err(m.leave(Jump::StopFeeding))),
             Kind::Stored { items, .. } => self.expr(items),
             Kind::Solve(solve) => self.solve(solve),
             Kind::Known(value) => self.known(value),

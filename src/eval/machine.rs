@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::code::Code;
 use super::sealed::{Fixtures, Sealer};
 use super::solve::Statement;
-use super::threads::spreading::Spreadable;
+use super::threads::spreadable::Spreadable;
 use super::threads::{Crew, PartsAhead};
 use super::{Eval, Host, Site};
 use crate::diagnostic::{Diagnostic, Span};

@@ -1,6 +1,9 @@
 //! Making nodes, and asking what one is.
 
-use super::{Access, Clause, Collect, FnId, Key, Kind, Node, Pattern, PatternKind, Place, VarId};
+use super::{
+    Access, Clause, Collect, Comprehension, FnId, Key, Kind, Node, Pattern, PatternKind, Place,
+    VarId,
+};
 use crate::diagnostic::Span;
 use crate::library::{Intrinsic, OneByOne};
 use crate::runtime::stack::deeper;
@@ -62,6 +65,15 @@ impl Clause {
         } else {
             None
         }
+    }
+}
+
+impl Comprehension {
+    /// Whether it has a `Kind::StopItems`.
+    pub fn stops_itself(&self) -> bool {
+        self.clauses.iter().any(|clause| {
+            matches!(&clause.node().kind, Kind::Or(_, last) if matches!(last.kind, Kind::StopItems))
+        })
     }
 }
 

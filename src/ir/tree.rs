@@ -129,6 +129,8 @@ pub enum Kind {
         fast: Box<Node>,
         plain: Box<Node>,
     },
+    /// Ends the comprehension that has it in the condition of a clause.
+    StopItems,
     /// The items of a loop in a shortcut, which declines if they are a sequence.
     Stored {
         items: Box<Node>,
@@ -247,6 +249,8 @@ pub enum Collect {
     Dict,
     /// Fed to a library function, after its other arguments are evaluated.
     Stream,
+    /// Only run for what its items do.
+    Discarded,
     /// The body of a sequence's function, which gives its items as they are asked for.
     Lazy,
     /// A list that need not be built: it is fed likewise, but always runs to its end.

@@ -22,7 +22,7 @@ macro_rules! children {
             }
             match &$($mut)? self.kind {
                 Kind::Const(_) | Kind::Closure(_) | Kind::Sequence(_) | Kind::Break
-                | Kind::Continue | Kind::NewCache(_) => {}
+                | Kind::Continue | Kind::StopItems | Kind::NewCache(_) => {}
                 Kind::Read(place) => indices!(place),
                 Kind::Format(items) | Kind::Tuple(items) | Kind::List(items) | Kind::Set(items)
                 | Kind::Dict(items) | Kind::Record(_, items) | Kind::Block(items)

@@ -134,7 +134,12 @@ impl Writer {
 
     fn list(&mut self, depth: usize) -> String {
         let d = depth.saturating_sub(1);
-        match self.below(if depth == 0 { 3 } else { 19 }) {
+        match self.below(if depth == 0 { 3 } else { 21 }) {
+            19 => format!(
+                "(0..).filter(n => n % 3 > 0).take_while(n => n < 9).map({})[..4]",
+                self.lambda(|w| w.int(0))
+            ),
+            20 => format!("[{}.reduce(0, (n, m) => (n + m + {}) % 5)]", self.list(d), self.int(0)),
             15 => format!("[..{}, {}][..4]", self.list(d), self.int(d)),
             16 => format!("({} + [{}])", self.place(), self.int(d)),
             17 => {

@@ -7,6 +7,7 @@ use crate::diagnostic::Span;
 use crate::eval::builder::UNCHECKED_DEPTH;
 use crate::eval::calls::callback::Callback;
 use crate::eval::expr::conditions::Condition;
+use crate::eval::expr::control::Statements;
 use crate::eval::machine::Jump;
 use crate::eval::operand::{Child, Operand};
 use crate::eval::solve::Guarded;
@@ -18,6 +19,7 @@ use crate::value::{self, Dict, Flow, Items, Set, Sink, Value, unknown};
 
 /// Where the items go.
 pub enum Output<'a, 'b> {
+    Nowhere,
     List(&'a mut Vec<Value>),
     Set(&'a mut Set),
     Dict(&'a mut Dict),
@@ -52,6 +54,8 @@ pub struct Level {
     filters: Vec<Filter>,
     /// The function that is given the items, if it allows an unknown `if`.
     taker: Option<&'static Builtin>,
+    /// Whether a clause may end the whole comprehension, so that its items may be endless.
+    may_stop: bool,
 }
 
 impl Level {
@@ -68,7 +72,7 @@ impl Level {
         output: &mut Output,
         items: &mut Items,
     ) -> Eval<()> {
-        self.each.start(m, f, output.may_stop(), items)?;
+        self.each.start(m, f, self.may_stop || output.may_stop(), items)?;
         match output {
             Output::List(list) if gives_one_each => self.each.reserve(m, items, list),
             _ => Ok(()),
@@ -174,6 +178,7 @@ fn fold_up(
 pub enum Tail {
     Item(Operand, Span),
     Entry(Operand, Operand, Span),
+    Statements(Statements),
     Loop(Loop),
 }
 
@@ -204,7 +209,7 @@ impl Output<'_, '_> {
                     return Err(m.leave(Jump::StopFeeding));
                 }
             }
-            Output::Dict(_) | Output::Library { sink: None, .. } => {}
+            Output::Nowhere | Output::Dict(_) | Output::Library { sink: None, .. } => {}
         }
         Ok(())
     }
@@ -262,6 +267,7 @@ impl Tail {
                 let (key, value) = (key.eval(m, f)?, value.eval(m, f)?);
                 output.accept_entry(m, key, value, span)
             }
+            Tail::Statements(body) => body.eval(m, f),
             Tail::Loop(inner) => inner(m, f, output),
         }
     }
@@ -320,6 +326,9 @@ impl Builder<'_> {
                 run(m, f, &mut Output::Dict(&mut dict))?;
                 Ok(dict.into())
             }),
+            Collect::Discarded => {
+                closure(move |m, f| run(m, f, &mut Output::Nowhere).map(|()| Value::None))
+            }
             _ => closure(move |m, f| collect_list(&run, m, f)),
         }
     }
@@ -354,7 +363,7 @@ impl Builder<'_> {
     }
 
     pub(in crate::eval) fn levels(&mut self, comprehension: &Comprehension) -> Vec<Level> {
-        let mut levels: Vec<Level> = Vec::new();
+        let (mut levels, may_stop) = (Vec::<Level>::new(), comprehension.stops_itself());
         for (at, clause) in comprehension.clauses.iter().enumerate() {
             let filter = match clause {
                 Clause::For(pattern, items) => {
@@ -364,7 +373,7 @@ impl Builder<'_> {
                     } else {
                         self.each(pattern, items)
                     };
-                    levels.push(Level { each, filters: Vec::new(), taker: None });
+                    levels.push(Level { each, filters: Vec::new(), taker: None, may_stop });
                     continue;
                 }
                 Clause::If(condition) => {
@@ -389,7 +398,12 @@ impl Builder<'_> {
         for (depth, level) in levels.into_iter().rev().enumerate() {
             let (level, inner) = (Rc::new(Level { taker, ..level }), Rc::new(tail));
             let mut run = one_loop(Rc::clone(&level), Rc::clone(&inner));
-            if depth + 1 == count {
+            if depth + 1 == count && comprehension.stops_itself() {
+                run = Box::new(move |m, f, output| match run(m, f, output) {
+                    Err(_) if m.jump == Jump::StopFeeding => Ok(()),
+                    outcome => outcome,
+                });
+            } else if depth + 1 == count {
                 run = self.spreading(comprehension, (level, inner, item_span.clone()), run);
             }
             if (depth + 1) % (UNCHECKED_DEPTH / 8) == 0 {
@@ -413,6 +427,7 @@ impl Builder<'_> {
                 Operand::constant(entry[1].clone()),
                 item.span.clone(),
             ),
+            (_, Collect::Discarded) => Tail::Statements(self.body(item)),
             _ => Tail::Item(self.operand(item), item.span.clone()),
         }
     }

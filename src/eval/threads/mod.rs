@@ -4,10 +4,12 @@
 //! nothing is shared and nothing is locked. A worker only ever reports results. Where it fails, or
 //! would print, the main thread does that work again, and so words the error as it always does.
 
+mod batches;
 mod belongings;
 mod crew;
 mod parts;
-pub mod spreading;
+pub mod spreadable;
+mod spreading;
 #[cfg(test)]
 mod tests;
 

@@ -9,115 +9,23 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use flume::Receiver;
 use rustc_hash::FxHashSet;
 
+use super::batches::{Batch, Job, Sent, hand_out};
 use super::belongings::Belongings;
-use super::crew::{Crew, Desk, wait_for};
+use super::crew::{Crew, wait_for};
+use super::spreadable::Spreadable;
 use crate::diagnostic::Span;
 use crate::eval::code::Needs;
 use crate::eval::loops::comprehension::{Level, Loop, Output, Tail};
-use crate::eval::machine::Jump;
 use crate::eval::{Builder, Eval, Frame, Machine};
 use crate::ir::{Clause, Comprehension, Node};
-use crate::library::Fold;
-use crate::runtime::limits::{Recall, Shift};
+use crate::runtime::limits::Recall;
 use crate::runtime::progress;
-use crate::value::parcel::{Parcel, Sources, Unsent};
+use crate::value::parcel::Unsent;
 use crate::value::{Extent, Items, Value};
 
-/// After this many short runs a loop is timed only now and then, as reading the clock is not free.
-const SHORT_RUNS: u32 = 32;
-
-/// A loop whose passes have no effects, so that any thread can make them.
-pub struct Spreadable {
-    /// Its place in `Machine::spreadables`, which is the same on every thread.
-    number: usize,
-    level: Rc<Level>,
-    tail: Rc<Tail>,
-    item_span: Span,
-    frame_size: usize,
-    /// The slots that its pattern fills, and those of the frame that the passes read.
-    bound: Vec<usize>,
-    read: Vec<usize>,
-    needs: Needs,
-    reads_var: bool,
-    short_runs: Cell<u32>,
-    is_not_worth_it: Cell<bool>,
-}
-
-/// What all batches of one run of a loop share.
-struct Job {
-    id: u64,
-    spreadable: usize,
-    belongings: Belongings,
-    fold: Option<Fold>,
-}
-
-/// Some passes: the ints of a range, or else the values of the pattern's names for each in turn.
-enum Batch<Rows> {
-    Ints(std::ops::Range<i64>),
-    Rows(usize, Rows),
-}
-
-/// A batch that is with the workers. They reply with its items and the time that they took.
-struct Sent {
-    batch: Batch<Vec<Value>>,
-    reply: Receiver<(Parcel, Duration)>,
-}
-
-impl Batch<Vec<Value>> {
-    fn len(&self) -> usize {
-        match self {
-            Batch::Ints(ints) => ints.end.abs_diff(ints.start) as usize,
-            Batch::Rows(count, _) => *count,
-        }
-    }
-}
-
 impl Spreadable {
-    #[inline(always)]
-    fn pass(&self, m: &mut Machine, f: &mut Frame, output: &mut Output) -> Eval<()> {
-        self.level.pass(m, f, 0, &self.tail, output)
-    }
-
-    fn run_batch(
-        &self,
-        m: &mut Machine,
-        f: &mut Frame,
-        batch: Batch<Vec<Value>>,
-        output: &mut Output,
-    ) -> Eval<()> {
-        let (count, (mut ints, mut values)) = match batch {
-            Batch::Ints(ref ints) => (batch.len(), (ints.clone(), Vec::new().into_iter())),
-            Batch::Rows(count, values) => (count, (0..0, values.into_iter())),
-        };
-        for _ in 0..count {
-            m.poll(&self.level.each.span)?;
-            for &slot in &self.bound {
-                f[slot]
-                    .set(ints.next().map(Value::Int).or_else(|| values.next()).unwrap_or_default());
-            }
-            self.pass(m, f, output)?;
-        }
-        Ok(())
-    }
-
-    /// Whether to time this run of it.
-    #[inline(always)]
-    fn is_timed(&self, m: &Machine, output: &Output) -> bool {
-        let runs = self.short_runs.replace(self.short_runs.get().wrapping_add(1));
-        (runs < SHORT_RUNS || runs.is_multiple_of(2 * SHORT_RUNS))
-            && !self.is_not_worth_it.get()
-            && m.crew.is_some()
-            && m.solving.is_empty()
-            && match output {
-                // A function that takes the items might stop at any, or change a `var` between two.
-                Output::Library { may_stop, .. } => !may_stop && !self.reads_var,
-                _ => true,
-            }
-    }
-
     #[inline(never)]
     fn run_timed(&self, m: &mut Machine, f: &mut Frame, output: &mut Output) -> Eval<()> {
         let mut items = Items::NONE;
@@ -301,57 +209,6 @@ impl Run<'_> {
         }
         last_error.map_or(Ok(()), |error| Err(m.raise(error)))
     }
-}
-
-fn hand_out(
-    crew: &Arc<Crew>,
-    job: &Arc<Job>,
-    batch: Batch<Vec<Value>>,
-    recall: &Recall,
-    sources: &Sources,
-) -> Sent {
-    let (sender, reply) = flume::bounded(1);
-    let packed = match &batch {
-        Batch::Ints(ints) => Some(Batch::Ints(ints.clone())),
-        Batch::Rows(count, values) => {
-            Parcel::of(values, sources).map(|rows| Batch::Rows(*count, rows))
-        }
-    };
-    if let Some(packed) = packed {
-        let (job, heed) = (Arc::clone(job), recall.heed());
-        crew.hand_out(move |desk| match heed.during(|| work(desk, &job, &packed)).flatten() {
-            Some(done) => drop(sender.send(done)),
-            None => desk.clear(),
-        });
-    }
-    Sent { batch, reply }
-}
-
-/// A worker's side of a batch.
-fn work(desk: &mut Desk, job: &Job, batch: &Batch<Parcel>) -> Option<(Parcel, Duration)> {
-    let spreadable = Rc::clone(desk.m.spreadables.borrow().get(job.spreadable)?);
-    if desk.job.as_ref().is_none_or(|(id, ..)| *id != job.id) {
-        desk.clear();
-        let (_, frame, _) =
-            desk.job.insert((job.id, vec![Value::Unset; spreadable.frame_size], Shift::begin()));
-        job.belongings.unpack(&mut desk.m, frame)?;
-    }
-    let batch = match batch {
-        Batch::Ints(ints) => Batch::Ints(ints.clone()),
-        Batch::Rows(count, rows) => Batch::Rows(*count, rows.open(&desk.m.sources)?),
-    };
-    let (m, (_, frame, _), started) = (&mut desk.m, desk.job.as_mut()?, Instant::now());
-    let (mut items, mut state) = (Vec::new(), Value::Unset);
-    let mut output = Output::Batch {
-        items: &mut items,
-        fold: job.fold.filter(|it| it.may_stop),
-        state: &mut state,
-    };
-    if spreadable.run_batch(m, frame, batch, &mut output).is_err() && m.jump != Jump::StopFeeding {
-        return None;
-    }
-    let took = started.elapsed();
-    Some((Parcel::of(&items, &m.sources)?, took))
 }
 
 impl Builder<'_> {

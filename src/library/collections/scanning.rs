@@ -4,12 +4,13 @@ use super::known_len;
 use crate::library::framework::args::Blamed;
 use crate::library::framework::gather::room_for;
 use crate::library::framework::sequences::{Kept, listed_or_lazy, sequence_keeping};
-use crate::library::{Args, Builtin};
+use crate::library::{Args, Builtin, Intrinsic};
 use crate::value::arithmetic::{add, subtract};
 use crate::value::{Extent, Fault, Items, Result, Runtime, Value};
 
 pub static BUILTINS: &[Builtin] = &[
     Builtin::streaming("reduce(items, start, f)", reduce)
+        .intrinsic(Intrinsic::Reduce)
         .doc("Beginning with `start`, takes `f(so_far, item)` for each item, and gives the last.")
         .example("[1, 0, 1].reduce(0, (n, bit) => 2 * n + bit)", "5"),
     Builtin::streaming("reduce(items, f)", reduce)

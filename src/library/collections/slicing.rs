@@ -6,7 +6,7 @@ use super::{known_len, positive};
 use crate::engine::number::Num;
 use crate::library::framework::args::Blamed;
 use crate::library::framework::sequences::{listed_or_lazy, sequence_keeping, unless_lazy};
-use crate::library::{Args, Builtin};
+use crate::library::{Args, Builtin, Intrinsic};
 use crate::runtime::limits::{afford, poll};
 use crate::value::arithmetic::product;
 use crate::value::{Extent, Flow, Items, Range, Result, Rows, Runtime, Value};
@@ -20,6 +20,7 @@ pub static BUILTINS: &[Builtin] = &[
         .doc("All but the first `n` items. A text gives a text.")
         .example("[5, 6, 7].drop(1)", "[6, 7]"),
     Builtin::adapting("take_while(items, f)", take_while)
+        .intrinsic(Intrinsic::TakeWhile)
         .one_by_one(taken_while)
         .doc("The items before the first that fails `f`.")
         .example("(1..).take_while(n => n * n < 20)", "[1, 2, 3, 4]"),

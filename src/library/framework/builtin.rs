@@ -34,6 +34,8 @@ pub enum Intrinsic {
     Map,
     Filter,
     FlatMap,
+    TakeWhile,
+    Reduce,
     /// `g(items, f)` is `g(f(x) for x in items)`.
     OfResults,
     /// The same, and it stops at the first result that settles it.

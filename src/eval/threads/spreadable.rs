@@ -1,0 +1,51 @@
+//! A loop that any thread can make passes of.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use crate::diagnostic::Span;
+use crate::eval::code::Needs;
+use crate::eval::loops::comprehension::{Level, Output, Tail};
+use crate::eval::{Eval, Frame, Machine};
+
+/// After this many short runs a loop is timed only now and then, as reading the clock is not free.
+const SHORT_RUNS: u32 = 32;
+
+/// A loop whose passes have no effects, so that any thread can make them.
+pub struct Spreadable {
+    /// Its place in `Machine::spreadables`, which is the same on every thread.
+    pub number: usize,
+    pub level: Rc<Level>,
+    pub tail: Rc<Tail>,
+    pub item_span: Span,
+    pub frame_size: usize,
+    /// The slots that its pattern fills, and those of the frame that the passes read.
+    pub bound: Vec<usize>,
+    pub read: Vec<usize>,
+    pub needs: Needs,
+    pub reads_var: bool,
+    pub short_runs: Cell<u32>,
+    pub is_not_worth_it: Cell<bool>,
+}
+
+impl Spreadable {
+    #[inline(always)]
+    pub fn pass(&self, m: &mut Machine, f: &mut Frame, output: &mut Output) -> Eval<()> {
+        self.level.pass(m, f, 0, &self.tail, output)
+    }
+
+    /// Whether to time this run of it.
+    #[inline(always)]
+    pub fn is_timed(&self, m: &Machine, output: &Output) -> bool {
+        let runs = self.short_runs.replace(self.short_runs.get().wrapping_add(1));
+        (runs < SHORT_RUNS || runs.is_multiple_of(2 * SHORT_RUNS))
+            && !self.is_not_worth_it.get()
+            && m.crew.is_some()
+            && m.solving.is_empty()
+            && match output {
+                // A function that takes the items might stop at any, or change a `var` between two.
+                Output::Library { may_stop, .. } => !may_stop && !self.reads_var,
+                _ => true,
+            }
+    }
+}

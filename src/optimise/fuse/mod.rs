@@ -1,0 +1,184 @@
+//! Turns `xs.filter(f).map(g).sum()` and its like into one loop, which calls no lambda and builds
+//! no list.
+//!
+//! The loop does the same work in another order, so it is only for work without effects, and it
+//! stands beside the original in a `Kind::Shortcut`. If it fails, the original says how.
+
+mod inline;
+mod loops;
+
+use crate::analyse::sharing::is_small;
+use crate::ir::{Bounds, Clause, Collect, FnId, Kind, Node, Tables};
+use crate::library::Intrinsic;
+use crate::runtime::stack::deeper;
+
+/// A longer pipeline is fused in stretches.
+const MOST_STAGES: usize = 16;
+
+/// The body of a lambda, once that is optimised.
+pub type Lambdas<'a> = dyn Fn(FnId) -> Option<&'a Node> + 'a;
+
+pub fn fuse(tables: &mut Tables, function: FnId, body: &mut Node, lambdas: &Lambdas) {
+    Fuser { tables, function, lambdas }.visit(body);
+}
+
+struct Fuser<'a, 'l> {
+    tables: &'a mut Tables,
+    function: FnId,
+    lambdas: &'a Lambdas<'l>,
+}
+
+/// What one link of a pipeline makes of the items of the link before it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    Map,
+    Filter,
+    FlatMap,
+    /// Only of items that are plainly a sequence. A list's are all worked out first.
+    TakeWhile,
+    Comprehension,
+    /// Only from a start that no variable holds, as the plain way would keep that from growing.
+    Reduce,
+    /// `sum(items, f)` and its like: a `Map`, and then the function without `f`.
+    OfResults,
+    /// `first(items, f)`: a `Filter`, and then the same.
+    OfPassing,
+    Count,
+    /// Any other function that takes items one by one.
+    Consumer,
+}
+
+impl Stage {
+    fn keeps_laziness(self) -> bool {
+        matches!(self, Stage::Map | Stage::Filter | Stage::FlatMap)
+    }
+}
+
+/// The items that a link goes over.
+fn source(link: &mut Node) -> Option<&mut Node> {
+    match &mut link.kind {
+        Kind::CallLibrary { args, .. } => args.first_mut(),
+        Kind::Comprehension(inner) => inner.clauses.first_mut().map(Clause::node_mut),
+        _ => None,
+    }
+}
+
+/// Whether evaluating it a second time costs little, and changes nothing.
+fn is_repeatable(tables: &Tables, node: &Node) -> bool {
+    let runs_code = |node: &Node| {
+        node.function().is_some()
+            || matches!(node.kind, Kind::CallValue { .. } | Kind::Comprehension(_) | Kind::Block(_))
+    };
+    node.is_leaf() || !node.any(&mut |node| runs_code(node)) && tables.effects_of([node]).is_quiet()
+}
+
+impl Fuser<'_, '_> {
+    fn visit(&mut self, node: &mut Node) {
+        // A temporary that held an unknown would seem to carry it out of its `solve`.
+        if matches!(node.kind, Kind::Solve(_) | Kind::Shortcut { .. }) {
+            return;
+        }
+        let stages = self.pipeline(node);
+        if !stages.is_empty() {
+            return self.add_shortcut(node, &stages);
+        }
+        node.children_mut().into_iter().for_each(|child| deeper(|| self.visit(child)));
+    }
+
+    /// The stages that end in this node, last first; none unless fusing them saves something.
+    fn pipeline(&self, node: &mut Node) -> Vec<Stage> {
+        let (mut stages, mut link, mut uses_var) = (Vec::new(), node, false);
+        while let Some(stage) =
+            self.stage(link, stages.is_empty()).filter(|_| stages.len() < MOST_STAGES)
+        {
+            let items = source(link).map(Node::take);
+            let (effects, leaves) = (self.tables.effects_of([&*link]), link.leaves());
+            *source(link).expect("a stage has a source") = items.expect("it was just taken");
+            if !effects.is_quiet() || leaves {
+                break;
+            }
+            uses_var |= !effects.reads.is_empty();
+            stages.push(stage);
+            link = source(link).expect("a stage has a source");
+        }
+        // A sequence stays one unless something takes its items, and refuses to use a `var`.
+        let stays_lazy = is_lazy(link) && stages.last().is_some_and(|stage| stage.keeps_laziness());
+        if let Some(at) = stages.iter().position(|&stage| stage == Stage::TakeWhile)
+            && !(is_lazy(link)
+                && !uses_var
+                && stages[at + 1..].iter().all(|it| it.keeps_laziness()))
+        {
+            stages.truncate(at);
+        } else if stays_lazy && (uses_var || stages.iter().all(|it| it.keeps_laziness())) {
+            stages.clear();
+        }
+        if matches!(stages[..], [Stage::Comprehension | Stage::Consumer]) {
+            stages.clear();
+        }
+        stages
+    }
+
+    fn stage(&self, link: &Node, is_last: bool) -> Option<Stage> {
+        let (forms, args) = match &link.kind {
+            Kind::Comprehension(inner) => {
+                let fits = inner.collect == Collect::List
+                    || is_last && matches!(inner.collect, Collect::Set | Collect::Dict);
+                let is_plain =
+                    matches!(&inner.clauses[0], Clause::For(each, _) if !each.is_template());
+                return (fits && is_plain).then_some(Stage::Comprehension);
+            }
+            Kind::CallLibrary { forms, args } if !args.first()?.is_stream() => (forms, args),
+            _ => return None,
+        };
+        let is_inlined = matches!(&args[..], [_, f] if forms[0].is_in_order && self.can_inline(f));
+        let stage = match link.intrinsic() {
+            Some(Intrinsic::Map) if is_inlined => Stage::Map,
+            Some(Intrinsic::Filter) if is_inlined => Stage::Filter,
+            Some(Intrinsic::FlatMap) if is_inlined => Stage::FlatMap,
+            Some(Intrinsic::OfResults | Intrinsic::Quantifier) if is_inlined => Stage::OfResults,
+            Some(Intrinsic::TakeWhile) if is_inlined => return Some(Stage::TakeWhile),
+            Some(Intrinsic::Reduce)
+                if let [_, start, f] = &args[..]
+                    && (is_small(start) || !start.any(&mut |node| node.place().is_some()))
+                    && f.function().is_some_and(|it| self.tables[it].params.len() == 2)
+                    && self.can_inline(f) =>
+            {
+                Stage::Reduce
+            }
+            Some(Intrinsic::First) if is_inlined => Stage::OfPassing,
+            Some(Intrinsic::Count) if is_inlined => Stage::Count,
+            _ if forms.iter().any(|form| form.builtin.takes_all_alike() && form.slots[0] == 0) => {
+                Stage::Consumer
+            }
+            _ => return None,
+        };
+        (is_last || stage.keeps_laziness()).then_some(stage)
+    }
+
+    fn add_shortcut(&mut self, node: &mut Node, stages: &[Stage]) {
+        let root =
+            stages.iter().fold(&mut *node, |link, _| source(link).expect("a stage has a source"));
+        deeper(|| self.visit(root));
+        let statements = self.settle(root);
+        let fast = self.fused(node.clone(), stages);
+        node.kind = Kind::Shortcut { fast: Box::new(fast), plain: Box::new(node.take()) };
+        node.precede_with(statements);
+    }
+
+    /// Both ways start from the root, so what cannot be repeated of it is worked out before them.
+    fn settle(&mut self, root: &mut Node) -> Vec<Node> {
+        let is_unstored = matches!(root.kind, Kind::Range(_)) || root.one_by_one().is_some();
+        let parts = if is_unstored && self.tables.effects_of([&*root]).is_quiet() {
+            root.children_mut().into_vec()
+        } else {
+            vec![root]
+        };
+        let last = parts.iter().rposition(|part| !is_repeatable(self.tables, part));
+        let hoisted = parts.into_iter().take(last.map_or(0, |last| last + 1));
+        hoisted.map(|part| self.tables.hoist(self.function, part)).collect()
+    }
+}
+
+fn is_lazy(items: &Node) -> bool {
+    matches!(items.kind, Kind::Range(Bounds { end: None, .. }) | Kind::Sequence(_))
+}
