@@ -9,7 +9,7 @@ use crate::syntax::ast::CompareOp;
 use crate::value::{Value, same_at_a_glance, same_inline};
 
 /// Which of less, equal and greater a comparison accepts, as bits 0, 1 and 2.
-const fn accepted(op: CompareOp) -> u8 {
+pub const fn accepted(op: CompareOp) -> u8 {
     match op {
         CompareOp::Less => 0b001,
         CompareOp::Equal => 0b010,

@@ -7,6 +7,7 @@ mod arithmetic;
 mod calls;
 mod comparisons;
 mod fixed;
+mod int_tests;
 mod library_calls;
 mod membership;
 mod operators;
@@ -17,9 +18,10 @@ mod stores;
 mod tuples;
 mod writes;
 
-use crate::eval::{Builder, Expr, Stmt, Test};
+use crate::eval::{Builder, Expr, Stmt, Test, closure};
 use crate::ir::{Kind, Node, Pattern};
 use crate::syntax::ast::{BinaryOp, CompareOp};
+use crate::value::Value;
 
 impl Builder<'_> {
     pub(super) fn fast_value(&mut self, node: &Node) -> Option<Expr> {
@@ -44,14 +46,18 @@ impl Builder<'_> {
     }
 
     pub(super) fn fast_test(&mut self, node: &Node) -> Option<Test> {
-        let Kind::Compare(first, links) = &node.kind else { return None };
-        match &links[..] {
-            [(op @ (CompareOp::In | CompareOp::NotIn), second)] => {
-                Some(self.membership(*op, first, second))
-            }
-            [(op, second)] => Some(self.comparison(*op, first, second)),
-            _ => self.between(first, links),
+        if let Some(truth) = node.constant().and_then(Value::as_bool) {
+            return Some(closure(move |_, _| Ok(truth)));
         }
+        let Kind::Compare(first, links) = &node.kind else { return None };
+        let general = match &links[..] {
+            [(op @ (CompareOp::In | CompareOp::NotIn), second)] => {
+                self.membership(*op, first, second)
+            }
+            [(op, second)] => self.comparison(*op, first, second),
+            _ => self.between(first, links)?,
+        };
+        Some(self.at_a_glance(first, links, general))
     }
 
     pub(super) fn fast_effect(&mut self, node: &Node) -> Option<Stmt> {

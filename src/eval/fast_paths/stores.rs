@@ -1,13 +1,15 @@
 //! `let x = xs[i]`, `n = a + b` and their like, in one closure that calls nothing.
 
+use std::mem::ManuallyDrop;
+
 use super::fixed::{Fixed, Name, fixing_leaf};
 use super::operators::{Operator, with_operator};
 use crate::eval::variables::Slot;
 use crate::eval::{Builder, Frame, Machine, Stmt, closure};
-use crate::ir::{Kind, Node};
+use crate::ir::{Kind, Node, Place};
 use crate::syntax::ast::BinaryOp;
 use crate::value::Value;
-use crate::value::access::nearest_item;
+use crate::value::access::{nearest_item, nearest_unshared};
 
 /// A variable to fill, and the statement that does so in any case.
 pub struct Store {
@@ -64,6 +66,29 @@ impl Builder<'_> {
             }
             _ => store.general,
         }
+    }
+
+    /// `xs[i] = n`, which is `general` for any other values.
+    pub(super) fn item_store(&mut self, place: &Place, value: &Node, general: Stmt) -> Stmt {
+        let ([step], Some(root)) = (&place.path[..], Name::unless_shared(self.variable(place)))
+        else {
+            return general;
+        };
+        let (Some(key), Some(value)) =
+            (step.index().and_then(|key| self.name(key)), self.leaf(value))
+        else {
+            return general;
+        };
+        fixing_leaf!(value => closure(move |m, f| {
+            if let (Some(index), Some(n)) = (key.peek_int(m, f), value.peek_int(m, f))
+                && let Some(list) = root.place(m, f)
+                && let Some(Value::Int(old)) = nearest_unshared(list, &ManuallyDrop::new(Value::Int(index)))
+            {
+                *old = n;
+                return Ok(());
+            }
+            general(m, f)
+        }), general)
     }
 
     /// A whole variable that is not shared.

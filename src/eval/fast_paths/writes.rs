@@ -201,12 +201,13 @@ impl Builder<'_> {
             _ => return None,
         };
         let general = self.assignment(place, op, value, span);
-        let (value, releases) = self.without_releases(value);
+        let (node, releases) = self.without_releases(value);
         let ints = op.map(|op| with_operator!(op, Op => Op::ints as Ints));
         let (write, value) =
-            (Write { root: Name::new(root), ints, releases, general }, self.shape(value));
+            (Write { root: Name::new(root), ints, releases, general }, self.shape(node));
         Some(match (build, op) {
-            (Some(build), _) => build(write, value.into()),
+            (Some(build), None) => self.item_store(place, node, build(write, value.into())),
+            (Some(build), Some(_)) => build(write, value.into()),
             (None, op) => with_operator!(op?, Op => fixing!(value => write.update::<Op, _>(value))),
         })
     }

@@ -93,11 +93,11 @@ impl Each {
                     },
                 );
                 if let (Items::Ints(ints), Some(slot), None, true) =
-                    (&*items, self.pattern.local(), self.counter, self.is_specialised)
+                    (&*items, self.pattern.plain_slot(), self.counter, self.is_specialised)
                 {
                     for n in ints.clone() {
                         m.poll(&self.span)?;
-                        f[slot].set(Value::Int(n));
+                        f.get_mut(slot).into_iter().for_each(|name| name.set(Value::Int(n)));
                         if !pass(m, f)? {
                             break;
                         }
@@ -233,7 +233,7 @@ impl Each {
     }
 
     pub fn binds_one_name(&self) -> bool {
-        self.pattern.local().is_some() && self.counter.is_none()
+        self.pattern.plain_slot().is_some() && self.counter.is_none()
     }
 
     #[inline(always)]

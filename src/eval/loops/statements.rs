@@ -53,6 +53,7 @@ impl Builder<'_> {
         closure(move |m, f| {
             m.looping(
                 || 0,
+                #[inline(always)]
                 |m, _| {
                     while condition.holds(m, f)? {
                         m.poll(&head)?;

@@ -130,6 +130,7 @@ impl Matcher {
     }
 
     /// The slot of a local name, or `NOWHERE` for `_`.
+    #[inline(always)]
     pub fn plain_slot(&self) -> Option<usize> {
         if let Fit::Ignore = self.fit { Some(NOWHERE) } else { self.local() }
     }

@@ -11,7 +11,7 @@ impl Fuser<'_, '_> {
         let (loops, is_list) = self.loops(&mut fast, stages);
         match (stages[0], &mut fast.kind) {
             (Stage::Reduce, Kind::CallLibrary { args, .. }) => {
-                fast.kind = self.reducing(loops, args)
+                fast.kind = self.reducing(loops, args);
             }
             (stage, _) => finish(&mut fast, stage, (loops, is_list)),
         }
@@ -122,7 +122,7 @@ impl Fuser<'_, '_> {
         let mut pass: Vec<Node> = Vec::new();
         match (&mut loops.clauses[..], &patterns[1]) {
             ([.., Clause::For(item, _) | Clause::Let(item, _)], each) if !each.is_template() => {
-                *item = each.clone()
+                *item = each.clone();
             }
             (_, each) => pass.push(Kind::Let(each.clone(), Box::new(loops.item.take())).at(&span)),
         }
