@@ -91,6 +91,33 @@ proptest! {
     }
 
     #[test]
+    fn a_packed_list_is_a_list(steps in vec((0..16, -2..270i64), 0..40)) {
+        let (mut list, mut model) = (List::default(), Vec::new());
+        for (step, n) in steps {
+            let at = n.unsigned_abs() as usize % (model.len() + 1);
+            match step {
+                0 => assert!(list.iter().map(int_of).eq(model.iter().copied())),
+                1 => assert_eq!(list.pop().as_ref().map(int_of), model.pop()),
+                2 => {
+                    let whole = Rc::new(list);
+                    let _sharer = (n % 2 == 0).then(|| Rc::clone(&whole));
+                    let Value::List(rest) = whole.slice(at..model.len()) else { panic!("a slice of a list is a list") };
+                    list = Rc::into_inner(rest).unwrap();
+                    model.drain(..at);
+                }
+                3 => { list.extend([n, n / 2].map(Value::Int)); model.extend([n, n / 2]); }
+                _ => { list.push(Value::Int(n)); model.push(n); }
+            }
+            assert_eq!(list.len(), model.len());
+            assert!(Rc::new(list.clone()).into_vec().iter().map(int_of).eq(model.iter().copied()));
+            if list.is_packed() {
+                assert_eq!(list.own_item(at as i64).map(int_of), model.get(at).copied());
+                assert_eq!(list.own_item(-1 - at as i64).map(int_of), model.iter().rev().nth(at).copied());
+            }
+        }
+    }
+
+    #[test]
     fn a_heap_and_a_sort_give_the_standard_order(mut items in vec((0..9i64, 0..99i64), 0..80)) {
         let mut heap = Heap::default();
         items.iter().for_each(|&(x, y)| heap.push(Value::point(x, y)).unwrap());

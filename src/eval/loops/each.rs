@@ -117,6 +117,7 @@ impl Each {
                 );
                 // Items are worth moving only out of a list that is about to go.
                 if let (Items::List(list, _), true) = (&*items, self.is_specialised)
+                    && !list.is_packed()
                     && (Rc::strong_count(list) > 1 || list.first().is_some_and(Value::is_inline))
                 {
                     for item in list.iter() {

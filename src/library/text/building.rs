@@ -67,7 +67,8 @@ fn join(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
     }
     let separator = args.take(1);
     let separator = separator.as_str().unwrap_or_default();
-    if let Some(texts) = args[0].stored_items()
+    if !matches!(&args[0], Value::List(ints) if ints.is_packed())
+        && let Some(texts) = args[0].stored_items()
         && let Some(size) = joined_size(texts, separator)
     {
         afford::<u8>(size)?;

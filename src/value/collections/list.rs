@@ -3,6 +3,7 @@
 use std::ops::{Deref, DerefMut, Range};
 use std::rc::Rc;
 
+use super::bytes::Bytes;
 use crate::runtime::stack::deeper;
 use crate::value::Value;
 
@@ -11,13 +12,49 @@ pub struct List {
     /// The first `gap` are `Unset`: room that the front has left, or may grow into.
     slots: Vec<Value>,
     gap: usize,
-    /// For a slice that is most of another list: that list's items, until this one is changed.
-    /// Recursion on `xs[1..]` then copies a list about twice in all, not once for each item.
-    borrowed: Option<Box<(Rc<List>, Range<usize>)>>,
+    /// If this is set, there are no slots.
+    elsewhere: Option<Box<Elsewhere>>,
 }
 
+enum Elsewhere {
+    /// For a slice that is most of another list: that list's items, until this one is changed.
+    /// Recursion on `xs[1..]` then copies a list about twice in all, not once for each item.
+    Borrowed(Rc<List>, Range<usize>),
+    /// For a list that has grown long, until it is changed in any way but growing.
+    Packed(Bytes),
+}
+
+/// A list is packed when it runs out of room at one of these lengths. Unpacking makes room for all
+/// of them, so that no loop goes to and fro.
+const PACKED_AT: Range<usize> = if cfg!(test) { 4..8 } else { 1 << 17..1 << 18 };
+
 impl List {
-    /// The slot that an index names, counting a negative one from the end. A borrowed list has none.
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        match self.elsewhere.as_deref() {
+            None => self.slots.len() - self.gap,
+            Some(Elsewhere::Borrowed(_, range)) => range.len(),
+            Some(Elsewhere::Packed(bytes)) => bytes.len(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    #[inline(always)]
+    fn packed(&self) -> Option<&Bytes> {
+        if let Elsewhere::Packed(bytes) = self.elsewhere.as_deref()? { Some(bytes) } else { None }
+    }
+
+    /// Whether its items are better taken one by one than as a slice, which would unpack them.
+    #[inline(always)]
+    pub fn is_packed(&self) -> bool {
+        self.packed().is_some()
+    }
+
+    /// The slot that an index names, counting a negative one from the end.
     #[inline(always)]
     fn slot(&self, index: i64) -> Option<usize> {
         let slot = if index < 0 { self.slots.len() } else { self.gap } as u64;
@@ -28,7 +65,11 @@ impl List {
     /// The item at an index, unless it is out of range or the list is borrowed.
     #[inline(always)]
     pub fn own_item(&self, index: i64) -> Option<&Value> {
-        self.slots.get(self.slot(index)?)
+        let Some(slot) = self.slot(index) else {
+            std::hint::cold_path();
+            return self.packed()?.get(index);
+        };
+        self.slots.get(slot)
     }
 
     #[inline(always)]
@@ -42,18 +83,25 @@ impl List {
         #[cold]
         #[inline(never)]
         fn copy(list: &mut List) {
-            let Some(part) = list.borrowed.take() else { return };
-            let (mut whole, range) = *part;
+            let (mut whole, range) = match list.elsewhere.take().map(|it| *it) {
+                Some(Elsewhere::Borrowed(whole, range)) => (whole, range),
+                Some(Elsewhere::Packed(bytes)) => {
+                    list.slots = bytes.into_values();
+                    return list.slots.reserve(PACKED_AT.end.saturating_sub(list.slots.len()));
+                }
+                None => return,
+            };
             // The last slice of a list that is gone takes over its items.
             match Rc::get_mut(&mut whole) {
                 Some(whole) => {
+                    whole.own();
                     whole.keep(range);
                     std::mem::swap(list, whole);
                 }
-                None => list.slots = whole[range].to_vec(),
+                None => list.slots = whole.copy_of(range),
             }
         }
-        if self.borrowed.is_some() {
+        if self.elsewhere.is_some() {
             copy(self);
         }
     }
@@ -61,17 +109,41 @@ impl List {
     #[inline(always)]
     pub fn push(&mut self, item: Value) {
         if self.slots.len() == self.slots.capacity() {
-            self.make_room();
+            return self.push_without_room(item);
         }
         self.slots.push(item);
     }
 
-    /// A borrowed list has no room either. A queue reuses the room that its front has left.
     #[inline(never)]
-    fn make_room(&mut self) {
+    fn push_without_room(&mut self, item: Value) {
+        if let Some(Elsewhere::Packed(bytes)) = self.elsewhere.as_deref_mut()
+            && bytes.push(&item)
+        {
+            return item.discard();
+        }
         self.own();
+        // A queue reuses the room that its front has left.
         if self.gap > self.len() / 2 {
             self.close_gap();
+        }
+        if self.len() == self.slots.capacity()
+            && PACKED_AT.contains(&self.len())
+            && let Some(mut bytes) = Bytes::of(&self.slots)
+            && bytes.push(&item)
+        {
+            return *self = List::lying(Elsewhere::Packed(bytes));
+        }
+        self.slots.push(item);
+    }
+
+    fn lying(elsewhere: Elsewhere) -> List {
+        List { slots: Vec::new(), gap: 0, elsewhere: Some(Box::new(elsewhere)) }
+    }
+
+    fn copy_of(&self, range: Range<usize>) -> Vec<Value> {
+        match self.packed() {
+            Some(bytes) => bytes.copy_of(range),
+            None => self[range].to_vec(),
         }
     }
 
@@ -122,22 +194,24 @@ impl List {
     /// The items at `range`, without a copy if they are most of the list.
     pub fn slice(mut self: Rc<List>, range: Range<usize>) -> Value {
         if let Some(list) = Rc::get_mut(&mut self)
-            && list.borrowed.is_none()
+            && list.elsewhere.is_none()
             && range.len() >= list.slots.capacity() / 8
         {
             list.keep(range);
             return Value::List(self);
         }
-        let (whole, offset) =
-            self.borrowed.as_ref().map_or((&self, 0), |part| (&part.0, part.1.start));
+        let (whole, offset) = match self.elsewhere.as_deref() {
+            Some(Elsewhere::Borrowed(whole, part)) => (whole, part.start),
+            _ => (&self, 0),
+        };
         if range.len() < 4 || range.len() < whole.len() / 2 {
-            return self[range].to_vec().into();
+            return self.copy_of(range).into();
         }
-        let part = Box::new((Rc::clone(whole), offset + range.start..offset + range.end));
-        List { slots: Vec::new(), gap: 0, borrowed: Some(part) }.into()
+        let part = offset + range.start..offset + range.end;
+        List::lying(Elsewhere::Borrowed(Rc::clone(whole), part)).into()
     }
 
-    /// Drops the items outside `range`, of a list that is not borrowed.
+    /// Drops the items outside `range`, of a list that has its own slots.
     fn keep(&mut self, range: Range<usize>) {
         self.slots.drain(self.gap + range.end..).for_each(Value::discard);
         self[..range.start].iter_mut().for_each(|item| item.set(Value::Unset));
@@ -187,13 +261,13 @@ impl List {
     /// The items, moved out if nothing else holds the list.
     pub fn into_vec(mut self: Rc<List>) -> Vec<Value> {
         match Rc::get_mut(&mut self) {
-            Some(list) if list.borrowed.is_none() => {
+            Some(list) if list.elsewhere.is_none() => {
                 if list.gap > 0 {
                     list.close_gap();
                 }
                 std::mem::take(&mut list.slots)
             }
-            _ => self.to_vec(),
+            _ => self.copy_of(0..self.len()),
         }
     }
 
@@ -201,16 +275,24 @@ impl List {
     #[inline(always)]
     pub(in crate::value) fn pass_on(self: &mut Rc<List>, index: usize) -> Option<Value> {
         match Rc::get_mut(self) {
-            Some(List { slots, gap, borrowed: None }) => {
+            Some(List { slots, gap, elsewhere: None }) => {
                 slots.get_mut(*gap + index).map(Value::take)
             }
-            _ => self.get(index).cloned(),
+            _ => match self.packed() {
+                Some(bytes) => bytes.get(index as i64).cloned(),
+                None => self.get(index).cloned(),
+            },
         }
     }
 }
 
 impl Extend<Value> for List {
     fn extend<I: IntoIterator<Item = Value>>(&mut self, items: I) {
+        let items = items.into_iter();
+        // A few at a time is how a list grows in a loop.
+        if items.size_hint().0 < 8 {
+            return items.for_each(|item| self.push(item));
+        }
         self.own();
         self.slots.extend(items);
     }
@@ -218,7 +300,7 @@ impl Extend<Value> for List {
 
 impl Clone for List {
     fn clone(&self) -> List {
-        List { slots: self.to_vec(), gap: 0, borrowed: None }
+        List { slots: self.copy_of(0..self.len()), gap: 0, elsewhere: None }
     }
 }
 
@@ -227,13 +309,15 @@ impl Deref for List {
 
     #[inline(always)]
     fn deref(&self) -> &[Value] {
-        match self.borrowed.as_deref() {
-            None => &self.slots[self.gap..],
-            Some((whole, range)) => {
-                std::hint::cold_path();
-                &whole.slots[whole.gap + range.start..whole.gap + range.end]
+        #[cold]
+        #[inline(never)]
+        fn items(elsewhere: &Elsewhere) -> &[Value] {
+            match elsewhere {
+                Elsewhere::Borrowed(whole, range) => &whole[range.clone()],
+                Elsewhere::Packed(bytes) => bytes.as_values(),
             }
         }
+        self.elsewhere.as_deref().map_or_else(|| &self.slots[self.gap..], items)
     }
 }
 
@@ -259,7 +343,7 @@ impl Drop for List {
 impl From<Vec<Value>> for Value {
     #[inline]
     fn from(slots: Vec<Value>) -> Value {
-        List { slots, gap: 0, borrowed: None }.into()
+        List { slots, gap: 0, elsewhere: None }.into()
     }
 }
 

@@ -1,5 +1,6 @@
 //! The values that hold other values.
 
+mod bytes;
 mod copies;
 pub mod grid;
 pub mod heap;

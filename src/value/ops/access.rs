@@ -190,7 +190,11 @@ fn value_mut<'a>(dict: &'a mut Dict, key: &Value) -> Result<&'a mut Value> {
 
 /// `base[start..end]`: negative ends count from the back, and both are clamped.
 pub fn slice(base: Value, start: i64, end: Option<i64>) -> Result<Value> {
-    let len = base.char_count().or_else(|| Some(base.as_seq()?.len())).ok_or_else(|| {
+    let len = match &base {
+        Value::List(list) => Some(list.len()),
+        _ => base.char_count().or_else(|| Some(base.as_seq()?.len())),
+    };
+    let len = len.ok_or_else(|| {
         let fault = Fault::expected("a text, list or tuple to slice", &base).argument(0);
         match base {
             Value::Grid(_) => fault.hint("a part of a grid takes two ranges: `g[x0..x1, y0..y1]`"),
