@@ -120,13 +120,19 @@ impl Builder<'_> {
     /// Only collections need anything let go of before they are joined.
     fn releasing<Op: Operator>(&mut self, left: &Node, right: &Node, site: Box<Site>) -> Expr {
         let (right, releases) = self.without_releases(right);
+        let names = self.name(left).zip(self.name(right));
         let (left, right) = (self.operand(left), self.operand(right));
-        closure(move |m, f| {
+        let general = closure(move |m, f| {
             let (a, b) = (left.eval(m, f)?, right.eval(m, f)?);
             if !(a.is_inline() && b.is_inline()) {
                 releases.run(m, f);
             }
             apply::<Op>(m, a, b, &site)
+        });
+        let Some((left, right)) = names else { return general };
+        before(general, move |m, f| match (left.peek(m, f), right.peek(m, f)) {
+            (&Value::Int(a), &Value::Int(b)) => Op::ints(a, b).map(Value::Int),
+            (a, b) => Op::points(a, b),
         })
     }
 }

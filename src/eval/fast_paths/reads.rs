@@ -26,6 +26,18 @@ fn stored_item<'a>(base: &'a Value, key: &Value) -> Option<&'a Value> {
     }
 }
 
+/// An item of what lies inside the value itself.
+#[inline(always)]
+fn inline_item(base: &Value, key: &Value) -> Option<Value> {
+    match (base, key) {
+        (Value::Packed(packed), &Value::Int(index @ 0..4)) => {
+            packed.get(index as usize).map(Value::Int)
+        }
+        (Value::Short(_), &Value::Int(index @ 0..8)) => base.ascii_at(index as usize),
+        _ => None,
+    }
+}
+
 /// A character, or an item of a tuple or of a slice.
 #[inline(always)]
 fn unstored_item(base: &Value, key: &Value) -> Option<Value> {
@@ -73,7 +85,12 @@ struct RowAndKey<R, K>(R, K);
 impl<K: Fixed> Glance for At<K> {
     #[inline(always)]
     fn find(&self, base: &Value, m: &Machine, f: &Frame) -> Option<Value> {
-        self.0.glance(m, f, |key| nearest_item(base, key)).cloned()
+        self.0.glance(
+            m,
+            f,
+            #[inline(always)]
+            |key| nearest_item(base, key).cloned().or_else(|| inline_item(base, key)),
+        )
     }
 
     #[inline(always)]

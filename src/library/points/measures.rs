@@ -13,6 +13,7 @@ use crate::value::{Fault, Result, Set, Value, unknown};
 
 pub(super) static BUILTINS: &[Builtin] = &[
     Builtin::plain("manhattan(p, q?)", manhattan)
+        .quick(Quick::One(|p| inline_distance(p, &Value::point(0, 0))))
         .quick(Quick::Two(inline_distance))
         .doc("The distance from `p` to `q` along the axes. Without `q`, from the origin.")
         .example("manhattan((1, 2), (4, -2))", "7"),

@@ -51,6 +51,9 @@ fn dot(args: &mut Args) -> Result<Value> {
 }
 
 fn cross(args: &mut Args) -> Result<Value> {
+    if args.0.iter().any(Value::holds_unknown) {
+        return unknown::cross(&args[0], &args[1]);
+    }
     let p = coordinates(&args[0]).blame(0)?;
     let q = coordinates_like(&args[1], &p).blame(1)?;
     let area = |a: usize, b: usize| limited(&product(&p[a], &q[b])? - &product(&p[b], &q[a])?);

@@ -10,7 +10,6 @@ use crate::runtime::stack::deeper;
 use crate::value::ops::hash::{hash, hash_of_word};
 use crate::value::{Result, Value, equal};
 
-#[derive(Clone)]
 pub struct Table<V> {
     slots: HashTable<Slot>,
     layout: Layout,
@@ -24,6 +23,15 @@ pub struct Table<V> {
 impl<V> Default for Table<V> {
     fn default() -> Self {
         Table::with_capacity(0)
+    }
+}
+
+/// A table is mostly copied to be given one more key, so the copy has room for that.
+impl<V: Clone> Clone for Table<V> {
+    fn clone(&self) -> Self {
+        let mut entries = Vec::with_capacity((self.entries.len() + 1).min(self.slots.capacity()));
+        entries.extend_from_slice(&self.entries);
+        Table { slots: self.slots.clone(), entries, ..*self }
     }
 }
 

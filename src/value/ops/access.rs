@@ -107,6 +107,9 @@ fn known_index(base: &Value, key: &Value) -> Result<Value> {
 pub fn get(base: &Value, key: &Value) -> Result<Option<Value>> {
     match (base, key) {
         (Value::Grid(grid), Value::Point(point)) => Ok(grid.get(point.x(), point.y()).cloned()),
+        (Value::Dict(dict), _) if let Some(found) = dict.get_at_a_glance(key) => {
+            Ok(found.or(dict.default.as_ref()).cloned())
+        }
         _ => get_otherwise(base, key),
     }
 }

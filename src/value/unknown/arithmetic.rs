@@ -214,6 +214,18 @@ pub fn dot(p: &Value, q: &Value) -> Result<Value> {
 }
 
 #[cold]
+pub fn cross(p: &Value, q: &Value) -> Result<Value> {
+    let axes = paired(p, q)?;
+    let term = |a: usize, b: usize| multiply(axes[a].0.clone(), axes[b].1.clone());
+    let area = |a, b| known::subtract(term(a, b)?, term(b, a)?);
+    match axes.len() {
+        2 => area(0, 1),
+        3 => Value::try_tuple([area(1, 2), area(2, 0), area(0, 1)]),
+        _ => Err(Fault::expected("a point of two or three numbers", p).argument(0)),
+    }
+}
+
+#[cold]
 pub fn from_digits(digits: Vec<Value>, base: &Num) -> Result<Value> {
     digits.into_iter().try_fold(Value::Int(0), |total, digit| {
         poll()?;

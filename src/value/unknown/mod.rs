@@ -16,7 +16,7 @@ mod tally;
 mod truth;
 
 pub use access::{field, index};
-pub use arithmetic::{abs, as_int, dot, from_digits, manhattan, operate, sign};
+pub use arithmetic::{abs, as_int, cross, dot, from_digits, manhattan, operate, sign};
 pub use compare::{Leniency, all_differ, contains, less, same};
 pub use domain::Domain;
 pub use linear::Linear;

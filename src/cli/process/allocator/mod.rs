@@ -21,13 +21,13 @@ const SLACK: usize = 64 << 20;
 
 const SMALL_RUN: usize = 3 << 20;
 
-/// The use of memory past which huge pages are next switched: off at the start, then on.
+/// The use of memory at which huge pages are next switched: off at the start, then on.
 static MILESTONE: AtomicUsize = AtomicUsize::new(0);
 
 #[inline(always)]
 fn count(bytes: usize) {
     let used = limits::count_allocated(bytes);
-    if used > MILESTONE.load(Relaxed).min(limits::memory_limit()) {
+    if used >= MILESTONE.load(Relaxed).min(limits::memory_limit()) {
         past_a_milestone(used);
     }
 }
@@ -35,8 +35,8 @@ fn count(bytes: usize) {
 #[cold]
 #[inline(never)]
 fn past_a_milestone(used: usize) {
-    if used > MILESTONE.load(Relaxed) {
-        let is_large = used > SMALL_RUN;
+    if used >= MILESTONE.load(Relaxed) {
+        let is_large = used >= SMALL_RUN;
         MILESTONE.store(if is_large { usize::MAX } else { SMALL_RUN }, Relaxed);
         allow_huge_pages(is_large);
     }
