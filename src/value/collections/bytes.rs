@@ -10,7 +10,7 @@ thread_local! {
 }
 
 pub struct Bytes {
-    bytes: Vec<u8>,
+    items: Vec<u8>,
     ints: &'static [Value; 256],
     /// The same items, once something has needed them side by side.
     spelt_out: OnceCell<Vec<Value>>,
@@ -22,20 +22,20 @@ fn as_byte(item: &Value) -> Option<u8> {
 
 impl Bytes {
     pub fn of(items: &[Value]) -> Option<Bytes> {
-        let bytes = items.iter().map(as_byte).collect::<Option<_>>()?;
-        Some(Bytes { bytes, ints: INTS.with(|ints| *ints), spelt_out: OnceCell::new() })
+        let items = items.iter().map(as_byte).collect::<Option<_>>()?;
+        Some(Bytes { items, ints: INTS.with(|ints| *ints), spelt_out: OnceCell::new() })
     }
 
     #[inline(always)]
     pub fn len(&self) -> usize {
-        self.bytes.len()
+        self.items.len()
     }
 
     /// A negative index counts from the end.
     #[inline(always)]
     pub fn get(&self, index: i64) -> Option<&Value> {
         let from = if index < 0 { self.len() as u64 } else { 0 };
-        let byte = self.bytes.get(usize::try_from(from.wrapping_add_signed(index)).ok()?)?;
+        let byte = self.items.get(usize::try_from(from.wrapping_add_signed(index)).ok()?)?;
         Some(&self.ints[usize::from(*byte)])
     }
 
@@ -43,12 +43,12 @@ impl Bytes {
     #[inline]
     pub fn push(&mut self, item: &Value) -> bool {
         let byte = as_byte(item).filter(|_| self.spelt_out.get().is_none());
-        self.bytes.extend(byte);
+        self.items.extend(byte);
         byte.is_some()
     }
 
     pub fn copy_of(&self, range: std::ops::Range<usize>) -> Vec<Value> {
-        self.bytes[range].iter().map(|&byte| Value::Int(byte.into())).collect()
+        self.items[range].iter().map(|&byte| Value::Int(byte.into())).collect()
     }
 
     pub fn as_values(&self) -> &[Value] {
