@@ -22,6 +22,11 @@ pub const fn accepted(op: CompareOp) -> u8 {
 }
 
 #[inline(always)]
+pub fn is_accepted(accepted: u8, a: i64, b: i64) -> bool {
+    accepted >> (u8::from(a >= b) + u8::from(a > b)) & 1 == 1
+}
+
+#[inline(always)]
 fn ints_hold<const ACCEPTED: u8>(a: i64, b: i64) -> bool {
     match ACCEPTED {
         0b001 => a < b,
@@ -122,9 +127,6 @@ impl Builder<'_> {
     pub(super) fn between(&mut self, first: &Node, links: &[(CompareOp, Node)]) -> Option<Test> {
         let [(low, _), (high, _)] = links else { return None };
         let [low @ 1..=7, high @ 1..=7] = [*low, *high].map(accepted) else { return None };
-        let hold = |accepted: u8, a: i64, b: i64| {
-            accepted >> (u8::from(a >= b) + u8::from(a > b)) & 1 == 1
-        };
         let (first, links) = self.links(first, links);
         Some(closure(move |m, f| {
             let [(relation, middle, guarded), (last_relation, last, _)] = &*links else {
@@ -143,13 +145,13 @@ impl Builder<'_> {
                 };
             };
             std::mem::forget(b);
-            if !hold(low, x, y) {
+            if !is_accepted(low, x, y) {
                 return Ok(false);
             }
             match last.eval(m, f)? {
                 c @ Value::Int(z) => {
                     std::mem::forget(c);
-                    Ok(hold(high, y, z))
+                    Ok(is_accepted(high, y, z))
                 }
                 c => last_relation.test(m, Value::Int(y), c),
             }

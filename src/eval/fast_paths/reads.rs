@@ -194,7 +194,10 @@ fn by_hops<const N: usize, const FIELDS: u8>(route: Route) -> Expr {
                     }
                     root => usual(root),
                 };
-                found.map_or_else(|| route.read(m, f, keys), Ok)
+                match found {
+                    Some(found) => Ok(found),
+                    None => route.read(m, f, keys),
+                }
             },
         )
     })

@@ -17,7 +17,8 @@ use crate::library::{Builtin, Fold, Form};
 use crate::runtime::stack::deeper;
 use crate::value::{self, Dict, Flow, Items, Set, Sink, Value, unknown};
 
-/// Where the items go.
+/// Where the items go. It has a plain tag, which is quicker to match on than a hidden one.
+#[repr(u8)]
 pub enum Output<'a, 'b> {
     Nowhere,
     List(&'a mut Vec<Value>),
@@ -175,6 +176,7 @@ fn fold_up(
 }
 
 /// What each pass of a `for` clause ends in.
+#[repr(u8)]
 pub enum Tail {
     Item(Operand, Span),
     Entry(Operand, Operand, Span),
@@ -185,6 +187,14 @@ pub enum Tail {
 impl Output<'_, '_> {
     #[inline(always)]
     fn accept(&mut self, m: &mut Machine, item: Value, span: &Span) -> Eval<()> {
+        if let (Output::Fold(Fold { adds_ints: true, .. }, Value::Int(total), _), &Value::Int(n)) =
+            (&mut *self, &item)
+            && let Some(more) = total.checked_add(n)
+        {
+            *total = more;
+            std::mem::forget(item);
+            return Ok(());
+        }
         match self {
             Output::List(list) => list.push(item),
             Output::Set(set) => drop(set.add(item).map_err(|fault| m.fail(fault, span))?),

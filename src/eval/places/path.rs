@@ -101,6 +101,12 @@ impl Hop {
 
     #[inline(never)]
     fn repack(&self, base: &mut Value, key: &Value, value: Value) -> Sited<'_, ()> {
+        if let (Value::Packed(packed), &Value::Int(at), &Value::Int(n)) = (&mut *base, key, &value)
+            && let Some(changed) = packed.with(at, n).filter(|_| self.field.is_none())
+        {
+            *packed = changed;
+            return Ok(());
+        }
         let sited = |fault| (fault, &*self.site);
         let Some(mut items) = base.as_seq().filter(|_| base.is_tuple()).map(|it| it.to_vec())
         else {

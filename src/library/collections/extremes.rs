@@ -94,7 +94,7 @@ fn keep_better<const MAX: bool>(best: &mut Value, item: Value) -> Result<Flow> {
 }
 
 const fn extreme<const MAX: bool>() -> Fold {
-    Fold { step: keep_better::<MAX>, otherwise: || Err(no_items(MAX)), may_stop: false }
+    Fold::new(keep_better::<MAX>, || Err(no_items(MAX)))
 }
 
 /// The best item so far. Without a key function, `key` is the item.

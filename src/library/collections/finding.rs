@@ -71,7 +71,7 @@ fn index_among_alike(items: &Value, wanted: &Value) -> Option<Value> {
     Some(Value::None)
 }
 
-const COUNT: Fold = Fold { step: add_to_count, otherwise: || Ok(Value::Int(0)), may_stop: false };
+const COUNT: Fold = Fold::new(add_to_count, || Ok(Value::Int(0)));
 
 #[inline(always)]
 fn add_to_count(count: &mut Value, item: Value) -> Result<Flow> {
@@ -137,7 +137,7 @@ fn occurrences(text: &str, part: &str) -> Result<Value> {
 
 /// Gives `SOUGHT` if some item is that, and otherwise the other bool.
 const fn finding<const SOUGHT: bool>() -> Fold {
-    Fold { step: look_at::<SOUGHT>, otherwise: || Ok((!SOUGHT).into()), may_stop: true }
+    Fold { may_stop: true, ..Fold::new(look_at::<SOUGHT>, || Ok((!SOUGHT).into())) }
 }
 
 #[inline(always)]
@@ -188,6 +188,7 @@ const FIRST: Fold = Fold {
         Ok(Flow::Stop)
     },
     otherwise: || Ok(Value::None),
+    adds_ints: false,
     may_stop: true,
 };
 

@@ -58,7 +58,7 @@ fn sum(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
     SUM.finish(total)
 }
 
-const SUM: Fold = Fold { step: add_to, otherwise: || Ok(Value::Int(0)), may_stop: false };
+const SUM: Fold = Fold { adds_ints: true, ..Fold::new(add_to, || Ok(Value::Int(0))) };
 
 #[inline(always)]
 fn add_to(total: &mut Value, term: Value) -> Result<Flow> {

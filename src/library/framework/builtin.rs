@@ -65,9 +65,18 @@ pub struct Fold {
     /// The result, if the state is still `Unset` at the end.
     pub otherwise: fn() -> Result<Value>,
     pub may_stop: bool,
+    /// Whether its step on two ints adds them, which a loop can do without calling it.
+    pub adds_ints: bool,
 }
 
 impl Fold {
+    pub const fn new(
+        step: fn(&mut Value, Value) -> Result<Flow>,
+        otherwise: fn() -> Result<Value>,
+    ) -> Fold {
+        Fold { step, otherwise, may_stop: false, adds_ints: false }
+    }
+
     #[inline(always)]
     pub fn finish(self, state: Value) -> Result<Value> {
         match state {

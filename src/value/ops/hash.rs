@@ -57,7 +57,8 @@ fn word(value: &Value) -> Result<u64> {
 fn sequence(items: &[Value]) -> Result<u64> {
     let mut so_far = SPREAD;
     for item in items {
-        so_far = combine(so_far, nested(item)?);
+        let word = if let Value::Int(n) = *item { n as u64 } else { nested(item)? };
+        so_far = combine(so_far, word);
     }
     Ok(so_far)
 }

@@ -77,6 +77,14 @@ impl Packed {
         (index < self.len()).then(|| self.field(if self.len() == 3 { 21 } else { 15 }, index))
     }
 
+    /// The same with `n` at an index from the front, if there is one and `n` fits.
+    pub fn with(self, index: i64, n: i64) -> Option<Packed> {
+        let mut ints = self.ints();
+        let ints = &mut ints[..self.len()];
+        *ints.get_mut(usize::try_from(index).ok()?)? = n;
+        Packed::checked(ints)
+    }
+
     /// The items, with a last 0 if there are only three.
     #[inline(always)]
     pub fn ints(self) -> [i64; 4] {
