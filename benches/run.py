@@ -140,11 +140,15 @@ def report_variants(options: argparse.Namespace) -> None:
             [puz, "--threads=1", "-e", f"fn unused() = solve x: nat {{ x == 1 }}\n{logic}"],
             alone("logic"),
         ],
-        "Logic in the REPL, against a script": [["sh", "-c", '"$0" repl < "$1"', puz, folder / "logic.puz"], alone("logic")],
+        "Logic in the REPL, against a script": [
+            ["sh", "-c", '"$0" repl < "$1"', puz, folder / "logic.puz"],
+            alone("logic"),
+        ],
         "A pipeline of sequences, against a loop": [alone("pipeline"), alone("by_hand")],
         "The same held in names, against a loop": [alone("held_pipeline"), alone("by_hand")],
         "An `inout` call, against its body in place": [alone("inout"), alone("assigned")],
         "An update and a slice, against assignments": [alone("updated"), alone("assigned")],
+        "A tight loop under `--profile`, against none": [[*alone("by_hand"), "--profile"], alone("by_hand")],
     }
     for title, name in [("Even work", "even_work"), ("An endless search", "search"), ("Two parts", "two_parts")]:
         pairs[f"{title} on one thread, against two"] = [alone(name), [puz, "--threads=2", folder / f"{name}.puz"]]
