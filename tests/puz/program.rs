@@ -45,8 +45,11 @@ pub fn run_in_both_modes(command: &mut Command) -> Result<Run, String> {
     let lists =
         optimised.err.lines().filter(lists_values).filter_map(|it| it.trim().split_once(' '));
     let mut values = lists.flat_map(|(_, values)| values.split(", "));
-    let is_timed = optimised.err.contains("time limit") || optimised.err.contains("memory");
-    if shown(&optimised) == shown(&plain) && (is_timed || values.all(|it| plain.err.contains(it))) {
+    let both_say = |words| optimised.err.contains(words) && plain.err.contains(words);
+    let are_alike = shown(&optimised) == shown(&plain)
+        && (both_say("memory") || values.all(|it| plain.err.contains(it)));
+    // The time runs out at a different place in each run.
+    if are_alike || both_say("time limit") && optimised.status == plain.status {
         return Ok(optimised);
     }
     Err(format!(

@@ -24,7 +24,10 @@ pub fn is_needed() -> bool {
 }
 
 fn line(prompt: &str) -> Typed {
-    interrupts::clear();
+    // Between the lines of one entry, a Ctrl-C is meant for that entry.
+    if !prompt.is_empty() {
+        interrupts::clear();
+    }
     console::write_err(prompt);
     while !system::stdin_is_ready(Duration::from_millis(100)) || interrupts::was_interrupted() {
         if interrupts::was_interrupted() {
