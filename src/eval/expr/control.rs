@@ -62,21 +62,6 @@ fn first_that_holds<T: Outcome, Body: Child<T>>(
     branches: &[(Condition, Body)],
     otherwise: &Body,
 ) -> Eval<T> {
-    #[cold]
-    #[inline(never)]
-    fn undecided<T: Outcome, Body: Child<T>>(
-        m: &mut Machine,
-        f: &mut Frame,
-        unwind: Unwind,
-        branches: &[(Condition, Body)],
-        otherwise: &Body,
-    ) -> Eval<T> {
-        let (condition, body) = &branches[0];
-        let rest = |m: &mut Machine, f: &mut Frame| {
-            deeper(|| first_that_holds(m, f, &branches[1..], otherwise))
-        };
-        m.undecided_if(f, unwind, &condition.guarded, [&|m, f| body.eval(m, f), &rest])
-    }
     for (at, (condition, body)) in branches.iter().enumerate() {
         match (condition.test)(m, f) {
             Ok(true) => return body.eval(m, f),
@@ -85,6 +70,23 @@ fn first_that_holds<T: Outcome, Body: Child<T>>(
         }
     }
     otherwise.eval(m, f)
+}
+
+/// Goes on from the first branch, whose test has failed or is on unknowns.
+#[cold]
+#[inline(never)]
+fn undecided<T: Outcome, Body: Child<T>>(
+    m: &mut Machine,
+    f: &mut Frame,
+    unwind: Unwind,
+    branches: &[(Condition, Body)],
+    otherwise: &Body,
+) -> Eval<T> {
+    let (condition, body) = &branches[0];
+    let rest = |m: &mut Machine, f: &mut Frame| {
+        deeper(|| first_that_holds(m, f, &branches[1..], otherwise))
+    };
+    m.undecided_if(f, unwind, &condition.guarded, [&|m, f| body.eval(m, f), &rest])
 }
 
 impl Builder<'_> {
@@ -157,7 +159,11 @@ impl Builder<'_> {
             .collect();
         let otherwise = build(self, otherwise);
         match <[(Condition, Body); 1]>::try_from(branches) {
-            Ok(only) => closure(move |m, f| first_that_holds(m, f, &only, &otherwise)),
+            Ok(only) => closure(move |m, f| match (only[0].0.test)(m, f) {
+                Ok(true) => only[0].1.eval(m, f),
+                Ok(false) => otherwise.eval(m, f),
+                Err(unwind) => undecided(m, f, unwind, &only, &otherwise),
+            }),
             Err(branches) => closure(move |m, f| first_that_holds(m, f, &branches, &otherwise)),
         }
     }
