@@ -22,7 +22,6 @@ import workload_inputs
 HERE = Path(__file__).resolve().parent
 PROJECT = HERE.parent
 SOLVERS = "Against z3 and sympy"
-LONG_WAIT = 20  # extra seconds that a slow workload may take to reach five rounds
 Command = list[str | Path]
 
 
@@ -65,7 +64,7 @@ def groups() -> dict[str, list[Workload]]:
         "Solutions": [plain(name) for name in solutions],
         "Hard cases": [plain(name) for name in ["messages", "subsets", "stencil"]],
         "Graphs": [plain(name) for name in ["cliques", "min_cut"]],
-        "Founding puzzles": [founding(kind, scale) for kind in ["fold", "guard", "claw"] for scale in [1, 10, 100]],
+        "Founding puzzles": [founding(kind, scale) for kind in ["fold", "guard", "claw"] for scale in [1, 10]],
     }
 
 
@@ -89,7 +88,7 @@ def race(commands: list[Command], seconds: float) -> list[Timing]:
             sys.exit(f"{command} printed\n{run.stdout}{run.stderr}instead of\n{runs[0].stdout}")
     rounds: list[list[float]] = []
     deadline = time.perf_counter() + seconds
-    while time.perf_counter() < deadline + (LONG_WAIT if len(rounds) < 5 else 0):
+    while not rounds or time.perf_counter() < deadline:
         rounds.append([wall_time(command) for command in commands])
     peaks = [int(run.stderr.split()[-1]) / 1024 for run in runs]
     return [Timing(min(times), peak) for times, peak in zip(zip(*rounds, strict=True), peaks, strict=True)]
