@@ -70,7 +70,7 @@ def groups() -> dict[str, list[Workload]]:
 
 def wall_time(command: Command) -> float:
     words = [str(word) for word in command]
-    silence = [(os.POSIX_SPAWN_OPEN, fd, os.devnull, os.O_RDWR, 0) for fd in (0, 1)]
+    silence = [(os.POSIX_SPAWN_OPEN, fd, os.devnull, os.O_RDWR, 0) for fd in (0, 1, 2)]
     started = time.perf_counter()
     os.waitpid(os.posix_spawnp(words[0], words, os.environ, file_actions=silence), 0)
     return time.perf_counter() - started
