@@ -11,9 +11,9 @@ from random import Random
 from statistics import geometric_mean
 
 import logic_inputs as made
+from run import HERE, PROJECT, row
 
-HERE = Path(__file__).resolve().parent
-EXAMPLES, OWN = HERE.parent / "examples", HERE / "workloads/logic"
+EXAMPLES, OWN = PROJECT / "examples", HERE / "workloads/logic"
 
 
 def workloads() -> dict[str, tuple[Path, str]]:
@@ -70,12 +70,13 @@ def race(script: Path, data: Path, options: argparse.Namespace) -> tuple[float, 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help="run only the workloads whose names start with one of these")
-    parser.add_argument("--puz", default=HERE.parent / "target/release/puz", help="the binary to time")
+    parser.add_argument("--puz", default=PROJECT / "target/release/puz", help="the binary to time")
     parser.add_argument("--python", default=sys.executable, help="a Python that has ortools")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--patience", type=float, default=60, help="the seconds after which a run is stopped")
     options = parser.parse_args()
-    print("| Puzzle | puz ms | CP-SAT ms | Times faster | puz MB |\n| --- | --: | --: | --: | --: |")
+    print(row("Puzzle", "puz ms", "CP-SAT ms", "Times faster", "puz MB"))
+    print(row("---", *["--:"] * 4))
     ratios = []
     with tempfile.TemporaryDirectory() as folder:
         data = Path(folder) / "input.txt"
@@ -85,9 +86,9 @@ def main() -> None:
                 ours, theirs, megabytes = race(script, data, options)
                 ratios.append(theirs / ours)
                 over = "over " if theirs == options.patience else ""
-                times = f"{ours * 1000:.1f} | {over}{theirs * 1000:.0f} | {over}{ratios[-1]:.1f}"
-                print(f"| {name} | {times} | {megabytes:.0f} |", flush=True)
-    print(f"| geometric mean | | | {geometric_mean(ratios):.1f} | |")
+                times = [f"{ours * 1000:.1f}", f"{over}{theirs * 1000:.0f}", f"{over}{ratios[-1]:.1f}"]
+                print(row(name, *times, f"{megabytes:.0f}"), flush=True)
+    print(row("geometric mean", "", "", f"{geometric_mean(ratios):.1f}", ""))
 
 
 if __name__ == "__main__":
