@@ -206,7 +206,7 @@ impl<'a> Search<'a> {
         }
         let (mut longest, stuck) = match run {
             Run::Any | Run::Text => return self.any_end(run, index, start, usize::MAX),
-            Run::Int => self.longest(Run::Int, start),
+            Run::Int if let Some(end) = self.plain_int_end(start) => (Some(end), end),
             Run::Point => self.longest(Run::Point, start),
             Run::Ints => self.longest(Run::Ints, start),
             Run::Spaces => self.longest(Run::Spaces, start),
@@ -231,6 +231,15 @@ impl<'a> Search<'a> {
             return longest;
         }
         self.any_end(run, index, start, longest?)
+    }
+
+    /// Where an int ends that has no space in or after it.
+    #[inline(always)]
+    fn plain_int_end(&self, start: usize) -> Option<usize> {
+        let bytes = self.text.as_bytes();
+        let first = start + usize::from(matches!(bytes.get(start)?, b'+' | b'-'));
+        let end = first + bytes[first..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+        (end > first && !matches!(bytes.get(end), Some(b' ' | b'\t'))).then_some(end)
     }
 
     /// The last byte at which a run may end, and the byte at which it can take no more.
@@ -262,7 +271,7 @@ impl<'a> Search<'a> {
             let may_end = run.may_end(state, &self.text.as_bytes()[at..]);
             if may_end && !run.is_lazy() {
                 ends.push(at);
-            } else if may_end && self.from(index + 1, at) {
+            } else if may_end && self.may_start(index + 1, at) && self.from(index + 1, at) {
                 return Some(at);
             }
             let Some((c, next)) = char_at(self.text, at)
@@ -276,6 +285,21 @@ impl<'a> Search<'a> {
             (state, at) = (next, at + c.len_utf8());
         }
         ends.into_iter().rev().take_while(|_| poll().is_ok()).find(|&end| self.from(index + 1, end))
+    }
+
+    /// False if the element surely fails at this byte. The end of a line is always tried, so the
+    /// furthest failure is still noted.
+    #[inline(always)]
+    fn may_start(&self, index: usize, at: usize) -> bool {
+        match (self.elements.get(index), self.text.as_bytes().get(at)) {
+            (_, None | Some(b'\n' | 0x80..)) => true,
+            (Some(Element::Literal(literal)), Some(byte)) => {
+                let first = literal.as_bytes().first();
+                first.is_none_or(|first| !first.is_ascii() || first.eq_ignore_ascii_case(byte))
+            }
+            (Some(Element::Run(Run::Spaces, _)), Some(&byte)) => is_space(char::from(byte)),
+            _ => true,
+        }
     }
 
     #[inline(always)]
