@@ -1,6 +1,6 @@
 //! Arithmetic on forms, and putting values into a problem.
 
-use smallvec::smallvec;
+use smallvec::{SmallVec, smallvec};
 
 use super::arithmetic::{common_denominator, common_divisor};
 use super::problem::{Constraint, Form, Problem, Relation, Unknown};
@@ -92,7 +92,15 @@ impl Form {
 
     #[inline]
     pub fn value_at(&self, point: &[Num]) -> Num {
-        self.terms.iter().fold(self.constant.clone(), |sum, (i, a)| &sum + &(a * &point[*i]))
+        let in_one_word = || {
+            self.terms.iter().try_fold(self.constant.to_i64()?, |sum, (i, a)| {
+                sum.checked_add(a.to_i64()?.checked_mul(point[*i].to_i64()?)?)
+            })
+        };
+        let exactly = || {
+            self.terms.iter().fold(self.constant.clone(), |sum, (i, a)| &sum + &(a * &point[*i]))
+        };
+        in_one_word().map_or_else(exactly, Num::Small)
     }
 
     /// Applies `change`, which must keep zero and non-zero apart, to every number.
@@ -110,7 +118,23 @@ impl Form {
     /// `a * self + b * other`.
     pub(super) fn mixed(&self, a: &Num, other: &Form, b: &Num) -> Form {
         let constant = &(a * &self.constant) + &(b * &other.constant);
-        Form::of_terms(self.terms_times(a).chain(other.terms_times(b)), constant)
+        let (mut ours, mut theirs) = (&self.terms[..], &other.terms[..]);
+        let mut terms = SmallVec::with_capacity(ours.len().max(theirs.len()));
+        while let Some(index) = [ours.first(), theirs.first()].iter().flatten().map(|it| it.0).min()
+        {
+            let mut sum = Num::ZERO;
+            for (side, factor) in [(&mut ours, a), (&mut theirs, b)] {
+                if let [(i, coefficient), rest @ ..] = *side
+                    && *i == index
+                {
+                    (sum, *side) = (&sum + &(coefficient * factor), rest);
+                }
+            }
+            if !sum.is_zero() {
+                terms.push((index, sum));
+            }
+        }
+        Form { terms, constant }
     }
 
     /// The form with each unknown `i` replaced by `forms[i]`.

@@ -3,7 +3,7 @@
 //! Scripts solve these by the ten thousand, so the only allocation is the answer.
 
 use super::problem::Problem;
-use crate::engine::number::Num;
+use crate::engine::number::{Num, floor_div};
 
 /// The one point that the first equations allow, whatever the domains and the other constraints
 /// say. `None` if the system is not small, square and regular, or if a number overflows.
@@ -38,14 +38,18 @@ fn by_cramer<const N: usize>(
             columns[*column][row] = a.to_i64()?;
         }
     }
-    let divisor = Num::Small(determinant(&columns).filter(|d| *d != 0)?);
+    let divisor = determinant(&columns).filter(|d| *d != 0)?;
     let mut point = Vec::with_capacity(N);
     for (column, unknown) in problem.unknowns.iter().enumerate() {
         let mut replaced = columns;
         replaced[column] = right;
-        let dividend = Num::Small(determinant(&replaced)?);
+        let dividend = determinant(&replaced)?;
         // Rounding saves building a fraction, and a rounded point fails the equations all the same.
-        point.push(if unknown.whole { dividend.div_mod(&divisor).0 } else { &dividend / &divisor });
+        point.push(if unknown.whole {
+            Num::Small(floor_div(dividend, divisor)?)
+        } else {
+            &Num::Small(dividend) / &Num::Small(divisor)
+        });
     }
     Some(point)
 }

@@ -109,10 +109,11 @@ impl Declared {
         let owner = statement.owner.clone();
         {
             let mut model = owner.model();
+            model.shown = self.names.iter().map(|(shape, _)| shape.len()).sum();
+            let (count, ranges) = (model.shown, &mut model.linear.unknowns);
+            ranges.reserve(count);
             for (shape, domain) in &self.names {
-                model.shown += shape.len();
-                let count = model.shown;
-                model.linear.unknowns.resize(count, self.domains[*domain].range());
+                (0..shape.len()).for_each(|_| ranges.push(self.domains[*domain].range()));
             }
         }
         let unknown = |at, domain: &Domain| {
@@ -122,24 +123,25 @@ impl Declared {
             }
             Ok(unknown)
         };
-        self.values(unknown)?.into_iter().for_each(bind);
-        Ok(())
+        self.each_value(unknown, bind)
     }
 
-    /// The value of each name, made of an item for each of the model's unknowns.
-    fn values(
+    /// Gives `take` the value of each name, made of an item for each of the model's unknowns.
+    #[inline(always)]
+    fn each_value(
         &self,
         mut item: impl FnMut(usize, &Domain) -> Result<Value>,
-    ) -> Result<SmallVec<[Value; 4]>> {
-        let (mut values, mut next) = (SmallVec::new(), 0);
+        mut take: impl FnMut(Value),
+    ) -> Result<()> {
+        let mut next = 0;
         for (shape, domain) in &self.names {
             poll()?;
-            values.push(shape.filled(|| {
+            take(shape.filled(|| {
                 next += 1;
                 item(next - 1, &self.domains[*domain])
             })?);
         }
-        Ok(values)
+        Ok(())
     }
 
     /// The value of each name in a solution, with `none` where `number` has none.
@@ -147,7 +149,10 @@ impl Declared {
         &self,
         number: impl Fn(usize) -> Option<&'a Num>,
     ) -> Result<SmallVec<[Value; 4]>> {
-        self.values(|at, domain| Ok(number(at).map(|number| domain.value(number)).into()))
+        let mut values = SmallVec::new();
+        let value = |at, domain: &Domain| Ok(number(at).map(|it| domain.value(it)).into());
+        self.each_value(value, |value| values.push(value))?;
+        Ok(values)
     }
 
     /// How one of the model's unknowns is written, and its domain if it is a declared one.
