@@ -66,7 +66,11 @@ impl<'a> Walk<'a> {
         };
         operands.iter().for_each(|operand| each_source(operand, &mut add));
 
-        let wholes = self.worth_releasing.iter().map(|&var| (var, Path::WHOLE));
+        // If these are dead, the node itself moves them.
+        let last_read = operands.iter().rev().take_while(|operand| operand.is_leaf());
+        let last_read: Vec<VarId> = last_read.filter_map(|operand| operand.variable()).collect();
+        let wholes = self.worth_releasing.iter().filter(|var| !last_read.contains(var));
+        let wholes = wholes.map(|&var| (var, Path::WHOLE));
         let taken = operands.iter().filter_map(|operand| match &operand.kind {
             Kind::Read(place) if !place.path.is_empty() => {
                 Some((place.var, Path::of(place.var, &place.path)))
@@ -76,7 +80,13 @@ impl<'a> Walk<'a> {
         let taken = taken
             .filter(|(_, path)| !path.steps.is_empty() && path.steps.iter().all(Access::is_fixed));
         let mut dead: Vec<(VarId, Path)> = Vec::new();
-        for (var, path) in wholes.chain(self.later.overwritten()).chain(taken) {
+        // An assignment lets go of its own place.
+        let is_assigned = |&(var, path): &(VarId, Path)| {
+            matches!(&node.kind, Kind::Assign { place, op: None, .. }
+                if place.var == var && std::ptr::eq(path.steps, &*place.path))
+        };
+        let overwritten = self.later.overwritten().into_iter().filter(|it| !is_assigned(it));
+        for (var, path) in wholes.chain(overwritten).chain(taken) {
             let is_new = !dead.iter().any(|(other, outer)| *other == var && outer.holds(path));
             if is_new
                 && path.is_known()
