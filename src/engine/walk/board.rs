@@ -135,6 +135,7 @@ impl Board {
     }
 
     /// The last state that the walker reaches over plain cells, on a board that does not wrap.
+    #[inline]
     pub(super) fn slide(&self, state: State) -> State {
         let (stride, mut index) = (self.stride(state.heading), self.index(state.at));
         let kinds = self.kinds();
@@ -178,7 +179,7 @@ impl Board {
     }
 
     /// `None` when the walker leaves.
-    #[inline]
+    #[inline(always)]
     pub(super) fn step(&self, state: State) -> Result<Option<Move<'_>>, Trouble> {
         self.ahead(state).map(|ahead| self.meet(state, ahead, self.kind(ahead))).transpose()
     }

@@ -7,13 +7,18 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin::plain("starts_with(text, prefix)", |args| {
         Ok(args.text(0)?.starts_with(args.text(1)?).into())
     })
-    .quick(Quick::Two(|text, prefix| Some(text.as_str()?.starts_with(prefix.as_str()?).into())))
+    .quick(Quick::Two(|text, prefix| {
+        let (text, prefix) = (text.as_bytes()?, prefix.as_bytes()?);
+        // Most tests fail at once, which is quicker to see than to call `memcmp`.
+        let may_fit = prefix.is_empty() || text.first() == prefix.first();
+        Some((may_fit && text.starts_with(prefix)).into())
+    }))
     .doc("Whether the text begins with `prefix`.")
     .example(r#""turn on".starts_with("turn")"#, "true"),
     Builtin::plain("ends_with(text, suffix)", |args| {
         Ok(args.text(0)?.ends_with(args.text(1)?).into())
     })
-    .quick(Quick::Two(|text, suffix| Some(text.as_str()?.ends_with(suffix.as_str()?).into())))
+    .quick(Quick::Two(|text, suffix| Some(text.as_bytes()?.ends_with(suffix.as_bytes()?).into())))
     .doc("Whether the text ends with `suffix`.")
     .example(r#""183cm".ends_with("in")"#, "false"),
     Builtin::plain("is_digit(text)", |args| Ok(is_digit(args.text(0)?)))

@@ -10,7 +10,7 @@ use crate::library::Args;
 use crate::library::framework::args::Blamed;
 use crate::library::points::coordinates::{flat_and_whole, point_of};
 use crate::runtime::limits::poll;
-use crate::value::{Dict, Fault, Grid, Result, Runtime, Table, Value};
+use crate::value::{Dict, Fault, Grid, Result, Runtime, Short, Table, Value};
 
 /// Where `walk` has these parameters.
 const AHEAD: usize = 3;
@@ -46,21 +46,20 @@ impl Kinds {
 
     /// Tells the kind of the cell at a place in reading order.
     pub fn in_grid(self: Rc<Kinds>, grid: Rc<Grid>) -> Box<dyn Fn(usize) -> Kind> {
+        #[inline(never)]
+        fn look_up(kinds: &Kinds, cell: &Value, last: &Cell<Option<(Short, Kind)>>) -> Kind {
+            // What cannot be a key is not among the keys.
+            let kind = kinds.of(cell).unwrap_or(kinds.others);
+            if let Value::Short(short) = cell {
+                last.set(Some((*short, kind)));
+            }
+            kind
+        }
         // Grids hold long runs of one character.
         let last = Cell::new(None);
-        Box::new(move |index| {
-            let cell = &grid.cells()[index];
-            // What cannot be a key is not among the keys.
-            let look_up = || self.of(cell).unwrap_or(self.others);
-            match (cell, last.get()) {
-                (Value::Short(short), Some((known, kind))) if *short == known => kind,
-                (Value::Short(short), _) => {
-                    let kind = look_up();
-                    last.set(Some((*short, kind)));
-                    kind
-                }
-                _ => look_up(),
-            }
+        Box::new(move |index| match (&grid.cells()[index], last.get()) {
+            (Value::Short(short), Some((known, kind))) if *short == known => kind,
+            (cell, _) => look_up(&self, cell, &last),
         })
     }
 
