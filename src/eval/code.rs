@@ -136,7 +136,7 @@ impl Code {
         } else {
             self.enter_carefully(m, frame, called_at)
         };
-        CALL_DEPTH.with(|now| now.set(depth));
+        CALL_DEPTH.with(|depth| depth.set(depth.get() - 1));
         outcome.map_err(|unwind| self.add_to_trace(m, frame, unwind, called_at))
     }
 

@@ -3,7 +3,6 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use super::frames::NOWHERE;
 use super::sealed::uses_var;
 use super::{Builder, Eval, Frame, Machine};
 use crate::diagnostic::{Diagnostic, Span};
@@ -19,14 +18,6 @@ pub enum Slot {
 }
 
 impl Slot {
-    /// Its index in the frame and among the globals; one of them is `NOWHERE`.
-    pub fn places(self) -> (usize, usize) {
-        match self {
-            Slot::Local(slot) | Slot::Shared(slot) => (slot, NOWHERE),
-            Slot::Global(slot) => (NOWHERE, slot),
-        }
-    }
-
     /// Starts a new life of the variable, which earlier closures do not see.
     #[inline(always)]
     pub fn declare(self, m: &mut Machine, f: &mut Frame, value: Value) {

@@ -112,6 +112,14 @@ impl<M: BorrowMut<Machine>, S: std::ops::Deref<Target = Site>> Runtime for Callb
     }
 }
 
+#[inline(always)]
+fn take_apart(whole: Value, slots: &mut [Value]) {
+    if let Some(items) = whole.as_seq() {
+        slots.iter_mut().zip(items.iter()).for_each(|(slot, item)| fill(slot, item.clone()));
+    }
+    whole.discard();
+}
+
 impl Machine {
     /// A call from the library, which takes one item apart for a function of several arguments.
     #[inline(never)]
@@ -120,23 +128,31 @@ impl Machine {
             Target::Script(index) => self.functions[index].required > 1,
             Target::Library(name) => self.forms_taking(name, 1).is_err(),
         };
-        let len = if let ([only], true) = (&*args, requires_several) {
-            only.as_seq().map(|it| it.len())
-        } else {
-            None
+        let len = match &*args {
+            [only] if requires_several => only.as_seq().map(|it| it.len()),
+            _ => None,
         };
         let Some(len) = len else {
             return self.call_function(function, args, &[], &[], site).map_err(Fault::whole);
         };
+        let whole = args[0].take();
+        if let Target::Script(index) = function.target
+            && self.functions[index].takes(len)
+        {
+            let code = Rc::clone(&self.functions[index]);
+            let outcome = with_frame(
+                code.frame_size,
+                #[inline(always)]
+                |frame| {
+                    take_apart(whole, frame);
+                    code.enter_capturing(self, frame, &function.captures, &site.whole)
+                },
+            );
+            return outcome.map_err(|_| self.suspend());
+        }
         with_frame(len, |parts| {
-            let whole = args[0].take();
-            for (part, item) in parts.iter_mut().zip(whole.as_seq().iter().flat_map(|it| &**it)) {
-                fill(part, item.clone());
-            }
-            whole.discard();
-            self.call_plainly(function, parts, site).unwrap_or_else(|| {
-                self.call_function(function, parts, &[], &[], site).map_err(Fault::whole)
-            })
+            take_apart(whole, parts);
+            self.call_function(function, parts, &[], &[], site).map_err(Fault::whole)
         })
     }
 }

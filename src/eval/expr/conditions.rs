@@ -3,7 +3,7 @@
 //! A test on unknowns has no bool to give, and leaves by `Jump::Undecided`, which its parent hands
 //! to `solve`. So ordinary code pays nothing for unknowns.
 
-use std::mem::discriminant;
+use std::mem::{ManuallyDrop, discriminant};
 
 use crate::diagnostic::Span;
 use crate::eval::operand::{Child, Operand};
@@ -124,7 +124,7 @@ impl Condition {
 fn deciding_on<const DECIDING: bool>(
     m: &mut Machine,
     f: &mut Frame,
-    sides: &[Condition],
+    mut sides: &[Condition],
 ) -> Eval<bool> {
     #[cold]
     #[inline(never)]
@@ -136,16 +136,16 @@ fn deciding_on<const DECIDING: bool>(
     ) -> Eval<bool> {
         let rest =
             |m: &mut Machine, f: &mut Frame| deeper(|| deciding_on::<DECIDING>(m, f, &sides[1..]));
-        if sides.len() == 1 {
-            return Err(unwind);
-        }
         m.undecided_side(f, unwind, DECIDING, &sides[0].guarded, &rest)
     }
-    for (at, side) in sides.iter().enumerate() {
+    while let [side, rest @ ..] = sides {
+        if rest.is_empty() {
+            return (side.test)(m, f);
+        }
         match (side.test)(m, f) {
             Ok(verdict) if verdict == DECIDING => return Ok(DECIDING),
-            Ok(_) => {}
-            Err(unwind) => return undecided::<DECIDING>(m, f, unwind, &sides[at..]),
+            Ok(_) => sides = rest,
+            Err(unwind) => return undecided::<DECIDING>(m, f, unwind, sides),
         }
     }
     Ok(!DECIDING)
@@ -190,9 +190,8 @@ impl Builder<'_> {
             _ => {
                 let (value, span) = (self.operand(node), span.clone());
                 closure(move |m, f| match value.eval(m, f)? {
-                    value if let Some(truth) = value.as_bool() => {
-                        std::mem::forget(value);
-                        Ok(truth)
+                    truth @ (Value::False | Value::True) => {
+                        Ok(matches!(*ManuallyDrop::new(truth), Value::True))
                     }
                     other => m.verdict(other, &span),
                 })

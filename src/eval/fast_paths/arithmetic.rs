@@ -22,7 +22,9 @@ impl<L: Fixed, R: Fixed> Binary<L, R> {
                 return self.eval::<Op>(m, f);
             }
             // With no call on this path, the closure needs no stack frame.
-            if let (Some(a), Some(b)) = (self.left.peek_int(m, f), self.right.peek_int(m, f)) {
+            if let Some(a) = self.left.peek_int(m, f)
+                && let Some(b) = self.right.peek_int(m, f)
+            {
                 if let Some(result) = Op::ints(a, b) {
                     return Ok(Value::Int(result));
                 }

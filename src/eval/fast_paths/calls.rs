@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use crate::diagnostic::Span;
-use crate::eval::calls::script::DirectCall;
-use crate::eval::frames::{fill, on_stack, with_frame};
+use crate::eval::calls::script::{DirectCall, ValueCall};
+use crate::eval::frames::{on_stack, with_frame};
 use crate::eval::operand::{Child, Operand, eval_into};
-use crate::eval::{Builder, Expr, closure};
+use crate::eval::{Builder, Eval, Expr, Frame, Machine, closure};
 use crate::ir::{FnId, Node, Passing};
 use crate::value::{Target, Value};
 
@@ -32,6 +32,57 @@ impl DirectCall {
                 },
             )
         })
+    }
+}
+
+impl ValueCall {
+    /// The commonest: a function that captures nothing, and has at most `N` variables.
+    fn into_small_expr<const ARGS: usize, const N: usize>(self) -> Expr {
+        closure(move |m, f| {
+            if let Value::Function(function) = self.callee.peek(m, f)
+                && let (Target::Script(index), []) = (function.target, &function.captures[..])
+                && let Some(code) = m.functions.get(index)
+                && code.frame_size <= N
+                && code.takes(ARGS)
+                && let Some(args) = self.args.first_chunk::<ARGS>()
+            {
+                let code = Rc::clone(code);
+                return on_stack::<N, _>(
+                    N,
+                    #[inline(always)]
+                    |frame| {
+                        eval_into(frame, args, m, f)?;
+                        code.enter(m, frame, &self.site.whole)
+                    },
+                );
+            }
+            self.in_order(m, f)
+        })
+    }
+
+    /// For arguments that are neither named, spread nor lent.
+    #[inline(never)]
+    fn in_order(&self, m: &mut Machine, f: &mut Frame) -> Eval<Value> {
+        let callee = self.callee.eval(m, f)?;
+        let outcome = match &callee {
+            Value::Function(function)
+                if let Target::Script(index) = function.target
+                    && m.functions[index].takes(self.args.len()) =>
+            {
+                let code = Rc::clone(&m.functions[index]);
+                with_frame(
+                    code.frame_size,
+                    #[inline(always)]
+                    |frame| {
+                        eval_into(frame, &self.args, m, f)?;
+                        code.enter_capturing(m, frame, &function.captures, &self.site.whole)
+                    },
+                )
+            }
+            _ => self.finish(m, f, &callee),
+        };
+        callee.discard();
+        outcome
     }
 }
 
@@ -75,43 +126,11 @@ impl Builder<'_> {
             return None;
         }
         let call = self.value_call(callee, args, passing, span);
-        Some(closure(move |m, f| {
-            // The commonest: a small function of one argument that captures nothing.
-            if let (Value::Function(function), [arg]) = (call.callee.peek(m, f), &*call.args)
-                && let (Target::Script(index), []) = (function.target, &function.captures[..])
-                && let Some(code) =
-                    m.functions.get(index).filter(|it| it.frame_size <= 2 && it.takes(1))
-            {
-                let code = Rc::clone(code);
-                return on_stack::<2, _>(
-                    2,
-                    #[inline(always)]
-                    |frame| {
-                        fill(&mut frame[0], arg.eval(m, f)?);
-                        code.enter(m, frame, &call.site.whole)
-                    },
-                );
-            }
-            let callee = call.callee.eval(m, f)?;
-            let outcome = match &callee {
-                Value::Function(function)
-                    if let Target::Script(index) = function.target
-                        && m.functions[index].takes(call.args.len()) =>
-                {
-                    let code = Rc::clone(&m.functions[index]);
-                    with_frame(
-                        code.frame_size,
-                        #[inline(always)]
-                        |frame| {
-                            eval_into(frame, &call.args, m, f)?;
-                            code.enter_capturing(m, frame, &function.captures, &call.site.whole)
-                        },
-                    )
-                }
-                _ => call.finish(m, f, &callee),
-            };
-            callee.discard();
-            outcome
-        }))
+        Some(match args.len() {
+            1 => call.into_small_expr::<1, 2>(),
+            2 => call.into_small_expr::<2, 3>(),
+            3 => call.into_small_expr::<3, 4>(),
+            _ => closure(move |m, f| call.in_order(m, f)),
+        })
     }
 }

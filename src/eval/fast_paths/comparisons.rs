@@ -61,10 +61,17 @@ impl<L: Fixed, R: Fixed> Comparison<L, R> {
             if !(L::IS_LEAF && R::IS_LEAF) {
                 return self.eval::<ACCEPTED>(m, f);
             }
-            match (self.left.peek_int(m, f), self.right.peek_int(m, f)) {
-                (Some(a), Some(b)) => Ok(ints_hold::<ACCEPTED>(a, b)),
-                _ => self.eval_apart::<ACCEPTED>(m, f),
+            if let Some(a) = self.left.peek_int(m, f)
+                && let Some(b) = self.right.peek_int(m, f)
+            {
+                return Ok(ints_hold::<ACCEPTED>(a, b));
             }
+            if let 0b010 | 0b101 = ACCEPTED
+                && let Some(same) = same_inline(self.left.peek(m, f), self.right.peek(m, f))
+            {
+                return Ok(same == (ACCEPTED == 0b010));
+            }
+            self.eval_apart::<ACCEPTED>(m, f)
         })
     }
 

@@ -2,8 +2,10 @@
 //!
 //! A closure that calls nothing needs no stack frame, which is half the cost of a small node.
 
+use std::hint::cold_path;
 use std::mem::ManuallyDrop;
 
+use crate::eval::frames::NOWHERE;
 use crate::eval::operand::Child;
 use crate::eval::variables::{Slot, Variable};
 use crate::eval::{Closure, Eval, Expr, Frame, Machine, closure};
@@ -31,27 +33,64 @@ pub trait Fixed: Child<Value> {
     }
 }
 
-/// A local or a global. The bounds check on the frame is also the test of which it is.
-pub struct Name {
+/// A slot's index in the frame and among the globals. One of them is `NOWHERE`, so the bounds
+/// check on the frame is also the test of which it is.
+#[derive(Clone, Copy)]
+pub struct Address {
     local: usize,
     global: usize,
-    variable: Box<Variable>,
 }
 
-impl Name {
-    pub fn new(variable: Variable) -> Name {
-        let (local, global) = variable.slot.places();
-        Name { local, global, variable: Box::new(variable) }
+impl From<Slot> for Address {
+    fn from(slot: Slot) -> Address {
+        match slot {
+            Slot::Local(local) | Slot::Shared(local) => Address { local, global: NOWHERE },
+            Slot::Global(global) => Address { local: NOWHERE, global },
+        }
     }
+}
 
-    pub fn unless_shared(variable: Variable) -> Option<Name> {
-        (!matches!(variable.slot, Slot::Shared(_))).then(|| Name::new(variable))
+// These are spelt out, as with `get` and `or_else` the compiler works out both places each time.
+impl Address {
+    #[inline(always)]
+    fn peek<'a>(&self, m: &'a Machine, f: &'a Frame) -> &'a Value {
+        if self.local < f.len() {
+            &f[self.local]
+        } else if self.global < m.globals.len() {
+            &m.globals[self.global]
+        } else {
+            cold_path();
+            &Value::Unset
+        }
     }
 
     /// Where the value lies, if it does; a shared variable has its cell there.
     #[inline(always)]
     pub fn place<'a>(&self, m: &'a mut Machine, f: &'a mut Frame) -> Option<&'a mut Value> {
-        f.get_mut(self.local).or_else(|| m.globals.get_mut(self.global))
+        if self.local < f.len() {
+            return Some(&mut f[self.local]);
+        }
+        if self.global >= m.globals.len() {
+            cold_path();
+            return None;
+        }
+        Some(&mut m.globals[self.global])
+    }
+}
+
+/// A local or a global.
+pub struct Name {
+    pub at: Address,
+    variable: Box<Variable>,
+}
+
+impl Name {
+    pub fn new(variable: Variable) -> Name {
+        Name { at: variable.slot.into(), variable: Box::new(variable) }
+    }
+
+    pub fn unless_shared(variable: Variable) -> Option<Name> {
+        (!matches!(variable.slot, Slot::Shared(_))).then(|| Name::new(variable))
     }
 }
 
@@ -61,7 +100,7 @@ impl Child<Value> for Name {
         if let Some(n) = self.peek_int(m, f) {
             return Ok(Value::Int(n));
         }
-        match f.get_mut(self.local) {
+        match f.get_mut(self.at.local) {
             Some(value) => {
                 Ok(if self.variable.is_last_use { value.moved() } else { value.clone() })
             }
@@ -73,7 +112,7 @@ impl Child<Value> for Name {
 impl Fixed for Name {
     #[inline(always)]
     fn peek<'a>(&'a self, m: &'a Machine, f: &'a Frame) -> &'a Value {
-        f.get(self.local).unwrap_or_else(|| m.globals.get(self.global).unwrap_or(&Value::Unset))
+        self.at.peek(m, f)
     }
 }
 

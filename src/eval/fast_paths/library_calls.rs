@@ -53,11 +53,23 @@ fn changing<const HOPS: usize, const N: usize, T: Outcome>(
                     #[inline(always)]
                     |slots| {
                         eval_into(&mut slots[1..], &args[..args.len().min(N - 1)], m, f)?;
-                        let changed = root.change(m, f, |base| {
-                            change_inside(base, hops, keys, |target| {
-                                change(target, &mut Args(slots)).map_err(|fault| (fault, site))
-                            })
-                        })?;
+                        let changed = root.change(
+                            m,
+                            f,
+                            #[inline(always)]
+                            |base| {
+                                change_inside(
+                                    base,
+                                    hops,
+                                    keys,
+                                    #[inline(always)]
+                                    |target| {
+                                        change(target, &mut Args(slots))
+                                            .map_err(|fault| (fault, site))
+                                    },
+                                )
+                            },
+                        )?;
                         changed.map(T::of).map_err(|(fault, site)| m.fail_at(fault, site))
                     },
                 )

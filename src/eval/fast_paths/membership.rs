@@ -13,6 +13,15 @@ use crate::value::{Value, access, same_inline};
 
 const MOST_WRITTEN: usize = 8;
 
+/// `None` unless the collection holds its items, and no fault is met.
+#[inline(always)]
+fn is_stored_in(among: &Value, item: &Value) -> Option<bool> {
+    let is_stored =
+        matches!(among, Value::Set(_) | Value::Dict(_) | Value::List(_) | Value::Grid(_))
+            || among.is_text();
+    if is_stored { access::contains(among, item).ok() } else { None }
+}
+
 impl Builder<'_> {
     pub(super) fn membership(&mut self, op: CompareOp, item: &Node, among: &Node) -> Test {
         let (relation, wanted) = (Relation::new(op, item, among), op == CompareOp::In);
@@ -42,10 +51,11 @@ impl Builder<'_> {
         let (item, among) = (self.operand(item), self.operand(among));
         let general = closure(move |m, f| {
             let item = item.eval(m, f)?;
-            let kept = among.peek(m, f);
-            if (matches!(kept, Value::Set(_) | Value::Dict(_) | Value::List(_)) || kept.is_text())
-                && let Ok(found) = access::contains(kept, &item)
-            {
+            let found = match among.peek(m, f) {
+                Value::Unset => among.peek_shared(m, f).and_then(|it| is_stored_in(&it, &item)),
+                kept => is_stored_in(kept, &item),
+            };
+            if let Some(found) = found {
                 item.discard();
                 return Ok(found == wanted);
             }

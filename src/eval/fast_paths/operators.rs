@@ -128,10 +128,14 @@ fn scaled_point(a: &Value, b: &Value) -> Option<Coordinates> {
     }
 }
 
-/// A test for a power of two is far quicker than a division.
+/// A test for a power of two is far quicker than a division, and a sign needs mending.
 #[inline(always)]
 fn modulo(a: i64, b: i64) -> Option<i64> {
-    if b > 0 && b & (b - 1) == 0 { Some(a & (b - 1)) } else { floor_mod(a, b) }
+    match b {
+        1.. if b & (b - 1) == 0 => Some(a & (b - 1)),
+        1.. if a >= 0 => Some((a as u64 % b as u64) as i64),
+        _ => floor_mod(a, b),
+    }
 }
 
 fn wide_modulo(a: i128, b: i128) -> Option<i128> {

@@ -26,19 +26,18 @@ fn stored_item<'a>(base: &'a Value, key: &Value) -> Option<&'a Value> {
     }
 }
 
-/// An item of what lies inside the value itself.
+/// A character, or an item of a tuple that lies inside the value itself.
 #[inline(always)]
 fn inline_item(base: &Value, key: &Value) -> Option<Value> {
-    match (base, key) {
-        (Value::Packed(packed), &Value::Int(index @ 0..4)) => {
-            packed.get(index as usize).map(Value::Int)
-        }
-        (Value::Short(_), &Value::Int(index @ 0..8)) => base.ascii_at(index as usize),
-        _ => None,
+    let &Value::Int(index) = key else { return None };
+    let index = usize::try_from(index).ok()?;
+    match base {
+        Value::Packed(packed) => packed.get(index).map(Value::Int),
+        _ => base.ascii_at(index),
     }
 }
 
-/// A character, or an item of a tuple or of a slice.
+/// The same, or an item of any other tuple or of a slice.
 #[inline(always)]
 fn unstored_item(base: &Value, key: &Value) -> Option<Value> {
     let &Value::Int(index) = key else { return None };
@@ -71,7 +70,7 @@ impl Field {
 trait Glance: 'static {
     fn find(&self, base: &Value, m: &Machine, f: &Frame) -> Option<Value>;
 
-    /// The same in a dict or a text, which take more registers.
+    /// The same in a dict or a tuple, which take more registers.
     #[inline(always)]
     fn find_further(&self, _: &Value, _: &Machine, _: &Frame) -> Option<Value> {
         None
@@ -183,9 +182,10 @@ fn by_hops<const N: usize, const FIELDS: u8>(route: Route) -> Expr {
                         if is_field(N - 1) {
                             return fields[N - 1].of(base);
                         }
-                        stored_item(base, &keys[N - 1])
-                            .cloned()
-                            .or_else(|| unstored_item(base, &keys[N - 1]))
+                        match stored_item(base, &keys[N - 1]) {
+                            Some(item) => Some(item.clone()),
+                            None => unstored_item(base, &keys[N - 1]),
+                        }
                     },
                 );
                 let found = match root.peek(m, f) {
@@ -220,6 +220,7 @@ impl Builder<'_> {
             [true, true] => by_hops::<2, 0b11>,
             [false, false, false] => by_hops::<3, 0b000>,
             [true, false, false] => by_hops::<3, 0b001>,
+            [false, true, false] => by_hops::<3, 0b010>,
             _ => return None,
         };
         let (general, variable) = (build(self.route(place)), self.variable(place));

@@ -2,7 +2,7 @@
 
 use std::mem::ManuallyDrop;
 
-use super::fixed::{Fixed, Name, fixing_leaf};
+use super::fixed::{Address, Fixed, Name, fixing_leaf};
 use super::operators::{Operator, with_operator};
 use crate::eval::variables::Slot;
 use crate::eval::{Builder, Frame, Machine, Stmt, closure};
@@ -20,10 +20,10 @@ pub struct Store {
 impl Store {
     /// `glance` gives an int, if that is what the value is and it can tell.
     fn of_ints(self, glance: impl Fn(&Machine, &Frame) -> Option<i64> + 'static) -> Stmt {
-        let ((local, global), general) = (self.slot.places(), self.general);
+        let (at, general) = (Address::from(self.slot), self.general);
         closure(move |m, f| {
             if let Some(n) = glance(m, f)
-                && let Some(old) = f.get_mut(local).or_else(|| m.globals.get_mut(global))
+                && let Some(old) = at.place(m, f)
                 && old.is_inline()
             {
                 std::mem::forget(std::mem::replace(old, Value::Int(n)));
@@ -80,8 +80,9 @@ impl Builder<'_> {
             return general;
         };
         fixing_leaf!(value => closure(move |m, f| {
-            if let (Some(index), Some(n)) = (key.peek_int(m, f), value.peek_int(m, f))
-                && let Some(list) = root.place(m, f)
+            if let Some(index) = key.peek_int(m, f)
+                && let Some(n) = value.peek_int(m, f)
+                && let Some(list) = root.at.place(m, f)
                 && let Some(Value::Int(old)) = nearest_unshared(list, &ManuallyDrop::new(Value::Int(index)))
             {
                 *old = n;

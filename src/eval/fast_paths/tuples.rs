@@ -15,8 +15,9 @@ fn pair<A: Fixed, B: Fixed>(a: A, b: B) -> Expr {
         if !(A::IS_LEAF && B::IS_LEAF) {
             return Ok(Value::pair(a.eval(m, f)?, b.eval(m, f)?));
         }
-        if let Some(point) =
-            a.peek_int(m, f).zip(b.peek_int(m, f)).and_then(|(x, y)| Point::checked(x, y))
+        if let Some(x) = a.peek_int(m, f)
+            && let Some(y) = b.peek_int(m, f)
+            && let Some(point) = Point::checked(x, y)
         {
             return Ok(Value::Point(point));
         }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::fixed::{Fixed, Name, fixing};
+use super::fixed::{Address, Fixed, fixing};
 use super::operators::{Operator, apply, with_operator};
 use super::stores::Store;
 use crate::diagnostic::Span;
@@ -34,7 +34,7 @@ fn set_local(slot: usize, value: Shape) -> Stmt {
 }
 
 struct Write {
-    root: Name,
+    root: Address,
     /// The operator on ints, if it has one.
     ints: Option<Ints>,
     releases: Releases,
@@ -187,7 +187,6 @@ impl Builder<'_> {
         value: &Node,
         span: &Span,
     ) -> Option<Stmt> {
-        let root = self.variable(place);
         let are_fields: Vec<bool> = place.path.iter().map(|step| step.index().is_none()).collect();
         let build = match (&are_fields[..], op) {
             ([], None) => return Some(self.set_whole(place, value)),
@@ -198,13 +197,16 @@ impl Builder<'_> {
             ([true, false], _) => Some(Write::by_hops::<2, 0b01> as _),
             ([false, true], _) => Some(Write::by_hops::<2, 0b10> as _),
             ([false, false, false], _) => Some(Write::by_hops::<3, 0b000> as _),
+            ([false, true, false], _) => Some(Write::by_hops::<3, 0b010> as _),
             _ => return None,
         };
         let general = self.assignment(place, op, value, span);
         let (node, releases) = self.without_releases(value);
         let ints = op.map(|op| with_operator!(op, Op => Op::ints as Ints));
-        let (write, value) =
-            (Write { root: Name::new(root), ints, releases, general }, self.shape(node));
+        let (write, value) = (
+            Write { root: self.slot(place.var).into(), ints, releases, general },
+            self.shape(node),
+        );
         Some(match (build, op) {
             (Some(build), None) => self.item_store(place, node, build(write, value.into())),
             (Some(build), Some(_)) => build(write, value.into()),

@@ -93,30 +93,36 @@ impl Level {
         Ok(true)
     }
 
-    /// One pass: the clauses after the `for` from this one on, and then the tail.
+    /// One pass: the clauses after the `for`, and then the tail.
     #[inline(always)]
     pub fn pass(
         &self,
         m: &mut Machine,
         f: &mut Frame,
-        first: usize,
         tail: &Tail,
         output: &mut Output,
     ) -> Eval<()> {
-        for (at, filter) in self.filters.iter().enumerate().skip(first) {
+        self.pass_from(m, f, &self.filters, tail, output)
+    }
+
+    #[inline(always)]
+    fn pass_from(
+        &self,
+        m: &mut Machine,
+        f: &mut Frame,
+        filters: &[Filter],
+        tail: &Tail,
+        output: &mut Output,
+    ) -> Eval<()> {
+        let mut rest = filters.iter();
+        while let Some(filter) = rest.next() {
             match filter {
                 Filter::If(condition) => match (condition.test)(m, f) {
                     Ok(true) => {}
                     Ok(false) => return Ok(()),
                     Err(unwind) => {
-                        return self.undecided(
-                            m,
-                            f,
-                            unwind,
-                            (at, &condition.guarded),
-                            tail,
-                            output,
-                        );
+                        let rest = (rest.as_slice(), &*condition.guarded);
+                        return self.undecided(m, f, unwind, rest, tail, output);
                     }
                 },
                 Filter::Let(bind) => bind(m, f)?,
@@ -133,7 +139,7 @@ impl Level {
         m: &mut Machine,
         f: &mut Frame,
         unwind: Unwind,
-        (at, guarded): (usize, &Guarded),
+        (filters, guarded): (&[Filter], &Guarded),
         tail: &Tail,
         output: &mut Output,
     ) -> Eval<()> {
@@ -141,7 +147,7 @@ impl Level {
         let (condition, owner) = m.undecided(unwind)?;
         let rest = |m: &mut Machine, f: &mut Frame| {
             let run = |m: &mut Machine, f: &mut Frame, output: &mut Output| {
-                deeper(|| self.pass(m, f, at + 1, tail, output))
+                deeper(|| self.pass_from(m, f, filters, tail, output))
             };
             let mut items = Vec::new();
             match taker.fold.filter(|fold| fold.may_stop) {
@@ -453,7 +459,7 @@ fn one_loop(level: Rc<Level>, tail: Rc<Tail>) -> Loop {
             f,
             &mut items,
             #[inline(always)]
-            |m, f| level.pass(m, f, 0, &tail, output).map(|()| true),
+            |m, f| level.pass(m, f, &tail, output).map(|()| true),
         )
     })
 }

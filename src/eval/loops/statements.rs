@@ -57,9 +57,10 @@ impl Builder<'_> {
                 |m, _| {
                     while condition.holds(m, f)? {
                         m.poll(&head)?;
-                        let pass = body.eval(m, f);
-                        if !goes_on(m, pass)? {
-                            break;
+                        match body.eval(m, f) {
+                            Err(_) if m.jump == Jump::Break => break,
+                            Err(unwind) if m.jump != Jump::Continue => return Err(unwind),
+                            _ => {}
                         }
                     }
                     Ok(())

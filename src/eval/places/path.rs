@@ -23,7 +23,7 @@ pub struct Hop {
     through_last: [bool; 2],
 }
 
-pub type Keys = SmallVec<[Value; 2]>;
+pub type Keys = SmallVec<[Value; 3]>;
 
 /// One key for each hop.
 #[inline(always)]

@@ -31,7 +31,7 @@ pub struct Spreadable {
 impl Spreadable {
     #[inline(always)]
     pub fn pass(&self, m: &mut Machine, f: &mut Frame, output: &mut Output) -> Eval<()> {
-        self.level.pass(m, f, 0, &self.tail, output)
+        self.level.pass(m, f, &self.tail, output)
     }
 
     /// Whether to time this run of it.

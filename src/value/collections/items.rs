@@ -14,6 +14,8 @@ use crate::value::{Dict, Fault, Grid, List, Range, Result, Set, Value};
 pub enum Items {
     /// Endless if it ends at `i64::MAX`; see `Items::counting`.
     Ints(std::ops::Range<i64>),
+    /// With how many there are.
+    Steps(std::iter::StepBy<std::ops::Range<i64>>, usize),
     List(Rc<List>, usize),
     Tuple(Value, usize),
     /// The position is in bytes.
@@ -162,15 +164,18 @@ impl Items {
         {
             return ints;
         }
-        let extent = range.len().map_or(Extent::Endless { range: true }, |len| {
-            Extent::Exactly(len.to_i64().and_then(|len| len.try_into().ok()).unwrap_or(usize::MAX))
-        });
         if let (&Num::Small(start), Some(Some(end)), Ok(step)) =
             (&range.start, end, usize::try_from(range.step.to_i64().unwrap_or(-1)))
         {
-            let mut ints = (start..end).step_by(step);
-            return Items::made(extent, move || Ok(ints.next().map(Value::Int)));
+            let count = end.max(start).abs_diff(start).div_ceil(step as u64);
+            return Items::Steps(
+                (start..end).step_by(step),
+                count.try_into().unwrap_or(usize::MAX),
+            );
         }
+        let extent = range.len().map_or(Extent::Endless { range: true }, |len| {
+            Extent::Exactly(len.to_i64().and_then(|len| len.try_into().ok()).unwrap_or(usize::MAX))
+        });
         let mut rest = range.clone();
         Items::made(extent, move || {
             let (has_more, following) = (!rest.is_empty(), &rest.start + &rest.step);
@@ -204,7 +209,7 @@ impl Items {
             Items::Dict(dict, _) => dict.len(),
             Items::Grid(grid, ..) => grid.cells().len(),
             Items::Zipped(sides, _) => return Items::shortest(&**sides),
-            Items::Rows(_, count) => *count,
+            Items::Steps(_, count) | Items::Rows(_, count) => *count,
             Items::Made(_, extent) | Items::Indexed(.., extent) => return *extent,
         })
     }
@@ -265,6 +270,7 @@ impl Items {
         }
         Ok(match self {
             Items::Ints(range) => range.next().map(Value::Int),
+            Items::Steps(ints, _) => ints.next().map(Value::Int),
             Items::Set(set, at) => set.advance(at).map(|(item, ())| item.clone()),
             Items::Text(text, at)
                 if let Some(&byte @ ..0x80) = text.as_bytes().and_then(|all| all.get(*at)) =>

@@ -61,11 +61,6 @@ impl Layout {
     fn of(self, hash: u32) -> u64 {
         u64::from(hash).wrapping_mul(self.0)
     }
-
-    #[inline(always)]
-    fn insert(self, slots: &mut HashTable<Slot>, slot: Slot) {
-        slots.insert_unique(self.of(slot.hash), slot, |slot| self.of(slot.hash));
-    }
 }
 
 /// From about this many keys, a table no longer fits the processor's caches.
@@ -205,7 +200,8 @@ impl<V> Table<V> {
             self.grow()?;
         }
         let position = self.entries.len();
-        self.layout.insert(&mut self.slots, Slot { hash, position: position as u32 });
+        let (layout, slot) = (self.layout, Slot { hash, position: position as u32 });
+        self.slots.insert_unique(layout.of(hash), slot, |slot| layout.of(slot.hash));
         self.entries.push((key, value));
         Ok(position)
     }
@@ -248,12 +244,12 @@ impl<V> Table<V> {
     /// Moves the slots into a table with room for as many as the entries have, renumbering each.
     fn lay_out(&mut self, renumber: impl Fn(u32) -> u32) {
         let room = self.entries.capacity();
-        self.layout = Layout::for_keys(room);
-        for Slot { hash, position } in
-            std::mem::replace(&mut self.slots, HashTable::with_capacity(room))
-        {
-            self.layout.insert(&mut self.slots, Slot { hash, position: renumber(position) });
+        let (layout, mut slots) = (Layout::for_keys(room), HashTable::with_capacity(room));
+        for &Slot { hash, position } in &self.slots {
+            let slot = Slot { hash, position: renumber(position) };
+            slots.insert_unique(layout.of(hash), slot, |slot| layout.of(slot.hash));
         }
+        (self.layout, self.slots) = (layout, slots);
     }
 
     /// Empties the key's slot, and gives its position.

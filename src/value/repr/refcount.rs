@@ -112,13 +112,24 @@ impl Value {
             return;
         }
         with_counts!(&*value, counts => {
-            if Rc::strong_count(counts) == 1 {
-                return free(ManuallyDrop::into_inner(value));
+            // SAFETY: `value` is dropped only if its copy is not.
+            if !let_go_if_shared(unsafe { std::ptr::read(counts) }) {
+                free(ManuallyDrop::into_inner(value));
             }
-            // SAFETY: this gives up the count of `value`, which is not dropped. Another remains.
-            drop(unsafe { std::ptr::read(counts) });
         }, ());
     }
+}
+
+/// Forgets the last handle, and drops any other. The compiler sees that this frees nothing only if
+/// it looks at it before inlining it, so it is not `inline(always)`.
+#[inline]
+fn let_go_if_shared<T: ?Sized>(handle: Rc<T>) -> bool {
+    if Rc::strong_count(&handle) == 1 {
+        std::mem::forget(handle);
+        return false;
+    }
+    drop(handle);
+    true
 }
 
 impl Clone for Value {

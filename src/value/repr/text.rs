@@ -384,7 +384,8 @@ impl Value {
     #[inline(always)]
     pub fn ascii_at(&self, index: usize) -> Option<Value> {
         let (bytes, chars) = (self.as_bytes()?, self.char_count()?);
-        (bytes.len() == chars).then_some(char::from(bytes.get(index)? & 0x7f).into())
+        let byte = bytes.get(index).filter(|_| bytes.len() == chars)?;
+        Some(char::from(byte & 0x7f).into())
     }
 
     /// The character of a text at `index`.
@@ -402,7 +403,6 @@ impl Value {
 
     /// This text with `with` for the characters at `range`, which must lie within it. It is changed
     /// in place if nothing else holds it.
-    #[cfg_attr(not(test), allow(dead_code))]
     pub fn replaced(mut self, range: Range<usize>, with: &str) -> Value {
         let bytes = self.byte_of(range.start)..self.byte_of(range.end);
         if let Value::Text(text) = &mut self

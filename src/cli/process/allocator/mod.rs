@@ -149,7 +149,7 @@ mod tests {
         #![proptest_config(seeded(200))]
 
         #[test]
-        fn blocks_keep_their_bytes(steps in vec((0..4, 0..64usize, 1..400usize, 0..7u32), 0..300)) {
+        fn blocks_keep_their_bytes(steps in vec((0..4, 0..64usize, 1..900usize, 0..7u32), 0..300)) {
             let mut live: Vec<(*mut u8, Layout, u8)> = Vec::new();
             for (mark, (action, which, size, align)) in (1..=255).cycle().zip(steps) {
                 let mut layout = Layout::from_size_align(size, 1 << align).unwrap();

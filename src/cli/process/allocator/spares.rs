@@ -8,7 +8,7 @@ use std::cell::Cell;
 use std::ptr::null_mut;
 
 const STEP: usize = 16;
-const SIZES: usize = 16;
+const SIZES: usize = 40;
 /// Enough for a loop's temporary values; more would keep memory from other sizes.
 const MOST_KEPT: usize = 32;
 
