@@ -87,7 +87,7 @@ fn refuse_stdin(input: Option<&Path>) -> Outcome {
 fn reader() -> (Box<dyn Reader>, bool) {
     let is_typed = std::io::stdin().is_terminal();
     if is_typed && teletype::is_needed() {
-        (Box::new(teletype::Teletype), true)
+        (Box::new(teletype::Teletype::default()), true)
     } else if let Some(Ok(editor)) = is_typed.then(Editor::new) {
         (Box::new(editor), true)
     } else {

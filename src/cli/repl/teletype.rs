@@ -1,15 +1,22 @@
 //! Reading entries from a terminal that cannot move its cursor, and so edits lines by itself.
 
 use std::io::{self, BufRead};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
 use super::known::Known;
 use super::reader::{END_OF_PASTE, PROMPT, Reader, is_unfinished};
-use crate::cli::process::{interrupts, system};
+use crate::cli::process::interrupts;
 use crate::cli::terminal::console;
 use crate::diagnostic::printable;
 
-pub struct Teletype;
+const LOOK_FOR_CTRL_C: Duration = Duration::from_millis(50);
+
+#[derive(Default)]
+pub struct Teletype {
+    /// A read cannot be called off, so one that Ctrl-C has cut short serves the next prompt.
+    reading: Option<Receiver<Typed>>,
+}
 
 enum Typed {
     Line(String),
@@ -23,23 +30,37 @@ pub fn is_needed() -> bool {
     cfg!(unix) && matches!(kind.as_str(), "dumb" | "cons25" | "emacs")
 }
 
-fn line(prompt: &str) -> Typed {
-    // Between the lines of one entry, a Ctrl-C is meant for that entry.
-    if !prompt.is_empty() {
-        interrupts::clear();
-    }
-    console::write_err(prompt);
-    while !system::stdin_is_ready(Duration::from_millis(100)) || interrupts::was_interrupted() {
-        if interrupts::was_interrupted() {
+fn start_reading() -> Receiver<Typed> {
+    let (sender, typed) = mpsc::channel();
+    std::thread::spawn(move || {
+        let mut bytes = Vec::new();
+        sender.send(match io::stdin().lock().read_until(b'\n', &mut bytes) {
+            Ok(1..) => Typed::Line(String::from_utf8_lossy(&bytes).trim_end_matches('\n').into()),
+            _ => Typed::End,
+        })
+    });
+    typed
+}
+
+impl Teletype {
+    fn line(&mut self, prompt: &str) -> Typed {
+        // Between the lines of one entry, a Ctrl-C is meant for that entry.
+        if !prompt.is_empty() {
             interrupts::clear();
-            console::write_err("\n");
-            return Typed::CtrlC;
         }
-    }
-    let mut bytes = Vec::new();
-    match io::stdin().lock().read_until(b'\n', &mut bytes) {
-        Ok(1..) => Typed::Line(String::from_utf8_lossy(&bytes).trim_end_matches('\n').into()),
-        _ => Typed::End,
+        console::write_err(prompt);
+        let reading = self.reading.take().unwrap_or_else(start_reading);
+        loop {
+            match reading.recv_timeout(LOOK_FOR_CTRL_C) {
+                Err(RecvTimeoutError::Timeout) if interrupts::was_interrupted() => break,
+                Err(RecvTimeoutError::Timeout) => {}
+                typed => return typed.unwrap_or(Typed::End),
+            }
+        }
+        self.reading = Some(reading);
+        interrupts::clear();
+        console::write_err("\n");
+        Typed::CtrlC
     }
 }
 
@@ -47,7 +68,7 @@ impl Reader for Teletype {
     fn entry(&mut self, _: &dyn Fn() -> Vec<Known>) -> Option<String> {
         let mut entry = String::new();
         loop {
-            match line(if entry.is_empty() { PROMPT } else { "" }) {
+            match self.line(if entry.is_empty() { PROMPT } else { "" }) {
                 Typed::Line(line) => entry.push_str(&line),
                 Typed::CtrlC => return Some(String::new()),
                 Typed::End => return None,
@@ -63,7 +84,7 @@ impl Reader for Teletype {
         console::notice("paste or type the input, then press Ctrl-D");
         let mut text = String::new();
         loop {
-            match line("") {
+            match self.line("") {
                 Typed::Line(line) if line.trim() != END_OF_PASTE => text.extend([&line, "\n"]),
                 Typed::CtrlC => return None,
                 _ => return Some(text),
@@ -72,6 +93,7 @@ impl Reader for Teletype {
     }
 
     fn confirm(&mut self, question: &str) -> bool {
-        matches!(line(&format!("{} [y/N] ", printable(question))), Typed::Line(it) if console::is_yes(&it))
+        let reply = self.line(&format!("{} [y/N] ", printable(question)));
+        matches!(reply, Typed::Line(it) if console::is_yes(&it))
     }
 }
