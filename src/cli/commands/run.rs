@@ -21,6 +21,9 @@ use crate::value::print::display;
 use crate::value::{Fault, Value};
 
 pub fn run(args: &ArgMatches) -> Outcome {
+    if arguments::flag(args, "row") && !super::all::await_cue() {
+        return Ok(());
+    }
     let (request, mut answers) = (Request::new(args)?, Answers::new(args));
     let files = match (request.is_row, arguments::flag(args, "profile")) {
         (true, _) => Files::silent(),

@@ -1,6 +1,8 @@
 //! Runs a script in a process of its own, so that nothing it does can harm the others.
+//!
+//! The process starts up while the one before it runs, and then waits for its cue.
 
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -30,26 +32,42 @@ pub struct Part {
     pub seconds: f64,
 }
 
-pub fn run(script: &Path, args: &ArgMatches) -> Ran {
-    let started = Instant::now();
-    let ran = start(script, args).and_then(finish).unwrap_or_else(|error| Ran {
-        error: Some(format!("  × cannot run it: {}\n", reason(&error))),
-        ..Ran::default()
-    });
-    Ran { time: started.elapsed(), ..ran }
+/// A process that waits for its cue. If that never comes, it ends without running the script.
+pub struct Waiting(io::Result<Child>);
+
+impl Waiting {
+    pub fn start(script: &Path, args: &ArgMatches) -> Waiting {
+        Waiting(spawn(script, args))
+    }
+
+    pub fn run(self) -> Ran {
+        let started = Instant::now();
+        let ran = self.0.and_then(finish).unwrap_or_else(|error| Ran {
+            error: Some(format!("  × cannot run it: {}\n", reason(&error))),
+            ..Ran::default()
+        });
+        Ran { time: started.elapsed(), ..ran }
+    }
 }
 
-fn start(script: &Path, args: &ArgMatches) -> io::Result<Child> {
+/// In the process itself. Gives whether the cue came.
+pub fn await_cue() -> bool {
+    io::stdin().read_exact(&mut [0]).is_ok()
+}
+
+fn spawn(script: &Path, args: &ArgMatches) -> io::Result<Child> {
     let mut command = Command::new(std::env::current_exe()?);
     command.args(["run", "--row", "--json"]);
     command.args(arguments::timeout(args).map(|time| format!("--timeout={}", time.as_secs_f64())));
     command.args(arguments::max_memory(args).map(|bytes| format!("--max-memory={bytes}")));
     command.args(arguments::threads(args).map(|count| format!("--threads={count}")));
     command.arg("--").arg(script).arg(script.with_extension("txt"));
-    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()
 }
 
 fn finish(mut child: Child) -> io::Result<Ran> {
+    // If it has ended already, its status tells why.
+    let _ = child.stdin.take().map(|mut cue| cue.write_all(b"\n"));
     let (out, err) = (child.stdout.take(), child.stderr.take());
     let (reading, ended) = mpsc::channel::<()>();
     let (out, err) = std::thread::scope(|scope| {

@@ -21,6 +21,8 @@ use crate::diagnostic::Diagnostic;
 use crate::picture::counted;
 use crate::syntax::ast::ItemKind;
 use crate::syntax::parse;
+use child::Waiting;
+pub use child::await_cue;
 use row::Row;
 
 const MOST_NAMED: usize = 5;
@@ -30,9 +32,13 @@ pub fn all(args: &ArgMatches) -> Outcome {
     let scripts = solutions(&arguments::paths(args))?;
     let mut rows = Vec::new();
     let status = Status::start();
-    for (index, script) in scripts.iter().enumerate() {
-        status.label(format_args!("{}/{}  {}", index + 1, scripts.len(), shown(script)));
-        let ran = interrupts::interruptible(|| child::run(script, args));
+    let mut waiting =
+        scripts.iter().map(|script| (script, Waiting::start(script, args))).peekable();
+    while let Some((script, child)) = waiting.next() {
+        // Looking at the next one starts it.
+        waiting.peek();
+        status.label(format_args!("{}/{}  {}", rows.len() + 1, scripts.len(), shown(script)));
+        let ran = interrupts::interruptible(|| child.run());
         if interrupts::was_interrupted() {
             console::erase_echo();
             console::notice(&format!("interrupted in {}", shown(script)));
