@@ -19,6 +19,11 @@ mod points;
 mod search;
 mod walks;
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
 pub use framework::args::{Args, visit_items};
 pub use framework::builtin::{Builtin, Fold, Intrinsic, OneByOne, Quick, Run};
 pub use framework::forms::{Form, fitting_forms};
@@ -55,5 +60,11 @@ pub fn all() -> impl Iterator<Item = &'static Builtin> {
 
 /// Every form of the function or constant with this name.
 pub fn forms(name: &str) -> impl Iterator<Item = &'static Builtin> {
-    all().filter(move |builtin| builtin.name == name)
+    static BY_NAME: LazyLock<FxHashMap<&str, SmallVec<[&Builtin; 2]>>> = LazyLock::new(|| {
+        let mut by_name = FxHashMap::<_, SmallVec<_>>::default();
+        by_name.reserve(all().count());
+        all().for_each(|builtin| by_name.entry(builtin.name).or_default().push(builtin));
+        by_name
+    });
+    BY_NAME.get(name).into_iter().flatten().copied()
 }
