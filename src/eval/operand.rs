@@ -1,7 +1,5 @@
 //! The children of a node. A variable or a constant is read on the spot, without a call.
 
-use std::cell::Ref;
-
 use smallvec::SmallVec;
 
 use super::frames::{NOWHERE, fill};
@@ -105,13 +103,6 @@ impl Operand {
     #[inline(always)]
     pub fn peek<'a>(&'a self, m: &'a Machine, f: &'a Frame) -> &'a Value {
         f.get(self.local).unwrap_or_else(|| m.globals.get(self.global).unwrap_or(&self.constant))
-    }
-
-    /// The same for a shared variable.
-    #[inline(always)]
-    pub fn peek_shared<'f>(&self, m: &Machine, f: &'f Frame) -> Option<Ref<'f, Value>> {
-        let Slot::Shared(slot) = self.variable.as_ref()?.slot else { return None };
-        m.cell(&f[slot]).map(|shared| shared.value.borrow())
     }
 
     /// Whether `peek` gives its value, once it has one.

@@ -5,7 +5,8 @@ use crate::eval::calls::library::Dispatch;
 use crate::eval::expr::conditions::Relation;
 use crate::eval::frames::on_stack;
 use crate::eval::operand::{Child, Operand, Shape, eval_into};
-use crate::eval::{Builder, Test, closure};
+use crate::eval::variables::Slot;
+use crate::eval::{Builder, Frame, Machine, Test, closure};
 use crate::ir::{Bounds, Kind, Node};
 use crate::library::Intrinsic;
 use crate::syntax::ast::CompareOp;
@@ -16,10 +17,31 @@ const MOST_WRITTEN: usize = 8;
 /// `None` unless the collection holds its items, and no fault is met.
 #[inline(always)]
 fn is_stored_in(among: &Value, item: &Value) -> Option<bool> {
-    let is_stored =
-        matches!(among, Value::Set(_) | Value::Dict(_) | Value::List(_) | Value::Grid(_))
-            || among.is_text();
-    if is_stored { access::contains(among, item).ok() } else { None }
+    match among {
+        Value::Set(set) => set.contains(item).ok(),
+        Value::Dict(_) | Value::List(_) | Value::Grid(_) | Value::Short(_) | Value::Text(_) => {
+            access::contains(among, item).ok()
+        }
+        _ => None,
+    }
+}
+
+/// Takes the collection only if `look` cannot tell where it lies.
+fn looking(
+    relation: Relation,
+    [item, among]: [Operand; 2],
+    look: impl Fn(&Machine, &Frame, &Value, &Operand) -> Option<bool> + 'static,
+) -> Test {
+    let wanted = relation.op == CompareOp::In;
+    closure(move |m, f| {
+        let item = item.eval(m, f)?;
+        if let Some(found) = look(m, f, &item, &among) {
+            item.discard();
+            return Ok(found == wanted);
+        }
+        let among = among.eval(m, f)?;
+        relation.test(m, item, among)
+    })
 }
 
 impl Builder<'_> {
@@ -48,20 +70,16 @@ impl Builder<'_> {
             _ => {}
         }
         let leaves = self.leaf(item).zip(self.leaf(among));
-        let (item, among) = (self.operand(item), self.operand(among));
-        let general = closure(move |m, f| {
-            let item = item.eval(m, f)?;
-            let found = match among.peek(m, f) {
-                Value::Unset => among.peek_shared(m, f).and_then(|it| is_stored_in(&it, &item)),
-                kept => is_stored_in(kept, &item),
-            };
-            if let Some(found) = found {
-                item.discard();
-                return Ok(found == wanted);
-            }
-            let among = among.eval(m, f)?;
-            relation.test(m, item, among)
-        });
+        let slot = among.variable().map(|var| self.slot(var));
+        let operands = [self.operand(item), self.operand(among)];
+        let general = match slot {
+            Some(Slot::Shared(slot)) => looking(relation, operands, move |m, f, item, _| {
+                is_stored_in(&m.cell(&f[slot])?.value.borrow(), item)
+            }),
+            _ => looking(relation, operands, |m, f, item, among| {
+                is_stored_in(among.peek(m, f), item)
+            }),
+        };
         let Some((item, among @ Shape::Variable(_))) = leaves else { return general };
         fixing_leaf!(item => fixing_leaf!(among => before(general, move |m, f| {
             item.glance(m, f, |item| Some(wanted == match among.peek(m, f) {

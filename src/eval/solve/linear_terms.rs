@@ -37,6 +37,7 @@ fn coordinates<const N: usize>(value: &Value) -> Option<[i64; N]> {
 
 impl Sum {
     /// A form for each of `N` coordinates; `None` if the values are not of the plain sort.
+    #[inline(always)]
     pub fn forms<const N: usize>(
         &self,
         m: &Machine,
@@ -52,14 +53,14 @@ impl Sum {
                 (None, None) => (None, a),
             };
             for (form, n) in forms.iter_mut().zip(coordinates::<N>(known)?) {
-                let n = Num::Small(n.checked_mul(*sign)?);
+                let n = n.checked_mul(*sign)?;
                 match unknown {
-                    None => form.constant = &form.constant + &n,
+                    None => form.constant = Num::Small(form.constant.to_i64()?.checked_add(n)?),
                     Some(index) if form.terms.last().is_some_and(|last| last.0 >= index) => {
                         return None;
                     }
-                    Some(_) if n.is_zero() => {}
-                    Some(index) => form.terms.push((index, n)),
+                    Some(_) if n == 0 => {}
+                    Some(index) => form.terms.push((index, Num::Small(n))),
                 }
             }
         }

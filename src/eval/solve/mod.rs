@@ -65,7 +65,8 @@ impl Block {
             SolveForm::Any | SolveForm::Count | SolveForm::Forced => Goal::Any,
             SolveForm::All => Goal::All,
         });
-        let declared = self.declare(m, f)?;
+        let mut declared = Declared::default();
+        self.declare(m, f, &mut declared)?;
         let mut statement = Statement::new(owner, m.host.wants_explanations());
         let mut slots = self.groups.iter().flat_map(|group| &group.unknowns).map(|(slot, _)| *slot);
         let made = declared.make_unknowns(&mut statement, &self.fields[0], |unknown| {
@@ -86,8 +87,7 @@ impl Block {
         self.answer(&statement, &declared, &*m.host).map_err(|(fault, span)| m.fail(fault, &span))
     }
 
-    fn declare(&self, m: &mut Machine, f: &mut Frame) -> Eval<Declared> {
-        let mut declared = Declared::default();
+    fn declare(&self, m: &mut Machine, f: &mut Frame, declared: &mut Declared) -> Eval<()> {
         for group in &self.groups {
             for (_, shape) in &group.unknowns {
                 declared.add_name(
@@ -99,7 +99,7 @@ impl Block {
                 Err(items) => items.read(m, f, Domain::of)?,
             });
         }
-        Ok(declared)
+        Ok(())
     }
 }
 

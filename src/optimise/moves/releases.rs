@@ -83,7 +83,7 @@ impl<'a> Walk<'a> {
         // An assignment lets go of its own place.
         let is_assigned = |&(var, path): &(VarId, Path)| {
             matches!(&node.kind, Kind::Assign { place, op: None, .. }
-                if place.var == var && std::ptr::eq(path.steps, &*place.path))
+                if place.var == var && std::ptr::eq(path.steps, place.path.as_slice()))
         };
         let overwritten = self.later.overwritten().into_iter().filter(|it| !is_assigned(it));
         for (var, path) in wholes.chain(overwritten).chain(taken) {

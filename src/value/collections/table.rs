@@ -189,20 +189,21 @@ impl<V> Table<V> {
                 key.discard();
                 Ok((position, false))
             }
-            (hash, None) => Ok((self.append(hash, key, fresh())?, true)),
+            (hash, None) => Ok((self.append(hash, key, fresh)?, true)),
         }
     }
 
-    /// Adds a key that is not there, and gives its position.
+    /// Adds a key that is not there, and gives its position. Being generic, it gives each caller
+    /// its own copy of hashbrown's insertion, which is then inlined.
     #[inline(always)]
-    fn append(&mut self, hash: u32, key: Value, value: V) -> Result<usize> {
+    fn append(&mut self, hash: u32, key: Value, fresh: impl FnOnce() -> V) -> Result<usize> {
         if self.entries.len() == self.entries.capacity() {
             self.grow()?;
         }
         let position = self.entries.len();
         let (layout, slot) = (self.layout, Slot { hash, position: position as u32 });
         self.slots.insert_unique(layout.of(hash), slot, |slot| layout.of(slot.hash));
-        self.entries.push((key, value));
+        self.entries.push((key, fresh()));
         Ok(position)
     }
 
@@ -311,7 +312,7 @@ impl Table<()> {
             poll()?;
             let (hash, position) = other.look_up(item)?;
             if position.is_some() == wanted {
-                kept.append(hash, item.clone(), ())?;
+                kept.append(hash, item.clone(), || ())?;
             }
         }
         Ok(kept)

@@ -1,6 +1,7 @@
 //! What the tests share: ways to state problems, and the plain slow way to solve them.
 
 mod bounded;
+mod forms;
 mod large;
 mod matrices;
 mod mixed;

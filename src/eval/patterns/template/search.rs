@@ -128,11 +128,20 @@ impl<'a> Search<'a> {
                     Ok(end) => at = end,
                     Err((stuck, fitted)) => return self.fail(stuck, index, fitted),
                 },
-                // One space before a literal leaves nothing to choose.
-                [Element::Run(Run::Spaces, _), Element::Literal(_), ..]
-                    if matches!(self.text.as_bytes()[at..], [b' ', b'!'..=u8::MAX, ..]) =>
+                // One space or line break before a literal leaves nothing to choose.
+                [Element::Run(run, _), Element::Literal(_), ..]
+                    if let (Run::Spaces, [b' ', b'!'..=u8::MAX, ..])
+                    | (Run::LineBreak, [b'\n', b'!'..=u8::MAX, ..]) =
+                        (run, &self.text.as_bytes()[at..]) =>
                 {
                     at += 1;
+                }
+                [Element::Run(Run::Int, Some(hole)), rest @ ..]
+                    if let Some(end) = self.only_int_end(at, rest.first()) =>
+                {
+                    self.holes.truncate(*hole);
+                    self.holes.push(at..end);
+                    at = end;
                 }
                 [Element::Run(run, hole), ..] => break (*run, *hole),
             }
@@ -156,11 +165,8 @@ impl<'a> Search<'a> {
     }
 
     fn finish(&mut self, index: usize, at: usize) -> bool {
-        let end = at
-            + self.text.as_bytes()[at..]
-                .iter()
-                .take_while(|&&byte| is_space(char::from(byte)))
-                .count();
+        let spaces = self.text.as_bytes()[at..].iter().take_while(|&&byte| is_space(byte.into()));
+        let end = at + spaces.count();
         let fits = match self.text.as_bytes().get(end) {
             None => self.ending == Ending::Line || at == end,
             Some(&byte) => self.ending == Ending::Line && byte == b'\n',
@@ -206,7 +212,7 @@ impl<'a> Search<'a> {
         }
         let (mut longest, stuck) = match run {
             Run::Any | Run::Text => return self.any_end(run, index, start, usize::MAX),
-            Run::Int if let Some(end) = self.plain_int_end(start) => (Some(end), end),
+            Run::Int => self.longest(Run::Int, start),
             Run::Point => self.longest(Run::Point, start),
             Run::Ints => self.longest(Run::Ints, start),
             Run::Spaces => self.longest(Run::Spaces, start),
@@ -233,13 +239,22 @@ impl<'a> Search<'a> {
         self.any_end(run, index, start, longest?)
     }
 
-    /// Where an int ends that has no space in or after it.
+    /// Where a short int ends, if what comes `next` cannot start inside it or leave it a space.
     #[inline(always)]
-    fn plain_int_end(&self, start: usize) -> Option<usize> {
+    fn only_int_end(&self, start: usize, next: Option<&Element>) -> Option<usize> {
+        const MOST_DIGITS: usize = 20;
         let bytes = self.text.as_bytes();
         let first = start + usize::from(matches!(bytes.get(start)?, b'+' | b'-'));
-        let end = first + bytes[first..].iter().take_while(|byte| byte.is_ascii_digit()).count();
-        (end > first && !matches!(bytes.get(end), Some(b' ' | b'\t'))).then_some(end)
+        let digits = bytes[first..].iter().take(MOST_DIGITS).take_while(|it| it.is_ascii_digit());
+        let end = first + digits.count();
+        let is_only = match (next, bytes.get(end)) {
+            (_, Some(b'0'..=b'9')) => false,
+            (Some(Element::Run(run, _)), _) => matches!(run, Run::Spaces | Run::LineBreak),
+            (_, Some(b' ' | b'\t')) => false,
+            (Some(Element::Literal(text)), _) => !matches!(text.as_bytes(), [b'0'..=b'9', ..]),
+            (None, _) => true,
+        };
+        (is_only && end > first).then_some(end)
     }
 
     /// The last byte at which a run may end, and the byte at which it can take no more.

@@ -28,6 +28,8 @@ fn piece(written: &str) -> (PatternPiece, &'static str) {
         "text" => (hole(HoleKind::Text), "((?s:.)*?)"),
         "a b" => (PatternPiece::Text("a a".into()), "a(?: +|(?m:$))a"),
         "line" => (PatternPiece::Text("a\n1".into()), "a *\n[ \n]*1"),
+        "1" => (PatternPiece::Text("1".into()), "1"),
+        "after" => (PatternPiece::Text("a 1".into()), "a(?: +|(?m:$))1"),
         "," => (PatternPiece::Text(",".into()), ","),
         _ => (PatternPiece::Text("-".into()), "-"),
     }
@@ -38,8 +40,8 @@ proptest! {
 
     #[test]
     fn holes_take_what_a_regular_expression_would(
-        written in vec(select(&["any", "any", "int", "word", "char", "ints", "point", "words", "hex", "bin", "digit", "number", "text", "a b", "line", ",", "-"][..]), 1..6),
-        texts in vec("(a|é|1|2| |,|-|\\.|1\\.2|a a|a\n1){0,12}", 60),
+        written in vec(select(&["any", "any", "int", "int", "1", "after", "word", "char", "ints", "point", "words", "hex", "bin", "digit", "number", "text", "a b", "line", ",", "-"][..]), 1..6),
+        texts in vec("(a|é|1|2| |,|-|\\.|1\\.2|a a|a 1|a\n1|1{21}){0,12}", 60),
     ) {
         let (pieces, expression): (Vec<_>, String) = written.iter().map(|written| piece(written)).unzip();
         let regex = Regex::new(&format!("^{expression}$")).unwrap();
