@@ -108,6 +108,7 @@ fn all_options(command: Command) -> Command {
         .arg(switch("record", "Write the .answers files that are missing"))
         .arg(switch("json", "Print the table as one JSON object"))
         .arg(switch("markdown", "Print the table as Markdown").conflicts_with("json"))
+        .arg(switch("worker", "").hide(true))
         .args(common_options())
         .mut_arg("timeout", |timeout| timeout.help(each).default_value("60"))
 }
@@ -140,7 +141,6 @@ fn run_options(command: Command) -> Command {
                 .conflicts_with_all(["json", "profile"]),
         )
         .arg(path("EXTRA", "").action(ArgAction::Append).hide(true))
-        .arg(switch("row", "").hide(true))
         .args(common_options())
 }
 

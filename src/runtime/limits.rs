@@ -176,7 +176,7 @@ pub fn afford<T>(count: usize) -> Result<(), Halt> {
 }
 
 #[inline(always)]
-fn memory_used() -> usize {
+pub fn memory_used() -> usize {
     MEMORY_USED.load(Relaxed).max(0) as usize
 }
 

@@ -45,6 +45,34 @@ fn a_script_that_ends_badly_costs_only_its_own_row() {
 }
 
 #[test]
+fn scripts_that_share_a_process_get_their_own_rows() {
+    let folder = Folder::with(&[("lib.puz", "var calls = 0\nfn count() { calls += 1; calls }")]);
+    let fails = |day| [1, 7, 8, 40, 80].contains(&day);
+    for day in 1..=80 {
+        let last = match day {
+            _ if fails(day) => "fail(f\"day {n}\")",
+            20 => "sum(i % 2 for i in 0..3_000_000) // 1_500_000",
+            _ => "count()",
+        };
+        let script = format!(
+            "use \"lib.puz\"\nlet n = input.int()\nmemo fn day() = n\npart 1 = day()\npart 2 = {last}"
+        );
+        folder.write(&format!("day{day}.puz"), &script);
+        folder.write(&format!("day{day}.txt"), &day.to_string());
+    }
+    let rows = rows(&folder.run(&["all", "--json"]));
+    assert_eq!(rows.len(), 80);
+    for (day, row) in (1..).zip(rows) {
+        assert_eq!(row["parts"][0]["answer"], day.to_string());
+        if fails(day) {
+            assert!(row["error"].as_str().unwrap().contains(&format!("× day {day}\n")), "{row}");
+        } else {
+            assert!(row["parts"][1]["answer"] == "1" && row["error"].is_null(), "{row}");
+        }
+    }
+}
+
+#[test]
 fn answers_are_recorded_once_and_then_compared() {
     let folder = Folder::with(&[("a.puz", SUM), ("a.txt", "1 2"), ("other.txt", "7")]);
     let all = |args: &[&str]| folder.run(&[&["all", "--json"], args].concat());

@@ -21,15 +21,9 @@ use crate::value::print::display;
 use crate::value::{Fault, Value};
 
 pub fn run(args: &ArgMatches) -> Outcome {
-    if arguments::flag(args, "row") && !super::all::await_cue() {
-        return Ok(());
-    }
     let (request, mut answers) = (Request::new(args)?, Answers::new(args));
-    let files = match (request.is_row, arguments::flag(args, "profile")) {
-        (true, _) => Files::silent(),
-        (_, true) => Files::profiled(answers.json.is_some()),
-        _ => Files::new(answers.json.is_some()),
-    };
+    let open = if arguments::flag(args, "profile") { Files::profiled } else { Files::new };
+    let files = open(answers.json.is_some());
     let mut job = Job::open(&request, &files)?;
     answers.compare_with_record(&request, &job);
     let mut run = || job.run(&mut |event| answers.hear(event));
@@ -88,7 +82,7 @@ impl Answers {
     /// From now on, says when an answer is not the recorded one. That holds only for the script's
     /// own input and params.
     pub fn compare_with_record(&mut self, request: &Request, job: &Job) {
-        let Some(script) = request.script.as_ref().filter(|_| !request.is_row) else { return };
+        let Some(script) = &request.script else { return };
         let is_own = |input: &Rc<Source>| has_text(&script.with_extension("txt"), &input.text);
         if path_for(script).is_file()
             && request.settings.is_empty()

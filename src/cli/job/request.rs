@@ -49,9 +49,17 @@ impl Request {
                 return misuse("-e takes its code and at most one input", "put the code in quotes");
             }
         };
-        let is_row = arguments::flag(args, "row");
         let (parts, settings, timeout) = (many(args, "part"), many(args, "set"), timeout(args));
-        Ok(Request { script, code, input, may_read_stdin: true, parts, settings, timeout, is_row })
+        Ok(Request {
+            script,
+            code,
+            input,
+            may_read_stdin: true,
+            parts,
+            settings,
+            timeout,
+            is_row: false,
+        })
     }
 
     pub fn source(&self, files: &Files) -> Outcome<Rc<Source>> {

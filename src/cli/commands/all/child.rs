@@ -1,21 +1,24 @@
-//! Runs a script in a process of its own, so that nothing it does can harm the others.
-//!
-//! The process starts up while the one before it runs, and then waits for its cue.
+//! Runs scripts in another process, so that nothing one does can harm the others.
 
-use std::io::{self, Read, Write};
-use std::path::Path;
+use std::io::{self, BufRead, BufReader};
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use clap::ArgMatches;
 use serde_json::Value as Json;
 
+use super::worker::Done;
 use crate::cli::arguments;
 use crate::cli::files::paths::reason;
 use crate::cli::process::interrupts;
 
 const LOOK_FOR_SIGNALS: Duration = Duration::from_millis(50);
+
+/// Their paths must fit on a command line.
+const MOST_SCRIPTS: usize = 32;
 
 #[derive(Default)]
 pub struct Ran {
@@ -32,64 +35,70 @@ pub struct Part {
     pub seconds: f64,
 }
 
-/// A process that waits for its cue. If that never comes, it ends without running the script.
-pub struct Waiting(io::Result<Child>);
+pub struct Worker {
+    child: Child,
+    lines: Receiver<String>,
+    errors: JoinHandle<io::Result<String>>,
+}
 
-impl Waiting {
-    pub fn start(script: &Path, args: &ArgMatches) -> Waiting {
-        Waiting(spawn(script, args))
+/// Runs the first of the scripts. The `worker`, if there is one, has gone on to it already.
+pub fn run(worker: &mut Option<Worker>, scripts: &[PathBuf], args: &ArgMatches) -> Ran {
+    let running = worker.take().map_or_else(|| Worker::start(scripts, args), Ok);
+    running.and_then(|running| running.finish_script(worker)).unwrap_or_else(|error| Ran {
+        error: Some(format!("  × cannot run it: {}\n", reason(&error))),
+        ..Ran::default()
+    })
+}
+
+impl Worker {
+    fn start(scripts: &[PathBuf], args: &ArgMatches) -> io::Result<Worker> {
+        let ((out, out_end), (err, err_end)) = (io::pipe()?, io::pipe()?);
+        let mut command = Command::new(std::env::current_exe()?);
+        command.args(["all", "--worker", "--json"]);
+        command
+            .args(arguments::timeout(args).map(|time| format!("--timeout={}", time.as_secs_f64())));
+        command.args(arguments::max_memory(args).map(|bytes| format!("--max-memory={bytes}")));
+        command.args(arguments::threads(args).map(|count| format!("--threads={count}")));
+        command.arg("--").args(scripts.iter().take(MOST_SCRIPTS));
+        let child = command.stdin(Stdio::null()).stdout(out_end).stderr(err_end).spawn()?;
+        let (sender, lines) = mpsc::channel();
+        std::thread::spawn(move || {
+            BufReader::new(out).lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
+        });
+        Ok(Worker { child, lines, errors: std::thread::spawn(|| io::read_to_string(err)) })
     }
 
-    pub fn run(self) -> Ran {
+    /// Leaves itself in `next` if it goes on to another script.
+    fn finish_script(mut self, next: &mut Option<Worker>) -> io::Result<Ran> {
         let started = Instant::now();
-        let ran = self.0.and_then(finish).unwrap_or_else(|error| Ran {
-            error: Some(format!("  × cannot run it: {}\n", reason(&error))),
-            ..Ran::default()
-        });
-        Ran { time: started.elapsed(), ..ran }
+        let parts = self.line().map(|line| parts_in(&line)).unwrap_or_default();
+        let done = self.line().and_then(|line| serde_json::from_str::<Done>(&line).ok());
+        if let Some(Done { time, goes_on }) = done {
+            if goes_on && !interrupts::was_interrupted() {
+                *next = Some(self);
+            } else {
+                self.child.kill().and_then(|()| self.child.wait())?;
+            }
+            return Ok(Ran { parts, time, error: None });
+        }
+        let status = self.child.wait()?;
+        let said = self.errors.join().ok().and_then(Result::ok).filter(|it| !it.is_empty());
+        let error = said.unwrap_or_else(|| format!("  × it ended with {status}\n"));
+        Ok(Ran { parts, time: started.elapsed(), error: Some(error) })
     }
-}
 
-/// In the process itself. Gives whether the cue came.
-pub fn await_cue() -> bool {
-    io::stdin().read_exact(&mut [0]).is_ok()
-}
-
-fn spawn(script: &Path, args: &ArgMatches) -> io::Result<Child> {
-    let mut command = Command::new(std::env::current_exe()?);
-    command.args(["run", "--row", "--json"]);
-    command.args(arguments::timeout(args).map(|time| format!("--timeout={}", time.as_secs_f64())));
-    command.args(arguments::max_memory(args).map(|bytes| format!("--max-memory={bytes}")));
-    command.args(arguments::threads(args).map(|count| format!("--threads={count}")));
-    command.arg("--").arg(script).arg(script.with_extension("txt"));
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()
-}
-
-fn finish(mut child: Child) -> io::Result<Ran> {
-    // If it has ended already, its status tells why.
-    let _ = child.stdin.take().map(|mut cue| cue.write_all(b"\n"));
-    let (out, err) = (child.stdout.take(), child.stderr.take());
-    let (reading, ended) = mpsc::channel::<()>();
-    let (out, err) = std::thread::scope(|scope| {
-        let err = scope.spawn(|| text_of(err));
-        let out = scope.spawn(|| {
-            let _reading = reading;
-            text_of(out)
-        });
-        while ended.recv_timeout(LOOK_FOR_SIGNALS) == Err(RecvTimeoutError::Timeout) {
-            if interrupts::was_interrupted() {
-                let _ = child.kill();
+    /// `None` once the process has ended.
+    fn line(&mut self) -> Option<String> {
+        loop {
+            match self.lines.recv_timeout(LOOK_FOR_SIGNALS) {
+                Err(RecvTimeoutError::Timeout) if interrupts::was_interrupted() => {
+                    let _ = self.child.kill();
+                }
+                Err(RecvTimeoutError::Timeout) => {}
+                line => return line.ok(),
             }
         }
-        (out.join().unwrap_or_default(), err.join().unwrap_or_default())
-    });
-    let status = child.wait()?;
-    let error = || if err.is_empty() { format!("  × it ended with {status}\n") } else { err };
-    Ok(Ran { parts: parts_in(&out), error: (!status.success()).then(error), ..Ran::default() })
-}
-
-fn text_of(stream: Option<impl Read>) -> String {
-    stream.and_then(|stream| io::read_to_string(stream).ok()).unwrap_or_default()
+    }
 }
 
 fn parts_in(output: &str) -> Vec<Part> {

@@ -3,6 +3,7 @@
 mod child;
 mod row;
 mod table;
+mod worker;
 
 use std::path::{Path, PathBuf};
 
@@ -21,24 +22,22 @@ use crate::diagnostic::Diagnostic;
 use crate::picture::counted;
 use crate::syntax::ast::ItemKind;
 use crate::syntax::parse;
-use child::Waiting;
-pub use child::await_cue;
 use row::Row;
 
 const MOST_NAMED: usize = 5;
 
 pub fn all(args: &ArgMatches) -> Outcome {
+    if arguments::flag(args, "worker") {
+        return worker::work(args);
+    }
     console::await_verdict();
     let scripts = solutions(&arguments::paths(args))?;
     let mut rows = Vec::new();
     let status = Status::start();
-    let mut waiting =
-        scripts.iter().map(|script| (script, Waiting::start(script, args))).peekable();
-    while let Some((script, child)) = waiting.next() {
-        // Looking at the next one starts it.
-        waiting.peek();
-        status.label(format_args!("{}/{}  {}", rows.len() + 1, scripts.len(), shown(script)));
-        let ran = interrupts::interruptible(|| child.run());
+    let mut worker = None;
+    for (index, script) in scripts.iter().enumerate() {
+        status.label(format_args!("{}/{}  {}", index + 1, scripts.len(), shown(script)));
+        let ran = interrupts::interruptible(|| child::run(&mut worker, &scripts[index..], args));
         if interrupts::was_interrupted() {
             console::erase_echo();
             console::notice(&format!("interrupted in {}", shown(script)));
