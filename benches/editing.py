@@ -70,7 +70,11 @@ def main() -> None:
     puz = parser.parse_args().puz
     lines = long_script()
     middle = next(at for at in range(len(lines) // 2, len(lines)) if lines[at].startswith("fn ")) + 1
-    whole, half_typed = "\n".join(lines), "\n".join([*lines[:middle], "  let a = input.", *lines[middle:]])
+    whole, keys = "\n".join(lines), count()
+
+    def with_line(line: str) -> str:
+        return "\n".join([*lines[:middle], line, *lines[middle:]])
+
     python = "".join(f"def f{n}(xs, k):\n    return [x * k + 1 for x in xs if x % 2]\n" for n in range(len(lines) // 2))
 
     server = Server(puz)
@@ -86,8 +90,9 @@ def main() -> None:
             subprocess.run([puz, "fmt", "-"], stdin=untidy, stdout=subprocess.DEVNULL, check=True)
 
         times = {
-            "Checked after a keystroke": milliseconds(lambda: server.check(whole, 0)),
-            "Checked with a half-typed line": milliseconds(lambda: server.check(half_typed, 1)),
+            "Checked when opened": milliseconds(lambda: server.check(whole.replace("puzzle_", f"p{next(keys)}_"), 0)),
+            "Checked after a keystroke": milliseconds(lambda: server.check(with_line(f"  print({next(keys)})"), 0)),
+            "Checked with a half-typed line": milliseconds(lambda: server.check(with_line(f"  a{next(keys)}."), 1)),
             "Formatted by `puz fmt`": milliseconds(reformat),
         }
     server.process.communicate()

@@ -7,6 +7,7 @@ mod mistakes;
 mod precedence;
 mod recovery;
 mod sameness;
+mod sections;
 #[cfg(test)]
 mod tests;
 

@@ -1,4 +1,5 @@
-//! No script, however mangled, makes the parser or the drawing of its error panic.
+//! No script, however mangled, makes the parser or the drawing of its error panic, or reads
+//! otherwise in an editor than in a run.
 
 use proptest::prelude::{ProptestConfig, any, prop, proptest};
 use proptest::sample::{Index, select};
@@ -6,7 +7,9 @@ use proptest::test_runner::RngSeed;
 
 use super::mistakes::{FAMILIES, scripts};
 use super::parse_text;
-use crate::syntax::is_unfinished;
+use crate::diagnostic::{Diagnostic, Source};
+use crate::syntax::ast::Script;
+use crate::syntax::{is_unfinished, parse_past_errors};
 
 const EXAMPLES: [&str; 3] = [
     include_str!("../../../examples/fold.puz"),
@@ -39,6 +42,23 @@ fn insertions() -> Vec<&'static str> {
         .collect()
 }
 
+/// These start sections, also inside brackets and texts, or join a line to the one before.
+fn line_starts() -> Vec<&'static str> {
+    vec![
+        "\nlet a = 1\n",
+        "\nfn ",
+        "\npart ",
+        "\n+ ",
+        "\n.f()",
+        "\nelse ",
+        "\"\"\"",
+        "\n",
+        "#",
+        "(",
+        "",
+    ]
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 10_000,
@@ -61,6 +81,24 @@ proptest! {
             assert!(!drawn.contains(['\x1b', '\r', '\u{202e}']), "{drawn}");
             // This is also what a text gets that the grammar neither matches nor marks a fault in.
             assert!(!drawn.contains("200 levels"), "{drawn}");
+        }
+    }
+
+    #[test]
+    fn reading_by_sections_is_reading_the_whole(
+        script in select(EXAMPLES.to_vec()),
+        edits in prop::collection::vec((any::<Index>(), 0..4_usize, select(line_starts())), 0..3),
+    ) {
+        let text = mutated(script, &edits);
+        let read = parse_past_errors(&Source::new("case.puz", text.clone()));
+        let places = |script: &Script| script.items.iter().map(|it| it.span.range()).collect::<Vec<_>>();
+        match parse_text(&text) {
+            Ok(whole) => {
+                assert!(read.script == whole.script && read.skipped.is_empty(), "{text}");
+                assert_eq!(places(&read.script), places(&whole.script));
+                assert_eq!(read.diagnostics.len(), whole.warnings.len(), "{text}");
+            }
+            Err(_) => assert!(read.diagnostics.iter().any(Diagnostic::is_error), "{text}"),
         }
     }
 }
