@@ -46,13 +46,13 @@ fn a_script_that_ends_badly_costs_only_its_own_row() {
 
 #[test]
 fn scripts_that_share_a_process_get_their_own_rows() {
-    let folder = Folder::with(&[("lib.puz", "var calls = 0\nfn count() { calls += 1; calls }")]);
+    let folder = Folder::with(&[("lib.puz", "fn same(n) = n")]);
     let fails = |day| [1, 7, 8, 40, 80].contains(&day);
     for day in 1..=80 {
         let last = match day {
             _ if fails(day) => "fail(f\"day {n}\")",
             20 => "sum(i % 2 for i in 0..3_000_000) // 1_500_000",
-            _ => "count()",
+            _ => "same(1)",
         };
         let script = format!(
             "use \"lib.puz\"\nlet n = input.int()\nmemo fn day() = n\npart 1 = day()\npart 2 = {last}"
