@@ -22,12 +22,14 @@ pub static BUILTINS: &[Builtin] = &[
         .example(r#"[count(n > 1 for n in 0..5), "banana".count("an")]"#, "[3, 2]"),
     Builtin::streaming("any(items, f?)", finds::<true>)
         .fold(finding::<true>())
+        .quick(Quick::One(finds_among_bools::<true>))
         .taking_guarded_items()
         .intrinsic(Intrinsic::Quantifier)
         .doc("Whether some item passes `f`. Without `f` the items are bools.")
         .example("any(n * n == 49 for n in 1..)", "true"),
     Builtin::streaming("all(items, f?)", finds::<false>)
         .fold(finding::<false>())
+        .quick(Quick::One(finds_among_bools::<false>))
         .taking_guarded_items()
         .intrinsic(Intrinsic::Quantifier)
         .doc("Whether every item passes `f`. Without `f` the items are bools.")
@@ -162,6 +164,15 @@ fn look_at_unknown(found: &mut Value, item: Value, sought: bool) -> Result<Flow>
         return Err(Fault::expected("each item to be a bool", &item).hint(hint).argument(0));
     };
     Tally::Sought(sought).step(&owner, found, item)
+}
+
+fn finds_among_bools<const SOUGHT: bool>(items: &Value) -> Option<Value> {
+    for item in items.stored_items()? {
+        if item.as_bool()? == SOUGHT {
+            return Some(SOUGHT.into());
+        }
+    }
+    Some((!SOUGHT).into())
 }
 
 fn finds<const SOUGHT: bool>(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
