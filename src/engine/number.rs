@@ -1,11 +1,12 @@
 //! Exact numbers: machine integers while they fit, big integers and fractions when they do not.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::fmt;
 use std::ops::{Add, Div, Mul, Neg, Sub};
 use std::rc::Rc;
 
-use dashu_base::{BitTest, EstimatedLog2, Gcd, Sign, UnsignedAbs};
+use dashu_base::{BitTest, DivRem, EstimatedLog2, Gcd, Sign};
 use dashu_int::IBig;
 use dashu_ratio::RBig;
 
@@ -58,10 +59,16 @@ impl Num {
 
     /// The number rounded down.
     pub fn to_big(&self) -> IBig {
+        self.as_big().into_owned()
+    }
+
+    /// The same, without copying one that is big already.
+    #[inline]
+    pub fn as_big(&self) -> Cow<'_, IBig> {
         match self {
-            Num::Small(n) => IBig::from(*n),
-            Num::Big(n) => IBig::clone(n),
-            Num::Ratio(r) => r.floor(),
+            Num::Small(n) => Cow::Owned(IBig::from(*n)),
+            Num::Big(n) => Cow::Borrowed(n),
+            Num::Ratio(r) => Cow::Owned(r.floor()),
         }
     }
 
@@ -122,19 +129,24 @@ impl Num {
     }
 
     /// The quotient rounded down, and what is left. `divisor` must not be zero.
+    #[inline]
     pub fn div_mod(&self, divisor: &Num) -> (Num, Num) {
         if let (Num::Small(a), Num::Small(b)) = (self, divisor)
             && let (Some(quotient), Some(rest)) = (floor_div(*a, *b), floor_mod(*a, *b))
         {
             return (Num::Small(quotient), Num::Small(rest));
         }
+        self.wide_div_mod(divisor)
+    }
+
+    fn wide_div_mod(&self, divisor: &Num) -> (Num, Num) {
         if !(self.is_whole() && divisor.is_whole()) {
             let quotient = (self / divisor).floor();
             let rest = self - &(&quotient * divisor);
             return (quotient, rest);
         }
-        let b = divisor.to_big();
-        let (quotient, rest) = dashu_base::DivRem::div_rem(self.to_big(), &b);
+        let b = &*divisor.as_big();
+        let (quotient, rest) = (&*self.as_big()).div_rem(b);
         if !rest.is_zero() && rest.sign() != b.sign() {
             ((quotient - IBig::ONE).into(), (rest + b).into())
         } else {
@@ -149,7 +161,7 @@ impl Num {
             (Num::Small(a), Num::Small(b)) => {
                 i128::from(a.unsigned_abs().gcd(b.unsigned_abs())).into()
             }
-            (a, b) => IBig::from(a.to_big().unsigned_abs().gcd(b.to_big().unsigned_abs())).into(),
+            (a, b) => IBig::from((&*a.as_big()).gcd(&*b.as_big())).into(),
         }
     }
 }

@@ -30,7 +30,12 @@ pub fn ceil_quotient(a: &Num, b: &Num) -> Num {
 /// `a * x + b * y`.
 #[inline]
 pub fn mix(a: &Num, x: &Num, b: &Num, y: &Num) -> Num {
-    &(a * x) + &(b * y)
+    match (x, y) {
+        (Num::Big(x), Num::Big(y)) if a.is_whole() && b.is_whole() => {
+            (&*a.as_big() * &**x + &*b.as_big() * &**y).into()
+        }
+        _ => &(a * x) + &(b * y),
+    }
 }
 
 /// The least positive number that makes all of `numbers` whole.

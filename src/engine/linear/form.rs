@@ -118,22 +118,26 @@ impl Form {
     /// `a * self + b * other`.
     pub(super) fn mixed(&self, a: &Num, other: &Form, b: &Num) -> Form {
         let constant = &(a * &self.constant) + &(b * &other.constant);
-        let (mut ours, mut theirs) = (&self.terms[..], &other.terms[..]);
-        let mut terms = SmallVec::with_capacity(ours.len().max(theirs.len()));
-        while let Some(index) = [ours.first(), theirs.first()].iter().flatten().map(|it| it.0).min()
-        {
-            let mut sum = Num::ZERO;
-            for (side, factor) in [(&mut ours, a), (&mut theirs, b)] {
-                if let [(i, coefficient), rest @ ..] = *side
-                    && *i == index
-                {
-                    (sum, *side) = (&sum + &(coefficient * factor), rest);
+        let mut terms = SmallVec::with_capacity(self.terms.len().max(other.terms.len()));
+        let mut add = |index: usize, coefficient: Num| {
+            if !coefficient.is_zero() {
+                terms.push((index, coefficient));
+            }
+        };
+        let mut theirs = &other.terms[..];
+        for (i, x) in &self.terms {
+            let mut sum = a * x;
+            while let Some((j, y)) = theirs.first().filter(|(j, _)| j <= i) {
+                if j == i {
+                    sum = &sum + &(b * y);
+                } else {
+                    add(*j, b * y);
                 }
+                theirs = &theirs[1..];
             }
-            if !sum.is_zero() {
-                terms.push((index, sum));
-            }
+            add(*i, sum);
         }
+        theirs.iter().for_each(|(j, y)| add(*j, b * y));
         Form { terms, constant }
     }
 

@@ -34,20 +34,19 @@ impl Lattice {
         let mut least = divisor.clone();
         for j in 0..self.steps.len() {
             poll()?;
-            let step = &self.steps[j];
-            let change = change_along(step).div_mod(divisor).1;
-            let mut kept = step.clone();
+            let mut step = std::mem::take(&mut self.steps[j]);
+            let change = change_along(&step).div_mod(divisor).1;
             if !change.is_zero() {
                 let (common, s, t) = bezout(&least, &change)?;
-                kept =
+                let kept =
                     step.mixed(&quotient(&least, &common), &carrier, &-&quotient(&change, &common));
                 if common != least {
-                    carrier = carrier.mixed(&s, step, &t);
-                    carrier = self.shortened(carrier, j)?;
+                    carrier = self.shortened(carrier.mixed(&s, &step, &t), j)?;
                     least = common;
                 }
+                step = kept;
             }
-            self.steps[j] = self.shortened(kept, j)?;
+            self.steps[j] = self.shortened(step, j)?;
         }
         let (times, rest) = (&change_along(&self.origin) + &form.constant).div_mod(&least);
         let origin = self.origin.mixed(&Num::ONE, &carrier, &-&times);

@@ -33,7 +33,7 @@ impl Next {
         match self.ask(runtime, state)? {
             None => Ok(()),
             Some(Value::Dict(dict)) => dict.keys().try_for_each(|key| visit(key.clone())),
-            Some(answer) => each(&answer, state, visit),
+            Some(answer) => each(&answer, state, |next| visit(next.clone())),
         }
         .blame(NEXT)
     }
@@ -44,7 +44,7 @@ impl Next {
         &self,
         runtime: &mut dyn Runtime,
         state: &Value,
-        visit: impl FnMut(Value) -> Result<()>,
+        visit: impl FnMut(&Value) -> Result<()>,
     ) -> Result<()> {
         self.ask(runtime, state)?.map_or(Ok(()), |answer| each(&answer, state, visit)).blame(NEXT)
     }
@@ -60,9 +60,9 @@ impl Next {
 }
 
 #[inline(always)]
-fn each(answer: &Value, state: &Value, mut visit: impl FnMut(Value) -> Result<()>) -> Result<()> {
+fn each(answer: &Value, state: &Value, mut visit: impl FnMut(&Value) -> Result<()>) -> Result<()> {
     if let Value::List(list) = answer {
-        return list.iter().try_for_each(|item| visit(item.clone()));
+        return list.iter().try_for_each(visit);
     }
     let wrong = || {
         Fault::expected(&format!("a list of what comes after {state:?}"), answer)
@@ -74,7 +74,7 @@ fn each(answer: &Value, state: &Value, mut visit: impl FnMut(Value) -> Result<()
     let items = answer.items().ok().filter(|_| !is_one_state).ok_or_else(wrong)?;
     afford::<Value>(items.must_end()?)?;
     for item in items {
-        visit(item?)?;
+        visit(&item?)?;
     }
     Ok(())
 }

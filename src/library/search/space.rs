@@ -93,7 +93,7 @@ impl Space for States<'_> {
     fn priced_neighbors(&mut self, from: Node, steps: &mut Vec<(Node, Num)>) -> Result<()> {
         let state = self.state(from);
         self.next.each_pair(self.runtime, &state, |step| {
-            let (next, cost) = priced(&state, &step)?;
+            let (next, cost) = priced(&state, step)?;
             steps.push((node(&mut self.seen, next)?, cost));
             Ok(())
         })

@@ -9,7 +9,7 @@ use crate::library::framework::args::Blamed;
 use crate::library::framework::cached::Cached;
 use crate::library::framework::gather::gather;
 use crate::library::points::coordinates::{flat_and_whole, point_of};
-use crate::runtime::limits::poll;
+use crate::runtime::limits::{afford, poll};
 use crate::value::print::display;
 use crate::value::{Fault, Grid, Opaque, Result, Runtime, Set, Value};
 
@@ -129,7 +129,13 @@ impl WalkValue {
     }
 
     pub(super) fn visited(&self) -> Result<Value> {
-        self.visited.get(|| Ok(Set::of(self.trace()?.visited.iter().copied().map(point))?.into()))
+        self.visited.get(|| {
+            let cells = &self.trace()?.visited;
+            afford::<(Value, usize)>(cells.len())?;
+            let mut points = Set::with_capacity(cells.len());
+            points.add_all(cells.iter().copied().map(point))?;
+            Ok(points.into())
+        })
     }
 
     pub(super) fn path(&self) -> Result<Value> {
