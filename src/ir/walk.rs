@@ -146,7 +146,7 @@ impl Node {
 
     /// Whether this node or any below it passes the test. A lambda's body is not below it.
     pub fn any(&self, test: &mut impl FnMut(&Node) -> bool) -> bool {
-        test(self) || deeper(|| self.children().into_iter().any(|child| child.any(test)))
+        test(self) || !self.is_leaf() && deeper(|| self.children().iter().any(|it| it.any(test)))
     }
 
     pub fn each(&self, mut visit: impl FnMut(&Node)) {
