@@ -18,7 +18,11 @@ use crate::value::{Blame, Fault, Value};
 
 thread_local! {
     /// It is not the machine's, as calls pass from one machine to another through sequences.
-    static CALL_DEPTH: Cell<usize> = const { Cell::new(0) };
+    static CALLS_LEFT: Cell<isize> = const { Cell::new(MAX_CALL_DEPTH as isize) };
+}
+
+fn call_depth() -> usize {
+    (MAX_CALL_DEPTH as isize - CALLS_LEFT.get()) as usize
 }
 
 /// The globals that some code mentions, and the functions that it names.
@@ -130,13 +134,13 @@ impl Code {
     #[inline(always)]
     pub fn enter(&self, m: &mut Machine, frame: &mut Frame, called_at: &Span) -> Eval<Value> {
         m.burn_fuel();
-        let depth = CALL_DEPTH.with(|depth| depth.replace(depth.get() + 1));
-        let outcome = if depth < MAX_CALL_DEPTH && has_room(0) && poll().is_ok() {
+        CALLS_LEFT.with(|left| left.set(left.get() - 1));
+        let outcome = if CALLS_LEFT.get() >= 0 && has_room(0) && poll().is_ok() {
             self.run(m, frame)
         } else {
             self.enter_carefully(m, frame, called_at)
         };
-        CALL_DEPTH.with(|depth| depth.set(depth.get() - 1));
+        CALLS_LEFT.with(|left| left.set(left.get() + 1));
         outcome.map_err(|unwind| self.add_to_trace(m, frame, unwind, called_at))
     }
 
@@ -144,7 +148,7 @@ impl Code {
     #[inline(never)]
     fn enter_carefully(&self, m: &mut Machine, frame: &mut Frame, called_at: &Span) -> Eval<Value> {
         m.poll(called_at)?;
-        if CALL_DEPTH.get() <= MAX_CALL_DEPTH {
+        if call_depth() <= MAX_CALL_DEPTH {
             return deeper(|| self.run(m, frame));
         }
         let limit = format!("{},000", MAX_CALL_DEPTH / 1000);
@@ -173,7 +177,7 @@ impl Code {
         /// A trace shows only its ends, so the values in the middle of a deep one are not worked out.
         const SHOWN: usize = 100;
         let is_shown =
-            CALL_DEPTH.get() < SHOWN || m.error_mut().is_some_and(|it| it.trace.len() < SHOWN);
+            call_depth() < SHOWN || m.error_mut().is_some_and(|it| it.trace.len() < SHOWN);
         if is_shown {
             self.note_names(m, frame);
         }

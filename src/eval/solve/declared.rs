@@ -110,11 +110,11 @@ impl Declared {
         {
             let mut model = owner.model();
             model.shown = self.names.iter().map(|(shape, _)| shape.len()).sum();
-            let (count, ranges) = (model.shown, &mut model.linear.unknowns);
-            ranges.reserve(count);
+            let mut ranges = Vec::with_capacity(model.shown);
             for (shape, domain) in &self.names {
                 (0..shape.len()).for_each(|_| ranges.push(self.domains[*domain].range()));
             }
+            model.linear.unknowns = ranges;
         }
         let unknown = |at, domain: &Domain| {
             let unknown = domain.unknown(at, &owner)?;

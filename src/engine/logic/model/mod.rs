@@ -104,7 +104,7 @@ pub struct Model {
 impl Model {
     pub fn new(goal: Goal) -> Model {
         Model {
-            linear: Problem { unknowns: Vec::new(), constraints: Vec::new(), goal },
+            linear: Problem { unknowns: Vec::new(), constraints: Vec::with_capacity(4), goal },
             shown: 0,
             rules: Vec::new(),
             definitions: Vec::new(),
