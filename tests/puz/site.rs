@@ -120,6 +120,17 @@ fn an_answer_that_is_known_to_be_wrong_is_not_sent() {
 }
 
 #[test]
+fn a_verdict_holds_whether_or_not_the_script_reads_its_input() {
+    let (folder, site) = (solved_as("input.int()"), StandIn::puzzle("", 50));
+    ask(&folder, &site, SUBMIT);
+    for answer in ["1", "read(\"day03.txt\").int()"] {
+        folder.write("day03.puz", &format!("part 1 = {answer}"));
+        assert!(ask(&folder, &site, SUBMIT).err.contains("already refused as too low"));
+    }
+    assert_eq!(site.requests().len(), 1);
+}
+
+#[test]
 fn an_answer_that_was_not_judged_may_be_sent_again() {
     for (reply, said) in [
         ("You gave an answer too recently. You have 2m 5s left to wait.", "wait 2 min 5 s"),

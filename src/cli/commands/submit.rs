@@ -129,7 +129,12 @@ fn solve(puzzle: &Puzzle, args: &ArgMatches) -> Outcome<Solved> {
         }
         Ok(())
     })?;
-    let input = job.setup.input.map(|input| input.text.clone()).unwrap_or_default();
+    // Verdicts belong to the puzzle's input, even if this script does without it.
+    let input = match job.setup.input {
+        Some(input) => input.text.clone(),
+        None if puzzle.input().exists() => files.input(&puzzle.input())?.text.clone(),
+        None => String::new(),
+    };
     Ok(Solved { part, answer: as_answer(&value)?, input })
 }
 
