@@ -147,16 +147,20 @@ fn line_start(text: &str, at: usize) -> usize {
     text[..at].rfind('\n').map_or(0, |before| before + 1)
 }
 
-/// The line at `at` and those that belong to it, going by their indentation.
+/// The line at `at` and those that belong to it, going by their indentation and long texts.
 fn statement_lines(text: &str, at: usize) -> Range<usize> {
     let indentation = |line: &str| line.len() - line.trim_start().len();
     let start = line_start(text, at);
     let mut lines = text[start..].split_inclusive('\n');
     let first = lines.next().unwrap_or_default();
+    let has_odd_quotes = |code: &str| code.matches("\"\"\"").count() % 2 == 1;
+    let mut is_in_text = has_odd_quotes(first);
     let belongs = |line: &&str| {
-        let code = line.trim();
+        let (code, was_in_text) = (line.trim(), is_in_text);
+        is_in_text ^= (was_in_text || !code.starts_with('#')) && has_odd_quotes(code);
         let goes_on = code.starts_with([')', ']', '}', '.']) || code.starts_with("else ");
-        code.is_empty()
+        was_in_text
+            || code.is_empty()
             || code.starts_with('#')
             || indentation(line) + usize::from(goes_on) > indentation(first)
     };

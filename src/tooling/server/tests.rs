@@ -71,6 +71,9 @@ fn every_error_is_found_and_none_made_up() {
         ("part 1 = 1 +* 2\nexample { part 1 = 3 }", &[1]),
         ("let a = [\n1,\n$\n]\nprint(a)", &[1]),
         ("}\nnope", &[1, 2]),
+        ("let = \"\"\"\nlet q = a\n\"\"\"\nlet b = \"\"\"\nhi\n\"\"\"\nb + nope", &[1, 7]),
+        ("fn f() {\n  1 +* f\"\"\"\n# a\nb\"\"\"\n  # \"\"\"\n}\nnope", &[2, 7]),
+        ("let note = \"\"\"\nfoo\n", &[1]),
         ("let a = 1\nuse \"helpers.puz\"\nuse \"broken.puz\"\nuse \"absent.puz\"", &[3, 4]),
     ] {
         assert_eq!(lines_at_fault(script), lines, "for\n{script}");
