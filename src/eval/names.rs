@@ -72,7 +72,11 @@ impl Builder<'_> {
         };
         match &node.kind {
             Kind::Let(pattern, value) if self.tables.is_argument(value) => {
-                add(pattern, Role::Parameter, EVERYWHERE, 0..0);
+                pattern.each_var(&mut |var| {
+                    let argument = found.iter().position(|it| Some(it.0) == value.variable());
+                    let at = argument.unwrap_or(found.len());
+                    found.insert(at, (var, Role::Parameter, [EVERYWHERE, 0..0]));
+                });
             }
             Kind::Let(pattern, value) => {
                 add(pattern, Role::Other, value.span.range().end..end, 0..0);

@@ -54,6 +54,10 @@ fn only_a_loop_that_is_under_way_is_named() {
         ("[j for i in 0..3 for j in 0..(4 // (2 - i))]", "  where i = 2\n"),
         ("let s = (1 // (3 - i) for i in 0..9); for x in s { }", "  where i = 3\n"),
         ("[1, 0].map(d => 1 // d).sum()", "  in a lambda, called at -e:1:1\n    with d = 0\n"),
+        (
+            "fn f((a, b), var c, d) = 1 // d; f((1, 2), 3, 0)",
+            "  in f, called at -e:1:34\n    with a = 1, b = 2, c = 3, d = 0\n",
+        ),
     ] {
         assert_eq!(trace(&folder, &["-e", code]), expected, "{code}");
     }
