@@ -72,11 +72,12 @@ impl Builder<'_> {
         };
         match &node.kind {
             Kind::Let(pattern, value) if self.tables.is_argument(value) => {
-                pattern.each_var(&mut |var| {
-                    let argument = found.iter().position(|it| Some(it.0) == value.variable());
-                    let at = argument.unwrap_or(found.len());
-                    found.insert(at, (var, Role::Parameter, [EVERYWHERE, 0..0]));
-                });
+                // They stand where their argument does, to be listed in the order declared.
+                let mut parts = Vec::new();
+                pattern.each_var(&mut |var| parts.push((var, Role::Parameter, [EVERYWHERE, 0..0])));
+                let argument = found.iter().position(|it| Some(it.0) == value.variable());
+                let at = argument.unwrap_or(found.len());
+                found.splice(at..at, parts);
             }
             Kind::Let(pattern, value) => {
                 add(pattern, Role::Other, value.span.range().end..end, 0..0);
