@@ -203,9 +203,7 @@ impl Output<'_, '_> {
         }
         match self {
             Output::List(list) => list.push(item),
-            Output::Set(set) => {
-                set.find_or_add(item, || ()).map_err(|fault| m.fail(fault, span))?;
-            }
+            Output::Set(set) => drop(set.add(item).map_err(|fault| m.fail(fault, span))?),
             Output::Fold(fold, state, site) => match (fold.step)(state, item) {
                 Ok(Flow::Continue) => {}
                 Ok(Flow::Stop) => return Err(m.leave(Jump::StopFeeding)),

@@ -42,7 +42,7 @@ impl Set {
     pub fn add_all(&mut self, items: impl IntoIterator<Item = Value>) -> Result<()> {
         for item in items {
             poll()?;
-            self.find_or_add(item, || ())?;
+            self.add(item)?;
         }
         Ok(())
     }

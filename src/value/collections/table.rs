@@ -319,7 +319,7 @@ impl Table<()> {
     }
 
     /// Gives whether the item was new.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, item: Value) -> Result<bool> {
         Ok(self.find_or_add(item, || ())?.1)
     }
