@@ -44,6 +44,8 @@ const browser = await (isFirefox
       ],
     }));
 after(() => browser.close());
+// On an exit Playwright kills the browser. On this signal it would only ask it to close.
+process.once("SIGTERM", () => process.exit(1));
 
 /**
  * Opens a page for one test, which fails if any tab throws or asks for anything outside `url`.
