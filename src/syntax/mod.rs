@@ -10,6 +10,7 @@ mod sameness;
 mod sections;
 #[cfg(test)]
 mod tests;
+pub mod tokens;
 
 use std::rc::Rc;
 

@@ -11,6 +11,7 @@ use super::build::Builder;
 use super::grammar::{self, Fault, Pair, Rule};
 use super::mistakes;
 use super::sections::Section;
+use super::tokens::{Kind, Token, tokens};
 use crate::diagnostic::{Diagnostic, Source, Span};
 
 /// After this many, the rest of the script is skipped.
@@ -147,24 +148,18 @@ fn line_start(text: &str, at: usize) -> usize {
     text[..at].rfind('\n').map_or(0, |before| before + 1)
 }
 
-/// The line at `at` and those that belong to it, going by their indentation and long texts.
+/// The line at `at` and those that belong to it, going by their indentation.
 fn statement_lines(text: &str, at: usize) -> Range<usize> {
-    let indentation = |line: &str| line.len() - line.trim_start().len();
     let start = line_start(text, at);
-    let mut lines = text[start..].split_inclusive('\n');
-    let first = lines.next().unwrap_or_default();
-    let has_odd_quotes = |code: &str| code.matches("\"\"\"").count() % 2 == 1;
-    let mut is_in_text = has_odd_quotes(first);
-    let belongs = |line: &&str| {
-        let (code, was_in_text) = (line.trim(), is_in_text);
-        is_in_text ^= (was_in_text || !code.starts_with('#')) && has_odd_quotes(code);
-        let goes_on = code.starts_with([')', ']', '}', '.']) || code.starts_with("else ");
-        was_in_text
-            || code.is_empty()
-            || code.starts_with('#')
-            || indentation(line) + usize::from(goes_on) > indentation(first)
+    let code = &text[start..];
+    let indentation = code.len() - code.trim_start().len();
+    let starts_another = |[before, token]: &[Token; 2]| {
+        let (_, indent) = code[before.end()..token.start].rsplit_once('\n')?;
+        let goes_on = token.closes() || matches!(token.text, "." | ".." | "else");
+        (token.kind != Kind::Comment && indent.len() + usize::from(goes_on) <= indentation)
+            .then(|| token.start - indent.len())
     };
-    start..start + first.len() + lines.take_while(belongs).map(str::len).sum::<usize>()
+    start..start + tokens(code).array_windows().find_map(starts_another).unwrap_or(code.len())
 }
 
 fn blanked(source: &Source, lines: Range<usize>) -> Rc<Source> {

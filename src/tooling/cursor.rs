@@ -1,6 +1,6 @@
 //! What the code before the cursor says of the place: whether it is code at all, and in what call.
 
-use super::tokens::{DOMAINS, KEYWORDS, Kind, SOLVE_FORMS, Token, tokens};
+use crate::syntax::tokens::{DOMAINS, KEYWORDS, Kind, SOLVE_FORMS, Token, tokens};
 
 /// The innermost call whose bracket is still open.
 pub struct Call<'a> {

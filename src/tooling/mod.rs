@@ -4,4 +4,3 @@ pub mod cursor;
 pub mod format;
 pub mod reference;
 pub mod server;
-pub mod tokens;

@@ -17,7 +17,7 @@ use crate::cli::terminal::console::{self, Stream};
 use crate::diagnostic::{Diagnostic, Source, decode_input, decode_script, printable};
 use crate::eval::{Host, Scene, Threads};
 use crate::runtime::limits::{self, MAX_INPUT_BYTES, MAX_SCRIPT_BYTES};
-use crate::tooling::tokens::{text_argument, tokens};
+use crate::syntax::tokens::{text_argument, tokens};
 use crate::value::Fault;
 
 #[derive(Clone, Copy)]

@@ -4,9 +4,9 @@ use super::commands::COMMANDS;
 use super::known::{Known, Outline};
 use super::receiver::takes;
 use crate::cli::commands::doc;
-use crate::cli::terminal::tokens::{CONSTANTS, FORMS, KEYWORDS, Kind, Token, tokens};
 use crate::library;
 use crate::runtime::stack::deeper;
+use crate::syntax::tokens::{CONSTANTS, FORMS, KEYWORDS, Kind, Token, tokens};
 use crate::tooling::cursor::{open_call, solve_words};
 
 pub enum Completion {

@@ -7,10 +7,10 @@ use std::time::Duration;
 use super::known::Known;
 use crate::cli::process::system;
 use crate::cli::terminal::console;
-use crate::cli::terminal::tokens::{Kind, tokens};
 use crate::runtime::limits::MAX_SCRIPT_BYTES;
 use crate::runtime::stack::deeper;
 use crate::syntax;
+use crate::syntax::tokens::{Kind, tokens};
 
 pub const PROMPT: &str = "puz> ";
 pub const END_OF_PASTE: &str = ":end";

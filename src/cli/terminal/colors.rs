@@ -1,10 +1,10 @@
 //! Code in colour.
 
 use crate::cli::terminal::console::Style;
-use crate::tooling::cursor::solve_words;
-use crate::tooling::tokens::{
+use crate::syntax::tokens::{
     CONSTANTS, DOMAINS, FORMS, KEYWORDS, Kind, SOLVE_FORMS, Token, tokens,
 };
+use crate::tooling::cursor::solve_words;
 
 /// With a cursor, the bracket that pairs with the one just before it stands out.
 pub fn code(code: &str, cursor: Option<usize>) -> String {

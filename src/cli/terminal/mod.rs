@@ -5,4 +5,3 @@ pub mod console;
 pub mod player;
 pub mod status;
 pub mod stream;
-pub use crate::tooling::tokens;

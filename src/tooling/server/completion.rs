@@ -8,9 +8,9 @@ use super::descriptions::{Description, describe, parameter_name, parameters};
 use super::names::words;
 use super::{Analysis, Kind};
 use crate::library;
+use crate::syntax::tokens::{self, CONSTANTS, FORMS, KEYWORDS, Token, tokens};
 use crate::tooling::cursor::{Call, code_before, open_call, solve_words};
 use crate::tooling::reference::{self, Entry};
-use crate::tooling::tokens::{self, CONSTANTS, FORMS, KEYWORDS, Token, tokens};
 
 pub struct Completions {
     /// What an offer replaces: the word so far.

@@ -6,9 +6,9 @@ use super::Analysis;
 use crate::diagnostic::Span;
 use crate::library;
 use crate::resolve::Declaration;
+use crate::syntax::tokens::{Kind, is_in_word, tokens};
 use crate::tooling::cursor::{Call, code_before, open_call};
 use crate::tooling::reference::{self, Entry};
-use crate::tooling::tokens::{Kind, is_in_word, tokens};
 
 /// A declaration's line is cut here.
 const LONGEST: usize = 100;

@@ -6,7 +6,7 @@ use super::Analysis;
 use crate::diagnostic::Span;
 use crate::resolve::Declaration;
 use crate::syntax::ast::ItemKind;
-use crate::tooling::tokens::{Kind, is_in_word, tokens};
+use crate::syntax::tokens::{Kind, is_in_word, tokens};
 
 impl Analysis {
     /// The word that `at` lies in or touches. It may be empty.

@@ -74,6 +74,8 @@ fn every_error_is_found_and_none_made_up() {
         ("let = \"\"\"\nlet q = a\n\"\"\"\nlet b = \"\"\"\nhi\n\"\"\"\nb + nope", &[1, 7]),
         ("fn f() {\n  1 +* f\"\"\"\n# a\nb\"\"\"\n  # \"\"\"\n}\nnope", &[2, 7]),
         ("let note = \"\"\"\nfoo\n", &[1]),
+        ("let = 1 # not \"\"\" here\nnope", &[1, 2]),
+        ("let = \"\"\"say \"a\"\"\"\" + \"\"\"\nb\n\"\"\"\nnope", &[1, 4]),
         ("let a = 1\nuse \"helpers.puz\"\nuse \"broken.puz\"\nuse \"absent.puz\"", &[3, 4]),
     ] {
         assert_eq!(lines_at_fault(script), lines, "for\n{script}");

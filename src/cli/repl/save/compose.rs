@@ -10,7 +10,7 @@ use crate::cli::repl::journal::{Form, Journal, Statement};
 use crate::cli::repl::plan::{Plan, Purpose, Version};
 use crate::diagnostic::Span;
 use crate::resolve::Act;
-use crate::tooling::tokens::{text_argument, text_in, tokens};
+use crate::syntax::tokens::{text_argument, text_in, tokens};
 use crate::value::print::literal;
 
 const REST_HEADING: &str = "# Also entered:";

@@ -1,8 +1,8 @@
-//! A rough cut of code that may be half typed, for colour, completion, hints and paths.
+//! A rough cut of code that may be half typed, for colour, hints and reading past errors.
 
+use super::ast::{ExprKind, Literal};
+use super::parse_expression;
 use crate::diagnostic::Source;
-use crate::syntax::ast::{ExprKind, Literal};
-use crate::syntax::parse_expression;
 
 pub const KEYWORDS: &[&str] = &[
     "let", "var", "fn", "if", "else", "match", "for", "in", "while", "break", "continue", "return",
@@ -77,7 +77,9 @@ pub fn tokens(code: &str) -> Vec<Token<'_>> {
 fn text(code: &str, quote: usize) -> (Kind, usize) {
     let (closed, open) = (Kind::Text { is_closed: true }, Kind::Text { is_closed: false });
     if let Some(inside) = code[quote..].strip_prefix("\"\"\"") {
-        return inside.find("\"\"\"").map_or((open, code.len()), |at| (closed, quote + at + 6));
+        // Of more than three quotes in a row, the last three end it.
+        let after = inside.find("\"\"\"").map(|at| inside[at..].trim_start_matches('"'));
+        return after.map_or((open, code.len()), |after| (closed, code.len() - after.len()));
     }
     let (is_raw, is_template) = (code.starts_with('r'), code.starts_with('f'));
     let mut characters = code.char_indices().skip(quote + 1).peekable();
@@ -122,5 +124,6 @@ mod tests {
         assert_eq!(cut(r##""#\"" r"\" x"##), r##""#\""·r"\"·x"##);
         assert_eq!(cut(r#"f"{g("a")}" b"#), r#"f"{g("a")}"·b"#);
         assert_eq!(cut("\"\"\"a\n\"b\"\"\" \"open\nc"), "\"\"\"a\n\"b\"\"\"·\"open·c");
+        assert_eq!(cut(r#""""say "a"""" b"#), r#""""say "a""""·b"#);
     }
 }
