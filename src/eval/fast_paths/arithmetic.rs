@@ -18,7 +18,10 @@ struct Binary<L, R> {
 impl<L: Fixed, R: Fixed> Binary<L, R> {
     fn into_expr<Op: Operator>(self) -> Expr {
         closure(move |m, f| {
-            if !(L::IS_LEAF && R::IS_LEAF) {
+            if !R::IS_LEAF {
+                return self.eval_after_int::<Op>(m, f);
+            }
+            if !L::IS_LEAF {
                 return self.eval::<Op>(m, f);
             }
             // With no call on this path, the closure needs no stack frame.
@@ -38,6 +41,25 @@ impl<L: Fixed, R: Fixed> Binary<L, R> {
     #[inline(always)]
     fn eval<Op: Operator>(&self, m: &mut Machine, f: &mut Frame) -> Eval<Value> {
         let a = self.left.eval(m, f)?;
+        self.finish::<Op>(m, f, a)
+    }
+
+    /// An int needs no dropping, so there is less to keep while the right side runs.
+    #[inline(always)]
+    fn eval_after_int<Op: Operator>(&self, m: &mut Machine, f: &mut Frame) -> Eval<Value> {
+        let a = match self.left.peek_int(m, f) {
+            Some(n) => Value::Int(n),
+            None if L::IS_LEAF => return self.eval_apart::<Op>(m, f),
+            None => self.left.eval(m, f)?,
+        };
+        match a {
+            Value::Int(_) => self.finish::<Op>(m, f, a),
+            _ => self.finish_apart::<Op>(m, f, a),
+        }
+    }
+
+    #[inline(always)]
+    fn finish<Op: Operator>(&self, m: &mut Machine, f: &mut Frame, a: Value) -> Eval<Value> {
         let b = self.right.eval(m, f)?;
         apply::<Op>(m, a, b, &self.site)
     }
@@ -45,6 +67,11 @@ impl<L: Fixed, R: Fixed> Binary<L, R> {
     #[inline(never)]
     fn eval_apart<Op: Operator>(&self, m: &mut Machine, f: &mut Frame) -> Eval<Value> {
         self.eval::<Op>(m, f)
+    }
+
+    #[inline(never)]
+    fn finish_apart<Op: Operator>(&self, m: &mut Machine, f: &mut Frame, a: Value) -> Eval<Value> {
+        self.finish::<Op>(m, f, a)
     }
 }
 
