@@ -56,6 +56,15 @@ fn functions_see_what_is_declared_again() {
 }
 
 #[test]
+fn a_call_goes_to_whatever_its_name_holds_now() {
+    let entries = "fn f(a, b = 2) = a * b\nfn g() = f(5)\ng()\nfn f(a) = a + 1\ng()\n\
+                   let f = n => n - 1\ng()\nlet f = abs\ng()\nlet f = 3\ng()";
+    piped(entries).ends(1, "10\n6\n4\n5\n", &["not a function"]);
+    let nested = format!("fn f(n) = n + 1\n{}0{}", "f(".repeat(60), ")".repeat(60));
+    piped(&nested).prints("60\n");
+}
+
+#[test]
 fn pictures_are_drawn_and_long_values_cut() {
     piped("{(0, 0), (2, 1)}\ngrid(\"ab\\ncd\")\n\"\\u{1b}[2J\"")
         .prints("#..\n..#\n{(0, 0), (2, 1)}\nab\ncd\n␛[2J\n");

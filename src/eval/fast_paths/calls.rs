@@ -7,7 +7,7 @@ use crate::eval::calls::script::{DirectCall, ValueCall};
 use crate::eval::frames::{on_stack, with_frame};
 use crate::eval::operand::{Child, Operand, eval_into};
 use crate::eval::{Builder, Eval, Expr, Frame, Machine, closure};
-use crate::ir::{FnId, Node, Passing};
+use crate::ir::{FnId, Home, Kind, Node, Passing};
 use crate::value::{Target, Value};
 
 impl DirectCall {
@@ -126,11 +126,28 @@ impl Builder<'_> {
             return None;
         }
         let call = self.value_call(callee, args, passing, span);
-        Some(match args.len() {
+        let general = match args.len() {
             1 => call.into_small_expr::<1, 2>(),
             2 => call.into_small_expr::<2, 3>(),
             3 => call.into_small_expr::<3, 4>(),
             _ => closure(move |m, f| call.in_order(m, f)),
-        })
+        };
+        let Some((slot, likely)) = self.likely_callee(callee, args) else { return Some(general) };
+        let direct = self.fast_call_fn(likely, args, &Vec::from_iter(0..args.len()), span);
+        Some(closure(move |m, f| match m.globals.get(slot) {
+            Some(Value::Function(held)) if held.target == Target::Script(likely.0) => direct(m, f),
+            _ => general(m, f),
+        }))
+    }
+
+    /// A name of the REPL may be given another `fn`, but seldom is. This is its slot, and the one
+    /// it has now. The arguments are built for both cases, so they must hold no such call.
+    fn likely_callee(&self, callee: &Node, args: &[Node]) -> Option<(usize, FnId)> {
+        let name = &self.tables[callee.variable()?];
+        let (Home::Global(slot), Some(function)) = (name.home, name.function) else { return None };
+        let mut is_call = |node: &Node| matches!(node.kind, Kind::CallValue { .. });
+        (self.functions[function.0].takes(args.len())
+            && !args.iter().any(|arg| arg.any(&mut is_call)))
+        .then_some((slot, function))
     }
 }

@@ -8,7 +8,7 @@ use crate::value::unknown::Owner;
 use crate::value::{Fault, Result, Value, discard_all, free_all};
 
 /// Which code a function runs.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Target {
     /// An index into the evaluator's functions.
     Script(usize),
