@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Clause, Kind, Node, Pattern, Tables, VarId};
+use crate::ir::{Clause, Kind, Node, Pattern, Place, Tables, VarId};
 use crate::library::Intrinsic;
 use crate::runtime::stack::deeper;
 use crate::syntax::ast::BinaryOp;
@@ -68,17 +68,44 @@ pub fn grows(tables: &Tables, node: &Node) -> bool {
     }
 }
 
+/// Whether it builds something of the items that it goes over, and may change them on the way.
+pub fn remakes_items(tables: &Tables, node: &Node) -> bool {
+    use Intrinsic::{FlatMap, Map, Reduce};
+    match (&node.kind, node.intrinsic()) {
+        (Kind::Comprehension(_), _) => !node.is_stream() && node.any(&mut |it| grows(tables, it)),
+        (Kind::CallLibrary { args, .. }, Some(Map | FlatMap | Reduce)) => {
+            args.last().is_some_and(|f| {
+                f.constant().is_none() && f.function().is_none_or(|it| tables[it].effects.grows)
+            })
+        }
+        _ => false,
+    }
+}
+
+/// Visits the reads that a pipeline or a comprehension starts from.
+pub fn each_input<'n>(node: &'n Node, visit: &mut impl FnMut(&'n Node, &'n Place)) {
+    deeper(|| match &node.kind {
+        Kind::Read(place) => visit(node, place),
+        Kind::CallLibrary { args, .. } => args.iter().for_each(|arg| each_input(arg, visit)),
+        Kind::Comprehension(inner) => each_input(inner.clauses[0].node(), visit),
+        Kind::Shortcut { plain, .. } => each_input(plain, visit),
+        _ => {}
+    });
+}
+
 /// Visits the variables of which the node's value may be, or hold, a part.
-pub fn each_source(node: &Node, visit: &mut impl FnMut(VarId)) {
+pub fn each_source(tables: &Tables, node: &Node, visit: &mut impl FnMut(VarId)) {
+    let mut inside = |part| deeper(|| each_source(tables, part, visit));
     match &node.kind {
         Kind::Read(place) => visit(place.var),
-        Kind::Index(base, _) | Kind::Slice(base, _) => deeper(|| each_source(base, visit)),
-        Kind::Format(pieces) => {
-            pieces.iter().take(1).for_each(|first| deeper(|| each_source(first, visit)));
+        Kind::Closure(function) | Kind::Sequence(function) => {
+            tables[*function].captures.iter().copied().for_each(visit);
         }
+        Kind::Index(base, _) | Kind::Slice(base, _) => inside(base),
+        Kind::Format(pieces) => pieces.iter().take(1).for_each(inside),
         Kind::Range(_) | Kind::Change { .. } => {}
         _ if is_small(node) => {}
-        _ => node.children().into_iter().for_each(|child| deeper(|| each_source(child, visit))),
+        _ => node.children().into_iter().for_each(inside),
     }
 }
 
@@ -90,7 +117,7 @@ impl Kin {
     pub fn of(tables: &Tables, body: &Node) -> Kin {
         let mut kin = Kin::default();
         let mut join = |var: VarId, value: &Node| {
-            each_source(value, &mut |source| {
+            each_source(tables, value, &mut |source| {
                 // What a fixed global holds is shared whatever else lets go of it.
                 if tables[source].mutable || !tables[source].is_global() {
                     let (a, b) = (kin.group(var), kin.group(source));

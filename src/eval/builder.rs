@@ -143,7 +143,7 @@ impl Builder<'_> {
             Kind::Release { places, value, needs_value } => {
                 self.release(places, value, *needs_value)
             }
-            Kind::Shortcut { fast, plain } => self.shortcut(fast, plain),
+            Kind::Shortcut { fast, plain, given_up } => self.shortcut(fast, plain, given_up),
             Kind::StopItems => closure(|m, _| Err(m.leave(Jump::StopFeeding))),
             Kind::Stored { items, .. } => self.expr(items),
             Kind::Solve(solve) => self.solve(solve),

@@ -128,6 +128,8 @@ pub enum Kind {
     Shortcut {
         fast: Box<Node>,
         plain: Box<Node>,
+        /// Places whose items `plain` may change in place. `fast` must leave them whole.
+        given_up: Vec<Place>,
     },
     /// Ends the comprehension that has it in the condition of a clause.
     StopItems,

@@ -8,6 +8,7 @@ mod constants;
 mod copied_vars;
 mod fuse;
 mod kept_texts;
+mod keys;
 mod moves;
 mod temporaries;
 #[cfg(test)]
@@ -28,6 +29,7 @@ pub fn optimise(tables: &mut Tables, bodies: &mut [(FnId, Node)]) {
         body.each_mut(&mut |node| {
             constants::fold(node);
             temporaries::remove(tables, *function, node);
+            keys::name(tables, *function, node);
             updates::read_base_last(tables, *function, node);
             blocks::simplify(tables, node);
         });

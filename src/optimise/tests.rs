@@ -7,8 +7,8 @@ use proptest::test_runner::{RngAlgorithm, TestRng};
 use crate::api::{transcript, transcript_on_threads};
 use crate::engine::seeded;
 
-/// Writes programs whose variables all hold lists of ints, but for records `r` and lists `rows` of
-/// two such. None of them fails, unless the writer `takes_risks`.
+/// Writes programs whose variables all hold lists of ints, but for records `r`, lists `rows` of
+/// two such, and a `nest` of both. None of them fails, unless the writer `takes_risks`.
 struct Writer {
     rng: TestRng,
     /// Each name in sight, and whether it is a `var`.
@@ -75,9 +75,38 @@ impl Writer {
     /// A `var`, or a place inside one, that holds a list.
     fn place(&mut self) -> String {
         match self.below(6) {
-            0 => ["r.p", "r.q"][self.below(2)].into(),
-            1 => format!("rows[{}]", ["0", "1", "-1", "at", "1 - at"][self.below(5)]),
+            0 => format!("{}.{}", self.record(), ["p", "q"][self.below(2)]),
+            1 => format!("{}[{}]", self.rows(), self.key()),
             _ => self.variable(true),
+        }
+    }
+
+    fn key(&mut self) -> &'static str {
+        ["0", "1", "-1", "at", "1 - at", "a.len() % 2"][self.below(6)]
+    }
+
+    fn record(&mut self) -> String {
+        if self.below(2) == 0 { "r".into() } else { format!("nest.rs[{}]", self.key()) }
+    }
+
+    fn rows(&mut self) -> &'static str {
+        ["rows", "nest.rows"][self.below(2)]
+    }
+
+    /// Makes new rows of old ones.
+    fn remade_rows(&mut self, depth: usize) -> String {
+        let (to, from, row) = (self.rows(), self.rows(), self.fresh());
+        let new = self.scoped(|w| {
+            (w.in_loop, w.in_function) = (false, false);
+            w.lists.push((row.clone(), false));
+            format!("({row} + {})[-4..]", w.list(depth))
+        });
+        match self.below(5) {
+            0 => format!("{to} = {from}.map({row} => {new})"),
+            1 => format!("{to} = [{new} for {row} in {from}.reversed()]"),
+            2 => format!("{to} = zip({from}, {to}).map(({row}, _) => {new}).filter(_ => true)"),
+            3 => format!("{to} = {from}.reduce([], (all, {row}) => all + [{new}])"),
+            _ => format!("{to} = {{k: {new} for (k, {row}) in dict({from}.enumerate())}}.values()"),
         }
     }
 
@@ -235,8 +264,16 @@ impl Writer {
 
     fn statement(&mut self, depth: usize) -> String {
         let d = depth.saturating_sub(1);
-        match self.below(24) {
-            0 => return format!("r = (..r, q: r.q[..3] + {})", self.list(d)),
+        match self.below(28) {
+            0 | 7 => {
+                let r = self.record();
+                return format!("{r} = (..{r}, q: ({r}.q + {})[-4..])", self.list(d));
+            }
+            8 | 9 => return self.remade_rows(d),
+            10 => {
+                let place = self.place();
+                return format!("{place} = {place} + [{}]", self.int(d));
+            }
             1 => return format!("{}[1..{}] = {}", self.place(), self.int(d), self.list(d)),
             2 => return format!("extend({}, {})", self.place(), self.list(d)),
             3 => return "at = 1 - at".into(),
@@ -261,7 +298,9 @@ impl Writer {
             1 if self.below(2) == 0 => {
                 format!("r = (p: {}, q: {})", self.list(depth), self.list(depth))
             }
-            3 if self.below(4) == 0 => ["print(r, rows)", "r.q.push(1)"][self.below(2)].into(),
+            3 if self.below(4) == 0 => {
+                ["print(r, rows, nest)", "r.q.push(1)"][self.below(2)].into()
+            }
             1 | 2 => format!("{} = {}", self.place(), self.list(depth)),
             3 => format!("{}.push({})", self.place(), self.int(depth)),
             4 => format!(
@@ -324,9 +363,10 @@ fn program(seed: [u8; 32], takes_risks: bool) -> String {
     let function = writer.function(3);
     format!(
         "var (a, b, r, rows, at) = ([1, 2], [3], (p: [2], q: [1, 0]), [[0], [3, 1]], 0)
+        var nest = (rows: [[at], [2, at]], rs: [(p: [at], q: [1]), (p: [3], q: [at])])
         fn grown(var xs) {{ xs.push(at); xs }}
         fn extend(inout xs, more) {{ xs += more[..2] }}
-        {top}{function}\na = {}(a)\nprint(a, b, r, rows)",
+        {top}{function}\na = {}(a)\nprint(a, b, r, rows, nest)",
         writer.functions.last().unwrap()
     )
 }

@@ -1,17 +1,41 @@
 //! In `(..r, log: r.log + [x])`, works out the new fields before taking `r`. Nothing then holds
-//! the record meanwhile, so it can let go of the old ones.
+//! the record meanwhile, so it can let go of the old ones. A base such as `rs[i]` gets a name first.
 
-use crate::ir::{FnId, Kind, Node, Tables};
+use crate::analyse::liveness::Path;
+use crate::ir::{FnId, Kind, Node, Place, Tables, VarId};
 
 pub fn read_base_last(tables: &mut Tables, function: FnId, node: &mut Node) {
     let Kind::Updated(base, fields) = &mut node.kind else { return };
-    let Some(var) = base.variable() else { return };
+    let Kind::Read(place) = base.kind.clone() else { return };
     let effects = tables.effects_of(fields.iter().map(|field| &field.value));
-    let may_be_unset = tables[var].is_global() && !tables[function].is_step;
-    if effects.writes.contains(&var) || may_be_unset && !effects.is_quiet() {
+    let may_be_unset = tables[place.var].is_global() && !tables[function].is_step;
+    if base.any(&mut |part| part.place().is_some_and(|it| effects.writes.contains(&it.var)))
+        || may_be_unset && !effects.is_quiet()
+    {
         return;
     }
-    let values = fields.iter_mut().map(|field| &mut field.value);
-    let statements = values.map(|value| tables.hoist(function, value)).collect();
+    let mut statements = Vec::new();
+    if !place.path.is_empty() {
+        statements.push(tables.hoist(function, base));
+        let name = base.variable().expect("it has just been given one");
+        for field in &mut *fields {
+            field.value.each_mut(&mut |node| start_from(name, &place, node));
+        }
+    }
+    statements.extend(fields.iter_mut().map(|field| tables.hoist(function, &mut field.value)));
     node.precede_with(statements);
+}
+
+/// Has a read of something inside `base` start from the variable that holds that.
+fn start_from(name: VarId, base: &Place, node: &mut Node) {
+    let (way, steps) = (Path::of(base.var, &base.path), base.path.len());
+    if let Kind::Read(place) = &mut node.kind
+        && place.var == base.var
+        && place.path.len() > steps
+        && way.steps.len() == steps
+        && way.holds(Path::of(place.var, &place.path))
+    {
+        (place.var, place.var_span) = (name, place.path[steps - 1].span.clone());
+        place.path.drain(..steps);
+    }
 }

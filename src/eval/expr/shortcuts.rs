@@ -2,15 +2,23 @@
 
 use crate::eval::machine::{Jump, Shortcuts, Unwind};
 use crate::eval::{Builder, Eval, Expr, Frame, Machine, closure};
-use crate::ir::Node;
+use crate::ir::{Node, Place};
 use crate::value::Value;
 
 impl Builder<'_> {
-    pub(in crate::eval) fn shortcut(&mut self, fast: &Node, plain: &Node) -> Expr {
-        let (fast, plain) = (self.expr(fast), self.expr(plain));
+    pub(in crate::eval) fn shortcut(
+        &mut self,
+        fast: &Node,
+        plain: &Node,
+        given_up: &[Place],
+    ) -> Expr {
+        let (fast, plain, given_up) = (self.expr(fast), self.expr(plain), self.releases(given_up));
         closure(move |m, f| {
             let before = m.shortcuts;
-            if before == Shortcuts::Avoided || !m.solving.is_empty() {
+            if before == Shortcuts::Avoided
+                || !m.solving.is_empty()
+                || given_up.would_free_items(m, f)
+            {
                 return plain(m, f);
             }
             m.shortcuts = Shortcuts::InOne;

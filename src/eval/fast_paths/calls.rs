@@ -133,7 +133,8 @@ impl Builder<'_> {
             _ => closure(move |m, f| call.in_order(m, f)),
         };
         let Some((slot, likely)) = self.likely_callee(callee, args) else { return Some(general) };
-        let direct = self.fast_call_fn(likely, args, &Vec::from_iter(0..args.len()), span);
+        let slots: Vec<usize> = (0..args.len()).collect();
+        let direct = self.fast_call_fn(likely, args, &slots, span);
         Some(closure(move |m, f| match m.globals.get(slot) {
             Some(Value::Function(held)) if held.target == Target::Script(likely.0) => direct(m, f),
             _ => general(m, f),

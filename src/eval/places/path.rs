@@ -183,15 +183,27 @@ pub fn store_inside<'s>(
     change_inside(base, before, keys, |base| last.store(base, key, value))
 }
 
-/// Has a place let go of the collection in it, if nothing else could see that. It never fails.
-pub fn vacate(base: &mut Value, hops: &[Hop], keys: &[Value]) {
-    let place = hops.iter().zip(keys).try_fold(base, |base, (hop, key)| match hop.field {
+/// The place that the hops lead to, if it is there and nothing else could see it change.
+pub fn unshared_place<'v>(
+    base: &'v mut Value,
+    hops: &[Hop],
+    keys: &[Value],
+) -> Option<&'v mut Value> {
+    hops.iter().zip(keys).try_fold(base, |base, (hop, key)| match hop.field {
         Some(name) => access::unshared_field(base, name),
         None => access::unshared_item(base, key),
-    });
-    if let Some(held) = place.filter(|held| !held.is_inline() && !held.is_scalar()) {
-        held.set(Value::None);
+    })
+}
+
+pub fn let_go(place: &mut Value) {
+    if !place.is_inline() && !place.is_scalar() {
+        place.set(Value::None);
     }
+}
+
+/// Has a place let go of the collection in it, if nothing else could see that. It never fails.
+pub fn vacate(base: &mut Value, hops: &[Hop], keys: &[Value]) {
+    unshared_place(base, hops, keys).into_iter().for_each(let_go);
 }
 
 /// Adds the cure for `g.width`, which only a layer that knows the library can give.

@@ -1,6 +1,6 @@
 //! Letting go of values that nothing will read, so that others can change them in place.
 
-use super::path::{eval_keys, vacate};
+use super::path::{eval_keys, let_go, unshared_place};
 use super::reads::Route;
 use crate::eval::operand::Child;
 use crate::eval::variables::Slot;
@@ -17,19 +17,31 @@ impl Releases {
         for route in &self.0 {
             match (route.root.slot, route.hops.is_empty()) {
                 (Slot::Local(slot), true) => f[slot].set(Value::Unset),
-                _ => release(route, m, f),
+                _ => drop(reach(route, m, f, let_go)),
             }
         }
     }
+
+    /// Whether a place alone holds a collection of collections.
+    #[inline(always)]
+    pub fn would_free_items(&self, m: &mut Machine, f: &mut Frame) -> bool {
+        self.0
+            .iter()
+            .any(|route| reach(route, m, f, |place| place.owns_collections()) == Some(true))
+    }
 }
 
-/// An index that fails here will fail again where the script has it.
+/// Visits a place that nothing else can see. An index that fails here will fail again where the
+/// script has it.
 #[inline(never)]
-fn release(route: &Route, m: &mut Machine, f: &mut Frame) {
-    match eval_keys(&route.hops, m, f) {
-        Ok(keys) => drop(route.root.slot.reach(m, f, |base| vacate(base, &route.hops, &keys))),
-        Err(_) => drop(m.take_error()),
-    }
+fn reach<T>(
+    route: &Route,
+    m: &mut Machine,
+    f: &mut Frame,
+    visit: fn(&mut Value) -> T,
+) -> Option<T> {
+    let keys = eval_keys(&route.hops, m, f).map_err(|_| m.take_error()).ok()?;
+    route.root.slot.reach(m, f, |base| unshared_place(base, &route.hops, &keys).map(visit))?
 }
 
 impl Builder<'_> {
@@ -49,7 +61,7 @@ impl Builder<'_> {
         })
     }
 
-    fn releases(&mut self, places: &[Place]) -> Releases {
+    pub(in crate::eval) fn releases(&mut self, places: &[Place]) -> Releases {
         Releases(places.iter().map(|place| self.route(place)).collect())
     }
 

@@ -50,8 +50,8 @@ fn reversed(args: &mut Args) -> Result<Value> {
 fn backwards(args: &mut Args, _: &mut dyn Runtime) -> Result<Option<Items>> {
     Ok(match &args[0] {
         Value::List(list) => {
-            let (list, len) = (list.clone(), list.len());
-            Some(Items::counted(len, (0..len).rev().map(move |at| list[at].clone())))
+            let (mut list, len) = (list.clone(), list.len());
+            Some(Items::counted(len, (0..len).rev().map_while(move |at| list.pass_on(at))))
         }
         range @ Value::Range(_) if let ref all @ Items::Ints(ref ints) = range.items()? => {
             Some(Items::counted(all.must_end().blame(0)?, ints.clone().rev().map(Value::Int)))

@@ -1,5 +1,7 @@
 //! New grids made from old ones.
 
+use std::rc::Rc;
+
 use super::first_is_grid;
 use crate::library::framework::args::Blamed;
 use crate::library::points::coordinates::axis;
@@ -31,23 +33,22 @@ pub(super) static BUILTINS: &[Builtin] = &[
 ];
 
 fn map_cells(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
-    let (grid, f) = (args.grid(0)?, args.function(1)?);
+    let (grid, f) = (Rc::clone(args.grid(0)?), args.function(1)?);
+    args.take(0).discard();
     afford::<Value>(grid.cells().len())?;
-    let mut cells = Vec::with_capacity(grid.cells().len());
-    for (index, cell) in grid.cells().iter().enumerate() {
+    let mut grid = Rc::unwrap_or_clone(grid);
+    let (width, origin) = (grid.width(), grid.origin.clone());
+    for (index, cell) in grid.cells_mut().iter_mut().enumerate() {
         poll()?;
-        cells.push(runtime.apply(&f, cell.clone()).map_err(|fault| {
-            let (x, y) = (index % grid.width(), index / grid.width());
-            match grid.origin.as_ref().and_then(|origin| origin.cell(x, y)) {
+        *cell = runtime.apply(&f, cell.take()).map_err(|fault| {
+            match origin.as_ref().and_then(|origin| origin.cell(index % width, index / width)) {
                 Some(span) => fault.in_data(&span, "at this cell"),
                 None => fault,
             }
             .argument(1)
-        })?);
+        })?;
     }
-    let mut mapped = Grid::new(grid.width(), grid.height(), cells);
-    mapped.origin.clone_from(&grid.origin);
-    Ok(mapped.into())
+    Ok(grid.into())
 }
 
 fn rotate(args: &mut Args) -> Result<Value> {

@@ -7,7 +7,7 @@
 mod inline;
 mod loops;
 
-use crate::analyse::sharing::is_small;
+use crate::analyse::sharing::{is_small, remakes_items};
 use crate::ir::{Bounds, Clause, Collect, FnId, Kind, Node, Tables};
 use crate::library::Intrinsic;
 use crate::runtime::stack::deeper;
@@ -139,12 +139,13 @@ impl Fuser<'_, '_> {
             Some(Intrinsic::TakeWhile) if is_inlined => return Some(Stage::TakeWhile),
             Some(Intrinsic::Reduce)
                 if let [_, start, f] = &args[..]
-                    && (is_small(start) || !start.any(&mut |node| node.place().is_some()))
+                    && is_fresh(start)
                     && f.function().is_some_and(|it| self.tables[it].params.len() == 2)
                     && self.can_inline(f) =>
             {
                 Stage::Reduce
             }
+            Some(Intrinsic::Reduce) if !is_fresh(args.get(1)?) => return None,
             Some(Intrinsic::First) if is_inlined => Stage::OfPassing,
             Some(Intrinsic::Count) if is_inlined => Stage::Count,
             _ if forms.iter().any(|form| form.builtin.takes_all_alike() && form.slots[0] == 0) => {
@@ -156,27 +157,37 @@ impl Fuser<'_, '_> {
     }
 
     fn add_shortcut(&mut self, node: &mut Node, stages: &[Stage]) {
+        let may_change_items = node.any(&mut |link| remakes_items(self.tables, link));
         let root =
             stages.iter().fold(&mut *node, |link, _| source(link).expect("a stage has a source"));
         deeper(|| self.visit(root));
-        let statements = self.settle(root);
-        let fast = self.fused(node.clone(), stages);
-        node.kind = Kind::Shortcut { fast: Box::new(fast), plain: Box::new(node.take()) };
+        let statements = self.settle(root, may_change_items);
+        let (fast, plain) = (Box::new(self.fused(node.clone(), stages)), Box::new(node.take()));
+        node.kind = Kind::Shortcut { fast, plain, given_up: Vec::new() };
         node.precede_with(statements);
     }
 
     /// Both ways start from the root, so what cannot be repeated of it is worked out before them.
-    fn settle(&mut self, root: &mut Node) -> Vec<Node> {
+    /// So are items that the plain way may change: only of a place can it be told who holds them.
+    fn settle(&mut self, root: &mut Node, may_change_items: bool) -> Vec<Node> {
         let is_unstored = matches!(root.kind, Kind::Range(_)) || root.one_by_one().is_some();
         let parts = if is_unstored && self.tables.effects_of([&*root]).is_quiet() {
             root.children_mut().into_vec()
         } else {
             vec![root]
         };
-        let last = parts.iter().rposition(|part| !is_repeatable(self.tables, part));
+        let is_made = |part: &Node| part.place().is_none() && !part.is_leaf() && !is_small(part);
+        let last = parts.iter().rposition(|part| {
+            !is_repeatable(self.tables, part) || may_change_items && is_made(part)
+        });
         let hoisted = parts.into_iter().take(last.map_or(0, |last| last + 1));
         hoisted.map(|part| self.tables.hoist(self.function, part)).collect()
     }
+}
+
+/// Whether no variable holds a collection that it gives.
+fn is_fresh(start: &Node) -> bool {
+    is_small(start) || !start.any(&mut |node| node.place().is_some())
 }
 
 fn is_lazy(items: &Node) -> bool {

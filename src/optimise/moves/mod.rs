@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analyse::each_effect;
 use crate::analyse::liveness::{Later, Path};
-use crate::analyse::sharing::{Kin, grows};
+use crate::analyse::sharing::{Kin, each_input, grows, remakes_items};
 use crate::ir::{Effects, FnId, Kind, Node, Pattern, Place, Tables, VarId};
 use crate::runtime::stack::deeper;
 use releases::{release_before, starts_afresh};
@@ -44,6 +44,7 @@ pub fn mark(tables: &Tables, function: FnId, body: &mut Node) {
             exits: Vec::new(),
             lent: Vec::new(),
             in_loop: false,
+            inputs: FxHashSet::default(),
             marks: Marks::default(),
         };
         walk.worth_releasing.sort_unstable();
@@ -84,12 +85,17 @@ struct Walk<'a> {
     /// The variables whose values are given back, however the code is left.
     lent: Vec<VarId>,
     in_loop: bool,
+    /// The reads of collections whose items may then be changed.
+    inputs: FxHashSet<Address>,
     marks: Marks,
 }
 
 impl<'a> Walk<'a> {
     fn node(&mut self, node: &'a Node) {
         deeper(|| {
+            if remakes_items(self.tables, node) {
+                each_input(node, &mut |read, _| self.inputs.extend([&raw const *read]));
+            }
             if self.control_flow(node) {
                 let changes =
                     starts_afresh(node) && node.any(&mut |inner| grows(self.tables, inner));
@@ -122,7 +128,12 @@ impl<'a> Walk<'a> {
                 }
                 self.later.overwrite(place.var, path, path.steps.len() == place.path.len());
             }
-            Kind::Read(place) => self.look_at(place.var, Path::of(place.var, &place.path)),
+            Kind::Read(place) => {
+                if self.inputs.contains(&(&raw const *node)) {
+                    self.release_kin(node, &[self.kin.group(place.var)], &[node]);
+                }
+                self.look_at(place.var, Path::of(place.var, &place.path));
+            }
             Kind::Assign { place, .. } | Kind::Change { place, .. } => self.change(place),
             Kind::Let(pattern, _) | Kind::Is(_, pattern) => self.bind(pattern),
             Kind::Return(_) => self.jump(Exit::Return),

@@ -2,15 +2,17 @@
 
 use super::Walk;
 use crate::analyse::liveness::Path;
-use crate::analyse::sharing::each_source;
+use crate::analyse::sharing::{each_input, each_source, remakes_items};
 use crate::analyse::{Effect, each_effect};
 use crate::ir::{Access, Effects, Kind, Node, Place, Tables, VarId};
 
 /// The places are let go of once the node's operands are evaluated, or before a loop starts.
+/// A read is its own operand, and a shortcut leaves it all to its plain side.
 pub fn release_before(tables: &Tables, node: &mut Node, places: Vec<Place>) {
     let changes_no_var = |effects: &Effects| effects.writes.is_empty();
-    let needs_value = match &node.kind {
-        Kind::Binary(..) => true,
+    let needs_value = match &mut node.kind {
+        Kind::Shortcut { given_up, .. } => return *given_up = places,
+        Kind::Binary(..) | Kind::Read(_) => true,
         Kind::CallFn { function, args, .. } => {
             args.len() == 1 && changes_no_var(&tables[*function].effects)
         }
@@ -25,7 +27,9 @@ pub fn release_before(tables: &Tables, node: &mut Node, places: Vec<Place>) {
         Kind::Change { args, .. } | Kind::CallFn { args, .. } => !args.is_empty(),
         _ => !starts_afresh(node),
     };
-    if takes_operands && let Some(last) = node.children_mut().pop() {
+    if let Kind::Read(_) = node.kind {
+        *node = release(node.take());
+    } else if takes_operands && let Some(last) = node.children_mut().pop() {
         *last = release(last.take());
     } else {
         node.precede_with(vec![release(Node::none(&node.span))]);
@@ -64,8 +68,24 @@ impl<'a> Walk<'a> {
         } else {
             node.children().into_vec()
         };
-        operands.iter().for_each(|operand| each_source(operand, &mut add));
+        operands.iter().for_each(|operand| each_source(self.tables, operand, &mut add));
+        self.release_kin(node, &groups, &operands);
+    }
 
+    /// Notes which inputs of a shortcut are dead after it.
+    pub(super) fn give_up_inputs(&mut self, shortcut: &Node, plain: &'a Node) {
+        if plain.any(&mut |link| remakes_items(self.tables, link)) {
+            each_input(plain, &mut |_, place| {
+                let path = Path::of(place.var, &place.path);
+                if path.is_known() && self.later.is_dead(place.var, path) {
+                    self.marks.releases.entry(shortcut).or_default().push(place.clone());
+                }
+            });
+        }
+    }
+
+    /// Has a node let go of what is dead of these groups of variables, after its operands.
+    pub(super) fn release_kin(&mut self, node: &'a Node, groups: &[VarId], operands: &[&'a Node]) {
         // If these are dead, the node itself moves them.
         let last_read = operands.iter().rev().take_while(|operand| operand.is_leaf());
         let last_read: Vec<VarId> = last_read.filter_map(|operand| operand.variable()).collect();

@@ -117,6 +117,18 @@ impl Value {
         }
     }
 
+    /// Whether going over it would move out items that could then be changed in place.
+    pub fn owns_collections(&self) -> bool {
+        let is_on_heap = |item: &Value| !item.is_inline();
+        match self {
+            Value::List(list) if Rc::strong_count(list) == 1 && !list.is_packed() => {
+                list.iter().any(is_on_heap)
+            }
+            Value::Dict(dict) if Rc::strong_count(dict) == 1 => dict.values().any(is_on_heap),
+            _ => false,
+        }
+    }
+
     /// The same value with a sequence worked out into a list, for code that must know its length.
     pub fn stored(self) -> Result<Value> {
         Ok(if self.as_sequence().is_some() { self.into_vec()?.into() } else { self })
@@ -330,7 +342,14 @@ impl Items {
     pub fn pull_entry(&mut self) -> Result<Option<(Value, Value)>> {
         Ok(match self {
             Items::Dict(dict, at) => {
-                dict.advance(at).map(|(key, value)| (key.clone(), value.clone()))
+                let entry = dict.advance(at).map(|(key, value)| (key.clone(), value.clone()));
+                // As with a list, a value is moved out of a dict that nothing else holds.
+                if entry.as_ref().is_some_and(|(_, value)| !value.is_inline())
+                    && let Some(own) = Rc::get_mut(dict)
+                {
+                    own.value_at_mut(*at - 1).set(Value::None);
+                }
+                entry
             }
             Items::Zipped(sides, left @ 1..) => {
                 *left -= usize::from(*left < usize::MAX);

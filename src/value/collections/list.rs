@@ -273,7 +273,7 @@ impl List {
 
     /// An item that will not be asked for again, moved out if nothing else holds the list.
     #[inline(always)]
-    pub(in crate::value) fn pass_on(self: &mut Rc<List>, index: usize) -> Option<Value> {
+    pub fn pass_on(self: &mut Rc<List>, index: usize) -> Option<Value> {
         match Rc::get_mut(self) {
             Some(List { slots, gap, elsewhere: None }) => {
                 slots.get_mut(*gap + index).map(Value::take)
