@@ -29,7 +29,7 @@ enum Token {
     Point(Point),
     Packed(Packed),
     Short(Short),
-    /// A value on the heap that has come before, by its number among those.
+    /// A value of the ledger, by its number.
     Again(usize),
     Tuple(usize),
     List(usize),
@@ -94,30 +94,62 @@ impl Sources {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Unsent {
     TooLarge,
-    /// It holds a sequence, a shared `var`, an unknown, or an object of the library's.
+    /// It holds a sequence, a shared `var`, an unknown, or an object of the library's. Or it is
+    /// nested very deep.
     Unfit,
+}
+
+/// The values on the heap that have passed between two threads. Each has its own, in the same
+/// order, so what is sent again or sent back is named rather than copied, and stays shared.
+#[derive(Default)]
+pub struct Ledger {
+    values: Vec<Value>,
+    /// The numbers of the first `indexed` values, by their addresses.
+    numbers: FxHashMap<Option<usize>, usize>,
+    indexed: usize,
+}
+
+impl Ledger {
+    pub fn len(&self) -> usize {
+        self.values.len()
+    }
+
+    /// Takes out all but the first `len` values.
+    pub fn split_off(&mut self, len: usize) -> Vec<Value> {
+        for value in self.values.get(len..self.indexed).unwrap_or_default() {
+            self.numbers.remove(&value.address());
+        }
+        self.indexed = self.indexed.min(len);
+        self.values.split_off(len)
+    }
+
+    pub fn put_back(&mut self, values: Vec<Value>) {
+        self.values.extend(values);
+    }
+
+    fn number_of(&mut self, value: &Value) -> Option<usize> {
+        let addresses = self.values[self.indexed..].iter().map(Value::address);
+        self.numbers.extend(addresses.zip(self.indexed..));
+        self.indexed = self.values.len();
+        self.numbers.get(&value.address()).copied()
+    }
 }
 
 pub struct Packer<'a> {
     tokens: Vec<Token>,
     sources: &'a Sources,
-    /// The number of each value on the heap, by its address. They must outlive the packer.
-    numbers: FxHashMap<usize, usize>,
+    ledger: &'a mut Ledger,
     /// About how many more values it may take.
     budget: usize,
+    /// How many values hold the one at hand.
+    depth: usize,
     /// The script's functions that it has met.
     pub functions: Vec<usize>,
 }
 
 impl<'a> Packer<'a> {
-    pub fn new(sources: &'a Sources, budget: usize) -> Packer<'a> {
-        Packer {
-            tokens: Vec::new(),
-            sources,
-            numbers: FxHashMap::default(),
-            budget,
-            functions: Vec::new(),
-        }
+    pub fn new(sources: &'a Sources, ledger: &'a mut Ledger, budget: usize) -> Packer<'a> {
+        Packer { tokens: Vec::new(), sources, ledger, budget, depth: 0, functions: Vec::new() }
     }
 
     pub fn finish(self) -> Parcel {
@@ -158,14 +190,20 @@ impl<'a> Packer<'a> {
 
     fn add_from_heap(&mut self, value: &Value) -> Result<(), Unsent> {
         const ALLOCATION: usize = 8;
-        let address = value.address().unwrap_or_default();
-        if let Some(&number) = self.numbers.get(&address) {
+        /// The stack for a long chain would take many times the memory of the chain itself.
+        const DEEPEST: usize = 5_000;
+        if let Some(number) = self.ledger.number_of(value) {
             self.tokens.push(Token::Again(number));
             return Ok(());
         }
         self.spend(ALLOCATION)?;
+        if self.depth == DEEPEST {
+            return Err(Unsent::Unfit);
+        }
+        self.depth += 1;
         let token = self.token_of(value)?;
-        self.numbers.insert(address, self.numbers.len());
+        self.depth -= 1;
+        self.ledger.values.push(value.clone());
         self.tokens.push(token);
         Ok(())
     }
@@ -224,16 +262,22 @@ impl<'a> Packer<'a> {
 }
 
 impl Parcel {
-    pub fn of(values: &[Value], sources: &Sources) -> Option<Parcel> {
-        let mut packer = Packer::new(sources, usize::MAX);
+    /// `budget` is for what the values hold.
+    pub fn of(
+        values: &[Value],
+        sources: &Sources,
+        ledger: &mut Ledger,
+        budget: usize,
+    ) -> Option<Parcel> {
+        let mut packer = Packer::new(sources, ledger, budget);
         packer.tokens.reserve(values.len());
         values.iter().try_for_each(|value| packer.add(value)).ok()?;
         Some(packer.finish())
     }
 
     /// The values that were packed; `None` if a limit of the run is in the way.
-    pub fn open(&self, sources: &Sources) -> Option<Vec<Value>> {
-        let (mut stack, mut on_heap) = (Vec::new(), Vec::<Value>::new());
+    pub fn open(&self, sources: &Sources, ledger: &mut Ledger) -> Option<Vec<Value>> {
+        let mut stack = Vec::new();
         for token in &self.0 {
             let mut last = |count: usize| stack.split_off(stack.len() - count);
             let value = match *token {
@@ -244,7 +288,7 @@ impl Parcel {
                 Token::Point(point) => Value::Point(point),
                 Token::Packed(packed) => Value::Packed(packed),
                 Token::Short(short) => Value::Short(short),
-                Token::Again(number) => on_heap[number].clone(),
+                Token::Again(number) => ledger.values[number].clone(),
                 Token::Tuple(len) => Value::tuple(last(len)),
                 Token::List(len) => last(len).into(),
                 Token::Heap(len) => {
@@ -256,7 +300,7 @@ impl Parcel {
             };
             if matches!(token, Token::Tuple(_) | Token::List(_) | Token::Heap(_) | Token::Other(_))
             {
-                on_heap.push(value.clone());
+                ledger.values.push(value.clone());
             }
             stack.push(value);
         }
@@ -308,5 +352,30 @@ impl Other {
             }
             .into(),
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Ledger, Parcel, Sources, Value};
+
+    fn send(values: &[Value], from: &mut Ledger, to: &mut Ledger) -> Vec<Value> {
+        let sources = Sources::default();
+        Parcel::of(values, &sources, from, usize::MAX).unwrap().open(&sources, to).unwrap()
+    }
+
+    #[test]
+    fn a_value_that_comes_back_is_the_one_that_was_sent_until_it_is_struck_out() {
+        let (mut here, mut there) = (Ledger::default(), Ledger::default());
+        let sent = [1, 2].map(|n| Value::from(vec![Value::Int(n)]));
+        let copies = send(&sent, &mut here, &mut there);
+        let back = send(&copies, &mut there, &mut here);
+        assert!(back[0].is_same_allocation(&sent[0]) && back[1].is_same_allocation(&sent[1]));
+
+        here.split_off(1);
+        there.split_off(1);
+        let back = send(&copies, &mut there, &mut here);
+        assert!(back[0].is_same_allocation(&sent[0]) && !back[1].is_same_allocation(&sent[1]));
+        assert_eq!(format!("{back:?}"), "[[1], [2]]");
     }
 }

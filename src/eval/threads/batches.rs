@@ -7,15 +7,15 @@ use std::time::{Duration, Instant};
 use flume::Receiver;
 
 use super::belongings::Belongings;
-use super::crew::{Crew, Desk};
+use super::crew::{Crew, Desk, Holdings, budget, wait_for};
 use super::spreadable::Spreadable;
 use crate::eval::loops::comprehension::Output;
 use crate::eval::machine::Jump;
 use crate::eval::{Eval, Frame, Machine};
 use crate::library::Fold;
-use crate::runtime::limits::{Recall, Shift};
+use crate::runtime::limits::{Halt, Recall};
 use crate::value::Value;
-use crate::value::parcel::{Parcel, Sources};
+use crate::value::parcel::{Ledger, Parcel, Sources};
 
 /// What all batches of one run of a loop share.
 pub struct Job {
@@ -23,6 +23,7 @@ pub struct Job {
     pub spreadable: usize,
     pub belongings: Belongings,
     pub fold: Option<Fold>,
+    pub patience: Duration,
 }
 
 /// Some passes: the ints of a range, or else the values of the pattern's names for each in turn.
@@ -34,7 +35,9 @@ pub enum Batch<Rows> {
 /// A batch that is with the workers. They reply with its items and the time that they took.
 pub struct Sent {
     pub batch: Batch<Vec<Value>>,
-    pub reply: Receiver<(Parcel, Duration)>,
+    /// What it added to the ledger, and its reply may name.
+    copied: Vec<Value>,
+    reply: Receiver<(Parcel, Duration)>,
 }
 
 impl Batch<Vec<Value>> {
@@ -70,53 +73,93 @@ impl Spreadable {
     }
 }
 
-pub fn hand_out(
-    crew: &Arc<Crew>,
-    job: &Arc<Job>,
-    batch: Batch<Vec<Value>>,
-    recall: &Recall,
-    sources: &Sources,
-) -> Sent {
-    let (sender, reply) = flume::bounded(1);
-    let packed = match &batch {
-        Batch::Ints(ints) => Some(Batch::Ints(ints.clone())),
-        Batch::Rows(count, values) => {
-            Parcel::of(values, sources).map(|rows| Batch::Rows(*count, rows))
-        }
-    };
-    if let Some(packed) = packed {
-        let (job, heed) = (Arc::clone(job), recall.heed());
-        crew.hand_out(move |desk| match heed.during(|| work(desk, &job, &packed)).flatten() {
-            Some(done) => drop(sender.send(done)),
-            None => desk.clear(),
-        });
-    }
-    Sent { batch, reply }
+/// This thread's side of a job.
+pub struct Dispatcher {
+    pub crew: Arc<Crew>,
+    pub job: Arc<Job>,
+    /// It holds the job's belongings, and only for a moment those of a batch.
+    pub ledger: Ledger,
+    pub recall: Recall,
 }
 
-/// A worker's side of a batch.
-fn work(desk: &mut Desk, job: &Job, batch: &Batch<Parcel>) -> Option<(Parcel, Duration)> {
-    let spreadable = Rc::clone(desk.m.spreadables.borrow().get(job.spreadable)?);
-    if desk.job.as_ref().is_none_or(|(id, ..)| *id != job.id) {
-        desk.clear();
-        let (_, frame, _) =
-            desk.job.insert((job.id, vec![Value::Unset; spreadable.frame_size], Shift::begin()));
-        job.belongings.unpack(&mut desk.m, frame)?;
+impl Dispatcher {
+    /// A batch that costs more to copy than its `work` is worth gets no reply.
+    pub fn hand_out(
+        &mut self,
+        batch: Batch<Vec<Value>>,
+        work: Duration,
+        sources: &Sources,
+    ) -> Sent {
+        let ((sender, reply), lasting) = (flume::bounded(1), self.ledger.len());
+        let packed = match &batch {
+            Batch::Ints(ints) => Some(Batch::Ints(ints.clone())),
+            Batch::Rows(count, values) => {
+                Parcel::of(values, sources, &mut self.ledger, self.job.budget(work))
+                    .map(|rows| Batch::Rows(*count, rows))
+            }
+        };
+        if let Some(packed) = packed {
+            let (job, heed) = (Arc::clone(&self.job), self.recall.heed());
+            self.crew.hand_out(move |desk| {
+                match heed.during(|| job.work(desk, &packed)).flatten() {
+                    Some(done) => drop(sender.send(done)),
+                    None => desk.clear(),
+                }
+            });
+        }
+        Sent { batch, copied: self.ledger.split_off(lasting), reply }
     }
-    let batch = match batch {
-        Batch::Ints(ints) => Batch::Ints(ints.clone()),
-        Batch::Rows(count, rows) => Batch::Rows(*count, rows.open(&desk.m.sources)?),
-    };
-    let (m, (_, frame, _), started) = (&mut desk.m, desk.job.as_mut()?, Instant::now());
-    let (mut items, mut state) = (Vec::new(), Value::Unset);
-    let mut output = Output::Batch {
-        items: &mut items,
-        fold: job.fold.filter(|it| it.may_stop),
-        state: &mut state,
-    };
-    if spreadable.run_batch(m, frame, batch, &mut output).is_err() && m.jump != Jump::StopFeeding {
-        return None;
+
+    /// Waits for a batch's items and the time that they took; `None` if the worker has failed.
+    pub fn receive(
+        &mut self,
+        sent: &mut Sent,
+        sources: &Sources,
+    ) -> Result<Option<(Vec<Value>, Duration)>, Halt> {
+        let (Some((items, took)), lasting) = (wait_for(&sent.reply)?, self.ledger.len()) else {
+            return Ok(None);
+        };
+        self.ledger.put_back(std::mem::take(&mut sent.copied));
+        let items = items.open(sources, &mut self.ledger);
+        self.ledger.split_off(lasting);
+        Ok(items.map(|items| (items, took)))
     }
-    let took = started.elapsed();
-    Some((Parcel::of(&items, &m.sources)?, took))
+}
+
+impl Job {
+    /// For one batch. It is ample, as one that passes it ends the spreading of its loop for good.
+    fn budget(&self, work: Duration) -> usize {
+        budget(2 * (work + self.patience), self.patience)
+    }
+
+    /// A worker's side of a batch.
+    fn work(&self, desk: &mut Desk, batch: &Batch<Parcel>) -> Option<(Parcel, Duration)> {
+        let spreadable = Rc::clone(desk.m.spreadables.borrow().get(self.spreadable)?);
+        if desk.holdings.as_ref().is_none_or(|held| held.job != self.id) {
+            desk.clear();
+            let held = desk.holdings.insert(Holdings::new(self.id, spreadable.frame_size));
+            held.ledger = self.belongings.unpack(&mut desk.m, &mut held.frame)?;
+        }
+        let (m, Holdings { frame, ledger, .. }) = (&mut desk.m, desk.holdings.as_mut()?);
+        let lasting = ledger.len();
+        let batch = match batch {
+            Batch::Ints(ints) => Batch::Ints(ints.clone()),
+            Batch::Rows(count, rows) => Batch::Rows(*count, rows.open(&m.sources, ledger)?),
+        };
+        let (mut items, mut state, started) = (Vec::new(), Value::Unset, Instant::now());
+        let mut output = Output::Batch {
+            items: &mut items,
+            fold: self.fold.filter(|it| it.may_stop),
+            state: &mut state,
+        };
+        if spreadable.run_batch(m, frame, batch, &mut output).is_err()
+            && m.jump != Jump::StopFeeding
+        {
+            return None;
+        }
+        let took = started.elapsed();
+        let items = Parcel::of(&items, &m.sources, ledger, self.budget(took))?;
+        ledger.split_off(lasting);
+        Some((items, took))
+    }
 }

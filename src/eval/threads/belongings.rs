@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use crate::eval::code::Needs;
 use crate::eval::{Frame, Machine};
-use crate::value::parcel::{Packer, Parcel, Unsent};
+use crate::value::parcel::{Ledger, Packer, Parcel, Unsent};
 use crate::value::{SharedVar, Value};
 
 pub struct Belongings {
@@ -24,11 +24,12 @@ impl Belongings {
         (globals, f): (&[Value], &Frame),
         (needs, locals): (&Needs, &[usize]),
         budget: usize,
-    ) -> Result<Belongings, Unsent> {
+    ) -> Result<(Belongings, Ledger), Unsent> {
         let cell = |slot: usize| m.cell(&f[slot]).map(|cell| cell.value.borrow().clone());
         let held: Vec<Value> =
             locals.iter().map(|&slot| cell(slot).unwrap_or_else(|| f[slot].clone())).collect();
-        let mut packer = Packer::new(&m.sources, budget);
+        let mut ledger = Ledger::default();
+        let mut packer = Packer::new(&m.sources, &mut ledger, budget);
         packer.add_all(&held)?;
         let (mut pending, mut seen, mut sent) =
             (needs.clone(), FxHashSet::default(), FxHashSet::default());
@@ -50,13 +51,17 @@ impl Belongings {
                     .iter()
                     .map(|&slot| (slot, matches!(f[slot], Value::Shared(_))))
                     .collect();
-                return Ok(Belongings { locals, globals: slots, values: packer.finish() });
+                return Ok((
+                    Belongings { locals, globals: slots, values: packer.finish() },
+                    ledger,
+                ));
             }
         }
     }
 
-    pub fn unpack(&self, m: &mut Machine, f: &mut Frame) -> Option<()> {
-        let mut values = self.values.open(&m.sources)?.into_iter();
+    pub fn unpack(&self, m: &mut Machine, f: &mut Frame) -> Option<Ledger> {
+        let mut ledger = Ledger::default();
+        let mut values = self.values.open(&m.sources, &mut ledger)?.into_iter();
         for (&(slot, is_shared), value) in self.locals.iter().zip(&mut values) {
             f[slot] = if is_shared {
                 Value::Shared(Rc::new(SharedVar {
@@ -70,6 +75,6 @@ impl Belongings {
         }
         self.globals.iter().zip(values).for_each(|(&slot, value)| m.globals[slot] = value);
         m.begin_step();
-        Some(())
+        Some(ledger)
     }
 }

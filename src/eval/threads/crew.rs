@@ -6,9 +6,10 @@ use std::time::{Duration, Instant};
 use flume::{Receiver, RecvTimeoutError, Sender};
 
 use crate::eval::{Machine, Threads};
-use crate::runtime::limits::{Halt, Shift, poll};
+use crate::runtime::limits::{Halt, Shift, memory_limit, memory_used, poll};
 use crate::runtime::stack::deeper;
 use crate::value::Value;
+use crate::value::parcel::Ledger;
 
 /// Compiles the script on the thread that calls it.
 pub type Hire = dyn Fn() -> Option<Machine> + Send + Sync;
@@ -16,17 +17,31 @@ pub type Hire = dyn Fn() -> Option<Machine> + Send + Sync;
 /// A worker's machine, with what it keeps from one task to the next.
 pub struct Desk {
     pub m: Machine,
-    /// The job that the globals and this frame are for.
-    pub job: Option<(u64, Vec<Value>, Shift)>,
+    pub holdings: Option<Holdings>,
+}
+
+/// What a worker holds for one job, besides the globals.
+pub struct Holdings {
+    pub job: u64,
+    pub frame: Vec<Value>,
+    pub ledger: Ledger,
+    _shift: Shift,
+}
+
+impl Holdings {
+    pub fn new(job: u64, frame_size: usize) -> Holdings {
+        let (frame, ledger) = (vec![Value::Unset; frame_size], Ledger::default());
+        Holdings { job, frame, ledger, _shift: Shift::begin() }
+    }
 }
 
 impl Desk {
     pub fn clear(&mut self) {
         // The shift ends only once the memory is free.
-        let job = self.job.take();
+        let holdings = self.holdings.take();
         self.m.reset();
         drop(self.m.take_error());
-        drop(job);
+        drop(holdings);
     }
 }
 
@@ -62,7 +77,7 @@ impl Crew {
         let crew = Arc::downgrade(self);
         let run = move || {
             let hired = crew.upgrade().and_then(|crew| (crew.hire)());
-            hired.map(|m| work(Desk { m, job: None }))
+            hired.map(|m| work(Desk { m, holdings: None }))
         };
         std::thread::Builder::new().spawn(move || deeper(run)).is_ok()
     }
@@ -79,6 +94,17 @@ impl Crew {
         });
         let _ = tasks.as_ref().map(|tasks| tasks.send(Box::new(task)));
     }
+}
+
+/// How many values may be copied for the sake of so much work, and in the memory that is left.
+/// A crew with no patience, as in the tests, hands out all it can.
+pub fn budget(work: Duration, patience: Duration) -> usize {
+    /// About what copying one value to another thread takes.
+    const NANOS_A_VALUE: u128 = 100;
+    /// Twice what one can take on the sending thread. The workers' copies give way by themselves.
+    const BYTES_A_VALUE: usize = 128;
+    let in_time = (work.as_nanos() / NANOS_A_VALUE).try_into().ok().filter(|_| !patience.is_zero());
+    in_time.unwrap_or(usize::MAX).min(memory_limit().saturating_sub(memory_used()) / BYTES_A_VALUE)
 }
 
 /// How long a thread waits before it looks up.

@@ -7,12 +7,12 @@ use std::time::Instant;
 use flume::Receiver;
 
 use super::belongings::Belongings;
-use super::crew::{Crew, wait_for};
+use super::crew::{Crew, Holdings, budget, wait_for};
 use crate::eval::Machine;
 use crate::ir::FnId;
-use crate::runtime::limits::{Halt, Recall, Shift};
+use crate::runtime::limits::{Halt, Recall};
 use crate::value::Value;
-use crate::value::parcel::{Parcel, Unsent};
+use crate::value::parcel::{Ledger, Parcel, Unsent};
 
 /// How many passes and calls go by between two looks at the clock.
 const LOOK_EVERY: u32 = 256;
@@ -67,23 +67,19 @@ impl Machine {
     }
 
     fn start_part(&mut self, crew: &Arc<Crew>, part: FnId) -> Result<(), Unsent> {
-        // Copying may take about a tenth of the time that the run has taken.
-        let budget = if crew.patience.is_zero() {
-            usize::MAX
-        } else {
-            crew.since.elapsed().as_nanos() as usize / 100
-        };
+        let budget = budget(crew.since.elapsed(), crew.patience);
         let needs = (&self.functions[part.0].needs, &[][..]);
         let packed = Belongings::pack(self, (&self.ahead.globals, &[]), needs, budget);
-        let (belongings, recall, (sender, reply)) = (packed?, Recall::default(), flume::bounded(1));
+        let (belongings, recall, (sender, reply)) =
+            (packed?.0, Recall::default(), flume::bounded(1));
         let (heed, shared_crew) = (recall.heed(), Arc::clone(crew));
         crew.start(move |mut desk| {
-            desk.job = Some((0, Vec::new(), Shift::begin()));
+            desk.holdings = Some(Holdings::new(0, 0));
             desk.m.crew = Some(shared_crew);
             let answer = heed.during(|| {
                 belongings.unpack(&mut desk.m, &mut [])?;
                 let answer = Rc::clone(&desk.m.functions[part.0]).run_step(&mut desk.m).ok()?;
-                Parcel::of(&[answer], &desk.m.sources)
+                Parcel::of(&[answer], &desk.m.sources, &mut Ledger::default(), usize::MAX)
             });
             desk.clear();
             let _ = answer.flatten().map(|answer| sender.send(answer));
@@ -101,6 +97,7 @@ impl Machine {
         // This thread only waits now, so there is room for one more.
         self.ahead.due = Some(Instant::now());
         self.look_ahead();
-        Ok(wait_for(&reply)?.and_then(|answer| answer.open(&self.sources)?.pop()))
+        Ok(wait_for(&reply)?
+            .and_then(|answer| answer.open(&self.sources, &mut Ledger::default())?.pop()))
     }
 }

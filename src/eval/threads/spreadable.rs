@@ -25,6 +25,8 @@ pub struct Spreadable {
     pub needs: Needs,
     pub reads_var: bool,
     pub short_runs: Cell<u32>,
+    /// The last budget that what it needs did not fit. Only twice that is worth another try.
+    pub short_budget: Cell<usize>,
     pub is_not_worth_it: Cell<bool>,
 }
 

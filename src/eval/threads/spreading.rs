@@ -11,9 +11,9 @@ use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashSet;
 
-use super::batches::{Batch, Job, Sent, hand_out};
+use super::batches::{Batch, Dispatcher, Job, Sent};
 use super::belongings::Belongings;
-use super::crew::{Crew, wait_for};
+use super::crew::budget;
 use super::spreadable::Spreadable;
 use crate::diagnostic::Span;
 use crate::eval::code::Needs;
@@ -91,8 +91,6 @@ impl Run<'_> {
         output: &mut Output,
         spent: Duration,
     ) -> Eval<bool> {
-        /// About what copying one value to a worker takes.
-        const NANOS_A_VALUE: f64 = 100.0;
         let Some(crew) = m.crew.clone() else { return Ok(false) };
         let spreadable = self.spreadable;
         let each = spent.as_secs_f64() / self.taken as f64;
@@ -108,22 +106,24 @@ impl Run<'_> {
         {
             return Ok(true);
         }
-        let budget = if crew.patience.is_zero() {
-            usize::MAX
-        } else {
-            (each * left as f64 * 1e9 / NANOS_A_VALUE) as usize
-        };
+        let budget = budget(duration_of(left, each), crew.patience);
+        if budget / 2 < spreadable.short_budget.get() {
+            return Ok(true);
+        }
         let packed =
             Belongings::pack(m, (&m.globals, f), (&spreadable.needs, &spreadable.read), budget);
         match packed {
-            Ok(belongings) => {
+            Ok((belongings, ledger)) => {
                 static JOBS: AtomicU64 = AtomicU64::new(0);
                 let (id, fold) = (JOBS.fetch_add(1, Relaxed), output.fold());
-                let job = Arc::new(Job { id, spreadable: spreadable.number, belongings, fold });
-                self.spread(m, f, output, (&crew, &job), each).map(|()| false)
+                let (spreadable, patience) = (spreadable.number, crew.patience);
+                let job = Arc::new(Job { id, spreadable, belongings, fold, patience });
+                let dispatcher = Dispatcher { crew, job, ledger, recall: Recall::default() };
+                self.spread(m, f, output, dispatcher, each).map(|()| false)
             }
             Err(unsent) => {
                 spreadable.is_not_worth_it.set(unsent == Unsent::Unfit);
+                spreadable.short_budget.set(budget);
                 Ok(unsent == Unsent::TooLarge)
             }
         }
@@ -162,11 +162,12 @@ impl Run<'_> {
         m: &mut Machine,
         f: &mut Frame,
         output: &mut Output,
-        (crew, job): (&Arc<Crew>, &Arc<Job>),
+        mut dispatcher: Dispatcher,
         mut each: f64,
     ) -> Eval<()> {
         const LARGEST_BATCH: usize = 1 << 14;
-        let (spreadable, recall, started) = (self.spreadable, Recall::default(), Instant::now());
+        let (spreadable, crew, started) =
+            (self.spreadable, Arc::clone(&dispatcher.crew), Instant::now());
         let (mut queue, mut has_more, mut busy) = (VecDeque::<Sent>::new(), true, Duration::ZERO);
         let (mut last_error, mut first_reply) = (None, None);
         let span = &spreadable.level.each.span;
@@ -181,17 +182,16 @@ impl Run<'_> {
                 );
                 has_more = matches!(more, Ok(true));
                 last_error = more.is_err().then(|| m.take_error());
-                queue.push_back(hand_out(crew, job, batch, &recall, &m.sources));
+                let work = duration_of(batch.len(), each);
+                queue.push_back(dispatcher.hand_out(batch, work, &m.sources));
             }
-            let Some(Sent { batch, reply }) = queue.front() else { break };
-            let reply = wait_for(reply).map_err(|halt| m.fail(halt.into(), span))?;
-            let Some((items, took)) =
-                reply.and_then(|(items, took)| Some((items.open(&m.sources)?, took)))
-            else {
+            let Some(sent) = queue.front_mut() else { break };
+            let reply = dispatcher.receive(sent, &m.sources);
+            let Some((items, took)) = reply.map_err(|halt| m.fail(halt.into(), span))? else {
                 spreadable.is_not_worth_it.set(true);
                 break;
             };
-            each = f64::midpoint(each, took.as_secs_f64() / batch.len().max(1) as f64);
+            each = f64::midpoint(each, took.as_secs_f64() / sent.batch.len().max(1) as f64);
             queue.pop_front();
             output.gather(m, items, &spreadable.item_span)?;
             busy += took;
@@ -203,12 +203,16 @@ impl Run<'_> {
                 has_more = false;
             }
         }
-        drop(recall);
-        for Sent { batch, .. } in queue {
+        drop(dispatcher);
+        for batch in queue.into_iter().map(|sent| sent.batch) {
             spreadable.run_batch(m, f, batch, output)?;
         }
         last_error.map_or(Ok(()), |error| Err(m.raise(error)))
     }
+}
+
+fn duration_of(passes: usize, seconds_each: f64) -> Duration {
+    Duration::from_nanos((passes as f64 * seconds_each * 1e9) as u64)
 }
 
 impl Builder<'_> {
@@ -267,6 +271,7 @@ impl Builder<'_> {
             needs,
             reads_var: !effects.reads.is_empty(),
             short_runs: Cell::new(0),
+            short_budget: Cell::new(0),
             is_not_worth_it: Cell::new(false),
         });
         spreadables.borrow_mut().push(Rc::clone(&spreadable));
