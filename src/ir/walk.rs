@@ -182,21 +182,25 @@ impl Node {
 
     /// Whether a `return`, `break` or `continue` may leave it.
     pub fn leaves(&self) -> bool {
-        fn leaves(node: &Node, in_loop: bool) -> bool {
-            let children = node.children();
-            match node.kind {
-                Kind::Return(_) => true,
-                Kind::Break | Kind::Continue => !in_loop,
-                Kind::Returnable(_) => false,
-                _ => children.iter().enumerate().any(|(at, child)| {
-                    let is_loop = matches!(
-                        node.kind,
-                        Kind::For { .. } | Kind::While { .. } | Kind::ForInout(_)
-                    );
-                    deeper(|| leaves(child, in_loop || is_loop && at + 1 == children.len()))
-                }),
-            }
+        self.returns() || self.breaks_out()
+    }
+
+    pub fn returns(&self) -> bool {
+        match self.kind {
+            Kind::Return(_) => true,
+            Kind::Returnable(_) => false,
+            _ => self.children().iter().any(|child| deeper(|| child.returns())),
         }
-        leaves(self, false)
+    }
+
+    /// Whether it has a `break` or `continue` of a loop around it.
+    pub fn breaks_out(&self) -> bool {
+        let mut children = self.children();
+        match self.kind {
+            Kind::Break | Kind::Continue => return true,
+            Kind::For { .. } | Kind::While { .. } | Kind::ForInout(_) => drop(children.pop()),
+            _ => {}
+        }
+        children.iter().any(|child| deeper(|| child.breaks_out()))
     }
 }

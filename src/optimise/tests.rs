@@ -110,6 +110,29 @@ impl Writer {
         }
     }
 
+    /// A way to leave from here, if there is one.
+    fn exit(&mut self) -> Option<String> {
+        match self.below(3) {
+            0 if self.in_loop => Some("break".into()),
+            1 if self.in_loop => Some("continue".into()),
+            _ => self.in_function.then(|| format!("return {}", self.variable(false))),
+        }
+    }
+
+    /// Takes a list out of a place, and puts it back after a loop that changes it or leaves.
+    fn detour(&mut self) -> String {
+        let (place, list, n, exit) = (self.place(), self.fresh(), self.fresh(), self.exit());
+        let test = format!("if {n} == {} {{ {} }}", self.below(4), exit.unwrap_or_default());
+        match self.below(2) {
+            0 => format!(
+                "var {list} = {place}\nfor {n} in 0..3 {{ {test}; {list}.push({n}) }}\n{place} = {list}"
+            ),
+            _ => format!(
+                "{place} = [{list} + [{n}] for {list} in [{place}] for {n} in 0..3 if (({test}) == none)][0]"
+            ),
+        }
+    }
+
     fn risky_int(&mut self, depth: usize) -> String {
         let (a, b) = (self.int(depth), self.int(depth));
         match self.below(7) {
@@ -127,7 +150,10 @@ impl Writer {
         if self.takes_risks && self.below(12) == 0 {
             return self.risky_int(depth.saturating_sub(1));
         }
-        match self.below(if depth == 0 { 3 } else { 8 }) {
+        match self.below(if depth == 0 { 3 } else { 9 }) {
+            8 if let Some(exit) = self.exit() => {
+                format!("(if {} {{ {exit} }} else {{ 1 }})", self.condition(0))
+            }
             0 if !self.ints.is_empty() => {
                 let at = self.below(self.ints.len());
                 self.ints[at].clone()
@@ -264,12 +290,13 @@ impl Writer {
 
     fn statement(&mut self, depth: usize) -> String {
         let d = depth.saturating_sub(1);
-        match self.below(28) {
+        match self.below(30) {
             0 | 7 => {
                 let r = self.record();
                 return format!("{r} = (..{r}, q: ({r}.q + {})[-4..])", self.list(d));
             }
             8 | 9 => return self.remade_rows(d),
+            11 | 12 => return self.detour(),
             10 => {
                 let place = self.place();
                 return format!("{place} = {place} + [{}]", self.int(d));

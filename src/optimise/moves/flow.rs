@@ -33,6 +33,16 @@ impl<'a> Walk<'a> {
         used
     }
 
+    /// Any pass of a loop may be followed by one that leaves it, and so by what comes after that.
+    fn allow_for_exits(&mut self, a_loop: &Node) {
+        if a_loop.returns() {
+            self.maybe(|walk| walk.jump(Exit::Return));
+        }
+        if a_loop.breaks_out() {
+            self.maybe(|walk| walk.jump(Exit::Loop));
+        }
+    }
+
     /// Walks one pass of a loop. What was dead before the loop is let go of there, not each time.
     fn passes(&mut self, parts: &[&Node], patterns: &[&Pattern], walk: impl FnOnce(&mut Self)) {
         let used = self.repeat(parts, patterns);
@@ -46,6 +56,11 @@ impl<'a> Walk<'a> {
 
     /// Walks a node whose children do not simply run in order, and gives whether it was one.
     pub(super) fn control_flow(&mut self, node: &'a Node) -> bool {
+        if let Kind::For { .. } | Kind::ForInout(_) | Kind::While { .. } | Kind::Comprehension(_) =
+            node.kind
+        {
+            self.allow_for_exits(node);
+        }
         match &node.kind {
             Kind::And(left, right)
             | Kind::Or(left, right)
