@@ -349,7 +349,7 @@ impl Session {
         &mut self,
         work: impl FnOnce(&mut Session) -> Result<T, E>,
     ) -> Result<T, E> {
-        let (names, checkpoint) = (self.resolver.clone(), self.machine.checkpoint());
+        let (names, checkpoint) = (self.resolver.declarations(), self.machine.checkpoint());
         let outcome = work(self);
         if outcome.is_ok() {
             self.machine.commit(checkpoint);

@@ -25,7 +25,7 @@ pub use names::nearest;
 pub use survey::{Declaration, Survey};
 
 use crate::diagnostic::{Diagnostic, Source, Span};
-use crate::ir::{FnId, INPUT, Kind, Node, Tables, VarId};
+use crate::ir::{FnId, INPUT, Kind, Node, Tables, VarId, Variable};
 use crate::syntax::ast;
 use names::{Binding, Namespace, Scopes};
 use survey::Surveyor;
@@ -86,6 +86,13 @@ pub struct Resolver {
     fields: FxHashSet<&'static str>,
 }
 
+/// What the names meant at some moment.
+pub struct Declarations {
+    variables: Vec<Variable>,
+    top: Namespace,
+    used_files: FxHashMap<String, Option<Namespace>>,
+}
+
 impl Resolver {
     pub fn new(interactive: bool) -> Resolver {
         let mut tables = Tables { is_open_ended: interactive, ..Tables::default() };
@@ -100,11 +107,16 @@ impl Resolver {
         Resolver { tables, interactive, top, used_files, fields }
     }
 
-    /// Restores the names of an earlier state. What was made since keeps its number, unused.
-    pub fn go_back_to(&mut self, earlier: Resolver) {
-        let known = earlier.tables.variables.len();
+    pub fn declarations(&self) -> Declarations {
+        let variables = self.tables.variables.clone();
+        Declarations { variables, top: self.top.clone(), used_files: self.used_files.clone() }
+    }
+
+    /// What was made since keeps its number, unused.
+    pub fn go_back_to(&mut self, earlier: Declarations) {
+        let known = earlier.variables.len();
         self.tables.variables[known..].iter_mut().for_each(|variable| variable.function = None);
-        self.tables.variables.splice(..known, earlier.tables.variables);
+        self.tables.variables.splice(..known, earlier.variables);
         (self.top, self.used_files) = (earlier.top, earlier.used_files);
     }
 
