@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 use flume::Receiver;
 
 use super::belongings::Belongings;
-use super::crew::{Crew, Desk, Holdings, budget, wait_for};
+use super::costs::Costs;
+use super::crew::{Crew, Desk, Holdings, wait_for};
 use super::spreadable::Spreadable;
 use crate::eval::loops::comprehension::Output;
 use crate::eval::machine::Jump;
@@ -23,7 +24,7 @@ pub struct Job {
     pub spreadable: usize,
     pub belongings: Belongings,
     pub fold: Option<Fold>,
-    pub patience: Duration,
+    pub costs: Costs,
 }
 
 /// Some passes: the ints of a range, or else the values of the pattern's names for each in turn.
@@ -94,7 +95,7 @@ impl Dispatcher {
         let packed = match &batch {
             Batch::Ints(ints) => Some(Batch::Ints(ints.clone())),
             Batch::Rows(count, values) => {
-                Parcel::of(values, sources, &mut self.ledger, self.job.budget(work))
+                Parcel::of(values, sources, &mut self.ledger, self.job.costs.batch_budget(work))
                     .map(|rows| Batch::Rows(*count, rows))
             }
         };
@@ -127,11 +128,6 @@ impl Dispatcher {
 }
 
 impl Job {
-    /// For one batch. It is ample, as one that passes it ends the spreading of its loop for good.
-    fn budget(&self, work: Duration) -> usize {
-        budget(2 * (work + self.patience), self.patience)
-    }
-
     /// A worker's side of a batch.
     fn work(&self, desk: &mut Desk, batch: &Batch<Parcel>) -> Option<(Parcel, Duration)> {
         let spreadable = Rc::clone(desk.m.spreadables.borrow().get(self.spreadable)?);
@@ -158,7 +154,7 @@ impl Job {
             return None;
         }
         let took = started.elapsed();
-        let items = Parcel::of(&items, &m.sources, ledger, self.budget(took))?;
+        let items = Parcel::of(&items, &m.sources, ledger, self.costs.batch_budget(took))?;
         ledger.split_off(lasting);
         Some((items, took))
     }

@@ -5,8 +5,9 @@ use std::time::{Duration, Instant};
 
 use flume::{Receiver, RecvTimeoutError, Sender};
 
+use super::costs::Costs;
 use crate::eval::{Machine, Threads};
-use crate::runtime::limits::{Halt, Shift, memory_limit, memory_used, poll};
+use crate::runtime::limits::{Halt, Shift, poll};
 use crate::runtime::stack::deeper;
 use crate::value::Value;
 use crate::value::parcel::Ledger;
@@ -67,6 +68,10 @@ impl Crew {
         *self.size.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from))
     }
 
+    pub fn costs(&self) -> Costs {
+        Costs { patience: self.patience, batches: 8 * self.size() }
+    }
+
     /// Whether the run has gone on for long enough to start threads.
     pub fn is_due(&self) -> bool {
         self.since.elapsed() >= 10 * self.patience
@@ -94,17 +99,6 @@ impl Crew {
         });
         let _ = tasks.as_ref().map(|tasks| tasks.send(Box::new(task)));
     }
-}
-
-/// How many values may be copied for the sake of so much work, and in the memory that is left.
-/// A crew with no patience, as in the tests, hands out all it can.
-pub fn budget(work: Duration, patience: Duration) -> usize {
-    /// About what copying one value to another thread takes.
-    const NANOS_A_VALUE: u128 = 100;
-    /// Twice what one can take on the sending thread. The workers' copies give way by themselves.
-    const BYTES_A_VALUE: usize = 128;
-    let in_time = (work.as_nanos() / NANOS_A_VALUE).try_into().ok().filter(|_| !patience.is_zero());
-    in_time.unwrap_or(usize::MAX).min(memory_limit().saturating_sub(memory_used()) / BYTES_A_VALUE)
 }
 
 /// How long a thread waits before it looks up.

@@ -6,6 +6,7 @@
 
 mod batches;
 mod belongings;
+mod costs;
 mod crew;
 mod parts;
 pub mod spreadable;

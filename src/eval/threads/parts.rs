@@ -7,7 +7,7 @@ use std::time::Instant;
 use flume::Receiver;
 
 use super::belongings::Belongings;
-use super::crew::{Crew, Holdings, budget, wait_for};
+use super::crew::{Crew, Holdings, wait_for};
 use crate::eval::Machine;
 use crate::ir::FnId;
 use crate::runtime::limits::{Halt, Recall};
@@ -67,7 +67,7 @@ impl Machine {
     }
 
     fn start_part(&mut self, crew: &Arc<Crew>, part: FnId) -> Result<(), Unsent> {
-        let budget = budget(crew.since.elapsed(), crew.patience);
+        let budget = crew.costs().budget(crew.since.elapsed());
         let needs = (&self.functions[part.0].needs, &[][..]);
         let packed = Belongings::pack(self, (&self.ahead.globals, &[]), needs, budget);
         let (belongings, recall, (sender, reply)) =

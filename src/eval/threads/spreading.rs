@@ -13,7 +13,6 @@ use rustc_hash::FxHashSet;
 
 use super::batches::{Batch, Dispatcher, Job, Sent};
 use super::belongings::Belongings;
-use super::crew::budget;
 use super::spreadable::Spreadable;
 use crate::diagnostic::Span;
 use crate::eval::code::Needs;
@@ -106,8 +105,11 @@ impl Run<'_> {
         {
             return Ok(true);
         }
-        let budget = budget(duration_of(left, each), crew.patience);
-        if budget / 2 < spreadable.short_budget.get() {
+        let costs = crew.costs();
+        let budget = costs.budget(duration_of(left, each));
+        if !costs.is_pass_worth_it(duration_of(1, each), self.is_counted())
+            || budget / 2 < spreadable.short_budget.get()
+        {
             return Ok(true);
         }
         let packed =
@@ -116,8 +118,8 @@ impl Run<'_> {
             Ok((belongings, ledger)) => {
                 static JOBS: AtomicU64 = AtomicU64::new(0);
                 let (id, fold) = (JOBS.fetch_add(1, Relaxed), output.fold());
-                let (spreadable, patience) = (spreadable.number, crew.patience);
-                let job = Arc::new(Job { id, spreadable, belongings, fold, patience });
+                let job =
+                    Arc::new(Job { id, spreadable: spreadable.number, belongings, fold, costs });
                 let dispatcher = Dispatcher { crew, job, ledger, recall: Recall::default() };
                 self.spread(m, f, output, dispatcher, each).map(|()| false)
             }
@@ -129,6 +131,11 @@ impl Run<'_> {
         }
     }
 
+    /// Whether its passes can be handed out as a range.
+    fn is_counted(&self) -> bool {
+        matches!(self.items, Items::Ints(_)) && self.spreadable.level.each.binds_one_name()
+    }
+
     /// The next passes, at most `most`. An error in taking an item is left in the machine.
     fn next_batch(
         &mut self,
@@ -136,8 +143,9 @@ impl Run<'_> {
         f: &mut Frame,
         most: usize,
     ) -> (Batch<Vec<Value>>, Eval<bool>) {
-        let Spreadable { level, bound, .. } = self.spreadable;
-        if let (Items::Ints(ints), true) = (&mut self.items, level.each.binds_one_name()) {
+        if self.is_counted()
+            && let Items::Ints(ints) = &mut self.items
+        {
             let batch =
                 ints.start..ints.start.saturating_add(most as i64).min(ints.end.max(ints.start));
             ints.start = batch.end;
@@ -149,7 +157,7 @@ impl Run<'_> {
         while count < most {
             has_more = self.bind_next(m, f);
             let Ok(true) = has_more else { break };
-            values.extend(bound.iter().map(|&slot| f[slot].take()));
+            values.extend(self.spreadable.bound.iter().map(|&slot| f[slot].take()));
             count += 1;
         }
         (Batch::Rows(count, values), has_more)
@@ -165,21 +173,17 @@ impl Run<'_> {
         mut dispatcher: Dispatcher,
         mut each: f64,
     ) -> Eval<()> {
-        const LARGEST_BATCH: usize = 1 << 14;
         let (spreadable, crew, started) =
             (self.spreadable, Arc::clone(&dispatcher.crew), Instant::now());
         let (mut queue, mut has_more, mut busy) = (VecDeque::<Sent>::new(), true, Duration::ZERO);
         let (mut last_error, mut first_reply) = (None, None);
         let span = &spreadable.level.each.span;
         loop {
-            while has_more && queue.len() < 8 * crew.size() {
+            while has_more && queue.len() < crew.costs().batches {
                 let left = self.total.map_or(usize::MAX, |total| total.saturating_sub(self.taken));
                 let most = (crew.patience.as_secs_f64() / each) as usize;
-                let (batch, more) = self.next_batch(
-                    m,
-                    f,
-                    most.min(left / (4 * crew.size())).clamp(1, LARGEST_BATCH),
-                );
+                let most = most.min(left / (4 * crew.size())).min(crew.costs().largest_batch());
+                let (batch, more) = self.next_batch(m, f, most.max(1));
                 has_more = matches!(more, Ok(true));
                 last_error = more.is_err().then(|| m.take_error());
                 let work = duration_of(batch.len(), each);
