@@ -150,7 +150,12 @@ def report_variants(options: argparse.Namespace) -> None:
         "An update and a slice, against assignments": [alone("updated"), alone("assigned")],
         "A tight loop under `--profile`, against none": [[*alone("by_hand"), "--profile"], alone("by_hand")],
     }
-    for title, name in [("Even work", "even_work"), ("An endless search", "search"), ("Two parts", "two_parts")]:
+    for title, name in [
+        ("Even work", "even_work"),
+        ("An endless search", "search"),
+        ("Two parts", "two_parts"),
+        ("Cheap passes", "cheap_passes"),
+    ]:
         pairs[f"{title} on one thread, against two"] = [alone(name), [puz, "--threads=2", folder / f"{name}.puz"]]
     print("\n### puz against itself\n")
     print(row("Work", "ms", "The other's ms", "Times as long", "MB"))

@@ -457,7 +457,7 @@ fn one_loop(level: Rc<Level>, tail: Rc<Tail>) -> Loop {
         level.each.run(
             m,
             f,
-            &mut items,
+            (&mut items, 0),
             #[inline(always)]
             |m, f| level.pass(m, f, &tail, output).map(|()| true),
         )

@@ -69,13 +69,13 @@ fn inlined<F: FnMut(&mut Machine, &mut Frame) -> Eval<bool>>(pass: F) -> F {
 }
 
 impl Each {
-    /// Runs `pass` for each item until it gives false.
+    /// Runs `pass` for each item until it gives false. It can go on later, once `taken` are gone.
     #[inline(always)]
     pub fn run(
         &self,
         m: &mut Machine,
         f: &mut Frame,
-        items: &mut Items,
+        (items, taken): (&mut Items, usize),
         mut pass: impl FnMut(&mut Machine, &mut Frame) -> Eval<bool>,
     ) -> Eval<()> {
         let total = if m.in_loop { 0 } else { items.total().unwrap_or(0) };
@@ -93,18 +93,19 @@ impl Each {
                     },
                 );
                 if let (Items::Ints(ints), Some(slot), None, true) =
-                    (&*items, self.pattern.plain_slot(), self.counter, self.is_specialised)
+                    (&mut *items, self.pattern.plain_slot(), self.counter, self.is_specialised)
                 {
                     for n in ints.clone() {
                         m.poll(&self.span)?;
                         f.get_mut(slot).into_iter().for_each(|name| name.set(Value::Int(n)));
                         if !pass(m, f)? {
+                            ints.start = n + 1;
                             break;
                         }
                     }
                     return Ok(());
                 }
-                let (counter, mut count) = (self.counter.unwrap_or(NOWHERE), 0);
+                let (counter, mut count) = (self.counter.unwrap_or(NOWHERE), taken as i64);
                 let mut pass = inlined(
                     #[inline(always)]
                     |m, f| {
@@ -116,17 +117,20 @@ impl Each {
                     },
                 );
                 // Items are worth moving only out of a list that is about to go.
-                if let (Items::List(list, _), true) = (&*items, self.is_specialised)
+                if let (Items::List(list, at), true) = (&mut *items, self.is_specialised)
                     && !list.is_packed()
-                    && (Rc::strong_count(list) > 1 || list.first().is_some_and(Value::is_inline))
+                    && let Some(rest) = list.get(taken..)
+                    && (Rc::strong_count(list) > 1 || rest.first().is_some_and(Value::is_inline))
                 {
-                    for item in list.iter() {
+                    let mut rest = rest.iter();
+                    while let Some(item) = rest.next() {
                         m.poll(&self.span)?;
                         match self.pattern.local() {
                             Some(slot) => f[slot].set(item.clone()),
                             None => self.pattern.bind_borrowed(m, f, item)?,
                         }
                         if !pass(m, f)? {
+                            *at = list.len() - rest.len();
                             break;
                         }
                     }

@@ -32,7 +32,7 @@ impl Builder<'_> {
             each.run(
                 m,
                 f,
-                &mut items,
+                (&mut items, 0),
                 #[inline(always)]
                 |m, f| {
                     let pass = body.eval(m, f);

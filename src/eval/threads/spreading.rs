@@ -38,18 +38,15 @@ impl Spreadable {
             || total.unwrap_or(0),
             |m, is_outermost| {
                 run.is_outermost = is_outermost;
-                let (started, mut next_look) = (Instant::now(), usize::from(may_run_ahead));
-                while run.bind_next(m, f)? {
-                    self.pass(m, f, output)?;
-                    if run.taken == next_look {
-                        next_look = if run.consider(m, f, output, started.elapsed())? {
-                            2 * run.taken
-                        } else {
-                            0
-                        };
+                let (started, mut may_spread) = (Instant::now(), may_run_ahead);
+                loop {
+                    let next_look = if may_spread { (2 * run.taken).max(1) } else { usize::MAX };
+                    run.make_passes(m, f, output, next_look)?;
+                    if run.taken < next_look {
+                        return Ok(());
                     }
+                    may_spread = run.consider(m, f, output, started.elapsed())?;
                 }
-                Ok(())
             },
         )
     }
@@ -65,7 +62,33 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
-    #[inline(always)]
+    /// On this thread, until so many items are taken or there are no more.
+    fn make_passes(
+        &mut self,
+        m: &mut Machine,
+        f: &mut Frame,
+        output: &mut Output,
+        until: usize,
+    ) -> Eval<()> {
+        let (spreadable, is_outermost, mut taken) =
+            (self.spreadable, self.is_outermost, self.taken);
+        spreadable.level.each.run(
+            m,
+            f,
+            (&mut self.items, taken),
+            #[inline(always)]
+            |m, f| {
+                if is_outermost {
+                    progress::advance(1);
+                }
+                taken += 1;
+                spreadable.pass(m, f, output).map(|()| taken < until)
+            },
+        )?;
+        self.taken = taken;
+        Ok(())
+    }
+
     fn bind_next(&mut self, m: &mut Machine, f: &mut Frame) -> Eval<bool> {
         let has_next =
             self.spreadable.level.each.bind_numbered(m, f, &mut self.items, self.taken)?;
@@ -73,7 +96,6 @@ impl Run<'_> {
         Ok(has_next)
     }
 
-    #[inline(always)]
     fn count(&mut self, taken: usize) {
         self.taken += taken;
         if self.is_outermost {
@@ -106,7 +128,8 @@ impl Run<'_> {
             return Ok(true);
         }
         let costs = crew.costs();
-        let budget = costs.budget(duration_of(left, each));
+        // What is left is a guess, so copying must also be in proportion to what is done.
+        let budget = costs.budget(duration_of(left, each).min(10 * spent));
         if !costs.is_pass_worth_it(duration_of(1, each), self.is_counted())
             || budget / 2 < spreadable.short_budget.get()
         {

@@ -81,3 +81,14 @@ fn parts_start_from_the_same_values_and_end_in_order() {
     agrees(&format!("{script}xs.len()"), "[0, 23416728348467685]");
     agrees(&format!("{script}xs[1]\npart 5 {{ while true {{}} }}"), "no index 1");
 }
+
+#[test]
+fn a_loop_goes_on_where_it_was_after_each_look_at_the_clock() {
+    // A sequence cannot be sent, so these loops look again and again, or give up.
+    let script = "
+        let (ps, xs) = (primes(), list(1000..1040))
+        let rows = [[n] for n in xs]
+        print(sum(i * x + ps[0] for (i, x) in xs.enumerate()), sum(n + ps[0] for n in 0..40))
+        print(sum(row[0] + ps[0] for row in rows.map(row => row + [0]).list()))";
+    agrees(script, "800620 860\n40860");
+}
