@@ -6,7 +6,7 @@ use crate::ir::{FnId, Kind, Node, Place, Tables, VarId};
 
 pub fn read_base_last(tables: &mut Tables, function: FnId, node: &mut Node) {
     let Kind::Updated(base, fields) = &mut node.kind else { return };
-    let Kind::Read(place) = base.kind.clone() else { return };
+    let Kind::Read(place) = &base.kind else { return };
     let effects = tables.effects_of(fields.iter().map(|field| &field.value));
     let may_be_unset = tables[place.var].is_global() && !tables[function].is_step;
     if base.any(&mut |part| part.place().is_some_and(|it| effects.writes.contains(&it.var)))
@@ -16,6 +16,7 @@ pub fn read_base_last(tables: &mut Tables, function: FnId, node: &mut Node) {
     }
     let mut statements = Vec::new();
     if !place.path.is_empty() {
+        let place = place.clone();
         statements.push(tables.hoist(function, base));
         let name = base.variable().expect("it has just been given one");
         for field in &mut *fields {

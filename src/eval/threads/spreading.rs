@@ -196,16 +196,16 @@ impl Run<'_> {
         mut dispatcher: Dispatcher,
         mut each: f64,
     ) -> Eval<()> {
-        let (spreadable, crew, started) =
-            (self.spreadable, Arc::clone(&dispatcher.crew), Instant::now());
+        let (spreadable, started) = (self.spreadable, Instant::now());
+        let (costs, threads) = (dispatcher.job.costs, dispatcher.crew.size());
         let (mut queue, mut has_more, mut busy) = (VecDeque::<Sent>::new(), true, Duration::ZERO);
         let (mut last_error, mut first_reply) = (None, None);
         let span = &spreadable.level.each.span;
         loop {
-            while has_more && queue.len() < crew.costs().batches {
+            while has_more && queue.len() < costs.batches {
                 let left = self.total.map_or(usize::MAX, |total| total.saturating_sub(self.taken));
-                let most = (crew.patience.as_secs_f64() / each) as usize;
-                let most = most.min(left / (4 * crew.size())).min(crew.costs().largest_batch());
+                let most = (costs.patience.as_secs_f64() / each) as usize;
+                let most = most.min(left / (4 * threads)).min(costs.largest_batch());
                 let (batch, more) = self.next_batch(m, f, most.max(1));
                 has_more = matches!(more, Ok(true));
                 last_error = more.is_err().then(|| m.take_error());
@@ -225,7 +225,8 @@ impl Run<'_> {
             // Where copying takes longer than the work, the workers are mostly idle.
             let since =
                 started.elapsed().saturating_sub(*first_reply.get_or_insert(started.elapsed()));
-            if has_more && since > 50 * crew.patience && busy < since && !crew.patience.is_zero() {
+            if has_more && since > 50 * costs.patience && busy < since && !costs.patience.is_zero()
+            {
                 spreadable.is_not_worth_it.set(true);
                 has_more = false;
             }

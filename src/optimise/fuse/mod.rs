@@ -137,15 +137,14 @@ impl Fuser<'_, '_> {
             Some(Intrinsic::FlatMap) if is_inlined => Stage::FlatMap,
             Some(Intrinsic::OfResults | Intrinsic::Quantifier) if is_inlined => Stage::OfResults,
             Some(Intrinsic::TakeWhile) if is_inlined => return Some(Stage::TakeWhile),
+            Some(Intrinsic::Reduce) if !is_fresh(args.get(1)?) => return None,
             Some(Intrinsic::Reduce)
-                if let [_, start, f] = &args[..]
-                    && is_fresh(start)
+                if let [_, _, f] = &args[..]
                     && f.function().is_some_and(|it| self.tables[it].params.len() == 2)
                     && self.can_inline(f) =>
             {
                 Stage::Reduce
             }
-            Some(Intrinsic::Reduce) if !is_fresh(args.get(1)?) => return None,
             Some(Intrinsic::First) if is_inlined => Stage::OfPassing,
             Some(Intrinsic::Count) if is_inlined => Stage::Count,
             _ if forms.iter().any(|form| form.builtin.takes_all_alike() && form.slots[0] == 0) => {
