@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::compile;
 use crate::diagnostic::{Diagnostic, Source, Span, decode_input, decode_script};
 use crate::eval::{Crew, Host, Machine, Scene, Threads};
-use crate::ir::{FnId, Home, INPUT, Param, VarId};
+use crate::ir::{FnId, Home, INPUT, Param, VarId, listing};
 use crate::optimise::optimise;
 use crate::recipe::Recipe;
 use crate::resolve::{Example, Mention, Resolver, Role, Step, Unit};
@@ -157,10 +157,14 @@ impl Session {
         let checked = compile::check(&mut self.resolver.tables, unit);
         let mut unit = checked.inspect_err(|_| self.resolver = before)?;
         let (tables, mut bodies) = (&mut self.resolver.tables, std::mem::take(&mut unit.bodies));
-        if !self.host.is_plain() {
-            optimise(tables, &mut bodies);
+        let unsound = if self.host.is_plain() { Vec::new() } else { optimise(tables, &mut bodies) };
+        if self.host.wants_ir() {
+            listing(tables, &bodies).lines().for_each(|line| self.host.note(line));
         }
         self.machine.load(tables, &bodies, self.threads.is_some());
+        if !unsound.is_empty() && self.host.wants_verified_moves() {
+            return Err(unsound);
+        }
         if let Some(threads) = self.threads {
             recipe.units.push((Arc::new(source.copy()), is_script));
             self.recipe = recipe.clone();

@@ -31,6 +31,16 @@ pub trait Host {
         false
     }
 
+    /// Whether to `note` the ir of each function, as it will run.
+    fn wants_ir(&self) -> bool {
+        false
+    }
+
+    /// Whether a function whose moves fail the verifier is an error, rather than run without them.
+    fn wants_verified_moves(&self) -> bool {
+        cfg!(any(test, fuzzing))
+    }
+
     /// Whether the run is to say which line it is on; see `runtime::profile`.
     fn is_profiled(&self) -> bool {
         false

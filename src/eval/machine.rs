@@ -103,11 +103,10 @@ impl Machine {
             epoch: Rc::clone(&epoch),
             host: Rc::clone(&host),
         });
-        let (sealer, is_plain) = (Sealer(Rc::downgrade(&fixtures)), host.is_plain());
+        let sealer = Sealer(Rc::downgrade(&fixtures));
         Machine {
             fixtures: Some(fixtures),
             in_loop: false,
-            is_plain,
             ..Machine::empty(host, epoch, sealer)
         }
     }
@@ -116,13 +115,13 @@ impl Machine {
         Machine {
             globals: Vec::new(),
             functions: Rc::default(),
+            is_plain: host.is_plain(),
             host,
             jump: Jump::Error,
             returned: Value::Unset,
             error: None,
             is_at_limit: false,
             missing: None,
-            is_plain: false,
             shortcuts: Shortcuts::Taken,
             spare_text: String::new(),
             seal: 0,
@@ -217,7 +216,7 @@ impl Machine {
     /// Whether a `var` that is still there has another value than at the last checkpoint.
     pub(super) fn has_changed_since(&self, Checkpoint(globals): &Checkpoint) -> bool {
         let differs = |old: &Value, new: &Value| {
-            !old.is_unset() && !new.is_unset() && !equal(old, new).unwrap_or(true)
+            !old.is_vacant() && !new.is_vacant() && !equal(old, new).unwrap_or(true)
         };
         let mut shared = self.undo.last().into_iter().flatten();
         shared.any(|(var, _)| Rc::strong_count(var) > 1)

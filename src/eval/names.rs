@@ -148,13 +148,13 @@ impl Names {
         };
         self.all.iter().filter(move |name| name.reach.iter().any(reaches)).filter_map(|name| {
             let value = match frame.get(name.slot)? {
-                // A cell holds `none` once its value has been moved out.
+                // A cell holds `none` if an operator that was changing it has failed.
                 Value::Shared(cell) => {
                     Some(cell.value.try_borrow().ok()?.clone()).filter(|it| !it.is_none())?
                 }
                 value => value.clone(),
             };
-            (!value.is_unset()).then_some((name, value))
+            (!value.is_vacant()).then_some((name, value))
         })
     }
 

@@ -57,7 +57,7 @@ impl From<Shape> for Operand {
             Shape::Node(node) => Operand { node: Some(node), ..nothing },
             Shape::Const(constant) => Operand { constant, ..nothing },
             Shape::Variable(variable) => match (variable.slot, variable.is_last_use) {
-                (Slot::Local(local), moves) => Operand { local, moves, ..nothing },
+                (Slot::Local(local), moves) => Operand { local, moves, variable: Some(Box::new(variable)), ..nothing },
                 (Slot::Global(global), false) => {
                     Operand { global, variable: Some(Box::new(variable)), ..nothing }
                 }
@@ -73,14 +73,14 @@ impl Child<Value> for Operand {
         if let Some(node) = &self.node {
             return node(m, f);
         }
-        if let Some(value) = f.get_mut(self.local) {
+        if let Some(value) = f.get_mut(self.local).filter(|it| !it.is_released()) {
             return Ok(if self.moves { value.moved() } else { value.clone() });
         }
         if let Value::Int(n) = self.constant {
             return Ok(Value::Int(n));
         }
         match m.globals.get(self.global).unwrap_or(&self.constant) {
-            Value::Unset => self.fetch(m, f),
+            Value::Unset | Value::Released => self.fetch(m, f),
             value => Ok(value.clone()),
         }
     }
@@ -136,10 +136,10 @@ impl Shape {
             Shape::Node(node) => node,
             Shape::Const(value) => closure(move |_, _| Ok(value.clone())),
             Shape::Variable(variable) => match variable.slot {
-                Slot::Local(slot) if variable.is_last_use => {
-                    closure(move |_, f| Ok(f[slot].moved()))
-                }
-                Slot::Local(slot) => closure(move |_, f| Ok(f[slot].clone())),
+                Slot::Local(slot) => closure(move |m, f| match &mut f[slot] {
+                    Value::Released => variable.fetch(m, f),
+                    value => Ok(if variable.is_last_use { value.moved() } else { value.clone() }),
+                }),
                 _ => closure(move |m, f| variable.fetch(m, f)),
             },
         }

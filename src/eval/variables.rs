@@ -7,7 +7,7 @@ use super::sealed::uses_var;
 use super::{Builder, Eval, Frame, Machine};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{Home, INPUT, Place, VarId};
-use crate::value::{SharedVar, Value};
+use crate::value::{Fault, SharedVar, Value};
 
 #[derive(Clone, Copy)]
 pub enum Slot {
@@ -81,12 +81,8 @@ impl Variable {
     /// Its value, moved out if this is the last use.
     #[inline(never)]
     pub fn fetch(&self, m: &mut Machine, f: &mut Frame) -> Eval<Value> {
-        // An `Unset` left behind would make the assignment that follows look too early.
-        let take = |value: &mut Value| match self.slot {
-            Slot::Local(_) => value.moved(),
-            _ => std::mem::replace(value, Value::None),
-        };
-        if self.is_last_use { self.change(m, f, take) } else { self.look(m, f, Value::clone) }
+        let value = if self.is_last_use { self.change(m, f, Value::moved) } else { self.look(m, f, Value::clone) }?;
+        if value.is_released() { Err(m.fail(Fault::released(), &self.span)) } else { Ok(value) }
     }
 
     /// Looks at its value where it is. `look` may run sequences, as those reach no `var`.

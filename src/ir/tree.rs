@@ -199,7 +199,7 @@ pub struct NewField {
     pub value: Node,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Brackets {
     Round,
     Square,
@@ -243,7 +243,7 @@ pub struct ForInout {
     pub body: Node,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Collect {
     List,
     Set,

@@ -14,13 +14,20 @@ mod temporaries;
 #[cfg(test)]
 mod tests;
 mod updates;
+mod verify;
 
 use rustc_hash::FxHashMap;
 
+use crate::diagnostic::Diagnostic;
 use crate::ir::{FnId, Node, Tables};
 
+/// Past this many variables in a function, the sets cost more than the moves save.
+const MOST_VARIABLES: usize = 2_000;
+
+/// Gives an error for each function whose moves failed the verifier, and were taken out.
+///
 /// A lambda comes before the function that it is written in, so it is ready to be inlined there.
-pub fn optimise(tables: &mut Tables, bodies: &mut [(FnId, Node)]) {
+pub fn optimise(tables: &mut Tables, bodies: &mut [(FnId, Node)]) -> Vec<Diagnostic> {
     copied_vars::unshare(tables, bodies);
     let positions: FxHashMap<FnId, usize> =
         bodies.iter().enumerate().map(|(at, (function, _))| (*function, at)).collect();
@@ -36,8 +43,17 @@ pub fn optimise(tables: &mut Tables, bodies: &mut [(FnId, Node)]) {
         let lambdas = |lambda| done.get(*positions.get(&lambda)?).map(|(_, body)| body);
         fuse::fuse(tables, *function, body, &lambdas);
     }
+    let mut unsound = Vec::new();
     for (function, body) in bodies {
-        moves::mark(tables, *function, body);
-        body.each_mut(&mut kept_texts::keep);
+        if tables[*function].frame_size() <= MOST_VARIABLES {
+            moves::mark(tables, *function, body);
+            body.each_mut(&mut kept_texts::keep);
+            unsound.extend(keep_if_sound(tables, body).err());
+        }
     }
+    unsound
+}
+
+fn keep_if_sound(tables: &Tables, body: &mut Node) -> Result<(), Diagnostic> {
+    verify::verify(tables, body).inspect_err(|_| body.each_mut(&mut moves::unmark))
 }

@@ -399,7 +399,6 @@ pub enum CompareOp {
     NotIn,
 }
 
-#[cfg(test)]
 impl BinaryOp {
     pub fn symbol(self) -> &'static str {
         match self {
@@ -420,7 +419,6 @@ impl BinaryOp {
     }
 }
 
-#[cfg(test)]
 impl CompareOp {
     pub fn symbol(self) -> &'static str {
         match self {

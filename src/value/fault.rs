@@ -44,6 +44,18 @@ impl Fault {
         Fault::new(format!("expected {wanted}, found {}", found.describe())).about(found)
     }
 
+    /// For what no script can be blamed for.
+    #[cold]
+    pub fn internal(message: impl Into<String>) -> Fault {
+        Fault::new(message).hint("this is a bug in puz; please report it with the script")
+    }
+
+    /// For reading a `Value::Released`.
+    #[cold]
+    pub fn released() -> Fault {
+        Fault::internal("internal error: this value was let go of before its last use")
+    }
+
     pub fn hint(mut self, hint: impl Into<String>) -> Fault {
         self.0.0 = self.0.0.hint(hint);
         self

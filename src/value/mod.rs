@@ -45,6 +45,8 @@ pub enum Value {
     /// An empty slot or an argument left out. A script never sees it.
     #[default]
     Unset,
+    /// What is left where a value was moved out or let go of. To read it is a bug in puz.
+    Released,
     None,
     False,
     True,
@@ -84,6 +86,7 @@ impl Value {
         matches!(
             self,
             Value::Unset
+                | Value::Released
                 | Value::None
                 | Value::False
                 | Value::True
@@ -115,6 +118,17 @@ impl Value {
     #[inline(always)]
     pub fn is_unset(&self) -> bool {
         matches!(self, Value::Unset)
+    }
+
+    #[inline(always)]
+    pub fn is_released(&self) -> bool {
+        matches!(self, Value::Released)
+    }
+
+    /// Whether a slot that holds this has no value for a script.
+    #[inline(always)]
+    pub fn is_vacant(&self) -> bool {
+        matches!(self, Value::Unset | Value::Released)
     }
 
     #[inline(always)]
@@ -159,6 +173,7 @@ impl Value {
     pub fn kind(&self) -> &'static str {
         match self {
             Value::Unset | Value::None | Value::Shared(_) => "none",
+            Value::Released => "value that puz has lost (a bug: please report it)",
             Value::False | Value::True => "bool",
             Value::Int(_) | Value::Big(_) => "int",
             Value::Rat(_) => "rat",
@@ -191,7 +206,8 @@ impl Value {
     pub fn describe(&self) -> String {
         match self {
             Value::None => "none".into(),
-            Value::Function(_)
+            Value::Released
+            | Value::Function(_)
             | Value::Object(_)
             | Value::Grid(_)
             | Value::Linear(_)

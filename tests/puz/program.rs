@@ -11,9 +11,9 @@ pub struct Run {
 }
 
 /// Keeps a test from the user's own files and login. An empty address is an error, so that only a
-/// test which sets its own reaches any server.
-pub const APART: [(&str, &str); 3] =
-    [("PUZ_HOME", ".puz"), ("PUZ_AOC_URL", ""), ("AOC_SESSION", "")];
+/// test which sets its own reaches any server. So is a move that fails the verifier.
+pub const APART: [(&str, &str); 4] =
+    [("PUZ_HOME", ".puz"), ("PUZ_AOC_URL", ""), ("AOC_SESSION", ""), ("PUZ_VERIFY", "1")];
 
 pub fn project() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))

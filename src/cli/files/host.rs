@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -193,6 +193,10 @@ impl Files {
     }
 }
 
+fn is_set(variable: &str) -> bool {
+    std::env::var_os(variable).is_some_and(|value| !value.is_empty())
+}
+
 impl Host for Files {
     fn threads(&self) -> Option<Threads> {
         if self.lines.is_some() || self.scene.is_some() {
@@ -202,7 +206,17 @@ impl Host for Files {
     }
 
     fn is_plain(&self) -> bool {
-        self.scene.is_some() || std::env::var_os("PUZ_PLAIN").is_some_and(|value| !value.is_empty())
+        // Each pass of a sequence asks.
+        static IS_PLAIN: LazyLock<bool> = LazyLock::new(|| is_set("PUZ_PLAIN"));
+        self.scene.is_some() || *IS_PLAIN
+    }
+
+    fn wants_ir(&self) -> bool {
+        is_set("PUZ_IR")
+    }
+
+    fn wants_verified_moves(&self) -> bool {
+        is_set("PUZ_VERIFY")
     }
 
     fn is_profiled(&self) -> bool {

@@ -100,7 +100,7 @@ impl Child<Value> for Name {
         if let Some(n) = self.peek_int(m, f) {
             return Ok(Value::Int(n));
         }
-        match f.get_mut(self.at.local) {
+        match f.get_mut(self.at.local).filter(|it| !it.is_released()) {
             Some(value) => {
                 Ok(if self.variable.is_last_use { value.moved() } else { value.clone() })
             }

@@ -173,7 +173,7 @@ impl Builder<'_> {
         if args.iter().all(Operand::lasts) {
             return closure(move |m, f| {
                 let values = args.each_ref().map(|arg| arg.peek(m, f));
-                let are_set = !values.iter().any(|value| value.is_unset());
+                let are_set = !values.iter().any(|value| value.is_vacant());
                 match if are_set { shortcut(values) } else { None } {
                     Some(result) => Ok(result),
                     None => dispatch.call_on(m, f, &args),

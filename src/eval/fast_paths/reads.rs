@@ -10,6 +10,11 @@ use crate::ir::{Access, Key, Node, Place};
 use crate::value::access::nearest_item;
 use crate::value::{Dict, FieldName, Value};
 
+#[inline(always)]
+fn is_held(value: &Value) -> bool {
+    !value.is_released()
+}
+
 /// The item, where it is stored as a value.
 #[inline(always)]
 fn stored_item<'a>(base: &'a Value, key: &Value) -> Option<&'a Value> {
@@ -134,14 +139,14 @@ impl<G: Glance> Reading<G> {
     fn into_expr(self) -> Expr {
         closure(move |m, f| {
             let found = self.glance.find(self.root.peek(m, f), m, f);
-            found.map_or_else(|| self.further(m, f), Ok)
+            found.filter(is_held).map_or_else(|| self.further(m, f), Ok)
         })
     }
 
     #[inline(never)]
     fn further(&self, m: &mut Machine, f: &mut Frame) -> Eval<Value> {
         let found = self.glance.find_further(self.root.peek(m, f), m, f);
-        found.map_or_else(|| (self.general)(m, f), Ok)
+        found.filter(is_held).map_or_else(|| (self.general)(m, f), Ok)
     }
 }
 
@@ -194,7 +199,7 @@ fn by_hops<const N: usize, const FIELDS: u8>(route: Route) -> Expr {
                     }
                     root => usual(root),
                 };
-                match found {
+                match found.filter(is_held) {
                     Some(found) => Ok(found),
                     None => route.read(m, f, keys),
                 }

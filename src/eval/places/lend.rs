@@ -95,7 +95,7 @@ impl Lending {
         for (at, loan) in self.loans.iter().enumerate() {
             // A call that has failed gives nothing back.
             if let (value, keys) = (f[loan.borrower].take(), std::mem::take(&mut held[at].1))
-                && !value.is_unset()
+                && !value.is_vacant()
             {
                 let stored = store_inside(&mut held[loan.holder].0, &loan.route.hops, &keys, value);
                 stored.map_err(|(fault, site)| m.fail_at(fault, site))?;
@@ -141,7 +141,10 @@ impl Builder<'_> {
                 f[borrower].set(value);
                 let outcome = (lending.body)(m, f).map_err(|unwind| lending.explained(m, unwind));
                 let value = f[borrower].take();
-                root.slot.reach(m, f, |place| place.set(value));
+                // A call that has failed gives nothing back.
+                if !value.is_vacant() {
+                    root.slot.reach(m, f, |place| place.set(value));
+                }
                 outcome
             });
         }

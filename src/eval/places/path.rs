@@ -47,6 +47,7 @@ impl Hop {
             None if self.through_last == [false; 2] => access::index(base, key),
             None => access::index(base, &self.as_meant(base, key)),
         }
+        .and_then(|found| if found.is_released() { Err(Fault::released()) } else { Ok(found) })
         .map_err(|fault| (fault, &*self.site))
     }
 
@@ -195,15 +196,17 @@ pub fn unshared_place<'v>(
     })
 }
 
-pub fn let_go(place: &mut Value) {
+/// Replaces a collection with `mark`. Nothing is gained by letting go of any other value.
+pub fn let_go(place: &mut Value, mark: Value) {
     if !place.is_inline() && !place.is_scalar() {
-        place.set(Value::None);
+        place.set(mark);
     }
 }
 
-/// Has a place let go of the collection in it, if nothing else could see that. It never fails.
+/// Empties a place while its collection is changed elsewhere, if nothing else could see that. Only
+/// `--inspect` can meet the `none` there, after the change has failed.
 pub fn vacate(base: &mut Value, hops: &[Hop], keys: &[Value]) {
-    unshared_place(base, hops, keys).into_iter().for_each(let_go);
+    unshared_place(base, hops, keys).into_iter().for_each(|place| let_go(place, Value::None));
 }
 
 /// Adds the cure for `g.width`, which only a layer that knows the library can give.

@@ -16,8 +16,8 @@ impl Releases {
     pub fn run(&self, m: &mut Machine, f: &mut Frame) {
         for route in &self.0 {
             match (route.root.slot, route.hops.is_empty()) {
-                (Slot::Local(slot), true) => f[slot].set(Value::Unset),
-                _ => drop(reach(route, m, f, let_go)),
+                (Slot::Local(slot), true) => f[slot].set(Value::Released),
+                _ => drop(reach(route, m, f, |place| let_go(place, Value::Released))),
             }
         }
     }

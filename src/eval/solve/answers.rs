@@ -164,8 +164,7 @@ impl Asking<'_> {
                 );
             }
             Trouble::Engine(Failure::Creeping | Failure::Refuted) => {
-                Fault::new("the solution found does not meet the constraints")
-                    .hint("this is a bug in puz; please report it with the script")
+                Fault::internal("the solution found does not meet the constraints")
             }
         };
         let objective = self.statement.objective.as_ref().map(|(_, span)| span);

@@ -15,9 +15,6 @@ use crate::ir::{Effects, FnId, Kind, Node, Pattern, Place, Tables, VarId};
 use crate::runtime::stack::deeper;
 use releases::{release_before, starts_afresh};
 
-/// Past this many variables the sets cost more than the moves save, and nothing is moved.
-const MOST_VARIABLES: usize = 2_000;
-
 /// Nodes are known by their addresses, which hold until the marks are made.
 type Address = *const Node;
 
@@ -31,9 +28,6 @@ struct Marks {
 }
 
 pub fn mark(tables: &Tables, function: FnId, body: &mut Node) {
-    if tables[function].frame_size() > MOST_VARIABLES {
-        return;
-    }
     let kin = Kin::of(tables, body);
     let walk = |lingering: &FxHashSet<VarId>| {
         let mut walk = Walk {
@@ -64,6 +58,16 @@ pub fn mark(tables: &Tables, function: FnId, body: &mut Node) {
             release_before(tables, node, places);
         }
     });
+}
+
+/// Takes back what `mark` did to this node.
+pub fn unmark(node: &mut Node) {
+    match &mut node.kind {
+        Kind::Read(place) => place.is_last_use = false,
+        Kind::Release { value, .. } => *node = value.take(),
+        Kind::Shortcut { given_up, .. } => given_up.clear(),
+        _ => {}
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

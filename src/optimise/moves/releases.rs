@@ -6,8 +6,8 @@ use crate::analyse::sharing::{each_input, each_source, remakes_items};
 use crate::analyse::{Effect, each_effect};
 use crate::ir::{Access, Effects, Kind, Node, Place, Tables, VarId};
 
-/// The places are let go of once the node's operands are evaluated, or before a loop starts.
-/// A read is its own operand, and a shortcut leaves it all to its plain side.
+/// The places are let go of once the node's indices and operands are evaluated, or before a loop
+/// starts. A read is its own operand, and a shortcut leaves it all to its plain side.
 pub fn release_before(tables: &Tables, node: &mut Node, places: Vec<Place>) {
     let changes_no_var = |effects: &Effects| effects.writes.is_empty();
     let needs_value = match &mut node.kind {
@@ -23,13 +23,9 @@ pub fn release_before(tables: &Tables, node: &mut Node, places: Vec<Place>) {
         let span = value.span.clone();
         Kind::Release { places, value: Box::new(value), needs_value }.at(&span)
     };
-    let takes_operands = match &node.kind {
-        Kind::Change { args, .. } | Kind::CallFn { args, .. } => !args.is_empty(),
-        _ => !starts_afresh(node),
-    };
     if let Kind::Read(_) = node.kind {
         *node = release(node.take());
-    } else if takes_operands && let Some(last) = node.children_mut().pop() {
+    } else if !starts_afresh(node) && let Some(last) = node.children_mut().pop() {
         *last = release(last.take());
     } else {
         node.precede_with(vec![release(Node::none(&node.span))]);

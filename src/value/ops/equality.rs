@@ -147,6 +147,7 @@ fn equal_otherwise(a: &Value, b: &Value) -> Result<bool> {
     use Value as V;
     let has = |found: Option<&Value>, value| found.map_or(Ok(false), |found| nested(value, found));
     Ok(match (a, b) {
+        (V::Released, _) | (_, V::Released) => return Err(Fault::released()),
         (V::None, V::None) | (V::False, V::False) | (V::True, V::True) => true,
         (V::Big(a), V::Big(b)) => a == b,
         (V::Rat(a), V::Rat(b)) => a == b,

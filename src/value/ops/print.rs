@@ -139,6 +139,7 @@ impl Printer<'_> {
         match value {
             _ if self.is_full() => {}
             Value::Unset | Value::None | Value::Shared(_) => self.put("none"),
+            Value::Released => return Err(Fault::released()),
             Value::False => self.put("false"),
             Value::True => self.put("true"),
             Value::Int(n) => write_int(*n, self.out),

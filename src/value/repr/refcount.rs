@@ -21,8 +21,8 @@ macro_rules! for_each_kind {
     ($value:expr, $shared:ident => $counted:expr, $inline:expr; $($kind:ident)*) => {
         match $value {
             $(Value::$kind($shared) => $counted,)*
-            Value::Unset | Value::None | Value::False | Value::True | Value::Int(_)
-            | Value::Point(_) | Value::Packed(_) | Value::Short(_) => $inline,
+            Value::Unset | Value::Released | Value::None | Value::False | Value::True
+            | Value::Int(_) | Value::Point(_) | Value::Packed(_) | Value::Short(_) => $inline,
         }
     };
 }
@@ -76,18 +76,23 @@ impl Value {
         self.address().is_some_and(|address| Some(address) == other.address())
     }
 
-    /// Moves the value out. One that holds nothing also stays, for an error to show.
+    /// Moves the value out, leaving `Released`. One that holds nothing stays, for an error to show.
     #[inline(always)]
     pub fn moved(&mut self) -> Value {
-        if self.is_inline() { self.clone() } else { self.take() }
+        if self.is_inline() { self.clone() } else { self.replace(Value::Released) }
     }
 
     /// Moves the value out, leaving `Unset`.
     #[inline(always)]
     pub fn take(&mut self) -> Value {
+        self.replace(Value::Unset)
+    }
+
+    #[inline(always)]
+    fn replace(&mut self, new: Value) -> Value {
         // SAFETY: the original is forgotten, so the copy is the only owner.
         let taken = unsafe { self.bits() };
-        std::mem::forget(std::mem::take(self));
+        std::mem::forget(std::mem::replace(self, new));
         taken
     }
 
