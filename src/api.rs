@@ -54,8 +54,8 @@ impl std::error::Error for Error {}
 
 /// Keeps what is printed, and has no files.
 #[derive(Default)]
-struct Recorder {
-    printed: RefCell<String>,
+pub struct Recorder {
+    pub printed: RefCell<String>,
     is_plain: bool,
     threads: Option<Threads>,
 }

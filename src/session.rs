@@ -4,6 +4,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use crate::analyse::blame_solve;
 use crate::compile;
 use crate::diagnostic::{Diagnostic, Source, Span, decode_input, decode_script};
 use crate::eval::{Crew, Host, Machine, Scene, Threads};
@@ -201,7 +202,8 @@ impl Session {
     }
 
     fn step(&mut self, step: &Step) -> Result<Value, Diagnostic> {
-        self.machine.run(step.code, &step.span)
+        let outcome = self.machine.run(step.code, &step.span);
+        outcome.map_err(|error| blame_solve(&self.resolver.tables, error))
     }
 
     /// Runs a step, and then gives every `var` its old value back.

@@ -85,7 +85,7 @@ impl Tables {
 
     /// What the nodes may do, other than to the variables that they declare themselves.
     pub fn effects_of<'n>(&self, nodes: impl IntoIterator<Item = &'n Node>) -> Effects {
-        let mut effects = Effects { reaches_out: self.sequences_reach_out, ..Effects::default() };
+        let mut effects = self.of_sequences.clone();
         let mut declared = FxHashSet::default();
         for node in nodes {
             node.each(|node| {
@@ -103,8 +103,9 @@ impl Tables {
 pub fn analyse(tables: &mut Tables, bodies: &[(FnId, Node)]) {
     let mut callers = FxHashMap::<FnId, Vec<FnId>>::default();
     for (function, body) in bodies {
-        let remembers = tables[*function].memo == Some(Memo::TopLevel);
-        let mut own = Effects { remembers, ..Effects::default() };
+        let memo = tables[*function].memo;
+        let (remembers, remembers_globally) = (memo.is_some(), memo == Some(Memo::TopLevel));
+        let mut own = Effects { remembers, remembers_globally, ..Effects::default() };
         body.each(|node| {
             own.grows |= grows(tables, node);
             each_effect(tables, node, &mut |effect| match effect {
@@ -128,7 +129,8 @@ pub fn analyse(tables: &mut Tables, bodies: &[(FnId, Node)]) {
             tables[*function].effects.include(&indirect, |_| true);
         }
     }
-    tables.sequences_reach_out |= sequences_reach_out(tables, bodies);
+    let of_sequences = effects_of_sequences(tables, bodies);
+    tables.of_sequences.include(&of_sequences, |_| false);
 }
 
 fn pass_to_callers(tables: &mut Tables, callers: &FxHashMap<FnId, Vec<FnId>>) {
@@ -162,29 +164,28 @@ fn add_indirect(tables: &mut Tables, bodies: &[(FnId, Node)]) {
     if tables.is_open_ended {
         let is_reached = |&var: &VarId| tables[var].captured && tables[var].mutable;
         indirect.writes.extend((0..tables.variables.len()).map(VarId).filter(is_reached));
-        (indirect.reaches_out, indirect.remembers, indirect.grows) = (true, true, true);
+        (indirect.reaches_out, indirect.grows) = (true, true);
+        (indirect.remembers, indirect.remembers_globally) = (true, true);
     }
     tables.indirect = indirect;
 }
 
-/// Whether just going over some value might print.
-fn sequences_reach_out(tables: &Tables, bodies: &[(FnId, Node)]) -> bool {
-    let (mut has_sequence, mut keeps_loud_function) = (false, false);
+/// What the functions that a sequence may keep can do, if there is any sequence.
+fn effects_of_sequences(tables: &Tables, bodies: &[(FnId, Node)]) -> Effects {
+    let (mut has_sequence, mut kept) = (false, Effects::default());
     for (_, body) in bodies {
         body.each(|node| match &node.kind {
             Kind::Range(Bounds { end: None, .. }) => has_sequence = true,
             Kind::Sequence(function) => {
                 has_sequence = true;
-                keeps_loud_function |= tables[*function].effects.reaches_out;
+                tables.add_effect(&mut kept, Effect::Calls(*function));
             }
             Kind::CallLibrary { forms, .. } if !forms[0].builtin.reaches_out => {
                 has_sequence |= node.intrinsic() == Some(Intrinsic::StartsSequence);
-                let mut called = Effects::default();
-                each_effect(tables, node, &mut |effect| tables.add_effect(&mut called, effect));
-                keeps_loud_function |= called.reaches_out;
+                each_effect(tables, node, &mut |effect| tables.add_effect(&mut kept, effect));
             }
             _ => {}
         });
     }
-    has_sequence && keeps_loud_function
+    if has_sequence { kept } else { Effects::default() }
 }

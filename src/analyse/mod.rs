@@ -6,8 +6,10 @@ mod effects;
 pub mod liveness;
 mod sealed;
 pub mod sharing;
+mod solutions;
 
 pub use effects::{Effect, each_effect};
+pub use solutions::blame_solve;
 
 use crate::diagnostic::Diagnostic;
 use crate::ir::{FnId, Node, Tables};
@@ -17,6 +19,7 @@ pub fn analyse(tables: &mut Tables, bodies: &mut [(FnId, Node)]) -> Vec<Diagnost
     let mut errors = captures::analyse(tables, bodies);
     effects::analyse(tables, bodies);
     errors.extend(sealed::errors(tables, bodies));
+    solutions::analyse(tables, bodies);
     for (function, body) in bodies {
         argument_order::settle(tables, *function, body);
     }

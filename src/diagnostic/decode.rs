@@ -8,19 +8,23 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use super::{Diagnostic, Source, Span};
 use crate::runtime::limits::{MAX_INPUT_BYTES, MAX_SCRIPT_BYTES};
 
+/// Zero-width spaces and marks of direction, which come along when a web page is copied or files
+/// are joined. A script keeps them, as it may spell one in a text.
+const INVISIBLE: [char; 5] = ['\u{200b}', '\u{200e}', '\u{200f}', '\u{2060}', '\u{feff}'];
+
 pub fn decode_script(name: &str, bytes: Vec<u8>) -> Result<Rc<Source>, Diagnostic> {
     if bytes.len() > MAX_SCRIPT_BYTES {
         return Err(Diagnostic::error(format!("{name} is past a script's limit of 16 MiB"))
             .hint("keep large data in the input file"));
     }
-    decode(name, bytes)
+    decode(name, bytes, &[])
 }
 
 pub fn decode_input(name: &str, bytes: Vec<u8>) -> Result<Rc<Source>, Diagnostic> {
     if bytes.len() > MAX_INPUT_BYTES {
         return Err(Diagnostic::error(format!("{name} is past an input's limit of 1 GiB")));
     }
-    let source = decode(name, bytes)?;
+    let source = decode(name, bytes, &INVISIBLE)?;
     let what = if is_web_page(&source.text) {
         "a web page"
     } else if is_login_reply(&source.text) {
@@ -34,7 +38,7 @@ pub fn decode_input(name: &str, bytes: Vec<u8>) -> Result<Rc<Source>, Diagnostic
         .hint("log in to the puzzle's site, open the input there, and save it as plain text"))
 }
 
-fn decode(name: &str, bytes: Vec<u8>) -> Result<Rc<Source>, Diagnostic> {
+fn decode(name: &str, bytes: Vec<u8>, dropped: &[char]) -> Result<Rc<Source>, Diagnostic> {
     if bytes.get(2..).is_some_and(|rest| rest.starts_with(b"ACROSS&DOWN\0")) {
         return Err(Diagnostic::error(format!("{name} is a crossword file"))
             .hint("crosswords also end in .puz; open this one with a crossword program"));
@@ -43,6 +47,9 @@ fn decode(name: &str, bytes: Vec<u8>) -> Result<Rc<Source>, Diagnostic> {
     if let Some(at) = memchr::memchr(0, text.as_bytes()) {
         text.truncate(at);
         return Err(not_text(name, text));
+    }
+    if !text.is_ascii() {
+        text.retain(|character| !dropped.contains(&character));
     }
     let mut text = normalize(text);
     let (lines_skipped, spaces) = trim_blank_lines(&mut text);

@@ -63,9 +63,18 @@ pub struct Diagnostic {
     pub trace: Vec<Caller>,
     /// The names of the loops around the outermost call, with their values.
     pub loops: String,
-    /// Whether it is a bad index, a missing key or a division by zero. Under an unknown
-    /// condition that is no error, but rules the condition out.
-    pub is_undefined: bool,
+    pub cause: Cause,
+}
+
+/// What `solve` needs to know of an error.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    /// A division by zero, or an unknown index or key that may be bad. Under an unknown condition
+    /// that is no error, but rules the condition out.
+    Undefined,
+    /// Something needed a value and was given `none`, as by a `solve` with no solution.
+    GivenNone,
+    Other,
 }
 
 impl Diagnostic {
@@ -78,7 +87,7 @@ impl Diagnostic {
             hint: None,
             trace: Vec::new(),
             loops: String::new(),
-            is_undefined: false,
+            cause: Cause::Other,
         }
     }
 

@@ -62,6 +62,8 @@ pub struct Code {
     pub var_used: Option<Rc<str>>,
     /// Whether it surely uses no `var` around it, and prints nothing.
     pub is_pure: bool,
+    /// The same, but that it may read one.
+    pub is_quiet: bool,
     pub reaches_out: bool,
     pub needs: Needs,
     /// Set after all functions exist, as they may call each other.
@@ -76,6 +78,7 @@ impl Code {
     pub fn new(tables: &Tables, facts: &Function) -> Code {
         let (required, lent) = (facts.params.iter().filter(|it| it.required).count(), facts.lent());
         let effects = &facts.effects;
+        let reaches_out = effects.reaches_out || tables.of_sequences.reaches_out;
         Code {
             name: facts.name.clone(),
             params: facts.params.clone().into(),
@@ -86,7 +89,8 @@ impl Code {
             frame_size: facts.frame_size(),
             var_used: facts.var_used.map(|var| Rc::clone(&tables[var].name)),
             is_pure: effects.is_quiet() && effects.reads.is_empty(),
-            reaches_out: effects.reaches_out || tables.sequences_reach_out,
+            is_quiet: effects.writes.is_empty() && !reaches_out,
+            reaches_out,
             needs: Needs::of(
                 tables,
                 facts.mentions.iter().map(|it| it.0),

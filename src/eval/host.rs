@@ -62,6 +62,11 @@ pub trait Host {
     /// Writes a line where errors go. It may hold any character.
     fn note(&self, line: &str);
 
+    /// Shows a warning that only running the script brings to light.
+    fn warn(&self, warning: &Diagnostic) {
+        self.note(&format!("warning: {}", warning.message));
+    }
+
     /// Whether a `solve` with no solution should work out why. This keeps the script on one thread.
     fn wants_explanations(&self) -> bool {
         false

@@ -17,7 +17,7 @@ use crate::ir::FnId;
 use crate::library::Form;
 use crate::runtime::limits::poll;
 use crate::value::parcel::Sources;
-use crate::value::{Blame, Fault, SharedVar, Value, equal};
+use crate::value::{Blame, Fault, SharedVar, Value};
 
 /// Says that evaluation is leaving early. `Machine::jump` says why.
 pub struct Unwind(());
@@ -65,8 +65,10 @@ pub struct Machine {
     pub(super) shortcuts: Shortcuts,
     /// An empty buffer with some room, so that building a short text allocates nothing.
     pub(super) spare_text: String,
-    /// 0 for a script's main machine, and a number of its own for a sealed one.
+    /// 0 while every `var` is in reach. A sequence or a `memo fn` runs under a number of its own.
     pub(super) seal: u64,
+    /// The name of the `memo fn` whose seal that is.
+    pub(super) sealed_memo: Option<Rc<str>>,
     pub(super) sealer: Sealer,
     /// Only the main machine has these.
     pub(super) fixtures: Option<Rc<Fixtures>>,
@@ -82,36 +84,47 @@ pub struct Machine {
     pub(super) solving: Vec<Statement>,
     /// The forms of library functions used as values, by name and number of arguments.
     pub(super) library_forms: FxHashMap<(*const u8, usize), Rc<[Form]>>,
-    /// Counts checkpoints and rollbacks. A `memo` cache filled in an earlier epoch is empty.
-    pub(super) epoch: Rc<Cell<u64>>,
+    pub(super) counters: Rc<Counters>,
     /// For each open checkpoint, the values that shared `var`s have lost since, oldest first.
-    undo: Vec<Vec<(Rc<SharedVar>, Value)>>,
+    pub(super) undo: Vec<Vec<(Rc<SharedVar>, Value)>>,
 }
 
-/// The globals as they were, to go back to.
-pub struct Checkpoint(Vec<Value>);
+/// What a script's main machine and its sealed ones count together.
+#[derive(Default)]
+pub(super) struct Counters {
+    /// A `memo` cache filled in an earlier epoch is empty.
+    pub epoch: Cell<u64>,
+    pub checkpoints: Cell<u64>,
+    pub seals: Cell<u64>,
+    pub prints: Cell<u64>,
+}
+
+/// Adds one, and gives the new count.
+pub(super) fn count(counter: &Cell<u64>) -> u64 {
+    counter.update(|count| count + 1);
+    counter.get()
+}
 
 impl Machine {
     pub fn new(host: Rc<dyn Host>) -> Machine {
-        let epoch = Rc::new(Cell::new(1));
+        let counters = Rc::<Counters>::default();
         let fixtures = Rc::new(Fixtures {
             globals: RefCell::default(),
             functions: RefCell::default(),
             vars: RefCell::default(),
             is_current: Cell::new(false),
-            seals: Cell::new(0),
-            epoch: Rc::clone(&epoch),
+            counters: Rc::clone(&counters),
             host: Rc::clone(&host),
         });
         let sealer = Sealer(Rc::downgrade(&fixtures));
         Machine {
             fixtures: Some(fixtures),
             in_loop: false,
-            ..Machine::empty(host, epoch, sealer)
+            ..Machine::empty(host, counters, sealer)
         }
     }
 
-    pub(super) fn empty(host: Rc<dyn Host>, epoch: Rc<Cell<u64>>, sealer: Sealer) -> Machine {
+    pub(super) fn empty(host: Rc<dyn Host>, counters: Rc<Counters>, sealer: Sealer) -> Machine {
         Machine {
             globals: Vec::new(),
             functions: Rc::default(),
@@ -125,6 +138,7 @@ impl Machine {
             shortcuts: Shortcuts::Taken,
             spare_text: String::new(),
             seal: 0,
+            sealed_memo: None,
             sealer,
             fixtures: None,
             crew: None,
@@ -135,7 +149,7 @@ impl Machine {
             in_loop: true,
             solving: Vec::new(),
             library_forms: FxHashMap::default(),
-            epoch,
+            counters,
             undo: Vec::new(),
         }
     }
@@ -196,55 +210,9 @@ impl Machine {
         Machine { crew: None, in_loop: true, ..self }
     }
 
-    /// Starts recording changes. It must be followed by `roll_back` or `commit`.
-    pub fn checkpoint(&mut self) -> Checkpoint {
-        self.undo.push(Vec::new());
-        self.epoch.update(|epoch| epoch + 1);
-        Checkpoint(self.globals.clone())
-    }
-
-    /// Gives every `var` the value that it had at the checkpoint.
-    pub fn roll_back(&mut self, Checkpoint(mut globals): Checkpoint) {
-        globals.resize_with(self.globals.len(), Value::default);
-        self.globals = globals;
-        for (shared, value) in self.undo.pop().into_iter().flatten().rev() {
-            shared.value.replace(value);
-        }
-        self.empty_caches();
-    }
-
-    /// Whether a `var` that is still there has another value than at the last checkpoint.
-    pub(super) fn has_changed_since(&self, Checkpoint(globals): &Checkpoint) -> bool {
-        let differs = |old: &Value, new: &Value| {
-            !old.is_vacant() && !new.is_vacant() && !equal(old, new).unwrap_or(true)
-        };
-        let mut shared = self.undo.last().into_iter().flatten();
-        shared.any(|(var, _)| Rc::strong_count(var) > 1)
-            || globals.iter().zip(&self.globals).any(|(old, new)| differs(old, new))
-    }
-
-    pub fn commit(&mut self, checkpoint: Checkpoint) {
-        drop(checkpoint);
-        let lost = self.undo.pop().unwrap_or_default();
-        if let Some(outer) = self.undo.last_mut() {
-            outer.extend(lost);
-        }
-        self.empty_caches();
-    }
-
-    fn empty_caches(&mut self) {
-        self.epoch.update(|epoch| epoch + 1);
+    pub(super) fn empty_caches(&mut self) {
+        count(&self.counters.epoch);
         self.functions.iter().for_each(|code| code.empty_cache());
-    }
-
-    /// To be called before a shared `var` is changed.
-    #[inline(always)]
-    pub(super) fn before_change(&mut self, shared: &Rc<SharedVar>) {
-        if shared.saved_for.replace(self.epoch.get()) != self.epoch.get()
-            && let Some(undo) = self.undo.last_mut()
-        {
-            undo.push((Rc::clone(shared), shared.value.borrow().clone()));
-        }
     }
 
     #[inline(always)]

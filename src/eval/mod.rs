@@ -6,6 +6,7 @@
 
 mod builder;
 mod calls;
+mod checkpoints;
 mod code;
 mod expr;
 mod fast_paths;

@@ -57,7 +57,9 @@ impl From<Shape> for Operand {
             Shape::Node(node) => Operand { node: Some(node), ..nothing },
             Shape::Const(constant) => Operand { constant, ..nothing },
             Shape::Variable(variable) => match (variable.slot, variable.is_last_use) {
-                (Slot::Local(local), moves) => Operand { local, moves, variable: Some(Box::new(variable)), ..nothing },
+                (Slot::Local(local), moves) => {
+                    Operand { local, moves, variable: Some(Box::new(variable)), ..nothing }
+                }
                 (Slot::Global(global), false) => {
                     Operand { global, variable: Some(Box::new(variable)), ..nothing }
                 }

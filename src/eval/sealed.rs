@@ -1,10 +1,13 @@
 //! A sequence runs at any later time, on a machine of its own that is sealed off from the
 //! script's `var`s. So going over one needs nothing of whoever asks for its items.
+//!
+//! A `memo fn` must not depend on a `var` either, and is sealed off on the machine that calls it.
 
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
 use super::code::Code;
+use super::machine::{Counters, count};
 use super::{Host, Machine};
 use crate::value::{Fault, Result, Value};
 
@@ -16,9 +19,7 @@ pub struct Fixtures {
     /// The slots of the globals that are `var`s.
     pub vars: RefCell<Vec<usize>>,
     pub is_current: Cell<bool>,
-    /// How many sealed machines there have been.
-    pub seals: Cell<u64>,
-    pub epoch: Rc<Cell<u64>>,
+    pub(super) counters: Rc<Counters>,
     pub host: Rc<dyn Host>,
 }
 
@@ -30,10 +31,9 @@ impl Sealer {
     pub fn machine(&self) -> Result<Machine> {
         let over = || Fault::new("this sequence belongs to a run that is over");
         let fixtures = self.0.upgrade().ok_or_else(over)?;
-        fixtures.seals.set(fixtures.seals.get() + 1);
         let mut m =
-            Machine::empty(Rc::clone(&fixtures.host), Rc::clone(&fixtures.epoch), self.clone());
-        m.seal = fixtures.seals.get();
+            Machine::empty(Rc::clone(&fixtures.host), Rc::clone(&fixtures.counters), self.clone());
+        m.seal = count(&m.counters.seals);
         m.functions = Rc::clone(&fixtures.functions.borrow());
         m.globals.resize_with(fixtures.globals.borrow().len(), Value::default);
         Ok(m)
@@ -62,12 +62,46 @@ impl Machine {
         let Some(fixtures) = self.sealer.0.upgrade().filter(|_| self.seal != 0) else {
             return false;
         };
-        // In the REPL, a global may have come to hold a function that is newer than this machine.
-        let globals = fixtures.globals.borrow();
-        self.functions = Rc::clone(&fixtures.functions.borrow());
-        self.globals.resize_with(globals.len().max(self.globals.len()), Value::default);
-        self.globals[slot] = globals.get(slot).cloned().unwrap_or_default();
+        if self.fixtures.is_none() {
+            // In the REPL, a global may have come to hold a function that is newer than this machine.
+            let globals = fixtures.globals.borrow();
+            self.functions = Rc::clone(&fixtures.functions.borrow());
+            self.globals.resize_with(globals.len().max(self.globals.len()), Value::default);
+            self.globals[slot] = globals.get(slot).cloned().unwrap_or_default();
+        }
         fixtures.vars.borrow().contains(&slot)
+    }
+
+    /// Runs the body of a `memo fn` with every `var` that there is so far out of its reach.
+    pub(super) fn sealed_off<T>(
+        &mut self,
+        memo: &Rc<str>,
+        run: impl FnOnce(&mut Machine) -> T,
+    ) -> T {
+        let mut hidden = Vec::new();
+        if let Some(fixtures) = self.fixtures.as_ref().filter(|_| self.seal == 0) {
+            let vars = fixtures.vars.borrow();
+            hidden.extend(vars.iter().map(|&slot| (slot, self.globals[slot].take())));
+        }
+        let seal = std::mem::replace(&mut self.seal, count(&self.counters.seals));
+        let outer = self.sealed_memo.replace(Rc::clone(memo));
+        let outcome = run(self);
+        (self.seal, self.sealed_memo) = (seal, outer);
+        hidden.into_iter().for_each(|(slot, value)| self.globals[slot] = value);
+        outcome
+    }
+
+    /// The error for a `var` that the seal keeps out.
+    #[cold]
+    pub(super) fn out_of_reach(&self, name: &str) -> Fault {
+        let Some(memo) = &self.sealed_memo else { return uses_var(name) };
+        Fault::new(format!(
+            "`memo fn {memo}` calls a function that uses `{name}`, which is a `var`"
+        ))
+        .hint(format!(
+            "`{name}` may change, and the remembered results would not: make it a `let`, copy \
+                 it into one, or pass it as an argument"
+        ))
     }
 }
 

@@ -1,9 +1,7 @@
 //! Where each variable lives, and reading and writing it there.
 
-use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use super::sealed::uses_var;
 use super::{Builder, Eval, Frame, Machine};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{Home, INPUT, Place, VarId};
@@ -53,8 +51,7 @@ impl Slot {
 
 #[inline(never)]
 fn new_shared(m: &Machine, value: Value) -> Value {
-    let (value, saved_for) = (RefCell::new(value), Cell::new(m.epoch.get()));
-    Value::Shared(Rc::new(SharedVar { value, saved_for, seal: m.seal }))
+    Value::Shared(Rc::new(SharedVar::new(value, m.counters.checkpoints.get(), m.seal)))
 }
 
 impl Machine {
@@ -81,7 +78,11 @@ impl Variable {
     /// Its value, moved out if this is the last use.
     #[inline(never)]
     pub fn fetch(&self, m: &mut Machine, f: &mut Frame) -> Eval<Value> {
-        let value = if self.is_last_use { self.change(m, f, Value::moved) } else { self.look(m, f, Value::clone) }?;
+        let value = if self.is_last_use {
+            self.change(m, f, Value::moved)
+        } else {
+            self.look(m, f, Value::clone)
+        }?;
         if value.is_released() { Err(m.fail(Fault::released(), &self.span)) } else { Ok(value) }
     }
 
@@ -137,7 +138,7 @@ impl Variable {
             }
         };
         let error = match self.slot {
-            _ if is_refused => uses_var(self.span.text()).into_diagnostic(),
+            _ if is_refused => m.out_of_reach(self.span.text()).into_diagnostic(),
             Slot::Global(slot) if !m.globals[slot].is_unset() => return Ok(()),
             _ if self.is_input => Diagnostic::error("there is no input")
                 .hint("an example gives it with `input = \"…\"`; the REPL takes `:input FILE` or `:paste`"),

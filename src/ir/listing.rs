@@ -32,7 +32,7 @@ impl Lister<'_> {
     fn lines(&self, node: &Node) -> Vec<String> {
         let head = self.head(node);
         let children: Vec<Vec<String>> =
-            self.shown_children(node).map(|child| deeper(|| self.lines(child))).collect();
+            Lister::shown_children(node).map(|child| deeper(|| self.lines(child))).collect();
         if children.is_empty() {
             return vec![head];
         }
@@ -45,7 +45,7 @@ impl Lister<'_> {
     }
 
     /// Indices are shown as part of their place.
-    fn shown_children<'n>(&self, node: &'n Node) -> impl Iterator<Item = &'n Node> {
+    fn shown_children(node: &Node) -> impl Iterator<Item = &Node> {
         let read = node.place().filter(|_| matches!(node.kind, Kind::Read(_)));
         let steps = read.into_iter().chain(node.changed_places()).flat_map(|place| &place.path);
         node.children().into_iter().skip(steps.filter(|step| step.index().is_some()).count())
@@ -97,16 +97,23 @@ impl Lister<'_> {
                 format!("assign{}<{}>", op.map_or("", |op| op.symbol()), self.place(place))
             }
             Kind::Lend(lend) => {
-                let loan = |(place, var): &_| format!("{} as {}", self.place(place), self.variable(*var));
+                let loan =
+                    |(place, var): &_| format!("{} as {}", self.place(place), self.variable(*var));
                 format!("lend<{}>", commas(lend.loans.iter().map(loan)))
             }
             Kind::Release { places: released, .. } => format!("then release<{}>", places(released)),
             Kind::Shortcut { given_up, .. } => format!("shortcut<{}>", places(given_up)),
             Kind::Solve(solve) => {
                 let unknowns = solve.groups.iter().flat_map(|group| &group.unknowns);
-                format!("solve<{:?}: {}>", solve.form, commas(unknowns.map(|it| self.variable(it.0))))
+                format!(
+                    "solve<{:?}: {}>",
+                    solve.form,
+                    commas(unknowns.map(|it| self.variable(it.0)))
+                )
             }
-            Kind::Objective { maximize, .. } => if *maximize { "maximize" } else { "minimize" }.into(),
+            Kind::Objective { maximize, .. } => {
+                if *maximize { "maximize" } else { "minimize" }.into()
+            }
             Kind::Format(_) => "format".into(),
             Kind::Formatted(..) => "formatted".into(),
             Kind::Tuple(_) => "tuple".into(),

@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 use super::{FnId, Kind, Node, Pattern, VarId};
 use crate::diagnostic::Span;
 use crate::library::{Parameter, Signature};
+use crate::value::FieldName;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Home {
@@ -70,8 +71,10 @@ pub struct Effects {
     /// It prints, or reads a file.
     pub reaches_out: bool,
     pub calls_unknown: bool,
-    /// It fills the cache of a top-level `memo fn`.
+    /// It calls a `memo fn`. Of equal sets the first to come decides the result, so order matters.
     pub remembers: bool,
+    /// That `memo fn` is of the top level, so that its cache outlasts the code.
+    pub remembers_globally: bool,
     /// It may change a collection in place.
     pub grows: bool,
 }
@@ -80,6 +83,10 @@ impl Effects {
     /// Whether nothing but its value shows that the code ran.
     pub fn is_quiet(&self) -> bool {
         self.writes.is_empty() && !self.reaches_out
+    }
+
+    pub fn uses_any_var(&self) -> bool {
+        !(self.reads.is_empty() && self.writes.is_empty())
     }
 
     pub fn uses(&self, var: VarId) -> bool {
@@ -93,12 +100,19 @@ impl Effects {
         self.reaches_out |= other.reaches_out;
         self.calls_unknown |= other.calls_unknown;
         self.remembers |= other.remembers;
+        self.remembers_globally |= other.remembers_globally;
         self.grows |= other.grows;
     }
 
     /// How many effects there are.
     pub fn size(&self) -> usize {
-        let flags = [self.reaches_out, self.calls_unknown, self.remembers, self.grows];
+        let flags = [
+            self.reaches_out,
+            self.calls_unknown,
+            self.remembers,
+            self.remembers_globally,
+            self.grows,
+        ];
         self.reads.len() + self.writes.len() + flags.into_iter().filter(|&flag| flag).count()
     }
 }
@@ -167,8 +181,20 @@ pub struct Tables {
     pub has_solve: bool,
     /// What a call of a function held as a value may do.
     pub indirect: Effects,
-    /// Whether the code of some sequence may print.
-    pub sequences_reach_out: bool,
+    /// What just going over some value may do, as it may be a sequence. That uses no `var`.
+    pub of_sequences: Effects,
+    /// The head of each `solve` that gives a record or `none`, and the record's fields.
+    pub solves: Vec<(Span, Vec<FieldName>)>,
+    pub solution_uses: Vec<SolutionUse>,
+}
+
+/// A place that fails on `none`, and may be given the result of a `solve`.
+#[derive(Clone)]
+pub struct SolutionUse {
+    pub span: Span,
+    pub head: Span,
+    /// Whether nothing else can be given there.
+    pub is_certain: bool,
 }
 
 impl Tables {

@@ -145,11 +145,11 @@ impl Node {
     children!(children_mut, mut);
 
     /// Whether this node or any below it passes the test. A lambda's body is not below it.
-    pub fn any(&self, test: &mut impl FnMut(&Node) -> bool) -> bool {
+    pub fn any<'a>(&'a self, test: &mut impl FnMut(&'a Node) -> bool) -> bool {
         test(self) || !self.is_leaf() && deeper(|| self.children().iter().any(|it| it.any(test)))
     }
 
-    pub fn each(&self, mut visit: impl FnMut(&Node)) {
+    pub fn each<'a>(&'a self, mut visit: impl FnMut(&'a Node)) {
         self.any(&mut |node| {
             visit(node);
             false

@@ -177,6 +177,10 @@ impl Runtime for NoScript {
         false
     }
 
+    fn apply_watched(&mut self, _: &Value, _: Value) -> value::Result<(Value, value::SideEffects)> {
+        unreachable!()
+    }
+
     fn placed(&self, fault: Fault) -> Fault {
         fault
     }

@@ -1,5 +1,6 @@
 //! Frames as plain text.
 
+use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
 use super::terminal::{Size, View, Zoom};
@@ -17,7 +18,7 @@ pub(super) fn cell_width(stage: &Stage) -> usize {
     }
     let room = |ink: &Ink| {
         let text = ink.text();
-        text.width() + usize::from(text.chars().nth(1).is_some())
+        text.width() + usize::from(text.graphemes(true).nth(1).is_some())
     };
     let is_wide = |ink: &Ink| room(ink) > 1;
     if !stage.picture.inks.iter().any(is_wide) {

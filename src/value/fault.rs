@@ -1,7 +1,7 @@
 //! An error that does not yet know its place in the script.
 
 use super::Value;
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Cause, Diagnostic, Span};
 use crate::runtime::limits::{self, Halt};
 
 pub type Result<T> = std::result::Result<T, Fault>;
@@ -66,14 +66,14 @@ impl Fault {
         self
     }
 
-    /// Marks it as a bad index, a missing key or a division by zero.
+    /// See `Cause::Undefined`.
     pub fn undefined(mut self) -> Fault {
-        self.0.0.is_undefined = true;
+        self.0.0.cause = Cause::Undefined;
         self
     }
 
     pub fn is_undefined(&self) -> bool {
-        self.0.0.is_undefined
+        self.0.0.cause == Cause::Undefined
     }
 
     /// Blames one argument, unless the fault already has a closer place.
@@ -98,8 +98,11 @@ impl Fault {
         self
     }
 
-    /// Points into the input, if `value` was cut from there.
-    pub fn about(self, value: &Value) -> Fault {
+    /// Says which value is at fault, and points into the input if it was cut from there.
+    pub fn about(mut self, value: &Value) -> Fault {
+        if value.is_none() {
+            self.0.0.cause = Cause::GivenNone;
+        }
         match value.origin() {
             Some(span) => self.in_data(span, "the text comes from here"),
             None => self,

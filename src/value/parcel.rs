@@ -162,7 +162,7 @@ impl<'a> Packer<'a> {
     pub fn add(&mut self, value: &Value) -> Result<(), Unsent> {
         self.tokens.push(match *value {
             Value::Unset => Token::Unset,
- Value::Released => Token::Released,
+            Value::Released => Token::Released,
             Value::None => Token::None,
             Value::False => Token::Bool(false),
             Value::True => Token::Bool(true),
@@ -284,7 +284,7 @@ impl Parcel {
             let mut last = |count: usize| stack.split_off(stack.len() - count);
             let value = match *token {
                 Token::Unset => Value::Unset,
- Token::Released => Value::Released,
+                Token::Released => Value::Released,
                 Token::None => Value::None,
                 Token::Bool(truth) => truth.into(),
                 Token::Int(n) => Value::Int(n),

@@ -30,6 +30,10 @@ impl Host for Page {
         messages::line("note", line);
     }
 
+    fn warn(&self, warning: &Diagnostic) {
+        messages::problem(warning);
+    }
+
     fn wants_explanations(&self) -> bool {
         self.explanations.get() > 0
     }

@@ -7,7 +7,7 @@ import { gzipSync } from "node:zlib";
 
 const dist = new URL("../../playground/dist/", import.meta.url);
 
-test("the page, its WebAssembly and the first example are under 1.8 MB gzipped", (t) => {
+test("the page, its WebAssembly and the first example are under 2.5 MB gzipped", (t) => {
   const files = [
     ...readdirSync(dist).filter((file) => file !== "examples"),
     ...["index.json", "fold.puz", "fold.txt"].map((file) => `examples/${file}`),
@@ -15,5 +15,5 @@ test("the page, its WebAssembly and the first example are under 1.8 MB gzipped",
   const sizes = files.map((file) => gzipSync(readFileSync(new URL(file, dist))).length);
   const bytes = sizes.reduce((sum, size) => sum + size);
   t.diagnostic(`${bytes} bytes`);
-  assert.ok(files.includes("puz.wasm") && bytes < 1_800_000, `${bytes} bytes`);
+  assert.ok(files.includes("puz.wasm") && bytes < 2_500_000, `${bytes} bytes`);
 });

@@ -107,7 +107,8 @@ fn a_signal_loses_no_output_and_is_the_cause_of_death() {
 
     let folder = Folder::with(&[]);
     for (signal, json) in [(15, None), (2, Some("--json"))] {
-        let code = "part 1 = 5; debug(0); print(\"kept\"); while true { }";
+        // In one statement, so that the signal cannot come between the two.
+        let code = "part 1 = 5; print(\"kept\", debug(0)); while true { }";
         let mut command = puz(folder.path());
         command.args(["-e", code]).args(json).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = command.spawn().unwrap();

@@ -5,8 +5,8 @@ use std::fs::File;
 use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::sync::{LazyLock, OnceLock};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{LazyLock, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -250,6 +250,12 @@ impl Host for Files {
         if self.prints.get() != Prints::Nowhere {
             console::write_err(&format!("{}\n", printable(line)));
             console::end_if_unread(Stream::Err);
+        }
+    }
+
+    fn warn(&self, warning: &Diagnostic) {
+        if self.prints.get() != Prints::Nowhere {
+            console::report(std::slice::from_ref(warning));
         }
     }
 

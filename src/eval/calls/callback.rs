@@ -5,12 +5,15 @@ use std::rc::Rc;
 
 use crate::diagnostic::{Source, Span, decode_input};
 use crate::eval::frames::{fill, with_frame};
+use crate::eval::machine::count;
 use crate::eval::sealed::uses_var;
 use crate::eval::solve::refused;
 use crate::eval::{Machine, Site};
 use crate::library::{self, Run};
 use crate::value::unknown::Owner;
-use crate::value::{Blame, Fault, Function, Result, Runtime, Sealed, Sink, Target, Value};
+use crate::value::{
+    Blame, Fault, Function, Result, Runtime, Sealed, SideEffects, Sink, Target, Value,
+};
 
 /// Gives a sink the items of a call's first argument; see `Runtime::feed`.
 pub type Feed<'a> = dyn FnMut(&mut Machine, bool, &mut Sink) -> Result<()> + 'a;
@@ -71,6 +74,21 @@ impl<M: BorrowMut<Machine>, S: std::ops::Deref<Target = Site>> Runtime for Callb
         }
     }
 
+    fn apply_watched(&mut self, function: &Value, argument: Value) -> Result<(Value, SideEffects)> {
+        let (m, site) = (self.m.borrow_mut(), &*self.site);
+        let call = |m: &mut Machine| {
+            (&mut Callback::new(m, site) as &mut dyn Runtime).apply(function, argument)
+        };
+        if let Value::Function(function) = function
+            && matches!(function.target, Target::Script(index) if m.functions[index].is_quiet)
+        {
+            return Ok((call(m)?, SideEffects::default()));
+        }
+        let prints = m.counters.prints.get();
+        let (result, changed_var) = m.watching(call);
+        Ok((result?, SideEffects { changed_var, printed: m.counters.prints.get() > prints }))
+    }
+
     fn placed(&self, fault: Fault) -> Fault {
         match fault.blame() {
             Blame::Placed | Blame::Jump | Blame::Limit => fault,
@@ -98,10 +116,12 @@ impl<M: BorrowMut<Machine>, S: std::ops::Deref<Target = Site>> Runtime for Callb
         if self.m.borrow().is_under_guard() {
             return Err(refused("nothing can be printed"));
         }
+        count(&self.m.borrow().counters.prints);
         self.m.borrow().host.print(line).map_err(|error| Fault::of(error, Blame::Whole))
     }
 
     fn note(&mut self, line: &str) {
+        count(&self.m.borrow().counters.prints);
         self.m.borrow().host.note(line);
     }
 

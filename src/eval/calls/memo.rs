@@ -134,13 +134,14 @@ struct Memoised {
 impl Memoised {
     #[inline(always)]
     fn call(&self, m: &mut Machine, f: &mut Frame, cache: &RefCell<Cache>) -> Eval<Value> {
-        let place =
-            cache.borrow_mut().reserve(&f[..self.arity], m.epoch.get()).map_err(|fault| {
+        let place = cache.borrow_mut().reserve(&f[..self.arity], m.counters.epoch.get()).map_err(
+            |fault| {
                 m.fail(
                     fault.hint("the arguments of a `memo fn` are the key of its cache"),
                     &self.span,
                 )
-            })?;
+            },
+        )?;
         if let known = cache.borrow_mut().result(place)
             && !known.is_unset()
         {
@@ -154,8 +155,15 @@ impl Memoised {
 
 impl Builder<'_> {
     pub(in crate::eval) fn memoised(&self, memo: Memo, body: Expr, span: &Span) -> Expr {
-        let function =
-            Memoised { body, arity: self.tables[self.function].params.len(), span: span.clone() };
+        let facts = &self.tables[self.function];
+        // A `var` that it names is refused before the run; one behind a function value only here.
+        let may_reach_var = facts.effects.calls_unknown
+            && (self.tables.is_open_ended || facts.effects.uses_any_var());
+        let body = match facts.name.clone().filter(|_| may_reach_var) {
+            Some(name) => closure(move |m, f| m.sealed_off(&name, |m| body(m, f))),
+            None => body,
+        };
+        let function = Memoised { body, arity: facts.params.len(), span: span.clone() };
         match memo {
             Memo::TopLevel => {
                 let cache = Rc::clone(&self.functions[self.function.0].cache);

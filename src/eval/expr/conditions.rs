@@ -7,7 +7,7 @@ use std::mem::{ManuallyDrop, discriminant};
 
 use crate::diagnostic::Span;
 use crate::eval::operand::{Child, Operand};
-use crate::eval::solve::Guarded;
+use crate::eval::solve::{Guarded, WrittenTexts};
 use crate::eval::{Builder, Eval, Expr, Frame, Machine, Site, Test, Unwind, closure};
 use crate::ir::{Kind, Node};
 use crate::runtime::stack::deeper;
@@ -62,23 +62,34 @@ pub fn not_a_condition(value: &Value) -> Fault {
 pub struct Relation {
     pub op: CompareOp,
     pub site: Box<Site>,
+    pub texts: Box<WrittenTexts>,
 }
 
 impl Relation {
     pub fn new(op: CompareOp, left: &Node, right: &Node) -> Relation {
-        Relation { op, site: Site::new(&left.span.to(&right.span), [&left.span, &right.span]) }
+        let site = Site::new(&left.span.to(&right.span), [&left.span, &right.span]);
+        Relation { op, site, texts: WrittenTexts::of(op, [left, right]).into() }
     }
 
     #[inline(never)]
     pub fn test(&self, m: &mut Machine, a: Value, b: Value) -> Eval<bool> {
         match holds(self.op, &a, &b) {
-            Ok(verdict) => {
+            Ok(verdict)
+                if m.solving.is_empty() || !self.may_have_missed_unknowns(verdict, &a, &b) =>
+            {
                 a.discard();
                 b.discard();
                 Ok(verdict)
             }
-            Err(fault) => m.relate_unknowns(self.op, [a, b], fault, &self.site),
+            outcome => m.relate_unknowns(self, [a, b], outcome),
         }
+    }
+
+    /// `in` passes over an item of another kind without meeting the unknowns inside either.
+    #[cold]
+    fn may_have_missed_unknowns(&self, verdict: bool, item: &Value, among: &Value) -> bool {
+        matches!((self.op, verdict), (CompareOp::In, false) | (CompareOp::NotIn, true))
+            && (item.holds_unknown() || among.stored_items().is_some() && among.holds_unknown())
     }
 }
 

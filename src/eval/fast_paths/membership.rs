@@ -26,6 +26,12 @@ fn is_stored_in(among: &Value, item: &Value) -> Option<bool> {
     }
 }
 
+/// In a `solve`, not finding an item may be an error.
+#[inline(always)]
+fn is_final(m: &Machine, is_found: bool) -> bool {
+    is_found || m.solving.is_empty()
+}
+
 /// Takes the collection only if `look` cannot tell where it lies.
 fn looking(
     relation: Relation,
@@ -35,7 +41,7 @@ fn looking(
     let wanted = relation.op == CompareOp::In;
     closure(move |m, f| {
         let item = item.eval(m, f)?;
-        if let Some(found) = look(m, f, &item, &among) {
+        if let Some(found) = look(m, f, &item, &among).filter(|&it| is_final(m, it)) {
             item.discard();
             return Ok(found == wanted);
         }
@@ -134,8 +140,8 @@ impl Builder<'_> {
             on_stack::<MOST_WRITTEN, _>(written.len(), |values| {
                 eval_into(values, &written, m, f)?;
                 match access::is_among(values, &item) {
-                    Ok(found) => Ok(found == wanted),
-                    Err(_) => relation.test(m, item, build(values)),
+                    Ok(found) if is_final(m, found) => Ok(found == wanted),
+                    _ => relation.test(m, item, build(values)),
                 }
             })
         })

@@ -288,9 +288,11 @@ impl Matcher {
                 return fit_around(patterns, *rest, m, f, value, strictness);
             }
             Fit::Either(options) => {
-                for option in options {
-                    if option.fit(m, f, value, strictness)? {
-                        return Ok(true);
+                for &strictness in strictness.in_turn() {
+                    for option in options {
+                        if option.fit(m, f, value, strictness)? {
+                            return Ok(true);
+                        }
                     }
                 }
                 return Ok(false);

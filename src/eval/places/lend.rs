@@ -17,10 +17,12 @@ fn lie_apart(whole: &Value, [(a, a_keys), (b, b_keys)]: [(&[Hop], &[Value]); 2])
             (Some(name), _, Value::Record(_)) => Some(name.as_str().into()),
             (Some(name), ..) => name.axis().map(Value::from),
             (None, _, Value::Dict(_)) => Some(key.clone()),
+            // Changing a stretch or a character may move all that comes after it.
+            _ if parts::is_part(&base, key) => None,
             (None, &Value::Int(index), _) => {
                 parts::position(index, access::stored_len(&base)?).map(Value::from)
             }
-            _ => (!parts::is_part(&base, key)).then(|| key.clone()),
+            _ => Some(key.clone()),
         };
         let Some((one, other)) = settled(a, a_key).zip(settled(b, b_key)) else { return false };
         match (equal(&one, &other), a.read(&base, a_key)) {
@@ -74,7 +76,11 @@ impl Lending {
                     [(&loan.route.hops[..], &keys[..]), (&other.route.hops[..], &other_keys[..])];
                 if other.holder == loan.holder && !lie_apart(whole, ways) {
                     let name = loan.route.root.span.text();
-                    let error = Fault::new(format!("two `inout` arguments overlap in `{name}`"));
+                    let error = Fault::new(format!("two `inout` arguments overlap in `{name}`"))
+                        .hint(
+                            "changing a character or a slice may move the rest; to swap two, write \
+                         `(s[i], s[j]) = (s[j], s[i])`",
+                        );
                     return Err(m.raise(
                         error
                             .into_diagnostic()

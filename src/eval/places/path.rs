@@ -47,7 +47,6 @@ impl Hop {
             None if self.through_last == [false; 2] => access::index(base, key),
             None => access::index(base, &self.as_meant(base, key)),
         }
-        .and_then(|found| if found.is_released() { Err(Fault::released()) } else { Ok(found) })
         .map_err(|fault| (fault, &*self.site))
     }
 
@@ -131,7 +130,12 @@ impl Hop {
 }
 
 pub fn follow<'s>(base: &Value, hops: &'s [Hop], keys: &[Value]) -> Sited<'s, Value> {
-    hops.iter().zip(keys).try_fold(base.clone(), |value, (hop, key)| hop.read(&value, key))
+    hops.iter().zip(keys).try_fold(base.clone(), |value, (hop, key)| {
+        match hop.read(&value, key)? {
+            Value::Released => Err((Fault::released(), &*hop.site)),
+            found => Ok(found),
+        }
+    })
 }
 
 /// Follows the hops from `base`, unsharing each collection on the way, and changes what it finds.

@@ -30,7 +30,7 @@ impl Route {
             return Ok(false);
         };
         self.root.look(m, f, |base| {
-            matches!(follow(base, before, keys), Ok(Value::Dict(dict)) if matches!(dict.lookup(key), Ok(None)))
+            matches!(follow(base, before, keys), Ok(Value::Dict(dict)) if matches!(dict.get(key), Ok(None)))
         })
     }
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use crate::diagnostic::Span;
+use crate::diagnostic::{Cause, Span};
 use crate::eval::machine::Jump;
 use crate::eval::{Builder, Eval, Frame, Machine, Unwind};
 use crate::ir::Node;
@@ -119,8 +119,8 @@ impl Machine {
         self.solving.iter().any(|statement| statement.owner.guard_depth() > 0)
     }
 
-    /// Runs code that is reached only if the condition has this truth. `None` if it has no value,
-    /// as with a bad index, which rules that out.
+    /// Runs code that is reached only if the condition has this truth. `None` if it divides by
+    /// zero, which rules that out.
     pub(in crate::eval) fn under<T>(
         &mut self,
         f: &mut Frame,
@@ -146,19 +146,16 @@ impl Machine {
         &mut self,
         run: impl FnOnce(&mut Machine) -> Result<T>,
     ) -> Result<T> {
-        let checkpoint = self.checkpoint();
-        let outcome = run(self);
-        let has_changed = self.has_changed_since(&checkpoint);
-        self.commit(checkpoint);
+        let (outcome, has_changed) = self.watching(run);
         if has_changed { Err(changing()) } else { outcome }
     }
 
-    /// Takes a bad index, key or division under a guard as the guard's being false.
+    /// Takes a division by zero under a guard as the guard's being false.
     pub(super) fn rule_out(&mut self, unwind: Unwind) -> Eval<()> {
         let is_guarded = self.solving.last().is_some_and(|it| it.owner.guard_depth() > 0);
         if is_guarded
             && self.jump == Jump::Error
-            && self.error_mut().is_some_and(|error| error.is_undefined)
+            && self.error_mut().is_some_and(|error| error.cause == Cause::Undefined)
         {
             self.take_error();
             return Ok(());

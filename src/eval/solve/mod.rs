@@ -6,6 +6,7 @@ mod explain;
 mod guarded;
 mod linear_terms;
 mod stating;
+mod stray_texts;
 #[cfg(test)]
 mod tests;
 mod undecided;
@@ -14,6 +15,7 @@ use std::rc::Rc;
 
 pub use guarded::{Guarded, refused};
 pub use stating::Statement;
+pub use stray_texts::WrittenTexts;
 pub use undecided::Outcome;
 
 use self::declared::{Declared, Shape};

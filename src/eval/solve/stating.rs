@@ -5,6 +5,7 @@ use std::slice::from_ref;
 
 use super::explain::Notes;
 use super::linear_terms::Sum;
+use super::stray_texts::WrittenTexts;
 use super::undecided::compare;
 use crate::diagnostic::Span;
 use crate::engine::linear::{Constraint, Form, Goal, Relation};
@@ -119,12 +120,13 @@ impl Builder<'_> {
             return self.expr(node);
         }
         let site = Site::new(&node.span, [&left.span, &right.span]);
+        let texts = WrittenTexts::of(*op, [left, right]);
         let (left, right) = (self.operand(left), self.operand(right));
         closure(move |m, f| {
             let (a, b) = (left.eval(m, f)?, right.eval(m, f)?);
             let same = compare(CompareOp::Equal, &a, &b)
                 .unwrap_or_else(|| strictly_equal(&a, &b).map(Value::from));
-            m.check(same, &site)
+            m.check(same, &site).inspect(|_| texts.warn_of_strays(&*m.host, [&a, &b]))
         })
     }
 

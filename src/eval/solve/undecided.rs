@@ -3,12 +3,13 @@
 use super::guarded::{Guarded, Run};
 use crate::diagnostic::Span;
 use crate::engine::logic::Claim;
-use crate::eval::expr::conditions::not_a_condition;
+use crate::eval::expr::conditions::{Relation, not_a_condition};
 use crate::eval::machine::Jump;
-use crate::eval::{Eval, Frame, Machine, Site, Unwind};
+use crate::eval::{Eval, Frame, Machine, Unwind};
 use crate::syntax::ast::CompareOp;
-use crate::value::unknown::{Leniency, Owner, contains, less, same};
-use crate::value::{Fault, Result, Value};
+use crate::value::slips::refuse_slip;
+use crate::value::unknown::{Leniency, Owner, contains, less, refuse_other_kinds, same};
+use crate::value::{Result, Value};
 
 /// What the branches of an `if` give.
 pub trait Outcome: Sized {
@@ -49,14 +50,18 @@ pub fn compare(op: CompareOp, a: &Value, b: &Value) -> Option<Result<Value>> {
         CompareOp::Equal => same(owner, a, b, Leniency::Strict),
         CompareOp::NotEqual => {
             let is_bare = a.is_unknown() || b.is_unknown();
-            same(owner, a, b, if is_bare { Leniency::Strict } else { Leniency::Lenient })
+            let leniency = if is_bare { Leniency::Strict } else { Leniency::Lenient };
+            refuse_slip(a, b)
+                .and_then(|()| same(owner, a, b, leniency))
                 .and_then(|same| owner.not(&same))
         }
         CompareOp::Less | CompareOp::LessOrEqual => less(owner, a, b, op == CompareOp::LessOrEqual),
         CompareOp::Greater | CompareOp::GreaterOrEqual => {
             less(owner, b, a, op == CompareOp::GreaterOrEqual)
         }
-        CompareOp::In | CompareOp::NotIn => contains(owner, b, a, op == CompareOp::In),
+        CompareOp::In | CompareOp::NotIn => {
+            refuse_other_kinds(b, a).and_then(|()| contains(owner, b, a, op == CompareOp::In))
+        }
     })
 }
 
@@ -106,18 +111,19 @@ impl Machine {
         self.verdict(truth, span)
     }
 
-    /// A comparison that has failed with this fault, perhaps only because of an unknown.
+    /// A comparison that may be of unknowns, and otherwise has this outcome.
     #[cold]
     #[inline(never)]
     pub(in crate::eval) fn relate_unknowns(
         &mut self,
-        op: CompareOp,
+        relation: &Relation,
         [a, b]: [Value; 2],
-        fault: Fault,
-        site: &Site,
+        otherwise: Result<bool>,
     ) -> Eval<bool> {
-        let truth = self.check(compare(op, &a, &b).unwrap_or(Err(fault)), site)?;
-        self.verdict(truth, &site.whole)
+        let truth = compare(relation.op, &a, &b).unwrap_or(otherwise.map(Value::from));
+        let truth = self.check(truth, &relation.site)?;
+        relation.texts.warn_of_strays(&*self.host, [&a, &b]);
+        self.verdict(truth, &relation.site.whole)
     }
 
     /// `or` if `deciding` is true, and else `and`, where the left side has left by `unwind`.

@@ -1,6 +1,5 @@
 //! The variables that some code needs in order to run on another thread.
 
-use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
@@ -63,15 +62,8 @@ impl Belongings {
         let mut ledger = Ledger::default();
         let mut values = self.values.open(&m.sources, &mut ledger)?.into_iter();
         for (&(slot, is_shared), value) in self.locals.iter().zip(&mut values) {
-            f[slot] = if is_shared {
-                Value::Shared(Rc::new(SharedVar {
-                    value: RefCell::new(value),
-                    saved_for: Cell::new(0),
-                    seal: 0,
-                }))
-            } else {
-                value
-            };
+            f[slot] =
+                if is_shared { Value::Shared(Rc::new(SharedVar::new(value, 0, 0))) } else { value };
         }
         self.globals.iter().zip(values).for_each(|(&slot, value)| m.globals[slot] = value);
         m.begin_step();

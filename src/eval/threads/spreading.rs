@@ -268,8 +268,9 @@ impl Builder<'_> {
         let mut effects = tables.effects_of(parts.iter().copied());
         effects.writes.retain(|var| !own.contains(var));
         effects.reads.retain(|var| !own.contains(var));
-        let is_fit =
-            effects.is_quiet() && !effects.remembers && !parts.iter().any(|part| part.leaves());
+        let is_fit = effects.is_quiet()
+            && !effects.remembers_globally
+            && !parts.iter().any(|part| part.leaves());
         if !is_fit || bound.iter().any(|&var| tables[var].is_shared) {
             return usual;
         }

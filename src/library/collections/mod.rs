@@ -34,8 +34,8 @@ pub static TOPIC: Topic = Topic {
         Given a sequence or an endless range, these give a sequence: `map`, `filter`, `flat_map`, \
         `flatten`, `scan`, `running_sums`, `differences`, `enumerate`, `drop`, `step`, `windows`, \
         `chunks`, `unique`, `runs`, and `zip` when every side is one.\n\n\
-        `what` matches an item that equals it or that it accepts as a function. A set also \
-        matches its own items, and on a grid of characters a text matches any of its characters.",
+        `what` matches an item that equals it or that it accepts as a function. A set or a \
+        range also matches its own items, and on a grid of characters a text matches any of its characters.",
     builtins: &[
         making::BUILTINS,
         mapping::BUILTINS,

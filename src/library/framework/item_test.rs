@@ -3,11 +3,15 @@
 use crate::library::Args;
 use crate::library::framework::args::Blamed;
 use crate::value::unknown::{Leniency, contains, same};
-use crate::value::{Grid, Result, Runtime, Value, equal, strictly_equal};
+use crate::value::{
+    Grid, Result, Runtime, Value, access, equal, glyphs, look_alike, strictly_equal,
+};
 
 pub struct ItemTest {
     wanted: Value,
     test: Test,
+    /// Whether an item of another kind is no error.
+    is_lenient: bool,
     /// The argument to blame.
     index: usize,
 }
@@ -16,9 +20,9 @@ pub struct ItemTest {
 enum Test {
     Accepts,
     AmongSet,
+    InRange,
     AmongCharacters,
     Equals,
-    LooselyEquals,
 }
 
 impl ItemTest {
@@ -27,9 +31,10 @@ impl ItemTest {
         let test = match wanted {
             Value::Function(_) => Test::Accepts,
             Value::Set(_) => Test::AmongSet,
+            Value::Range(_) => Test::InRange,
             _ => Test::Equals,
         };
-        ItemTest { wanted, test, index }
+        ItemTest { wanted, test, is_lenient: false, index }
     }
 
     /// For the cells of a grid: if they are characters, a text matches any of its own.
@@ -43,8 +48,9 @@ impl ItemTest {
         mut cells: impl Iterator<Item = &'a Value>,
     ) -> ItemTest {
         let what = ItemTest::new(args, index);
-        let several = what.wanted.char_count().is_some_and(|count| count != 1);
-        if several && cells.all(|cell| cell.as_char().is_some()) {
+        let is_character = |cell: &Value| cell.is_always(|it| it.as_glyph().is_some());
+        // One ASCII character only matches an equal cell, so the cells need no look.
+        if what.wanted.as_str().is_some_and(|text| text.len() != 1) && cells.all(is_character) {
             return ItemTest { test: Test::AmongCharacters, ..what };
         }
         what
@@ -52,12 +58,7 @@ impl ItemTest {
 
     /// For a search's goal: a state of another kind is no error.
     pub fn lenient(args: &Args, index: usize) -> ItemTest {
-        match ItemTest::new(args, index) {
-            what @ ItemTest { test: Test::Equals, .. } => {
-                ItemTest { test: Test::LooselyEquals, ..what }
-            }
-            what => what,
-        }
+        ItemTest { is_lenient: true, ..ItemTest::new(args, index) }
     }
 
     /// Like `matches`, but with unknowns about it may give an unknown bool.
@@ -71,7 +72,11 @@ impl ItemTest {
                 return Err(fault);
             };
             match self.test {
-                Test::AmongSet => contains(owner, &self.wanted, item, true),
+                Test::AmongSet | Test::InRange => contains(owner, &self.wanted, item, true),
+                Test::AmongCharacters => {
+                    let cells = glyphs(self.wanted.as_str().unwrap_or_default()).map(Value::from);
+                    contains(owner, &cells.collect(), item, true)
+                }
                 _ => same(owner, item, &self.wanted, Leniency::Strict),
             }
         })
@@ -80,16 +85,22 @@ impl ItemTest {
     #[inline]
     pub fn matches(&self, runtime: &mut dyn Runtime, item: &Value) -> Result<bool> {
         match (self.test, &self.wanted) {
-            (Test::Equals, wanted) => strictly_equal(item, wanted),
             (Test::Accepts, function) => runtime.test(function, item.clone()),
             (Test::AmongSet, Value::Set(set)) => {
                 Ok(set.contains(item)?
                     || matches!(item, Value::Set(_)) && equal(item, &self.wanted)?)
             }
-            (Test::AmongCharacters, wanted) => Ok(wanted
-                .as_str()
-                .zip(item.as_char())
-                .is_some_and(|(all, c)| all.chars().any(|one| one == c))),
+            (Test::InRange, range) if item.is_scalar() => access::contains(range, item),
+            // The digits of a grid are texts, which no int equals.
+            (Test::InRange, Value::Range(range)) if item.is_text() && !self.is_lenient => {
+                strictly_equal(item, &range.start.clone().into())
+            }
+            (Test::Equals, wanted) if !self.is_lenient => strictly_equal(item, wanted),
+            (Test::AmongCharacters, wanted)
+                if let Some((all, cell)) = wanted.as_str().zip(item.as_str()) =>
+            {
+                Ok(glyphs(all).any(|one| look_alike(one, cell)))
+            }
             (_, wanted) => equal(item, wanted),
         }
         .blame(self.index)

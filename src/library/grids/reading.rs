@@ -10,13 +10,14 @@ use crate::diagnostic::Span;
 use crate::library::framework::args::Blamed;
 use crate::library::{Args, Builtin};
 use crate::runtime::limits::{afford, poll};
-use crate::value::{Fault, Grid, GridOrigin, Result, Runtime, Value};
+use crate::value::{Fault, Grid, GridOrigin, Result, Runtime, Value, glyphs, look_alike};
 
 pub(super) static BUILTINS: &[Builtin] = &[
     Builtin::calling("grid(text, cells: allowed, pad: char)", from_text)
         .when(|args| args.len() > 1 || args.first().is_some_and(Value::is_text))
         .doc(
-            "A grid of characters. Blank lines, common indentation and space at line ends are \
+            "A grid of characters, each what a person sees as one, such as a flag or a letter with \
+             its accent. Blank lines, common indentation and space at line ends are \
              dropped. A row of another length, or a character not in `cells`, is an error at that \
              place in the input; a letter is read in the case that `cells` has. With `pad`, all \
              space is kept and short rows are filled; a first or last row of only spaces, which reading a \
@@ -39,30 +40,33 @@ const RAGGED: &str = r#"mend the row; for a ragged grid, `pad: " "` fills short 
 /// The characters that may be cells.
 struct Alphabet<'a> {
     allowed: Option<&'a str>,
-    pad: Option<char>,
+    pad: Option<&'a str>,
     /// What each ASCII character is read as, filled in as they are met.
-    known: [Option<char>; 128],
+    known: [Option<&'a str>; 128],
 }
 
-impl Alphabet<'_> {
+impl<'a> Alphabet<'a> {
     #[inline(always)]
-    fn read(&mut self, c: char) -> Option<char> {
-        let Some(allowed) = self.allowed else { return Some(c) };
-        if let Some(&Some(known)) = self.known.get(c as usize) {
-            return Some(known);
-        }
-        let found = self.pad.filter(|&pad| pad == c).or_else(|| Alphabet::find(allowed, c));
-        if let Some(known) = self.known.get_mut(c as usize) {
-            *known = found;
-        }
-        found
+    fn read(&mut self, glyph: &'a str) -> Option<&'a str> {
+        let Some(allowed) = self.allowed else { return Some(glyph) };
+        let pad = self.pad;
+        let find = || pad.filter(|&pad| pad == glyph).or_else(|| Alphabet::find(allowed, glyph));
+        let &[ascii] = glyph.as_bytes() else { return find() };
+        let known = &mut self.known[usize::from(ascii)];
+        *known = known.or_else(find);
+        *known
     }
 
     #[inline(never)]
-    fn find(allowed: &str, c: char) -> Option<char> {
-        let in_other_case = || allowed.chars().find(|a| a.to_lowercase().eq(c.to_lowercase()));
-        allowed.contains(c).then_some(c).or_else(in_other_case)
+    fn find(allowed: &'a str, glyph: &str) -> Option<&'a str> {
+        let is_alike = |it: &&str| look_alike(&it.to_lowercase(), &glyph.to_lowercase());
+        glyphs(allowed).find(|&it| it == glyph).or_else(|| glyphs(allowed).find(is_alike))
     }
+}
+
+#[inline(always)]
+fn cell_of(glyph: &str) -> Value {
+    if let &[ascii] = glyph.as_bytes() { char::from(ascii).into() } else { glyph.into() }
 }
 
 /// The lines of a text that are to be rows.
@@ -75,7 +79,9 @@ struct Rows<'a> {
 fn from_text(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
     let text = args.text(0)?;
     let allowed = args.optional(1, Args::text)?;
-    let pad = args.optional(2, Args::char)?;
+    let pad = args.optional(2, |args, at| {
+        args[at].as_glyph().ok_or_else(|| args.wrong(at, "one character"))
+    })?;
     afford::<Value>(text.len())?;
     let lines = if pad.is_some() { text.lines().collect() } else { tidy_lines(text) };
     let grid = Rows { text: &args[0], lines, allowed }.read(pad).blame(0)?;
@@ -94,7 +100,7 @@ fn tidy_lines(text: &str) -> Vec<&str> {
 }
 
 fn length(line: &str) -> usize {
-    line.chars().count()
+    if line.is_ascii() { line.len() } else { glyphs(line).count() }
 }
 
 fn cells(count: usize) -> String {
@@ -102,7 +108,7 @@ fn cells(count: usize) -> String {
 }
 
 impl Rows<'_> {
-    fn read(&self, pad: Option<char>) -> Result<Grid> {
+    fn read(&self, pad: Option<&str>) -> Result<Grid> {
         let (height, lengths) = (self.lines.len(), self.lines.iter().map(|line| length(line)));
         let width = if pad.is_some() { lengths.max().unwrap_or(0) } else { commonest(lengths) };
         let area = if pad.is_some() { width.saturating_mul(height) } else { self.text_length() };
@@ -111,10 +117,10 @@ impl Rows<'_> {
         let mut cells = Vec::with_capacity(area);
         for (y, line) in self.lines.iter().enumerate() {
             poll()?;
-            for (at, c) in line.char_indices() {
-                match alphabet.read(c) {
-                    Some(cell) => cells.push(Value::from(cell)),
-                    None => return Err(self.foreign_cell(y, &line[at..at + c.len_utf8()], width)),
+            for glyph in glyphs(line) {
+                match alphabet.read(glyph) {
+                    Some(cell) => cells.push(cell_of(cell)),
+                    None => return Err(self.foreign_cell(y, glyph, width)),
                 }
             }
             if let Some(pad) = pad {
@@ -168,7 +174,8 @@ impl Rows<'_> {
             "this row has {}, but the grid is {width} wide",
             cells(length(line))
         ));
-        if let Some((at, _)) = line.char_indices().nth(width) {
+        let at = glyphs(line).take(width).map(str::len).sum();
+        if at < line.len() {
             return self.point_at(fault.hint(RAGGED), y, &line[at..], "this is past the edge");
         }
         let hint = if y + 1 == self.lines.len() {
@@ -188,20 +195,22 @@ impl Rows<'_> {
     fn title(&self) -> Option<Fault> {
         let (first, rest) = self.lines.split_first()?;
         let first = first.trim();
-        let below: FxHashSet<char> = rest.iter().flat_map(|line| line.chars()).collect();
-        let is_foreign = |c: char| match self.allowed {
-            Some(allowed) => Alphabet::find(allowed, c).is_none(),
-            None => !below.contains(&c),
+        let below: FxHashSet<&str> = rest.iter().flat_map(|line| glyphs(line)).collect();
+        let is_foreign = |glyph: &str| match self.allowed {
+            Some(allowed) => Alphabet::find(allowed, glyph).is_none(),
+            None => !below.contains(glyph),
         };
-        let foreign: Vec<char> = first.chars().filter(|&c| c != ' ' && is_foreign(c)).collect();
-        let is_words = foreign.iter().filter(|c| c.is_alphabetic()).count() >= 2
-            && 2 * foreign.len() > first.chars().filter(|&c| c != ' ').count();
+        let is_letter = |glyph: &&str| glyph.starts_with(char::is_alphabetic);
+        let written = glyphs(first).filter(|&glyph| glyph != " ");
+        let foreign = written.clone().filter(|glyph| is_foreign(glyph));
+        let is_words =
+            foreign.clone().filter(is_letter).count() >= 2 && 2 * foreign.count() > written.count();
         let last = rest.last()?;
         let is_above_rows = if self.allowed.is_some() {
-            !last.trim().chars().any(is_foreign)
+            !glyphs(last.trim()).any(is_foreign)
         } else {
             // In a grid of letters, one word may just be a row of the wrong length.
-            let mostly_signs = 2 * below.iter().filter(|c| c.is_alphabetic()).count() < below.len();
+            let mostly_signs = 2 * below.iter().copied().filter(is_letter).count() < below.len();
             rest.iter().all(|line| length(line) == length(last))
                 && (mostly_signs || first.contains([' ', ':']))
         };
@@ -256,7 +265,10 @@ fn from_rows(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
     let (mut width, mut all) = (None, Vec::new());
     for (y, row) in rows.iter().enumerate() {
         poll()?;
-        let items = row.clone().stored().blame(0)?.into_items();
+        let items = match row.as_str().filter(|text| !text.is_ascii()) {
+            Some(text) => glyphs(text).map(Value::from).collect::<Value>().into_items(),
+            None => row.clone().stored().blame(0)?.into_items(),
+        };
         let items = items.map_err(|_| Fault::expected("a row of items", row)).blame(0)?;
         let length = items.must_end().blame(0)?;
         let width = *width.get_or_insert(length);

@@ -10,7 +10,7 @@ use crate::picture::{Colour, Frame, Ground, Ink, InkId, Picture, Recorder, Shape
 use crate::runtime::limits::poll;
 use crate::runtime::stack::deeper;
 use crate::value::print::{display, shortened};
-use crate::value::{Fault, Grid, Result, Value};
+use crate::value::{Fault, Grid, Result, Value, glyphs};
 
 /// Point sets in a list share a window of up to this many cells, so that they are seen to move.
 /// Beyond it they would be specks, so each fills its own.
@@ -117,14 +117,13 @@ fn record_text(recorder: &mut Recorder, text: &str) -> Result<()> {
     let (mut cells, mut width, mut height) = (Vec::new(), 0, 0);
     for line in text.lines() {
         let mut x = 0;
-        for character in line.chars() {
+        for glyph in glyphs(line) {
             poll()?;
-            if !matches!(character, ' ' | '\t') {
-                let ink =
-                    Ink::new(character.encode_utf8(&mut [0; 4]), Colour::Plain, Shape::Letters);
+            if !matches!(glyph, " " | "\t") {
+                let ink = Ink::new(glyph, Colour::Plain, Shape::Letters);
                 cells.push((Spot::new(x as i64, height as i64), recorder.ink(ink)));
             }
-            x += if character == '\t' { TAB_STOP - x % TAB_STOP } else { 1 };
+            x += if glyph == "\t" { TAB_STOP - x % TAB_STOP } else { 1 };
         }
         (width, height) = (width.max(x), height + 1);
     }

@@ -24,7 +24,10 @@ pub(super) static BUILTINS: &[Builtin] = &[
         .doc("The whole-numbered points on the straight line from `p` to `q`, both included.")
         .example("segment((0, 0), (4, -2))", "[(0, 0), (2, -1), (4, -2)]"),
     Builtin::plain("area(corners)", |args| area(&args[0]).blame(0))
-        .doc("The area of the polygon with these corners, taken in order either way round.")
+        .doc(
+            "The area of the polygon with these corners, taken in order either way round. Its \
+             sides must not cross: a part that it goes round the other way would count against it.",
+        )
         .example("area([(0, 0), (3, 0), (0, 1)])", "3/2"),
     Builtin::plain("bounds(points)", |args| bounds(&args[0]).blame(0))
         .doc("The least and the greatest corner of the smallest box that holds the points.")

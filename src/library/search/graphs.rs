@@ -1,30 +1,39 @@
 //! Graphs: building them, splitting them into components, and ordering their nodes.
 
-use super::next::Next;
+use super::next::{Next, each_state_in};
 use crate::engine::groups::Groups;
 use crate::engine::search::{self, Ordering};
 use crate::library::framework::args::Blamed;
 use crate::library::{Args, Builtin};
 use crate::runtime::limits::poll;
 use crate::value::print::preview;
-use crate::value::{Dict, Fault, Result, Runtime, Set, Table, Value};
+use crate::value::{Dict, Fault, Result, Runtime, Set, Table, Value, equal};
 
 pub(super) static BUILTINS: &[Builtin] = &[
     Builtin::streaming("graph(edges, both_ways = true)", graph)
         .doc("A dict of each node's set of neighbours, from `(a, b)` pairs.")
         .example("graph([(1, 2), (2, 3)])", "{1: {2}, 2: {1, 3}, 3: {2}}"),
+    Builtin::calling("components(graph)", components)
+        .doc(
+            "The connected sets of nodes, with edges taken both ways. `graph` is a dict of each \
+             node's neighbours, and a neighbour need not be a key.",
+        )
+        .example("{1: [3], 2: [], 4: [3]}.components()", "[{1, 3, 4}, {2}]"),
     Builtin::calling("components(nodes, next)", components)
         .doc(
-            "The connected sets of nodes, with edges taken both ways. What `next` gives outside \
-             `nodes` is ignored, and a dict's nodes are its keys.",
+            "The same among `nodes`, of which a dict gives its keys. What `next` gives outside them \
+             is ignored, but `components(g, g)` is `components(g)`.",
         )
-        .example("components(1..=4, {1: [3], 4: [3]})", "[{1, 3, 4}, {2}]"),
-    Builtin::calling("toposort(nodes, next)", toposort)
+        .example("components(1..=4, n => [n + 3])", "[{1, 4}, {2}, {3}]"),
+    Builtin::calling("toposort(graph)", toposort)
         .doc(
-            "The nodes with each before its `next`, always taking the earliest that is ready. A \
-             cycle is an error that shows it. What `next` gives outside `nodes` is ignored, and a \
-             dict's nodes are its keys.",
+            "The nodes with each before its neighbours, always taking the earliest that is ready: \
+             the keys in order, then those that are only neighbours. A cycle is an error that \
+             shows it.",
         )
+        .example("{2: [1], 3: [2]}.toposort()", "[3, 2, 1]"),
+    Builtin::calling("toposort(nodes, next)", toposort)
+        .doc("The same among `nodes`, which are read with `next` as by `components`.")
         .example("toposort([1, 2, 3], {3: [1]})", "[2, 3, 1]"),
 ];
 
@@ -55,33 +64,48 @@ fn graph(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
     Ok(Dict::new(graph, None).into())
 }
 
-/// The first argument's nodes, numbered by their positions.
-fn nodes(args: &mut Args) -> Result<Set> {
-    match &args[0] {
-        Value::Dict(graph) => Set::of(graph.keys().cloned()),
-        Value::Grid(_) => Err(args.wrong(0, "nodes").hint("`g.points()` gives a grid's points")),
-        _ => Set::of(args.vec(0)?),
-    }
-    .blame(0)
-}
+/// Nodes, numbered by their positions, and the edges between those numbers.
+pub(super) type Numbered = (Set, Vec<(usize, usize)>);
 
-/// Visits each edge that stays among the nodes.
-fn each_edge(
-    nodes: &Set,
-    next: &Next,
-    runtime: &mut dyn Runtime,
-    mut visit: impl FnMut(usize, usize),
-) -> Result<()> {
-    for (from, node) in nodes.keys().enumerate() {
-        poll()?;
-        next.each_state(runtime, node, |to| {
-            if let Some(to) = nodes.position(&to)? {
-                visit(from, to);
-            }
+/// Reads a dict of each node's neighbours.
+pub(super) fn whole_graph(graph: &Value) -> Result<Numbered> {
+    let Value::Dict(graph) = graph else {
+        return Err(Fault::expected("a dict of each node's neighbours", graph)
+            .hint("`graph(edges)` makes one from pairs"));
+    };
+    let (mut nodes, mut edges) = (Set::of(graph.keys().cloned())?, Vec::new());
+    for (from, (node, neighbors)) in graph.iter().enumerate() {
+        each_state_in(neighbors, node, |neighbor| {
+            poll()?;
+            edges.push((from, nodes.find_or_add(neighbor, || ())?.0));
             Ok(())
         })?;
     }
-    Ok(())
+    Ok((nodes, edges))
+}
+
+/// Reads `(graph)` or `(nodes, next)`.
+fn graph_of(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Numbered> {
+    let nodes = match &args.0[..] {
+        [graph] => return whole_graph(graph).blame(0),
+        [graph @ Value::Dict(_), next] if equal(graph, next).unwrap_or(false) => {
+            return whole_graph(graph).blame(1);
+        }
+        [Value::Dict(graph), _] => Set::of(graph.keys().cloned()),
+        [Value::Grid(_), _] => {
+            Err(args.wrong(0, "nodes").hint("`g.points()` gives a grid's points"))
+        }
+        _ => Set::of(args.vec(0)?),
+    };
+    let (nodes, next, mut edges) = (nodes.blame(0)?, Next::new(args)?, Vec::new());
+    for (from, node) in nodes.keys().enumerate() {
+        poll()?;
+        next.each_state(runtime, node, |to| {
+            edges.extend(nodes.position(&to)?.map(|to| (from, to)));
+            Ok(())
+        })?;
+    }
+    Ok((nodes, edges))
 }
 
 /// The list of the groups, each as a set of what its members stand for.
@@ -91,18 +115,18 @@ pub fn sets_of(groups: Groups, item: impl Fn(usize) -> Value) -> Result<Value> {
 }
 
 fn components(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
-    let (nodes, next) = (nodes(args)?, Next::new(args)?);
+    let (nodes, edges) = graph_of(args, runtime)?;
     let mut groups = Groups::new(nodes.len());
-    each_edge(&nodes, &next, runtime, |from, to| _ = groups.join(from, to))?;
+    edges.into_iter().for_each(|(from, to)| _ = groups.join(from, to));
     sets_of(groups, |position| nodes.at(position).0.clone())
 }
 
 fn toposort(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
-    let (nodes, next) = (nodes(args)?, Next::new(args)?);
-    let mut edges = vec![Vec::new(); nodes.len()];
-    each_edge(&nodes, &next, runtime, |from, to| edges[from].push(to))?;
+    let (nodes, edges) = graph_of(args, runtime)?;
+    let mut after = vec![Vec::new(); nodes.len()];
+    edges.into_iter().for_each(|(from, to)| after[from].push(to));
     let node = |position: usize| nodes.at(position).0;
-    match search::toposort(&edges)? {
+    match search::toposort(&after)? {
         Ordering::Sorted(order) => Ok(order.into_iter().map(node).cloned().collect()),
         Ordering::Cycle(cycle) => {
             let mut shown: Vec<String> =
@@ -113,7 +137,7 @@ fn toposort(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
             shown.push(preview(node(cycle[0])));
             let fault = Fault::new("these nodes have no order, as they hold a cycle")
                 .detail(shown.join(" -> "))
-                .argument(1);
+                .argument(args.0.len() - 1);
             Err(match cycle.len() {
                 2 => fault.hint("`graph(edges)` goes both ways, unless given `both_ways: false`"),
                 _ => fault,

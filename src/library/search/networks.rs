@@ -1,5 +1,6 @@
 //! Questions about a whole graph whose edges go both ways.
 
+use super::graphs::whole_graph;
 use crate::engine::graph::Graph;
 use crate::engine::groups::Groups;
 use crate::library::framework::args::Blamed;
@@ -40,29 +41,7 @@ fn number(nodes: &mut Set, node: &Value) -> Result<usize> {
 
 /// The nodes, numbered by their positions, and the graph of those numbers.
 fn read(graph: &Value) -> Result<(Set, Graph)> {
-    let Value::Dict(graph) = graph else {
-        return Err(Fault::expected("a dict of each node's neighbours", graph)
-            .hint("`graph(edges)` makes one from pairs"));
-    };
-    let (mut nodes, mut edges) = (Set::of(graph.keys().cloned())?, Vec::new());
-    for (from, (node, neighbors)) in graph.iter().enumerate() {
-        let wrong = || {
-            Fault::expected(&format!("a list or set of the neighbours of {node:?}"), neighbors)
-                .hint("write `[x]` for one neighbour")
-        };
-        let neighbors = match neighbors {
-            Value::Dict(costs) => costs.keys().cloned().collect(),
-            // A point and a text have items too, but after one of their own kind they are one node.
-            _ if neighbors.is_text() && node.char_count() != Some(1) => return Err(wrong()),
-            _ if neighbors.is_tuple() && neighbors.as_point().is_some() && node.is_tuple() => {
-                return Err(wrong());
-            }
-            _ => neighbors.clone().into_vec()?,
-        };
-        for neighbor in &neighbors {
-            edges.push((from, number(&mut nodes, neighbor)?));
-        }
-    }
+    let (nodes, edges) = whole_graph(graph)?;
     let graph = Graph::new(nodes.len(), &edges);
     Ok((nodes, graph))
 }

@@ -22,20 +22,17 @@ impl Next {
         matches!(self.0, Value::Dict(_))
     }
 
-    /// Visits the states one step on. Where they come as a dict, they are its keys.
+    /// Visits the states one step on.
     #[inline(always)]
     pub fn each_state(
         &self,
         runtime: &mut dyn Runtime,
         state: &Value,
-        mut visit: impl FnMut(Value) -> Result<()>,
+        visit: impl FnMut(Value) -> Result<()>,
     ) -> Result<()> {
-        match self.ask(runtime, state)? {
-            None => Ok(()),
-            Some(Value::Dict(dict)) => dict.keys().try_for_each(|key| visit(key.clone())),
-            Some(answer) => each(&answer, state, |next| visit(next.clone())),
-        }
-        .blame(NEXT)
+        self.ask(runtime, state)?
+            .map_or(Ok(()), |answer| each_state_in(&answer, state, visit))
+            .blame(NEXT)
     }
 
     /// Visits what should be `(state, cost)` pairs.
@@ -56,6 +53,19 @@ impl Next {
             function => runtime.apply(function, state.clone()).map(Some),
         }
         .blame(NEXT)
+    }
+}
+
+/// Visits the states that come after this one. Where they come as a dict, they are its keys.
+#[inline(always)]
+pub fn each_state_in(
+    answer: &Value,
+    state: &Value,
+    mut visit: impl FnMut(Value) -> Result<()>,
+) -> Result<()> {
+    match answer {
+        Value::Dict(dict) => dict.keys().try_for_each(|key| visit(key.clone())),
+        _ => each(answer, state, |next| visit(next.clone())),
     }
 }
 

@@ -11,16 +11,23 @@ use crate::value::{Fault, Record, Result, Runtime, Value, equal};
 
 pub(super) static BUILTINS: &[Builtin] = &[
     Builtin::calling("iterate(state, f, n)", iterate)
-        .doc("`f` applied `n` times, skipping ahead once a state repeats. Sets and dicts repeat in any order.")
+        .doc(
+            "`f` applied `n` times, skipping ahead once a state repeats. A set repeats in any \
+             order, and a dict only in the same. Nothing is skipped if `f` changes a `var` or prints.",
+        )
         .example("iterate(1, n => n * 2 % 1000, 10**18)", "376"),
     Builtin::calling("cycle(state, f)", find_cycle)
         .doc(
             "Applies `f` until a state repeats. Gives the record of `start`, the steps before the \
-             stretch that repeats, and of its `length`.",
+             stretch that repeats, and of its `length`. It may ask `f` about a state again, \
+             so it is an error if `f` changes a `var`.",
         )
         .example("cycle(1, n => n * 2 % 1000)", "(start: 3, length: 100)"),
     Builtin::calling("fixpoint(state, f)", fixpoint)
-        .doc("Applies `f` until it leaves the state as it is, and gives that. A longer cycle is an error.")
+        .doc(
+            "Applies `f` until it leaves the state as it is, and gives that. A longer cycle is an \
+             error, unless `f` has changed a `var` and so may yet get out of it.",
+        )
         .example("fixpoint(100, n => n // 3 + 1)", "1"),
     Builtin::calling("bisect(range, f)", bisect)
         .doc(
@@ -34,13 +41,35 @@ fn iterate(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
     let f = args.function(1)?;
     args.count(2)?;
     let times = args.whole(2)?;
-    let step = |state: State<true>| runtime.apply(&f, state.value).map(State::from).blame(1);
-    Ok(cycle::iterate(args.take(0).into(), &times, step)?.value)
+    // A step that leaves a trace ends the search for a cycle, and the rest are all made.
+    let (mut made, mut traced) = (0, None);
+    let step = |state: State<true>| {
+        let (next, effects) = runtime.apply_watched(&f, state.value).blame(1)?;
+        made += 1;
+        if effects.changed_var || effects.printed {
+            traced = Some(next);
+            return Err(Fault::new("no step can be skipped"));
+        }
+        Ok(next.into())
+    };
+    let skipping = cycle::iterate(args.take(0).into(), &times, step);
+    let Some(state) = traced else { return Ok(skipping?.value) };
+    (made..times.saturated()).try_fold(state, |state, _| {
+        poll()?;
+        runtime.apply(&f, state).blame(1)
+    })
 }
 
 fn find_cycle(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
     let f = args.function(1)?;
-    let step = |state: State<false>| runtime.apply(&f, state.value).map(State::from).blame(1);
+    let step = |state: State<false>| match runtime.apply_watched(&f, state.value).blame(1)? {
+        (next, effects) if !effects.changed_var => Ok(next.into()),
+        _ => {
+            Err(Fault::new("this function changes a `var`, so a state that repeats shows no cycle")
+                .hint("make what it changes a part of the state, as in `(position, turn)`")
+                .argument(1))
+        }
+    };
     let Cycle { start, length } = cycle::cycle(args.take(0).into(), step)?;
     Ok(Record::of([("start", Value::Int(start as i64)), ("length", Value::Int(length as i64))])
         .into())
@@ -49,14 +78,20 @@ fn find_cycle(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
 fn fixpoint(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
     let (f, mut state) = (args.function(1)?, args.take(0));
     // A longer cycle comes back to the state that is kept at each power of two.
-    let (mut kept, mut kept_at) = (state.clone(), 0u64);
+    let (mut kept, mut kept_at, mut has_changed_var) = (state.clone(), 0u64, false);
     for steps in 1.. {
         poll()?;
-        let next = runtime.apply(&f, state.clone()).blame(1)?;
+        let next = if has_changed_var {
+            runtime.apply(&f, state.clone()).blame(1)?
+        } else {
+            let (next, effects) = runtime.apply_watched(&f, state.clone()).blame(1)?;
+            has_changed_var = effects.changed_var;
+            next
+        };
         if equal(&next, &state).blame(0)? {
             break;
         }
-        if equal(&next, &kept).blame(0)? {
+        if !has_changed_var && equal(&next, &kept).blame(0)? {
             let length = steps - kept_at;
             return Err(Fault::new(format!(
                 "the states never settle: they repeat every {length} steps"

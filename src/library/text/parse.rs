@@ -8,7 +8,7 @@ use crate::library::framework::args::Blamed;
 use crate::library::{Args, Builtin};
 use crate::runtime::limits::{MAX_NESTING, poll};
 use crate::runtime::stack::deeper;
-use crate::value::arithmetic::{limited, power, product, spelt};
+use crate::value::arithmetic::{limited, scaled, spelt};
 use crate::value::{Dict, Fault, FieldName, Range, Record, Result, Set, Value};
 
 pub static BUILTINS: &[Builtin] = &[Builtin::plain("parse(text)", parse)
@@ -258,10 +258,6 @@ impl<'a> Reader<'a> {
     }
 
     fn decimal(&mut self) -> Result<Num> {
-        let scaled = |n: Num, tens: Num| match power(Value::Int(10), tens.into()) {
-            _ if n.is_zero() => Ok(n),
-            scale => product(&n, &scale.map_err(Fault::whole)?.as_number().unwrap_or_default()),
-        };
         let mut number = self.digits(10)?.0;
         if !self.rest.starts_with("..") && self.touches(".") {
             let (fraction, places) = self.digits(10)?;

@@ -111,7 +111,7 @@ fn check_rule(grid: &Grid, cell: &Value, rule: &Value) -> Result<()> {
             "a rule takes the heading: `d => left` always goes left, and `d => none` stops",
         ));
     }
-    if cell.as_char().is_none() && grid.cells().iter().all(|cell| cell.as_char().is_some()) {
+    if cell.as_glyph().is_none() && grid.cells().iter().all(|cell| cell.as_glyph().is_some()) {
         return Err(Fault::new(format!(
             "no cell can be {cell:?}, as this is a grid of characters"
         ))

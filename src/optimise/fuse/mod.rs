@@ -69,7 +69,12 @@ fn is_repeatable(tables: &Tables, node: &Node) -> bool {
         node.function().is_some()
             || matches!(node.kind, Kind::CallValue { .. } | Kind::Comprehension(_) | Kind::Block(_))
     };
-    node.is_leaf() || !node.any(&mut |node| runs_code(node)) && tables.effects_of([node]).is_quiet()
+    node.is_leaf() || !node.any(&mut |node| runs_code(node)) && may_run_twice(tables, node)
+}
+
+fn may_run_twice(tables: &Tables, node: &Node) -> bool {
+    let effects = tables.effects_of([node]);
+    effects.is_quiet() && !effects.remembers
 }
 
 impl Fuser<'_, '_> {
@@ -88,15 +93,18 @@ impl Fuser<'_, '_> {
     /// The stages that end in this node, last first; none unless fusing them saves something.
     fn pipeline(&self, node: &mut Node) -> Vec<Stage> {
         let (mut stages, mut link, mut uses_var) = (Vec::new(), node, false);
+        let mut remembers = false;
         while let Some(stage) =
             self.stage(link, stages.is_empty()).filter(|_| stages.len() < MOST_STAGES)
         {
             let items = source(link).map(Node::take);
             let (effects, leaves) = (self.tables.effects_of([&*link]), link.leaves());
             *source(link).expect("a stage has a source") = items.expect("it was just taken");
-            if !effects.is_quiet() || leaves {
+            // The calls of one link keep their order, but would be mixed with those of another.
+            if !effects.is_quiet() || leaves || remembers && effects.remembers {
                 break;
             }
+            remembers |= effects.remembers;
             uses_var |= !effects.reads.is_empty();
             stages.push(stage);
             link = source(link).expect("a stage has a source");

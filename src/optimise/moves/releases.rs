@@ -25,7 +25,9 @@ pub fn release_before(tables: &Tables, node: &mut Node, places: Vec<Place>) {
     };
     if let Kind::Read(_) = node.kind {
         *node = release(node.take());
-    } else if !starts_afresh(node) && let Some(last) = node.children_mut().pop() {
+    } else if !starts_afresh(node)
+        && let Some(last) = node.children_mut().pop()
+    {
         *last = release(last.take());
     } else {
         node.precede_with(vec![release(Node::none(&node.span))]);

@@ -96,7 +96,8 @@ impl Spot {
     }
 
     fn may_overlap(&self, other: &Spot) -> bool {
-        let mut verdicts = self.steps.iter().zip(&other.steps).map_while(|(a, b)| a.differs_from(b));
+        let mut verdicts =
+            self.steps.iter().zip(&other.steps).map_while(|(a, b)| a.differs_from(b));
         self.var == other.var && !verdicts.any(|differs| differs)
     }
 

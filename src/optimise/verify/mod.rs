@@ -112,7 +112,9 @@ impl Walk<'_> {
             Kind::While { condition, body } => self.passes(body, &[], |walk| walk.node(condition)),
             Kind::Comprehension(inner) => self.comprehension(inner),
             Kind::Returnable(body) => self.catching(Exit::Return, |walk| walk.node(body)),
-            Kind::OptionalChain(chain) => self.catching(Exit::OptionalChain, |walk| walk.node(chain)),
+            Kind::OptionalChain(chain) => {
+                self.catching(Exit::OptionalChain, |walk| walk.node(chain));
+            }
             Kind::Lend(lend) => {
                 let children = node.children();
                 children[..children.len() - 1].iter().for_each(|index| self.node(index));
@@ -286,7 +288,10 @@ impl Walk<'_> {
     }
 
     fn enter_loop(&mut self, key: &Node) {
-        self.after_a_pass.get(&(&raw const *key)).into_iter().for_each(|it| _ = self.gone.include(it));
+        self.after_a_pass
+            .get(&(&raw const *key))
+            .into_iter()
+            .for_each(|it| _ = self.gone.include(it));
     }
 
     fn come_round(&mut self, key: &Node) {

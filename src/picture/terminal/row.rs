@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use unicode_width::UnicodeWidthChar;
+use unicode_segmentation::UnicodeSegmentation;
+use unicode_width::UnicodeWidthStr;
 
 use crate::picture::Colour;
 
@@ -53,11 +54,11 @@ impl Row {
     /// Leaves out what there is no room for.
     pub fn push(&mut self, pen: Pen, text: &str) {
         self.switch_to(pen);
-        for character in text.chars() {
-            let width = character.width().unwrap_or(0);
+        for glyph in text.graphemes(true) {
+            let width = glyph.width();
             if self.columns + width <= self.most_columns {
                 self.columns += width;
-                self.text.push(character);
+                self.text.push_str(glyph);
             }
         }
     }

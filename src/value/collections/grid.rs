@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::diagnostic::Span;
-use crate::value::{Value, free_all};
+use crate::value::{Value, free_all, glyphs};
 
 /// Where in a file each row of a grid was read.
 pub struct GridOrigin {
@@ -13,8 +13,8 @@ pub struct GridOrigin {
 impl GridOrigin {
     pub fn cell(&self, x: usize, y: usize) -> Option<Span> {
         let row = self.rows.get(y)?;
-        let (at, c) = row.text().char_indices().nth(x)?;
-        Some(row.part(at..at + c.len_utf8()))
+        let at = glyphs(row.text()).take(x).map(str::len).sum();
+        Some(row.part(at..at + glyphs(&row.text()[at..]).next()?.len()))
     }
 }
 

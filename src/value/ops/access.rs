@@ -334,7 +334,6 @@ fn missing_key(key: &Value) -> Fault {
             "`d.get(key)` gives none instead, and `dict(default: 0)` makes a dict that reads as 0",
         )
         .about(key)
-        .undefined()
         .argument(1)
 }
 
@@ -356,7 +355,7 @@ fn missing(base: &Value, key: &Value) -> Fault {
             format!("there is no index {key:?} in this {} of length {len}", base.kind())
         }
     };
-    Fault::new(message).hint("`.get(…)` gives none instead").about(base).undefined().argument(1)
+    Fault::new(message).hint("`.get(…)` gives none instead").about(base).argument(1)
 }
 
 #[cold]
@@ -369,7 +368,8 @@ pub fn no_field(base: &Value, name: FieldName) -> Fault {
                 .hint(format!("its fields are {}", names.join(", ")))
         }
         Value::None => Fault::new(format!("this is none, so it has no field `{name}`"))
-            .hint(format!("`?.{name}` gives none instead, and `??` a value to use in its place")),
+            .hint(format!("`?.{name}` gives none instead, and `??` a value to use in its place"))
+            .about(base),
         Value::Dict(_) => Fault::new(format!("a dict has no field `{name}`"))
             .hint(format!("a key is read as `d[\"{name}\"]`")),
         _ => Fault::new(format!("{} has no field `{name}`", base.describe())).hint(

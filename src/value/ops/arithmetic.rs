@@ -61,6 +61,15 @@ pub fn power_of_ten(exponent: usize) -> Result<Num> {
     limited(IBig::from(10).pow(exponent).into())
 }
 
+/// `n` times ten to the power of a whole number, as in `1.5e3`.
+pub fn scaled(n: Num, tens: Num) -> Result<Num> {
+    if n.is_zero() || tens.is_zero() {
+        return Ok(n);
+    }
+    let scale = power(Value::Int(10), tens.into()).map_err(Fault::whole)?;
+    product(&n, &scale.as_number().unwrap_or_default())
+}
+
 /// Multiplies, refusing beforehand what would pass the limit.
 #[inline]
 pub fn product(a: &Num, b: &Num) -> Result<Num> {

@@ -3,6 +3,7 @@
 use std::mem::{Discriminant, ManuallyDrop, discriminant};
 use std::rc::Rc;
 
+use super::slips::{incomparable, only_shown, refuse_slip};
 use crate::runtime::limits::poll;
 use crate::runtime::stack::deeper;
 use crate::value::{Fault, Result, Value, unknown};
@@ -63,9 +64,8 @@ pub fn strictly_equal(a: &Value, b: &Value) -> Result<bool> {
         if let Some(same) = same_text(a, b) {
             return Ok(same);
         }
-        if a.is_text() || b.is_text() || a.is_function() || b.is_function() {
+        if discriminant(a) != discriminant(b) || a.is_function() {
             refuse_slip(a, b)?;
-            refuse_slip(b, a)?;
         }
         equal_otherwise(a, b)
     }
@@ -85,32 +85,6 @@ fn same_text(a: &Value, b: &Value) -> Option<bool> {
         }
         _ => None,
     }
-}
-
-fn refuse_slip(value: &Value, other: &Value) -> Result<()> {
-    if value.is_function() && !other.is_none() {
-        return Err(incomparable(value).hint("to use what it gives, call it: `f(…)`"));
-    }
-    let hint = match other {
-        _ if !value.is_text() => return Ok(()),
-        Value::Object(_) if other.kind() == "picture" => return Err(only_shown()),
-        _ if other.is_number() => "`int(…)` reads the number in a text; quotes make a text: \"1\"",
-        _ if other.as_seq().is_some() => {
-            "`.chars()` makes a list of a text, and `.join()` a text of a list"
-        }
-        _ => return Ok(()),
-    };
-    let message = format!("{} can never equal {}", value.describe(), other.describe());
-    Err(Fault::new(message).hint(hint).about(value))
-}
-
-fn incomparable(value: &Value) -> Fault {
-    Fault::new(format!("{} cannot be compared", value.a_kind()))
-}
-
-fn only_shown() -> Fault {
-    Fault::new("a picture cannot be compared")
-        .hint("it is only for `show`; `g[x0..x1, y0..y1]` gives a part of a grid as a grid")
 }
 
 #[inline(always)]

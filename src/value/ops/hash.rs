@@ -119,38 +119,37 @@ fn compound(value: &Value) -> Result<u64> {
 
 impl Value {
     /// A hash of what `==` overlooks but a function may not: where it has lists rather than
-    /// tuples, the defaults of its dicts, and where its ranges start and end. The order of a set
-    /// is left out, or one built in another order would never be recognised.
+    /// tuples, the order of its dicts and records, the defaults of its dicts, and where its ranges
+    /// start and end. The order of a set is left out, or one built in another order would never
+    /// be recognised.
     pub fn fine_print(&self) -> Result<u64> {
-        fn in_order(items: &[Value], seed: u64) -> Result<u64> {
-            let mut containers =
-                items.iter().zip(1..).filter(|(item, _)| !item.is_inline() && !item.is_text());
-            containers
-                .try_fold(seed, |so_far, (item, i)| Ok(combine(combine(so_far, i), within(item)?)))
-        }
-        fn within(item: &Value) -> Result<u64> {
+        // With only one round, a small number in an item could undo that of the list around it.
+        let then = |so_far: u64, word: u64| combine(combine(so_far, SPREAD), word);
+        let is_flat = |item: &Value| item.is_inline() || item.is_text() || item.is_number();
+        let within = |item: &Value| {
             poll()?;
             deeper(|| item.fine_print())
-        }
-        let keyed = |key: &Value| Ok(combine(combine(1, nested(key)?), within(key)?));
+        };
+        let in_order = |items: &[Value], seed: u64| {
+            let mut containers = items.iter().zip(1..).filter(|(item, _)| !is_flat(item));
+            containers.try_fold(seed, |so_far, (item, i)| Ok(then(then(so_far, i), within(item)?)))
+        };
+        let keyed = |key: &Value| -> Result<u64> { Ok(then(then(1, nested(key)?), within(key)?)) };
         match self {
-            _ if self.is_inline() || self.is_text() => Ok(0),
+            _ if is_flat(self) => Ok(0),
             Value::List(list) => in_order(list, 1),
             Value::Grid(grid) => in_order(grid.cells(), 0),
             Value::Range(range) => Ok(plain((&range.start, &range.end, &range.step))),
-            Value::Set(set) => {
-                unordered(set.keys().filter(|key| !key.is_inline() && !key.is_text()).map(keyed))
-            }
+            Value::Set(set) => unordered(set.keys().filter(|key| !is_flat(key)).map(keyed)),
             Value::Heap(heap) => unordered(heap.items().iter().map(keyed)),
-            Value::Record(record) => unordered(
-                record
-                    .fields()
-                    .map(|(name, value)| Ok(combine(plain(name.as_str()), within(value)?))),
-            ),
+            Value::Record(record) => record.fields().try_fold(0, |so_far, (name, value)| {
+                Ok(then(then(so_far, plain(name.as_str())), within(value)?))
+            }),
             Value::Dict(dict) => {
-                let entries =
-                    dict.iter().map(|(key, value)| Ok(combine(keyed(key)?, within(value)?)));
-                unordered(entries.chain(dict.default.iter().map(keyed)))
+                let default = dict.default.as_ref().map_or(Ok(0), keyed)?;
+                dict.iter().try_fold(default, |so_far, (key, value)| {
+                    Ok(then(then(so_far, keyed(key)?), within(value)?))
+                })
             }
             _ => self.stored_items().map_or(Ok(0), |items| in_order(items, 0)),
         }

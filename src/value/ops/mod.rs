@@ -9,3 +9,4 @@ pub mod mismatch;
 pub mod order;
 pub mod parts;
 pub mod print;
+pub mod slips;

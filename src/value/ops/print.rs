@@ -8,7 +8,7 @@ use crate::runtime::limits::{afford, poll};
 use crate::runtime::stack::deeper;
 use crate::value::order::{compare, sort, sort_by};
 use crate::value::unknown::not_known_yet;
-use crate::value::{Fault, Grid, Range, Result, Value, equal};
+use crate::value::{Fault, Grid, Range, Result, Value, equal, glyphs};
 
 /// As `print` and `str` show it: a text bare, a grid as its rows, all else as its literal.
 pub fn display(value: &Value) -> Result<String> {
@@ -66,21 +66,21 @@ fn write_rows(grid: &Grid, out: &mut String) -> Result<()> {
     let cell_text = |cell: &Value| if cell.is_text() { display(cell) } else { literal(cell) };
     let mut width = 0;
     for cell in grid.cells() {
-        width = width.max(match cell.char_count() {
-            Some(count) => count,
-            None => cell_text(cell)?.chars().count(),
+        width = width.max(match cell.as_glyph() {
+            Some(_) => 1,
+            None => glyphs(&cell_text(cell)?).count(),
         });
     }
     for (y, row) in grid.rows().enumerate() {
         out.extend((y > 0).then_some('\n'));
         for (x, cell) in row.iter().enumerate() {
             poll()?;
-            if let (1, Some(c)) = (width, cell.as_char()) {
-                out.push(c);
+            if let (1, Some(glyph)) = (width, cell.as_glyph()) {
+                out.push_str(glyph);
                 continue;
             }
             let text = cell_text(cell)?;
-            let padding = width - text.chars().count() + usize::from(width > 1 && x > 0);
+            let padding = width - glyphs(&text).count() + usize::from(width > 1 && x > 0);
             out.extend(std::iter::repeat_n(' ', padding));
             out.push_str(&text);
         }

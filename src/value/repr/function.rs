@@ -32,10 +32,25 @@ impl Drop for Function {
 /// A local `var` that outlives its frame, because a function captures it.
 pub struct SharedVar {
     pub value: RefCell<Value>,
+    /// The last checkpoint before it was declared.
+    pub born: u64,
     /// The last checkpoint for which its old value was saved.
     pub saved_for: Cell<u64>,
-    /// The seal of the machine that declared it; a sealed one reaches only its own.
+    /// The seal that it was declared under. Sealed code reaches only its own.
     pub seal: u64,
+}
+
+impl SharedVar {
+    pub fn new(value: Value, born: u64, seal: u64) -> SharedVar {
+        SharedVar { value: RefCell::new(value), born, saved_for: Cell::new(born), seal }
+    }
+}
+
+/// What a call did besides giving a value.
+#[derive(Clone, Copy, Default)]
+pub struct SideEffects {
+    pub changed_var: bool,
+    pub printed: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -65,6 +80,9 @@ pub trait Runtime {
 
     /// Whether nothing but its result could show when `function` is called.
     fn is_pure(&self, function: &Value) -> bool;
+
+    /// For a caller that would skip or repeat calls, if nothing could show it.
+    fn apply_watched(&mut self, function: &Value, argument: Value) -> Result<(Value, SideEffects)>;
 
     /// Gives a fault its place in this call.
     fn placed(&self, fault: Fault) -> Fault;

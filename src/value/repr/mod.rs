@@ -1,6 +1,7 @@
 //! How texts, tuples, functions and objects lie in a value, and how references are counted.
 
 pub mod function;
+pub mod glyphs;
 pub mod object;
 pub mod refcount;
 mod survey;

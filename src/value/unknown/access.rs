@@ -24,12 +24,18 @@ pub fn index(base: &Value, key: &Value) -> Option<Result<Value>> {
     Some(pick(owner?, base, key))
 }
 
+/// Where an unknown chose the collection or the key, a bad one only rules that choice out.
+fn index_of_case(base: &Value, key: &Value) -> Result<Value> {
+    let is_missing = || matches!(known::get(base, key), Ok(None));
+    known::index(base, key).map_err(|fault| if is_missing() { fault.undefined() } else { fault })
+}
+
 fn pick(owner: &Owner, base: &Value, key: &Value) -> Result<Value> {
     if let Some(item) = owner.as_item(base)? {
-        return owner.for_each_case(item, |base| known::index(base, key));
+        return owner.for_each_case(item, |base| index_of_case(base, key));
     }
     if let Some(item) = owner.as_item(key)? {
-        return owner.for_each_case(item, |key| known::index(base, key));
+        return owner.for_each_case(item, |key| index_of_case(base, key));
     }
     let (mut cases, is_valid) = match base {
         Value::Dict(dict) => owner.entries(dict, key)?,
@@ -118,6 +124,15 @@ impl Owner {
 
     fn cells(&self, grid: &Grid, point: &Value) -> Result<Cases> {
         let [x, y] = self.coordinates(point)?;
+        for (at, (axis, len)) in [("x", grid.width()), ("y", grid.height())].into_iter().enumerate()
+        {
+            if let Some(Value::Int(n)) = point.item_at(at)
+                && !(0..len as i64).contains(&n)
+            {
+                let fault = Fault::new(format!("this grid has no cell whose {axis} is {n}"));
+                return Err(fault.hint("ask first whether the point is `in` the grid").argument(1));
+            }
+        }
         let columns = self.options(&x, 0, grid.width() as i64)?;
         let mut cases = Vec::new();
         for (y, in_row) in self.options(&y, 0, grid.height() as i64)? {

@@ -9,6 +9,7 @@ use crate::engine::number::Num;
 use crate::runtime::limits::poll;
 use crate::runtime::stack::deeper;
 use crate::value::order::compare;
+use crate::value::slips::refuse_slip;
 use crate::value::{Fault, Range, Result, Value, access, equal, strictly_equal};
 
 /// What to make of two values that could never be equal.
@@ -42,6 +43,9 @@ pub fn same(owner: &Owner, a: &Value, b: &Value, leniency: Leniency) -> Result<V
             return Ok(owner.truth(claim));
         }
         return differ(&|| incomparable(a, b));
+    }
+    if leniency == Leniency::Strict {
+        refuse_slip(a, b)?;
     }
     let pairs: Vec<(Value, Value)> = match (a, b) {
         _ if let (Some(a), Some(b)) = (a.as_seq(), b.as_seq()) => {

@@ -95,6 +95,7 @@ impl Domain {
         Ok(owner.unknown(Sort::Item(Item {
             cases: cases.clone(),
             code: code.map_or_else(OnceCell::new, OnceCell::from),
+            is_of_domain: true,
         })))
     }
 

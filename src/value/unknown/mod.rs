@@ -12,6 +12,7 @@ mod domain;
 mod linear;
 mod owner;
 mod select;
+mod slips;
 mod tally;
 mod truth;
 
@@ -21,6 +22,7 @@ pub use compare::{Leniency, all_differ, contains, less, same};
 pub use domain::Domain;
 pub use linear::Linear;
 pub use owner::Owner;
+pub use slips::{domain_without, refuse_other_kinds};
 pub use tally::{Tally, add_count, finish, recover, summand};
 
 use super::{Fault, Value};
@@ -82,6 +84,15 @@ impl Value {
     #[inline]
     pub fn is_unknown_item(&self) -> bool {
         matches!(self.sort(), Some(Sort::Item(_)))
+    }
+
+    /// Whether it passes the test, or every value that it may be as an unknown item does.
+    #[inline]
+    pub fn is_always(&self, test: impl Fn(&Value) -> bool) -> bool {
+        match self.sort() {
+            Some(Sort::Item(item)) => item.cases.iter().all(|(_, value)| test(value)),
+            _ => test(self),
+        }
     }
 
     /// Whether it is an unknown, or a collection with one inside.

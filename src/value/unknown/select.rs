@@ -19,6 +19,8 @@ pub(super) struct Item {
     pub cases: Cases,
     /// The number that stands for its value, once that has been needed.
     pub code: OnceCell<Form>,
+    /// Whether its values are those of a domain, rather than of data that an unknown picks from.
+    pub is_of_domain: bool,
 }
 
 /// The values inside a record, grid, tuple or list.
@@ -87,6 +89,9 @@ impl Owner {
 
     pub(super) fn select(&self, cases: Cases) -> Result<Value> {
         poll()?;
+        let is_of_domain = cases.iter().all(|(_, value)| {
+            matches!(value.sort(), Some(Sort::Item(it)) if it.is_of_domain || it.cases.is_empty())
+        });
         let cases = self.flattened(cases)?;
         let values = || cases.iter().map(|(_, value)| value);
         let Some(first) = values().next() else { return Ok(self.item(cases)) };
@@ -105,7 +110,11 @@ impl Owner {
             return Ok(self.truth(claim));
         }
         if !values().all(|value| has_same_shape(first, value)) {
-            return Ok(self.item(cases));
+            return Ok(self.unknown(Sort::Item(Item {
+                cases,
+                code: OnceCell::new(),
+                is_of_domain,
+            })));
         }
         let all_parts: Vec<Vec<Value>> = values().filter_map(parts).collect();
         let chosen = (0..all_parts[0].len()).map(|at| {
@@ -140,7 +149,7 @@ impl Owner {
     }
 
     pub(super) fn item(&self, cases: Cases) -> Value {
-        self.unknown(Sort::Item(Item { cases, code: OnceCell::new() }))
+        self.unknown(Sort::Item(Item { cases, code: OnceCell::new(), is_of_domain: false }))
     }
 
     pub(super) fn as_item<'a>(&self, value: &'a Value) -> Result<Option<&'a Item>> {

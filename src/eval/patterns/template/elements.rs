@@ -45,6 +45,9 @@ const AFTER_SIGN: State = 3;
 const AFTER_COMMA: State = 4;
 const AFTER_DOT: State = 5;
 const IN_DECIMALS: State = 6;
+const AFTER_E: State = 7;
+const AFTER_EXPONENT_SIGN: State = 8;
+const IN_EXPONENT: State = 9;
 
 #[inline(always)]
 pub fn is_word_char(c: char) -> bool {
@@ -78,11 +81,9 @@ impl Run {
             Run::Hex => inside_if(c.is_ascii_hexdigit()),
             Run::Bin => inside_if(matches!(c, '0' | '1')),
             Run::Digit => inside_if(state == START && c.is_ascii_digit()),
-            Run::Number if state == INSIDE && c == '.' => Some(AFTER_DOT),
-            Run::Number if matches!(state, AFTER_DOT | IN_DECIMALS) => match c {
-                '0'..='9' => Some(IN_DECIMALS),
-                _ => (state == IN_DECIMALS && is_space(c)).then_some(TRAILING_SPACE),
-            },
+            Run::Number if state >= AFTER_DOT || matches!(c, '.' | 'e' | 'E') => {
+                past_whole_part(state, c)
+            }
             Run::Word => inside_if(is_word_char(c)),
             Run::Words if is_word_char(c) => Some(INSIDE),
             _ if c.is_ascii_digit() => inside_if(may_start_item || state != TRAILING_SPACE),
@@ -114,7 +115,7 @@ impl Run {
     #[inline(always)]
     pub fn may_end(self, state: State, rest: &[u8]) -> bool {
         match (state, self) {
-            (INSIDE | TRAILING_SPACE | IN_DECIMALS, _)
+            (INSIDE | TRAILING_SPACE | IN_DECIMALS | IN_EXPONENT, _)
             | (START, Run::MaybeSpaces | Run::Any | Run::Text | Run::Ints | Run::Words) => true,
             (START, Run::Spaces) => matches!(rest.first(), None | Some(b'\n')),
             _ => false,
@@ -142,8 +143,34 @@ impl Run {
     }
 }
 
+/// A step of a number's decimals or of its exponent.
+fn past_whole_part(state: State, c: char) -> Option<State> {
+    Some(match (state, c) {
+        (START | AFTER_SIGN | INSIDE, '.') => AFTER_DOT,
+        (AFTER_DOT | IN_DECIMALS, '0'..='9') => IN_DECIMALS,
+        (INSIDE | IN_DECIMALS, 'e' | 'E') => AFTER_E,
+        (AFTER_E, _) if c == '+' || is_minus(c) => AFTER_EXPONENT_SIGN,
+        (AFTER_E | AFTER_EXPONENT_SIGN | IN_EXPONENT, '0'..='9') => IN_EXPONENT,
+        (IN_DECIMALS | IN_EXPONENT, _) if is_space(c) => TRAILING_SPACE,
+        _ => return None,
+    })
+}
+
 fn is_punctuation(c: char) -> bool {
     !c.is_alphanumeric() && !c.is_whitespace()
+}
+
+/// Whether the template has a tab. Tabs in its texts then part fields, and are no space.
+pub fn has_tab(pieces: &[PatternPiece]) -> bool {
+    pieces.iter().any(|piece| matches!(piece, PatternPiece::Text(text) if text.contains('\t')))
+}
+
+/// The first line of a template of several, if that has words of its own to be known by.
+pub fn header(elements: &[Element]) -> Option<&[Element]> {
+    let end =
+        elements.iter().position(|it| matches!(it, Element::Run(Run::LineBreak | Run::Text, _)))?;
+    let has_words = elements[..end].iter().any(|it| matches!(it, Element::Literal(_)));
+    (has_words && elements[end] == Element::Run(Run::LineBreak, None)).then(|| &elements[..end])
 }
 
 pub fn of(pieces: &[PatternPiece], strictness: Strictness) -> Vec<Element> {
@@ -184,10 +211,10 @@ fn run_of(kind: HoleKind) -> Run {
 }
 
 fn add_char(elements: &mut Vec<Element>, c: char, strictness: Strictness) {
-    let is_loose = strictness == Strictness::Forgiving && is_punctuation(c);
+    let is_loose = c == '\t' || strictness == Strictness::Forgiving && is_punctuation(c);
     match c {
         '\n' => return add_gap(elements, Run::LineBreak),
-        _ if is_space(c) => return add_gap(elements, Run::Spaces),
+        ' ' => return add_gap(elements, Run::Spaces),
         _ if is_loose => add_gap(elements, Run::MaybeSpaces),
         _ => {}
     }

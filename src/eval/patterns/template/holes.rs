@@ -1,10 +1,10 @@
 //! The value of the piece of text that a hole took.
 
 use super::elements::is_word_char;
-use crate::engine::number::is_minus;
+use crate::engine::number::{Num, is_minus};
 use crate::runtime::limits::poll;
 use crate::syntax::ast::HoleKind;
-use crate::value::arithmetic::{limited, power_of_ten, spelt};
+use crate::value::arithmetic::{scaled, spelt};
 use crate::value::{Result, Value};
 
 #[inline]
@@ -55,7 +55,10 @@ fn read_int(piece: &str) -> Result<Value> {
 }
 
 fn read_number(piece: &str) -> Result<Value> {
-    let Some((_, decimals)) = piece.trim_end().split_once('.') else { return read_int(piece) };
-    let digits = read_int(&piece.replace('.', ""))?.as_number().unwrap_or_default();
-    Ok(limited(&digits / &power_of_ten(decimals.len())?)?.into())
+    let (written, exponent) =
+        piece.trim_end().split_once(['e', 'E']).unwrap_or((piece.trim_end(), "0"));
+    let decimals = written.split_once('.').map_or(0, |(_, decimals)| decimals.len());
+    let number = |text: &str| read_int(text).map(|it| it.as_number().unwrap_or_default());
+    let tens = &number(exponent)? - &Num::Small(decimals as i64);
+    Ok(scaled(number(&written.replace('.', ""))?, tens)?.into())
 }

@@ -3,12 +3,12 @@
 mod elements;
 mod holes;
 mod misfit;
+mod repeated;
 mod search;
 #[cfg(test)]
 mod tests;
 
 use std::cell::OnceCell;
-use std::cmp::Reverse;
 use std::ops::Range;
 
 use crate::diagnostic::{Diagnostic, Source, Span};
@@ -18,7 +18,8 @@ use crate::syntax::ast::{HoleKind, PatternPiece};
 use crate::value::Value;
 use elements::{Element, Run};
 use holes::read_hole;
-use search::{Ending, Search};
+use repeated::next_line;
+use search::{Ending, Rules, Search};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Strictness {
@@ -27,18 +28,36 @@ pub enum Strictness {
     Forgiving,
 }
 
+impl Strictness {
+    /// What to try a choice with: every exact fit comes before any other.
+    pub fn in_turn(self) -> &'static [Strictness] {
+        match self {
+            Strictness::Exact => &[Strictness::Exact],
+            Strictness::Forgiving => &[Strictness::Exact, Strictness::Forgiving],
+        }
+    }
+}
+
 pub struct Template {
     pieces: Vec<PatternPiece>,
     exact: Vec<Element>,
     forgiving: OnceCell<Vec<Element>>,
     holes: Vec<(HoleKind, Option<Slot>)>,
+    has_tab: bool,
     span: Span,
 }
 
+/// Whether a character is space that a template ignores at the ends of a text.
+#[inline(always)]
+fn is_margin(c: char, has_tab: bool) -> bool {
+    c.is_whitespace() && !(has_tab && c == '\t')
+}
+
 /// The bytes of a text that lie between its leading and trailing space.
-fn trimmed(text: &str) -> Range<usize> {
-    let end = text.trim_end().len();
-    end - text[..end].trim_start().len()..end
+#[inline]
+fn trimmed(text: &str, has_tab: bool) -> Range<usize> {
+    let end = text.trim_end_matches(|c| is_margin(c, has_tab)).len();
+    end - text[..end].trim_start_matches(|c| is_margin(c, has_tab)).len()..end
 }
 
 impl Template {
@@ -52,6 +71,7 @@ impl Template {
             exact: elements::of(pieces, Strictness::Exact),
             forgiving: OnceCell::new(),
             holes: kinds.zip(slots).collect(),
+            has_tab: elements::has_tab(pieces),
             span: span.clone(),
         }
     }
@@ -65,12 +85,41 @@ impl Template {
         ending: Ending,
         strictness: Strictness,
     ) -> Search<'a> {
-        let search = Search::run(&self.exact, text, start, ending, Strictness::Exact);
-        if search.end.is_some() || strictness == Strictness::Exact {
-            return search;
+        let search = |strictness| {
+            Search::run(self.elements(strictness), text, start, self.rules(ending, strictness))
+        };
+        let exact = search(Strictness::Exact);
+        if exact.end.is_some() || strictness == Strictness::Exact {
+            exact
+        } else {
+            search(strictness)
         }
-        let elements = self.forgiving.get_or_init(|| elements::of(&self.pieces, strictness));
-        Search::run(elements, text, start, ending, strictness)
+    }
+
+    #[inline(always)]
+    fn elements(&self, strictness: Strictness) -> &[Element] {
+        match strictness {
+            Strictness::Exact => &self.exact,
+            Strictness::Forgiving => {
+                self.forgiving.get_or_init(|| elements::of(&self.pieces, strictness))
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn rules(&self, ending: Ending, strictness: Strictness) -> Rules {
+        Rules { ending, strictness, has_tab: self.has_tab }
+    }
+
+    /// Searches from the line that starts at this byte.
+    #[inline]
+    fn search_line<'a>(&'a self, text: &'a str, line: usize, strictness: Strictness) -> Search<'a> {
+        self.search(text, self.first_byte(text, line), Ending::Line, strictness)
+    }
+
+    #[inline]
+    fn first_byte(&self, text: &str, line: usize) -> usize {
+        text.len() - text[line..].trim_start_matches(|c| is_margin(c, self.has_tab)).len()
     }
 
     /// Binds the holes if all of `value` is a text that fits.
@@ -82,52 +131,24 @@ impl Template {
         strictness: Strictness,
     ) -> Eval<bool> {
         let Some(text) = value.as_str() else { return Ok(false) };
-        let inside = trimmed(text);
+        let inside = trimmed(text, self.has_tab);
         if let (Strictness::Exact, Some(Element::Literal(first))) = (strictness, self.exact.first())
             && text.as_bytes().get(inside.start) != first.as_bytes().first()
         {
             return Ok(false);
         }
         let ends_open = matches!(self.exact.last(), Some(Element::Run(Run::Any, _)));
-        let ending = if ends_open && value.is_one_line() { Ending::OnlyLine } else { Ending::Text };
+        let ending = if ends_open && !self.has_tab && value.is_one_line() {
+            Ending::OnlyLine
+        } else {
+            Ending::Text
+        };
         let search = self.search(&text[..inside.end], inside.start, ending, strictness);
         m.poll(&self.span)?;
         if search.end.is_some() {
             self.bind(m, f, value, &search)?;
         }
         Ok(search.end.is_some())
-    }
-
-    /// Binds the holes of the first of `options` that matches at or after byte `at`, unless only
-    /// space is left.
-    #[inline]
-    pub fn bind_next<'a>(
-        options: impl Iterator<Item = &'a Template> + Clone,
-        m: &mut Machine,
-        f: &mut Frame,
-        value: &Value,
-        at: &mut usize,
-    ) -> Eval<bool> {
-        let text = value.as_str().unwrap_or_default();
-        let start = text.len() - text[*at..].trim_start().len();
-        if start == text.len() {
-            return Ok(false);
-        }
-        let search = |template: &'a Template| {
-            (template, template.search(text, start, Ending::Line, Strictness::Forgiving))
-        };
-        for (template, search) in options.clone().map(search) {
-            m.poll(&template.span)?;
-            if let Some(end) = search.end {
-                *at = end;
-                return template.bind(m, f, value, &search).map(|()| true);
-            }
-        }
-        let nearest = options.map(search).min_by_key(|(_, search)| Reverse(search.stuck().0));
-        nearest.map_or(Ok(false), |(template, search)| {
-            m.poll(&template.span)?;
-            Err(m.raise(template.explain(value, start, &search)))
-        })
     }
 
     #[inline]
@@ -145,7 +166,7 @@ impl Template {
     /// The error for a text that `fit` refused.
     pub fn mismatch(&self, value: &Value) -> Diagnostic {
         let text = value.as_str().unwrap_or_default();
-        let inside = trimmed(text);
+        let inside = trimmed(text, self.has_tab);
         self.explain(
             value,
             inside.start,
@@ -172,14 +193,13 @@ impl Template {
         let error = Diagnostic::error(message)
             .label(&place, format!("expected {expected} here"))
             .label(&self.span, "the template");
-        let next_line =
-            file.find('\n').filter(|&first_break| is_file && place.range().start <= first_break);
-        let next_line = next_line.map(|at| file.len() - file[at..].trim_start().len());
+        let first_break = file.find('\n').filter(|&at| is_file && place.range().start <= at);
+        let second_line = first_break.and_then(|at| next_line(file, at));
         if is_cut_off {
             error.hint("the last record looks cut off; copy the whole input again")
-        } else if next_line.is_some_and(|start| {
-            self.search(file, start, Ending::Line, Strictness::Forgiving).end.is_some()
-        }) {
+        } else if second_line
+            .is_some_and(|line| self.search_line(file, line, Strictness::Forgiving).end.is_some())
+        {
             error.hint("what follows does fit: if this first line is a title, remove it")
         } else {
             error

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Strictness;
-use super::elements::{Element, Run, START, State, is_space};
+use super::elements::{Element, Run, START, State, header, is_space};
 use crate::runtime::limits::poll;
 use crate::runtime::stack::deeper;
 
@@ -23,6 +23,14 @@ pub enum Ending {
     /// The end of a text that is known to have no line break.
     OnlyLine,
     Line,
+}
+
+#[derive(Clone, Copy)]
+pub struct Rules {
+    pub ending: Ending,
+    pub strictness: Strictness,
+    /// See `elements::has_tab`.
+    pub has_tab: bool,
 }
 
 /// Of two failures the greater says more: the one that got further through the template, and then
@@ -39,8 +47,7 @@ struct Failure {
 pub struct Search<'a> {
     pub elements: &'a [Element],
     pub text: &'a str,
-    ending: Ending,
-    strictness: Strictness,
+    rules: Rules,
     /// Where the match ends, if there is one.
     pub end: Option<usize>,
     pub holes: SmallVec<[Range<usize>; 8]>,
@@ -59,32 +66,36 @@ fn char_at(text: &str, at: usize) -> Option<char> {
 }
 
 impl<'a> Search<'a> {
-    #[inline]
-    pub fn run(
-        elements: &'a [Element],
-        text: &'a str,
-        start: usize,
-        ending: Ending,
-        strictness: Strictness,
-    ) -> Self {
-        let mut search = Search {
+    /// One that has not begun.
+    #[inline(always)]
+    pub fn new(elements: &'a [Element], text: &'a str, start: usize, rules: Rules) -> Self {
+        Search {
             elements,
             text,
-            ending,
-            strictness,
+            rules,
             end: None,
             holes: SmallVec::new(),
             furthest: Failure { elements_passed: 0, at: start, element: 0, fitted: 0 },
             failures: 0,
             visited: FxHashMap::default(),
-        };
+        }
+    }
+
+    #[inline]
+    pub fn run(elements: &'a [Element], text: &'a str, start: usize, rules: Rules) -> Self {
+        let mut search = Search::new(elements, text, start, rules);
         search.from(0, start);
         search
     }
 
     /// A search of the same text for other elements.
     pub fn again<'b>(&'b self, elements: &'b [Element], start: usize) -> Search<'b> {
-        Search::run(elements, self.text, start, self.ending, self.strictness)
+        Search::run(elements, self.text, start, self.rules)
+    }
+
+    /// Whether the elements fit from another byte. What has failed before is not tried again.
+    pub fn fits_from(&mut self, start: usize) -> bool {
+        self.from(0, start)
     }
 
     pub fn stuck_element(&self) -> usize {
@@ -95,6 +106,7 @@ impl<'a> Search<'a> {
     pub fn stuck(&self) -> (usize, String) {
         let Failure { at, element, fitted, .. } = self.furthest;
         let expected = match self.elements.get(element) {
+            Some(Element::Literal(text)) if text[fitted..].starts_with('\t') => "a tab".into(),
             Some(Element::Literal(text)) => format!("{:?}", &text[fitted..]),
             Some(Element::Run(run, _)) => run.description().into(),
             None => "the end of the line".into(),
@@ -136,6 +148,14 @@ impl<'a> Search<'a> {
                 {
                     at += 1;
                 }
+                // The last of a run of matches may have nothing under its first line.
+                [Element::Run(Run::LineBreak, _), Element::Run(Run::Text, _)]
+                    if self.rules.ending == Ending::Line
+                        && at == self.text.len()
+                        && header(self.elements).is_some() => {}
+                [Element::Run(Run::Number, _), ..] if self.is_dot_of_earlier_hole(index, at) => {
+                    return self.fail(at, index, 0);
+                }
                 [Element::Run(Run::Int, Some(hole)), rest @ ..]
                     if let Some(end) = self.only_int_end(at, rest.first()) =>
                 {
@@ -167,12 +187,28 @@ impl<'a> Search<'a> {
     fn finish(&mut self, index: usize, at: usize) -> bool {
         let spaces = self.text.as_bytes()[at..].iter().take_while(|&&byte| is_space(byte.into()));
         let end = at + spaces.count();
-        let fits = match self.text.as_bytes().get(end) {
-            None => self.ending == Ending::Line || at == end,
-            Some(&byte) => self.ending == Ending::Line && byte == b'\n',
-        };
+        let next = self.text.as_bytes().get(end);
+        let fits = next.is_none_or(|&byte| self.rules.ending == Ending::Line && byte == b'\n');
         self.end = fits.then_some(end);
         fits || self.fail(end, index, 0)
+    }
+
+    /// A tab that parts fields ends a run, but for one that can take all the rest of the line.
+    #[inline(always)]
+    fn step(&self, run: Run, index: usize, state: State, c: char) -> Option<State> {
+        let takes_tabs = || {
+            let is_last = index + 1 == self.elements.len();
+            run == Run::Text || is_last && matches!(run, Run::Any | Run::Ints | Run::Words)
+        };
+        let is_separator = c == '\t' && self.rules.has_tab && !takes_tabs();
+        if is_separator { None } else { run.step(state, c, self.rules.strictness) }
+    }
+
+    /// Whether a dot at this byte goes with what the hole before is taking, as in `Rs.50`.
+    fn is_dot_of_earlier_hole(&self, index: usize, at: usize) -> bool {
+        self.text[at..].starts_with('.')
+            && matches!(self.elements[..index], [.., Element::Run(_, Some(_))])
+            && self.text[..at].ends_with(|c: char| c.is_alphanumeric() || c == '.')
     }
 
     /// Where a literal ends; or where it stops fitting, and how much of it did.
@@ -187,7 +223,7 @@ impl<'a> Search<'a> {
         for (fitted, wanted) in literal.char_indices() {
             let is_same = |&c: &char| {
                 c == wanted
-                    || self.strictness == Strictness::Forgiving
+                    || self.rules.strictness == Strictness::Forgiving
                         && c.to_lowercase().eq(wanted.to_lowercase())
             };
             at += char_at(self.text, at).filter(is_same).ok_or((at, fitted))?.len_utf8();
@@ -199,8 +235,8 @@ impl<'a> Search<'a> {
     #[inline(always)]
     fn run_end(&mut self, run: Run, index: usize, start: usize) -> Option<usize> {
         let takes_the_rest = match run {
-            Run::Any => self.ending == Ending::OnlyLine,
-            Run::Text => self.ending != Ending::Line,
+            Run::Any => self.rules.ending == Ending::OnlyLine,
+            Run::Text => self.rules.ending != Ending::Line && !self.rules.has_tab,
             _ => false,
         };
         if takes_the_rest && index + 1 == self.elements.len() {
@@ -212,12 +248,12 @@ impl<'a> Search<'a> {
         }
         let (mut longest, stuck) = match run {
             Run::Any | Run::Text => return self.any_end(run, index, start, usize::MAX),
-            Run::Int => self.longest(Run::Int, start),
-            Run::Point => self.longest(Run::Point, start),
-            Run::Ints => self.longest(Run::Ints, start),
-            Run::Spaces => self.longest(Run::Spaces, start),
-            Run::Word => self.longest(Run::Word, start),
-            _ => self.longest(run, start),
+            Run::Int => self.longest(Run::Int, index, start),
+            Run::Point => self.longest(Run::Point, index, start),
+            Run::Ints => self.longest(Run::Ints, index, start),
+            Run::Spaces => self.longest(Run::Spaces, index, start),
+            Run::Word => self.longest(Run::Word, index, start),
+            _ => self.longest(run, index, start),
         };
         if longest != Some(stuck) {
             self.fail_in_run(stuck, index, longest.is_some_and(|end| end > start));
@@ -259,7 +295,7 @@ impl<'a> Search<'a> {
 
     /// The last byte at which a run may end, and the byte at which it can take no more.
     #[inline(always)]
-    fn longest(&self, run: Run, mut at: usize) -> (Option<usize>, usize) {
+    fn longest(&self, run: Run, index: usize, mut at: usize) -> (Option<usize>, usize) {
         let (mut state, mut longest) = (START, None);
         while poll().is_ok() {
             at += self.text.as_bytes()[at..]
@@ -270,7 +306,7 @@ impl<'a> Search<'a> {
                 longest = Some(at);
             }
             let Some(c) = char_at(self.text, at) else { break };
-            let Some(next) = run.step(state, c, self.strictness) else { break };
+            let Some(next) = self.step(run, index, state, c) else { break };
             (state, at) = (next, at + c.len_utf8());
         }
         (longest, at)
@@ -289,8 +325,8 @@ impl<'a> Search<'a> {
             } else if may_end && self.may_start(index + 1, at) && self.from(index + 1, at) {
                 return Some(at);
             }
-            let Some((c, next)) = char_at(self.text, at)
-                .and_then(|c| Some((c, run.step(state, c, self.strictness)?)))
+            let Some((c, next)) =
+                char_at(self.text, at).and_then(|c| Some((c, self.step(run, index, state, c)?)))
             else {
                 if !may_end {
                     self.fail_in_run(at, index, ends.len() > 1);
@@ -306,7 +342,11 @@ impl<'a> Search<'a> {
     /// furthest failure is still noted.
     #[inline(always)]
     fn may_start(&self, index: usize, at: usize) -> bool {
-        match (self.elements.get(index), self.text.as_bytes().get(at)) {
+        let byte = self.text.as_bytes().get(at);
+        let is_empty_gap =
+            matches!(self.elements.get(index), Some(Element::Run(Run::MaybeSpaces, _)))
+                && byte.is_some_and(|&byte| !is_space(char::from(byte)));
+        match (self.elements.get(index + usize::from(is_empty_gap)), byte) {
             (_, None | Some(b'\n' | 0x80..)) => true,
             (Some(Element::Literal(literal)), Some(byte)) => {
                 let first = literal.as_bytes().first();

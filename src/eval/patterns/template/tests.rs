@@ -1,11 +1,13 @@
 //! Templates against the regular expressions that say the same.
 
+use std::ops::Range;
+
+use fancy_regex::Regex;
 use proptest::collection::vec;
 use proptest::proptest;
 use proptest::sample::select;
-use regex::Regex;
 
-use super::search::{Ending, Search};
+use super::search::{Ending, Rules, Search};
 use super::{Strictness, elements, trimmed};
 use crate::engine::seeded;
 use crate::syntax::ast::{HoleKind, PatternPiece};
@@ -16,23 +18,42 @@ fn piece(written: &str) -> (PatternPiece, &'static str) {
     match written {
         "any" => (hole(HoleKind::Any), "(.*?)"),
         "int" => (hole(HoleKind::Int), "( *[+-]?[0-9]+ *)"),
-        "word" => (hole(HoleKind::Word), "([aé0-9]+)"),
-        "char" => (hole(HoleKind::Char), "(.)"),
+        "word" => (hole(HoleKind::Word), "([aéE0-9]+)"),
+        "char" => (hole(HoleKind::Char), r"([^\t\n])"),
         "ints" => (hole(HoleKind::Ints), "( *(?:[+-]?[0-9]+(?:(?: *, *| +)[+-]?[0-9]+)* *)?)"),
         "point" => (hole(HoleKind::Point), "( *[+-]?[0-9]+(?: *, *[+-]?[0-9]+)* *)"),
-        "words" => (hole(HoleKind::Words), "( *(?:[aé0-9]+(?:(?: *, *| +)[aé0-9]+)* *)?)"),
-        "hex" => (hole(HoleKind::Hex), "([a0-9]+)"),
+        "words" => (hole(HoleKind::Words), "( *(?:[aéE0-9]+(?:(?: *, *| +)[aéE0-9]+)* *)?)"),
+        "hex" => (hole(HoleKind::Hex), "([aE0-9]+)"),
         "bin" => (hole(HoleKind::Bin), "([01]+)"),
         "digit" => (hole(HoleKind::Digit), "([0-9])"),
-        "number" => (hole(HoleKind::Number), r"( *[+-]?[0-9]+(?:\.[0-9]+)? *)"),
+        "number" => (
+            hole(HoleKind::Number),
+            r"( *[+-]?(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:E[+-]?[0-9]+)? *)",
+        ),
         "text" => (hole(HoleKind::Text), "((?s:.)*?)"),
         "a b" => (PatternPiece::Text("a a".into()), "a(?: +|(?m:$))a"),
         "line" => (PatternPiece::Text("a\n1".into()), "a *\n[ \n]*1"),
         "1" => (PatternPiece::Text("1".into()), "1"),
         "after" => (PatternPiece::Text("a 1".into()), "a(?: +|(?m:$))1"),
+        "tab" => (PatternPiece::Text("\t".into()), " *\t *"),
         "," => (PatternPiece::Text(",".into()), ","),
         _ => (PatternPiece::Text("-".into()), "-"),
     }
+}
+
+/// The same for a whole template, in which a piece may depend on those around it.
+fn template(written: &[&str]) -> (Vec<PatternPiece>, String) {
+    let pieces: Vec<_> = written.iter().map(|name| piece(name).0).collect();
+    let expression = |(at, &name): (usize, &&str)| match (name, at + 1 == written.len()) {
+        ("number", _) if matches!(pieces[..at], [.., PatternPiece::Hole { .. }]) => {
+            format!(r"(?!(?<=[aéE0-9.])\.){}", piece(name).1)
+        }
+        ("any", false) => r"([^\t\n]*?)".into(),
+        ("ints" | "words", true) => piece(name).1.replace(' ', r"[ \t]"),
+        _ => piece(name).1.into(),
+    };
+    let expression = written.iter().enumerate().map(expression).collect();
+    (pieces, expression)
 }
 
 proptest! {
@@ -40,18 +61,24 @@ proptest! {
 
     #[test]
     fn holes_take_what_a_regular_expression_would(
-        written in vec(select(&["any", "any", "int", "int", "1", "after", "word", "char", "ints", "point", "words", "hex", "bin", "digit", "number", "text", "a b", "line", ",", "-"][..]), 1..6),
-        texts in vec("(a|é|1|2| |,|-|\\.|1\\.2|a a|a 1|a\n1|1{21}){0,12}", 60),
+        written in vec(select(&["any", "any", "int", "int", "1", "after", "word", "char", "ints", "point", "words", "hex", "bin", "digit", "number", "text", "a b", "line", "tab", ",", "-"][..]), 1..6),
+        texts in vec("(a|é|1|2|1E2|E|\t| |,|-|\\.|1\\.2|a a|a 1|a\n1|1{21}){0,12}", 60),
     ) {
-        let (pieces, expression): (Vec<_>, String) = written.iter().map(|written| piece(written)).unzip();
-        let regex = Regex::new(&format!("^{expression}$")).unwrap();
+        let (pieces, expression) = template(&written);
+        let has_tab = elements::has_tab(&pieces);
+        // Spare tabs at the end are empty columns, as a spreadsheet writes them.
+        let regex = Regex::new(&format!("^{expression}[ \t]*$")).unwrap();
         let elements = elements::of(&pieces, Strictness::Exact);
         for text in &texts {
-            let text = &text[trimmed(text)];
-            let ending = if text.contains('\n') { Ending::Text } else { Ending::OnlyLine };
-            let search = Search::run(&elements, text, 0, ending, Strictness::Exact);
-            let ours = search.end.map(|_| search.holes.to_vec());
-            let theirs = regex.captures(text).map(|found| found.iter().skip(1).map(|hole| hole.unwrap().range()).collect());
+            let text = if has_tab { text.clone() } else { text.replace('\t', "") };
+            let text = &text[trimmed(&text, has_tab)];
+            let ending = if has_tab || text.contains('\n') { Ending::Text } else { Ending::OnlyLine };
+            let rules = Rules { ending, strictness: Strictness::Exact, has_tab };
+            let search = Search::run(&elements, text, 0, rules);
+            // Spaces next to a tab are the same whether a number or the tab takes them.
+            let taken = |hole: Range<usize>| if has_tab { text[hole].trim_matches([' ', '\t']).into() } else { format!("{hole:?}") };
+            let ours: Option<Vec<String>> = search.end.map(|_| search.holes.iter().cloned().map(taken).collect());
+            let theirs = regex.captures(text).unwrap().map(|found| found.iter().skip(1).map(|hole| taken(hole.unwrap().range())).collect());
             assert_eq!(ours, theirs, "{written:?} on {text:?}");
         }
     }

@@ -217,14 +217,16 @@ impl Maker {
                     entries.into_iter().find(|entry| key == entry.0.into()).map(|entry| entry.1)
                 })
             }
-            3 => Piece::new(
-                format!("grid([[3, 1, 4], [-1, 5, 0]])[({}, {})]", key.text, other.text),
-                move |c| {
+            3 => {
+                // A known coordinate that is outside would be an error.
+                let row = self.unknown(depth);
+                let text = format!("grid([[3, 1, 4], [-1, 5, 0]])[({}, {})]", key.text, row.text);
+                Piece::new(text, move |c| {
                     let (x, y) =
-                        (usize::try_from(key.at(c)?).ok()?, usize::try_from(other.at(c)?).ok()?);
+                        (usize::try_from(key.at(c)?).ok()?, usize::try_from(row.at(c)?).ok()?);
                     Some((*[[3, 1, 4], [-1, 5, 0]].get(y)?.get(x)?).into())
-                },
-            ),
+                })
+            }
             4 => Piece::new(format!("int({})", condition.text), move |c| {
                 Some(u8::from(condition.at(c)?).into())
             }),

@@ -1,0 +1,67 @@
+//! What a person sees as one character, which is what a cell of a grid holds. An emoji with its
+//! variation selector, or a letter with its accent, is several of a text's characters.
+
+use unicode_segmentation::UnicodeSegmentation;
+
+use crate::value::Value;
+
+/// Whether it never joins another such: Latin letters, arrows, boxes and most symbols.
+#[inline(always)]
+fn stands_alone(c: char) -> bool {
+    matches!(c, ..'\u{300}' | '\u{2190}'..'\u{2c00}')
+}
+
+/// The grapheme clusters of a text.
+#[inline]
+pub fn glyphs(mut text: &str) -> impl Iterator<Item = &str> + Clone {
+    std::iter::from_fn(move || {
+        let mut chars = text.chars();
+        let first = chars.next()?;
+        let is_alone = chars.next().is_none_or(|next| stands_alone(first) && stands_alone(next));
+        let len = if is_alone { first.len_utf8() } else { text.graphemes(true).next()?.len() };
+        let glyph;
+        (glyph, text) = text.split_at(len);
+        Some(glyph)
+    })
+}
+
+/// An emoji looks the same with or without its variation selector, and is typed either way.
+#[inline]
+pub fn look_alike(a: &str, b: &str) -> bool {
+    let [a, b] = [a, b].map(|glyph| glyph.strip_suffix('\u{fe0f}').unwrap_or(glyph));
+    a == b
+}
+
+impl Value {
+    /// The text, if it is one glyph.
+    #[inline]
+    pub fn as_glyph(&self) -> Option<&str> {
+        self.as_str().filter(|text| text.len() == 1 || glyphs(text).next() == Some(text))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::proptest;
+
+    use super::*;
+    use crate::engine::seeded;
+
+    #[test]
+    fn what_stands_alone_does_so_beside_itself_and_a_letter() {
+        for c in ('\0'..=char::MAX).filter(|&c| stands_alone(c)) {
+            assert_eq!(format!("a{c}{c}a").graphemes(true).count(), 4, "{c:?}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(seeded(300))]
+
+        #[test]
+        fn the_quick_way_finds_the_same_clusters(
+            text in "[ a#1é█→\u{301}\u{fe0f}\u{20e3}\u{200d}❄👩🇳🇴\u{600}]{0,12}",
+        ) {
+            assert!(glyphs(&text).eq(text.graphemes(true)));
+        }
+    }
+}
