@@ -2,7 +2,7 @@
 
 #![no_main]
 
-const PIECES: [&str; 16] = [
+const PIECES: [&str; 20] = [
     "{#}",
     "{#:int}",
     "{#:word}",
@@ -10,7 +10,11 @@ const PIECES: [&str; 16] = [
     "{#:ints}",
     "{#:point}",
     "{#:words}",
+    "{#:number}",
+    "{#:text}",
     "{_}",
+    "\\t",
+    ">",
     " ",
     "\\n",
     ",",
@@ -23,8 +27,9 @@ const PIECES: [&str; 16] = [
 
 libfuzzer_sys::fuzz_target!(|data: &str| {
     let Some((picks, text)) = data.split_once('\n') else { return };
-    let piece =
-        |(i, pick): (usize, u8)| PIECES[usize::from(pick) % 16].replace('#', &format!("v{i}"));
+    let piece = |(i, pick): (usize, u8)| {
+        PIECES[usize::from(pick) % PIECES.len()].replace('#', &format!("v{i}"))
+    };
     let template: String = picks.bytes().take(12).enumerate().map(piece).collect();
     for script in [
         format!("let f\"{template}\" = input"),

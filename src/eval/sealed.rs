@@ -63,7 +63,7 @@ impl Machine {
             return false;
         };
         if self.fixtures.is_none() {
-            // In the REPL, a global may have come to hold a function that is newer than this machine.
+            // In the REPL, a global may now hold a function that is newer than this machine.
             let globals = fixtures.globals.borrow();
             self.functions = Rc::clone(&fixtures.functions.borrow());
             self.globals.resize_with(globals.len().max(self.globals.len()), Value::default);
@@ -100,7 +100,7 @@ impl Machine {
         ))
         .hint(format!(
             "`{name}` may change, and the remembered results would not: make it a `let`, copy \
-                 it into one, or pass it as an argument"
+             it into one, or pass it as an argument"
         ))
     }
 }

@@ -3,6 +3,7 @@
 use super::statements::goes_on;
 use crate::diagnostic::Span;
 use crate::eval::expr::control::Statements;
+use crate::eval::machine::Jump;
 use crate::eval::operand::Child;
 use crate::eval::patterns::Matcher;
 use crate::eval::places::path::{Hop, eval_keys, store_inside, vacate};
@@ -70,8 +71,17 @@ impl ForInout {
             for (variable, hops, keys) in &ways {
                 let value = match variable.slot {
                     Slot::Local(slot) => f[slot].take(),
-                    _ => variable.fetch(m, f)?,
+                    slot => slot.reach(m, f, |value| value.clone()).unwrap_or_default(),
                 };
+                if value.is_vacant() {
+                    // A pass may fail between moving the value out and putting the new one in.
+                    let has_failed = pass.is_err() && m.jump == Jump::Error;
+                    return if has_failed {
+                        pass
+                    } else {
+                        Err(m.fail(Fault::released(), &variable.span))
+                    };
+                }
                 store_inside(whole, hops, keys, value)
                     .map_err(|(fault, site)| m.fail_at(fault, site))?;
             }

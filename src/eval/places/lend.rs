@@ -9,6 +9,9 @@ use crate::eval::{Builder, Eval, Frame, Machine, Stmt, Unwind, closure};
 use crate::ir::{Lend, Place};
 use crate::value::{Fault, Value, access, equal, parts};
 
+const OVERLAP_HINT: &str = "a character or a slice counts as the whole, as changing it may move the \
+                            rest; to swap two, write `(s[i], s[j]) = (s[j], s[i])`";
+
 /// Whether two ways into a value lead to places that have nothing in common.
 fn lie_apart(whole: &Value, [(a, a_keys), (b, b_keys)]: [(&[Hop], &[Value]); 2]) -> bool {
     let mut base = whole.clone();
@@ -76,11 +79,8 @@ impl Lending {
                     [(&loan.route.hops[..], &keys[..]), (&other.route.hops[..], &other_keys[..])];
                 if other.holder == loan.holder && !lie_apart(whole, ways) {
                     let name = loan.route.root.span.text();
-                    let error = Fault::new(format!("two `inout` arguments overlap in `{name}`"))
-                        .hint(
-                            "changing a character or a slice may move the rest; to swap two, write \
-                         `(s[i], s[j]) = (s[j], s[i])`",
-                        );
+                    let error = Fault::new(format!("two `inout` arguments overlap in `{name}`"));
+                    let error = error.hint(OVERLAP_HINT);
                     return Err(m.raise(
                         error
                             .into_diagnostic()

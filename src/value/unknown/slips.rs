@@ -27,7 +27,7 @@ pub fn refuse_other_kinds(collection: &Value, item: &Value) -> Result<()> {
         _ => value.describe(),
     });
     let fault = Fault::new(format!(
-        "this `in` can never hold: it looks for {sought}, but finds only such as {found}"
+        "this `in` can never hold: it looks for {sought} among items such as {found}"
     ));
     let cure = cure(&item, &first).or_else(|| cure(&first, &item));
     Err(fault.hint(
