@@ -11,14 +11,19 @@ fn stands_alone(c: char) -> bool {
     matches!(c, ..'\u{300}' | '\u{2190}'..'\u{2c00}')
 }
 
+fn first_len(text: &str) -> Option<usize> {
+    let mut chars = text.chars();
+    let first = chars.next()?;
+    let is_alone = chars.next().is_none_or(|next| stands_alone(first) && stands_alone(next));
+    Some(if is_alone { first.len_utf8() } else { text.graphemes(true).next()?.len() })
+}
+
 /// The grapheme clusters of a text.
 #[inline]
 pub fn glyphs(mut text: &str) -> impl Iterator<Item = &str> + Clone {
     std::iter::from_fn(move || {
-        let mut chars = text.chars();
-        let first = chars.next()?;
-        let is_alone = chars.next().is_none_or(|next| stands_alone(first) && stands_alone(next));
-        let len = if is_alone { first.len_utf8() } else { text.graphemes(true).next()?.len() };
+        let is_ascii = matches!(text.as_bytes(), [..0x80] | [..0x80, ..0x80, ..]);
+        let len = if is_ascii { 1 } else { first_len(text)? };
         let glyph;
         (glyph, text) = text.split_at(len);
         Some(glyph)
