@@ -84,12 +84,24 @@ pub(super) fn whole_graph(graph: &Value) -> Result<Numbered> {
     Ok((nodes, edges))
 }
 
-/// Reads `(graph)` or `(nodes, next)`.
-fn graph_of(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Numbered> {
+/// Reads `(graph)` or `(nodes, next)` into what `start` makes for that many nodes. The edges that
+/// `next` gives are not stored, as they may be many times the nodes.
+fn read_graph<T>(
+    args: &mut Args,
+    runtime: &mut dyn Runtime,
+    start: fn(usize) -> T,
+    add_edge: impl Fn(&mut T, usize, usize),
+) -> Result<(Set, T)> {
+    let whole = |graph: &Value| -> Result<(Set, T)> {
+        let (nodes, edges) = whole_graph(graph)?;
+        let mut built = start(nodes.len());
+        edges.into_iter().for_each(|(from, to)| add_edge(&mut built, from, to));
+        Ok((nodes, built))
+    };
     let nodes = match &args.0[..] {
-        [graph] => return whole_graph(graph).blame(0),
+        [graph] => return whole(graph).blame(0),
         [graph @ Value::Dict(_), next] if equal(graph, next).unwrap_or(false) => {
-            return whole_graph(graph).blame(1);
+            return whole(graph).blame(1);
         }
         [Value::Dict(graph), _] => Set::of(graph.keys().cloned()),
         [Value::Grid(_), _] => {
@@ -97,15 +109,16 @@ fn graph_of(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Numbered> {
         }
         _ => Set::of(args.vec(0)?),
     };
-    let (nodes, next, mut edges) = (nodes.blame(0)?, Next::new(args)?, Vec::new());
+    let (nodes, next) = (nodes.blame(0)?, Next::new(args)?);
+    let mut built = start(nodes.len());
     for (from, node) in nodes.keys().enumerate() {
         poll()?;
         next.each_state(runtime, node, |to| {
-            edges.extend(nodes.position(&to)?.map(|to| (from, to)));
+            nodes.position(&to)?.into_iter().for_each(|to| add_edge(&mut built, from, to));
             Ok(())
         })?;
     }
-    Ok((nodes, edges))
+    Ok((nodes, built))
 }
 
 /// The list of the groups, each as a set of what its members stand for.
@@ -115,16 +128,14 @@ pub fn sets_of(groups: Groups, item: impl Fn(usize) -> Value) -> Result<Value> {
 }
 
 fn components(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
-    let (nodes, edges) = graph_of(args, runtime)?;
-    let mut groups = Groups::new(nodes.len());
-    edges.into_iter().for_each(|(from, to)| _ = groups.join(from, to));
+    let (nodes, groups) =
+        read_graph(args, runtime, Groups::new, |groups, from, to| _ = groups.join(from, to))?;
     sets_of(groups, |position| nodes.at(position).0.clone())
 }
 
 fn toposort(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
-    let (nodes, edges) = graph_of(args, runtime)?;
-    let mut after = vec![Vec::new(); nodes.len()];
-    edges.into_iter().for_each(|(from, to)| after[from].push(to));
+    let start = |count| vec![Vec::new(); count];
+    let (nodes, after) = read_graph(args, runtime, start, |after, from, to| after[from].push(to))?;
     let node = |position: usize| nodes.at(position).0;
     match search::toposort(&after)? {
         Ordering::Sorted(order) => Ok(order.into_iter().map(node).cloned().collect()),
