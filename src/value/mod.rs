@@ -166,6 +166,12 @@ impl Value {
         matches!(self, Value::Int(_) | Value::Big(_) | Value::Rat(_))
     }
 
+    /// Whether it holds no other value.
+    #[inline]
+    pub fn is_flat(&self) -> bool {
+        self.is_inline() || self.is_text() || self.is_number()
+    }
+
     pub fn is_function(&self) -> bool {
         matches!(self, Value::Function(_))
     }

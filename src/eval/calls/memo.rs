@@ -43,11 +43,10 @@ impl Opaque for RefCell<Cache> {
 /// Whether it is quick to hash, and equal only to what behaves just the same.
 #[inline(always)]
 fn is_plain(arg: &Value) -> bool {
-    let is_flat = |item: &Value| item.is_inline() || item.is_text() || item.is_number();
     match arg {
         Value::Unset => false,
-        Value::Pair(_) => arg.stored_items().is_some_and(|items| items.iter().all(is_flat)),
-        _ => is_flat(arg),
+        Value::Pair(_) => arg.stored_items().is_some_and(|items| items.iter().all(Value::is_flat)),
+        _ => arg.is_flat(),
     }
 }
 

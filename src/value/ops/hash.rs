@@ -125,22 +125,21 @@ impl Value {
     pub fn fine_print(&self) -> Result<u64> {
         // With only one round, a small number in an item could undo that of the list around it.
         let then = |so_far: u64, word: u64| combine(combine(so_far, SPREAD), word);
-        let is_flat = |item: &Value| item.is_inline() || item.is_text() || item.is_number();
         let within = |item: &Value| {
             poll()?;
             deeper(|| item.fine_print())
         };
         let in_order = |items: &[Value], seed: u64| {
-            let mut containers = items.iter().zip(1..).filter(|(item, _)| !is_flat(item));
+            let mut containers = items.iter().zip(1..).filter(|(item, _)| !item.is_flat());
             containers.try_fold(seed, |so_far, (item, i)| Ok(then(then(so_far, i), within(item)?)))
         };
         let keyed = |key: &Value| -> Result<u64> { Ok(then(then(1, nested(key)?), within(key)?)) };
         match self {
-            _ if is_flat(self) => Ok(0),
+            _ if self.is_flat() => Ok(0),
             Value::List(list) => in_order(list, 1),
             Value::Grid(grid) => in_order(grid.cells(), 0),
             Value::Range(range) => Ok(plain((&range.start, &range.end, &range.step))),
-            Value::Set(set) => unordered(set.keys().filter(|key| !is_flat(key)).map(keyed)),
+            Value::Set(set) => unordered(set.keys().filter(|key| !key.is_flat()).map(keyed)),
             Value::Heap(heap) => unordered(heap.items().iter().map(keyed)),
             Value::Record(record) => record.fields().try_fold(0, |so_far, (name, value)| {
                 Ok(then(then(so_far, plain(name.as_str())), within(value)?))

@@ -92,7 +92,7 @@ fn write_rows(grid: &Grid, out: &mut String) -> Result<()> {
 fn in_order<'a>(items: impl Iterator<Item = &'a Value> + Clone) -> Result<Vec<Value>> {
     afford::<Value>(items.size_hint().0)?;
     let mut sorted: Vec<Value> = items.clone().cloned().collect();
-    let outcome = if sorted.iter().all(is_simple) {
+    let outcome = if sorted.iter().all(Value::is_flat) {
         sort(&mut sorted)
     } else {
         sort_by(&mut sorted, |a, b| Ok(order_of(a, b).ok_or_else(|| Fault::new(""))?.is_lt()))
@@ -101,14 +101,10 @@ fn in_order<'a>(items: impl Iterator<Item = &'a Value> + Clone) -> Result<Vec<Va
     Ok(if outcome.is_ok() { sorted } else { items.cloned().collect() })
 }
 
-fn is_simple(value: &Value) -> bool {
-    value.is_inline() || value.is_text() || value.is_number()
-}
-
 /// `compare` without its error, which prints both values and so would sort their sets again.
 fn order_of(a: &Value, b: &Value) -> Option<Ordering> {
     let Some((left, right)) = a.as_seq().zip(b.as_seq()) else {
-        return (is_simple(a) && is_simple(b)).then(|| compare(a, b).ok())?;
+        return (a.is_flat() && b.is_flat()).then(|| compare(a, b).ok())?;
     };
     poll().ok()?;
     for (a, b) in left.iter().zip(right.iter()) {

@@ -7,15 +7,19 @@ use crate::value::{Fault, Result, Set, Value, equal};
 
 /// Refuses `item in collection` if nothing in there is of the item's kind.
 pub fn refuse_other_kinds(collection: &Value, item: &Value) -> Result<()> {
-    let options: Vec<Value> = match collection {
-        Value::Range(range) => vec![range.start.clone().into()],
-        Value::Set(set) => set.keys().cloned().collect(),
-        Value::Dict(dict) => dict.keys().cloned().collect(),
-        _ if collection.is_text() => vec![collection.clone()],
-        _ => collection.as_seq().map_or_else(Vec::new, |items| items.to_vec()),
-    };
-    let Some(first) = options.first() else { return Ok(()) };
-    if options.iter().any(|option| may_be_alike(item, option)) {
+    match collection {
+        Value::Range(range) => refuse_all([&range.start.clone().into()].into_iter(), item),
+        Value::Set(set) => refuse_all(set.keys(), item),
+        Value::Dict(dict) => refuse_all(dict.keys(), item),
+        _ if collection.is_text() => refuse_all([collection].into_iter(), item),
+        _ => collection.as_seq().map_or(Ok(()), |items| refuse_all(items.iter(), item)),
+    }
+}
+
+fn refuse_all<'a>(options: impl Iterator<Item = &'a Value>, item: &Value) -> Result<()> {
+    let mut options = options.peekable();
+    let Some(&first) = options.peek() else { return Ok(()) };
+    if options.any(|option| may_be_alike(item, option)) {
         return Ok(());
     }
     let (item, first) = (example_of(item), example_of(first));

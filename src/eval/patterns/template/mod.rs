@@ -111,10 +111,11 @@ impl Template {
         Rules { ending, strictness, has_tab: self.has_tab }
     }
 
-    /// Searches from the line that starts at this byte.
+    /// Searches from the line that starts at this byte, with only this strictness.
     #[inline]
     fn search_line<'a>(&'a self, text: &'a str, line: usize, strictness: Strictness) -> Search<'a> {
-        self.search(text, self.first_byte(text, line), Ending::Line, strictness)
+        let rules = self.rules(Ending::Line, strictness);
+        Search::run(self.elements(strictness), text, self.first_byte(text, line), rules)
     }
 
     #[inline]
@@ -197,9 +198,11 @@ impl Template {
         let second_line = first_break.and_then(|at| next_line(file, at));
         if is_cut_off {
             error.hint("the last record looks cut off; copy the whole input again")
-        } else if second_line
-            .is_some_and(|line| self.search_line(file, line, Strictness::Forgiving).end.is_some())
-        {
+        } else if second_line.is_some_and(|line| {
+            self.search(file, self.first_byte(file, line), Ending::Line, Strictness::Forgiving)
+                .end
+                .is_some()
+        }) {
             error.hint("what follows does fit: if this first line is a title, remove it")
         } else {
             error
