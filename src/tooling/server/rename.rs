@@ -14,6 +14,23 @@ pub struct Edit {
     pub text: String,
 }
 
+impl Edit {
+    /// Spells one name anew. `(hp:)` names both a field and a value, and only one of them changes.
+    pub fn of(name: &Span, new: &str, is_value: bool) -> Edit {
+        let (old, text) = (name.text(), &name.source.text);
+        let Range { start, end } = name.range();
+        let code = |line: &str| line.split('#').next().and_then(|code| code.trim().chars().next());
+        let is_short = |after: &&str| matches!(after.lines().find_map(code), Some(',' | ')'));
+        match text[end..].trim_start_matches([' ', '\t']).strip_prefix(':').filter(is_short) {
+            None => Edit { span: name.clone(), text: new.into() },
+            Some(after) => Edit {
+                span: Span::new(&name.source, start..text.len() - after.len()),
+                text: if is_value { format!("{old}: {new}") } else { format!("{new}: {old}") },
+            },
+        }
+    }
+}
+
 /// `scripts` are all that may name `declared`. The error says why it is not renamed.
 pub fn rename(
     declared: &Declaration,
@@ -64,25 +81,8 @@ impl Analysis {
 
     fn edits(&self, declared: &Declaration, new: &str) -> Vec<Edit> {
         let edit = |span: &Span| {
-            let Range { start, end } = span.range();
-            let after = self.text()[end..].trim_start_matches([' ', '\t']).strip_prefix(':');
-            let code =
-                |line: &str| line.split('#').next().and_then(|code| code.trim().chars().next());
-            let is_short =
-                after.is_some_and(|after| matches!(after.lines().find_map(code), Some(',' | ')')));
-            if !is_short {
-                return Edit { span: span.clone(), text: new.into() };
-            }
-            // `(hp:)` names both a field and a value, and only one of them changes.
-            let span =
-                Span::new(&self.source, start..self.text().len() - after.map_or(0, str::len));
-            let old = &self.text()[start..end];
-            let is_value =
-                self.declaration(start).is_some_and(|it| it.name.range() == declared.name.range());
-            Edit {
-                span,
-                text: if is_value { format!("{old}: {new}") } else { format!("{new}: {old}") },
-            }
+            let meant = self.declaration(span.range().start);
+            Edit::of(span, new, meant.is_some_and(|it| it.name.range() == declared.name.range()))
         };
         self.references(&declared.name).into_iter().map(edit).collect()
     }
