@@ -70,9 +70,10 @@ pub fn command() -> Command {
             sub("new", "Write a starter script", |command| {
                 command.arg(path("NAME", "The script's name, with or without .puz").required(true))
             }),
-            sub("doc", "Read about the library, or one function of it", |command| {
-                let name = Arg::new("NAME").help("A function, a topic such as grids, or a keyword");
-                command.arg(name).arg(color_option())
+            sub("doc", "Read about the library, or search it", |command| {
+                let help = "A function, a topic such as grids, a keyword, or words to look for";
+                let words = Arg::new("WORDS").help(help).action(ArgAction::Append);
+                command.arg(words).arg(color_option())
             }),
             sub(
                 "lsp",
@@ -89,14 +90,8 @@ pub fn command() -> Command {
         ]);
     #[cfg(feature = "fetch")]
     let puz = puz.subcommands([
-        sub("fetch", "Save a day's input from Advent of Code", |command| {
-            command.args(day_arguments()).arg(day_script()).arg(color_option())
-        }),
-        sub("submit", "Send a part's answer to Advent of Code", |command| {
-            let part = Arg::new("PART").help("The part").value_parser(["1", "2"]).required(true);
-            let yes = switch("yes", "Send it without asking");
-            command.args(day_arguments()).args([part, day_script(), yes]).args(common_options())
-        }),
+        sub("fetch", "Save a day's input from Advent of Code", fetch_options),
+        sub("submit", "Send a part's answer to Advent of Code", submit_options),
     ]);
     run_options(puz)
 }
@@ -114,17 +109,32 @@ fn all_options(command: Command) -> Command {
 }
 
 #[cfg(feature = "fetch")]
-fn day_arguments() -> [Arg; 2] {
-    let number = |name, help| Arg::new(name).help(help).required(true);
-    [
-        number("YEAR", "The year, from 2015").value_parser(value_parser!(u32).range(2015..=9999)),
-        number("DAY", "The day of December").value_parser(value_parser!(u32).range(1..=25)),
-    ]
+fn fetch_options(command: Command) -> Command {
+    let number =
+        |name, help| Arg::new(name).help(help).required(true).value_parser(value_parser!(u32));
+    let patience = "Wait this long for the site's reply [default: 30]";
+    command.args([
+        number("YEAR", "The year, from 2015"),
+        number("DAY", "The day of December"),
+        path("SCRIPT", "The day's script [default: dayNN.puz]").value_hint(ValueHint::FilePath),
+        switch("wait", "Wait until the puzzle opens"),
+        option("timeout", "SECONDS", patience).value_parser(seconds),
+        color_option(),
+    ])
 }
 
 #[cfg(feature = "fetch")]
-fn day_script() -> Arg {
-    path("SCRIPT", "The day's script [default: dayNN.puz]").value_hint(ValueHint::FilePath)
+fn submit_options(command: Command) -> Command {
+    let help = "The part, 1 or 2. YEAR and DAY go before it, unless puz fetched the input. SCRIPT \
+                goes after it [default: dayNN.puz, or with no day, the one saved last]";
+    let what = Arg::new("WHAT").value_name("PART").help(help).required(true).num_args(1..);
+    command
+        .override_usage("puz submit [OPTIONS] [YEAR DAY] PART [SCRIPT]")
+        .arg(what.action(ArgAction::Append).value_parser(value_parser!(std::ffi::OsString)))
+        .arg(switch("yes", "Send it without asking"))
+        .arg(switch("wait", "Sleep through a wait that the site has asked for"))
+        .arg(switch("force", "Send it even where puz holds that to be in vain"))
+        .args(common_options())
 }
 
 fn run_options(command: Command) -> Command {

@@ -35,9 +35,9 @@ static BUILTINS: &[Builtin] = &[
         .example("det([[1, 2], [3, 1/2]])", "-11/2"),
     Builtin::plain("cramer(a, b)", cramer)
         .doc(
-            "Solves `a` times x equals `b` by Cramer's rule. `det` is the determinant of `a`, \
-             `dets` those with each column in turn replaced by `b`, and `solution` their \
-             quotients, or `none` when `det` is 0.",
+            "Solves the linear equations `a` times x equals `b` by Cramer's rule. `det` is the \
+             determinant of `a`, `dets` those with each column in turn replaced by `b`, and \
+             `solution` their quotients, or `none` when `det` is 0.",
         )
         .example("cramer([[2, 1], [1, 3]], [4, 7])", "(det: 5, dets: [5, 10], solution: [1, 2])"),
 ];

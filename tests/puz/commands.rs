@@ -100,6 +100,8 @@ fn doc_explains_functions_topics_and_keywords() {
             &["neighbors(p, diagonal = false)", "neighbors(g, p, diagonal = false"],
         ),
         (&["doc", "Grids"], &["GRIDS", "filled(width, height, value)"]),
+        (&["doc", "shortest"], &["bfs(starts", "dijkstra(starts"]),
+        (&["doc", "sorting", "a", "list"], &["sorted(items"]),
         (&["doc", "solve"], &["minimize"]),
         (&["--help"], &["Examples:", "puz watch", "--max-memory"]),
         (&["completions", "bash"], &["complete ", "watch", "--html"]),

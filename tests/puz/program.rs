@@ -24,6 +24,9 @@ pub fn puz(folder: &Path) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_puz"));
     command.current_dir(folder).stdin(Stdio::null()).env_remove("NO_COLOR");
     command.envs(APART);
+    for name in ["HTTPS_PROXY", "ALL_PROXY", "HTTP_PROXY", "NO_PROXY"] {
+        command.env_remove(name).env_remove(name.to_lowercase());
+    }
     command
 }
 

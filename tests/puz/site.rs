@@ -1,4 +1,4 @@
-//! `puz fetch` and `puz submit`, against a stand-in.
+//! `puz fetch`, and what it shares with `puz submit`, against a stand-in.
 
 use std::fs;
 use std::time::{Duration, Instant};
@@ -7,18 +7,20 @@ use crate::folder::Folder;
 use crate::program::{Run, puz, run};
 use crate::stand_in::{LOGIN, StandIn, article, response};
 
-const FETCH: &[&str] = &["fetch", "2020", "3"];
-const SUBMIT: &[&str] = &["submit", "2020", "3", "1", "--yes"];
+pub const NO_EXAMPLES: &str = "none day03.puz has no examples\n";
+pub const FETCH: &[&str] = &["fetch", "2020", "3"];
+pub const SUBMIT: &[&str] = &["submit", "2020", "3", "1", "--yes"];
 
 /// Runs `puz` as if its last request were long ago.
-fn ask(folder: &Folder, site: &StandIn, args: &[&str]) -> Run {
+pub fn ask(folder: &Folder, site: &StandIn, args: &[&str]) -> Run {
     let _ = fs::remove_file(folder.path().join(".puz/last-request"));
-    let ran = run(puz(folder.path()).args(args).envs(site.variables()));
+    let mut ran = run(puz(folder.path()).args(args).envs(site.variables()));
+    ran.out = ran.out.replace(NO_EXAMPLES, "");
     assert!(!format!("{}{}", ran.out, ran.err).contains(&LOGIN[..12]), "{}", ran.err);
     ran
 }
 
-fn solved_as(answer: &str) -> Folder {
+pub fn solved_as(answer: &str) -> Folder {
     Folder::with(&[("day03.puz", &format!("part 1 = {answer}")), ("day03.txt", "1")])
 }
 
@@ -75,12 +77,7 @@ fn a_bad_reply_is_an_error_and_leaves_no_file() {
         (response(200, ""), "empty input", "not understood"),
         (article("Tea \x1b[2J time"), "web page", "Tea ␛[2J time"),
         (redirect, "redirect", "redirect"),
-        (
-            response(200, "That's the right answer, and more").replace(", and more", ""),
-            "failed",
-            "failed",
-        ),
-        (String::new(), "failed", "failed"),
+        (response(403, "<h1>Blocked: category Games</h1>"), "Blocked: category Games", "a filter"),
     ] {
         let site = StandIn::start(move |_| reply.clone());
         let (empty, solved) = (Folder::with(&[]), solved_as("1"));
@@ -98,74 +95,54 @@ fn a_bad_reply_is_an_error_and_leaves_no_file() {
 }
 
 #[test]
-fn an_answer_that_is_known_to_be_wrong_is_not_sent() {
-    let (folder, site) = (solved_as("0"), StandIn::puzzle("", 50));
-    folder.write("day03.answers", "part 1: 7\r\n\r\npart 2:\r\n#\r\n#\r\n");
-    for (answer, status, said, requests) in [
-        (100, 1, "100 is wrong: too high; wait 1 min 0 s", 1),
-        (100, 1, "already refused", 1),
-        (1000, 1, "100 was already too high", 1),
-        (9, 1, "too low", 2),
-        (-20, 1, "9 was already too low", 2),
-        (50, 0, "50 is right", 3),
-        (50, 0, "already solved", 3),
-        (51, 1, "already solved, with 50", 3),
-    ] {
-        folder.write("day03.puz", &format!("part 1 = {answer}"));
-        let ran = ask(&folder, &site, SUBMIT);
-        assert!(format!("{}{}", ran.out, ran.err).contains(said), "{}{}", ran.out, ran.err);
-        assert_eq!((ran.status, site.requests().len()), (Some(status), requests));
-    }
-    assert_eq!(folder.read("day03.answers"), "part 1: 50\n\npart 2:\n#\n#\n");
-}
-
-#[test]
-fn a_verdict_holds_whether_or_not_the_script_reads_its_input() {
-    let (folder, site) = (solved_as("input.int()"), StandIn::puzzle("", 50));
-    ask(&folder, &site, SUBMIT);
-    for answer in ["1", "read(\"day03.txt\").int()"] {
-        folder.write("day03.puz", &format!("part 1 = {answer}"));
-        assert!(ask(&folder, &site, SUBMIT).err.contains("already refused as too low"));
-    }
+fn an_input_is_not_taken_for_another_puzzles() {
+    const MISMATCH: &str = "is the input of day 3 of 2020, not of day 3 of 2019";
+    let (folder, site) = (Folder::with(&[]), StandIn::puzzle("1 2\n", 3));
+    ask(&folder, &site, FETCH).ends(0, "", &[]);
+    folder.write("day03.puz", "part 1 = input.ints().sum()");
+    ask(&folder, &site, &["fetch", "2019", "3"]).ends(1, "", &[MISMATCH, "2019/day03"]);
+    ask(&folder, &site, &["submit", "2019", "3", "1", "--yes", "--force"]).ends(1, "", &[MISMATCH]);
+    // It is known wherever it goes, and however an editor saves it.
+    folder.write("moved/a.txt", "\u{feff}1 2\r\n\r\n");
+    folder.write("moved/a.puz", &folder.read("day03.puz"));
+    ask(&folder, &site, &["submit", "2019", "3", "1", "moved/a", "--yes"]).ends(1, "", &[MISMATCH]);
     assert_eq!(site.requests().len(), 1);
+
+    // Another year may have the very same input.
+    ask(&folder, &site, &["fetch", "2019", "3", "2019/day03"]).ends(0, "", &[]);
+    ask(&folder, &site, &["fetch", "2019", "3"]).ends(1, "", &[MISMATCH]);
+    folder.write("day03.txt", "saved by hand");
+    ask(&folder, &site, &["fetch", "2019", "3"]).ends(0, "", &["there already"]);
+    let records = folder.path().join(".puz/inputs").read_dir().unwrap();
+    assert!(records.flatten().all(|it| !fs::read_to_string(it.path()).unwrap().contains(LOGIN)));
 }
 
 #[test]
-fn an_answer_that_was_not_judged_may_be_sent_again() {
-    for (reply, said) in [
-        ("You gave an answer too recently. You have 2m 5s left to wait.", "wait 2 min 5 s"),
-        ("Did you already complete it?", "already solved"),
+fn a_year_has_twelve_days_from_2025() {
+    let (folder, site) = (solved_as("1"), StandIn::puzzle("1", 1));
+    for (args, said) in [
+        (&["fetch", "2025", "13"][..], "2025 has days 1 to 12"),
+        (&["fetch", "2999", "20"], "2999 has days 1 to 12"),
+        (&["submit", "2025", "25", "1", "day03"], "2025 has days 1 to 12"),
+        (&["fetch", "2024", "26"], "2024 has days 1 to 25"),
+        (&["fetch", "3", "2024"], "the year comes first"),
     ] {
-        let (folder, site) = (solved_as("\"a&b=c d\""), StandIn::start(move |_| article(reply)));
-        for _ in 0..2 {
-            let ran = ask(&folder, &site, SUBMIT);
-            assert!(ran.status == Some(1) && ran.out.contains(said), "{}", ran.out);
-        }
-        assert!(site.requests()[1].starts_with("POST /2020/day/3/answer "));
-        assert!(
-            site.requests()[1].ends_with("level=1&answer=a%26b%3Dc+d"),
-            "{:?}",
-            site.requests()
-        );
-        assert!(!folder.path().join("day03.answers").exists());
+        ask(&folder, &site, args).ends(2, "", &[said]);
     }
+    assert!(site.requests().is_empty());
+    ask(&folder, &site, &["fetch", "2025", "12"]).ends(0, "", &["wrote day12.txt"]);
 }
 
+#[cfg(unix)]
 #[test]
-fn nothing_is_sent_that_should_not_be() {
-    let site = StandIn::puzzle("1", 1);
-    let refuses = |folder: &Folder, args, why| {
-        let ran = ask(folder, &site, args);
-        assert!(ran.status != Some(0) && ran.err.contains(why), "{}", ran.err);
-    };
-    refuses(&Folder::with(&[]), &["fetch", "9999", "1"], "not open yet");
-    refuses(&solved_as("1"), &["submit", "9999", "3", "1", "--yes"], "not open yet");
-    refuses(&solved_as("1"), &SUBMIT[..4], "nothing is sent");
-    refuses(&solved_as("1\nexample { part 1 = 2 }"), SUBMIT, "an example fails");
-    refuses(&solved_as("\"#\\n#\""), SUBMIT, "`ocr`");
-    refuses(&solved_as("none"), SUBMIT, "cannot be an answer");
-    refuses(&solved_as("1 / 2"), SUBMIT, "cannot be an answer");
-    let sample_only = Folder::with(&[("day03.puz", "part 1 = input\nexample { input = \"1\" }")]);
-    refuses(&sample_only, SUBMIT, "there is no day03.txt");
-    assert!(site.requests().is_empty());
+fn fetch_counts_down_until_the_puzzle_opens() {
+    use crate::terminal::{CTRL_C, Terminal};
+
+    let (folder, site) = (Folder::with(&[]), StandIn::puzzle("1", 1));
+    let variables = site.variables().map(|(name, value)| format!("{name}={value}")).join(" ");
+    let line = format!("{variables} exec \"$0\" fetch 2999 1 --wait");
+    let mut terminal = Terminal::shell(folder.path(), &line);
+    terminal.wait_for("waiting: day 1 of 2999 opens in ");
+    terminal.press(CTRL_C);
+    assert!(terminal.status() == 130 && site.requests().is_empty());
 }

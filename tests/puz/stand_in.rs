@@ -1,7 +1,8 @@
 //! A server on loopback that stands in for Advent of Code.
 
 use std::io::{BufRead, BufReader, Read, Write};
-use std::net::{TcpListener, TcpStream};
+use std::net::TcpListener;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 pub const LOGIN: &str = "53616c7465645f5f0123456789abcdef";
@@ -20,13 +21,19 @@ impl StandIn {
         let heard = Arc::clone(&requests);
         std::thread::spawn(move || {
             for mut connection in listener.incoming().flatten() {
-                let request = read_request(&connection);
+                let request = read_request(&mut connection);
                 let reply = reply(&request);
                 heard.lock().unwrap().push(request);
                 let _ = connection.write_all(reply.as_bytes());
             }
         });
         StandIn { address, requests }
+    }
+
+    /// Gives these replies in turn, and then the last for ever.
+    pub fn replying(replies: &[String]) -> StandIn {
+        let (replies, count) = (replies.to_vec(), AtomicUsize::new(0));
+        StandIn::start(move |_| replies[count.fetch_add(1, Relaxed).min(replies.len() - 1)].clone())
     }
 
     /// A day with that input, and that answer to either part.
@@ -51,12 +58,12 @@ impl StandIn {
     }
 }
 
-fn read_request(connection: &TcpStream) -> String {
+pub fn read_request(connection: &mut impl Read) -> String {
     let (mut reader, mut request) = (BufReader::new(connection), String::new());
     while reader.read_line(&mut request).is_ok_and(|length| length > 2) {}
     let length =
         request.lines().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
-    reader.take(length.unwrap_or(0)).read_to_string(&mut request).unwrap();
+    reader.take(length.unwrap_or(0)).read_to_string(&mut request).ok();
     request
 }
 

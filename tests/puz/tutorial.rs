@@ -37,7 +37,9 @@ fn run_commands(folder: &Folder, site: &StandIn, transcript: &str) {
         let line = format!("\"$0\"{args} 2>&1 </dev/null");
         let mut shell = Command::new("sh");
         shell.args(["-c", &line, env!("CARGO_BIN_EXE_puz")]).current_dir(folder.path());
+        // As if some minutes had passed.
         let _ = fs::remove_file(folder.path().join(".puz/last-request"));
+        let _ = fs::remove_dir_all(folder.path().join(".puz/waits"));
         let said = run(shell.envs(APART).envs(site.variables())).out;
         assert!(timeless(said.trim_end()) == timeless(shown), "puz{args} said\n{said}");
     }

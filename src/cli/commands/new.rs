@@ -13,7 +13,7 @@ use crate::cli::files::saving::create;
 use crate::cli::terminal::console;
 use crate::diagnostic::Diagnostic;
 
-const STARTER: &str = include_str!("starter.puz");
+pub const STARTER: &str = include_str!("starter.puz");
 
 pub fn new(args: &ArgMatches) -> Outcome {
     let path = as_script(&arguments::one::<PathBuf>(args, "NAME").unwrap_or_default());

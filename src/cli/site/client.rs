@@ -1,59 +1,61 @@
-//! The two requests, made by the site's rules for tools: named, spaced out and never repeated.
+//! The requests, made by the site's rules for tools: named, and spaced out.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, Write};
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use ureq::http::{Response, Uri};
-use ureq::tls::TlsConfig;
-use ureq::{Agent, Body, Proxy};
+use ureq::Body;
+use ureq::http::Response;
 
+use super::connection::{Break, Connection};
 use super::login::{self, SESSION};
 use super::puzzle::Puzzle;
-use super::reply::excerpt;
+use super::records::fingerprint;
+use super::reply::{self, excerpt};
 use crate::cli::failure::{Failure, Outcome, cannot_write};
 use crate::cli::files::own::state_folder;
-use crate::cli::files::paths::reason;
 use crate::diagnostic::Diagnostic;
 
-const SITE: &str = "https://adventofcode.com";
 const BETWEEN_REQUESTS: Duration = Duration::from_secs(3);
 const PATIENCE: Duration = Duration::from_secs(30);
 
 pub struct Client {
-    agent: Agent,
-    pub address: String,
+    connection: Connection,
     session: String,
-    /// Where the time of the last request is kept, and the answers that were sent.
+    /// Where the time of the last request is kept, and what the site has said.
     pub folder: PathBuf,
 }
 
+/// What came of sending an answer.
+pub enum Sent {
+    Page(String),
+    /// The connection broke, perhaps after the answer had arrived.
+    Cut(Diagnostic),
+}
+
 impl Client {
-    pub fn new() -> Outcome<Client> {
-        let (address, session, contact) = (address()?, login::session()?, login::contact()?);
+    pub fn new(patience: Option<Duration>) -> Outcome<Client> {
+        let (session, contact) = (login::session()?, login::contact()?);
+        let connection = Connection::new(&contact, patience.unwrap_or(PATIENCE))?;
         let folder = state_folder().ok_or_else(|| {
             let error = Diagnostic::error("there is no folder for puz's own files");
             Failure::usage(error.hint("set PUZ_HOME to one"))
         })?;
-        #[allow(deprecated, reason = "the other provider builds far more C")]
-        let ciphers = Arc::new(rustls::crypto::ring::default_provider());
-        let config = Agent::config_builder()
-            .user_agent(format!("puz/{} ({contact})", env!("CARGO_PKG_VERSION")))
-            .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(ciphers).build())
-            // Without TLS, a proxy would see the login.
-            .proxy(Proxy::try_from_env().filter(|_| address.starts_with("https:")))
-            .max_redirects(0)
-            .http_status_as_error(false)
-            .timeout_global(Some(PATIENCE));
-        Ok(Client { agent: config.build().into(), address, session, folder })
+        Ok(Client { connection, session, folder })
     }
 
-    pub fn input(&self, puzzle: &Puzzle) -> Outcome<String> {
-        let request = self.agent.get(self.route(puzzle, "input")).header("Cookie", self.cookie());
-        self.wait_for_turn()?;
-        let text = self.text_of(request.call(), puzzle)?;
+    pub fn address(&self) -> &str {
+        &self.connection.address
+    }
+
+    /// Tells this login from another, and may be stored.
+    pub fn login(&self) -> String {
+        fingerprint(&self.session)
+    }
+
+    pub fn input(&self, puzzle: Puzzle) -> Outcome<String> {
+        let text = self.get(puzzle, "/input")?;
         // A short login, which only a stand-in has, may be in an input by chance.
         if self.session.len() >= 8 && text.contains(&self.session) {
             return Err(self.unexpected("the reply is not a puzzle's input", &text).into());
@@ -61,62 +63,103 @@ impl Client {
         Ok(text)
     }
 
-    /// Gives the page of the reply.
-    pub fn answer(&self, puzzle: &Puzzle, part: &str, answer: &str) -> Outcome<String> {
-        let request = self.agent.post(self.route(puzzle, "answer")).header("Cookie", self.cookie());
-        self.wait_for_turn()?;
-        Ok(self.text_of(request.send_form([("level", part), ("answer", answer)]), puzzle)?)
+    /// Those that the day's page shows, part 1's first.
+    pub fn accepted_answers(&self, puzzle: Puzzle) -> Outcome<Vec<String>> {
+        let page = self.get(puzzle, "")?;
+        if reply::is_logged_out(&page) {
+            return Err(Client::logged_out().into());
+        }
+        Ok(reply::accepted_answers(&page))
     }
 
-    fn route(&self, Puzzle { year, day, .. }: &Puzzle, end: &str) -> String {
-        format!("{}/{year}/day/{day}/{end}", self.address)
+    pub fn answer(&self, puzzle: Puzzle, part: &str, answer: &str) -> Outcome<Sent> {
+        let request = self.connection.agent.post(self.route(puzzle, "/answer"));
+        let request = request.header("Cookie", self.cookie());
+        self.wait_for_turn()?;
+        match self.whole(request.send_form([("level", part), ("answer", answer)])) {
+            Ok(reply) => Ok(Sent::Page(self.text_of(reply, puzzle)?)),
+            Err(Break { error, may_have_arrived: true }) => Ok(Sent::Cut(error)),
+            Err(Break { error, .. }) => Err(error.into()),
+        }
+    }
+
+    fn get(&self, puzzle: Puzzle, end: &str) -> Outcome<String> {
+        let request = self.connection.agent.get(self.route(puzzle, end));
+        self.wait_for_turn()?;
+        let reply = self.whole(request.header("Cookie", self.cookie()).call());
+        Ok(self.text_of(reply.map_err(|it| it.error)?, puzzle)?)
+    }
+
+    fn route(&self, Puzzle { year, day }: Puzzle, end: &str) -> String {
+        format!("{}/{year}/day/{day}{end}", self.address())
     }
 
     fn cookie(&self) -> String {
         format!("session={}", self.session)
     }
 
+    /// The status and the body.
+    fn whole(&self, reply: Result<Response<Body>, ureq::Error>) -> Result<(u16, Vec<u8>), Break> {
+        let read =
+            |mut it: Response<Body>| Ok((it.status().as_u16(), it.body_mut().read_to_vec()?));
+        reply.and_then(read).map_err(|error| {
+            let mut broken = self.connection.explain(&error);
+            broken.error.message = self.without_login(&broken.error.message);
+            broken
+        })
+    }
+
     fn text_of(
         &self,
-        response: Result<Response<Body>, ureq::Error>,
-        Puzzle { year, day, .. }: &Puzzle,
+        (status, bytes): (u16, Vec<u8>),
+        puzzle: Puzzle,
     ) -> Result<String, Diagnostic> {
-        let mut response = response.map_err(|error| self.broken(&error))?;
-        let bytes = response.body_mut().read_to_vec().map_err(|error| self.broken(&error))?;
-        let (status, text) = (response.status().as_u16(), String::from_utf8_lossy(&bytes));
-        match status {
-            200 if str::from_utf8(&bytes).is_ok() => Ok(text.into()),
-            200 => Err(Diagnostic::error("the site's reply is not text")),
-            300..400 => Err(Client::refusal("the site sent a redirect, which is not followed")),
-            400 | 401 | 403 => Err(Client::refusal(&format!("the site refused (HTTP {status})"))),
-            404 => Err(Diagnostic::error(format!("day {day} of {year} is not open on the site"))
-                .hint("check the day, and this computer's clock")),
-            429 => Err(Diagnostic::error("the site has had too many requests (HTTP 429)")
-                .hint("wait some minutes before the next")),
-            _ => Err(self
-                .unexpected(&format!("the site gave an error (HTTP {status})"), &text)
-                .hint("try again later; if it goes on, the login may have expired")),
-        }
-    }
-
-    pub fn refusal(what: &str) -> Diagnostic {
-        Diagnostic::error(format!("{what}; the login may have expired")).hint(SESSION.cure())
-    }
-
-    fn broken(&self, error: &ureq::Error) -> Diagnostic {
-        let why = match error {
-            ureq::Error::Io(error) => reason(error),
-            error => error.to_string(),
+        const EXPIRED: &str = "the login may have expired";
+        let (message, hint) = match status {
+            200 => {
+                let not_text = |_| Diagnostic::error("the site's reply is not text");
+                return String::from_utf8(bytes).map_err(not_text);
+            }
+            300..400 => (
+                format!("the site sent a redirect, which is not followed; {EXPIRED}"),
+                SESSION.cure(),
+            ),
+            400 | 401 => (format!("the site refused (HTTP {status}); {EXPIRED}"), SESSION.cure()),
+            403 => (
+                "the site, or a filter on the way to it, refused (HTTP 403)".into(),
+                format!("if it was the site, {EXPIRED}: {}", SESSION.cure()),
+            ),
+            404 => (
+                format!("{puzzle} is not open on the site"),
+                "check the day, and this computer's clock".into(),
+            ),
+            429 => (
+                "the site has had too many requests (HTTP 429)".into(),
+                "wait some minutes before the next".into(),
+            ),
+            _ => (
+                format!("the site gave an error (HTTP {status})"),
+                format!("try again later; if it goes on, {EXPIRED}"),
+            ),
         };
-        let why = self.without_login(&why);
-        Diagnostic::error(format!("the connection to {} failed: {why}", self.address))
+        Err(self.unexpected(&message, &String::from_utf8_lossy(&bytes)).hint(hint))
+    }
+
+    pub fn logged_out() -> Diagnostic {
+        let error = Diagnostic::error("the site asks you to log in; the login may have expired");
+        error.hint(SESSION.cure())
     }
 
     /// An error that shows what the site said.
     pub fn unexpected(&self, message: &str, page: &str) -> Diagnostic {
-        let said = excerpt(page, |words| self.without_login(words));
+        let said = self.quoted(&reply::words_of(page));
         let error = Diagnostic::error(message);
         if said.is_empty() { error } else { error.detail(said) }
+    }
+
+    /// The site's words, fit to be shown.
+    pub fn quoted(&self, words: &str) -> String {
+        excerpt(&self.without_login(words))
     }
 
     fn without_login(&self, text: &str) -> String {
@@ -142,15 +185,4 @@ impl Client {
         };
         wait().map_err(|error| cannot_write(&path, &error))
     }
-}
-
-/// A mistake in `PUZ_AOC_URL` must never fall back on the real site.
-fn address() -> Outcome<String> {
-    let Some(given) = std::env::var_os("PUZ_AOC_URL") else { return Ok(SITE.into()) };
-    let address = given.to_string_lossy().trim().trim_end_matches('/').to_owned();
-    if address.parse::<Uri>().is_ok_and(|uri| matches!(uri.scheme_str(), Some("http" | "https"))) {
-        return Ok(address);
-    }
-    let error = Diagnostic::error("PUZ_AOC_URL is not a web address");
-    Err(Failure::usage(error.hint("write it as http://127.0.0.1:8000, or unset it")))
 }

@@ -1,69 +1,74 @@
 //! The answers that the site has judged, so that none is sent in vain.
 
-use std::fmt::Write as _;
-use std::fs;
-use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use dashu_int::IBig;
-use md5::{Digest, Md5};
 
 use super::client::Client;
+use super::origins::Origin;
 use super::puzzle::Puzzle;
+use super::records::{self, fingerprint};
 use super::reply::Verdict;
-use crate::cli::failure::{Outcome, cannot_open, cannot_write};
-use crate::cli::files::paths::shown;
-use crate::cli::files::saving::replace;
+use crate::cli::failure::Outcome;
 
-/// Those for one part. Its file has a line such as `too high: 41` for each.
+/// Those for one part and one input. A file has a line such as `too high: 41` for each.
 pub struct Guesses {
-    path: PathBuf,
-    text: String,
+    /// The input's own file, which outlasts a login. If another login than this one fetched the
+    /// input, it may be another account, and has a file to itself as well.
+    files: Vec<PathBuf>,
+}
+
+pub struct Guess {
+    pub verdict: Verdict,
+    pub answer: String,
+    pub file: PathBuf,
 }
 
 impl Guesses {
-    /// They belong to an input, which outlasts a login and tells one user from another.
-    pub fn open(client: &Client, puzzle: &Puzzle, part: &str, input: &str) -> Outcome<Guesses> {
-        let mut name = format!("{}-{:02}-{part}-", puzzle.year, puzzle.day);
-        for byte in &Md5::digest(format!("{}\n{input}", client.address))[..8] {
-            let _ = write!(name, "{byte:02x}");
+    pub fn new(
+        client: &Client,
+        Puzzle { year, day }: Puzzle,
+        part: &str,
+        input: &str,
+        origin: Option<&Origin>,
+    ) -> Guesses {
+        let input = fingerprint(&format!("{}\n{input}", client.address()));
+        let (name, login) = (format!("{year}-{day:02}-{part}-{input}"), client.login());
+        let own = origin.filter(|it| it.login != login).map(|_| format!("{name}-{login}"));
+        let names = [name].into_iter().chain(own);
+        Guesses { files: names.map(|name| client.folder.join("guesses").join(name)).collect() }
+    }
+
+    fn all(&self) -> Outcome<Vec<Guess>> {
+        let mut all = Vec::new();
+        for file in &self.files {
+            all.extend(records::read(file)?.lines().filter_map(|line| {
+                let (words, answer) = line.split_once(": ")?;
+                let verdict = Verdict::ALL.into_iter().find(|it| it.words() == words)?;
+                Some(Guess { verdict, answer: answer.into(), file: file.clone() })
+            }));
         }
-        let path = client.folder.join("guesses").join(name);
-        match fs::read(&path) {
-            Ok(bytes) => Ok(Guesses { path, text: String::from_utf8_lossy(&bytes).into() }),
-            Err(error) if error.kind() == ErrorKind::NotFound => {
-                Ok(Guesses { path, text: String::new() })
-            }
-            Err(error) => Err(cannot_open(&shown(&path), &error)),
-        }
+        Ok(all)
     }
 
-    fn all(&self) -> impl Iterator<Item = (Verdict, &str)> {
-        self.text.lines().filter_map(|line| {
-            let (words, answer) = line.split_once(": ")?;
-            Some((Verdict::ALL.into_iter().find(|it| it.words() == words)?, answer))
-        })
+    pub fn right_one(&self) -> Outcome<Option<Guess>> {
+        Ok(self.all()?.into_iter().rfind(|it| it.verdict == Verdict::Right))
     }
 
-    pub fn right_one(&self) -> Option<&str> {
-        self.all().find(|(verdict, _)| *verdict == Verdict::Right).map(|(_, answer)| answer)
-    }
-
-    /// An earlier guess which shows that this answer is wrong.
-    pub fn ruling_out(&self, answer: &str) -> Option<(Verdict, &str)> {
+    /// An earlier guess which shows what the site would say to this answer.
+    pub fn deciding(&self, answer: &str) -> Outcome<Option<Guess>> {
         let number = |text: &str| text.parse::<IBig>().ok();
-        self.all().find(|&(verdict, guess)| match (verdict, number(answer).zip(number(guess))) {
-            (Verdict::Right, _) => guess != answer,
+        let rules_out = |it: &Guess| match (it.verdict, number(answer).zip(number(&it.answer))) {
             (Verdict::TooHigh, Some((answer, guess))) => answer >= guess,
             (Verdict::TooLow, Some((answer, guess))) => answer <= guess,
-            _ => guess == answer,
-        })
+            _ => it.answer == answer,
+        };
+        Ok(self.right_one()?.or(self.all()?.into_iter().find(rules_out)))
     }
 
+    /// Notes a verdict of the site's, which holds for this login at least.
     pub fn add(&self, verdict: Verdict, answer: &str) -> Outcome {
-        let text = format!("{}\n{}: {answer}\n", self.text.trim_end(), verdict.words());
-        let folder = self.path.parent().map_or(Ok(()), fs::create_dir_all);
-        let written = folder.and_then(|()| replace(&self.path, text.trim_start()));
-        written.map_err(|error| cannot_write(&self.path, &error))
+        let line = format!("{}: {answer}", verdict.words());
+        self.files.last().map_or(Ok(()), |file| records::add_line(file, &line))
     }
 }

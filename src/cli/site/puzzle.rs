@@ -1,36 +1,48 @@
-//! Which day's puzzle is meant, and whether it is open.
+//! The site's calendar: which puzzles there are, and when each opens.
 
+use std::fmt;
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use clap::ArgMatches;
-
-use crate::cli::arguments::one;
-use crate::cli::files::paths::as_script;
+use super::waits::{DAY, HOUR, time_until};
+use crate::cli::failure::{Failure, Outcome};
 use crate::diagnostic::Diagnostic;
 
-const HOUR: u64 = 3600;
-const DAY: u64 = 24 * HOUR;
-
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Puzzle {
     pub year: u32,
     pub day: u32,
-    pub script: PathBuf,
+}
+
+impl fmt::Display for Puzzle {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "day {} of {}", self.day, self.year)
+    }
 }
 
 impl Puzzle {
-    pub fn new(args: &ArgMatches) -> Puzzle {
-        let [year, day] = ["YEAR", "DAY"].map(|name| one(args, name).unwrap_or_default());
-        let script = one(args, "SCRIPT").unwrap_or_else(|| PathBuf::from(format!("day{day:02}")));
-        Puzzle { year, day, script: as_script(&script) }
+    pub fn new(year: u32, day: u32) -> Outcome<Puzzle> {
+        let puzzle = Puzzle { year, day };
+        let hint = if !(2015..=9999).contains(&year) {
+            "the year comes first, and is 2015 or later".into()
+        } else if !(1..=puzzle.last_day()).contains(&day) {
+            format!("{year} has days 1 to {}", puzzle.last_day())
+        } else {
+            return Ok(puzzle);
+        };
+        Err(Failure::usage(Diagnostic::error(format!("there is no {puzzle}")).hint(hint)))
     }
 
-    pub fn input(&self) -> PathBuf {
-        self.script.with_extension("txt")
+    pub fn last_day(self) -> u32 {
+        if self.year < 2025 { 25 } else { 12 }
+    }
+
+    pub fn usual_script(self) -> PathBuf {
+        format!("day{:02}.puz", self.day).into()
     }
 
     /// Midnight at UTC-5.
-    fn opening(&self) -> SystemTime {
+    pub fn opening(self) -> SystemTime {
         let leap_days = |year: u64| year / 4 - year / 100 + year / 400;
         let year = u64::from(self.year);
         let new_years_eve = (year + 1 - 1970) * 365 + leap_days(year) - leap_days(1969) - 1;
@@ -38,30 +50,18 @@ impl Puzzle {
         UNIX_EPOCH + Duration::from_secs(date * DAY + 5 * HOUR)
     }
 
-    pub fn check_open(&self) -> Result<(), Diagnostic> {
-        let Puzzle { year, day, .. } = *self;
-        if let Ok(wait) = self.opening().duration_since(SystemTime::now()) {
-            let wait = spelt(wait.as_secs() + 1);
-            return Err(Diagnostic::error(format!("day {day} of {year} is not open yet"))
-                .hint(format!("it opens on December {day} at 05:00 UTC, in {wait}")));
-        }
-        Ok(())
-    }
-}
-
-/// A wait, in its two largest units.
-pub fn spelt(seconds: u64) -> String {
-    match seconds {
-        0..60 => format!("{seconds} s"),
-        60..HOUR => format!("{} min {} s", seconds / 60, seconds % 60),
-        HOUR..DAY => format!("{} h {} min", seconds / HOUR, seconds % HOUR / 60),
-        _ => format!("{} d {} h", seconds / DAY, seconds % DAY / HOUR),
+    pub fn check_open(self) -> Result<(), Diagnostic> {
+        let Some(wait) = time_until(self.opening()) else { return Ok(()) };
+        Err(Diagnostic::error(format!("{self} is not open yet")).hint(format!(
+            "it opens on December {} at 05:00 UTC, in {wait}; `puz fetch --wait` waits for that",
+            self.day
+        )))
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::{PathBuf, Puzzle, UNIX_EPOCH};
+    use super::{Puzzle, UNIX_EPOCH};
 
     #[test]
     fn a_puzzle_opens_at_five_in_the_morning_utc() {
@@ -69,7 +69,7 @@ mod tests {
         for (year, day, seconds) in
             [(2015, 1, 1_448_946_000), (2024, 25, 1_735_102_800), (2100, 12, 4_132_270_800)]
         {
-            let opening = Puzzle { year, day, script: PathBuf::new() }.opening();
+            let opening = Puzzle { year, day }.opening();
             assert_eq!(opening.duration_since(UNIX_EPOCH).unwrap().as_secs(), seconds);
         }
     }

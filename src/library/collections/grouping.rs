@@ -14,7 +14,7 @@ use crate::value::{Dict, Fault, Items, Result, Runtime, Set, Table, Value, equal
 
 pub static BUILTINS: &[Builtin] = &[
     Builtin::adapting("unique(items)", unique)
-        .doc("The first of each different item.")
+        .doc("The first of each different item, without duplicates.")
         .example("[3, 1, 3, 2, 1].unique()", "[3, 1, 2]"),
     Builtin::plain("runs(items)", |args| listed_or_lazy(args, runs))
         .one_by_one(|args, _| if args[0].is_text() { unless_lazy(args, runs) } else { Ok(None) })
@@ -26,7 +26,7 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin::streaming("tally(items)", |args, runtime| {
         Ok(Dict::new(tally(args, runtime)?, Some(Value::Int(0))).into())
     })
-    .doc("A dict of how often each item occurs, with default 0.")
+    .doc("Counts frequencies: a dict of how often each item occurs, with default 0.")
     .example(r#""abca".tally()"#, r#"{"a": 2, "b": 1, "c": 1}"#),
     Builtin::streaming("most_common(items)", most_common)
         .doc("`(item, count)` for each different item, most first. Ties keep the order first seen.")

@@ -17,7 +17,10 @@ pub static BUILTINS: &[Builtin] = &[
         .doc("The pieces of `range` outside `other` that are not empty.")
         .example("(0..10).without(3..5)", "[0..3, 5..10]"),
     Builtin::streaming("merge(ranges)", merge)
-        .doc("The fewest ranges that cover the same ints, in ascending order.")
+        .doc(
+            "Joins intervals that overlap: the fewest ranges that cover the same ints, in \
+             ascending order.",
+        )
         .example("merge([5..8, 0..3, 2..4])", "[0..4, 5..8]"),
 ];
 

@@ -23,7 +23,7 @@ pub static BUILTINS: &[Builtin] = &[
         .doc("The same, beginning with the first item.")
         .example("[3, 1, 4].scan(max)", "[3, 3, 4]"),
     Builtin::plain("running_sums(items)", |args| listed_or_lazy(args, running_sums))
-        .doc("The sum up to and with each item, of numbers or points.")
+        .doc("The prefix sums: the sum up to and with each item, of numbers or points.")
         .example("running_sums([3, 1, 4])", "[3, 4, 8]"),
     Builtin::plain("differences(items)", |args| listed_or_lazy(args, differences))
         .doc("Each item less the one before, of numbers or points.")

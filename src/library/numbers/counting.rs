@@ -15,7 +15,10 @@ pub static BUILTINS: &[Builtin] = &[
         .doc("The product of the ints from 1 to `n`.")
         .example("[factorial(0), factorial(5)]", "[1, 120]"),
     Builtin::plain("choose(n, k)", choose)
-        .doc("In how many ways `k` of `n` things can be picked; 0 unless `k` is from 0 to `n`.")
+        .doc(
+            "The binomial coefficient: in how many ways `k` of `n` things can be picked; 0 unless \
+             `k` is from 0 to `n`.",
+        )
         .example("choose(6, 2)", "15"),
     Builtin::plain("extrapolate(values, at)", extrapolate)
         .doc(

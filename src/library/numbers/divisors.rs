@@ -25,7 +25,10 @@ pub static BUILTINS: &[Builtin] = &[
         .doc("The least common multiple of the arguments.")
         .example("lcm(4, 6)", "12"),
     Builtin::plain("pow_mod(base, exponent, modulus)", pow_mod)
-        .doc("`base ** exponent % modulus`, without the huge number. A negative exponent inverts.")
+        .doc(
+            "`base ** exponent % modulus`, without the huge number. A negative exponent gives the \
+             modular inverse.",
+        )
         .example("[pow_mod(2, 10**18, 1000), pow_mod(3, -1, 7)]", "[376, 5]"),
     Builtin::plain("is_prime(n)", |args| Ok(primes::is_prime(&args.whole(0)?)?.into()))
         .doc(
@@ -41,8 +44,8 @@ pub static BUILTINS: &[Builtin] = &[
         .example("divisors(28)", "[1, 2, 4, 7, 14, 28]"),
     Builtin::streaming("crt(pairs)", crt)
         .doc(
-            "The least `x >= 0` that leaves each remainder of the `(remainder, modulus)` pairs, \
-            or `none`. The moduli may share factors.",
+            "The Chinese remainder theorem: the least `x >= 0` that leaves each remainder of the \
+             `(remainder, modulus)` pairs, or `none`. The moduli may share factors.",
         )
         .example("crt([(2, 3), (3, 5), (2, 7)])", "23"),
 ];

@@ -35,7 +35,10 @@ pub(super) static BUILTINS: &[Builtin] = &[
     Builtin::plain("regions(points, diagonal = false)", |args| {
         regions(&args[0], args.flag(1)?).blame(0)
     })
-    .doc("The connected sets of points, in the order of their first points.")
+    .doc(
+        "The connected sets of points, as a flood fill finds them, in the order of their first \
+         points.",
+    )
     .example("[(0, 0), (2, 1), (1, 0)].regions()", "[{(0, 0), (1, 0)}, {(2, 1)}]"),
 ];
 

@@ -27,9 +27,9 @@ pub(super) static BUILTINS: &[Builtin] = &[
         .example("components(1..=4, n => [n + 3])", "[{1, 4}, {2}, {3}]"),
     Builtin::calling("toposort(graph)", toposort)
         .doc(
-            "The nodes with each before its neighbours, always taking the earliest that is ready: \
-             the keys in order, then those that are only neighbours. A cycle is an error that \
-             shows it.",
+            "A topological sort: the nodes with each before its neighbours, always taking the \
+             earliest that is ready: the keys in order, then those that are only neighbours. A \
+             cycle is an error that shows it.",
         )
         .example("{2: [1], 3: [2]}.toposort()", "[3, 2, 1]"),
     Builtin::calling("toposort(nodes, next)", toposort)

@@ -16,14 +16,18 @@ macro_rules! diamond {
 
 pub(super) static BUILTINS: &[Builtin] = &[
     Builtin::calling("bfs(starts, next, goal: what, limit: n)", |args, runtime| run(args, runtime, false))
-        .doc("A breadth-first search. `next(state)` gives the states one step away.")
+        .doc(
+            "A breadth-first search, for shortest paths and all that can be reached. `next(state)` \
+             gives the states one step away.",
+        )
         .example("bfs([1], n => [n + 1, n * 3], goal: 10).path()", "[1, 3, 9, 10]"),
     Builtin::calling("dijkstra(starts, next, goal: what, limit: n, estimate: f)", |args, runtime| {
         run(args, runtime, true)
     })
     .doc(
-        "A search in which `next(state)` gives `(state, cost)` pairs. A negative cost is an error. \
-         With `estimate` it is A*; `f(state)` must never exceed the cost from there to a goal.",
+        "A search for shortest paths by weight, in which `next(state)` gives `(state, cost)` \
+         pairs. A negative cost is an error. With `estimate` it is A*; `f(state)` must never \
+         exceed the cost from there to a goal.",
     )
     .example("dijkstra([1], n => [(n + 1, 1), (n * 3, 5)], goal: 10).cost()", "8"),
     Builtin::plain("cost(s)", |args| Ok(with_goal(args, "a search")?.search.best_cost().into()))

@@ -31,8 +31,8 @@ pub(super) static BUILTINS: &[Builtin] = &[
         .example("fixpoint(100, n => n // 3 + 1)", "1"),
     Builtin::calling("bisect(range, f)", bisect)
         .doc(
-            "The first int of the range that passes `f`, or `none`. `f` must fail up to some int \
-             and pass from there on. The range may be endless.",
+            "A binary search: the first int of the range that passes `f`, or `none`. `f` must fail \
+             up to some int and pass from there on. The range may be endless.",
         )
         .example("bisect(0..10**18, n => n * n >= 10**20)", "10000000000"),
 ];

@@ -14,11 +14,11 @@ use crate::value::{Fault, Result, Runtime, Value};
 pub static BUILTINS: &[Builtin] = &[
     Builtin::plain("matches(text, regex)", matches)
         .doc(
-            "Every match of a regular expression, without overlaps: its text, or with groups a \
-            tuple of them, with `none` for one that took no part. The syntax is that of Rust's \
-            `regex` crate, which never backtracks. Look-around and backreferences work too, by \
-            backtracking; a search that goes back ten million times (more in a long text) is an \
-            error.",
+            "Every match of a regular expression, or regex, without overlaps: its text, or with \
+             groups a tuple of them, with `none` for one that took no part. The syntax is that of \
+             Rust's `regex` crate, which never backtracks. Look-around and backreferences work \
+             too, by backtracking. It is then an error to go back ten million times (more in a \
+             long text), or for one match to repeat something a million times.",
         )
         .example(r#""a=1, b=22".matches(r"(\w)=(\d+)")"#, r#"[("a", "1"), ("b", "22")]"#),
     Builtin::calling("replace_matches(text, regex, with)", replace_matches)
@@ -88,7 +88,7 @@ fn each_match(args: &Args, mut visit: impl FnMut(&str, Value) -> Result<()>) -> 
             found(&mut groups.iter().map(|group| Some(group?.as_str())), true)
         }),
         Regex::Backtracking(regex, _) => regex.captures_iter(text).try_for_each(|groups| {
-            let groups = groups.map_err(|_| runaway())?;
+            let groups = groups.map_err(|error| runaway(&error))?;
             found(&mut groups.iter().map(|group| Some(group?.as_str())), groups.len() > 1)
         }),
     }
@@ -158,7 +158,12 @@ fn unreadable(report: &str, error: &fancy_regex::Error) -> Fault {
 }
 
 #[cold]
-fn runaway() -> Fault {
+fn runaway(error: &fancy_regex::Error) -> Fault {
+    if let fancy_regex::Error::RuntimeError(fancy_regex::RuntimeError::StackOverflow) = error {
+        return Fault::new("one match of this regular expression has over a million repeats")
+            .hint("only look-around and backreferences have that limit; `runs` finds runs of any length")
+            .argument(REGEX);
+    }
     Fault::new("this regular expression backtracks too much on this text")
         .hint("avoid repeats that can share the same characters, as in `(a|aa)+`")
         .argument(REGEX)

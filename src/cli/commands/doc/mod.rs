@@ -17,7 +17,7 @@ use crate::tooling::reference::{self, Entry};
 
 const INDENT: &str = "    ";
 const WIDEST: usize = 96;
-const MOST_SUGGESTIONS: usize = 12;
+const MOST_FOUND: usize = 12;
 
 const NOTATION: &str = "\
 Call a function as `f(x, y)` or as `x.f(y)`. A parameter shown as `x?` may be left out, one shown \
@@ -57,8 +57,9 @@ pub fn subjects() -> Vec<String> {
 }
 
 pub fn doc(args: &ArgMatches) -> Outcome {
-    if let Some(name) = arguments::one::<String>(args, "NAME") {
-        return explain(&name);
+    let words = arguments::many::<String>(args, "WORDS");
+    if !words.is_empty() {
+        return explain(&words.join(" "));
     }
     print_prose(NOTATION, "");
     for topic in TOPICS {
@@ -72,7 +73,8 @@ pub fn doc(args: &ArgMatches) -> Outcome {
     Ok(())
 }
 
-/// Prints what there is to say of a function, a keyword or a topic.
+/// Prints what there is to say of a function, a keyword or a topic, or else lists the entries
+/// that have those words.
 pub fn explain(subject: &str) -> Outcome {
     let name = subject.trim_start_matches('.').trim_end_matches(['(', ')', '!']);
     let found: Vec<Entry> = reference::entries().filter(|entry| entry.name == name).collect();
@@ -81,7 +83,7 @@ pub fn explain(subject: &str) -> Outcome {
     };
     let topic = TOPICS.iter().find(is_asked);
     if found.is_empty() && topic.is_none() {
-        return Err(unknown(name));
+        return search(name);
     }
     for (index, entry) in found.iter().enumerate() {
         if index > 0 {
@@ -99,25 +101,27 @@ pub fn explain(subject: &str) -> Outcome {
     Ok(())
 }
 
-fn unknown(name: &str) -> Failure {
-    let (subjects, wanted) = (subjects(), name.to_lowercase());
-    let mentions_it = |entry: &Entry| {
-        wanted.len() > 2
-            && (entry.name.contains(&wanted) || entry.doc.to_lowercase().contains(&wanted))
-    };
-    let mut related: Vec<&str> =
-        nearest(name, subjects.iter().map(String::as_str)).into_iter().collect();
-    for entry in reference::entries().filter(mentions_it) {
-        if !related.contains(&entry.name) && related.len() < MOST_SUGGESTIONS {
-            related.push(entry.name);
-        }
+fn search(question: &str) -> Outcome {
+    let found = reference::search(question);
+    if found.is_empty() {
+        let hint = match nearest(question, subjects().iter().map(String::as_str)) {
+            Some(name) => format!("did you mean `{name}`?"),
+            None => format!("the topics are {}", topic_words().join(", ")),
+        };
+        let error = Diagnostic::error(format!("the library has no `{question}`"));
+        return Err(Failure::usage(error.hint(hint)));
     }
-    let hint = match related[..] {
-        [] => format!("the topics are {}", topic_words().join(", ")),
-        [only] => format!("did you mean `{only}`?"),
-        _ => format!("see {}", related.join(", ")),
-    };
-    Failure::usage(Diagnostic::error(format!("the library has no `{name}`")).hint(hint))
+    let (first, rest) = found.split_at(found.len().min(MOST_FOUND));
+    for entry in first {
+        console::print(&Stream::Out.styled(Style::Bold, entry.form));
+        print_prose(entry.doc, INDENT);
+    }
+    if !rest.is_empty() {
+        let mut names: Vec<&str> = rest.iter().map(|entry| entry.name).collect();
+        names.dedup();
+        print_prose(&format!("\nAlso: {}", names.join(", ")), "");
+    }
+    Ok(())
 }
 
 fn print_heading(topic: &Topic) {
