@@ -42,6 +42,8 @@ pub enum Parts {
     All,
     /// Without the others, the script's last expression is not reported either.
     Only(Vec<String>),
+    /// The script's last expression is reported.
+    None,
 }
 
 /// What one run of a program is given.
@@ -259,7 +261,7 @@ impl Session {
                 |event| listener(event).map_err(|fault| fault.into_diagnostic().at(&step.span));
             match (&step.role, &setup.parts) {
                 (Role::Statement, _) | (Role::Result, Parts::Only(_)) => drop(self.step(step)?),
-                (Role::Result, Parts::All) => match self.step(step)? {
+                (Role::Result, _) => match self.step(step)? {
                     Value::None => {}
                     value => tell(Event::Result(value))?,
                 },
@@ -270,6 +272,7 @@ impl Session {
                     self.set(*var, value);
                 }
                 (Role::Part(name), Parts::Only(wanted)) if !wanted.contains(name) => {}
+                (Role::Part(_), Parts::None) => {}
                 (Role::Part(name), _) => {
                     tell(Event::PartStarted(name))?;
                     self.machine.expect_parts(&parts_next(&program.steps[at + 1..], &setup.parts));
@@ -394,9 +397,9 @@ impl Session {
         }
     }
 
-    /// Makes the next `use` of each file read it afresh.
-    pub fn forget_used_files(&mut self) {
-        self.resolver.forget_used_files();
+    /// Has the next program read as a script of its own, which reads each used file afresh.
+    pub fn prepare_to_load(&mut self) {
+        self.resolver.prepare_to_load();
     }
 
     /// Gives a new value to a top-level name, such as the REPL's `_` or `input`.

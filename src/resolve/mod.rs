@@ -30,6 +30,9 @@ use crate::syntax::ast;
 use names::{Binding, Namespace, Scopes};
 use survey::Surveyor;
 
+/// The REPL's names for the values that it showed last, newest first.
+pub const LAST_VALUES: [&str; 3] = ["_", "__", "___"];
+
 /// Finds the file that a `use` in `from` names. One file must always get one name.
 pub type Loader<'a> = dyn FnMut(&str, &Rc<Source>) -> Result<Rc<Source>, Diagnostic> + 'a;
 
@@ -79,6 +82,8 @@ pub struct Resolver {
     pub tables: Tables,
     /// In the REPL a name may be declared again, so even a `fn` is looked up when it is called.
     interactive: bool,
+    /// Whether the next unit is a whole script that the REPL loads.
+    is_loading: bool,
     top: Namespace,
     /// The names of each file brought in by `use`; `None` while it is still being read.
     used_files: FxHashMap<String, Option<Namespace>>,
@@ -99,12 +104,13 @@ impl Resolver {
         tables.new_variable("input", None, false);
         let mut top = Namespace::default();
         if interactive {
-            let last_value = tables.new_variable("_", None, false);
             top.own.insert("input".into(), Binding::fixed(INPUT));
-            top.own.insert("_".into(), Binding::fixed(last_value));
+            for name in LAST_VALUES {
+                top.own.insert(name.into(), Binding::fixed(tables.new_variable(name, None, false)));
+            }
         }
         let (used_files, fields) = (FxHashMap::default(), FxHashSet::default());
-        Resolver { tables, interactive, top, used_files, fields }
+        Resolver { tables, interactive, is_loading: false, top, used_files, fields }
     }
 
     pub fn declarations(&self) -> Declarations {
@@ -127,9 +133,10 @@ impl Resolver {
         var
     }
 
-    /// Makes the next `use` of each file read it afresh.
-    pub fn forget_used_files(&mut self) {
+    /// Has the next unit read as a script of its own, which reads each used file afresh.
+    pub fn prepare_to_load(&mut self) {
         self.used_files.clear();
+        self.is_loading = true;
     }
 
     /// The top-level names declared so far that hold a value, in the order of their slots.
@@ -146,6 +153,7 @@ impl Resolver {
         pass.unit.steps = pass.file(script, load, true);
         pass.resolver.top = std::mem::take(&mut pass.file);
         pass.resolver.used_files.remove(&source.name);
+        pass.resolver.is_loading = false;
         pass.finish()
     }
 

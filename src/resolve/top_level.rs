@@ -5,6 +5,7 @@ use super::patterns::{Declare, each_name};
 use super::{Act, Context, Example, Loader, Pass, Role, Step, Usage};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{FnId, Function, Kind, Memo, Node, Pattern, VarId};
+use crate::library;
 use crate::runtime::limits::MAX_NESTING;
 use crate::runtime::stack::deeper;
 use crate::syntax::ast::{self, Item, ItemKind, Name, StmtKind};
@@ -167,6 +168,10 @@ impl Pass<'_> {
                 self.check_first_declaration(name, &mut seen);
                 let var = self.global_named(name.text());
                 self.tables()[var].mutable |= mutable;
+                // Above its `let`, a script means the library's, whatever the REPL had so named.
+                if self.resolver.is_loading && library::forms(name.text()).next().is_some() {
+                    self.file.own.remove(name.text());
+                }
                 self.survey(|it| it.declare_global(name, Binding::fixed(var)));
                 self.file.later.insert(
                     name.text().into(),

@@ -161,3 +161,40 @@ fn on_a_dumb_terminal_ctrl_c_drops_the_entry() {
     terminal.press(CTRL_D);
     assert_eq!(terminal.status(), 0);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_signal_to_the_repl_keeps_its_unsaved_work() {
+    use std::io::{BufRead, BufReader, Write};
+    use std::os::unix::process::ExitStatusExt;
+
+    for (signal, last) in [(15, ""), (1, "[1,\n"), (2, ""), (15, "; while true { }")] {
+        let folder = Folder::with(&[]);
+        let mut command = puz(folder.path());
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = command.spawn().unwrap();
+        let mut entries = child.stdin.take().unwrap();
+        let (ready, rest) = if last.starts_with(';') { (last, "") } else { ("", last) };
+        write!(entries, "fn f() = 1\nlet _ = debug(0){ready}\n\n\n1\n{rest}").unwrap();
+        BufReader::new(child.stderr.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
+        if ready.is_empty() {
+            BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
+        }
+        let kill = format!("kill -{signal} {}", child.id());
+        std::process::Command::new("sh").args(["-c", &kill]).status().unwrap();
+        let output = child.wait_with_output().unwrap();
+        assert_eq!(output.status.signal(), Some(signal));
+        assert!(folder.read(".puz/unsaved/1.puz").starts_with("fn f() = 1\n"), "{output:?}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_write_that_fails_leaves_no_part_of_a_file() {
+    let script = "let  a = 1\n".to_owned() + &"# a comment\n".repeat(500);
+    let folder = Folder::with(&[("a.puz", &script)]);
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", "ulimit -f 1; exec \"$0\" fmt a.puz", env!("CARGO_BIN_EXE_puz")]);
+    run(shell.current_dir(folder.path())).ends(2, "", &["cannot write a.puz: file too large"]);
+    assert_eq!((folder.read("a.puz"), folder.path().read_dir().unwrap().count()), (script, 1));
+}

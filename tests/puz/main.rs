@@ -5,6 +5,9 @@
 mod all;
 mod cases;
 mod commands;
+// Elsewhere, a test cannot give the system a certificate.
+#[cfg(all(feature = "fetch", target_os = "linux"))]
+mod connecting;
 mod docs;
 mod editor;
 mod endings;
@@ -24,11 +27,14 @@ mod repl;
 mod running;
 mod saved_files;
 mod saving;
+mod saving_at_random;
 mod show;
 #[cfg(feature = "fetch")]
 mod site;
 #[cfg(feature = "fetch")]
 mod stand_in;
+#[cfg(feature = "fetch")]
+mod submitting;
 #[cfg(unix)]
 mod terminal;
 mod tutorial;

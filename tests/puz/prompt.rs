@@ -2,7 +2,7 @@
 
 use crate::folder::Folder;
 use crate::repl::{SCRIPT, project};
-use crate::terminal::{CTRL_C, CTRL_D, Terminal, UP};
+use crate::terminal::{CTRL_C, CTRL_D, DOWN, Terminal, UP};
 
 fn start(folder: &Folder) -> Terminal {
     let mut terminal = Terminal::start(folder.path(), &[]);
@@ -22,7 +22,7 @@ fn an_entry_may_take_several_lines_or_be_pasted() {
     let mut terminal = start(&folder);
     terminal.press("fn twice(n) {\r");
     terminal.wait_for("go on");
-    enter(&mut terminal, "\t2 * n\r}\rtwice(4)\r", "{\n  2 * n\n}\npuz> twice(4)\n8");
+    enter(&mut terminal, "2 * n\r}\rtwice(4)\r", "{\n  2 * n\n}\npuz> twice(4)\n8");
     terminal.paste("part 1 = [1, 2]\n  .map(later)\n  .sum()\n\nfn later(n) = twice(n)\n");
     enter(&mut terminal, "\r", "part 1: 6");
     terminal.press(":paste\r");
@@ -143,4 +143,34 @@ fn unsaved_work_can_be_had_back() {
     enter(&mut terminal, "part 1 = 1\r:save b\r", "runs it");
     terminal.press(CTRL_D);
     assert!(terminal.status() == 0 && !terminal.text().contains("unsaved"));
+}
+
+#[test]
+fn lines_are_indented_as_they_are_typed() {
+    let folder = project();
+    let keys = "fn f(xs) {\rxs.map(x => {\r[\rx, \"(\"\r]\r}) + [\"\"\"\ra\r\"\"\"]\r}\r";
+    let typed = "puz> fn f(xs) {\n  xs.map(x => {\n    [\n      x, \"(\"\n    ]\n  }) + [\"\"\"\na\n\"\"\"]\n}";
+    enter(&mut start(&folder), keys, typed);
+}
+
+#[test]
+fn up_finds_the_entries_that_start_with_what_is_typed() {
+    let folder = Folder::with(&[(".puz/history", "#V2\n10 + 1\n20\n10 + 2\n30\n10 + 2\n40\n")]);
+    let mut terminal = start(&folder);
+    enter(&mut terminal, &format!("10{}0\r", UP.repeat(3)), "puz> 10 + 10\n20");
+    enter(&mut terminal, &format!("3{UP}{DOWN}{DOWN}3\r"), "puz> 33\n33");
+    enter(&mut terminal, &format!("{UP}{UP}{UP}{DOWN} + 5\r"), "puz> 10 + 10 + 5\n25");
+}
+
+#[test]
+fn a_long_value_is_wrapped_between_its_items() {
+    let folder = project();
+    let mut terminal = start(&folder);
+    enter(&mut terminal, "(10000..15000).list()\r", "prints it all");
+    let rows: Vec<String> =
+        terminal.screen().rows(0, 100).filter(|it| it.contains(", 1")).collect();
+    assert!(
+        rows.len() > 5 && rows[..5].iter().all(|row| row.trim_end().ends_with(',')),
+        "{rows:?}"
+    );
 }

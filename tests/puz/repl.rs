@@ -141,7 +141,7 @@ fn each_paste_becomes_an_example_with_its_own_answers() {
     let report = "ok   the REPL: example \"pasted 2\"\nFAIL the REPL: example \"pasted\"\n     \
                   part 1: expected 3, got 2";
     assert!(ran.out.contains(report), "{}{}", ran.out, ran.err);
-    let ending = "    5\n    \"\"\"\n  # part 2 = its answer\n  part 1 = 5\n}";
+    let ending = "    5\n    \"\"\"\n  part 1 = 5\n  # part 2 = its answer\n}";
     assert!(folder.read("b.puz").contains(ending), "{}", folder.read("b.puz"));
 }
 
@@ -182,4 +182,20 @@ fn an_earlier_function_sees_a_later_one_that_hides_the_library() {
     let answer = "part 1: (1, 99, 198)\n";
     folder.pipe(&[], entries).ends(0, answer, &[]);
     folder.run(&["b.puz"]).ends(0, answer, &[]);
+}
+
+#[test]
+fn help_is_given_however_it_is_asked_for() {
+    for entry in ["isqrt?", "9.isqrt?", "help(isqrt)", "help isqrt", ":h isqrt"] {
+        assert!(piped(entry).out.starts_with("isqrt(n)\n"), "{entry}");
+    }
+    assert!(piped(":help shortest path").out.contains("dijkstra("));
+    piped("# Doubles.\nfn help(n) = 2 * n\nhelp(4)\nhelp?")
+        .prints("8\n# Doubles.\nfn help(n) = 2 * n\n");
+}
+
+#[test]
+fn earlier_values_and_entries_are_at_hand() {
+    piped("1\n20\n[___]\n300\n(_, __, ___)").ends(1, "1\n20\n300\n(300, 20, 1)\n", &["`___`"]);
+    piped("let a = [\n  1]\n\n:names\n:history").prints("a = [1]\nlet a = [\n  1]\n:names\n");
 }

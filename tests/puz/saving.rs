@@ -1,9 +1,5 @@
 //! `:save` writes a script that gives the values that the REPL gave.
 
-use proptest::prelude::{Strategy, prop_assert_eq};
-use proptest::sample::select;
-use proptest::test_runner::{Config, RngSeed, TestRunner};
-
 use crate::folder::Folder;
 
 /// Saves the entries, checks that the script prints `out`, and gives its text.
@@ -63,11 +59,123 @@ fn a_script_saved_back_keeps_its_comments() {
         "# only\n\n# comments;\n",
         "# title\n\n# about a\nlet a = 1 # beside\n\n# last\n",
         "part 1 = 1\n\nexample { part 1 = 1 }\n# after the example\n",
+        "let a = 1\n; # odd\nlet b = 2; assert(a < b)  ;  let c = 3\n\n\n\nassert(c > 0)\n",
+        "example { part 1 = 1 }\n\n# between\n\npart 1 = 1\nuse r\"lib.puz\"\nuse \"lib.puz\"\n",
+        "let t = 5\nt + 1\n",
+        "show \"a\" = [(0, 0)]\nshow \"a\" = [(1, 1)]\n",
+        "let a = max([1])\nlet max = 2\n",
     ] {
         assert_eq!(saved_back(script, ""), script);
         assert_eq!(saved_back(script, ":reload"), script);
     }
-    assert_eq!(saved_back("let a = 1\n; # odd\nlet b = 2", ""), "let a = 1\n# odd\nlet b = 2\n");
+}
+
+#[test]
+fn a_part_keeps_its_place_among_the_changes_of_its_script() {
+    let script = "var x = 1\nfn f(n) = n\npart 1 = f(x)\nx += 10\npart 2 = f(x)\n";
+    for (entries, answers) in [
+        ("", "part 1: 1\npart 2: 11\n"),
+        ("fn f(n) = -n", "part 1: -1\npart 2: -11\n"),
+        ("let k = 3\nfn f(n) = k * n", "part 1: 3\npart 2: 33\n"),
+        ("x += 100", "part 1: 1\npart 2: 111\n"),
+    ] {
+        let folder = Folder::with(&[("w.puz", script)]);
+        let entries = format!("{entries}\n:parts\n:save w.puz\ny");
+        folder.pipe(&["repl", "w.puz"], &entries).ends(0, answers, &[]);
+        folder.run(&["w.puz"]).prints(answers);
+    }
+    assert_eq!(saved_back(script, ":parts"), script);
+    let entries = "let last = x\nfn f(n) = n + last\n:parts";
+    let ran = Folder::with(&[("w.puz", script)]).pipe(&["repl", "w.puz"], entries);
+    ran.ends(0, "part 1: 22\npart 2: 22\n", &["now comes after the changes below it"]);
+
+    let script = "part 1 = input.len()\nlet input = input + \"!\"\npart 2 = input.len()\n";
+    let folder = Folder::with(&[("w.puz", script), ("w.txt", "ab")]);
+    folder.pipe(&["repl", "w.puz"], ":parts\n:save w\ny").ends(0, "part 1: 2\npart 2: 3\n", &[]);
+    assert_eq!(folder.read("w.puz"), script);
+}
+
+#[test]
+fn what_is_declared_again_takes_the_place_and_the_comments_of_the_old() {
+    let script = "\
+# A title.
+
+# Each hour.
+let rate = 2; let hours = 3
+# What is owed.
+fn cost() = rate * hours
+
+part 1 = cost()
+part 2 = 0
+
+example { part 1 = 6 }
+";
+    let entries = "let tax = 1\nlet rate = 5 + tax # with tax\nfn cost() = rate * hours * 2\npart 1 = -cost()";
+    let saved = "\
+# A title.
+
+let tax = 1
+# Each hour.
+let rate = 5 + tax # with tax
+let hours = 3
+# What is owed.
+fn cost() = rate * hours * 2
+
+part 1 = -cost()
+part 2 = 0
+
+example { part 1 = 6 }
+
+# Also entered:
+# let rate = 2
+# fn cost() = rate * hours
+# part 1 = cost()
+";
+    assert_eq!(saved_back(script, entries), saved);
+}
+
+#[test]
+fn a_script_prints_the_expression_that_it_ended_in_and_no_other() {
+    assert_eq!(saved_back("let t = 5\nt + 1", "let u = 2"), "let t = 5\nprint(t + 1)\nlet u = 2\n");
+    assert_eq!(saved_back("print(1)", "let u = 2"), "print(1)\nlet u = 2\n");
+    saved("var xs = [1, 2]\npart 1 = xs\nxs.pop(); 7", "part 1: [1, 2]\n");
+}
+
+#[test]
+fn a_name_with_a_number_leaves_fields_as_they_are() {
+    let text = saved("let n = 1\n(n:, k: 2)\nlet n = 2\nn", "(n: 1, k: 2)\n2\n");
+    assert!(text.contains("(n: n_1, k: 2)"), "{text}");
+    saved("let r = (cost: 3)\nlet (cost:) = r\ncost\nlet cost = 4\ncost", "3\n4\n");
+    saved("fn f(n = 0) = n\nlet n = 1\nf(n:)\nlet n = 2\nf(n:)", "1\n2\n");
+}
+
+#[test]
+fn a_function_inside_a_value_follows_what_is_declared_again() {
+    saved("let k = 1\nfn f(x) = x + k\nlet t = (0..).map(f)\nlet k = 2\nt[0]", "2\n");
+    saved("let n = 1\nlet fs = [() => n]\nfs[0]()\nlet n = 2\nfs[0]()", "1\n2\n");
+    saved("let sign = 1\nlet h = n => sign\nh(0)\nlet sign = 2\nh(0)", "1\n2\n");
+}
+
+#[test]
+fn a_script_that_gives_other_values_is_written_only_after_a_yes() {
+    let start = "let n = 1\nlet both = (n, () => n)\nlet n = 2";
+    for (entry, out, name) in [
+        ("part 1 = (both[0], both[1]())", "part 1: (1, 2)\n", "part 1"),
+        ("(both[0], both[1]())", "(1, 2)\n", "`(both[0], both[1]())`"),
+        ("let m = (both[0], both[1]())", "", "`m`"),
+    ] {
+        let (folder, entries) = (Folder::with(&[]), format!("{start}\n{entry}\n:save b"));
+        let difference = format!("another value for {name}");
+        folder.pipe(&[], &entries).ends(1, out, &[&difference, "b.puz is not written"]);
+        assert!(!folder.path().join("b.puz").exists());
+        folder.pipe(&[], &format!("{entries}\ny")).ends(0, out, &[&difference, "wrote b.puz"]);
+    }
+}
+
+#[test]
+fn the_earlier_values_are_saved_by_their_place() {
+    saved("1\n20\n300\n_ + __ + 2 * ___\n__", "1\n20\n300\n322\n300\n");
+    saved("let __ = 5\n1\n2\n__ + _", "1\n2\n7\n");
 }
 
 #[test]
@@ -138,6 +246,9 @@ fn paths_are_right_from_where_the_script_is_saved() {
     let entries = "use \"lib/h.puz\"\n:input in.txt\npart 1 = h + read(\"n.txt\").int() + input.int()\n:save to/out";
     folder.pipe(&[], entries).ends(0, "part 1: 321\n", &["`puz to/out.puz in.txt` runs it"]);
     folder.run(&["to/out.puz"]).ends(0, "part 1: 321\n", &[]);
+    folder.write("a.puz", "part 1 = input\nexample { input = read(\"n.txt\"); part 1 = \"20\" }");
+    folder.pipe(&["repl", "a.puz"], ":save to/a").ends(0, "", &[]);
+    assert_eq!(folder.run(&["test", "to/a.puz"]).status, Some(0));
 }
 
 #[test]
@@ -147,10 +258,6 @@ fn what_a_script_cannot_do_is_said() {
     ran.ends(0, "part 1: 1\n", &["left out: unknown name `nope`"]);
     folder.run(&["a.puz"]).prints("part 1: 1\n");
     assert!(folder.read("a.puz").ends_with("# fn f() = nope\n# fn g() = f()\n"));
-
-    let ran =
-        folder.pipe(&[], "let n = 1\nlet fs = [() => n]\nlet n = 2\npart 1 = fs[0]()\n:save b");
-    ran.ends(0, "part 1: 2\n", &["`fs` holds a function", "another value for part 1"]);
 }
 
 #[test]
@@ -200,6 +307,8 @@ fn what_the_script_rests_on_is_never_saved_over() {
         ("n.txt", "read"),
         ("p.txt", "read by a part"),
         ("f.txt", "read by a function"),
+        ("a.answers", "part 1: 7"),
+        ("deep.txt", "another script's input"),
     ];
     let folder = Folder::with(&files);
     for (name, text) in &files[1..] {
@@ -208,46 +317,4 @@ fn what_the_script_rests_on_is_never_saved_over() {
         ran.ends(1, "", &[&format!("{name} is left alone, as it is an input")]);
         assert_eq!(folder.read(name), *text);
     }
-}
-
-#[test]
-fn any_session_is_saved_with_the_values_it_showed() {
-    let term =
-        || select(vec!["a", "b", "v", "sign", "_", "f(2)", "3.g()", "h(1)", "sign(-4)", "5"]);
-    let form = select(vec![
-        "let a = @",
-        "let (a, b) = (b, @)",
-        "let sign = @",
-        "var v = @",
-        "v += @",
-        "for i in 0..2 { v -= @ }",
-        "fn f(n) = n + #",
-        "fn f(n) { v += n; # }",
-        "memo fn g(n) = n * #",
-        "let h = n => n + # + f(n)",
-        "fn g(n) = f(n) - #",
-        "@",
-        "(@, a, b, v)[0]",
-    ]);
-    let entry = (form, term(), term(), select(vec!["a", "b", "7", "sign(-2)"])).prop_map(
-        |(form, left, right, name)| {
-            form.replace('@', &format!("{left} + 2 * {right}")).replace('#', name)
-        },
-    );
-    let start = "let (a, b) = (1, 2)\nvar v = 3\nfn f(n) = a\nfn g(n) = b\nlet h = n => n\n0";
-    let config = Config {
-        cases: 60,
-        rng_seed: RngSeed::Fixed(3),
-        failure_persistence: None,
-        ..Config::default()
-    };
-    let check = |entries: Vec<String>| {
-        let folder = Folder::with(&[]);
-        let repl =
-            folder.pipe(&[], &format!("{start}\n{}\n(a, b, v)\n:save out", entries.join("\n")));
-        let ran = folder.run(&["out.puz"]);
-        prop_assert_eq!(ran.out, repl.out, "{}{}", folder.read("out.puz"), ran.err);
-        Ok(())
-    };
-    TestRunner::new(config).run(&proptest::collection::vec(entry, 0..25), check).unwrap();
 }

@@ -139,6 +139,17 @@ fn what_a_script_reads_is_never_written_over() {
 }
 
 #[test]
+fn no_scripts_answers_or_input_are_written_over() {
+    let files = [("s.puz", "show \"A\" = \"a\""), ("t.puz", "")];
+    let kept = [("s.answers", "part 1: 7"), ("t.answers", "part 1: 8"), ("t.txt", "kept")];
+    let folder = Folder::with(&[&files[..], &kept].concat());
+    for (name, text) in kept {
+        folder.run(&["show", "s.puz", "--html", name]).ends(2, "", &["is left alone"]);
+        assert_eq!(folder.read(name), text);
+    }
+}
+
+#[test]
 fn the_file_behind_standard_input_is_never_written_over() {
     let folder = Folder::with(&[("a.puz", "show \"A\" = input"), ("in.txt", "kept\r\n")]);
     let args = ["show", "a.puz", "--html", "in.txt"];

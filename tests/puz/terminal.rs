@@ -11,6 +11,7 @@ use crate::program::APART;
 
 pub const CTRL_C: &str = "\x03";
 pub const CTRL_D: &str = "\x04";
+pub const DOWN: &str = "\x1b[B";
 pub const UP: &str = "\x1b[A";
 
 /// Only a failing test waits this long.

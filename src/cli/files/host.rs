@@ -1,6 +1,7 @@
 //! Reading scripts and inputs, and the `Host` that lets a script print and read.
 
 use std::cell::{Cell, RefCell};
+use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
@@ -121,12 +122,9 @@ impl Files {
         Rc::new(Files { observer: Some(Box::new(observer)), ..Files::default() })
     }
 
-    /// Runs `work` with the script's `print` and `debug` silenced.
-    pub fn muted<T>(&self, work: impl FnOnce() -> T) -> T {
-        let before = self.prints.replace(Prints::Nowhere);
-        let outcome = work();
-        self.prints.set(before);
-        outcome
+    /// Silences the script's `print` and `debug`, or lets them be heard again.
+    pub fn set_muted(&self, is_muted: bool) {
+        self.prints.set(if is_muted { Prints::Nowhere } else { Prints::Out });
     }
 
     /// The folder that the paths in a source start from.
@@ -170,8 +168,15 @@ impl Files {
         }
     }
 
+    /// So are the input and the recorded answers of any script.
     pub fn is_protected(&self, target: &Path) -> bool {
-        self.protected.borrow().iter().any(|path| is_same_file(path, target))
+        let is_data = |path: &Path| match path.extension().map(OsStr::to_ascii_lowercase) {
+            Some(extension) if extension == "txt" => path.with_extension("puz").is_file(),
+            extension => extension.is_some_and(|it| it == "answers"),
+        };
+        is_data(target)
+            || target.canonicalize().is_ok_and(|real| is_data(&real))
+            || self.protected.borrow().iter().any(|path| is_same_file(path, target))
     }
 
     fn read(&self, name: &str, path: &Path, kind: Kind) -> Outcome<Vec<u8>> {

@@ -6,27 +6,33 @@ use std::path::Path;
 
 use tempfile::NamedTempFile;
 
+use crate::cli::process::interrupts::undisturbed;
+
 /// Writes a file, over any that is there. It keeps its permissions, and a link stays a link.
 pub fn replace(target: &Path, contents: impl AsRef<[u8]>) -> io::Result<()> {
-    if target.is_file() {
-        let target = target.canonicalize()?;
-        let permissions = File::options().write(true).open(&target)?.metadata()?.permissions();
-        let draft = draft_for(&target)?;
-        draft.as_file().set_permissions(permissions)?;
-        filled(draft, contents.as_ref())?.persist(&target)?;
-    } else if target.symlink_metadata().is_ok() {
-        // A device or a pipe cannot be renamed over.
-        fs::write(target, contents)?;
-    } else {
-        filled(draft_for(target)?, contents.as_ref())?.persist(target)?;
-    }
-    Ok(())
+    undisturbed(|| {
+        if target.is_file() {
+            let target = target.canonicalize()?;
+            let permissions = File::options().write(true).open(&target)?.metadata()?.permissions();
+            let draft = draft_for(&target)?;
+            draft.as_file().set_permissions(permissions)?;
+            filled(draft, contents.as_ref())?.persist(&target)?;
+        } else if target.symlink_metadata().is_ok() {
+            // A device or a pipe cannot be renamed over.
+            fs::write(target, contents)?;
+        } else {
+            filled(draft_for(target)?, contents.as_ref())?.persist(target)?;
+        }
+        Ok(())
+    })
 }
 
 /// Writes a new file, and fails with `AlreadyExists` if there is one.
 pub fn create(target: &Path, contents: impl AsRef<[u8]>) -> io::Result<()> {
-    filled(draft_for(target)?, contents.as_ref())?.persist_noclobber(target)?;
-    Ok(())
+    undisturbed(|| {
+        filled(draft_for(target)?, contents.as_ref())?.persist_noclobber(target)?;
+        Ok(())
+    })
 }
 
 fn draft_for(target: &Path) -> io::Result<NamedTempFile> {

@@ -25,11 +25,16 @@ static IS_RUNNING: AtomicBool = AtomicBool::new(false);
 static REPL_STARTED: OnceLock<Instant> = OnceLock::new();
 static HAS_PROMPT: AtomicBool = AtomicBool::new(false);
 static LAST_INTERRUPT_MS: AtomicU64 = AtomicU64::new(0);
+/// Whether a signal has told the REPL to keep its work and end.
+static IS_LEAVING: AtomicBool = AtomicBool::new(false);
 static HAS_WARNED: AtomicBool = AtomicBool::new(false);
 
 pub fn install() {
     system::on_signal(SIGINT, || on_signal(SIGINT));
     system::on_signal(SIGTERM, || on_signal(SIGTERM));
+    // A write past `ulimit -f` then fails like any other.
+    #[cfg(unix)]
+    system::on_signal(libc::SIGXFSZ, || {});
     let usual_hook = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
         // A new stretch of stack does not come from the allocator.
@@ -43,15 +48,21 @@ pub fn install() {
 
 fn on_signal(signal: i32) {
     let (earlier, is_running) = (exit::signal(), IS_RUNNING.load(Relaxed));
-    if earlier != Some(SIGTERM) {
+    if earlier.is_none_or(|earlier| earlier == SIGINT) {
         exit::set_signal(Some(signal));
     }
     limits::raise_alarm(Halt::Interrupted);
-    match REPL_STARTED.get().filter(|_| signal == SIGINT) {
-        Some(started) if is_running => {
+    match REPL_STARTED.get() {
+        Some(started) if signal == SIGINT && is_running => {
             on_interrupt_in_repl(earlier.is_some(), started.elapsed().as_millis() as u64);
         }
-        Some(_) if HAS_PROMPT.load(Relaxed) => {}
+        Some(_) if signal == SIGINT && HAS_PROMPT.load(Relaxed) => {}
+        #[cfg(unix)]
+        Some(_) => {
+            IS_LEAVING.store(true, Relaxed);
+            system::end_stdin();
+            system::soon(give_up);
+        }
         _ if !is_running => console::abandon(b"", INTERRUPTED),
         _ if earlier.is_some() => give_up(),
         _ => system::soon(give_up),
@@ -75,18 +86,28 @@ fn on_interrupt_in_repl(is_repeat: bool, now: u64) {
 }
 
 /// From now on Ctrl-C and the time limit end an entry, not the process. With a prompt, neither
-/// does a Ctrl-C between entries.
+/// does a Ctrl-C between entries. Any other signal ends the entries, so that work can be kept.
 pub fn enter_repl(has_prompt: bool) {
     REPL_STARTED.get_or_init(Instant::now);
     HAS_PROMPT.store(has_prompt, Relaxed);
+    #[cfg(unix)]
+    if !system::is_ignored(libc::SIGHUP) {
+        system::on_signal(libc::SIGHUP, || on_signal(libc::SIGHUP));
+    }
+}
+
+pub fn is_leaving() -> bool {
+    IS_LEAVING.load(Relaxed)
 }
 
 /// Makes ready for another run, unless the process has been asked to end.
 pub fn clear() {
-    if exit::signal() == Some(SIGTERM) {
-        console::exit(INTERRUPTED);
+    if !is_leaving() {
+        if exit::signal() == Some(SIGTERM) {
+            console::exit(INTERRUPTED);
+        }
+        exit::set_signal(None);
     }
-    exit::set_signal(None);
     limits::clear_alarm();
 }
 
@@ -99,6 +120,15 @@ pub fn interruptible<T>(work: impl FnOnce() -> T) -> T {
     let was_running = IS_RUNNING.swap(true, Relaxed);
     let outcome = work();
     IS_RUNNING.store(was_running, Relaxed);
+    outcome
+}
+
+/// Lets brief work, such as writing a file, finish before a signal ends the process.
+pub fn undisturbed<T>(work: impl FnOnce() -> T) -> T {
+    let outcome = interruptible(work);
+    if was_interrupted() && !IS_RUNNING.load(Relaxed) && REPL_STARTED.get().is_none() {
+        console::exit(INTERRUPTED);
+    }
     outcome
 }
 

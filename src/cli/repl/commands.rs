@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::edit::edited;
 use super::inputs::Origin;
+use super::journal::Statement;
 use super::known::known_names;
 use super::save::{Script, save};
 use super::state::Repl;
@@ -39,7 +40,7 @@ const fn command(
 }
 
 pub static COMMANDS: &[Command] = &[
-    command("help", "[NAME]", "This list, or a function, a topic or a keyword", help),
+    command("help", "[WORDS]", "This list, or what the library has under those words", help),
     command("load", "SCRIPT", "Run a script's statements, but not its parts", load),
     command("reload", "", "Read the script and the input again", |repl, _| repl.workspace.reload()),
     command("input", "FILE", "Take the input from a file", input),
@@ -53,6 +54,7 @@ pub static COMMANDS: &[Command] = &[
     command("time", "EXPR", "Say how long it takes", time),
     command("explain", "[EXPR]", "Say why a solve has no solution, here or from now on", explain),
     command("names", "", "List the names and their values", names),
+    command("history", "", "List what has been entered", history),
     command("save", "FILE", "Write what succeeded as a script", write),
     command("reset", "", "Forget all names, parts and the input", |repl, _| {
         repl.workspace = Workspace::new();
@@ -69,7 +71,7 @@ pub fn run(repl: &mut Repl, line: &str) -> Outcome {
     let (name, argument) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
     let name = match name {
         "exit" => "quit",
-        "?" => "help",
+        "?" | "h" => "help",
         name => name,
     };
     let fitting: Vec<&Command> = COMMANDS.iter().filter(|it| it.name.starts_with(name)).collect();
@@ -101,10 +103,9 @@ fn path(argument: &str) -> PathBuf {
 fn help(repl: &mut Repl, subject: &str) -> Outcome {
     if !subject.is_empty() && !subject.starts_with(':') {
         let mut statements = repl.workspace.journal.statements.iter();
-        let own =
-            statements.rfind(|it| it.is_function() && it.declares().any(|name| name == subject));
-        let Some(function) = own else { return doc::explain(subject) };
-        console::print(&printable(function.span.text()));
+        let is_it = |it: &&Statement| it.declares().any(|name| name == subject);
+        let Some(own) = statements.rfind(is_it) else { return doc::explain(subject) };
+        console::print(&printable(&[own.comments_above(), own.span.text()].concat()));
         return Ok(());
     }
     for Command { name, argument, about, .. } in COMMANDS {
@@ -113,7 +114,8 @@ fn help(repl: &mut Repl, subject: &str) -> Outcome {
     }
     let held = if cfg!(windows) { "Shift" } else { "Alt" };
     console::print(&format!(
-        "\n`_` is the last value. Tab completes, and {held}-Enter adds a line."
+        "\n`_` is the last value, and `__` the one before. `name?` explains a name.\n\
+         Tab completes, Up finds entries that start with what is typed, and {held}-Enter adds a line."
     ));
     console::print(&format!("Topics: {}", doc::topic_words().join(", ")));
     Ok(())
@@ -159,8 +161,8 @@ fn describe(repl: &Repl, input: &Source) {
 }
 
 fn test(repl: &mut Repl, _: &str) -> Outcome {
-    let mut script = Script::for_testing(&repl.workspace)?;
-    console::report(&script.refusals);
+    let mut script = Script::for_running(&repl.workspace)?;
+    console::report(&script.warnings);
     let mut tally = Tally::default();
     tally.run_examples("the REPL", &mut script.session, &script.program)?;
     console::print(&tally.summary());
@@ -194,6 +196,12 @@ fn names(repl: &mut Repl, _: &str) -> Outcome {
         };
         console::print(&fitted(&line, width));
     }
+    Ok(())
+}
+
+fn history(repl: &mut Repl, _: &str) -> Outcome {
+    let earlier = repl.entries.iter().take(repl.entries.len() - 1);
+    earlier.filter(|it| !it.is_empty()).for_each(|entry| console::print(&printable(entry)));
     Ok(())
 }
 

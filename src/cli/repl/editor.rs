@@ -2,27 +2,22 @@
 
 use std::borrow::Cow;
 use std::io;
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
 
 use rustyline::completion::{Completer, FilenameCompleter, Pair};
 use rustyline::error::ReadlineError;
 use rustyline::highlight::{CmdKind, Highlighter};
 use rustyline::hint::{Hint, Hinter};
 use rustyline::history::MemHistory;
+use rustyline::line_buffer::LineBuffer;
 use rustyline::validate::{ValidationContext, ValidationResult, Validator};
-use rustyline::{
-    Cmd, ColorMode, CompletionType, ConditionalEventHandler, Config, Context, Event, EventContext,
-    EventHandler, KeyCode, KeyEvent, Modifiers, RepeatCount,
-};
+use rustyline::{Changeset, ColorMode, CompletionType, Config, Context, EventHandler};
 use unicode_width::UnicodeWidthStr;
 
 use super::assist::{self, Completion};
 use super::history::{History, MOST_ENTRIES};
+use super::keys::{self, Keys};
 use super::known::Known;
 use super::reader::{END_OF_PASTE, PROMPT, Reader, is_unfinished};
-use crate::cli::process::system;
 use crate::cli::terminal::colors;
 use crate::cli::terminal::console::{self, Stream, Style};
 use crate::cli::terminal::status::fitted;
@@ -31,15 +26,7 @@ use crate::diagnostic::printable;
 pub struct Editor {
     lines: rustyline::Editor<Helper, MemHistory>,
     history: History,
-    mode: Arc<Mode>,
-}
-
-/// Shared with the key bindings.
-#[derive(Default)]
-struct Mode {
-    /// Whether what is typed is plain text rather than code.
-    is_plain: AtomicBool,
-    has_ended: AtomicBool,
+    keys: Keys,
 }
 
 impl Editor {
@@ -53,33 +40,31 @@ impl Editor {
         let config = config.build();
         let history = MemHistory::with_config(&config);
         let mut lines = rustyline::Editor::with_history(config, history)?;
-        let mode = Arc::<Mode>::default();
-        lines.set_helper(Some(Helper { known: Vec::new(), mode: Arc::clone(&mode) }));
-        for key in [KeyEvent::from('\t'), KeyEvent::from('\r'), KeyEvent::ctrl('D')] {
-            lines.bind_sequence(key, EventHandler::Conditional(Box::new(Keys(Arc::clone(&mode)))));
-        }
-        // Windows keeps Alt-Enter for itself, and only there is Shift-Enter told from Enter.
-        for held in [Modifiers::ALT, Modifiers::SHIFT] {
-            lines.bind_sequence(KeyEvent(KeyCode::Enter, held), Cmd::Newline);
+        let keys = Keys::default();
+        lines.set_helper(Some(Helper { known: Vec::new(), keys: keys.clone() }));
+        for key in keys::BOUND {
+            lines.bind_sequence(key, EventHandler::Conditional(Box::new(keys.clone())));
         }
 
         let (history, entries) = History::open();
-        for entry in entries {
+        for entry in &entries {
             lines.add_history_entry(entry)?;
         }
-        Ok(Editor { lines, history, mode })
+        keys.state().history = entries;
+        Ok(Editor { lines, history, keys })
     }
 
     fn remember(&mut self, entry: &str) {
         if self.lines.add_history_entry(entry).is_ok_and(|is_new| is_new) {
             self.history.add(entry);
+            self.keys.state().history.push(entry.into());
         }
     }
 
     fn plain_line(&mut self, prompt: &str) -> rustyline::Result<String> {
-        self.mode.is_plain.store(true, Relaxed);
+        self.keys.state().is_plain = true;
         let line = self.lines.readline(prompt);
-        self.mode.is_plain.store(false, Relaxed);
+        self.keys.state().is_plain = false;
         line
     }
 }
@@ -90,6 +75,7 @@ impl Reader for Editor {
             helper.known = known();
         }
         loop {
+            self.keys.state().recalled.clear();
             match self.lines.readline(PROMPT) {
                 Ok(entry) => {
                     self.remember(entry.trim_end());
@@ -107,8 +93,8 @@ impl Reader for Editor {
     fn text(&mut self) -> Option<String> {
         console::notice("paste or type the input, then press Ctrl-D");
         let mut text = String::new();
-        self.mode.has_ended.store(false, Relaxed);
-        while !self.mode.has_ended.load(Relaxed) {
+        self.keys.state().has_ended = false;
+        while !self.keys.state().has_ended {
             match self.plain_line("") {
                 Ok(line) if line.trim() == END_OF_PASTE => break,
                 Ok(line) => text.extend([&line, "\n"]),
@@ -130,37 +116,14 @@ impl Reader for Editor {
     }
 }
 
-/// Tab indents where there is nothing to complete, and Ctrl-D ends plain text even in mid-line.
-/// Within a paste, Tab and Enter are only text.
-struct Keys(Arc<Mode>);
-
-impl ConditionalEventHandler for Keys {
-    fn handle(&self, event: &Event, _: RepeatCount, _: bool, at: &EventContext) -> Option<Cmd> {
-        let is_tab = match event.get(0)?.0 {
-            KeyCode::Enter => return system::is_pasting().then_some(Cmd::Newline),
-            key => key == KeyCode::Tab,
-        };
-        let line = at.line()[..at.pos()].rsplit('\n').next()?;
-        match (is_tab, self.0.is_plain.load(Relaxed) || is_tab && system::is_pasting()) {
-            (true, true) => Some(Cmd::Insert(1, "\t".into())),
-            (true, false) => line.trim().is_empty().then(|| Cmd::Insert(1, "  ".into())),
-            (false, true) => {
-                self.0.has_ended.store(true, Relaxed);
-                Some(Cmd::AcceptLine)
-            }
-            (false, false) => None,
-        }
-    }
-}
-
 struct Helper {
     known: Vec<Known>,
-    mode: Arc<Mode>,
+    keys: Keys,
 }
 
 impl Helper {
     fn is_plain(&self) -> bool {
-        self.mode.is_plain.load(Relaxed)
+        self.keys.state().is_plain
     }
 }
 
@@ -182,12 +145,20 @@ impl Completer for Helper {
         at: usize,
         _: &Context,
     ) -> rustyline::Result<(usize, Vec<Pair>)> {
+        let pair = |word: String| Pair { display: word.clone(), replacement: word };
+        if self.keys.state().rewrite.is_some() {
+            return Ok((at, vec![pair(String::new())]));
+        }
         match assist::complete(&line[..at], &self.known) {
             Completion::Path => FilenameCompleter::new().complete_path(line, at),
-            Completion::Words(start, words) => {
-                let pair = |word: String| Pair { display: word.clone(), replacement: word };
-                Ok((start, words.into_iter().map(pair).collect()))
-            }
+            Completion::Words(start, words) => Ok((start, words.into_iter().map(pair).collect())),
+        }
+    }
+
+    fn update(&self, line: &mut LineBuffer, start: usize, word: &str, changes: &mut Changeset) {
+        match self.keys.state().rewrite.take() {
+            Some((text, cursor)) => line.update(&text, cursor, changes),
+            None => line.replace(start..line.pos(), word, changes),
         }
     }
 }
@@ -212,7 +183,8 @@ impl Hinter for Helper {
         if self.is_plain() {
             return None;
         }
-        let waits = || line.ends_with('\n').then(|| "… go on, or Ctrl-C to drop it".to_owned());
+        let is_on_new_line = line.trim_end_matches(' ').ends_with('\n');
+        let waits = || is_on_new_line.then(|| "… go on, or Ctrl-C to drop it".to_owned());
         let remark = assist::signature(&line[..at], &self.known).or_else(waits)?;
         let width = Stream::Out.width();
         let last_line = line.rsplit_once('\n').map(|(_, last)| last.width());

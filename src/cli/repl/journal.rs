@@ -1,10 +1,8 @@
-//! The statements that have succeeded, and which names each declares and uses.
+//! The statements that have succeeded, which names each declares and uses, and what it gave.
 
-use std::cell::Cell;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::rc::Rc;
-use std::time::Duration;
 
 use crate::diagnostic::{Source, Span};
 use crate::library;
@@ -12,9 +10,11 @@ use crate::resolve::Act;
 use crate::session::{Program, Session};
 use crate::syntax::ast::{ExprKind, Item, ItemKind, Script, StmtKind};
 use crate::value::Value;
+use crate::value::print::shortened;
 
-/// How many values are searched for a function before it is taken that there is none.
+/// How many values inside another are looked at.
 const SEARCH_BUDGET: usize = 10_000;
+const LONGEST_DIGEST: usize = 10_000;
 
 #[derive(Clone, PartialEq, Eq)]
 pub enum Form {
@@ -29,10 +29,16 @@ pub enum Form {
     Example(Option<String>),
     /// An expression whose value was shown, and so became `_`.
     Shown,
+    /// The expression whose value a loaded script prints at its end.
+    Result,
     /// Any other expression.
     Expression,
     /// A loop or an assignment.
     Action,
+    /// Comments that no statement follows at once.
+    Remark,
+    /// The time of a `:parts`, which no script has.
+    Rerun,
 }
 
 pub struct Statement {
@@ -45,12 +51,16 @@ pub struct Statement {
     pub entry: Rc<Entry>,
     /// The index of the first statement of its entry.
     pub entry_start: usize,
-    /// Whether a value that it declares has a function inside.
+    /// Whether a value that it declares has a function or a sequence inside.
     pub holds_function: bool,
+    /// Whether such a function has a `var` of its own.
+    pub holds_var: bool,
     /// Whether its script has been loaded again since.
     pub is_outdated: bool,
-    /// What a part last gave, and how many statements came before that run.
-    pub answer: Option<(Value, usize)>,
+    /// For a part, the index of itself or of the rerun at which it last ran on this input.
+    pub ran_at: Option<usize>,
+    /// The digest of what a part or a shown expression gave on this input.
+    pub gave: Option<String>,
 }
 
 /// What was entered or loaded in one go.
@@ -58,20 +68,33 @@ pub struct Entry {
     pub source: Rc<Source>,
     /// Where its paths start from.
     pub folder: PathBuf,
-    /// How long it, and any later run of its parts, took.
-    pub time: Cell<Duration>,
+    pub is_loaded: bool,
 }
 
 #[derive(Default)]
 pub struct Journal {
     pub statements: Vec<Statement>,
-    /// What follows the last statement of each entry, where that has comments.
-    pub endings: Vec<Span>,
     /// Comments that wait for the statement they belong to.
     pub waiting_comments: String,
 }
 
 impl Statement {
+    fn new(form: Form, span: Span, entry: &Rc<Entry>, entry_start: usize) -> Statement {
+        Statement {
+            form,
+            extent: span.range(),
+            span,
+            mentions: Vec::new(),
+            entry: Rc::clone(entry),
+            entry_start,
+            holds_function: false,
+            holds_var: false,
+            is_outdated: false,
+            ran_at: None,
+            gave: None,
+        }
+    }
+
     pub fn declares(&self) -> impl Iterator<Item = &str> {
         let declared = self.mentions.iter().filter(|(_, act)| *act == Act::Declares);
         declared.map(|(name, _)| name.text()).chain((self.form == Form::Shown).then_some("_"))
@@ -87,6 +110,11 @@ impl Statement {
         matches!(self.form, Form::Fn | Form::Lambda)
     }
 
+    /// Whether what it changes is put back after it.
+    pub fn runs_apart(&self) -> bool {
+        matches!(self.form, Form::Part(_) | Form::Show(_))
+    }
+
     /// Whether it may print or check something. Of a used file's functions that is not known.
     pub fn speaks(&self) -> bool {
         let may_speak =
@@ -95,62 +123,94 @@ impl Statement {
             self.mentions.iter().filter(|(_, act)| matches!(act, Act::Borrows { .. }));
         borrowed.any(|(name, _)| may_speak(name.text()))
     }
+
+    pub fn comments_above(&self) -> &str {
+        &self.entry.source.text[self.extent.start..self.span.range().start]
+    }
+
+    pub fn comment_beside(&self) -> &str {
+        &self.entry.source.text[self.span.range().end..self.extent.end]
+    }
 }
 
 impl Journal {
     pub fn is_empty(&self) -> bool {
-        self.statements.is_empty() && self.endings.is_empty() && self.waiting_comments.is_empty()
+        self.statements.iter().all(|it| it.form == Form::Rerun) && self.waiting_comments.is_empty()
     }
 
-    /// Adds an entry that has just run in `session`.
+    /// Adds an entry that has just run in `session`. `last` is the value that it ended in.
     pub fn record(
         &mut self,
         entry: Entry,
         script: &Script,
         program: &Program,
         session: &Session,
-        was_shown: bool,
+        last: Option<&Value>,
     ) {
         let (entry, entry_start) = (Rc::new(entry), self.statements.len());
-        let (names, text) = (session.names(), &entry.source.text);
-        let mut mentions = own_mentions(program, &entry.source).into_iter().peekable();
+        let (names, source, text) = (session.names(), &entry.source, &entry.source.text);
+        let plain = |form, span| Statement::new(form, span, &entry, entry_start);
+        let remark = |gap| Some(plain(Form::Remark, Span::new(source, comments_in(text, gap)?)));
+        let mut mentions = own_mentions(program, source).into_iter().peekable();
         let mut done = 0;
         for (index, item) in script.items.iter().enumerate() {
-            let (end, is_last) = (item.span.range().end, index + 1 == script.items.len());
+            let Range { start, end } = item.span.range();
+            let paragraph = done + last_paragraph(&text[done..start]);
+            self.statements.extend(remark(done..paragraph));
             let rest_of_line = text[end..].lines().next().unwrap_or_default();
-            let has_remark = rest_of_line.trim_start_matches([' ', '\t', ';']).starts_with('#');
-            let extent = done..end + if has_remark { rest_of_line.len() } else { 0 };
-            done = extent.end;
+            let has_comment = rest_of_line.trim_start_matches([' ', '\t', ';']).starts_with('#');
+            done = end + if has_comment { rest_of_line.len() } else { 0 };
+
+            let value = last.filter(|_| index + 1 == script.items.len());
+            let form = match value {
+                Some(_) if entry.is_loaded => Form::Result,
+                Some(_) => Form::Shown,
+                None => form_of(item),
+            };
             let within = || mentions.next_if(|(span, _)| span.range().start < end);
             let mut statement = Statement {
-                form: form_of(item, was_shown && is_last),
-                span: item.span.clone(),
-                extent,
+                extent: comments_in(text, paragraph..start).map_or(start, |it| it.start)..done,
                 mentions: std::iter::from_fn(within).collect(),
-                entry: Rc::clone(&entry),
-                entry_start,
-                holds_function: false,
-                is_outdated: false,
-                answer: None,
+                gave: value.filter(|_| form == Form::Shown).and_then(digest),
+                ..plain(form, item.span.clone())
             };
-            let is_declared = |name: &str| statement.declares().any(|declared| declared == name);
-            statement.holds_function = !statement.is_function()
-                && names.iter().any(|(name, value)| is_declared(name) && holds_function(value));
+            let is_declared = |name| statement.declares().any(|declared| declared == name);
+            let values = || names.iter().filter(|(name, _)| is_declared(*name)).map(|it| &it.1);
+            let holds_function = !statement.is_function() && values().any(holds_function);
+            let is_var = |it: &Value| matches!(it, Value::Shared(_));
+            statement.holds_var = holds_function && values().any(|it| holds(it, is_var));
+            statement.holds_function = holds_function;
             self.statements.push(statement);
         }
-        if text[done..].contains('#') {
-            self.endings.push(Span::new(&entry.source, done..text.len()));
+        self.statements.extend(remark(done..text.len()));
+    }
+
+    /// Notes what the newest part of that name gave, in its entry or in the rerun just noted.
+    pub fn answered(&mut self, part: &str, answer: &Value) {
+        let rerun =
+            self.statements.last().filter(|it| it.form == Form::Rerun).map(|it| it.entry_start);
+        let form = Form::Part(part.into());
+        let mut statements = self.statements.iter_mut().enumerate();
+        if let Some((index, statement)) = statements.rfind(|(_, it)| it.form == form) {
+            (statement.ran_at, statement.gave) = (rerun.or(Some(index)), digest(answer));
         }
     }
 
-    /// Notes what the newest part of that name gave. `rerun` is how long it took, if it ran
-    /// apart from its entry.
-    pub fn answered(&mut self, part: &str, answer: Value, rerun: Option<Duration>) {
-        let (now, form) = (self.statements.len(), Form::Part(part.into()));
-        let mut statements = self.statements.iter_mut().enumerate();
-        if let Some((index, statement)) = statements.rfind(|(_, it)| it.form == form) {
-            statement.answer = Some((answer, if rerun.is_some() { now } else { index }));
-            statement.entry.time.update(|before| before + rerun.unwrap_or_default());
+    /// Notes that the parts are to run again, with the newest of everything.
+    pub fn rerun(&mut self) {
+        for part in self.statements.iter_mut().filter(|it| it.runs_apart()) {
+            (part.ran_at, part.gave) = (None, None);
+        }
+        let source = Source::new("", "");
+        let span = Span::whole(&source);
+        let entry = Rc::new(Entry { source, folder: PathBuf::new(), is_loaded: false });
+        self.statements.push(Statement::new(Form::Rerun, span, &entry, self.statements.len()));
+    }
+
+    /// What was given for one input says nothing of the next.
+    pub fn forget_values(&mut self) {
+        for statement in &mut self.statements {
+            (statement.ran_at, statement.gave) = (None, None);
         }
     }
 
@@ -186,8 +246,21 @@ impl Journal {
         for statement in &mut self.statements {
             statement.is_outdated |= statement.entry.source.name == script;
         }
-        self.endings.retain(|ending| ending.source.name != script);
     }
+}
+
+/// Where the lines after the last blank one start, in a gap between statements.
+fn last_paragraph(gap: &str) -> usize {
+    let ends = gap.match_indices('\n').map(|(at, _)| at + 1);
+    let lines = ends.clone().zip(ends.skip(1));
+    lines.filter(|&(start, end)| gap[start..end].trim().is_empty()).last().map_or(0, |it| it.1)
+}
+
+/// From the first comment of a gap between statements to the end of its last.
+fn comments_in(text: &str, gap: Range<usize>) -> Option<Range<usize>> {
+    let within = &text[gap.clone()];
+    let (first, last) = (within.find('#')?, within.rfind('#')?);
+    Some(gap.start + first..gap.start + last + within[last..].lines().next()?.len())
 }
 
 /// A source with those stretches blanked out, so that all else keeps its place.
@@ -210,7 +283,7 @@ fn own_mentions(program: &Program, source: &Source) -> Vec<(Span, Act)> {
     mentions
 }
 
-fn form_of(item: &Item, was_shown: bool) -> Form {
+fn form_of(item: &Item) -> Form {
     match &item.kind {
         ItemKind::Use { path } => Form::Use(path.clone()),
         ItemKind::Param(_) => Form::Param,
@@ -225,18 +298,27 @@ fn form_of(item: &Item, was_shown: bool) -> Form {
                 Form::Lambda
             }
             StmtKind::Let { .. } => Form::Let,
-            StmtKind::Expr(_) if was_shown => Form::Shown,
             StmtKind::Expr(_) => Form::Expression,
             _ => Form::Action,
         },
     }
 }
 
+/// Enough of a value to compare another with, without keeping it. Functions cannot be compared.
+pub fn digest(value: &Value) -> Option<String> {
+    (!holds_function(value)).then(|| shortened(value, LONGEST_DIGEST))
+}
+
 pub fn holds_function(value: &Value) -> bool {
+    holds(value, |it| matches!(it, Value::Function(_)) || it.as_sequence().is_some())
+}
+
+fn holds(value: &Value, is_it: impl Fn(&Value) -> bool) -> bool {
     let (mut pending, mut budget) = (vec![value.clone()], SEARCH_BUDGET);
     while let Some(value) = pending.pop() {
         let inside: Vec<Value> = match &value {
-            Value::Function(_) => return true,
+            _ if is_it(&value) => return true,
+            Value::Function(function) => function.captures.iter().take(budget).cloned().collect(),
             Value::Dict(dict) => dict.iter().take(budget).map(|(_, value)| value.clone()).collect(),
             Value::Record(record) => record.fields().map(|(_, value)| value.clone()).collect(),
             _ => {

@@ -7,6 +7,7 @@ mod editor;
 mod history;
 mod inputs;
 mod journal;
+mod keys;
 mod known;
 mod plan;
 mod present;
@@ -33,6 +34,7 @@ use crate::cli::process::exit::{FAILED, MISUSED};
 use crate::cli::process::interrupts;
 use crate::cli::terminal::console;
 use crate::diagnostic::{Diagnostic, decode_script};
+use crate::syntax::tokens::is_in_word;
 use editor::Editor;
 use inputs::Origin;
 use known::known_names;
@@ -83,6 +85,18 @@ fn refuse_stdin(input: Option<&Path>) -> Outcome {
     Ok(())
 }
 
+/// The subject of `name?`, `help name` or `help(name)`.
+fn asked_about(entry: &str, has_own_help: bool) -> Option<&str> {
+    let subject = match (entry.strip_suffix('?'), entry.strip_prefix("help")) {
+        (Some(name), _) => name.rsplit('.').next()?,
+        (_, Some(rest)) if rest.starts_with([' ', '(']) && !has_own_help => {
+            rest.trim_matches([' ', '(', ')', '"'])
+        }
+        _ => return None,
+    };
+    subject.chars().all(|it| is_in_word(it) || it == ' ').then_some(subject)
+}
+
 /// Also gives whether someone is typing.
 fn reader() -> (Box<dyn Reader>, bool) {
     let is_typed = std::io::stdin().is_terminal();
@@ -104,6 +118,7 @@ impl Repl {
             reader,
             is_on_terminal,
             timeout: arguments::timeout(args),
+            entries: Vec::new(),
             last_entry: String::new(),
             edited: None,
             has_failed: false,
@@ -120,10 +135,10 @@ impl Repl {
             ));
         }
         self.converse();
-        if self.is_on_terminal {
+        interrupts::clear();
+        if self.is_on_terminal || interrupts::is_leaving() {
             save::keep_unsaved(&self.workspace);
         }
-        interrupts::clear();
         let status = if self.has_failed && !self.is_on_terminal { FAILED } else { 0 };
         // The process is about to end, which frees the values in no time.
         std::mem::forget(self);
@@ -132,8 +147,11 @@ impl Repl {
 
     fn converse(&mut self) {
         while !self.has_quit
+            && !interrupts::is_leaving()
             && let Some(entry) = self.next_entry()
+            && !interrupts::is_leaving()
         {
+            self.entries.push(entry.trim_end().into());
             let outcome = self.guarded(|repl| repl.handle(&entry));
             self.settle(outcome);
         }
@@ -170,11 +188,14 @@ impl Repl {
         if let Some(command) = entry.strip_prefix(':') {
             return commands::run(self, command);
         }
-        let is_own = || self.workspace.session.names().iter().any(|(name, _)| *name == entry);
+        let is_own = |word| self.workspace.session.names().iter().any(|(name, _)| *name == word);
         match entry {
             "" => Ok(()),
-            "help" | "quit" | "exit" | "quit()" | "exit()" if !is_own() => {
+            "help" | "quit" | "exit" | "quit()" | "exit()" if !is_own(entry) => {
                 commands::run(self, entry.trim_end_matches("()"))
+            }
+            _ if let Some(subject) = asked_about(entry, is_own("help")) => {
+                commands::run(self, &format!("help {subject}"))
             }
             _ if entry.lines().all(reader::is_remark) => {
                 // Bytes that are not text would otherwise fail every later entry.

@@ -8,6 +8,7 @@ use crate::cli::terminal::console::{self, Stream, Style};
 use crate::cli::terminal::status::fitted;
 use crate::diagnostic::printable;
 use crate::picture::counted;
+use crate::syntax::tokens::tokens;
 use crate::value::print::{display, shortened};
 use crate::value::{Fault, Value};
 
@@ -52,12 +53,11 @@ fn remark(text: &str) {
 
 fn print_literal(value: &Value) {
     let literal = shortened(value, LONGEST_LITERAL);
-    let shown = printable(&literal);
-    console::print(&if Stream::Out.has_color() {
-        colors::code(&shown, None)
-    } else {
-        shown.into()
-    });
+    let mut shown = printable(&literal).into_owned();
+    if Stream::Out.is_terminal() {
+        shown = wrapped(&shown, Stream::Out.width());
+    }
+    console::print(&if Stream::Out.has_color() { colors::code(&shown, None) } else { shown });
     if literal.ends_with('…') {
         let items = match value {
             Value::List(list) => counted(list.len(), "item"),
@@ -67,6 +67,22 @@ fn print_literal(value: &Value) {
         };
         remark(&format!("{items}; `print(_)` prints it all"));
     }
+}
+
+/// With line breaks between items, so that the terminal breaks none in two.
+fn wrapped(literal: &str, columns: usize) -> String {
+    let commas = tokens(literal).into_iter().filter(|it| it.text == ",").map(|it| it.end());
+    let (mut text, mut used, mut start) = (String::new(), 0, 0);
+    for end in commas.chain([literal.len()]) {
+        let item = &literal[std::mem::replace(&mut start, end)..end];
+        if used > 0 && used + item.width() > columns {
+            text.push('\n');
+            used = 0;
+        }
+        text.push_str(item);
+        used += item.width();
+    }
+    text
 }
 
 /// A lone line may wrap for a while; the lines of a block are cut, to keep its shape.

@@ -13,6 +13,8 @@ pub struct Repl {
     pub reader: Box<dyn Reader>,
     pub is_on_terminal: bool,
     pub timeout: Option<Duration>,
+    /// All that was entered, commands too.
+    pub entries: Vec<String>,
     /// The last code that was entered, even if it failed.
     pub last_entry: String,
     /// What `:edit` has left to be run next.

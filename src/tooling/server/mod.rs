@@ -21,7 +21,7 @@ use crate::syntax::parse_past_errors;
 pub use descriptions::{Description, Signature};
 pub use outline::{Kind, Symbol};
 pub use problems::Problem;
-pub use rename::rename;
+pub use rename::{Edit, rename};
 
 /// A script as far as the interpreter's parser and resolver understand it.
 pub struct Analysis {

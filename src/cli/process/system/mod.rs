@@ -18,6 +18,8 @@ pub use this::{
     enable_escape_codes, is_pasting, memory, soon, stdin_has_data, stdin_is_ready, terminal_size,
     write_unbuffered,
 };
+#[cfg(unix)]
+pub use this::{end_stdin, is_ignored};
 
 /// `handler` must neither allocate nor wait for a lock.
 pub fn on_signal(signal: i32, handler: fn()) {

@@ -40,6 +40,22 @@ pub fn soon(action: fn()) {
     }
 }
 
+/// Whether the process was started deaf to a signal, as `nohup` starts one.
+pub fn is_ignored(signal: i32) -> bool {
+    // SAFETY: zeros are a valid `sigaction`, which outlives the call that fills it in.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &raw mut action);
+        action.sa_sigaction == libc::SIG_IGN
+    }
+}
+
+/// Makes standard input be at its end, also for a read that a signal has broken into.
+pub fn end_stdin() {
+    // SAFETY: both calls are safe in a handler, and the first descriptor stays open.
+    unsafe { libc::dup2(libc::open(c"/dev/null".as_ptr(), libc::O_RDONLY), 0) };
+}
+
 /// Whether standard input is a pipe or a file, rather than a terminal or a device.
 pub fn stdin_has_data() -> bool {
     let stdin = std::io::stdin().as_fd().try_clone_to_owned().map(File::from);

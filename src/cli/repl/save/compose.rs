@@ -3,17 +3,29 @@
 use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::cli::files::paths::shown;
 use crate::cli::repl::journal::{Form, Journal, Statement};
-use crate::cli::repl::plan::{Plan, Purpose, Version};
-use crate::diagnostic::Span;
+use crate::cli::repl::plan::{Plan, Purpose, Spelling, Version};
 use crate::resolve::Act;
 use crate::syntax::tokens::{text_argument, text_in, tokens};
+use crate::tooling::server::Edit;
 use crate::value::print::literal;
 
 const REST_HEADING: &str = "# Also entered:";
+
+pub struct Composer<'a> {
+    journal: &'a Journal,
+    plan: &'a Plan<'a>,
+    pub spelling: Spelling<'a>,
+    /// Where the script will be.
+    folder: &'a Path,
+    /// For each statement that has replaced a loaded one, that one, whose comments it takes over.
+    forebears: FxHashMap<usize, usize>,
+    /// Whether each shown value gets a name instead of being printed, for a check to look at.
+    pub is_trial: bool,
+}
 
 #[derive(Default)]
 pub struct Draft {
@@ -22,87 +34,174 @@ pub struct Draft {
     places: Vec<(Range<usize>, usize)>,
 }
 
-impl Draft {
-    /// `extra` goes before the first example. `folder` is where the script will be.
-    pub fn new(journal: &Journal, plan: &Plan, extra: &[String], folder: &Path) -> Draft {
-        let mut draft = Draft::default();
-        let mut versions: Vec<_> =
-            plan.kept.iter().map(|(version, &time)| (version, time)).collect();
-        let is_example =
-            |version: &Version| matches!(plan.statements[version.index].form, Form::Example(_));
-        versions.sort_by_key(|&(version, time)| {
-            let is_function = plan.statements[version.index].is_function();
-            (is_example(version), if is_function { version.index } else { time })
-        });
-        let (body, examples) = versions.split_at(versions.partition_point(|it| !is_example(it.0)));
-        let mut uses = FxHashSet::default();
-        let mut last: Option<&Statement> = None;
-        for &(version, time) in body {
-            let statement = &plan.statements[version.index];
-            let code = rewritten(plan, version, time, folder);
-            if !matches!(statement.form, Form::Use(_)) || uses.insert(code.clone()) {
-                let stands_apart =
-                    last.replace(statement).is_some_and(|last| is_break(last, statement));
-                draft.push(&with_comments(statement, &code), stands_apart, Some(version.index));
+impl<'a> Composer<'a> {
+    pub fn new(journal: &'a Journal, plan: &'a Plan<'a>, path: &'a Path) -> Composer<'a> {
+        let kept: FxHashSet<usize> = plan.kept.keys().map(|it| it.index).collect();
+        let is_loaded = |index: usize| plan.statements[index].entry.is_loaded;
+        let is_gone = |&it: &usize| !kept.contains(&it) && !plan.statements[it].is_outdated;
+        let gone = (0..plan.statements.len()).rev().filter(|&it| is_loaded(it)).filter(is_gone);
+        let pairs = gone.filter_map(|index| Some((plan.heir(index)?, index)));
+        let forebears = pairs.filter(|&(heir, _)| kept.contains(&heir) && !is_loaded(heir));
+        Composer {
+            journal,
+            plan,
+            spelling: Spelling::new(plan),
+            folder: path.parent().unwrap_or(path),
+            forebears: forebears.collect(),
+            is_trial: false,
+        }
+    }
+
+    /// `examples` go before all others.
+    pub fn draft(&self, mut examples: &[String]) -> Draft {
+        let (statements, lines) = (self.plan.statements, self.plan.in_order());
+        let last_code = lines.iter().rposition(|it| statements[it.0.index].form != Form::Remark);
+        let last_code = last_code.filter(|_| examples.is_empty());
+        let mut forebears = self.forebears.clone();
+        // The statement above, and that whose place it has.
+        let (mut draft, mut above) = (Draft::default(), None);
+        for (line, &(version, time)) in lines.iter().enumerate() {
+            let (index, statement) = (version.index, &statements[version.index]);
+            let ends_it = self.plan.ends_a_script(index);
+            if !examples.is_empty() && (ends_it || matches!(statement.form, Form::Example(_))) {
+                std::mem::take(&mut examples).iter().for_each(|it| draft.push("\n\n", it, None));
+                above = None;
             }
+            let place = forebears.remove(&index).unwrap_or(index);
+            let gap = match above.replace((index, place)) {
+                Some((last, _)) if last + 1 == index && statement.entry_start < index => {
+                    let between = statements[last].extent.end..statement.extent.start;
+                    &statement.entry.source.text[between]
+                }
+                Some((_, last)) => gap_between(&statements[last], &statements[place]),
+                None => "\n\n",
+            };
+            if statement.form == Form::Remark && ends_it {
+                draft.push_comments(gap, statement.span.text());
+                continue;
+            }
+            let (inherited, own) = (statements[place].comments_above(), statement.comments_above());
+            let gap = if inherited == own || gap.contains('\n') { gap } else { "\n" };
+            let inherited = if inherited == own { "" } else { inherited };
+            let code = self.code(version, time, last_code == Some(line));
+            let text = [inherited, own, &code, statement.comment_beside()].concat();
+            draft.push(gap, &text, Some(index));
         }
-        for example in extra {
-            draft.push(example, true, None);
-        }
-        for &(version, time) in examples {
-            let code = rewritten(plan, version, time, folder);
-            draft.push(
-                &with_comments(&plan.statements[version.index], &code),
-                true,
-                Some(version.index),
-            );
-        }
-        for ending in journal.endings.iter().map(Span::text) {
-            draft.push_comments(ending, ending.starts_with("\n\n"));
-        }
-        draft.push_comments(&journal.waiting_comments, false);
-        draft.push_the_rest(plan);
+        examples.iter().for_each(|example| draft.push("\n\n", example, None));
+        draft.push_comments("\n", self.journal.waiting_comments.trim_end());
+        self.push_the_rest(&mut draft);
+        draft.text.extend((!draft.text.is_empty()).then_some('\n'));
         draft
     }
 
-    fn push(&mut self, text: &str, stands_apart: bool, index: Option<usize>) {
-        if stands_apart && !self.text.is_empty() {
-            self.text.push('\n');
+    /// What the script does not need is kept too, as comments.
+    fn push_the_rest(&self, draft: &mut Draft) {
+        let statements = self.plan.statements;
+        let succeeded: FxHashSet<usize> = self.forebears.values().copied().collect();
+        let whole = |index: usize| {
+            let it = &statements[index];
+            let above = if succeeded.contains(&index) { "" } else { it.comments_above() };
+            [above, it.span.text(), it.comment_beside()].concat()
+        };
+        let written = self.plan.kept.keys().map(|it| it.index);
+        let mut seen: FxHashSet<String> =
+            written.flat_map(|it| [whole(it), statements[it].span.text().into()]).collect();
+        let current = (0..statements.len()).filter(|&index| !statements[index].is_outdated);
+        for text in current.map(whole).filter(|it| !it.is_empty() && seen.insert(it.clone())) {
+            let lines: Vec<_> =
+                text.lines().map(|it| format!("# {it}").trim_end().into()).collect();
+            let comments = <[String]>::join(&lines, "\n");
+            if !draft.has_after_code(&comments) {
+                draft.push_comments("\n\n", REST_HEADING);
+                draft.push("\n", &comments, None);
+            }
+        }
+    }
+
+    /// The name that a trial gives to a shown value.
+    pub fn name_of_shown(&self, index: usize) -> String {
+        let name = self.spelling.used_as("_", index + 1);
+        name.map_or_else(|| format!("_shown_{index}"), String::from)
+    }
+
+    fn code(&self, version: &'a Version, time: usize, is_last: bool) -> String {
+        let statement = &self.plan.statements[version.index];
+        let mut edits = self.paths_moved(statement);
+        for (name, act) in &statement.mentions {
+            let new = match act {
+                Act::Declares => self.spelling.declared_as(version, name.text()),
+                Act::Reads | Act::Changes => self.spelling.used_as(name.text(), time),
+                Act::Borrows { .. } => None,
+            };
+            let edit = new.map(|new| Edit::of(name, new, true));
+            edits.extend(edit.map(|edit| (edit.span.range(), edit.text)));
+        }
+        edits.sort_by_key(|(range, _)| range.start);
+        let (mut code, start) = (statement.span.text().to_owned(), statement.span.range().start);
+        for (range, new) in edits.iter().rev() {
+            code.replace_range(range.start - start..range.end - start, new);
+        }
+
+        let renamed = statement.declares().find_map(|it| self.spelling.declared_as(version, it));
+        let was_last = self.plan.statements.get(version.index + 1).is_none_or(|next| {
+            next.entry_start > version.index
+                || next.form == Form::Remark && self.plan.ends_a_script(version.index + 1)
+        });
+        match (&statement.form, renamed, self.plan.purpose == Purpose::Values) {
+            (Form::Param, Some(_), _) => code.replacen("param", "let", 1),
+            (Form::Shown, ..) if self.is_trial => {
+                format!("let {} = {code}", self.name_of_shown(version.index))
+            }
+            (Form::Shown, Some(name), true) => format!("let {name} = {code}\nprint({name})"),
+            (Form::Shown, Some(name), false) => format!("let {name} = {code}"),
+            (Form::Shown, None, true) => format!("print({code})"),
+            (Form::Shown, None, false) => format!("let _ = {code}"),
+            // A script prints the expression that it ends in, and no other.
+            (Form::Result, ..) if !is_last => format!("print({code})"),
+            (Form::Expression, ..) if is_last && !was_last => format!("let _ = {code}"),
+            _ => code,
+        }
+    }
+
+    /// The texts of `use "…"` and `read("…")` that would lead elsewhere from the script's folder.
+    fn paths_moved(&self, statement: &Statement) -> Vec<(Range<usize>, String)> {
+        let tokens = tokens(statement.span.text());
+        let mut paths: Vec<_> = match &statement.form {
+            Form::Use(path) => tokens.last().map(|&it| (it, path.clone())).into_iter().collect(),
+            _ if statement.uses().any(|(name, _)| name == "read") => Vec::new(),
+            _ => {
+                let calls = tokens.windows(4).filter(|call| call[0].text == "read");
+                calls.filter_map(|call| text_argument(&call[1..])).collect()
+            }
+        };
+        let moved = |path: &str| path_from(self.folder, &statement.entry.folder, Path::new(path));
+        paths.retain(|(_, path)| moved(path) != shown(Path::new(path)));
+        let start = statement.span.range().start;
+        let edits = paths.iter().map(|(it, path)| (start + it.start..start + it.end(), path));
+        edits.map(|(range, path)| (range, quoted(&moved(path)))).collect()
+    }
+}
+
+impl Draft {
+    /// The gap is left out at the very start.
+    fn push(&mut self, gap: &str, text: &str, index: Option<usize>) {
+        if !self.text.is_empty() {
+            self.text.push_str(gap);
         }
         let start = self.text.len();
-        self.text.extend([text, "\n"]);
+        self.text.push_str(text);
         self.places.extend(index.map(|index| (start..self.text.len(), index)));
     }
 
     /// A script that was saved and then loaded brings back comments that are here already.
     fn has_after_code(&self, lines: &str) -> bool {
         let end_of_code = self.places.last().map_or(0, |(range, _)| range.end);
-        let (tail, lines) = (&self.text[end_of_code..], format!("{}\n", lines.trim_end()));
-        tail.starts_with(&lines) || tail.contains(&format!("\n{lines}"))
+        format!("\n{}\n", &self.text[end_of_code..]).contains(&format!("\n{lines}\n"))
     }
 
-    fn push_comments(&mut self, gap: &str, stands_apart: bool) {
-        let comments = comments_in(gap);
-        if !comments.is_empty() && !self.has_after_code(&comments) {
-            self.push(comments.trim_end(), stands_apart, None);
-        }
-    }
-
-    /// What the script does not need is kept too, as comments.
-    fn push_the_rest(&mut self, plan: &Plan) {
-        let whole = |statement: &Statement| with_comments(statement, statement.span.text());
-        let written = self.places.iter().map(|&(_, index)| &plan.statements[index]);
-        let mut seen: FxHashSet<String> =
-            written.flat_map(|it| [whole(it), it.span.text().into()]).collect();
-        let current = plan.statements.iter().filter(|it| !it.is_outdated);
-        let unseen = current.map(whole).filter(|text| seen.insert(text.clone()));
-        let rest: String =
-            unseen.map(|text| commented_out(&text)).filter(|it| !self.has_after_code(it)).collect();
-        if !rest.is_empty() {
-            if !self.has_after_code(REST_HEADING) {
-                self.push(REST_HEADING, true, None);
-            }
-            self.text.push_str(&rest);
+    fn push_comments(&mut self, gap: &str, comments: &str) {
+        if !comments.is_empty() && !self.has_after_code(comments) {
+            self.push(gap, comments, None);
         }
     }
 
@@ -112,82 +211,20 @@ impl Draft {
     }
 }
 
-/// Whether a blank line goes between two statements.
-fn is_break(last: &Statement, next: &Statement) -> bool {
+/// What goes between two statements that were not neighbours.
+fn gap_between(above: &Statement, below: &Statement) -> &'static str {
     let is_part = |it: &Statement| matches!(it.form, Form::Part(_));
     let is_tall = |it: &Statement| it.span.text().contains('\n');
-    if last.entry_start == next.entry_start {
-        return lead(next).contains("\n\n");
-    }
-    is_part(last) != is_part(next) || is_tall(last) || is_tall(next)
-}
-
-/// What stands between a statement and the one before it.
-fn lead(statement: &Statement) -> &str {
-    &statement.entry.source.text[statement.extent.start..statement.span.range().start]
-}
-
-/// The comments in a gap between statements, with the blank lines that group them.
-fn comments_in(gap: &str) -> String {
-    let lines = gap.trim_end_matches([' ', '\t']).lines();
-    let comments = lines.map(|line| line.find('#').map_or("", |at| line[at..].trim_end()));
-    comments.skip_while(|line| line.is_empty()).flat_map(|line| [line, "\n"]).collect()
-}
-
-fn commented_out(text: &str) -> String {
-    text.lines().map(|line| format!("# {line}").trim_end().to_owned() + "\n").collect()
-}
-
-fn with_comments(statement: &Statement, code: &str) -> String {
-    let above = comments_in(lead(statement));
-    let beside = &statement.entry.source.text[statement.span.range().end..statement.extent.end];
-    format!("{above}{code}{beside}")
-}
-
-fn rewritten(plan: &Plan, version: &Version, time: usize, folder: &Path) -> String {
-    let statement = &plan.statements[version.index];
-    let moved = |path: &str| quoted(&path_from(folder, &statement.entry.folder, Path::new(path)));
-    let (mut code, mut done) = (String::new(), statement.span.range().start);
-    let source = &statement.entry.source.text;
-    for (name, act) in &statement.mentions {
-        let edit = match act {
-            Act::Declares => {
-                plan.declared_as(version, name.text()).map(|new| (name.range(), new.into()))
-            }
-            Act::Reads | Act::Changes => {
-                plan.used_as(name.text(), time).map(|new| (name.range(), new.into()))
-            }
-            Act::Borrows { .. } => path_read_by(name).map(|(range, path)| (range, moved(&path))),
-        };
-        if let Some((range, new)) = edit {
-            code.extend([&source[done..range.start], &new]);
-            done = range.end;
-        }
-    }
-    code.push_str(&source[done..statement.span.range().end]);
-    match &statement.form {
-        Form::Use(path) => format!("use {}", moved(path)),
-        Form::Param
-            if statement.declares().any(|name| plan.declared_as(version, name).is_some()) =>
-        {
-            code.replacen("param", "let", 1)
-        }
-        Form::Shown => match (plan.declared_as(version, "_"), plan.purpose == Purpose::Values) {
-            (Some(name), true) => format!("let {name} = {code}\nprint({name})"),
-            (Some(name), false) => format!("let {name} = {code}"),
-            (None, true) => format!("print({code})"),
-            (None, false) => format!("let _ = {code}"),
-        },
-        _ => code,
-    }
-}
-
-/// The place and the value of the text in `read("…")`.
-fn path_read_by(name: &Span) -> Option<(Range<usize>, String)> {
-    let after = name.range().end;
-    let line = (name.text() == "read").then(|| name.source.text[after..].lines().next())??;
-    let (token, path) = text_argument(&tokens(line))?;
-    Some((after + token.start..after + token.end(), path))
+    let before = &below.entry.source.text[..below.extent.start];
+    let stands_apart = if above.form == Form::Remark {
+        true
+    } else if above.entry_start == below.entry_start || below.form == Form::Remark {
+        before[before.trim_end().len()..].matches('\n').count() > 1
+    } else {
+        let is_example = matches!(below.form, Form::Example(_));
+        is_part(above) != is_part(below) || is_tall(above) || is_tall(below) || is_example
+    };
+    if stands_apart { "\n\n" } else { "\n" }
 }
 
 pub fn quoted(text: &str) -> String {

@@ -18,7 +18,7 @@ const LONGEST_ANSWER: usize = 2000;
 
 /// The newest first, as a script with no input takes its first example's.
 pub fn for_pastes(workspace: &Workspace, plan: &Plan) -> Vec<String> {
-    let kept: Vec<&Statement> = plan.kept.keys().map(|it| &plan.statements[it.index]).collect();
+    let kept: Vec<&Statement> = plan.kept_statements().collect();
     let is_taken =
         |name: &String| kept.iter().any(|it| it.form == Form::Example(Some(name.clone())));
     let numbered = (2..).map(|number| format!("pasted {number}"));
@@ -30,12 +30,10 @@ pub fn for_pastes(workspace: &Workspace, plan: &Plan) -> Vec<String> {
             .iter()
             .any(|it| matches!(it.form, Form::Example(_)) && it.span.text().contains(&input))
     };
+    let parts = plan.parts();
     let example = |(paste, name): (&Paste, String)| {
-        let parts = kept.iter().filter_map(|it| match &it.form {
-            Form::Part(part) => Some(answer_line(part, paste.answers.get(part))),
-            _ => None,
-        });
-        example(&name, &block_literal(&paste.source.text), &parts.collect::<String>())
+        let answers = parts.iter().map(|&part| answer_line(part, paste.answers.get(part)));
+        example(&name, &block_literal(&paste.source.text), &answers.collect::<String>())
     };
     let mut examples: Vec<_> =
         workspace.pastes.iter().filter(is_new).zip(names).map(example).collect();

@@ -1,76 +1,76 @@
 //! Turning what succeeded in the REPL into one script, for `:save` and `:test`.
 
+mod check;
 mod compose;
 mod examples;
 mod overwrite;
 
 use std::path::Path;
 use std::rc::Rc;
-use std::time::Duration;
 
 use rustc_hash::FxHashSet;
 
 use super::inputs::Origin;
-use super::journal::{Form, Statement, holds_function};
-use super::plan::Plan;
+use super::journal::{Form, Statement};
+use super::plan::{Holders, Plan};
 use super::workspace::Workspace;
 use crate::cli::failure::{Outcome, cannot_write};
 use crate::cli::files::host::Files;
 use crate::cli::files::own::state_folder;
 use crate::cli::files::paths::shown;
 use crate::cli::files::saving::{create, replace};
+use crate::cli::process::interrupts;
 use crate::cli::terminal::console;
 use crate::diagnostic::{Diagnostic, decode_script};
-use crate::session::{Event, Parts, Program, Session, Setup};
-use crate::value::{Value, equal};
-use compose::Draft;
-
-/// A saved script is run as a check if its statements took no longer than this in the REPL.
-const LONGEST_CHECK: Duration = Duration::from_secs(2);
+use crate::session::{Program, Session};
+use compose::Composer;
 
 /// The journal as one script that compiles.
 pub struct Script<'a> {
     plan: Plan<'a>,
     text: String,
-    files: Rc<Files>,
+    pub files: Rc<Files>,
     pub session: Session,
     pub program: Program,
-    /// Why each statement that had to become a comment did.
-    pub refusals: Vec<Diagnostic>,
+    /// Of each statement that had to become a comment, or to give up its place.
+    pub warnings: Vec<Diagnostic>,
 }
 
 impl<'a> Script<'a> {
-    pub fn for_testing(workspace: &'a Workspace) -> Outcome<Script<'a>> {
-        Script::new(workspace, Path::new("repl"), None)
+    pub fn for_running(workspace: &'a Workspace) -> Outcome<Script<'a>> {
+        Script::new(workspace, Path::new("repl"), None, Holders::WhenMade)
     }
 
-    fn for_saving(workspace: &'a Workspace, path: &Path) -> Outcome<Script<'a>> {
-        Script::new(workspace, path, examples::for_input_file(workspace, path).as_deref())
+    fn for_saving(workspace: &'a Workspace, path: &Path, holders: Holders) -> Outcome<Script<'a>> {
+        Script::new(workspace, path, examples::for_input_file(workspace, path).as_deref(), holders)
     }
 
     /// The REPL lets a function wait for a name that never comes, and a script does not. So the
     /// statements that a script cannot have are left out until it compiles. `first` is an example.
-    fn new(workspace: &'a Workspace, path: &Path, first: Option<&str>) -> Outcome<Script<'a>> {
-        let (mut refused, mut refusals) = (FxHashSet::default(), Vec::new());
+    fn new(
+        workspace: &'a Workspace,
+        path: &Path,
+        first: Option<&str>,
+        holders: Holders,
+    ) -> Outcome<Script<'a>> {
+        let (mut refused, mut warnings) = (FxHashSet::default(), Vec::new());
         loop {
-            let plan = Plan::new(&workspace.journal, &refused);
+            let plan = Plan::new(&workspace.journal, holders, &refused);
             let mut extra = examples::for_pastes(workspace, &plan);
             extra.splice(..0, first.map(String::from));
-            let draft =
-                Draft::new(&workspace.journal, &plan, &extra, path.parent().unwrap_or(path));
+            let draft = Composer::new(&workspace.journal, &plan, path).draft(&extra);
             let files = Files::new(false);
             let source = files.unsaved(path, &draft.text);
             let mut session = Session::new(files.clone());
             let errors = match session.compile(&source) {
                 Ok(program) => {
-                    return Ok(Script {
-                        plan,
-                        text: draft.text,
-                        files,
-                        session,
-                        program,
-                        refusals,
-                    });
+                    warnings.extend(plan.displaced().into_iter().map(|index| {
+                        let message = "this now comes after the changes below it in its script";
+                        let hint = "it uses something that you have worked out from those";
+                        Diagnostic::warning(message).at(&plan.statements[index].span).hint(hint)
+                    }));
+                    let text = draft.text;
+                    return Ok(Script { plan, text, files, session, program, warnings });
                 }
                 Err(errors) => errors,
             };
@@ -83,7 +83,7 @@ impl<'a> Script<'a> {
                 {
                     let warning =
                         Diagnostic::warning(format!("this is left out: {}", error.message));
-                    refusals.push(warning.at(&workspace.journal.statements[index].span));
+                    warnings.push(warning.at(&workspace.journal.statements[index].span));
                 }
             }
             if refused.len() == before {
@@ -92,75 +92,32 @@ impl<'a> Script<'a> {
         }
     }
 
-    /// Runs the script, and gives the names and parts whose values are not those of the REPL.
-    fn differences(&mut self, workspace: &Workspace) -> Result<Vec<String>, Diagnostic> {
-        let differ = |a: &Value, b: &Value| {
-            !matches!(a, Value::Object(_))
-                && !holds_function(a)
-                && equal(a, b).is_ok_and(|same| !same)
-        };
-        let kept = || self.plan.kept.keys().map(|version| &self.plan.statements[version.index]);
-        let answered = kept().filter_map(|it| match &it.form {
-            Form::Part(name) => Some((name.clone(), &it.answer.as_ref()?.0)),
-            _ => None,
-        });
-        let answers: Vec<(String, &Value)> = answered.collect();
-        let parts = Parts::Only(answers.iter().map(|(name, _)| name.clone()).collect());
-        let setup = Setup { parts, ..workspace.setup() };
-        let mut differences = Vec::new();
-        let mut listener = |event: Event| {
-            if let Event::Answer(part, value) = event
-                && answers.iter().any(|(name, answer)| name == part && differ(answer, &value))
-            {
-                differences.push(format!("part {part}"));
-            }
-            Ok(())
-        };
-        self.files.muted(|| self.session.run(&self.program, &setup, &mut listener))?;
-        let saved = self.session.names();
-        for (name, value) in workspace.session.names() {
-            let is_it = |(saved, _): &&(&str, Value)| *saved == self.plan.final_name(name);
-            if name != "_" && saved.iter().find(is_it).is_some_and(|(_, it)| differ(&value, it)) {
-                differences.push(format!("`{name}`"));
-            }
+    /// A script that gives the REPL's values, or else one with the reasons to doubt it.
+    fn checked(workspace: &'a Workspace, path: &Path) -> Outcome<(Script<'a>, Vec<Diagnostic>)> {
+        let script = Script::for_saving(workspace, path, Holders::WhenMade)?;
+        let doubts = script.doubts(workspace, path);
+        if !doubts.is_empty()
+            && let Ok(other) = Script::for_saving(workspace, path, Holders::WhenUsed)
+            && other.text != script.text
+            && other.warnings.len() <= script.warnings.len()
+            && other.doubts(workspace, path).is_empty()
+        {
+            return Ok((other, Vec::new()));
         }
-        Ok(differences)
-    }
-
-    fn is_quick(&self) -> bool {
-        let kept = self.plan.kept.keys().map(|version| &self.plan.statements[version.index].entry);
-        let mut entries: Vec<_> = kept.collect();
-        entries.dedup_by(|a, b| Rc::ptr_eq(a, b));
-        entries.iter().map(|entry| entry.time.get()).sum::<Duration>() <= LONGEST_CHECK
-    }
-
-    /// Warns of whatever keeps the script from doing just what the REPL did.
-    fn check(&mut self, workspace: &Workspace) {
-        let mut warnings = std::mem::take(&mut self.refusals);
-        for name in self.plan.frozen() {
-            let message =
-                format!("`{name}` holds a function that uses a name declared again since");
-            warnings.push(Diagnostic::warning(message).hint("in the script it uses the old one"));
-        }
-        if self.is_quick() && (workspace.input.is_some() || !self.program.uses_input) {
-            match self.differences(workspace) {
-                Ok(names) if names.is_empty() => {}
-                Ok(names) => warnings.push(Diagnostic::warning(format!(
-                    "the script gives another value for {}",
-                    names.join(", ")
-                ))),
-                Err(error) => warnings.extend([Diagnostic::warning("the script fails:"), error]),
-            }
-        }
-        console::report(&warnings);
+        Ok((script, doubts))
     }
 }
 
 pub fn save(workspace: &mut Workspace, path: &Path, confirm: impl FnOnce(&str) -> bool) -> Outcome {
     overwrite::refuse_protected(workspace, path)?;
-    let mut script = Script::for_saving(workspace, path)?;
-    script.check(workspace);
-    overwrite::ask(workspace, path, confirm)?;
+    let (script, doubts) = Script::checked(workspace, path)?;
+    if interrupts::was_interrupted() {
+        console::erase_echo();
+    }
+    // Ctrl-C was meant for the check.
+    interrupts::clear();
+    console::report(&[&script.warnings[..], &doubts].concat());
+    overwrite::ask(workspace, path, !doubts.is_empty(), confirm)?;
     replace(path, &script.text).map_err(|error| cannot_write(path, &error))?;
     let input = match workspace.input.as_ref().map(|input| &input.origin) {
         Some(Origin::File(input)) if script.program.uses_input && !is_beside(input, path) => {
@@ -180,7 +137,7 @@ pub fn save(workspace: &mut Workspace, path: &Path, confirm: impl FnOnce(&str) -
 /// puz's own, and says how to get them back.
 pub fn keep_unsaved(workspace: &Workspace) {
     let is_work = |it: &Statement| {
-        it.entry.source.name == "repl" && (it.is_function() || matches!(it.form, Form::Part(_)))
+        !it.entry.is_loaded && (it.is_function() || matches!(it.form, Form::Part(_)))
     };
     if !workspace.journal.statements[workspace.saved..].iter().any(is_work) {
         return;
@@ -190,7 +147,7 @@ pub fn keep_unsaved(workspace: &Workspace) {
         std::fs::create_dir_all(&folder).ok()?;
         let mut paths = (1..).map(|number| folder.join(format!("{number}.puz")));
         let path = paths.find(|path| !path.exists())?;
-        create(&path, Script::for_saving(workspace, &path).ok()?.text).ok()?;
+        create(&path, Script::for_saving(workspace, &path, Holders::WhenMade).ok()?.text).ok()?;
         let path = shown(&path);
         Some(if path.contains(' ') {
             format!("`puz repl \"{path}\"`")

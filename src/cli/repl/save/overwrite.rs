@@ -1,4 +1,4 @@
-//! Whether `:save` may write over a file.
+//! Whether `:save` may write its file.
 
 use std::path::Path;
 
@@ -11,31 +11,41 @@ use crate::diagnostic::Diagnostic;
 
 pub fn refuse_protected(workspace: &Workspace, path: &Path) -> Outcome {
     if workspace.files.is_protected(path) {
-        let reason = "is left alone, as it is an input or a file of `use` or `read`";
+        let reason = "is left alone, as it is an input, answers, or a file of `use` or `read`";
         return refusal(path, reason, "pick another name");
     }
     Ok(())
 }
 
-/// Succeeds if there is no file yet, or the user agrees to lose it.
-pub fn ask(workspace: &Workspace, path: &Path, confirm: impl FnOnce(&str) -> bool) -> Outcome {
-    if !path.exists() || path.is_dir() {
-        return Ok(());
-    }
+/// Succeeds if nothing is at stake, or the user agrees. One question covers all that is.
+pub fn ask(
+    workspace: &Workspace,
+    path: &Path,
+    is_in_doubt: bool,
+    confirm: impl FnOnce(&str) -> bool,
+) -> Outcome {
     let stamp = || path.metadata().ok().map(|facts| (facts.len(), facts.modified().ok()));
     let (name, before) = (shown(path), stamp());
-    let question = match loss(workspace, path) {
+    let is_new = !path.exists() || path.is_dir();
+    let deed = match loss(workspace, path) {
+        _ if is_new && !is_in_doubt => return Ok(()),
+        _ if is_new => format!("write {name}"),
         Some((cause, lost)) => {
             // A pipe is not shown the question.
             let warning = format!("{name} {cause}, so overwriting it loses {lost}");
             console::report(&[Diagnostic::warning(warning)]);
-            format!("overwrite {name} and lose {lost}?")
+            format!("overwrite {name} and lose {lost}")
         }
-        None => format!("overwrite {name}?"),
+        None => format!("overwrite {name}"),
     };
-    if !confirm(&question) {
-        let hint = "answer `y` to overwrite it, or pick another name";
-        return refusal(path, "already exists, and is left alone", hint);
+    if !confirm(&format!("{deed}{}?", if is_in_doubt { " all the same" } else { "" })) {
+        return if is_in_doubt {
+            let reason = "is not written, as the script may not give the REPL's values";
+            refusal(path, reason, "answer `y` to write it all the same")
+        } else {
+            let hint = "answer `y` to overwrite it, or pick another name";
+            refusal(path, "already exists, and is left alone", hint)
+        };
     }
     if stamp() != before {
         return refusal(path, "has just changed, and is left alone", "enter `:save` again");

@@ -1,5 +1,6 @@
 //! What the REPL knows: its names, parts and input, and how they came about.
 
+mod parts;
 mod replay;
 mod scripts;
 
@@ -7,23 +8,24 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use super::inputs::{Input, Origin, Paste};
-use super::journal::{Entry, Journal, without};
+use rustc_hash::FxHashMap;
+
+use super::inputs::{Input, Paste};
+use super::journal::{Entry, Journal, Statement, without};
 use super::present::present;
-use crate::cli::commands::run::answer_line;
 use crate::cli::commands::show;
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::files::host::Files;
 use crate::cli::job::run_with_status;
 use crate::cli::terminal::console;
-use crate::cli::terminal::status::Status;
 use crate::diagnostic::{Diagnostic, Source};
+use crate::resolve::LAST_VALUES;
 use crate::runtime::stack::deeper;
 use crate::session::{Event, Program, Session, Setup};
 use crate::syntax::ast::{ItemKind, Script};
 use crate::syntax::parse;
-use crate::value::print::display;
 use crate::value::{Fault, Value};
+use parts::{announce, keep_parts};
 
 const HOW_TO_GIVE_INPUT: &str = "`:input FILE` or `:paste` gives it one";
 
@@ -39,7 +41,7 @@ pub struct Workspace {
     /// Each script that was loaded or saved, with the text that it had then, oldest first.
     pub scripts_seen: Vec<(PathBuf, Rc<Source>)>,
     /// The newest part of each name, with the entry that it is in.
-    parts: Vec<(String, Rc<Program>)>,
+    parts: FxHashMap<String, Rc<Program>>,
     /// The script last asked for, and whether it has yet to load.
     script: Option<(PathBuf, bool)>,
 }
@@ -65,7 +67,7 @@ impl Workspace {
             pastes: Vec::new(),
             saved: 0,
             scripts_seen: Vec::new(),
-            parts: Vec::new(),
+            parts: FxHashMap::default(),
             script: None,
         }
     }
@@ -109,12 +111,14 @@ impl Workspace {
         if last.is_none() {
             time = started.elapsed();
         }
-        let was_shown = last.map(|value| self.session.assign("_", value)).is_some();
-        self.record(source, &script, program, time, was_shown);
+        if let Some(value) = &last {
+            remember(&mut self.session, &self.journal, value.clone());
+        }
+        self.record(source, &script, program, false, last.as_ref());
         self.journal.waiting_comments.clear();
         self.files.protect_reads(Path::new(""), &source.text);
         for (part, answer) in answers {
-            self.answered(&part, answer, None);
+            self.answered(&part, answer);
         }
         for (title, value) in pictures {
             let shown = match outlet {
@@ -126,27 +130,18 @@ impl Workspace {
         Ok(time)
     }
 
-    fn answered(&mut self, part: &str, answer: Value, rerun: Option<Duration>) {
-        if let (Some(Input { origin: Origin::Paste, .. }), Some(paste)) =
-            (&self.input, self.pastes.last_mut())
-        {
-            paste.answers.insert(part.into(), answer.clone());
-        }
-        self.journal.answered(part, answer, rerun);
-    }
-
     fn record(
         &mut self,
         source: &Rc<Source>,
         script: &Script,
         program: Program,
-        time: Duration,
-        was_shown: bool,
+        is_loaded: bool,
+        last: Option<&Value>,
     ) {
         let folder = self.files.folder_of(source);
-        let entry = Entry { source: Rc::clone(source), folder, time: time.into() };
+        let entry = Entry { source: Rc::clone(source), folder, is_loaded };
         let first_new = self.journal.statements.len();
-        self.journal.record(entry, script, &program, &self.session, was_shown);
+        self.journal.record(entry, script, &program, &self.session, last);
         keep_parts(&mut self.parts, program);
         for outdone in self.journal.outdone_by(first_new) {
             if let Err(failure) = self.enter_again(&outdone) {
@@ -163,32 +158,21 @@ impl Workspace {
             session.run(&program, &Setup::default(), &mut |_| Ok(()))?;
             Ok::<_, Failure>(program)
         })?;
-        let entry = Entry {
-            source: Rc::clone(source),
-            folder: self.files.folder_of(source),
-            time: Duration::ZERO.into(),
-        };
-        self.journal.record(entry, &script, &program, &self.session, false);
+        let folder = self.files.folder_of(source);
+        let entry = Entry { source: Rc::clone(source), folder, is_loaded: false };
+        self.journal.record(entry, &script, &program, &self.session, None);
         Ok(())
     }
+}
 
-    /// Runs every part with the values that the names have now.
-    pub fn run_parts(&mut self) -> Outcome {
-        if self.parts.is_empty() {
-            let error = Diagnostic::error("there are no parts");
-            return Err(error
-                .hint("enter one, such as `part 1 = 6 * 7`, or `:load` a script")
-                .into());
-        }
-        let status = Status::start();
-        for (name, program) in &self.parts.clone() {
-            status.label(format_args!("part {name}"));
-            let started = Instant::now();
-            let value = self.session.run_part(program, name)?;
-            let (_, answer) = announce(name, value).map_err(Fault::into_diagnostic)?;
-            self.answered(name, answer, Some(started.elapsed()));
-        }
-        Ok(())
+/// Makes a value `_`, and moves the earlier ones along, except to a name that the user has taken.
+fn remember(session: &mut Session, journal: &Journal, mut value: Value) {
+    let is_taken =
+        |name| journal.statements.iter().flat_map(Statement::declares).any(|it| it == name);
+    for name in LAST_VALUES.into_iter().take_while(|&name| name == "_" || !is_taken(name)) {
+        let older = session.names().into_iter().find(|it| it.0 == name);
+        let older = older.map(|it| it.1).unwrap_or_default();
+        session.assign(name, std::mem::replace(&mut value, older));
     }
 }
 
@@ -198,22 +182,6 @@ fn compile(session: &mut Session, source: &Rc<Source>, script: &Script) -> Outco
     let program = session.compile(&without(source, examples.map(|item| item.span.range())))?;
     console::report(&program.warnings);
     Ok(program)
-}
-
-fn keep_parts(parts: &mut Vec<(String, Rc<Program>)>, program: Program) {
-    let program = Rc::new(program);
-    for name in program.parts() {
-        match parts.iter_mut().find(|(known, _)| known == name) {
-            Some((_, old)) => *old = Rc::clone(&program),
-            None => parts.push((name.into(), Rc::clone(&program))),
-        }
-    }
-}
-
-fn announce(part: &str, answer: Value) -> Result<(String, Value), Fault> {
-    console::print(&answer_line(part, &display(&answer)?));
-    console::flush();
-    Ok((part.into(), answer))
 }
 
 fn no_input(error: &Diagnostic) -> Diagnostic {

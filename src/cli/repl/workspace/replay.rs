@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::cli::failure::Outcome;
 use crate::cli::job::{input, run_with_status};
@@ -13,7 +13,7 @@ use crate::cli::terminal::console;
 use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::session::{Event, Parts, Session, Setup};
 
-use super::{Workspace, keep_parts};
+use super::{Workspace, keep_parts, remember};
 
 impl Workspace {
     /// Changes the input, and works out again all that came from the old one.
@@ -42,45 +42,45 @@ impl Workspace {
 
     /// Runs afresh those statements that today's names and parts rest on.
     fn replay(&mut self) -> Outcome {
+        self.journal.forget_values();
         let plan = Plan::for_names(&self.journal);
         let needed: FxHashSet<usize> = plan.kept.keys().map(|version| version.index).collect();
         let statements = &self.journal.statements;
         if !needed.iter().any(|&index| statements[index].uses().any(|(name, _)| name == "input")) {
             return Ok(());
         }
-        let (mut session, mut parts) = (Session::interactive(self.files.clone()), Vec::new());
-        let mut setup = Setup { parts: Parts::Only(Vec::new()), ..self.setup() };
+        let mut session = Session::interactive(self.files.clone());
+        let mut parts = FxHashMap::default();
+        let mut setup = Setup { parts: Parts::None, ..self.setup() };
         let numbered: Vec<(usize, &Statement)> = statements.iter().enumerate().collect();
         for entry in numbered.chunk_by(|(_, a), (_, b)| a.entry_start == b.entry_start) {
             let (_, first) = entry[0];
-            let (running, idle): (Vec<_>, Vec<_>) =
-                entry.iter().partition(|(index, _)| needed.contains(index));
-            let Some(&(_, last)) = running.last() else { continue };
-            let idle = idle.iter().map(|(_, it): &(usize, &Statement)| it.span.range());
-            let program = session.compile(&without(&first.entry.source, idle))?;
-            // With no parts to run, an entry reports its last value.
-            setup.parts = if last.form == Form::Shown && program.parts().next().is_none() {
-                Parts::All
-            } else {
-                Parts::Only(Vec::new())
-            };
+            let idle = entry.iter().filter(|(index, _)| !needed.contains(index));
+            let idle: Vec<_> = idle.map(|(_, it)| it.span.range()).collect();
             let mut shown = None;
-            self.files.muted(|| {
-                run_with_status(&mut session, &program, &setup, &mut |event| {
+            if idle.len() < entry.len() {
+                if first.entry.is_loaded {
+                    session.prepare_to_load();
+                }
+                let program = session.compile(&without(&first.entry.source, idle))?;
+                self.files.set_muted(true);
+                let outcome = run_with_status(&mut session, &program, &setup, &mut |event| {
                     if let Event::Result(value) = event {
                         shown = Some(value);
                     }
                     Ok(())
-                })
-            })?;
-            if let Some(value) = shown {
-                session.assign("_", value);
+                });
+                self.files.set_muted(false);
+                outcome?;
+                setup.input = None;
+                keep_parts(&mut parts, program);
             }
-            setup.input = None;
-            keep_parts(&mut parts, program);
+            // One that is not needed still takes its turn as `_`.
+            if entry.iter().any(|(_, it)| it.form == Form::Shown) {
+                remember(&mut session, &self.journal, shown.unwrap_or_default());
+            }
         }
         (self.session, self.parts) = (session, parts);
-        self.journal.statements.iter_mut().for_each(|statement| statement.answer = None);
         console::notice("the names are worked out again from the new input");
         Ok(())
     }

@@ -2,21 +2,18 @@
 
 use std::path::Path;
 use std::rc::Rc;
-use std::time::Instant;
 
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::job::request::Request;
 use crate::cli::job::{input, run_with_status};
 use crate::cli::repl::inputs::{Input, Origin};
-use crate::cli::repl::journal::Form;
 use crate::diagnostic::{Diagnostic, Source};
+use crate::eval::Host;
 use crate::runtime::stack::deeper;
-use crate::session::{Parts, Session, Setup};
+use crate::session::{Event, Listener, Parts, Session, Setup};
 use crate::syntax::parse;
 
 use super::{HOW_TO_GIVE_INPUT, Workspace, compile};
-use crate::eval::Host;
-use crate::session::Listener;
 
 impl Workspace {
     /// Runs a script's statements, but not its parts. Its input is found as a run would find it,
@@ -34,29 +31,33 @@ impl Workspace {
         let setup = Setup {
             input: input.map(|input| Rc::clone(&input.source)),
             params: input.map(|input| input.params.clone()).unwrap_or_default(),
-            parts: Parts::Only(Vec::new()),
+            parts: Parts::None,
             shows: false,
         };
-        let started = Instant::now();
-        self.session.forget_used_files();
+        let mut last = None;
+        self.session.prepare_to_load();
         let program = self.session.atomically(|session| {
             let program = compile(session, &source, &script)?;
             if program.uses_input && setup.input.is_none() {
                 let message = format!("{} uses `input`, but there is no input yet", source.name);
                 return Err(Diagnostic::error(message).hint(HOW_TO_GIVE_INPUT).into());
             }
-            run_with_status(session, &program, &setup, &mut |_| Ok(()))?;
+            run_with_status(session, &program, &setup, &mut |event| {
+                if let Event::Result(value) = event {
+                    last = Some(value);
+                }
+                Ok(())
+            })?;
             Ok::<_, Failure>(program)
         })?;
+        if found.iter().zip(&self.input).any(|(new, old)| new.source.text != old.source.text) {
+            self.journal.forget_values();
+        }
         self.input = found.or(self.input.take());
         self.script = Some((path.into(), false));
         self.scripts_seen.push((path.into(), Rc::clone(&source)));
         self.journal.outdate(&source.name);
-        let statements = &self.journal.statements;
-        self.parts.retain(|(name, _)| {
-            statements.iter().any(|it| !it.is_outdated && it.form == Form::Part(name.clone()))
-        });
-        self.record(&source, &script, program, started.elapsed(), false);
+        self.record(&source, &script, program, true, last.as_ref());
         Ok(())
     }
 
@@ -103,11 +104,10 @@ impl Workspace {
         let script = deeper(|| parse(&source))?.script;
         let program = self.session.compile(&source)?;
         setup.params.extend(request.params(&mut self.session, &program)?);
-        let started = Instant::now();
         let Err(error) = run_with_status(&mut self.session, &program, &setup, listener) else {
             return Ok(());
         };
-        self.record(&source, &script, program, started.elapsed(), false);
+        self.record(&source, &script, program, true, None);
         self.script = request.script.clone().map(|path| (path, false));
         self.scripts_seen.extend(request.script.clone().map(|path| (path, source)));
         let file =
