@@ -1,7 +1,7 @@
 //! An editor's side of the Language Server Protocol.
 
 use std::io::{BufReader, Write};
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
@@ -13,8 +13,42 @@ use crate::program::puz;
 
 const PATIENCE: Duration = Duration::from_mins(1);
 
+pub fn range(line: u32, start: u32, end: u32) -> Json {
+    json!({ "start": { "line": line, "character": start }, "end": { "line": line, "character": end } })
+}
+
+pub fn each(list: &Json, field: &str) -> Vec<Json> {
+    list.as_array().unwrap_or_else(|| panic!("{list}")).iter().map(|it| it[field].clone()).collect()
+}
+
+fn capabilities() -> Json {
+    let formats = ["markdown", "plaintext"];
+    json!({
+        "workspace": { "codeLens": { "refreshSupport": true } },
+        "textDocument": {
+            "completion": {
+                "completionItem": { "documentationFormat": formats },
+                "completionItemKind": { "valueSet": (1..=25).collect::<Json>() },
+            },
+            "hover": { "contentFormat": formats },
+            "signatureHelp": { "signatureInformation": {
+                "documentationFormat": formats,
+                "parameterInformation": { "labelOffsetSupport": true },
+            } },
+            "documentSymbol": {
+                "hierarchicalDocumentSymbolSupport": true,
+                "symbolKind": { "valueSet": (1..=26).collect::<Json>() },
+            },
+            "codeAction": { "codeActionLiteralSupport": { "codeActionKind": { "valueSet": ["quickfix"] } } },
+            "rename": { "prepareSupport": true },
+        },
+    })
+}
+
 pub struct Editor {
     pub folder: Folder,
+    /// The server's capabilities.
+    pub offered: Json,
     server: Child,
     incoming: Receiver<Json>,
     /// What has come but was not yet waited for.
@@ -25,16 +59,18 @@ pub struct Editor {
 }
 
 impl Editor {
+    /// One that has the folder as its workspace, and takes all that the server can send.
     pub fn start(files: &[(&str, &str)], args: &[&str]) -> Editor {
         let folder = Folder::with(files);
         let mut command = puz(folder.path());
-        let mut server = command
-            .arg("lsp")
-            .args(args)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap();
+        let editor = Editor::launch(folder, command.arg("lsp").args(args));
+        let params = json!({ "rootUri": editor.uri(""), "capabilities": capabilities() });
+        editor.greet(params)
+    }
+
+    /// One that has yet to greet the server.
+    pub fn launch(folder: Folder, command: &mut Command) -> Editor {
+        let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (sender, incoming) = mpsc::channel();
         let mut output = BufReader::new(server.stdout.take().unwrap());
         std::thread::spawn(move || {
@@ -42,13 +78,14 @@ impl Editor {
                 drop(sender.send(json!(message)));
             }
         });
-        let mut editor =
-            Editor { folder, server, incoming, passed: Vec::new(), outgoing: Vec::new(), count: 0 };
-        let capabilities = json!({ "workspace": { "codeLens": { "refreshSupport": true } } });
-        editor
-            .ask("initialize", json!({ "rootUri": editor.uri(""), "capabilities": capabilities }));
-        editor.tell("initialized", json!({}));
-        editor
+        let (passed, outgoing) = (Vec::new(), Vec::new());
+        Editor { folder, offered: Json::Null, server, incoming, passed, outgoing, count: 0 }
+    }
+
+    pub fn greet(mut self, params: Json) -> Editor {
+        self.offered = self.ask("initialize", params)["capabilities"].take();
+        self.tell("initialized", json!({}));
+        self
     }
 
     pub fn uri(&self, name: &str) -> String {
@@ -146,6 +183,12 @@ impl Editor {
         let message = self.wait_for(|it| it["params"]["uri"] == uri && has_count(&it["params"]));
         self.passed.retain(|it| it["params"]["uri"] != uri);
         message["params"]["diagnostics"].clone()
+    }
+
+    /// Waits for the next message that the user is to see.
+    pub fn shown(&mut self) -> String {
+        let message = self.wait_for(|it| it["method"] == "window/showMessage");
+        message["params"]["message"].as_str().unwrap().into()
     }
 
     /// Closes the server's input, and gives its status.

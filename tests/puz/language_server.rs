@@ -2,18 +2,10 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::editor::Editor;
+use crate::editor::{Editor, each, range};
 use crate::folder::Folder;
 
 const CANCELLED: i32 = -32800;
-
-fn range(line: u32, start: u32, end: u32) -> Json {
-    json!({ "start": { "line": line, "character": start }, "end": { "line": line, "character": end } })
-}
-
-fn each(list: &Json, field: &str) -> Vec<Json> {
-    list.as_array().unwrap_or_else(|| panic!("{list}")).iter().map(|it| it[field].clone()).collect()
-}
 
 fn lenses(editor: &mut Editor) -> Vec<Json> {
     each(&editor.ask_at("codeLens", "a.puz", (0, 0), json!({})), "command")

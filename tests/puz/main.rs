@@ -38,5 +38,7 @@ mod submitting;
 #[cfg(unix)]
 mod terminal;
 mod tutorial;
+#[cfg(target_os = "linux")]
+mod upgrade;
 #[cfg(unix)]
 mod watch;

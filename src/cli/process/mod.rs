@@ -3,4 +3,5 @@
 pub mod allocator;
 pub mod exit;
 pub mod interrupts;
+pub mod own;
 pub mod system;

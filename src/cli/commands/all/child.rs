@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, BufReader};
 use std::path::PathBuf;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
@@ -13,7 +13,7 @@ use serde_json::Value as Json;
 use super::worker::Done;
 use crate::cli::arguments;
 use crate::cli::files::paths::reason;
-use crate::cli::process::interrupts;
+use crate::cli::process::{interrupts, own};
 
 const LOOK_FOR_SIGNALS: Duration = Duration::from_millis(50);
 
@@ -53,7 +53,7 @@ pub fn run(worker: &mut Option<Worker>, scripts: &[PathBuf], args: &ArgMatches) 
 impl Worker {
     fn start(scripts: &[PathBuf], args: &ArgMatches) -> io::Result<Worker> {
         let ((out, out_end), (err, err_end)) = (io::pipe()?, io::pipe()?);
-        let mut command = Command::new(std::env::current_exe()?);
+        let mut command = own::command()?;
         command.args(["all", "--worker", "--json"]);
         command
             .args(arguments::timeout(args).map(|time| format!("--timeout={}", time.as_secs_f64())));

@@ -1,7 +1,7 @@
 //! The lens on each example, which runs it when asked and then shows its answers.
 
 use std::io::{self, Write};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Stdio};
 use std::time::Duration;
 
 use clap::ArgMatches;
@@ -14,6 +14,7 @@ use super::trial::{Finding, Order, Report};
 use super::wire::{Refusal, Reply, notify, respond};
 use crate::cli::arguments;
 use crate::cli::files::paths::reason;
+use crate::cli::process::own;
 use crate::tooling::server::{Analysis, Kind, Symbol};
 
 pub const COMMAND: &str = "puz.runExample";
@@ -127,7 +128,7 @@ impl Examples {
     }
 
     fn spawn(&self) -> io::Result<Child> {
-        let mut command = Command::new(std::env::current_exe()?);
+        let mut command = own::command()?;
         command.args(["lsp", "--trial"]).args(&self.limits);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()
     }
