@@ -137,6 +137,25 @@ function tests.unsaved_buffers_use_each_other()
   end)
 end
 
+function tests.a_rename_needs_no_repository()
+  vim.fn.mkdir("lib")
+  vim.fn.writefile({ 'use "lib/util.puz"', "print(double(2))" }, "day.puz")
+  open("lib/util.puz", "fn double(n) = 2 * n\n")
+  press("fd")
+  vim.lsp.buf.rename("twice")
+  expect({ "fn twice(n) = 2 * n" }, lines)
+  open("day.puz")
+  expect({ 'use "lib/util.puz"', "print(twice(2))" }, lines)
+end
+
+function tests.a_used_file_changes_on_disk()
+  vim.fn.writefile({ "fn one() = 1" }, "lib.puz")
+  open("day.puz", 'use "lib.puz"\nprint(one(), second())\n')
+  expect({ "second" }, underlined)
+  vim.fn.writefile({ "fn second() = 2" }, "lib.puz")
+  expect({ "one" }, underlined)
+end
+
 function tests.a_half_typed_line()
   open("day.puz", "# Twice as much.\nfn double(n) = 2 * n\nprint(1)\n")
   vim.o.virtualedit = "onemore"

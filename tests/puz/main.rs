@@ -23,6 +23,7 @@ mod player;
 mod program;
 #[cfg(unix)]
 mod prompt;
+mod renaming;
 mod repl;
 mod running;
 mod saved_files;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Analysis;
 use crate::diagnostic::Span;
 use crate::resolve::Declaration;
-use crate::syntax::ast::ItemKind;
+use crate::syntax::ast::{Item, ItemKind, Stmt, StmtKind};
 use crate::syntax::tokens::{Kind, is_in_word, tokens};
 
 impl Analysis {
@@ -26,6 +26,21 @@ impl Analysis {
         let is_skipped = self.skipped.iter().any(|lines| lines.contains(&word.start));
         let is_method = self.follows_dot(word.start);
         is_skipped.then(|| self.visible_as(&self.text()[word], at, is_method)).flatten()
+    }
+
+    /// Whether another script can name it: it is of the top level, or is a parameter of a function
+    /// there, which an argument may name.
+    pub fn is_shared(&self, declared: &Declaration) -> bool {
+        let has_in_head = |item: &Item| match &item.kind {
+            ItemKind::Stmt(Stmt { kind: StmtKind::Fn(function), .. }) => {
+                let head = item.span.range().start..function.body.span.range().start;
+                head.contains(&declared.name.range().start)
+            }
+            _ => false,
+        };
+        declared.scope.is_none()
+            || !self.is_own(&declared.name)
+            || self.script.items.iter().any(has_in_head)
     }
 
     /// The name of the file that the `use` at `at` brings in.

@@ -66,6 +66,11 @@ impl Analysis {
         if self.skipped_words().any(|word| word == old) {
             return Err(format!("mend the syntax errors in {} first", self.source.name));
         }
+        // A file with a syntax error gives no names, so that its users seem to use none.
+        let home = &declared.name.source.name;
+        if self.survey.declarations.iter().all(|it| it.name.source.name != *home) {
+            return Err(format!("mend the syntax errors in {home} first"));
+        }
         let is_field = |(at, _): (usize, &str)| {
             let is_label =
                 self.text()[at + old.len()..].starts_with(':') && self.declaration(at).is_none();

@@ -7,11 +7,12 @@ use std::rc::Rc;
 
 use serde_json::Value as Json;
 
+use super::nearby::{self, Nearby};
 use super::places::{path_of, uri_of};
 use crate::cli::files::host::{Kind, read_all};
 use crate::cli::files::paths::{is_script, reason, shown};
-use crate::cli::files::search::scripts_in;
 use crate::diagnostic::{Diagnostic, Source, decode_script, line_end, normalize};
+use crate::resolve::Declaration;
 use crate::tooling::server::Analysis;
 
 pub struct Document {
@@ -28,6 +29,13 @@ pub struct Documents {
     /// By the name of their source.
     open: BTreeMap<String, Document>,
     folders: Vec<PathBuf>,
+}
+
+/// The scripts in which a name may be in sight.
+pub struct Users {
+    pub scripts: Vec<Analysis>,
+    /// Why there may be more.
+    pub gap: Option<String>,
 }
 
 /// One file has one name, however its path is spelt, and also before it is first saved.
@@ -59,12 +67,21 @@ pub fn read_saved(path: &str, name: &str) -> Result<Vec<u8>, Diagnostic> {
     read_all(path, file, 0, kind).map_err(|mut failure| failure.diagnostics.remove(0))
 }
 
+fn folders_in(list: &Json) -> impl Iterator<Item = PathBuf> {
+    list.as_array().into_iter().flatten().filter_map(|folder| path_of(folder["uri"].as_str()?))
+}
+
 impl Documents {
+    /// The protocol has had three ways to name them, and an editor may use any.
     pub fn set_folders(&mut self, params: &Json) {
-        let folders = params["workspaceFolders"].as_array().into_iter().flatten();
-        let uris = folders.map(|folder| &folder["uri"]).chain([&params["rootUri"]]);
-        self.folders = uris.filter_map(|uri| path_of(uri.as_str()?)).collect();
-        self.folders.dedup();
+        self.folders = folders_in(&params["workspaceFolders"]).collect();
+        self.folders.extend(params["rootUri"].as_str().and_then(path_of));
+        self.folders.extend(params["rootPath"].as_str().map(PathBuf::from));
+    }
+
+    pub fn change_folders(&mut self, event: &Json) {
+        self.folders.retain(|folder| folders_in(&event["removed"]).all(|gone| gone != *folder));
+        self.folders.extend(folders_in(&event["added"]));
     }
 
     pub fn open(&mut self, uri: &str, text: &str, version: Option<i64>) {
@@ -124,22 +141,36 @@ impl Documents {
         }
     }
 
-    /// The script `home`, and each that uses it and holds `word`: among the open ones, those of the
-    /// workspace, and those beside it.
-    pub fn users_of(&self, home: &str, word: &str) -> Vec<Analysis> {
-        let beside = Path::new(home).with_file_name("").read_dir().into_iter().flatten().flatten();
-        let beside = beside.map(|entry| entry.path()).filter(|path| is_script(path));
-        let saved = self
-            .folders
-            .iter()
-            .flat_map(|folder| scripts_in(std::slice::from_ref(folder)).unwrap_or_default());
-        let mut names: Vec<String> = saved.chain(beside).map(|path| name_of(&path)).collect();
-        names.extend(self.open.keys().cloned().chain([home.to_owned()]));
-        names.sort();
-        names.dedup();
-        let sources = names.iter().filter_map(|name| self.source(name, name).ok());
-        let analyses =
-            sources.filter(|source| source.text.contains(word)).map(|source| self.analyse(&source));
-        analyses.filter(|analysis| analysis.source.name == home || analysis.uses(home)).collect()
+    /// The script that declares a name of `asker`, and each that uses it and holds one of `words`.
+    pub fn users_of(&self, asker: &Analysis, declared: &Declaration, words: &[&str]) -> Users {
+        let home = &declared.name.source;
+        if !asker.is_shared(declared) {
+            return Users { scripts: vec![self.analyse(home)], gap: None };
+        }
+        let mut sources = BTreeMap::from([(home.name.clone(), Rc::clone(home))]);
+        sources.extend(self.open.iter().map(|(name, it)| (name.clone(), Rc::clone(&it.source))));
+        // A buffer that is no file has a URI for its name.
+        let beside = sources.keys().filter_map(|name| Path::new(name).parent());
+        let folders = beside.chain(self.folders.iter().map(PathBuf::as_path));
+        let Nearby { scripts, mut gap } = nearby::search(folders.filter(|it| it.is_absolute()));
+        let has_word = |source: &Rc<Source>| words.iter().any(|word| source.text.contains(word));
+        for (path, is_in_project) in scripts {
+            let name = name_of(&path);
+            if sources.contains_key(&name) {
+                continue;
+            }
+            match read_saved(&name, &name) {
+                // What is no text, such as a crossword, cannot run and so uses nothing.
+                Ok(bytes) => {
+                    let source = decode_script(&name, bytes).ok().filter(has_word);
+                    sources.extend(source.map(|source| (name, source)));
+                }
+                Err(error) if is_in_project => gap = Some(error.message),
+                Err(_) => {}
+            }
+        }
+        let analyses = sources.into_values().filter(has_word).map(|source| self.analyse(&source));
+        let is_user = |it: &Analysis| it.source.name == home.name || it.uses(&home.name);
+        Users { scripts: analyses.filter(is_user).collect(), gap }
     }
 }

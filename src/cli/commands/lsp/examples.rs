@@ -11,7 +11,7 @@ use serde_json::{Value as Json, json};
 use super::documents::Documents;
 use super::places::Lines;
 use super::trial::{Finding, Order, Report};
-use super::wire::{Refusal, Reply, notify, respond};
+use super::wire::{Refusal, Reply, Tone, respond, show};
 use crate::cli::arguments;
 use crate::cli::files::paths::reason;
 use crate::cli::process::own;
@@ -141,7 +141,7 @@ impl Examples {
         let text = "it was stopped at its limit of time or memory".into();
         let report = report.unwrap_or_else(|| vec![Finding { text, passed: false, range: None }]);
         let summary = summary(&report);
-        notify("window/showMessage", json!({ "type": 3, "message": summary }));
+        show(Tone::Plain, &summary);
         respond(request.clone(), Ok(summary.into()));
         run.state = State::Ended(report);
     }

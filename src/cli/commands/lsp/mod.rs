@@ -5,6 +5,7 @@
 
 mod documents;
 mod examples;
+mod nearby;
 mod places;
 mod replies;
 mod trial;
@@ -184,6 +185,7 @@ impl Server {
                 "codeActionProvider": true,
                 "codeLensProvider": {},
                 "executeCommandProvider": { "commands": [examples::COMMAND] },
+                "workspace": { "workspaceFolders": { "supported": true, "changeNotifications": true } },
             },
         })
     }
@@ -203,6 +205,9 @@ impl Server {
             }
             ("textDocument/didSave" | "workspace/didChangeWatchedFiles", _) => {
                 self.documents.forget_users();
+            }
+            ("workspace/didChangeWorkspaceFolders", _) => {
+                return self.documents.change_folders(&params["event"]);
             }
             _ => return,
         }

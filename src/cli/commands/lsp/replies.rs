@@ -8,7 +8,7 @@ use serde_json::{Value as Json, json};
 
 use super::documents::{Document, Documents};
 use super::places::Lines;
-use super::wire::{Refusal, Reply};
+use super::wire::{Refusal, Reply, Tone, show};
 use crate::diagnostic::Span;
 use crate::resolve::Declaration;
 use crate::tooling::format::format;
@@ -172,8 +172,11 @@ impl Question<'_> {
                 || span.range() != declared.name.range()
                 || span.source.name != declared.name.source.name
         };
-        let users = self.documents.users_of(&declared.name.source.name, declared.name.text());
-        let found = users.iter().flat_map(|script| {
+        let users = self.documents.users_of(self.analysis, declared, &[declared.name.text()]);
+        if let Some(gap) = users.gap {
+            show(Tone::Warning, &format!("some uses may be missing: {gap}"));
+        }
+        let found = users.scripts.iter().flat_map(|script| {
             let spans: Vec<_> =
                 script.references(&declared.name).into_iter().filter(is_wanted).collect();
             locations(self.documents, &spans)
@@ -195,10 +198,16 @@ impl Question<'_> {
     fn rename(&self) -> Reply {
         let declared = self.renamed()?;
         let new = self.params["newName"].as_str().unwrap_or_default();
-        let users = self.documents.users_of(&declared.name.source.name, declared.name.text());
-        let edits =
-            rename(declared, new, &users, &mut |path, from| self.documents.load(path, from))
-                .map_err(Refusal::failed)?;
+        // A script that has only the new word may come to mean something else by it.
+        let old = declared.name.text();
+        let users = self.documents.users_of(self.analysis, declared, &[old, new]);
+        if let Some(gap) = users.gap {
+            return Err(Refusal::failed(format!("not every use of `{old}` can be found: {gap}")));
+        }
+        let edits = rename(declared, new, &users.scripts, &mut |path, from| {
+            self.documents.load(path, from)
+        })
+        .map_err(Refusal::failed)?;
         let mut changes = BTreeMap::new();
         for edits in edits.chunk_by(|a, b| a.span.source.name == b.span.source.name) {
             let source = &edits[0].span.source;

@@ -3,7 +3,7 @@
 use std::io;
 
 use lsp_server::{ErrorCode, Message, Notification, RequestId, Response};
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 
 pub type Reply = Result<Json, Refusal>;
 
@@ -30,6 +30,17 @@ pub fn send(message: impl Into<Message>) {
 
 pub fn notify(method: &str, params: Json) {
     send(Notification { method: method.into(), params });
+}
+
+/// The protocol's numbers.
+pub enum Tone {
+    Error = 1,
+    Warning = 2,
+    Plain = 3,
+}
+
+pub fn show(tone: Tone, message: &str) {
+    notify("window/showMessage", json!({ "type": tone as u8, "message": message }));
 }
 
 pub fn respond(id: RequestId, reply: Reply) {
