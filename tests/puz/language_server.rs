@@ -199,3 +199,17 @@ fn a_request_that_is_cancelled_while_it_waits_is_not_answered() {
     };
     assert!((0..20).any(|_| is_cancelled()));
 }
+
+#[test]
+fn a_used_file_that_changes_on_disk_is_noticed_untold() {
+    let mut editor = Editor::start(&[("inner.puz", "fn one() = 1")], &[]);
+    editor.open("a.puz", "use \"outer.puz\"\npart 1 = two()\nexample { part 1 = 2 }");
+    editor.problems("a.puz", 1);
+    editor.folder.write("outer.puz", "use \"inner.puz\"\nfn two() = 2 * one()");
+    editor.problems("a.puz", 0);
+    let run = run_lens(&mut editor, 0);
+    assert_eq!(editor.response(run)["result"], "✓ part 1: 2");
+    editor.folder.write("inner.puz", "fn other() = 1");
+    assert_eq!(lenses(&mut editor)[0]["title"], "▶ Run example");
+    assert_eq!(editor.problems("a.puz", 1)[0]["range"], range(0, 0, 15));
+}

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::time::SystemTime;
 
 use serde_json::Value as Json;
 
@@ -21,7 +22,22 @@ pub struct Document {
     pub line_end: &'static str,
     /// Cleaning it moves no line and no column.
     pub source: Rc<Source>,
-    analysis: OnceCell<Analysis>,
+    /// With the saved files that it rests on.
+    analysis: OnceCell<(Analysis, Vec<Saved>)>,
+}
+
+/// A file as it was just before it was read. It may have been missing.
+#[derive(PartialEq)]
+struct Saved {
+    path: PathBuf,
+    stamp: Option<(SystemTime, u64)>,
+}
+
+impl Saved {
+    fn now(path: PathBuf) -> Saved {
+        let stamp = path.metadata().and_then(|it| Ok((it.modified()?, it.len()))).ok();
+        Saved { path, stamp }
+    }
 }
 
 #[derive(Default)]
@@ -50,9 +66,13 @@ fn name_of_uri(uri: &str) -> String {
     path_of(uri).map_or_else(|| uri.into(), |path| name_of(&path))
 }
 
+fn path_beside(path: &str, from: &Source) -> PathBuf {
+    Path::new(&from.name).with_file_name("").join(path)
+}
+
 /// The name of the file that `from` asks for as `path`.
 pub fn name_beside(path: &str, from: &Source) -> String {
-    name_of(&Path::new(&from.name).with_file_name("").join(path))
+    name_of(&path_beside(path, from))
 }
 
 /// The bytes of a saved file, which a script asks for as `path`.
@@ -104,8 +124,15 @@ impl Documents {
 
     /// Has each script that uses a file analysed afresh.
     pub fn forget_users(&mut self) {
-        let is_user = |it: &&mut Document| it.analysis.get().is_some_and(Analysis::uses_files);
+        let is_user = |it: &&mut Document| it.analysis.get().is_some_and(|it| it.0.uses_files());
         self.open.values_mut().filter(is_user).for_each(|document| drop(document.analysis.take()));
+    }
+
+    /// Whether a used file has changed on disk. Not every editor would tell: Neovim on Linux
+    /// watches no files, and others only those of the workspace.
+    pub fn is_outdated(&self) -> bool {
+        let mut saved = self.all().filter_map(|it| it.analysis.get()).flat_map(|(_, saved)| saved);
+        saved.any(|then| *then != Saved::now(then.path.clone()))
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Document> {
@@ -123,7 +150,17 @@ impl Documents {
     }
 
     pub fn analysis<'a>(&self, document: &'a Document) -> &'a Analysis {
-        document.analysis.get_or_init(|| self.analyse(&document.source))
+        let analyse = || {
+            let mut saved = Vec::new();
+            let analysis = Analysis::new(&document.source, &mut |path, from| {
+                if !self.open.contains_key(&name_beside(path, from)) {
+                    saved.push(Saved::now(path_beside(path, from)));
+                }
+                self.load(path, from)
+            });
+            (analysis, saved)
+        };
+        &document.analysis.get_or_init(analyse).0
     }
 
     fn analyse(&self, source: &Rc<Source>) -> Analysis {
@@ -131,13 +168,10 @@ impl Documents {
     }
 
     pub fn load(&self, path: &str, from: &Source) -> Result<Rc<Source>, Diagnostic> {
-        self.source(path, &name_beside(path, from))
-    }
-
-    fn source(&self, path: &str, name: &str) -> Result<Rc<Source>, Diagnostic> {
-        match self.open.get(name) {
+        let name = name_beside(path, from);
+        match self.open.get(&name) {
             Some(document) => Ok(Rc::clone(&document.source)),
-            None => decode_script(name, read_saved(path, name)?),
+            None => decode_script(&name, read_saved(path, &name)?),
         }
     }
 

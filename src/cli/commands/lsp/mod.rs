@@ -14,6 +14,7 @@ mod wire;
 use std::collections::VecDeque;
 use std::io;
 use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::Duration;
 
 use clap::ArgMatches;
 use lsp_server::{ErrorCode, Message, Notification, Request, RequestId};
@@ -27,6 +28,8 @@ use crate::diagnostic::Diagnostic;
 use documents::Documents;
 use examples::Examples;
 use wire::{Refusal, notify, respond, send};
+
+const LOOK_AT_FILES: Duration = Duration::from_secs(1);
 
 enum Event {
     Message(Message),
@@ -104,9 +107,12 @@ impl Server {
             if waiting.is_empty() && std::mem::take(&mut self.is_stale) {
                 self.publish_problems();
             }
-            let Some(event) = waiting.pop_front().or_else(|| inbox.recv().ok()) else {
-                return Ok(());
-            };
+            let event = waiting.pop_front().or_else(|| inbox.recv_timeout(LOOK_AT_FILES).ok());
+            if self.stage == Stage::Serving && self.documents.is_outdated() {
+                self.documents.forget_users();
+                self.forget_answers();
+            }
+            let Some(event) = event else { continue };
             if let Some(id) = cancelled(&event) {
                 self.examples.cancel(&id);
             }
@@ -203,16 +209,21 @@ impl Server {
                 self.documents.close(uri);
                 notify("textDocument/publishDiagnostics", json!({ "uri": uri, "diagnostics": [] }));
             }
-            ("textDocument/didSave" | "workspace/didChangeWatchedFiles", _) => {
-                self.documents.forget_users();
-            }
+            ("textDocument/didSave", _) => self.documents.forget_users(),
             ("workspace/didChangeWorkspaceFolders", _) => {
                 return self.documents.change_folders(&params["event"]);
             }
             _ => return,
         }
         self.is_stale = true;
-        if method == "textDocument/didChange" && self.examples.forget() {
+        if method == "textDocument/didChange" {
+            self.forget_answers();
+        }
+    }
+
+    fn forget_answers(&mut self) {
+        self.is_stale = true;
+        if self.examples.forget() {
             self.refresh();
         }
     }
