@@ -213,3 +213,17 @@ fn a_used_file_that_changes_on_disk_is_noticed_untold() {
     assert_eq!(lenses(&mut editor)[0]["title"], "▶ Run example");
     assert_eq!(editor.problems("a.puz", 1)[0]["range"], range(0, 0, 15));
 }
+
+#[test]
+fn the_dots_of_a_range_bring_up_no_list() {
+    let mut editor = Editor::start(&[], &[]);
+    editor.open("a.puz", "let r = 0..\nr.");
+    let mut has_offers = |place, context| {
+        editor.ask_at("completion", "a.puz", place, json!({ "context": context })) != json!([])
+    };
+    let dot = json!({ "triggerKind": 2, "triggerCharacter": "." });
+    assert!(!has_offers((0, 11), dot.clone()));
+    assert!(!has_offers((0, 11), Json::Null));
+    assert!(has_offers((0, 11), json!({ "triggerKind": 1 })));
+    assert!(has_offers((1, 2), dot));
+}

@@ -104,6 +104,11 @@ impl Question<'_> {
     }
 
     fn completion(&self) -> Reply {
+        // Each dot has the editor ask. But a line may end in `0..`, and Enter would take an offer.
+        let is_asked_for = self.params["context"]["triggerKind"] == 1;
+        if !is_asked_for && self.document.source.text[..self.at()?].ends_with("..") {
+            return Ok(json!([]));
+        }
         let completions = self.analysis.complete(self.at()?);
         let items = completions.offers.iter().enumerate().map(|(rank, offer)| {
             let mut item = json!({
