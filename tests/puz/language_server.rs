@@ -227,3 +227,32 @@ fn the_dots_of_a_range_bring_up_no_list() {
     assert!(has_offers((0, 11), json!({ "triggerKind": 1 })));
     assert!(has_offers((1, 2), dot));
 }
+
+#[test]
+fn a_code_action_runs_the_example_at_the_cursor() {
+    let mut editor = Editor::start(&[], &[]);
+    editor.open("a.puz", "part 1 = 1\nexample { part 1 = 1 }\nexample \"b\" {\n  part 1 = 2\n}");
+    let mut actions =
+        |line| editor.ask_at("codeAction", "a.puz", (0, 0), json!({ "range": range(line, 3, 3) }));
+    assert_eq!(actions(0), json!([]));
+    let mut offered = actions(3);
+    assert_eq!(each(&offered, "title"), ["Run example b"]);
+    editor.ask("workspace/executeCommand", offered[0].take());
+    assert_eq!(editor.shown(), "✗ part 1: expected 2, got 1");
+    editor.ask("workspace/executeCommand", json!({ "command": "puz.runExample" }));
+    assert!(editor.shown().contains("code actions"));
+}
+
+#[test]
+fn code_actions_are_only_of_the_kinds_asked_for() {
+    let mut editor = Editor::start(&[], &[]);
+    editor.open("a.puz", "let total = 1\npart 1 = totl; example { part 1 = 1 }");
+    for (only, titles) in [
+        (Json::Null, &["Change to total", "Run example"][..]),
+        (json!(["quickfix"]), &["Change to total"]),
+        (json!(["source.fixAll"]), &[]),
+    ] {
+        let params = json!({ "range": range(1, 0, 30), "context": { "only": only } });
+        assert_eq!(each(&editor.ask_at("codeAction", "a.puz", (0, 0), params), "title"), titles);
+    }
+}

@@ -1,6 +1,7 @@
 //! The lens on each example, which runs it when asked and then shows its answers.
 
 use std::io::{self, Write};
+use std::ops::Range;
 use std::process::{Child, Stdio};
 use std::time::Duration;
 
@@ -8,7 +9,7 @@ use clap::ArgMatches;
 use lsp_server::RequestId;
 use serde_json::{Value as Json, json};
 
-use super::documents::Documents;
+use super::documents::{Document, Documents};
 use super::places::Lines;
 use super::trial::{Finding, Order, Report};
 use super::wire::{Refusal, Reply, Tone, respond, show};
@@ -53,6 +54,18 @@ fn examples_in(analysis: &Analysis) -> impl Iterator<Item = Symbol> {
     analysis.symbols().into_iter().filter(|symbol| symbol.kind == Kind::Example)
 }
 
+/// Runs the example with that index, counted from 0.
+fn command(title: &str, document: &Document, index: usize) -> Json {
+    json!({ "title": title, "command": COMMAND, "arguments": [document.uri, index] })
+}
+
+/// A code action for each example that `chosen` touches, as not every editor shows lenses.
+pub fn actions(document: &Document, analysis: &Analysis, chosen: &Range<usize>) -> Vec<Json> {
+    let is_touched = |it: &Symbol| it.range.start <= chosen.end && chosen.start <= it.range.end;
+    let touched = examples_in(analysis).enumerate().filter(|(_, example)| is_touched(example));
+    touched.map(|(index, it)| command(&format!("Run {}", it.name), document, index)).collect()
+}
+
 fn summary(report: &Report) -> String {
     let shown = |it: &Finding| format!("{} {}", if it.passed { '✓' } else { '✗' }, it.text);
     if report.is_empty() {
@@ -83,10 +96,7 @@ impl Examples {
                 Some(State::Running(_)) => "Running…".into(),
                 Some(State::Ended(report)) => summary(report),
             };
-            json!({
-                "range": lines.range(example.name_range),
-                "command": { "title": title, "command": COMMAND, "arguments": [document.uri, index] },
-            })
+            json!({ "range": lines.range(example.name_range), "command": command(&title, document, index) })
         });
         Ok(lenses.collect())
     }
@@ -104,7 +114,9 @@ impl Examples {
             params["arguments"][1].as_u64(),
             params["command"] == COMMAND,
         ) else {
-            return Err(Refusal::invalid("the one command runs an example of an open document"));
+            return Err(Refusal::invalid(
+                "to run an example, put the cursor in it and ask for code actions",
+            ));
         };
         let (script, example) = (document.source.name.clone(), example as usize);
         self.stop(|run| run.script == script && run.example == example);

@@ -27,7 +27,7 @@ use crate::cli::process::exit::FAILED;
 use crate::diagnostic::Diagnostic;
 use documents::Documents;
 use examples::Examples;
-use wire::{Refusal, notify, respond, send};
+use wire::{Refusal, Tone, notify, respond, send, show};
 
 const LOOK_AT_FILES: Duration = Duration::from_secs(1);
 
@@ -163,7 +163,11 @@ impl Server {
                 let tell = move |id, report| drop(events.send(Event::Ran(id, report)));
                 match self.examples.start(id.clone(), &self.documents, &params, tell) {
                     Ok(()) => return self.refresh(),
-                    Err(refusal) => Err(refusal),
+                    Err(refusal) => {
+                        // Helix would only log it.
+                        show(Tone::Error, &refusal.1);
+                        Err(refusal)
+                    }
                 }
             }
             _ => replies::reply(&self.documents, &method, &params),

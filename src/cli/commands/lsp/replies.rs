@@ -7,6 +7,7 @@ use lsp_server::ErrorCode;
 use serde_json::{Value as Json, json};
 
 use super::documents::{Document, Documents};
+use super::examples;
 use super::places::Lines;
 use super::wire::{Refusal, Reply, Tone, show};
 use crate::diagnostic::Span;
@@ -33,7 +34,7 @@ pub fn reply(documents: &Documents, method: &str, params: &Json) -> Reply {
         Some("rename") => |it| it.rename(),
         Some("documentSymbol") => |it| it.symbols(),
         Some("formatting") => |it| it.formatting(),
-        Some("codeAction") => |it| it.quick_fixes(),
+        Some("codeAction") => |it| it.actions(),
         _ => return Err(Refusal(ErrorCode::MethodNotFound, format!("puz has no {method}"))),
     };
     let document = documents
@@ -256,11 +257,18 @@ impl Question<'_> {
         Ok(json!([self.edit(start..old.len() - kept, &text)]))
     }
 
-    fn quick_fixes(&self) -> Reply {
-        let (start, end) = (
-            self.offset(&self.params["range"]["start"])?,
-            self.offset(&self.params["range"]["end"])?,
-        );
+    fn actions(&self) -> Reply {
+        let range = &self.params["range"];
+        let chosen = self.offset(&range["start"])?..self.offset(&range["end"])?;
+        let mut actions = self.quick_fixes(&chosen);
+        actions.extend(examples::actions(self.document, self.analysis, &chosen));
+        if let Some(kinds) = self.params["context"]["only"].as_array() {
+            actions.retain(|action| kinds.iter().any(|kind| *kind == action["kind"] || kind == ""));
+        }
+        Ok(actions.into())
+    }
+
+    fn quick_fixes(&self, &Range { start, end }: &Range<usize>) -> Vec<Json> {
         let problems = self.analysis.problems();
         let near = problems.iter().filter(|it| it.range.start <= end && start <= it.range.end);
         let fixes = near.filter_map(|problem| {
@@ -273,6 +281,6 @@ impl Question<'_> {
                 "edit": { "changes": { &self.document.uri: [self.edit(problem.range.clone(), fix)] } },
             }))
         });
-        Ok(fixes.collect())
+        fixes.collect()
     }
 }
