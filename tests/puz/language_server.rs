@@ -4,6 +4,7 @@ use serde_json::{Value as Json, json};
 
 use crate::editor::{Editor, each, range};
 use crate::folder::Folder;
+use crate::program::puz;
 
 const CANCELLED: i32 = -32800;
 
@@ -124,6 +125,7 @@ fn symbols_and_formatting() {
     editor.open("a.puz", "let (b, a) = (1, 2)\r\nfn f( )=1\r\npart 1 = a\r\nexample \"e\" {}\r\n");
     let symbols = editor.ask_at("documentSymbol", "a.puz", (0, 0), json!({}));
     assert_eq!(each(&symbols, "name"), ["b", "a", "f", "part 1", "example e"]);
+    assert_eq!((&symbols[4]["selectionRange"], &symbols[4]["kind"]), (&range(3, 0, 7), &json!(24)));
     let line =
         json!({ "start": { "line": 1, "character": 0 }, "end": { "line": 2, "character": 0 } });
     let edits = editor.ask_at("formatting", "a.puz", (0, 0), json!({}));
@@ -255,4 +257,30 @@ fn code_actions_are_only_of_the_kinds_asked_for() {
         let params = json!({ "range": range(1, 0, 30), "context": { "only": only } });
         assert_eq!(each(&editor.ask_at("codeAction", "a.puz", (0, 0), params), "title"), titles);
     }
+}
+
+#[test]
+fn an_editor_with_no_capabilities_gets_the_plainest_shapes() {
+    let folder = Folder::with(&[]);
+    let mut command = puz(folder.path());
+    let mut editor =
+        Editor::launch(folder, command.arg("lsp")).greet(json!({ "capabilities": {} }));
+    assert_eq!(editor.offered["renameProvider"], true);
+    let script = "# w * h, not `\\d`.\nfn area(w, h) = w * h\npart 1 = area(1, aria)\nexample {}";
+    editor.open("a.puz", script);
+    let mut ask =
+        |method| editor.ask_at(method, "a.puz", (2, 14), json!({ "range": range(2, 18, 18) }));
+    let plain = |text| json!({ "kind": "plaintext", "value": text });
+
+    let signature = &ask("signatureHelp")["signatures"][0];
+    assert_eq!(each(&signature["parameters"], "label"), ["w", "h"]);
+    assert_eq!(signature["documentation"], plain("w * h, not `\\d`."));
+    let (offers, symbols) = (ask("completion"), ask("documentSymbol"));
+    assert_eq!(offers[0]["documentation"], signature["documentation"]);
+    assert_eq!(symbols[2]["location"]["range"], range(3, 0, 10));
+    let kinds = [each(&offers, "kind"), each(&symbols, "kind")].concat();
+    assert!(kinds.iter().all(|kind| kind.as_u64().unwrap() <= 18));
+    assert_eq!(ask("codeAction"), json!([]));
+    let hover = editor.ask_at("hover", "a.puz", (2, 10), json!({}));
+    assert_eq!(hover["contents"], plain("fn area(w, h)\n\nw * h, not `\\d`."));
 }

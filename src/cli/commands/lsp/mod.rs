@@ -3,6 +3,7 @@
 //! One thread reads messages, and this one answers them in order. It first takes in all that are
 //! waiting, so a cancelled request is never started and a burst of keys is checked once.
 
+mod client;
 mod documents;
 mod examples;
 mod nearby;
@@ -25,6 +26,7 @@ use crate::cli::failure::{Failure, Outcome};
 use crate::cli::files::paths::reason;
 use crate::cli::process::exit::FAILED;
 use crate::diagnostic::Diagnostic;
+use client::Client;
 use documents::Documents;
 use examples::Examples;
 use wire::{Refusal, Tone, notify, respond, send, show};
@@ -53,7 +55,7 @@ struct Server {
     events: Sender<Event>,
     /// Whether the problems that the editor shows are out of date.
     is_stale: bool,
-    can_refresh_lenses: bool,
+    client: Client,
     requests_sent: i32,
 }
 
@@ -69,7 +71,7 @@ pub fn lsp(args: &ArgMatches) -> Outcome {
         examples: Examples::new(args),
         events,
         is_stale: false,
-        can_refresh_lenses: false,
+        client: Client::default(),
         requests_sent: 0,
     };
     server.serve(&inbox)?;
@@ -170,16 +172,16 @@ impl Server {
                     }
                 }
             }
-            _ => replies::reply(&self.documents, &method, &params),
+            _ => replies::reply(&self.client, &self.documents, &method, &params),
         };
         respond(id, reply);
     }
 
     fn initialize(&mut self, params: &Json) -> Json {
         self.stage = Stage::Serving;
-        self.can_refresh_lenses =
-            params["capabilities"]["workspace"]["codeLens"]["refreshSupport"] == true;
+        self.client.capabilities = params["capabilities"].clone();
         self.documents.set_folders(params);
+        let can_prepare = self.client.has("textDocument.rename.prepareSupport");
         json!({
             "serverInfo": { "name": "puz", "version": env!("CARGO_PKG_VERSION") },
             "capabilities": {
@@ -189,7 +191,7 @@ impl Server {
                 "hoverProvider": true,
                 "definitionProvider": true,
                 "referencesProvider": true,
-                "renameProvider": { "prepareProvider": true },
+                "renameProvider": if can_prepare { json!({ "prepareProvider": true }) } else { json!(true) },
                 "documentSymbolProvider": true,
                 "documentFormattingProvider": true,
                 "codeActionProvider": true,
@@ -235,7 +237,7 @@ impl Server {
     /// Has the editor show what is now known of the examples.
     fn refresh(&mut self) {
         self.is_stale = true;
-        if self.can_refresh_lenses {
+        if self.client.has("workspace.codeLens.refreshSupport") {
             self.requests_sent += 1;
             send(Request::new(self.requests_sent.into(), "workspace/codeLens/refresh".into(), ()));
         }

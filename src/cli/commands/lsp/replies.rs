@@ -6,6 +6,7 @@ use std::ops::Range;
 use lsp_server::ErrorCode;
 use serde_json::{Value as Json, json};
 
+use super::client::Client;
 use super::documents::{Document, Documents};
 use super::examples;
 use super::places::Lines;
@@ -13,9 +14,10 @@ use super::wire::{Refusal, Reply, Tone, show};
 use crate::diagnostic::Span;
 use crate::resolve::Declaration;
 use crate::tooling::format::format;
-use crate::tooling::server::{Analysis, Description, Kind, Problem, Signature, rename};
+use crate::tooling::server::{Analysis, Description, Problem, Signature, rename};
 
 struct Question<'a> {
+    client: &'a Client,
     documents: &'a Documents,
     document: &'a Document,
     analysis: &'a Analysis,
@@ -23,7 +25,7 @@ struct Question<'a> {
     params: &'a Json,
 }
 
-pub fn reply(documents: &Documents, method: &str, params: &Json) -> Reply {
+pub fn reply(client: &Client, documents: &Documents, method: &str, params: &Json) -> Reply {
     let answer: fn(&Question) -> Reply = match method.strip_prefix("textDocument/") {
         Some("completion") => |it| it.completion(),
         Some("hover") => |it| it.hover(),
@@ -41,7 +43,7 @@ pub fn reply(documents: &Documents, method: &str, params: &Json) -> Reply {
         .get(&params["textDocument"]["uri"])
         .ok_or_else(|| Refusal::invalid("that document is not open"))?;
     let (analysis, lines) = (documents.analysis(document), Lines::of(&document.source));
-    answer(&Question { documents, document, analysis, lines, params })
+    answer(&Question { client, documents, document, analysis, lines, params })
 }
 
 pub fn diagnostics(documents: &Documents, analysis: &Analysis) -> Vec<Json> {
@@ -76,21 +78,6 @@ fn locations(documents: &Documents, spans: &[&Span]) -> Vec<Json> {
     spans.iter().map(|span| json!({ "uri": uri, "range": lines.range(span.range()) })).collect()
 }
 
-fn markdown(text: &str) -> Json {
-    json!({ "kind": "markdown", "value": text })
-}
-
-/// The protocol's numbers for the kind of a completion and of a symbol.
-fn numbers(kind: Kind) -> (u8, u8) {
-    match kind {
-        Kind::Function => (3, 12),
-        Kind::Variable => (6, 13),
-        Kind::Constant => (21, 14),
-        Kind::Field | Kind::Output => (5, 7),
-        Kind::Keyword | Kind::Example => (14, 24),
-    }
-}
-
 impl Question<'_> {
     fn offset(&self, position: &Json) -> Result<usize, Refusal> {
         self.lines.offset(position).ok_or_else(|| Refusal::invalid("a position is missing"))
@@ -114,12 +101,14 @@ impl Question<'_> {
         let items = completions.offers.iter().enumerate().map(|(rank, offer)| {
             let mut item = json!({
                 "label": offer.text.trim_end(),
-                "kind": numbers(offer.kind).0,
+                "kind": self.client.completion_kind(offer.kind),
                 "sortText": format!("{rank:06}"),
                 "textEdit": self.edit(completions.range.clone(), &offer.text),
             });
             if let Some(Description { form, doc }) = &offer.description {
-                (item["detail"], item["documentation"]) = (json!(form), markdown(doc));
+                let formats = "textDocument.completion.completionItem.documentationFormat";
+                item["detail"] = json!(form);
+                item["documentation"] = self.client.prose(formats, doc);
             }
             item
         });
@@ -133,7 +122,8 @@ impl Question<'_> {
         let sections =
             descriptions.iter().map(|it| format!("```puz\n{}\n```\n\n{}", it.form, it.doc));
         let text = sections.collect::<Vec<_>>().join("\n\n---\n\n");
-        Ok(json!({ "contents": markdown(text.trim_end()), "range": self.lines.range(range) }))
+        let contents = self.client.prose("textDocument.hover.contentFormat", text.trim_end());
+        Ok(json!({ "contents": contents, "range": self.lines.range(range) }))
     }
 
     fn signature_help(&self) -> Reply {
@@ -141,16 +131,21 @@ impl Question<'_> {
         let active = |it: &Signature| it.active.unwrap_or(it.parameters.len());
         let best = signatures.iter().position(|it| it.active.is_some()).unwrap_or(0);
         let Some(parameter) = signatures.get(best).map(active) else { return Ok(Json::Null) };
+        let about = |part| format!("textDocument.signatureHelp.signatureInformation.{part}");
+        let takes_offsets = self.client.has(&about("parameterInformation.labelOffsetSupport"));
         let shown = signatures.iter().map(|signature| {
             let Description { form, doc } = &signature.description;
             let units = |at: usize| form[..at].encode_utf16().count();
-            let parameters = signature
-                .parameters
-                .iter()
-                .map(|it| json!({ "label": [units(it.start), units(it.end)] }));
+            let parameters = signature.parameters.iter().map(|it| {
+                if takes_offsets {
+                    json!({ "label": [units(it.start), units(it.end)] })
+                } else {
+                    json!({ "label": form[it.clone()] })
+                }
+            });
             json!({
                 "label": form,
-                "documentation": markdown(doc),
+                "documentation": self.client.prose(&about("documentationFormat"), doc),
                 "parameters": parameters.collect::<Json>(),
                 "activeParameter": active(signature),
             })
@@ -227,13 +222,17 @@ impl Question<'_> {
     }
 
     fn symbols(&self) -> Reply {
+        let nests =
+            self.client.has("textDocument.documentSymbol.hierarchicalDocumentSymbolSupport");
         let symbols = self.analysis.symbols().into_iter().map(|symbol| {
-            json!({
-                "name": symbol.name,
-                "kind": numbers(symbol.kind).1,
-                "range": self.lines.range(symbol.range),
-                "selectionRange": self.lines.range(symbol.name_range),
-            })
+            let (name, kind) = (symbol.name, self.client.symbol_kind(symbol.kind));
+            let [range, chosen] = [symbol.range, symbol.name_range].map(|it| self.lines.range(it));
+            if nests {
+                json!({ "name": name, "kind": kind, "range": range, "selectionRange": chosen })
+            } else {
+                let location = json!({ "uri": self.document.uri, "range": range });
+                json!({ "name": name, "kind": kind, "location": location })
+            }
         });
         Ok(symbols.collect())
     }
@@ -260,7 +259,9 @@ impl Question<'_> {
     fn actions(&self) -> Reply {
         let range = &self.params["range"];
         let chosen = self.offset(&range["start"])?..self.offset(&range["end"])?;
-        let mut actions = self.quick_fixes(&chosen);
+        // Without this an action can only be a command, and so can hold no edit.
+        let takes_edits = self.client.has("textDocument.codeAction.codeActionLiteralSupport");
+        let mut actions = if takes_edits { self.quick_fixes(&chosen) } else { Vec::new() };
         actions.extend(examples::actions(self.document, self.analysis, &chosen));
         if let Some(kinds) = self.params["context"]["only"].as_array() {
             actions.retain(|action| kinds.iter().any(|kind| *kind == action["kind"] || kind == ""));
