@@ -1,37 +1,73 @@
 // Starts `puz lsp`, which does all the work.
 
-import { window, workspace, type ExtensionContext, type FileSystemWatcher } from "vscode";
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
+import { commands, window, workspace, type ExtensionContext, type OutputChannel } from "vscode";
 import { LanguageClient } from "vscode-languageclient/node";
+
+const PATIENCE_MS = 20_000;
 
 let client: LanguageClient | undefined;
 
-async function start(fileEvents: FileSystemWatcher): Promise<void> {
-  const command = workspace.getConfiguration("puz").get<string>("path", "puz");
-  const documentSelector = ["file", "untitled"].map((scheme) => ({ scheme, language: "puz" }));
-  client = new LanguageClient(
-    "puz",
-    { command, args: ["lsp"] },
-    { documentSelector, synchronize: { fileEvents } },
-  );
+/** Asked first, as the client would bury a failure to start under messages of its own. */
+async function isPuz(command: string, cwd: string): Promise<boolean> {
   try {
-    await client.start();
+    const ran = await promisify(execFile)(command, ["--version"], { cwd, timeout: PATIENCE_MS });
+    return ran.stdout.startsWith("puz ");
   } catch {
-    void window.showErrorMessage(`Cannot start "${command}". Install puz, or set puz.path.`);
+    return false;
   }
 }
 
+/** An error that has buttons stays until it is answered. */
+async function offerCures(command: string): Promise<void> {
+  const message = `Cannot start "${command}". Install puz, or set puz.path.`;
+  const choice = await window.showErrorMessage(message, "Open Settings", "Try Again");
+  if (choice === "Open Settings") {
+    await commands.executeCommand("workbench.action.openSettings", "puz.path");
+  } else if (choice === "Try Again") {
+    await commands.executeCommand("puz.restart");
+  }
+}
+
+async function start(context: ExtensionContext, outputChannel: OutputChannel): Promise<void> {
+  const command = workspace.getConfiguration("puz").get<string>("path") || "puz";
+  // Windows looks for a program in the current folder first, so that must be a trusted one.
+  const folder = workspace.isTrusted ? workspace.workspaceFolders?.[0]?.uri : undefined;
+  const cwd = folder?.scheme === "file" ? folder.fsPath : context.extensionPath;
+  if (!(await isPuz(command, cwd))) {
+    void offerCures(command);
+    return;
+  }
+  const documentSelector = ["file", "untitled"].map((scheme) => ({ scheme, language: "puz" }));
+  client = new LanguageClient(
+    "puz",
+    { command, args: ["lsp"], options: { cwd } },
+    { documentSelector, outputChannel },
+  );
+  await client.start();
+}
+
 export async function activate(context: ExtensionContext): Promise<void> {
-  const fileEvents = workspace.createFileSystemWatcher("**/*.puz");
+  const outputChannel = window.createOutputChannel("puz");
+  const log = (error: unknown): void => outputChannel.appendLine(String(error));
+  // One after another, so that no server is left running unowned.
+  let last = Promise.resolve();
+  const restart = (): Promise<void> => {
+    const stopped = last.then(deactivate).catch(log);
+    last = stopped.then(() => start(context, outputChannel)).catch(log);
+    return last;
+  };
   context.subscriptions.push(
-    fileEvents,
+    outputChannel,
+    commands.registerCommand("puz.restart", restart),
     workspace.onDidChangeConfiguration(async (change): Promise<void> => {
       if (change.affectsConfiguration("puz.path")) {
-        await deactivate();
-        await start(fileEvents);
+        await restart();
       }
     }),
   );
-  await start(fileEvents);
+  await restart();
 }
 
 export async function deactivate(): Promise<void> {
