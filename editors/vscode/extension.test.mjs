@@ -25,6 +25,8 @@ async function activate(settings) {
   const errors = [];
   /** @type {Map<string, (...args: string[]) => unknown>} */
   const commands = new Map();
+  /** @type {string[]} */
+  const log = [];
 
   class LanguageClient {
     constructor(/** @type {string} */ _name, /** @type {Server} */ server) {
@@ -41,7 +43,7 @@ async function activate(settings) {
         commands.get(name)?.(...args),
     },
     window: {
-      createOutputChannel: () => ({ appendLine: assert.fail }),
+      createOutputChannel: () => ({ appendLine: log.push.bind(log) }),
       showErrorMessage: (/** @type {string} */ text, /** @type {string[]} */ ...buttons) =>
         new Promise((press) => errors.push({ text, buttons, press })),
     },
@@ -60,7 +62,7 @@ async function activate(settings) {
     (/** @type {string} */ name) => standIns[name] ?? createRequire(import.meta.url)(name),
   );
   await module.exports.activate({ subscriptions: [], extensionPath: process.cwd() });
-  return { servers: () => [...running].map((client) => client.server), errors, commands };
+  return { servers: () => [...running].map((client) => client.server), errors, commands, log };
 }
 
 test("it works in an untrusted folder, which cannot choose the program", async () => {
@@ -75,8 +77,9 @@ test("it works in an untrusted folder, which cannot choose the program", async (
 
 test("a program that is missing, or is not puz, gives one message with its cures", async () => {
   for (const path of ["no-such-puz", process.execPath]) {
-    const { servers, errors, commands } = await activate({ path });
+    const { servers, errors, commands, log } = await activate({ path });
     assert.deepEqual(servers(), []);
+    assert.match(log.join(), /ENOENT|another program/);
     assert.equal(errors.length, 1);
     assert.match(errors[0].text, /Install puz/);
     assert.deepEqual(errors[0].buttons, ["Open Settings", "Try Again"]);

@@ -9,13 +9,11 @@ const PATIENCE_MS = 20_000;
 
 let client: LanguageClient | undefined;
 
-/** Asked first, as the client would bury a failure to start under messages of its own. */
-async function isPuz(command: string, cwd: string): Promise<boolean> {
-  try {
-    const ran = await promisify(execFile)(command, ["--version"], { cwd, timeout: PATIENCE_MS });
-    return ran.stdout.startsWith("puz ");
-  } catch {
-    return false;
+/** Tried first, as the client would bury a failure to start under messages of its own. */
+async function checkIsPuz(command: string, cwd: string): Promise<void> {
+  const ran = await promisify(execFile)(command, ["--version"], { cwd, timeout: PATIENCE_MS });
+  if (!ran.stdout.startsWith("puz ")) {
+    throw new Error(`${command} is another program`);
   }
 }
 
@@ -35,10 +33,10 @@ async function start(context: ExtensionContext, outputChannel: OutputChannel): P
   // Windows looks for a program in the current folder first, so that must be a trusted one.
   const folder = workspace.isTrusted ? workspace.workspaceFolders?.[0]?.uri : undefined;
   const cwd = folder?.scheme === "file" ? folder.fsPath : context.extensionPath;
-  if (!(await isPuz(command, cwd))) {
+  await checkIsPuz(command, cwd).catch((error: unknown) => {
     void offerCures(command);
-    return;
-  }
+    throw error;
+  });
   const documentSelector = ["file", "untitled"].map((scheme) => ({ scheme, language: "puz" }));
   client = new LanguageClient(
     "puz",
