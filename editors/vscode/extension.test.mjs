@@ -103,3 +103,8 @@ test("restarts leave one server, also after a failure and when they overlap", as
     ["puz"],
   );
 });
+
+test("Enter ends a line whose last word is typed in full", () => {
+  const defaults = manifest.contributes.configurationDefaults["[puz]"];
+  assert.equal(defaults["editor.acceptSuggestionOnEnter"], "smart");
+});
