@@ -127,6 +127,11 @@ pub fn for_name(name: &str, lookup: Lookup) -> Option<&'static str> {
     table.iter().find(|(names, _)| names.contains(&name)).map(|(_, form)| *form)
 }
 
+/// What puz has in place of another language's function or constant.
+pub fn habit_for(name: &str) -> Option<&'static str> {
+    for_name(name, Lookup::Call).or_else(|| for_name(name, Lookup::Value))
+}
+
 /// For a call of a library function that fits none of its forms.
 pub fn for_call(function: &str, positional: usize, names: &[&str]) -> Option<&'static str> {
     Some(match (function, positional) {

@@ -20,6 +20,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use foreign_names::habit_for;
 pub use mentions::{Act, Mention};
 pub use names::nearest;
 pub use survey::{Declaration, Survey};

@@ -102,6 +102,7 @@ fn doc_explains_functions_topics_and_keywords() {
         (&["doc", "Grids"], &["GRIDS", "filled(width, height, value)"]),
         (&["doc", "shortest"], &["bfs(starts", "dijkstra(starts"]),
         (&["doc", "sorting", "a", "list"], &["sorted(items"]),
+        (&["doc", "append"], &["xs.push(x)"]),
         (&["doc", "solve"], &["minimize"]),
         (&["--help"], &["Examples:", "puz watch", "--max-memory"]),
         (&["completions", "bash"], &["complete ", "watch", "--html"]),

@@ -174,3 +174,17 @@ fn a_long_value_is_wrapped_between_its_items() {
         "{rows:?}"
     );
 }
+
+#[test]
+fn names_that_rest_on_a_replaced_declaration_are_listed() {
+    let script = "fn f(n) = n\nlet a = f(1)\nlet b = 2\nvar t = 0\nt += a\npart 1 = f(t)";
+    let folder = Folder::with(&[("a.puz", script)]);
+    let mut terminal = start(&folder);
+    enter(
+        &mut terminal,
+        ":load a\rfn f(n) = -n\r",
+        "still from the old one, until entered again: a, t",
+    );
+    enter(&mut terminal, "let b = 3\r", "let b = 3");
+    enter(&mut terminal, ":reset\r", "brings them back");
+}

@@ -157,6 +157,12 @@ fn an_entry_or_a_function_is_edited_and_run() {
         run(puz(folder.path()).env("VISUAL", editor).stdin(entries))
     };
     with("sh swap", "fn f(n) = n + 1\nf(0)\n:edit f\nf(0)\n").prints("1\n7\n");
+    with("sh swap", "# 1\npart 2 = 1\n:edit part 2\n:save e\n").ends(
+        0,
+        "part 2: 1\npart 2: 7\n",
+        &[],
+    );
+    assert!(folder.read("e.puz").starts_with("# 7\npart 2 = 7\n"));
     with("sh swap", "14 // (1 - 1)\n:edit\n").ends(1, "", &["74 // (1 - 1)"]);
     with("false", "1\n:edit\n:edit g\n").ends(
         1,

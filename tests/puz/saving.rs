@@ -60,7 +60,7 @@ fn a_script_saved_back_keeps_its_comments() {
         "# title\n\n# about a\nlet a = 1 # beside\n\n# last\n",
         "part 1 = 1\n\nexample { part 1 = 1 }\n# after the example\n",
         "let a = 1\n; # odd\nlet b = 2; assert(a < b)  ;  let c = 3\n\n\n\nassert(c > 0)\n",
-        "example { part 1 = 1 }\n\n# between\n\npart 1 = 1\nuse r\"lib.puz\"\nuse \"lib.puz\"\n",
+        "example { part 1 = 1 }\n\n# between\n\npart 1 = 1\nuse r\"lib.puz\"\nuse \"./lib.puz\"\n",
         "let t = 5\nt + 1\n",
         "show \"a\" = [(0, 0)]\nshow \"a\" = [(1, 1)]\n",
         "let a = max([1])\nlet max = 2\n",
@@ -290,7 +290,7 @@ fn a_file_whose_text_is_held_gets_no_warning() {
     let folder = Folder::with(&[("a.puz", "\u{feff}let a = 1\r\n\r\n")]);
     let ran = folder.pipe(&["repl", "a.puz"], "let b = 2\n:save ./a\ny\nlet c = 3\n:save a\ny");
     assert!(ran.status == Some(0) && !ran.err.contains('⚠'), "{}", ran.err);
-    assert_eq!(folder.read("a.puz"), "let a = 1\nlet b = 2\nlet c = 3\n");
+    assert_eq!(folder.read("a.puz"), "\u{feff}let a = 1\r\nlet b = 2\r\nlet c = 3\r\n");
 }
 
 #[test]
@@ -317,4 +317,40 @@ fn what_the_script_rests_on_is_never_saved_over() {
         ran.ends(1, "", &[&format!("{name} is left alone, as it is an input")]);
         assert_eq!(folder.read(name), *text);
     }
+}
+
+#[test]
+fn a_reloaded_script_keeps_its_place_before_what_was_typed() {
+    let script = "# A title.\n\npart 1 = 1\n";
+    assert_eq!(saved_back(script, "part 2 = 2\n:reload"), format!("{script}part 2 = 2\n"));
+}
+
+#[test]
+fn a_part_follows_a_fn_that_hides_one_from_outside() {
+    let script = "use \"lib.puz\"\npart 1 = h(1)\npart 2 = [1].sum()\n";
+    let answers = "part 1: 100\npart 2: 42\n";
+    for (before, after) in [("", ""), ("", ":parts"), (":parts", ":parts")] {
+        let folder = Folder::with(&[("a.puz", script), ("lib.puz", "fn h(x) = x + 1")]);
+        let entries = format!("{before}\nfn h(x) = 100\nfn sum(xs) = 42\n{after}\n:save b");
+        let repl = folder.pipe(&["repl", "a.puz"], &entries);
+        assert!(after.is_empty() || repl.out.ends_with(answers), "{}{}", repl.out, repl.err);
+        folder.run(&["b.puz"]).prints(answers);
+    }
+}
+
+#[test]
+fn a_path_goes_the_shortest_way_after_a_second_move() {
+    let script = "part 1 = read(\"n.txt\")\n";
+    let folder = Folder::with(&[("work/a.puz", script), ("work/n.txt", "1"), ("far/away/x", "")]);
+    folder.pipe(&["repl", "work/a.puz"], ":save far/away/b").ends(0, "", &[]);
+    folder.pipe(&["repl", "far/away/b.puz"], ":save work/c").ends(0, "", &[]);
+    assert_eq!(folder.read("work/c.puz"), script);
+}
+
+#[test]
+fn a_paste_gets_no_answer_that_came_from_an_earlier_input() {
+    let script = "let [a, b] = input.blocks()\npart 1 = a.len()";
+    let folder = Folder::with(&[("a.puz", script), ("a.txt", "1\n\n2")]);
+    folder.pipe(&["repl", "a.puz"], ":paste\nabc\n:end\n:parts\n:save b\ny");
+    assert!(folder.read("b.puz").contains("# part 1 = its answer"), "{}", folder.read("b.puz"));
 }

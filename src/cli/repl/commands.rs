@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use super::edit::edited;
 use super::inputs::Origin;
-use super::journal::Statement;
+use super::journal::{Form, Statement};
 use super::known::known_names;
-use super::save::{Script, save};
+use super::save::{Script, keep_unsaved, save};
 use super::state::Repl;
 use super::workspace::{Outlet, Workspace};
 use crate::cli::commands::doc;
@@ -45,7 +45,7 @@ pub static COMMANDS: &[Command] = &[
     command("reload", "", "Read the script and the input again", |repl, _| repl.workspace.reload()),
     command("input", "FILE", "Take the input from a file", input),
     command("paste", "", "Type or paste the input", paste),
-    command("edit", "[NAME]", "Open the last entry, or a function, in your editor", edit),
+    command("edit", "[NAME]", "Open the last entry, a declaration or a part in your editor", edit),
     command("parts", "", "Run the parts", |repl, _| repl.workspace.run_parts()),
     command("test", "", "Run the examples", test),
     command("show", "EXPR", "Play a value as a picture", |repl, code| {
@@ -57,6 +57,9 @@ pub static COMMANDS: &[Command] = &[
     command("history", "", "List what has been entered", history),
     command("save", "FILE", "Write what succeeded as a script", write),
     command("reset", "", "Forget all names, parts and the input", |repl, _| {
+        if repl.is_on_terminal {
+            keep_unsaved(&repl.workspace);
+        }
         repl.workspace = Workspace::new();
         Ok(())
     }),
@@ -123,9 +126,11 @@ fn help(repl: &mut Repl, subject: &str) -> Outcome {
 
 fn edit(repl: &mut Repl, name: &str) -> Outcome {
     let mut statements = repl.workspace.journal.statements.iter();
-    let code = match statements.rfind(|it| it.declares().any(|declared| declared == name)) {
+    let part = Form::Part(name.trim_start_matches("part ").trim_matches('"').into());
+    let is_it = |it: &&Statement| it.form == part || it.declares().any(|declared| declared == name);
+    let code = match statements.rfind(is_it) {
         _ if name.is_empty() => &repl.last_entry,
-        Some(statement) => statement.span.text(),
+        Some(statement) => &statement.entry.source.text[statement.extent.clone()],
         None => {
             let error = Diagnostic::error(format!("`{name}` was not declared here"));
             return Err(error.hint("`:names` lists the names").into());

@@ -57,6 +57,8 @@ pub struct Statement {
     pub holds_var: bool,
     /// Whether its script has been loaded again since.
     pub is_outdated: bool,
+    /// Whether it is a part that named something from outside, which a later `fn` hides.
+    pub is_outdone: bool,
     /// For a part, the index of itself or of the rerun at which it last ran on this input.
     pub ran_at: Option<usize>,
     /// The digest of what a part or a shown expression gave on this input.
@@ -90,6 +92,7 @@ impl Statement {
             holds_function: false,
             holds_var: false,
             is_outdated: false,
+            is_outdone: false,
             ran_at: None,
             gave: None,
         }
@@ -214,34 +217,6 @@ impl Journal {
         }
     }
 
-    /// The functions before `first_new` that took from the library a name which a `fn` from there on
-    /// has declared. Each is given as a source of its own.
-    pub fn outdone_by(&self, first_new: usize) -> Vec<Rc<Source>> {
-        let (old, new) = self.statements.split_at(first_new);
-        let names: Vec<&str> =
-            new.iter().filter(|it| it.form == Form::Fn).flat_map(Statement::declares).collect();
-        let borrows = |it: &Statement| {
-            it.mentions.iter().any(|(name, act)| {
-                matches!(act, Act::Borrows { .. }) && names.contains(&name.text())
-            })
-        };
-        let is_newest = |index: usize| {
-            let mut later = self.statements[index + 1..].iter().flat_map(Statement::declares);
-            !later.any(|name| old[index].declares().any(|own| own == name))
-        };
-        let outdone = old
-            .iter()
-            .enumerate()
-            .filter(|&(index, it)| it.is_function() && borrows(it) && is_newest(index));
-        let alone = |(_, it): (usize, &Statement)| {
-            without(
-                &it.entry.source,
-                [0..it.extent.start, it.extent.end..it.entry.source.text.len()],
-            )
-        };
-        outdone.map(alone).collect()
-    }
-
     pub fn outdate(&mut self, script: &str) {
         for statement in &mut self.statements {
             statement.is_outdated |= statement.entry.source.name == script;
@@ -275,7 +250,7 @@ pub fn without(source: &Source, stretches: impl IntoIterator<Item = Range<usize>
 }
 
 /// Those outside any used file. A place that is both read and changed counts as changed.
-fn own_mentions(program: &Program, source: &Source) -> Vec<(Span, Act)> {
+pub fn own_mentions(program: &Program, source: &Source) -> Vec<(Span, Act)> {
     let own = program.mentions.iter().filter(|mention| mention.span.source.name == source.name);
     let mut mentions: Vec<_> = own.map(|mention| (mention.span.clone(), mention.act)).collect();
     mentions.sort_by_key(|(span, act)| (span.range().start, *act != Act::Changes));

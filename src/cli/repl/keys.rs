@@ -69,7 +69,9 @@ impl ConditionalEventHandler for Keys {
             KeyCode::Tab => line.trim().is_empty().then(|| Cmd::Insert(1, INDENT.into())),
             KeyCode::Enter if !held.is_empty() || is_unfinished(typed) => {
                 let indent = indent_of_opener(before).map(|it| it.to_owned() + INDENT);
-                state.rewrite([before, "\n", &indent.unwrap_or_default()].concat(), after)
+                let is_cut_short = held.is_empty() && !ends_in_text(before);
+                let indent = indent.unwrap_or(if is_cut_short { INDENT } else { "" }.into());
+                state.rewrite([before, "\n", &indent].concat(), after)
             }
             KeyCode::Char(closer) if line.trim().is_empty() => {
                 let above = &before[..before.len() - line.len()];
@@ -113,13 +115,16 @@ impl State {
 fn indent_of_opener(code: &str) -> Option<&str> {
     let mut open = Vec::new();
     for token in tokens(code) {
-        match token.kind {
-            Kind::Text { is_closed: false } => return None,
-            _ if token.opens() => open.push(token.start),
-            _ if token.closes() => drop(open.pop()),
-            _ => {}
+        if token.opens() {
+            open.push(token.start);
+        } else if token.closes() {
+            open.pop();
         }
     }
-    let line = code[..*open.last()?].rsplit('\n').next()?;
+    let line = code[..*open.last().filter(|_| !ends_in_text(code))?].rsplit('\n').next()?;
     Some(&line[..line.len() - line.trim_start().len()])
+}
+
+fn ends_in_text(code: &str) -> bool {
+    tokens(code).last().is_some_and(|last| last.kind == Kind::Text { is_closed: false })
 }

@@ -2,10 +2,12 @@
 
 use std::time::Duration;
 
+use super::plan::{Holders, Meanings};
 use super::reader::Reader;
 use super::workspace::{Outlet, Workspace};
 use crate::cli::failure::Outcome;
 use crate::cli::process::interrupts::{self, Deadline};
+use crate::cli::terminal::console;
 use crate::diagnostic::decode_script;
 
 pub struct Repl {
@@ -34,6 +36,15 @@ impl Repl {
     pub fn enter(&mut self, code: &str, outlet: Outlet) -> Outcome<Duration> {
         code.clone_into(&mut self.last_entry);
         let text = self.workspace.journal.waiting_comments.clone() + code;
-        self.workspace.enter(&decode_script("repl", text.into())?, outlet)
+        let start = self.workspace.journal.statements.len();
+        let time = self.workspace.enter(&decode_script("repl", text.into())?, outlet)?;
+        if self.is_on_terminal {
+            let meanings = Meanings::new(&self.workspace.journal.statements, Holders::WhenMade);
+            let names = meanings.left_behind(start).join(", ");
+            if !names.is_empty() {
+                console::notice(&format!("still from the old one, until entered again: {names}"));
+            }
+        }
+        Ok(time)
     }
 }

@@ -14,7 +14,10 @@ pub static BUILTINS: &[Builtin] = &[
     Builtin::streaming("len(x)", len)
         .quick(Quick::One(|x| stored_len(x).map(Value::from)))
         .intrinsic(Intrinsic::Len)
-        .doc("How many items a collection has: characters of a text, cells of a grid.")
+        .doc(
+            "The length, or how many items a collection has: characters of a text, cells of a \
+             grid.",
+        )
         .example(r#"[len("héllo"), len({1, 2}), len(10..20)]"#, "[5, 2, 10]"),
     Builtin::plain("is_empty(x)", is_empty)
         .quick(Quick::One(|x| emptiness(x).map(Value::from)))

@@ -13,7 +13,7 @@ pub static BUILTINS: &[Builtin] = &[
             Value::Point(p) => Some(Value::point(p.x().abs(), p.y().abs())),
             _ => None,
         }))
-        .doc("A number without its sign; item by item on a point.")
+        .doc("The absolute value: a number without its sign; item by item on a point.")
         .example("[abs(-3), abs((2, -5))]", "[3, (2, 5)]"),
     Builtin::plain("sign(x)", |args| item_by_item(args, |n| n.signum().into(), unknown::sign))
         .quick(Quick::One(|x| match *x {

@@ -10,12 +10,15 @@ const FILLERS: &[&str] =
 pub fn search(question: &str) -> Vec<Entry> {
     let asked: Vec<String> = words(question).filter(|it| !FILLERS.contains(&&**it)).collect();
     let stems: Vec<&str> = asked.iter().map(|word| stem(word)).collect();
-    let count = |text: &str| {
-        let is_there =
-            |stem: &str| words(text).any(|it| it == stem || stem.len() > 2 && it.starts_with(stem));
-        stems.iter().filter(|stem| is_there(stem)).count()
+    let has = |text: &str, stem: &str| {
+        words(text).any(|it| it == stem || stem.len() > 2 && it.starts_with(stem))
     };
-    let score = |it: &Entry| (count(&[it.name, it.doc].join(" ")), count(it.name));
+    let score = |entry: &Entry| {
+        // A name is often a word cut short, as `lower` is.
+        let is_name = |stem: &str| has(entry.name, stem) || has(stem, entry.name);
+        let anywhere = stems.iter().filter(|stem| is_name(stem) || has(entry.doc, stem));
+        (anywhere.count(), stems.iter().filter(|stem| is_name(stem)).count())
+    };
     let mut found: Vec<_> = entries().map(|entry| (score(&entry), entry)).collect();
     let most = found.iter().map(|((anywhere, _), _)| *anywhere).max().unwrap_or(0);
     found.retain(|((anywhere, _), _)| *anywhere == most.max(1));
@@ -29,6 +32,6 @@ fn words(text: &str) -> impl Iterator<Item = String> {
 
 /// Without an ending, so that `sorting` finds `sorted`.
 fn stem(word: &str) -> &str {
-    let endings = ["ing", "ion", "ed", "es", "s", "e"].into_iter();
+    let endings = ["ing", "ion", "ed", "es", "s", "e", "y"].into_iter();
     endings.filter_map(|it| word.strip_suffix(it)).find(|stem| stem.len() > 3).unwrap_or(word)
 }

@@ -12,7 +12,7 @@ use crate::cli::terminal::colors;
 use crate::cli::terminal::console::{self, Stream, Style};
 use crate::diagnostic::Diagnostic;
 use crate::library::{TOPICS, Topic};
-use crate::resolve::nearest;
+use crate::resolve::{habit_for, nearest};
 use crate::tooling::reference::{self, Entry};
 
 const INDENT: &str = "    ";
@@ -102,8 +102,10 @@ pub fn explain(subject: &str) -> Outcome {
 }
 
 fn search(question: &str) -> Outcome {
-    let found = reference::search(question);
-    if found.is_empty() {
+    let (found, habit) = (reference::search(question), habit_for(question));
+    if let Some(habit) = habit {
+        print_prose(&format!("puz has no `{question}`: {habit}."), "");
+    } else if found.is_empty() {
         let hint = match nearest(question, subjects().iter().map(String::as_str)) {
             Some(name) => format!("did you mean `{name}`?"),
             None => format!("the topics are {}", topic_words().join(", ")),

@@ -123,6 +123,25 @@ impl<'a> Meanings<'a> {
         Version { index, reach }
     }
 
+    /// The names whose values came from something that the entry at `start` has declared again.
+    pub fn left_behind(&self, start: usize) -> Vec<&'a str> {
+        let declared = self.statements[start..].iter().flat_map(Statement::declares);
+        let older = |name| self.declarations.get(name)?.iter().rfind(|&&it| it < start);
+        let replaced: BTreeSet<usize> =
+            declared.filter(|&it| it != "_").filter_map(older).copied().collect();
+        let mut stale = replaced.clone();
+        for index in replaced.first().map_or(start, |&it| self.statements[it].entry_start)..start {
+            if !self.is_late(index) && !self.reach(index, index).is_disjoint(&stale) {
+                stale.extend(self.changed_by(index).into_iter().chain([index]));
+            }
+        }
+        let current = |&index: &usize| {
+            let names = self.statements[index].declares();
+            names.filter(move |&name| name != "_" && self.of(name, self.now()) == Some(index))
+        };
+        stale.difference(&replaced).flat_map(current).collect()
+    }
+
     /// The statements that follow one in its own entry.
     pub fn rest_of_entry(&self, index: usize) -> impl Iterator<Item = usize> {
         (index + 1..self.now()).take_while(move |&it| self.statements[it].entry_start <= index)

@@ -14,8 +14,7 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::journal::{Form, Journal, Statement};
-use meanings::Meanings;
-pub use meanings::{Holders, Version};
+pub use meanings::{Holders, Meanings, Version};
 pub use spelling::Spelling;
 
 pub struct Plan<'a> {

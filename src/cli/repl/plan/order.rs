@@ -49,9 +49,15 @@ impl Plan<'_> {
         };
         let (needs, _) = self.needs();
         let mut sorter = Sorter { needs, is_placed: vec![false; lines.len()], order: Vec::new() };
-        let (mut turns, last): (Vec<_>, Vec<_>) =
-            (0..self.meanings.now()).partition(|&index| !self.ends_a_script(index));
-        turns.extend(last);
+        // A script that is loaded again has the place of its first load.
+        let mut first_loads = FxHashMap::default();
+        let mut turns: Vec<_> = (0..self.meanings.now()).collect();
+        turns.sort_by_cached_key(|&index| {
+            let entry = &self.statements[index].entry;
+            let first_load =
+                entry.is_loaded.then(|| *first_loads.entry(&entry.source.name).or_insert(index));
+            (self.ends_a_script(index), first_load.unwrap_or(index))
+        });
         for turn in turns {
             lines_of(turn).for_each(|line| sorter.place(line));
             let is_free = lines_of(turn).is_empty() && !self.statements[turn].is_outdated;

@@ -21,7 +21,7 @@ pub struct Composer<'a> {
     pub spelling: Spelling<'a>,
     /// Where the script will be.
     folder: &'a Path,
-    /// For each statement that has replaced a loaded one, that one, whose comments it takes over.
+    /// For each statement that has replaced a loaded one, that one.
     forebears: FxHashMap<usize, usize>,
     /// Whether each shown value gets a name instead of being printed, for a check to look at.
     pub is_trial: bool,
@@ -80,11 +80,10 @@ impl<'a> Composer<'a> {
                 draft.push_comments(gap, statement.span.text());
                 continue;
             }
-            let (inherited, own) = (statements[place].comments_above(), statement.comments_above());
-            let gap = if inherited == own || gap.contains('\n') { gap } else { "\n" };
-            let inherited = if inherited == own { "" } else { inherited };
+            let comments = self.comments_above(index, place);
+            let gap = if place == index || gap.contains('\n') { gap } else { "\n" };
             let code = self.code(version, time, last_code == Some(line));
-            let text = [inherited, own, &code, statement.comment_beside()].concat();
+            let text = [comments, &code, statement.comment_beside()].concat();
             draft.push(gap, &text, Some(index));
         }
         examples.iter().for_each(|example| draft.push("\n\n", example, None));
@@ -94,13 +93,21 @@ impl<'a> Composer<'a> {
         draft
     }
 
+    /// A statement's own, or else those of the one whose place it has.
+    fn comments_above(&self, index: usize, place: usize) -> &'a str {
+        let [own, old] = [index, place].map(|it| self.plan.statements[it].comments_above());
+        if own.is_empty() { old } else { own }
+    }
+
     /// What the script does not need is kept too, as comments.
     fn push_the_rest(&self, draft: &mut Draft) {
         let statements = self.plan.statements;
-        let succeeded: FxHashSet<usize> = self.forebears.values().copied().collect();
+        let taken_over = |(&heir, &old): (&usize, &usize)| (old, self.comments_above(heir, old));
+        let taken_over: FxHashMap<usize, &str> = self.forebears.iter().map(taken_over).collect();
         let whole = |index: usize| {
             let it = &statements[index];
-            let above = if succeeded.contains(&index) { "" } else { it.comments_above() };
+            let above = Some(it.comments_above()).filter(|it| taken_over.get(&index) != Some(it));
+            let above = above.unwrap_or_default();
             [above, it.span.text(), it.comment_beside()].concat()
         };
         let written = self.plan.kept.keys().map(|it| it.index);
@@ -242,7 +249,17 @@ pub fn block_literal(text: &str) -> String {
 /// How a script in `folder` names the file that is at `path` from `base`.
 pub fn path_from(folder: &Path, base: &Path, path: &Path) -> String {
     let real = |folder: &Path| Path::new(".").join(folder).canonicalize().unwrap_or(folder.into());
-    let (folder, base) = (real(folder), real(base));
+    let (folder, mut base, mut path) = (real(folder), real(base), path);
+    while let Ok(rest) = path.strip_prefix("..")
+        && folder != base
+        && base.pop()
+    {
+        path = rest;
+    }
+    if let Some(within) = folder.strip_prefix(&base).ok().and_then(|it| path.strip_prefix(it).ok())
+    {
+        return shown(within);
+    }
     let shared = folder.components().zip(base.components()).take_while(|(a, b)| a == b).count();
     let up = folder.components().skip(shared).map(|_| Component::ParentDir);
     let way: PathBuf = up.chain(base.components().skip(shared)).collect();

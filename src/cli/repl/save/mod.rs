@@ -21,7 +21,7 @@ use crate::cli::files::paths::shown;
 use crate::cli::files::saving::{create, replace};
 use crate::cli::process::interrupts;
 use crate::cli::terminal::console;
-use crate::diagnostic::{Diagnostic, decode_script};
+use crate::diagnostic::{Diagnostic, decode_script, encode_like};
 use crate::session::{Program, Session};
 use compose::Composer;
 
@@ -118,7 +118,9 @@ pub fn save(workspace: &mut Workspace, path: &Path, confirm: impl FnOnce(&str) -
     interrupts::clear();
     console::report(&[&script.warnings[..], &doubts].concat());
     overwrite::ask(workspace, path, !doubts.is_empty(), confirm)?;
-    replace(path, &script.text).map_err(|error| cannot_write(path, &error))?;
+    // A script that is saved over keeps its encoding and its line ends.
+    let old = path.is_file().then(|| std::fs::read(path).ok()).flatten().unwrap_or_default();
+    replace(path, encode_like(&old, &script.text)).map_err(|error| cannot_write(path, &error))?;
     let input = match workspace.input.as_ref().map(|input| &input.origin) {
         Some(Origin::File(input)) if script.program.uses_input && !is_beside(input, path) => {
             format!(" {}", shown(input))
@@ -133,11 +135,12 @@ pub fn save(workspace: &mut Workspace, path: &Path, confirm: impl FnOnce(&str) -
     Ok(())
 }
 
-/// On leaving: saves the parts and functions that were typed since the last `:save` in a place of
+/// Saves the parts, functions and examples that were typed since the last `:save` in a place of
 /// puz's own, and says how to get them back.
 pub fn keep_unsaved(workspace: &Workspace) {
     let is_work = |it: &Statement| {
-        !it.entry.is_loaded && (it.is_function() || matches!(it.form, Form::Part(_)))
+        !it.entry.is_loaded
+            && (it.is_function() || matches!(it.form, Form::Part(_) | Form::Example(_)))
     };
     if !workspace.journal.statements[workspace.saved..].iter().any(is_work) {
         return;

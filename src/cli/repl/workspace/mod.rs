@@ -1,6 +1,7 @@
 //! What the REPL knows: its names, parts and input, and how they came about.
 
 mod parts;
+mod rebinding;
 mod replay;
 mod scripts;
 
@@ -40,6 +41,8 @@ pub struct Workspace {
     pub saved: usize,
     /// Each script that was loaded or saved, with the text that it had then, oldest first.
     pub scripts_seen: Vec<(PathBuf, Rc<Source>)>,
+    /// Whether the names still come from an earlier input, as they failed on this one.
+    is_stale: bool,
     /// The newest part of each name, with the entry that it is in.
     parts: FxHashMap<String, Rc<Program>>,
     /// The script last asked for, and whether it has yet to load.
@@ -67,6 +70,7 @@ impl Workspace {
             pastes: Vec::new(),
             saved: 0,
             scripts_seen: Vec::new(),
+            is_stale: false,
             parts: FxHashMap::default(),
             script: None,
         }
@@ -143,25 +147,7 @@ impl Workspace {
         let first_new = self.journal.statements.len();
         self.journal.record(entry, script, &program, &self.session, last);
         keep_parts(&mut self.parts, program);
-        for outdone in self.journal.outdone_by(first_new) {
-            if let Err(failure) = self.enter_again(&outdone) {
-                console::report(&failure.diagnostics);
-            }
-        }
-    }
-
-    /// Declares a function again, so that its names are looked up afresh.
-    fn enter_again(&mut self, source: &Rc<Source>) -> Outcome {
-        let script = deeper(|| parse(source))?.script;
-        let program = self.session.atomically(|session| {
-            let program = session.compile(source)?;
-            session.run(&program, &Setup::default(), &mut |_| Ok(()))?;
-            Ok::<_, Failure>(program)
-        })?;
-        let folder = self.files.folder_of(source);
-        let entry = Entry { source: Rc::clone(source), folder, is_loaded: false };
-        self.journal.record(entry, &script, &program, &self.session, None);
-        Ok(())
+        self.rebind(first_new);
     }
 }
 

@@ -22,6 +22,7 @@ impl Workspace {
     /// Runs every part as the saved script would.
     pub fn run_parts(&mut self) -> Outcome {
         self.journal.rerun();
+        self.rebind_parts();
         let plan = Plan::new(&self.journal, Holders::WhenMade, &FxHashSet::default());
         let parts: Vec<String> = plan.parts().into_iter().map(String::from).collect();
         if parts.is_empty() {
@@ -68,6 +69,7 @@ impl Workspace {
         self.journal.answered(part, &answer);
         if let (Some(Input { origin: Origin::Paste, .. }), Some(paste)) =
             (&self.input, self.pastes.last_mut())
+            && !self.is_stale
         {
             paste.answers.insert(part.into(), answer);
         }

@@ -26,9 +26,11 @@ impl Workspace {
         }
         self.session.assign("input", Span::whole(&source).into());
         let input = Input { source, origin, is_default: false, params: Vec::new() };
+        self.is_stale = false;
         if self.input.replace(input).is_some()
             && let Err(mut failure) = self.replay()
         {
+            self.is_stale = true;
             let warning =
                 Diagnostic::warning("`input` is new, but the names keep their old values");
             failure.diagnostics.push(warning);

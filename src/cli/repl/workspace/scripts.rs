@@ -54,6 +54,7 @@ impl Workspace {
             self.journal.forget_values();
         }
         self.input = found.or(self.input.take());
+        self.is_stale = false;
         self.script = Some((path.into(), false));
         self.scripts_seen.push((path.into(), Rc::clone(&source)));
         self.journal.outdate(&source.name);

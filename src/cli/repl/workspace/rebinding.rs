@@ -1,0 +1,86 @@
+//! A new `fn` that hides one of the library or of a used file reaches earlier functions and parts.
+
+use std::rc::Rc;
+
+use super::{Workspace, keep_parts};
+use crate::cli::failure::{Failure, Outcome};
+use crate::cli::repl::journal::{Entry, Form, Statement, own_mentions, without};
+use crate::cli::terminal::console;
+use crate::diagnostic::Source;
+use crate::resolve::Act;
+use crate::runtime::stack::deeper;
+use crate::session::Setup;
+use crate::syntax::parse;
+
+impl Workspace {
+    /// `first_new` is where the newest entry starts in the journal.
+    pub(super) fn rebind(&mut self, first_new: usize) {
+        let (old, new) = self.journal.statements.split_at(first_new);
+        let names: Vec<&str> =
+            new.iter().filter(|it| it.form == Form::Fn).flat_map(Statement::declares).collect();
+        let borrows = |&index: &usize| {
+            let mut mentions = old[index].mentions.iter();
+            mentions
+                .any(|(it, act)| matches!(act, Act::Borrows { .. }) && names.contains(&it.text()))
+        };
+        let outdone: Vec<usize> = (0..first_new).filter(borrows).collect();
+        for index in outdone {
+            let (statement, later) =
+                (&self.journal.statements[index], &self.journal.statements[index + 1..]);
+            let is_replaced = || {
+                let mut names = later.iter().flat_map(Statement::declares);
+                names.any(|name| statement.declares().any(|own| own == name))
+            };
+            if statement.is_function() && !is_replaced() {
+                if let Err(failure) = self.enter_again(&alone(statement)) {
+                    console::report(&failure.diagnostics);
+                }
+            } else if let Form::Part(_) = statement.form {
+                self.journal.statements[index].is_outdone = true;
+            }
+        }
+        self.rebind_parts();
+    }
+
+    /// Declares a function again, so that its names are looked up afresh.
+    fn enter_again(&mut self, source: &Rc<Source>) -> Outcome {
+        let script = deeper(|| parse(source))?.script;
+        let program = self.session.atomically(|session| {
+            let program = session.compile(source)?;
+            session.run(&program, &Setup::default(), &mut |_| Ok(()))?;
+            Ok::<_, Failure>(program)
+        })?;
+        let folder = self.files.folder_of(source);
+        let entry = Entry { source: Rc::clone(source), folder, is_loaded: false };
+        self.journal.record(entry, &script, &program, &self.session, None);
+        Ok(())
+    }
+
+    /// Looks up afresh the names of each such part, once no answer of it rests on the old ones.
+    pub(super) fn rebind_parts(&mut self) {
+        let mut newer = Vec::new();
+        for part in self.journal.statements.iter_mut().rev() {
+            if !matches!(part.form, Form::Part(_)) || newer.contains(&part.form) {
+                continue;
+            }
+            newer.push(part.form.clone());
+            if part.is_outdone && part.ran_at.is_none() {
+                match self.session.compile(&alone(part)) {
+                    Ok(program) => {
+                        part.mentions = own_mentions(&program, &part.entry.source);
+                        keep_parts(&mut self.parts, program);
+                    }
+                    Err(errors) => {
+                        console::report(&errors);
+                        part.is_outdone = false;
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn alone(statement: &Statement) -> Rc<Source> {
+    let (source, extent) = (&statement.entry.source, &statement.extent);
+    without(source, [0..extent.start, extent.end..source.text.len()])
+}
