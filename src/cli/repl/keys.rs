@@ -55,6 +55,8 @@ impl ConditionalEventHandler for Keys {
         let (typed, (before, after)) = (at.line(), at.line().split_at(at.pos()));
         let line = before.rsplit('\n').next()?;
         let is_text = state.is_plain || system::is_pasting();
+        // The key that ends a search by Ctrl-R leaves its rewrite undone.
+        state.rewrite = None;
         match key {
             // Ctrl-D ends plain text even in mid-line.
             KeyCode::Char('D') => {
