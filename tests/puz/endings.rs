@@ -168,6 +168,8 @@ fn a_signal_to_the_repl_keeps_its_unsaved_work() {
     use std::io::{BufRead, BufReader, Write};
     use std::os::unix::process::ExitStatusExt;
 
+    // Under `nohup`, puz would inherit a deafness to hanging up. A handler is not inherited.
+    signal_hook::flag::register(1, std::sync::Arc::default()).unwrap();
     for (signal, last) in [(15, ""), (1, "[1,\n"), (2, ""), (15, "; while true { }")] {
         let folder = Folder::with(&[]);
         let mut command = puz(folder.path());

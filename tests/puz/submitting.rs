@@ -254,11 +254,17 @@ fn the_accepted_answer_is_read_from_the_days_page() {
 
 #[test]
 fn a_page_that_may_be_of_another_input_replaces_no_recorded_answer() {
-    let site = StandIn::replying(&[article(SOLVED), page_with(&["7"])]);
+    let right = article("That's the right answer!");
+    let site = StandIn::replying(&[article(SOLVED), page_with(&["7"]), right]);
     let folder = solved_as("162");
     folder.write("day03.answers", "part 1: 162\n");
     assert!(submit(&folder, &site, &[]).err.contains("day03.answers keeps 162"));
     assert_eq!(folder.read("day03.answers"), "part 1: 162\n");
+    // Nor does it rule anything out for another login.
+    fs::remove_file(folder.path().join(".puz/last-request")).unwrap();
+    let ran =
+        run(puz(folder.path()).args(SUBMIT).envs(site.variables()).env("AOC_SESSION", "mine"));
+    assert!(ran.out.ends_with("162 is right\n"), "{}", ran.err);
 }
 
 #[test]

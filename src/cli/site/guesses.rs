@@ -13,9 +13,12 @@ use crate::cli::failure::Outcome;
 
 /// Those for one part and one input. A file has a line such as `too high: 41` for each.
 pub struct Guesses {
-    /// The input's own file, which outlasts a login. If another login than this one fetched the
-    /// input, it may be another account, and has a file to itself as well.
-    files: Vec<PathBuf>,
+    /// The input's own file, which outlasts a login.
+    shared: PathBuf,
+    /// For what may be true of this login's account alone.
+    own: PathBuf,
+    /// Whether this login fetched the input, if that is known.
+    pub is_fetcher: Option<bool>,
 }
 
 pub struct Guess {
@@ -34,14 +37,14 @@ impl Guesses {
     ) -> Guesses {
         let input = fingerprint(&format!("{}\n{input}", client.address()));
         let (name, login) = (format!("{year}-{day:02}-{part}-{input}"), client.login());
-        let own = origin.filter(|it| it.login != login).map(|_| format!("{name}-{login}"));
-        let names = [name].into_iter().chain(own);
-        Guesses { files: names.map(|name| client.folder.join("guesses").join(name)).collect() }
+        let folder = client.folder.join("guesses");
+        let (own, shared) = (folder.join(format!("{name}-{login}")), folder.join(name));
+        Guesses { shared, own, is_fetcher: origin.map(|it| it.login == login) }
     }
 
     fn all(&self) -> Outcome<Vec<Guess>> {
         let mut all = Vec::new();
-        for file in &self.files {
+        for file in [&self.shared, &self.own] {
             all.extend(records::read(file)?.lines().filter_map(|line| {
                 let (words, answer) = line.split_once(": ")?;
                 let verdict = Verdict::ALL.into_iter().find(|it| it.words() == words)?;
@@ -66,9 +69,19 @@ impl Guesses {
         Ok(self.right_one()?.or(self.all()?.into_iter().find(rules_out)))
     }
 
-    /// Notes a verdict of the site's, which holds for this login at least.
+    /// Notes a verdict on an answer that was worked out from this input.
     pub fn add(&self, verdict: Verdict, answer: &str) -> Outcome {
-        let line = format!("{}: {answer}", verdict.words());
-        self.files.last().map_or(Ok(()), |file| records::add_line(file, &line))
+        let is_sure = verdict == Verdict::Right || self.is_fetcher != Some(false);
+        self.note(is_sure, verdict, answer)
+    }
+
+    /// Notes an answer that the site has accepted from this login, for whatever input.
+    pub fn add_accepted(&self, answer: &str) -> Outcome {
+        self.note(self.is_fetcher == Some(true), Verdict::Right, answer)
+    }
+
+    fn note(&self, is_sure: bool, verdict: Verdict, answer: &str) -> Outcome {
+        let file = if is_sure { &self.shared } else { &self.own };
+        records::add_line(file, &format!("{}: {answer}", verdict.words()))
     }
 }

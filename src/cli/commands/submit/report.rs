@@ -90,7 +90,7 @@ impl Submission {
         let answers = self.client.accepted_answers(self.target.puzzle)?;
         let accepted = answers.into_iter().nth(usize::from(part == "2"));
         if let Some(accepted) = &accepted {
-            self.guesses(part).add(Verdict::Right, accepted)?;
+            self.guesses(part).add_accepted(accepted)?;
         }
         Ok(accepted)
     }
@@ -110,8 +110,7 @@ impl Submission {
         let (script, part) = (&self.target.script, &self.target.part);
         let (recorded, file) =
             (Recorded::of(script, std::iter::empty())?, shown(&path_for(script)));
-        let is_sure = accepted == self.answer
-            || self.target.origin.as_ref().is_some_and(|it| it.login == self.client.login());
+        let is_sure = accepted == self.answer || self.guesses(part).is_fetcher == Some(true);
         match recorded.answer(part) {
             Some(old) if old == accepted => {}
             Some(old) if !is_sure => console::notice(&format!(
