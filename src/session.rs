@@ -148,6 +148,18 @@ impl Session {
         })
     }
 
+    /// Compiles an entry of the REPL as if no variable had any of these names.
+    pub fn compile_without(
+        &mut self,
+        source: &Rc<Source>,
+        names: &[&str],
+    ) -> Result<Program, Vec<Diagnostic>> {
+        let bring_back = self.resolver.hide(names);
+        let outcome = self.compile(source);
+        bring_back(&mut self.resolver);
+        outcome
+    }
+
     fn load(
         &mut self,
         source: &Source,

@@ -134,6 +134,15 @@ impl Resolver {
         var
     }
 
+    /// Takes the variables of these names out of sight. The result brings them back.
+    pub fn hide(&mut self, names: &[&str]) -> impl FnOnce(&mut Resolver) + use<> {
+        let is_hidden = |name: &Rc<str>, binding: &mut Binding| {
+            matches!(binding, Binding::Variable { .. }) && names.contains(&&**name)
+        };
+        let hidden: Vec<_> = self.top.own.extract_if(is_hidden).collect();
+        |resolver| resolver.top.own.extend(hidden)
+    }
+
     /// Has the next unit read as a script of its own, which reads each used file afresh.
     pub fn prepare_to_load(&mut self) {
         self.used_files.clear();

@@ -339,6 +339,13 @@ fn a_part_follows_a_fn_that_hides_one_from_outside() {
 }
 
 #[test]
+fn what_follows_a_new_fn_does_not_also_follow_a_variable() {
+    let entries = "fn f() = abs(1) + sign(-5)\npart 1 = abs(1) + sign(-5)\npart 2 = f()\n\
+                   let sign = 7\nfn abs(n) = sign\n:parts";
+    saved(entries, "part 1: 6\npart 2: 6\n");
+}
+
+#[test]
 fn a_path_goes_the_shortest_way_after_a_second_move() {
     let script = "part 1 = read(\"n.txt\")\n";
     let folder = Folder::with(&[("work/a.puz", script), ("work/n.txt", "1"), ("far/away/x", "")]);

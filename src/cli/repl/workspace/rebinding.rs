@@ -18,11 +18,10 @@ impl Workspace {
         let (old, new) = self.journal.statements.split_at(first_new);
         let names: Vec<&str> =
             new.iter().filter(|it| it.form == Form::Fn).flat_map(Statement::declares).collect();
-        let borrows = |&index: &usize| {
-            let mut mentions = old[index].mentions.iter();
-            mentions
-                .any(|(it, act)| matches!(act, Act::Borrows { .. }) && names.contains(&it.text()))
-        };
+        if names.is_empty() {
+            return;
+        }
+        let borrows = |&index: &usize| borrowed_by(&old[index]).iter().any(|it| names.contains(it));
         let outdone: Vec<usize> = (0..first_new).filter(borrows).collect();
         for index in outdone {
             let (statement, later) =
@@ -32,7 +31,7 @@ impl Workspace {
                 names.any(|name| statement.declares().any(|own| own == name))
             };
             if statement.is_function() && !is_replaced() {
-                if let Err(failure) = self.enter_again(&alone(statement)) {
+                if let Err(failure) = self.enter_again(index) {
                     console::report(&failure.diagnostics);
                 }
             } else if let Form::Part(_) = statement.form {
@@ -43,10 +42,12 @@ impl Workspace {
     }
 
     /// Declares a function again, so that its names are looked up afresh.
-    fn enter_again(&mut self, source: &Rc<Source>) -> Outcome {
+    fn enter_again(&mut self, index: usize) -> Outcome {
+        let statement = &self.journal.statements[index];
+        let source = &alone(statement);
         let script = deeper(|| parse(source))?.script;
         let program = self.session.atomically(|session| {
-            let program = session.compile(source)?;
+            let program = session.compile_without(source, &borrowed_by(statement))?;
             session.run(&program, &Setup::default(), &mut |_| Ok(()))?;
             Ok::<_, Failure>(program)
         })?;
@@ -65,7 +66,7 @@ impl Workspace {
             }
             newer.push(part.form.clone());
             if part.is_outdone && part.ran_at.is_none() {
-                match self.session.compile(&alone(part)) {
+                match self.session.compile_without(&alone(part), &borrowed_by(part)) {
                     Ok(program) => {
                         part.mentions = own_mentions(&program, &part.entry.source);
                         keep_parts(&mut self.parts, program);
@@ -83,4 +84,13 @@ impl Workspace {
 fn alone(statement: &Statement) -> Rc<Source> {
     let (source, extent) = (&statement.entry.source, &statement.extent);
     without(source, [0..extent.start, extent.end..source.text.len()])
+}
+
+/// The names that it took from outside. A later `fn` takes their place, but no later variable.
+fn borrowed_by(statement: &Statement) -> Vec<&str> {
+    let borrowed = statement.mentions.iter().filter(|(_, act)| matches!(act, Act::Borrows { .. }));
+    borrowed
+        .map(|(name, _)| name.text())
+        .filter(|&it| statement.declares().all(|own| own != it))
+        .collect()
 }
