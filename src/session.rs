@@ -149,12 +149,12 @@ impl Session {
     }
 
     /// Compiles an entry of the REPL as if no variable had any of these names.
-    pub fn compile_without(
+    pub fn compile_without<'n>(
         &mut self,
         source: &Rc<Source>,
-        names: &[&str],
+        names: impl Iterator<Item = &'n str>,
     ) -> Result<Program, Vec<Diagnostic>> {
-        let bring_back = self.resolver.hide(names);
+        let bring_back = self.resolver.hide(&names.collect::<Vec<_>>());
         let outcome = self.compile(source);
         bring_back(&mut self.resolver);
         outcome
@@ -414,16 +414,13 @@ impl Session {
         self.resolver.prepare_to_load();
     }
 
-    /// Gives a new value to a top-level name, such as the REPL's `_` or `input`.
-    pub fn assign(&mut self, name: &str, value: Value) {
-        let var = self
-            .resolver
-            .globals()
-            .into_iter()
-            .find(|(known, _)| *known == name)
-            .map(|(_, var)| var);
-        if let Some(var) = var {
-            self.set(var, value);
-        }
+    /// Gives a new value to a top-level name, such as the REPL's `_` or `input`. The result is its
+    /// old one.
+    pub fn assign(&mut self, name: &str, value: Value) -> Value {
+        let home = self.resolver.own_global(name).map(|var| &self.resolver.tables[var].home);
+        let Some(&Home::Global(slot)) = home else { return Value::Unset };
+        let old = self.machine.global(slot);
+        self.machine.set_global(slot, value);
+        old
     }
 }

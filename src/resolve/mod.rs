@@ -149,6 +149,10 @@ impl Resolver {
         self.is_loading = true;
     }
 
+    pub fn own_global(&self, name: &str) -> Option<VarId> {
+        self.top.own.get(name)?.var()
+    }
+
     /// The top-level names declared so far that hold a value, in the order of their slots.
     pub fn globals(&self) -> Vec<(&str, VarId)> {
         let mut globals: Vec<_> = self.top.variables().collect();

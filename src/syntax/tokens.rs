@@ -98,8 +98,14 @@ fn text(code: &str, quote: usize) -> (Kind, usize) {
     (open, code.len())
 }
 
+/// The text of each `read("…")`, and its value.
+pub fn paths_read<'a>(tokens: &[Token<'a>]) -> impl Iterator<Item = (Token<'a>, String)> {
+    let calls = tokens.windows(4).filter(|call| call[0].text == "read");
+    calls.filter_map(|call| text_argument(&call[1..]))
+}
+
 /// The text and its value, where the tokens start with `("…")`.
-pub fn text_argument<'a>(tokens: &[Token<'a>]) -> Option<(Token<'a>, String)> {
+fn text_argument<'a>(tokens: &[Token<'a>]) -> Option<(Token<'a>, String)> {
     let [open, text, close, ..] = *tokens else { return None };
     let is_alone = open.text == "(" && matches!(text.kind, Kind::Text { .. }) && close.text == ")";
     is_alone.then(|| text_in(text.text)).flatten().map(|value| (text, value))

@@ -22,7 +22,7 @@ pub fn fetch(args: &ArgMatches) -> Outcome {
     let script = as_script(&one::<PathBuf>(args, "SCRIPT").unwrap_or(puzzle.usual_script()));
     let input = script.with_extension("txt");
     if input.symlink_metadata().is_ok() {
-        origins::check(&input, puzzle)?;
+        origins::check(&input, origins::of(&input)?, puzzle)?;
         console::notice(&format!("{} is there already, and is left alone", shown(&input)));
     } else {
         if !arguments::flag(args, "wait") {

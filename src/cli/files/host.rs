@@ -18,7 +18,7 @@ use crate::cli::terminal::console::{self, Stream};
 use crate::diagnostic::{Diagnostic, Source, decode_input, decode_script, printable};
 use crate::eval::{Host, Scene, Threads};
 use crate::runtime::limits::{self, MAX_INPUT_BYTES, MAX_SCRIPT_BYTES};
-use crate::syntax::tokens::{text_argument, tokens};
+use crate::syntax::tokens::{paths_read, tokens};
 use crate::value::Fault;
 
 #[derive(Clone, Copy)]
@@ -161,11 +161,7 @@ impl Files {
         if !code.contains("read(") {
             return;
         }
-        for call in tokens(code).windows(4).filter(|call| call[0].text == "read") {
-            if let Some((_, path)) = text_argument(&call[1..]) {
-                self.protect(&folder.join(path));
-            }
-        }
+        paths_read(&tokens(code)).for_each(|(_, path)| self.protect(&folder.join(path)));
     }
 
     /// So are the input and the recorded answers of any script.

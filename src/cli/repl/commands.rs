@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::edit::edited;
 use super::inputs::Origin;
-use super::journal::{Form, Statement};
+use super::journal::Form;
 use super::known::known_names;
 use super::save::{Script, keep_unsaved, save};
 use super::state::Repl;
@@ -106,8 +106,8 @@ fn path(argument: &str) -> PathBuf {
 fn help(repl: &mut Repl, subject: &str) -> Outcome {
     if !subject.is_empty() && !subject.starts_with(':') {
         let mut statements = repl.workspace.journal.statements.iter();
-        let is_it = |it: &&Statement| it.declares().any(|name| name == subject);
-        let Some(own) = statements.rfind(is_it) else { return doc::explain(subject) };
+        let own = statements.rfind(|it| it.has_declared(subject));
+        let Some(own) = own else { return doc::explain(subject) };
         console::print(&printable(&[own.comments_above(), own.span.text()].concat()));
         return Ok(());
     }
@@ -127,8 +127,7 @@ fn help(repl: &mut Repl, subject: &str) -> Outcome {
 fn edit(repl: &mut Repl, name: &str) -> Outcome {
     let mut statements = repl.workspace.journal.statements.iter();
     let part = Form::Part(name.trim_start_matches("part ").trim_matches('"').into());
-    let is_it = |it: &&Statement| it.form == part || it.declares().any(|declared| declared == name);
-    let code = match statements.rfind(is_it) {
+    let code = match statements.rfind(|it| it.form == part || it.has_declared(name)) {
         _ if name.is_empty() => &repl.last_entry,
         Some(statement) => &statement.entry.source.text[statement.extent.clone()],
         None => {

@@ -103,6 +103,16 @@ impl Statement {
         declared.map(|(name, _)| name.text()).chain((self.form == Form::Shown).then_some("_"))
     }
 
+    pub fn has_declared(&self, name: &str) -> bool {
+        self.declares().any(|declared| declared == name)
+    }
+
+    /// The names that it takes from the library or from a used file.
+    pub fn borrows(&self) -> impl Iterator<Item = &str> {
+        let borrowed = self.mentions.iter().filter(|(_, act)| matches!(act, Act::Borrows { .. }));
+        borrowed.map(|(name, _)| name.text())
+    }
+
     /// The top-level names that it reads or changes.
     pub fn uses(&self) -> impl Iterator<Item = (&str, Act)> {
         let used = self.mentions.iter().filter(|(_, act)| matches!(act, Act::Reads | Act::Changes));
@@ -120,11 +130,8 @@ impl Statement {
 
     /// Whether it may print or check something. Of a used file's functions that is not known.
     pub fn speaks(&self) -> bool {
-        let may_speak =
-            |name: &str| library::forms(name).all(|form| form.has_effect && !form.changes_first());
-        let mut borrowed =
-            self.mentions.iter().filter(|(_, act)| matches!(act, Act::Borrows { .. }));
-        borrowed.any(|(name, _)| may_speak(name.text()))
+        self.borrows()
+            .any(|name| library::forms(name).all(|form| form.has_effect && !form.changes_first()))
     }
 
     pub fn comments_above(&self) -> &str {
@@ -177,8 +184,7 @@ impl Journal {
                 gave: value.filter(|_| form == Form::Shown).and_then(digest),
                 ..plain(form, item.span.clone())
             };
-            let is_declared = |name| statement.declares().any(|declared| declared == name);
-            let values = || names.iter().filter(|(name, _)| is_declared(*name)).map(|it| &it.1);
+            let values = || names.iter().filter(|it| statement.has_declared(it.0)).map(|it| &it.1);
             let holds_function = !statement.is_function() && values().any(holds_function);
             let is_var = |it: &Value| matches!(it, Value::Shared(_));
             statement.holds_var = holds_function && values().any(|it| holds(it, is_var));

@@ -86,10 +86,10 @@ fn refuse_stdin(input: Option<&Path>) -> Outcome {
 }
 
 /// The subject of `name?`, `help name` or `help(name)`.
-fn asked_about(entry: &str, has_own_help: bool) -> Option<&str> {
+fn asked_about(entry: &str, has_own_help: impl Fn() -> bool) -> Option<&str> {
     let subject = match (entry.strip_suffix('?'), entry.strip_prefix("help")) {
         (Some(name), _) => name.rsplit('.').next()?,
-        (_, Some(rest)) if rest.starts_with([' ', '(']) && !has_own_help => {
+        (_, Some(rest)) if rest.starts_with([' ', '(']) && !has_own_help() => {
             rest.trim_matches([' ', '(', ')', '"'])
         }
         _ => return None,
@@ -194,7 +194,7 @@ impl Repl {
             "help" | "quit" | "exit" | "quit()" | "exit()" if !is_own(entry) => {
                 commands::run(self, entry.trim_end_matches("()"))
             }
-            _ if let Some(subject) = asked_about(entry, is_own("help")) => {
+            _ if let Some(subject) = asked_about(entry, || is_own("help")) => {
                 commands::run(self, &format!("help {subject}"))
             }
             _ if entry.lines().all(reader::is_remark) => {

@@ -66,7 +66,9 @@ impl Guesses {
             (Verdict::TooLow, Some((answer, guess))) => answer <= guess,
             _ => it.answer == answer,
         };
-        Ok(self.right_one()?.or(self.all()?.into_iter().find(rules_out)))
+        let mut all = self.all()?;
+        let right = all.iter().rposition(|it| it.verdict == Verdict::Right);
+        Ok(right.or_else(|| all.iter().position(rules_out)).map(|at| all.swap_remove(at)))
     }
 
     /// Notes a verdict on an answer that was worked out from this input.

@@ -54,10 +54,9 @@ pub fn of(input: &Path) -> Outcome<Vec<Origin>> {
     Ok(origins)
 }
 
-/// The fetch of this input for that puzzle, if there was one. It is an error if it is another's.
-pub fn check(input: &Path, puzzle: Puzzle) -> Outcome<Option<Origin>> {
-    let (own, others): (Vec<_>, Vec<_>) =
-        of(input)?.into_iter().partition(|it| it.puzzle == puzzle);
+/// Of the `origins` of this input, that for the puzzle. It is an error if it has only others.
+pub fn check(input: &Path, origins: Vec<Origin>, puzzle: Puzzle) -> Outcome<Option<Origin>> {
+    let (own, others): (Vec<_>, Vec<_>) = origins.into_iter().partition(|it| it.puzzle == puzzle);
     match (own.into_iter().next(), others.first()) {
         (None, Some(Origin { puzzle: other, .. })) => {
             let message = format!("{} is the input of {other}, not of {puzzle}", shown(input));

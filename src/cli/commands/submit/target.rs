@@ -42,8 +42,9 @@ impl Target {
             (None, None) => saved_last(part, arguments::flag(args, "yes"))?,
         };
         let input = script.with_extension("txt");
-        let puzzle = date.map_or_else(|| puzzle_of(&input), Ok)?;
-        let origin = origins::check(&input, puzzle)?;
+        let origins = origins::of(&input)?;
+        let puzzle = date.map_or_else(|| puzzle_of(&input, &origins), Ok)?;
+        let origin = origins::check(&input, origins, puzzle)?;
         Ok(Target { puzzle, part: part.to_string(), script, origin })
     }
 
@@ -57,8 +58,8 @@ impl Target {
     }
 }
 
-fn puzzle_of(input: &Path) -> Outcome<Puzzle> {
-    match &origins::of(input)?[..] {
+fn puzzle_of(input: &Path, origins: &[Origin]) -> Outcome<Puzzle> {
+    match origins {
         [first, rest @ ..] if rest.iter().all(|it| it.puzzle == first.puzzle) => Ok(first.puzzle),
         _ => Err(lacks_date(format!("it is not known which puzzle {} is of", shown(input)))),
     }

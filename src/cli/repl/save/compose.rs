@@ -9,7 +9,7 @@ use crate::cli::files::paths::shown;
 use crate::cli::repl::journal::{Form, Journal, Statement};
 use crate::cli::repl::plan::{Plan, Purpose, Spelling, Version};
 use crate::resolve::Act;
-use crate::syntax::tokens::{text_argument, text_in, tokens};
+use crate::syntax::tokens::{paths_read, text_in, tokens};
 use crate::tooling::server::Edit;
 use crate::value::print::literal;
 
@@ -176,10 +176,7 @@ impl<'a> Composer<'a> {
         let mut paths: Vec<_> = match &statement.form {
             Form::Use(path) => tokens.last().map(|&it| (it, path.clone())).into_iter().collect(),
             _ if statement.uses().any(|(name, _)| name == "read") => Vec::new(),
-            _ => {
-                let calls = tokens.windows(4).filter(|call| call[0].text == "read");
-                calls.filter_map(|call| text_argument(&call[1..])).collect()
-            }
+            _ => paths_read(&tokens).collect(),
         };
         let moved = |path: &str| path_from(self.folder, &statement.entry.folder, Path::new(path));
         paths.retain(|(_, path)| moved(path) != shown(Path::new(path)));

@@ -30,9 +30,9 @@ pub fn for_pastes(workspace: &Workspace, plan: &Plan) -> Vec<String> {
             .iter()
             .any(|it| matches!(it.form, Form::Example(_)) && it.span.text().contains(&input))
     };
-    let parts = plan.parts();
     let example = |(paste, name): (&Paste, String)| {
-        let answers = parts.iter().map(|&part| answer_line(part, paste.answers.get(part)));
+        let answers =
+            plan.parts().into_iter().map(|part| answer_line(part, paste.answers.get(part)));
         example(&name, &block_literal(&paste.source.text), &answers.collect::<String>())
     };
     let mut examples: Vec<_> =

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use rustc_hash::FxHashMap;
 
 use super::inputs::{Input, Paste};
-use super::journal::{Entry, Journal, Statement, without};
+use super::journal::{Entry, Journal, without};
 use super::present::present;
 use crate::cli::commands::show;
 use crate::cli::failure::{Failure, Outcome};
@@ -153,12 +153,9 @@ impl Workspace {
 
 /// Makes a value `_`, and moves the earlier ones along, except to a name that the user has taken.
 fn remember(session: &mut Session, journal: &Journal, mut value: Value) {
-    let is_taken =
-        |name| journal.statements.iter().flat_map(Statement::declares).any(|it| it == name);
+    let is_taken = |name| journal.statements.iter().any(|it| it.has_declared(name));
     for name in LAST_VALUES.into_iter().take_while(|&name| name == "_" || !is_taken(name)) {
-        let older = session.names().into_iter().find(|it| it.0 == name);
-        let older = older.map(|it| it.1).unwrap_or_default();
-        session.assign(name, std::mem::replace(&mut value, older));
+        value = session.assign(name, value);
     }
 }
 

@@ -7,7 +7,6 @@ use crate::cli::failure::{Failure, Outcome};
 use crate::cli::repl::journal::{Entry, Form, Statement, own_mentions, without};
 use crate::cli::terminal::console;
 use crate::diagnostic::Source;
-use crate::resolve::Act;
 use crate::runtime::stack::deeper;
 use crate::session::Setup;
 use crate::syntax::parse;
@@ -21,15 +20,13 @@ impl Workspace {
         if names.is_empty() {
             return;
         }
-        let borrows = |&index: &usize| borrowed_by(&old[index]).iter().any(|it| names.contains(it));
+        let borrows = |&index: &usize| borrowed_by(&old[index]).any(|it| names.contains(&it));
         let outdone: Vec<usize> = (0..first_new).filter(borrows).collect();
         for index in outdone {
             let (statement, later) =
                 (&self.journal.statements[index], &self.journal.statements[index + 1..]);
-            let is_replaced = || {
-                let mut names = later.iter().flat_map(Statement::declares);
-                names.any(|name| statement.declares().any(|own| own == name))
-            };
+            let is_replaced =
+                || later.iter().flat_map(Statement::declares).any(|it| statement.has_declared(it));
             if statement.is_function() && !is_replaced() {
                 if let Err(failure) = self.enter_again(index) {
                     console::report(&failure.diagnostics);
@@ -47,7 +44,7 @@ impl Workspace {
         let source = &alone(statement);
         let script = deeper(|| parse(source))?.script;
         let program = self.session.atomically(|session| {
-            let program = session.compile_without(source, &borrowed_by(statement))?;
+            let program = session.compile_without(source, borrowed_by(statement))?;
             session.run(&program, &Setup::default(), &mut |_| Ok(()))?;
             Ok::<_, Failure>(program)
         })?;
@@ -66,7 +63,7 @@ impl Workspace {
             }
             newer.push(part.form.clone());
             if part.is_outdone && part.ran_at.is_none() {
-                match self.session.compile_without(&alone(part), &borrowed_by(part)) {
+                match self.session.compile_without(&alone(part), borrowed_by(part)) {
                     Ok(program) => {
                         part.mentions = own_mentions(&program, &part.entry.source);
                         keep_parts(&mut self.parts, program);
@@ -87,10 +84,6 @@ fn alone(statement: &Statement) -> Rc<Source> {
 }
 
 /// The names that it took from outside. A later `fn` takes their place, but no later variable.
-fn borrowed_by(statement: &Statement) -> Vec<&str> {
-    let borrowed = statement.mentions.iter().filter(|(_, act)| matches!(act, Act::Borrows { .. }));
-    borrowed
-        .map(|(name, _)| name.text())
-        .filter(|&it| statement.declares().all(|own| own != it))
-        .collect()
+fn borrowed_by(statement: &Statement) -> impl Iterator<Item = &str> {
+    statement.borrows().filter(|name| !statement.has_declared(name))
 }
