@@ -125,6 +125,7 @@ impl Resolver {
         self.tables.variables[known..].iter_mut().for_each(|variable| variable.function = None);
         self.tables.variables.splice(..known, earlier.variables);
         (self.top, self.used_files) = (earlier.top, earlier.used_files);
+        self.is_loading = false;
     }
 
     /// A new top-level name, which hides any other from later entries only.

@@ -205,3 +205,10 @@ fn earlier_values_and_entries_are_at_hand() {
     piped("1\n20\n[___]\n300\n(_, __, ___)").ends(1, "1\n20\n300\n(300, 20, 1)\n", &["`___`"]);
     piped("let a = [\n  1]\n\n:names\n:history").prints("a = [1]\nlet a = [\n  1]\n:names\n");
 }
+
+#[test]
+fn the_entry_after_a_failed_load_is_no_script() {
+    let folder = Folder::with(&[("bad.puz", "let a = nope")]);
+    let ran = folder.pipe(&[], "let max = 1\n:load bad\nlet max = max + 1\nmax");
+    ran.ends(1, "2\n", &["unknown name `nope`"]);
+}
