@@ -6,24 +6,48 @@ use std::rc::Rc;
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use super::{Diagnostic, Source, Span};
-use crate::runtime::limits::{MAX_INPUT_BYTES, MAX_SCRIPT_BYTES};
+
+pub const MAX_SCRIPT_BYTES: usize = 16 << 20;
+const MAX_INPUT_BYTES: usize = 1 << 30;
 
 /// Zero-width spaces and marks of direction, which come along when a web page is copied or files
 /// are joined. A script keeps them, as it may spell one in a text.
 const INVISIBLE: [char; 5] = ['\u{200b}', '\u{200e}', '\u{200f}', '\u{2060}', '\u{feff}'];
 
-pub fn decode_script(name: &str, bytes: Vec<u8>) -> Result<Rc<Source>, Diagnostic> {
-    if bytes.len() > MAX_SCRIPT_BYTES {
-        return Err(Diagnostic::error(format!("{name} is past a script's limit of 16 MiB"))
-            .hint("keep large data in the input file"));
+/// What a file is read as, which decides how large it may be.
+#[derive(Clone, Copy)]
+pub enum FileKind {
+    Script,
+    Input,
+}
+
+impl FileKind {
+    pub fn max_bytes(self) -> u64 {
+        match self {
+            FileKind::Script => MAX_SCRIPT_BYTES as u64,
+            FileKind::Input => MAX_INPUT_BYTES as u64,
+        }
     }
+
+    pub fn check_size(self, name: &str, bytes: u64) -> Result<(), Diagnostic> {
+        let past = |limit| Diagnostic::error(format!("{name} is past {limit}"));
+        match self {
+            _ if bytes <= self.max_bytes() => Ok(()),
+            FileKind::Script => {
+                Err(past("a script's limit of 16 MiB").hint("keep large data in the input file"))
+            }
+            FileKind::Input => Err(past("an input's limit of 1 GiB")),
+        }
+    }
+}
+
+pub fn decode_script(name: &str, bytes: Vec<u8>) -> Result<Rc<Source>, Diagnostic> {
+    FileKind::Script.check_size(name, bytes.len() as u64)?;
     decode(name, bytes, &[])
 }
 
 pub fn decode_input(name: &str, bytes: Vec<u8>) -> Result<Rc<Source>, Diagnostic> {
-    if bytes.len() > MAX_INPUT_BYTES {
-        return Err(Diagnostic::error(format!("{name} is past an input's limit of 1 GiB")));
-    }
+    FileKind::Input.check_size(name, bytes.len() as u64)?;
     let source = decode(name, bytes, &INVISIBLE)?;
     let what = if is_web_page(&source.text) {
         "a web page"

@@ -2,6 +2,7 @@
 
 mod decode;
 mod excerpt;
+mod plural;
 mod printable;
 mod render;
 mod source;
@@ -9,7 +10,10 @@ mod source;
 mod tests;
 mod trace;
 
-pub use decode::{decode_input, decode_script, encode_like, line_end, normalize};
+pub use decode::{
+    FileKind, MAX_SCRIPT_BYTES, decode_input, decode_script, encode_like, line_end, normalize,
+};
+pub use plural::plural;
 pub use printable::printable;
 pub use source::{Source, SourceCopy, Span};
 

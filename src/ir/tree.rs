@@ -5,7 +5,8 @@ use std::rc::Rc;
 use crate::diagnostic::Span;
 use crate::library::Form;
 use crate::syntax::ast::{BinaryOp, CompareOp, PatternPiece, SolveForm};
-use crate::value::{FieldName, Format, Value};
+use crate::syntax::format::Format;
+use crate::value::{FieldName, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct VarId(pub usize);

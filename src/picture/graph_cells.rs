@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::graph::{Graph, Point};
-use super::{Colour, Frame, Ground, Ink, Recorder, Shape, Spot, counted};
+use super::{Colour, Frame, Ground, Ink, Recorder, Shape, Spot};
+use crate::diagnostic::plural;
 use crate::runtime::limits::{Halt, poll};
 
 const BLANK_BRAILLE: u32 = 0x2800;
@@ -36,8 +37,7 @@ impl Recorder {
         };
         let cells: Vec<_> = cells.into_iter().map(&mut inked).collect();
         self.replace_cells(&cells)?;
-        let (nodes, edges) =
-            (counted(graph.nodes.len(), "node"), counted(graph.edges.len(), "edge"));
+        let (nodes, edges) = (plural(graph.nodes.len(), "node"), plural(graph.edges.len(), "edge"));
         let frame = Frame::new(graph.window(), Ground::Text);
         self.shoot(Frame {
             caption: format!("{nodes}, {edges}"),

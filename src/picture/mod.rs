@@ -116,8 +116,3 @@ impl Picture {
         &self.changes[start..self.ends[frame]]
     }
 }
-
-/// A number with its noun: "1 dot", "2 dots".
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}

@@ -12,8 +12,6 @@ use std::time::Duration;
 pub const MAX_CALL_DEPTH: usize = 200_000;
 pub const MAX_NESTING: usize = 200;
 pub const MAX_CHAIN: usize = 10_000;
-pub const MAX_SCRIPT_BYTES: usize = 16 << 20;
-pub const MAX_INPUT_BYTES: usize = 1 << 30;
 pub const MAX_NUMBER_BITS: usize = 1 << 26;
 pub const MAX_PICTURE_CELLS: u64 = 100_000_000;
 

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::Span;
 use crate::engine::number::Num;
-use crate::value::Format;
+use crate::syntax::format::Format;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Script {

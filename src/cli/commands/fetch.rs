@@ -13,8 +13,7 @@ use crate::cli::site::client::Client;
 use crate::cli::site::puzzle::Puzzle;
 use crate::cli::site::{origins, waits};
 use crate::cli::terminal::console;
-use crate::diagnostic::decode_input;
-use crate::picture::counted;
+use crate::diagnostic::{decode_input, plural};
 
 pub fn fetch(args: &ArgMatches) -> Outcome {
     let [year, day] = ["YEAR", "DAY"].map(|name| one(args, name).unwrap_or_default());
@@ -51,7 +50,7 @@ fn download(client: &Client, puzzle: Puzzle, path: &Path) -> Outcome {
     origins::note(client, puzzle, path, &input.text)?;
     let folder = path.parent().map_or(Ok(()), std::fs::create_dir_all);
     folder.and_then(|()| create(path, &text)).map_err(|error| cannot_write(path, &error))?;
-    let lines = counted(text.lines().count(), "line");
+    let lines = plural(text.lines().count(), "line");
     console::notice(&format!("wrote {}, which has {lines}", shown(path)));
     Ok(())
 }

@@ -8,13 +8,13 @@ use clap::ArgMatches;
 
 use crate::cli::arguments;
 use crate::cli::failure::{Failure, Outcome, cannot_open, cannot_write};
-use crate::cli::files::host::{Kind, read_all};
+use crate::cli::files::host::read_all;
 use crate::cli::files::paths::{is_stdin, shown};
 use crate::cli::files::saving;
 use crate::cli::files::search::scripts_in;
 use crate::cli::process::exit::FAILED;
 use crate::cli::terminal::console;
-use crate::diagnostic::{decode_script, encode_like};
+use crate::diagnostic::{FileKind, decode_script, encode_like};
 use crate::tooling::format::format;
 
 pub fn fmt(args: &ArgMatches) -> Outcome {
@@ -32,10 +32,10 @@ pub fn fmt(args: &ArgMatches) -> Outcome {
 fn format_file(path: &Path, only_checks: bool) -> Outcome {
     let name = if is_stdin(path) { "standard input".to_owned() } else { shown(path) };
     let saved = if is_stdin(path) {
-        read_all(&name, io::stdin(), 0, Kind::Script)?
+        read_all(&name, io::stdin(), 0, FileKind::Script)?
     } else {
         let file = File::open(path).map_err(|error| cannot_open(&name, &error))?;
-        read_all(&name, file, 0, Kind::Script)?
+        read_all(&name, file, 0, FileKind::Script)?
     };
     let formatted = encode_like(&saved, &format(&decode_script(&name, saved.clone())?)?);
     let written = if only_checks && formatted != saved {

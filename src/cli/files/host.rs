@@ -15,41 +15,11 @@ use super::lines::Lines;
 use super::paths::{is_same_file, is_script, shown, tidy};
 use crate::cli::failure::{Outcome, cannot_open};
 use crate::cli::terminal::console::{self, Stream};
-use crate::diagnostic::{Diagnostic, Source, decode_input, decode_script, printable};
+use crate::diagnostic::{Diagnostic, FileKind, Source, decode_input, decode_script, printable};
 use crate::eval::{Host, Scene, Threads};
-use crate::runtime::limits::{self, MAX_INPUT_BYTES, MAX_SCRIPT_BYTES};
+use crate::runtime::limits;
 use crate::syntax::tokens::{paths_read, tokens};
 use crate::value::Fault;
-
-#[derive(Clone, Copy)]
-pub enum Kind {
-    Script,
-    Input,
-}
-
-impl Kind {
-    fn limit(self) -> u64 {
-        match self {
-            Kind::Script => MAX_SCRIPT_BYTES as u64,
-            Kind::Input => MAX_INPUT_BYTES as u64,
-        }
-    }
-
-    /// Refuses a size that is past a limit.
-    fn admit(self, name: &str, size: u64) -> Result<(), Diagnostic> {
-        if size <= self.limit() {
-            return limits::afford::<u8>(size as usize).map_err(|halt| {
-                let error = Fault::from(halt).into_diagnostic();
-                Diagnostic { message: error.message.replacen("this", name, 1), ..error }
-            });
-        }
-        Err(match self {
-            Kind::Script => Diagnostic::error(format!("{name} is past a script's limit of 16 MiB"))
-                .hint("keep large data in the input file"),
-            Kind::Input => Diagnostic::error(format!("{name} is past an input's limit of 1 GiB")),
-        })
-    }
-}
 
 static THREADS: OnceLock<Option<u16>> = OnceLock::new();
 
@@ -135,7 +105,7 @@ impl Files {
 
     pub fn script(&self, path: &Path) -> Outcome<Rc<Source>> {
         let name = shown(path);
-        let source = decode_script(&name, self.read(&name, path, Kind::Script)?)?;
+        let source = decode_script(&name, self.read(&name, path, FileKind::Script)?)?;
         self.protect_reads(&self.folder_of(&source), &source.text);
         Ok(source)
     }
@@ -149,7 +119,7 @@ impl Files {
     pub fn input(&self, path: &Path) -> Outcome<Rc<Source>> {
         let name = shown(path);
         self.protect(path);
-        Ok(decode_input(&name, self.read(&name, path, Kind::Input)?)?)
+        Ok(decode_input(&name, self.read(&name, path, FileKind::Input)?)?)
     }
 
     pub fn protect(&self, path: &Path) {
@@ -175,7 +145,7 @@ impl Files {
             || self.protected.borrow().iter().any(|path| is_same_file(path, target))
     }
 
-    fn read(&self, name: &str, path: &Path, kind: Kind) -> Outcome<Vec<u8>> {
+    fn read(&self, name: &str, path: &Path, kind: FileKind) -> Outcome<Vec<u8>> {
         self.observer.iter().for_each(|observer| observer(path));
         self.paths.borrow_mut().insert(name.into(), path.into());
         // Windows refuses a folder as if for lack of permission.
@@ -274,11 +244,11 @@ impl Host for Files {
         }
         let path = self.folder_of(from).join(path);
         let name = self.name_of(&path, shown(&tidy(&path)));
-        let kind = if is_script(&path) { Kind::Script } else { Kind::Input };
+        let kind = if is_script(&path) { FileKind::Script } else { FileKind::Input };
         self.protect(&path);
         let bytes =
             self.read(&name, &path, kind).map_err(|mut failure| failure.diagnostics.remove(0))?;
-        if let (Kind::Script, Some(folder)) = (kind, path.parent()) {
+        if let (FileKind::Script, Some(folder)) = (kind, path.parent()) {
             self.protect_reads(folder, &String::from_utf8_lossy(&bytes));
         }
         Ok((name, bytes))
@@ -286,13 +256,15 @@ impl Host for Files {
 }
 
 /// Reads no further than the limit. `size` is 0 where it is not known.
-pub fn read_all(name: &str, reader: impl Read, size: u64, kind: Kind) -> Outcome<Vec<u8>> {
-    kind.admit(name, size)?;
+pub fn read_all(name: &str, reader: impl Read, size: u64, kind: FileKind) -> Outcome<Vec<u8>> {
+    kind.check_size(name, size)?;
+    limits::afford::<u8>(size as usize).map_err(|halt| {
+        let error = Fault::from(halt).into_diagnostic();
+        Diagnostic { message: error.message.replacen("this", name, 1), ..error }
+    })?;
     let mut bytes = Vec::with_capacity(size as usize);
-    let read = reader.take(kind.limit() + 1).read_to_end(&mut bytes);
-    if read.map_err(|error| cannot_open(name, &error))? as u64 > kind.limit() {
-        kind.admit(name, u64::MAX)?;
-    }
+    let read = reader.take(kind.max_bytes() + 1).read_to_end(&mut bytes);
+    kind.check_size(name, read.map_err(|error| cannot_open(name, &error))? as u64)?;
     Ok(bytes)
 }
 

@@ -6,12 +6,12 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use crate::cli::failure::{Failure, Outcome};
-use crate::cli::files::host::{Files, Kind, read_all};
+use crate::cli::files::host::{Files, read_all};
 use crate::cli::files::paths::{is_stdin, shown};
 use crate::cli::job::request::Request;
 use crate::cli::process::{interrupts, system};
 use crate::cli::terminal::console::{self, Stream};
-use crate::diagnostic::{Diagnostic, Source, decode_input};
+use crate::diagnostic::{Diagnostic, FileKind, Source, decode_input};
 use crate::session::{Program, Session, Setup};
 
 const STDIN: &str = "standard input";
@@ -67,7 +67,7 @@ fn read_stdin() -> Outcome<Vec<u8>> {
         };
         console::notice(&format!("waiting for the input on {STDIN}; {cure}"));
     }
-    read_all(STDIN, io::stdin().lock(), 0, Kind::Input)
+    read_all(STDIN, io::stdin().lock(), 0, FileKind::Input)
 }
 
 pub fn warn_if_empty(input: &Source) {

@@ -17,8 +17,7 @@ use crate::cli::files::paths::as_script;
 use crate::cli::process::exit::FAILED;
 use crate::cli::terminal::console::{self, Stream, Style};
 use crate::cli::terminal::status::{duration, fitted};
-use crate::diagnostic::{Diagnostic, Source, decode_input, printable};
-use crate::picture::counted;
+use crate::diagnostic::{Diagnostic, Source, decode_input, plural, printable};
 use crate::resolve::nearest;
 use crate::value::print::shortened;
 
@@ -160,7 +159,7 @@ fn paste(repl: &mut Repl, _: &str) -> Outcome {
 
 fn describe(repl: &Repl, input: &Source) {
     if repl.is_on_terminal {
-        console::notice(&format!("`input` has {}", counted(input.text.lines().count(), "line")));
+        console::notice(&format!("`input` has {}", plural(input.text.lines().count(), "line")));
     }
 }
 

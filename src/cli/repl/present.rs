@@ -6,8 +6,7 @@ use crate::cli::commands::show;
 use crate::cli::terminal::colors;
 use crate::cli::terminal::console::{self, Stream, Style};
 use crate::cli::terminal::status::fitted;
-use crate::diagnostic::printable;
-use crate::picture::counted;
+use crate::diagnostic::{plural, printable};
 use crate::syntax::tokens::tokens;
 use crate::value::print::{display, shortened};
 use crate::value::{Fault, Value};
@@ -28,7 +27,7 @@ pub fn present(value: &Value) -> Result<(), Fault> {
             print_lines(&display(value)?, columns, rows, Some(size));
         }
         Value::Set(set) if !set.is_empty() && set.keys().all(is_flat_point) && draw().is_ok() => {
-            let count = counted(set.len(), "point");
+            let count = plural(set.len(), "point");
             if set.len() > MOST_POINTS_LISTED {
                 remark(&format!("{count}: {}", shortened(value, columns.saturating_sub(24))));
             } else {
@@ -60,9 +59,9 @@ fn print_literal(value: &Value) {
     console::print(&if Stream::Out.has_color() { colors::code(&shown, None) } else { shown });
     if literal.ends_with('…') {
         let items = match value {
-            Value::List(list) => counted(list.len(), "item"),
-            Value::Set(set) => counted(set.len(), "item"),
-            Value::Dict(dict) => counted(dict.len(), "key"),
+            Value::List(list) => plural(list.len(), "item"),
+            Value::Set(set) => plural(set.len(), "item"),
+            Value::Dict(dict) => plural(dict.len(), "key"),
             _ => "cut short".into(),
         };
         remark(&format!("{items}; `print(_)` prints it all"));
@@ -101,7 +100,7 @@ fn print_lines(text: &str, columns: usize, rows: usize, size: Option<String>) {
     }
     if is_cut {
         let size = size.unwrap_or_else(|| {
-            format!("{}, {}", counted(count, "line"), counted(text.chars().count(), "character"))
+            format!("{}, {}", plural(count, "line"), plural(text.chars().count(), "character"))
         });
         remark(&format!("{size}; `print(_)` prints it all"));
     }

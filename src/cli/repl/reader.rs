@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::known::Known;
 use crate::cli::process::system;
 use crate::cli::terminal::console;
-use crate::runtime::limits::MAX_SCRIPT_BYTES;
+use crate::diagnostic::MAX_SCRIPT_BYTES;
 use crate::runtime::stack::deeper;
 use crate::syntax;
 use crate::syntax::tokens::{Kind, tokens};

@@ -1,5 +1,4 @@
-use crate::diagnostic::{decode_input, decode_script};
-use crate::runtime::limits::MAX_SCRIPT_BYTES;
+use crate::diagnostic::{MAX_SCRIPT_BYTES, decode_input, decode_script};
 
 #[track_caller]
 fn cleaned(bytes: impl Into<Vec<u8>>) -> (String, usize) {

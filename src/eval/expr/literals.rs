@@ -2,12 +2,14 @@
 
 use std::rc::Rc;
 
+use super::formats;
 use crate::diagnostic::Span;
 use crate::eval::operand::{Child, eval_all};
 use crate::eval::{Builder, Expr, closure};
 use crate::ir::Node;
+use crate::syntax::format::Format;
 use crate::value::print::write_display;
-use crate::value::{Dict, FieldName, Format, Record, Set, Value};
+use crate::value::{Dict, FieldName, Record, Set, Value};
 
 /// Past this length, copying a text costs more than allocating one.
 const LONG_TEXT: usize = 256;
@@ -42,7 +44,9 @@ impl Builder<'_> {
 
     pub(in crate::eval) fn formatted(&mut self, value: &Node, format: Format) -> Expr {
         let (value, span) = (self.operand(value), value.span.clone());
-        closure(move |m, f| format.apply(&value.eval(m, f)?).map_err(|fault| m.fail(fault, &span)))
+        closure(move |m, f| {
+            formats::apply(format, &value.eval(m, f)?).map_err(|fault| m.fail(fault, &span))
+        })
     }
 
     pub(in crate::eval) fn tuple(&mut self, items: &[Node]) -> Expr {

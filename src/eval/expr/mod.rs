@@ -2,7 +2,8 @@
 
 pub mod conditions;
 pub mod control;
-pub mod literals;
+pub mod formats;
+mod literals;
 pub mod operators;
 pub mod ranges;
 mod shortcuts;

@@ -1,13 +1,14 @@
 //! A sheet folded one crease at a time.
 
 use super::convert::{lay_dots, spots};
+use crate::diagnostic::plural;
 use crate::engine::fold;
 use crate::engine::number::Num;
 use crate::library::Args;
 use crate::library::framework::args::Blamed;
 use crate::library::points::coordinates::AXES;
 use crate::library::points::folding::{creases, fold};
-use crate::picture::{Crease, Frame, Ground, Picture, Recorder, Spot, Window, counted};
+use crate::picture::{Crease, Frame, Ground, Picture, Recorder, Spot, Window};
 use crate::value::{Fault, Result, Value};
 
 pub(super) fn folding(args: &mut Args) -> Result<Picture> {
@@ -22,7 +23,7 @@ pub(super) fn folding(args: &mut Args) -> Result<Picture> {
             (None, around) => around.map_or(Window::of_size(1, 1), whole_sheet),
         };
         let mut frame = Frame::new(window, Ground::Plane);
-        frame.caption = counted(spots.len(), "dot");
+        frame.caption = plural(spots.len(), "dot");
         if let Some(next) = next {
             let crease = drawable(next).blame(1)?;
             frame.caption =
@@ -31,7 +32,7 @@ pub(super) fn folding(args: &mut Args) -> Result<Picture> {
             sheet = Some(crease.fold(window));
             dots = fold(&dots, std::slice::from_ref(next))?.into();
         } else {
-            frame.caption = format!("{} after {}", frame.caption, counted(creases.len(), "fold"));
+            frame.caption = format!("{} after {}", frame.caption, plural(creases.len(), "fold"));
         }
         recorder.shoot(frame)?;
     }

@@ -12,8 +12,9 @@ pub use convert::picture_of;
 use convert::{spot, spots};
 
 use super::{Args, Builtin, Topic};
+use crate::diagnostic::plural;
 use crate::library::framework::args::Blamed;
-use crate::picture::{Colour, Frame, Picture, Window, counted, text};
+use crate::picture::{Colour, Frame, Picture, Window, text};
 use crate::runtime::limits::MAX_PICTURE_CELLS;
 use crate::value::{Fault, Opaque, Result, Value};
 
@@ -54,7 +55,7 @@ impl Opaque for PictureValue {
     }
 
     fn summary(&self) -> String {
-        format!("<picture of {}>", counted(self.0.frames().len(), "frame"))
+        format!("<picture of {}>", plural(self.0.frames().len(), "frame"))
     }
 }
 

@@ -1,10 +1,11 @@
 //! A search over points: the front spreading, and then the best path.
 
 use super::convert::spot;
+use crate::diagnostic::plural;
 use crate::engine::number::Num;
 use crate::engine::search::Node;
 use crate::library::search::SearchValue;
-use crate::picture::{Colour, Frame, Ground, Ink, Recorder, Shape, Spot, Window, counted};
+use crate::picture::{Colour, Frame, Ground, Ink, Recorder, Shape, Spot, Window};
 use crate::runtime::limits::poll;
 use crate::value::{Fault, Result, Value};
 
@@ -33,13 +34,13 @@ pub(super) fn record(recorder: &mut Recorder, found: &SearchValue) -> Result<()>
         let reached = &spots[start..start + count];
         reached.iter().try_for_each(|&spot| poll().map(|()| recorder.put(spot, front)))?;
         (start, fronts) = (start + count, fronts + 1);
-        recorder.shoot(passing(format!("cost {cost}, {}", counted(start, "state")), None))?;
+        recorder.shoot(passing(format!("cost {cost}, {}", plural(start, "state")), None))?;
         for &spot in reached {
             recorder.put(spot, behind);
         }
     }
 
-    let states = counted(settled.len(), "state");
+    let states = plural(settled.len(), "state");
     let Some((path, cost)) = search.best_path().zip(search.best_cost()) else {
         let caption = format!("{states} explored, no goal reached");
         return Ok(recorder.shoot(Frame { caption, ..still })?);

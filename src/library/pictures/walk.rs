@@ -3,9 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use super::convert::lay_grid;
+use crate::diagnostic::plural;
 use crate::engine::walk::{Cell, State, Trace};
 use crate::library::walks::{WalkValue, route_mark};
-use crate::picture::{Colour, Direction, Frame, Ink, InkId, Recorder, Shape, Spot, counted};
+use crate::picture::{Colour, Direction, Frame, Ink, InkId, Recorder, Shape, Spot};
 use crate::runtime::limits::poll;
 use crate::value::Result;
 
@@ -49,8 +50,8 @@ pub(super) fn record(recorder: &mut Recorder, walk: &WalkValue) -> Result<()> {
     let caption = format!(
         "{}{}, {} visited",
         if loops { "caught in a loop: " } else { "" },
-        counted(trace.steps as usize, "step"),
-        counted(trace.visited.len(), "cell")
+        plural(trace.steps as usize, "step"),
+        plural(trace.visited.len(), "cell")
     );
     Ok(recorder.shoot(Frame { caption, ..still })?)
 }

@@ -3,9 +3,9 @@
 use super::{Builder, Built, Pair, next};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::ast::{HoleKind, PatternPiece, TemplatePiece};
+use crate::syntax::format::Format;
 use crate::syntax::grammar::Rule;
 use crate::syntax::mistakes::{format_in_hole, quote};
-use crate::value::Format;
 
 const BLANKS: [char; 2] = [' ', '\t'];
 

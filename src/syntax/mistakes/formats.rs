@@ -3,8 +3,8 @@
 use super::site::{Site, up_to};
 use super::{Habit, quote, teach};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::syntax::format::Format;
 use crate::syntax::grammar::Rule;
-use crate::value::Format;
 
 pub const HABITS: &[Habit] = &[suffix];
 

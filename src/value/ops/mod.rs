@@ -3,7 +3,6 @@
 pub mod access;
 pub mod arithmetic;
 pub mod equality;
-pub mod format;
 pub mod hash;
 pub mod mismatch;
 pub mod order;

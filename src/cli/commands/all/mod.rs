@@ -18,8 +18,7 @@ use crate::cli::process::exit::FAILED;
 use crate::cli::process::interrupts;
 use crate::cli::terminal::console;
 use crate::cli::terminal::status::Status;
-use crate::diagnostic::Diagnostic;
-use crate::picture::counted;
+use crate::diagnostic::{Diagnostic, plural};
 use crate::syntax::ast::ItemKind;
 use crate::syntax::parse;
 use row::Row;
@@ -72,7 +71,7 @@ fn solutions(paths: &[PathBuf]) -> Outcome<Vec<PathBuf>> {
         scripts.into_iter().partition(|script| script.with_extension("txt").is_file());
     if !lacking.is_empty() {
         let names: Vec<String> = lacking.iter().take(MOST_NAMED).map(|it| shown(it)).collect();
-        let (count, more) = (counted(lacking.len(), "script"), lacking.len() > MOST_NAMED);
+        let (count, more) = (plural(lacking.len(), "script"), lacking.len() > MOST_NAMED);
         let names = names.join(", ") + if more { ", …" } else { "" };
         console::notice(&format!("left out {count} with no input: {names}"));
     }

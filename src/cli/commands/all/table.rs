@@ -7,8 +7,7 @@ use unicode_width::UnicodeWidthStr;
 use super::row::{Row, Verdict};
 use crate::cli::terminal::console::{Stream, Style};
 use crate::cli::terminal::status::{duration, fitted};
-use crate::diagnostic::printable;
-use crate::picture::counted;
+use crate::diagnostic::{plural, printable};
 use crate::picture::json::quoted;
 
 /// A longer line of an answer is cut short, in the plain table only.
@@ -46,7 +45,7 @@ fn cells(rows: &[Row]) -> Vec<Vec<String>> {
     for row in rows {
         lines.push(line(&row.script, answers(row), &duration(row.ran.time), row.verdict.word()));
     }
-    let total = format!("total of {}", counted(rows.len(), "script"));
+    let total = format!("total of {}", plural(rows.len(), "script"));
     lines.push(line(&total, blanks, &duration(total_time(rows)), &tally(rows)));
     lines
 }

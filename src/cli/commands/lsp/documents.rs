@@ -10,9 +10,9 @@ use serde_json::Value as Json;
 
 use super::nearby::{self, Nearby};
 use super::places::{path_of, uri_of};
-use crate::cli::files::host::{Kind, read_all};
+use crate::cli::files::host::read_all;
 use crate::cli::files::paths::{is_script, reason, shown};
-use crate::diagnostic::{Diagnostic, Source, decode_script, line_end, normalize};
+use crate::diagnostic::{Diagnostic, FileKind, Source, decode_script, line_end, normalize};
 use crate::resolve::Declaration;
 use crate::tooling::server::Analysis;
 
@@ -83,7 +83,7 @@ pub fn read_saved(path: &str, name: &str) -> Result<Vec<u8>, Diagnostic> {
         return Err(cannot("it is not a plain file"));
     }
     let file = std::fs::File::open(name).map_err(|error| cannot(&reason(&error)))?;
-    let kind = if is_script(Path::new(name)) { Kind::Script } else { Kind::Input };
+    let kind = if is_script(Path::new(name)) { FileKind::Script } else { FileKind::Input };
     read_all(path, file, 0, kind).map_err(|mut failure| failure.diagnostics.remove(0))
 }
 
