@@ -105,9 +105,10 @@ fn entries(forms: Vec<&'static str>) -> impl Strategy<Value = Vec<String>> {
 /// `SESSIONS=2000 cargo test at_random` tries more.
 fn check<S: Strategy>(strategy: &S, test: impl Fn(S::Value) -> TestCaseResult) {
     let cases = std::env::var("SESSIONS").map_or(60, |count| count.parse().unwrap());
+    let seed = std::env::var("PUZ_SEED").map_or(0, |seed| seed.parse().unwrap());
     let config = Config {
         cases,
-        rng_seed: RngSeed::Fixed(3),
+        rng_seed: RngSeed::Fixed(seed),
         failure_persistence: None,
         ..Config::default()
     };

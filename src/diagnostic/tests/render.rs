@@ -1,10 +1,10 @@
 use std::rc::Rc;
 
-use proptest::prelude::{ProptestConfig, any, prop, proptest};
+use proptest::prelude::{any, prop, proptest};
 use proptest::sample::{Index, select};
-use proptest::test_runner::RngSeed;
 
 use crate::diagnostic::{Caller, Diagnostic, Source, Span, printable};
+use crate::engine::seeded;
 
 fn find(source: &Rc<Source>, piece: &str) -> Span {
     let start = source.text.find(piece).expect("the piece is in the source");
@@ -112,12 +112,7 @@ const PIECES: [&str; 14] = [
 ];
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 2_000,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded(2_000))]
 
     #[test]
     fn any_labels_on_any_text_are_drawn_safely(

@@ -26,7 +26,7 @@ fn checked(script: &str) -> (Tables, Unit) {
 }
 
 fn seeds(usual: u64) -> std::ops::Range<u64> {
-    0..std::env::var("PROGRAMS").map_or(usual, |count| count.parse().unwrap())
+    crate::engine::seeds(std::env::var("PROGRAMS").map_or(usual, |count| count.parse().unwrap()))
 }
 
 #[test]

@@ -1,13 +1,13 @@
 //! No script, however mangled, makes the parser or the drawing of its error panic, or reads
 //! otherwise in an editor than in a run.
 
-use proptest::prelude::{ProptestConfig, any, prop, proptest};
+use proptest::prelude::{any, prop, proptest};
 use proptest::sample::{Index, select};
-use proptest::test_runner::RngSeed;
 
 use super::mistakes::{FAMILIES, scripts};
 use super::parse_text;
 use crate::diagnostic::{Diagnostic, Source};
+use crate::engine::seeded;
 use crate::syntax::ast::Script;
 use crate::syntax::{is_unfinished, parse_past_errors};
 
@@ -30,7 +30,7 @@ fn mutated(script: &str, edits: &[(Index, usize, &str)]) -> String {
     characters.into_iter().collect()
 }
 
-fn seeds() -> Vec<&'static str> {
+fn samples() -> Vec<&'static str> {
     let mistakes = FAMILIES.iter().flat_map(|(_, family)| scripts(family));
     mistakes.chain(EXAMPLES.repeat(20)).collect()
 }
@@ -60,16 +60,11 @@ fn line_starts() -> Vec<&'static str> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 10_000,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded(10_000))]
 
     #[test]
     fn a_mangled_script_parses_or_is_explained(
-        script in select(seeds()),
+        script in select(samples()),
         edits in prop::collection::vec((any::<Index>(), 0..4_usize, select(insertions())), 1..5),
     ) {
         let text = mutated(script, &edits);

@@ -4,10 +4,11 @@ use proptest::collection::vec;
 use proptest::prelude::{Just, Strategy};
 use proptest::proptest;
 
-use super::{box_points, check_goals, coefficient, config, constraints, domain, dot, found, holds};
+use super::{box_points, check_goals, coefficient, constraints, domain, dot, found, holds};
 use super::{int, minimize, nums, outcome, rule};
 use crate::engine::linear::{Constraint, Form, Goal, Outcome, Relation};
 use crate::engine::number::Num;
+use crate::engine::seeded;
 
 type System = (Vec<(i64, i64)>, Vec<Constraint>, Vec<Num>);
 
@@ -24,7 +25,7 @@ fn solutions(sides: &[(i64, i64)], rules: &[Constraint]) -> Vec<Vec<Num>> {
 }
 
 proptest! {
-    #![proptest_config(config(3000))]
+    #![proptest_config(seeded(3000))]
 
     #[test]
     fn every_goal_agrees_with_trying_every_point((sides, rules, costs) in system()) {
@@ -34,7 +35,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(config(400))]
+    #![proptest_config(seeded(400))]
 
     /// A change of unknowns with determinant 1 keeps the solutions but makes the box a needle.
     #[test]
@@ -75,7 +76,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(config(200))]
+    #![proptest_config(seeded(200))]
 
     /// Each row is `Σ a * x == want + modulus * laps`, with `laps` of its own.
     #[test]
@@ -100,7 +101,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(config(20))]
+    #![proptest_config(seeded(20))]
 
     #[test]
     fn a_knapsack_agrees_with_dynamic_programming(things in vec((1..100_i64, 1..100_i64), 60)) {

@@ -4,8 +4,9 @@ use proptest::collection::vec;
 use proptest::prelude::Strategy;
 use proptest::{prop_oneof, proptest};
 
-use super::{coefficient, config, dot, form};
+use super::{coefficient, dot, form};
 use crate::engine::number::Num;
+use crate::engine::seeded;
 
 /// Products of these fall on both sides of a machine integer's limit.
 fn number() -> impl Strategy<Value = Num> {
@@ -13,7 +14,7 @@ fn number() -> impl Strategy<Value = Num> {
 }
 
 proptest! {
-    #![proptest_config(config(1000))]
+    #![proptest_config(seeded(1000))]
 
     #[test]
     fn a_mix_is_worked_out_term_by_term(p in vec(number(), 6), q in vec(number(), 6), a in number(), b in number()) {

@@ -4,12 +4,11 @@ use proptest::collection::vec;
 use proptest::prelude::Strategy;
 use proptest::proptest;
 
-use super::{
-    config, domain, dot, form, found, int, minimize, nat, nums, outcome, power_of_ten, rule,
-};
+use super::{domain, dot, form, found, int, minimize, nat, nums, outcome, power_of_ten, rule};
 use crate::engine::linear::Relation::{AtMost, Equal};
 use crate::engine::linear::{Constraint, Goal, Outcome, Problem, Unknown, determinant, solve};
 use crate::engine::number::Num;
+use crate::engine::seeded;
 use crate::runtime::limits::Halt;
 
 fn near_ten_to_the_30(offsets: &[i64]) -> Vec<Num> {
@@ -21,7 +20,7 @@ fn equations_through(point: &[Num], rows: &[Vec<i64>]) -> Vec<Constraint> {
 }
 
 proptest! {
-    #![proptest_config(config(150))]
+    #![proptest_config(seeded(150))]
 
     #[test]
     fn a_regular_system_gives_back_its_planted_solution(
@@ -58,7 +57,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(config(5))]
+    #![proptest_config(seeded(5))]
 
     #[test]
     fn a_subset_is_found_from_its_sum(things in vec((1..1_i64 << 60, 0..=1_i64), 24)) {

@@ -4,9 +4,10 @@ use proptest::collection::vec;
 use proptest::prelude::Strategy;
 use proptest::proptest;
 
-use super::{coefficient, config, power_of_ten};
+use super::{coefficient, power_of_ten};
 use crate::engine::linear::{cramer, determinant};
 use crate::engine::number::Num;
+use crate::engine::seeded;
 
 fn expanded(matrix: &[Vec<Num>]) -> Num {
     let Some((top, below)) = matrix.split_first() else { return Num::ONE };
@@ -17,7 +18,7 @@ fn expanded(matrix: &[Vec<Num>]) -> Num {
 }
 
 proptest! {
-    #![proptest_config(config(1000))]
+    #![proptest_config(seeded(1000))]
 
     #[test]
     fn determinants_agree_with_expansion(

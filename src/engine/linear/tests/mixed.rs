@@ -4,10 +4,11 @@ use proptest::collection::vec;
 use proptest::prelude::Strategy;
 use proptest::proptest;
 
-use super::{box_points, check_goals, coefficient, config, constraints, domain, dot, form, found};
+use super::{box_points, check_goals, coefficient, constraints, domain, dot, form, found};
 use super::{holds, minimize, nums, outcome, rule, value};
 use crate::engine::linear::{Constraint, Goal, Outcome, Relation};
 use crate::engine::number::Num;
+use crate::engine::seeded;
 
 const REACH: i64 = 2;
 
@@ -37,7 +38,7 @@ fn corners(rules: &[Constraint], rest: &[Num]) -> Vec<Vec<Num>> {
 }
 
 proptest! {
-    #![proptest_config(config(1500))]
+    #![proptest_config(seeded(1500))]
 
     #[test]
     fn every_goal_agrees_with_trying_every_corner(

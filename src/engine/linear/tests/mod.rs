@@ -10,14 +10,9 @@ mod unbounded;
 use proptest::collection::vec;
 use proptest::prelude::{Just, Strategy, any};
 use proptest::prop_oneof;
-use proptest::test_runner::{Config, RngSeed};
 
 use super::{Constraint, Form, Goal, Outcome, Problem, Relation, Unknown, solve};
 use crate::engine::number::Num;
-
-fn config(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..Config::default() }
-}
 
 fn nums(numbers: &[i64]) -> Vec<Num> {
     numbers.iter().copied().map(Num::Small).collect()

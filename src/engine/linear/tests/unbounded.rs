@@ -4,11 +4,12 @@ use proptest::collection::vec;
 use proptest::prelude::{Just, Strategy};
 use proptest::{prop_oneof, proptest};
 
-use super::{box_points, coefficient, config, constraints, domain, dot, form, found, holds, int};
+use super::{box_points, coefficient, constraints, domain, dot, form, found, holds, int};
 use super::{minimize, nat, nums, outcome, rule};
 use crate::engine::linear::Relation::{AtMost, Equal};
 use crate::engine::linear::{Constraint, Goal, Outcome, Unknown};
 use crate::engine::number::Num;
+use crate::engine::seeded;
 
 fn system() -> impl Strategy<Value = (Vec<Unknown>, Vec<Constraint>, Vec<Num>)> {
     (1..=3_usize).prop_flat_map(|size| {
@@ -23,7 +24,7 @@ fn system() -> impl Strategy<Value = (Vec<Unknown>, Vec<Constraint>, Vec<Num>)> 
 }
 
 proptest! {
-    #![proptest_config(config(1500))]
+    #![proptest_config(seeded(1500))]
 
     #[test]
     fn no_point_nearby_contradicts_an_outcome((unknowns, rules, costs) in system()) {

@@ -62,7 +62,7 @@ fn rule(maker: &mut Maker) -> Term<bool> {
 #[test]
 fn hard_searches_agree_with_trying_every_choice() {
     let count = std::env::var("PUZ_BLOCKS").map_or(30, |count| count.parse().unwrap());
-    for seed in 0..count {
+    for seed in crate::engine::seeds(count) {
         let maker = &mut Maker { seed, has_helper: false, is_unbounded: false };
         let rules: Vec<_> = (0..4).map(|_| rule(maker)).collect();
         let (costs, costs_of) = numbers(maker, 3);

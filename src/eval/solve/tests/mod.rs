@@ -227,7 +227,8 @@ impl Block {
 #[test]
 fn random_blocks_agree_with_trying_every_choice() {
     let count = std::env::var("PUZ_BLOCKS").map_or(60, |count| count.parse().unwrap());
-    let solvable = (0..count).filter(|seed| Block::new(*seed).check()).count() as u64;
+    let solvable =
+        crate::engine::seeds(count).filter(|seed| Block::new(*seed).check()).count() as u64;
     assert!(
         count / 5 < solvable && solvable < count * 4 / 5,
         "{solvable} of {count} have a solution"

@@ -88,7 +88,7 @@ impl Writer {
 
 #[test]
 fn a_random_script_keeps_its_tree_and_its_comments() {
-    for seed in 0..300 {
+    for seed in crate::engine::seeds(300) {
         let rarity = [1, 4, 30, 1000][seed as usize % 4];
         let mut writer = Writer { seed, rarity, text: String::new(), comments: Vec::new() };
         writer.write("·T\n·T;·", 0);
