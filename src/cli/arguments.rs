@@ -22,12 +22,14 @@ Examples:
   puz -e 'input.ints().sum()' a.txt  Add up the numbers in a file
   puz doc sorted                     Read about a function";
 
+const FMT_PATHS: &str = "Scripts, folders of them, or - for standard input";
+const DOC_WORDS: &str = "A function, a topic such as grids, a keyword, or words to look for";
 const LSP_LIMITS: &str =
     "The limits are for each example that is run, and are otherwise 10 s and 1G.";
 
-/// A command's options are made only once it is chosen, which keeps start-up short.
 pub fn command() -> Command {
-    let sub = |name, about, options| Command::new(name).about(about).defer(options);
+    let sub = |name, about| Command::new(name).about(about);
+    let file = |name, help| path(name, help).long(name).value_name("FILE");
     let puz = Command::new("puz")
         .version(env!("CARGO_PKG_VERSION"))
         .about("A small language for programming puzzles, with exact answers")
@@ -35,63 +37,50 @@ pub fn command() -> Command {
         .after_help(EXAMPLES)
         .args_conflicts_with_subcommands(true)
         .subcommands([
-            sub("run", "Run a script and print its answers", run_options),
-            sub("repl", "Try things out, with a script's names and input loaded", |command| {
-                command.args(script_and_input(false)).arg(explain_option()).args(common_options())
-            }),
-            sub("watch", "On each save, run the examples and then the input", |command| {
-                command.args(script_and_input(true)).args(answer_options()).args(common_options())
-            }),
-            sub("test", "Run the examples in scripts or folders", |command| {
-                command
-                    .arg(paths_argument().default_value("."))
-                    .arg(explain_option())
-                    .args(common_options())
-            }),
-            sub("all", "Run a folder of solutions, and check their answers", all_options),
-            sub("check", "Report errors and warnings without running anything", |command| {
-                command.arg(paths_argument().required(true)).arg(color_option())
-            }),
-            sub("fmt", "Rewrite scripts in the one style", |command| {
-                let paths =
-                    paths_argument().help("Scripts, folders of them, or - for standard input");
-                let check = switch("check", "Only name the scripts that would change");
-                command.arg(paths.required(true)).arg(check).arg(color_option())
-            }),
-            sub("show", "Play a script's pictures in the terminal, or save them", |command| {
-                let file = |name, help| path(name, help).long(name).value_name("FILE");
-                command
-                    .args(script_and_input(true))
-                    .arg(file("html", "Write them as one self-contained web page"))
-                    .arg(file("svg", "Write the last frame as an SVG image"))
-                    .args([set_option(), explain_option()])
-                    .args(common_options())
-            }),
-            sub("new", "Write a starter script", |command| {
-                command.arg(path("NAME", "The script's name, with or without .puz").required(true))
-            }),
-            sub("doc", "Read about the library, or search it", |command| {
-                let help = "A function, a topic such as grids, a keyword, or words to look for";
-                let words = Arg::new("WORDS").help(help).action(ArgAction::Append);
-                command.arg(words).arg(color_option())
-            }),
-            sub(
-                "lsp",
-                "Serve an editor, as a language server on standard input and output",
-                |command| {
-                    // Many editors add `--stdio`. The server starts a `--trial` for each example.
-                    let hidden = ["stdio", "trial"].map(|name| switch(name, "").hide(true));
-                    command.args(hidden).args(common_options()).after_help(LSP_LIMITS)
-                },
-            ),
-            sub("completions", "Print the completions for a shell", |command| {
-                command.arg(Arg::new("SHELL").required(true).value_parser(value_parser!(Shell)))
-            }),
+            run_options(sub("run", "Run a script and print its answers")),
+            sub("repl", "Try things out, with a script's names and input loaded")
+                .args(script_and_input(false))
+                .arg(explain_option())
+                .args(common_options()),
+            sub("watch", "On each save, run the examples and then the input")
+                .args(script_and_input(true))
+                .args(answer_options())
+                .args(common_options()),
+            sub("test", "Run the examples in scripts or folders")
+                .args([paths_argument().default_value("."), explain_option()])
+                .args(common_options()),
+            all_options(sub("all", "Run a folder of solutions, and check their answers")),
+            sub("check", "Report errors and warnings without running anything")
+                .args([paths_argument().required(true), color_option()]),
+            sub("fmt", "Rewrite scripts in the one style").args([
+                paths_argument().required(true).help(FMT_PATHS),
+                switch("check", "Only name the scripts that would change"),
+                color_option(),
+            ]),
+            sub("show", "Play a script's pictures in the terminal, or save them")
+                .args(script_and_input(true))
+                .arg(file("html", "Write them as one self-contained web page"))
+                .arg(file("svg", "Write the last frame as an SVG image"))
+                .args([set_option(), explain_option()])
+                .args(common_options()),
+            sub("new", "Write a starter script")
+                .arg(path("NAME", "The script's name, with or without .puz").required(true)),
+            sub("doc", "Read about the library, or search it").args([
+                Arg::new("WORDS").help(DOC_WORDS).action(ArgAction::Append),
+                color_option(),
+            ]),
+            // Many editors add `--stdio`. The server starts a `--trial` for each example.
+            sub("lsp", "Serve an editor, as a language server on standard input and output")
+                .args(["stdio", "trial"].map(|name| switch(name, "").hide(true)))
+                .args(common_options())
+                .after_help(LSP_LIMITS),
+            sub("completions", "Print the completions for a shell")
+                .arg(Arg::new("SHELL").required(true).value_parser(value_parser!(Shell))),
         ]);
     #[cfg(feature = "fetch")]
     let puz = puz.subcommands([
-        sub("fetch", "Save a day's input from Advent of Code", fetch_options),
-        sub("submit", "Send a part's answer to Advent of Code", submit_options),
+        fetch_options(sub("fetch", "Save a day's input from Advent of Code")),
+        submit_options(sub("submit", "Send a part's answer to Advent of Code")),
     ]);
     run_options(puz)
 }
