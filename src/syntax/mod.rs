@@ -8,7 +8,6 @@ mod mistakes;
 mod precedence;
 mod recovery;
 mod sameness;
-mod sections;
 #[cfg(test)]
 mod tests;
 pub mod tokens;

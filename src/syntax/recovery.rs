@@ -10,7 +10,6 @@ use super::ast::{Item, Script};
 use super::build::Builder;
 use super::grammar::{self, Fault, Pair, Rule};
 use super::mistakes;
-use super::sections::Section;
 use super::tokens::{Kind, Token, tokens};
 use crate::diagnostic::{Diagnostic, Source, Span};
 
@@ -67,13 +66,7 @@ fn end_of(items: &[Item]) -> usize {
 
 /// Adds the items that follow those already read, and gives their warnings.
 fn read_on(source: &Rc<Source>, items: &mut Vec<Item>) -> Result<Vec<Diagnostic>, Stop> {
-    let (mut start, mut warnings) = (end_of(items), Vec::new());
-    while start < source.text.len()
-        && let Some(section) = Section::first_of(&source.text[start..])
-    {
-        warnings.extend(build(source, start, section.tree().into_inner(), items)?);
-        start += section.bytes();
-    }
+    let start = end_of(items);
     let rest = Span::new(source, start..source.text.len());
     let (tree, fault) = match grammar::read_partly(Rule::script, rest.text()) {
         Ok(tree) => (Some(tree), None),
@@ -82,25 +75,8 @@ fn read_on(source: &Rc<Source>, items: &mut Vec<Item>) -> Result<Vec<Diagnostic>
     let sound =
         fault.as_ref().map_or(usize::MAX, |fault| fault.open.get(1).map_or(fault.at, |it| it.1));
     let pairs = tree.into_iter().flat_map(Pair::into_inner);
-    let pairs = pairs.take_while(|pair| pair.as_span().start() < sound);
-    warnings.extend(build(source, start, pairs, items)?);
-    let Some(fault) = fault else { return Ok(warnings) };
-    Err(Stop {
-        error: mistakes::explain(&rest, &fault),
-        at: start + fault.at,
-        open: open_at(fault, start),
-    })
-}
-
-/// The same for the items of a tree that was read from `start`.
-fn build<'s>(
-    source: &Rc<Source>,
-    start: usize,
-    pairs: impl Iterator<Item = Pair<'s>>,
-    items: &mut Vec<Item>,
-) -> Result<Vec<Diagnostic>, Stop> {
     let mut builder = Builder::starting_at(source, start);
-    for pair in pairs {
+    for pair in pairs.take_while(|pair| pair.as_span().start() < sound) {
         match builder.item(pair.clone()) {
             Ok(item) => items.push(item),
             Err(error) => {
@@ -109,7 +85,12 @@ fn build<'s>(
             }
         }
     }
-    Ok(builder.into_warnings())
+    let Some(fault) = fault else { return Ok(builder.into_warnings()) };
+    Err(Stop {
+        error: mistakes::explain(&rest, &fault),
+        at: start + fault.at,
+        open: open_at(fault, start),
+    })
 }
 
 fn open_at(Fault { kind, mut open, previous, .. }: Fault, offset: usize) -> Vec<(Rule, usize)> {
