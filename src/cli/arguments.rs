@@ -92,7 +92,6 @@ fn all_options(command: Command) -> Command {
         .arg(switch("record", "Write the .answers files that are missing"))
         .arg(switch("json", "Print the table as one JSON object"))
         .arg(switch("markdown", "Print the table as Markdown").conflicts_with("json"))
-        .arg(switch("worker", "").hide(true))
         .args(common_options())
         .mut_arg("timeout", |timeout| timeout.help(each).default_value("60"))
 }
@@ -139,6 +138,8 @@ fn run_options(command: Command) -> Command {
             switch("inspect", "At an error, open the REPL with the names there")
                 .conflicts_with_all(["json", "profile"]),
         )
+        // `puz all` starts each script so.
+        .arg(switch("row", "").hide(true))
         .arg(path("EXTRA", "").action(ArgAction::Append).hide(true))
         .args(common_options())
 }

@@ -45,31 +45,12 @@ fn a_script_that_ends_badly_costs_only_its_own_row() {
 }
 
 #[test]
-fn scripts_that_share_a_process_get_their_own_rows() {
-    let folder = Folder::with(&[("lib.puz", "fn same(n) = n")]);
-    let fails = |day| [1, 7, 8, 40, 80].contains(&day);
-    for day in 1..=80 {
-        let last = match day {
-            _ if fails(day) => "fail(f\"day {n}\")",
-            20 => "sum(i % 2 for i in 0..3_000_000) // 1_500_000",
-            _ => "same(1)",
-        };
-        let script = format!(
-            "use \"lib.puz\"\nlet n = input.int()\nmemo fn day() = n\npart 1 = day()\npart 2 = {last}"
-        );
-        folder.write(&format!("day{day}.puz"), &script);
-        folder.write(&format!("day{day}.txt"), &day.to_string());
-    }
-    let rows = rows(&folder.run(&["all", "--json"]));
-    assert_eq!(rows.len(), 80);
-    for (day, row) in (1..).zip(rows) {
-        assert_eq!(row["parts"][0]["answer"], day.to_string());
-        if fails(day) {
-            assert!(row["error"].as_str().unwrap().contains(&format!("× day {day}\n")), "{row}");
-        } else {
-            assert!(row["parts"][1]["answer"] == "1" && row["error"].is_null(), "{row}");
-        }
-    }
+fn a_row_holds_answers_and_errors_but_nothing_that_was_printed() {
+    let script = "print(\"said\")\npart 1 = debug(input.int())\npart 2 = fail(\"no\")";
+    let folder = Folder::with(&[("-a.puz", script), ("-a.txt", "7"), ("-a.answers", "part 1: 8")]);
+    let row = rows(&folder.run(&["all", "--json"])).remove(0);
+    assert_eq!(row["parts"][0]["answer"], "7");
+    assert!(row["error"].as_str().unwrap().starts_with("  × no\n"), "{row}");
 }
 
 #[test]

@@ -23,7 +23,7 @@ use crate::value::{Fault, Value};
 pub fn run(args: &ArgMatches) -> Outcome {
     let (request, mut answers) = (Request::new(args)?, Answers::new(args));
     let open = if arguments::flag(args, "profile") { Files::profiled } else { Files::new };
-    let files = open(answers.json.is_some());
+    let files = if request.is_row { Files::silent() } else { open(answers.json.is_some()) };
     let mut job = Job::open(&request, &files)?;
     answers.compare_with_record(&request, &job);
     let mut run = || job.run(&mut |event| answers.hear(event));
@@ -82,7 +82,7 @@ impl Answers {
     /// From now on, says when an answer is not the recorded one. That holds only for the script's
     /// own input and params.
     pub fn compare_with_record(&mut self, request: &Request, job: &Job) {
-        let Some(script) = &request.script else { return };
+        let Some(script) = request.script.as_ref().filter(|_| !request.is_row) else { return };
         let is_own = |input: &Rc<Source>| has_text(&script.with_extension("txt"), &input.text);
         if path_for(script).is_file()
             && request.settings.is_empty()

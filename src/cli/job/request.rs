@@ -50,16 +50,8 @@ impl Request {
             }
         };
         let (parts, settings, timeout) = (many(args, "part"), many(args, "set"), timeout(args));
-        Ok(Request {
-            script,
-            code,
-            input,
-            may_read_stdin: true,
-            parts,
-            settings,
-            timeout,
-            is_row: false,
-        })
+        let is_row = arguments::flag(args, "row");
+        Ok(Request { script, code, input, may_read_stdin: true, parts, settings, timeout, is_row })
     }
 
     pub fn source(&self, files: &Files) -> Outcome<Rc<Source>> {

@@ -3,7 +3,6 @@
 mod child;
 mod row;
 mod table;
-mod worker;
 
 use std::path::{Path, PathBuf};
 
@@ -26,17 +25,13 @@ use row::Row;
 const MOST_NAMED: usize = 5;
 
 pub fn all(args: &ArgMatches) -> Outcome {
-    if arguments::flag(args, "worker") {
-        return worker::work(args);
-    }
     console::await_verdict();
     let scripts = solutions(&arguments::paths(args))?;
     let mut rows = Vec::new();
     let status = Status::start();
-    let mut worker = None;
     for (index, script) in scripts.iter().enumerate() {
         status.label(format_args!("{}/{}  {}", index + 1, scripts.len(), shown(script)));
-        let ran = interrupts::interruptible(|| child::run(&mut worker, &scripts[index..], args));
+        let ran = interrupts::interruptible(|| child::run(script, args));
         if interrupts::was_interrupted() {
             console::erase_echo();
             console::notice(&format!("interrupted in {}", shown(script)));

@@ -46,7 +46,8 @@ impl Drop for Process {
 }
 
 pub struct Examples {
-    limits: [String; 2],
+    timeout: Duration,
+    max_memory: u64,
     runs: Vec<Run>,
 }
 
@@ -77,11 +78,9 @@ fn summary(report: &Report) -> String {
 
 impl Examples {
     pub fn new(args: &ArgMatches) -> Examples {
-        let limits = [
-            format!("--timeout={}", arguments::timeout(args).unwrap_or(TIMEOUT).as_secs_f64()),
-            format!("--max-memory={}", arguments::max_memory(args).unwrap_or(MAX_MEMORY)),
-        ];
-        Examples { limits, runs: Vec::new() }
+        let timeout = arguments::timeout(args).unwrap_or(TIMEOUT);
+        let max_memory = arguments::max_memory(args).unwrap_or(MAX_MEMORY);
+        Examples { timeout, max_memory, runs: Vec::new() }
     }
 
     pub fn lenses(&self, documents: &Documents, params: &Json) -> Reply {
@@ -140,9 +139,13 @@ impl Examples {
     }
 
     fn spawn(&self) -> io::Result<Child> {
-        let mut command = own::command()?;
-        command.args(["lsp", "--trial"]).args(&self.limits);
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()
+        let mut command = own::command("lsp", Some(self.timeout), Some(self.max_memory))?;
+        command
+            .arg("--trial")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
     }
 
     /// A process with no report was ended at once, for passing a limit by far.
