@@ -151,11 +151,9 @@ fn on_a_dumb_terminal_ctrl_c_drops_the_entry() {
     let mut terminal = Terminal::shell(folder.path(), r#"TERM=dumb exec "$0""#);
     terminal.wait_for("puz>");
     terminal.press("[1,\r");
-    for prompts in 2..6 {
-        terminal.press(CTRL_C);
-        terminal
-            .wait_until("a prompt", |screen| screen.contents().matches("puz>").count() == prompts);
-    }
+    terminal.wait_for("[1,");
+    terminal.press(CTRL_C);
+    terminal.wait_for("^C");
     terminal.press("6 * 7\r");
     terminal.wait_for_prompt_after("42");
     terminal.press(CTRL_D);

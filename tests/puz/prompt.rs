@@ -121,6 +121,18 @@ fn history_is_shared_and_outlives_the_repl() {
     enter(&mut start(&folder), &format!("{}\r", UP.repeat(4)), "8]\n[7, 8]");
 }
 
+/// The file is what both db48116 and 9e98827 write for these entries.
+#[test]
+fn the_history_of_earlier_releases_opens_whole() {
+    let stored = "#V2\nfn f(n) {\\n  n + 1\\n}\nr\"\\\\n\" + \"é\"\n:names\n";
+    let folder = Folder::with(&[(".puz/history", stored)]);
+    let mut terminal = start(&folder);
+    enter(&mut terminal, &format!("fn{UP}\r"), "puz> fn f(n) {\n  n + 1\n}");
+    enter(&mut terminal, &format!("r{UP}\r"), "puz> r\"\\n\" + \"é\"\n\\né");
+    enter(&mut terminal, &format!(":{UP}\r"), "fn f(n)");
+    assert_eq!(folder.read(".puz/history"), stored.to_owned() + &stored["#V2\n".len()..]);
+}
+
 #[test]
 fn a_history_that_cannot_be_written_is_mentioned_once() {
     let folder = Folder::with(&[(".puz", "a file in the way")]);

@@ -2,30 +2,37 @@
 
 use std::borrow::Cow;
 use std::io;
+use std::path::{Path, PathBuf};
 
 use rustyline::completion::{Completer, FilenameCompleter, Pair};
 use rustyline::error::ReadlineError;
 use rustyline::highlight::{CmdKind, Highlighter};
 use rustyline::hint::{Hint, Hinter};
-use rustyline::history::MemHistory;
+use rustyline::history::FileHistory;
 use rustyline::line_buffer::LineBuffer;
 use rustyline::validate::{ValidationContext, ValidationResult, Validator};
 use rustyline::{Changeset, ColorMode, CompletionType, Config, Context, EventHandler};
 use unicode_width::UnicodeWidthStr;
 
 use super::assist::{self, Completion};
-use super::history::{History, MOST_ENTRIES};
+use super::history;
 use super::keys::{self, Keys};
 use super::known::Known;
 use super::reader::{END_OF_PASTE, PROMPT, Reader, is_unfinished};
+use crate::cli::files::own::state_folder;
+use crate::cli::files::paths::{reason, shown};
+use crate::cli::process::interrupts;
 use crate::cli::terminal::colors;
 use crate::cli::terminal::console::{self, Stream, Style};
 use crate::cli::terminal::status::fitted;
 use crate::diagnostic::printable;
 
+const MOST_ENTRIES: usize = 5000;
+
 pub struct Editor {
-    lines: rustyline::Editor<Helper, MemHistory>,
-    history: History,
+    lines: rustyline::Editor<Helper, FileHistory>,
+    history_file: Option<PathBuf>,
+    has_warned: bool,
     keys: Keys,
 }
 
@@ -37,27 +44,39 @@ impl Editor {
             .completion_type(CompletionType::List)
             .completion_show_all_if_ambiguous(true)
             .color_mode(color);
-        let config = config.build();
-        let history = MemHistory::with_config(&config);
-        let mut lines = rustyline::Editor::with_history(config, history)?;
+        let mut lines = rustyline::Editor::with_config(config.build())?;
         let keys = Keys::default();
         lines.set_helper(Some(Helper { known: Vec::new(), keys: keys.clone() }));
         for key in keys::BOUND {
             lines.bind_sequence(key, EventHandler::Conditional(Box::new(keys.clone())));
         }
 
-        let (history, entries) = History::open();
-        for entry in &entries {
-            lines.add_history_entry(entry)?;
-        }
-        keys.state().history = entries;
-        Ok(Editor { lines, history, keys })
+        let history_file = state_folder().map(|folder| folder.join("history"));
+        let mut editor = Editor { lines, history_file, has_warned: false, keys };
+        editor.use_history_file("read", history::load);
+        editor.keys.state().history = editor.lines.history().iter().cloned().collect();
+        Ok(editor)
     }
 
+    /// Stores it at once, so that a crash loses nothing.
     fn remember(&mut self, entry: &str) {
         if self.lines.add_history_entry(entry).is_ok_and(|is_new| is_new) {
-            self.history.add(entry);
+            self.use_history_file("write", history::store);
             self.keys.state().history.push(entry.into());
+        }
+    }
+
+    fn use_history_file(
+        &mut self,
+        verb: &str,
+        action: fn(&mut FileHistory, &Path) -> rustyline::Result<()>,
+    ) {
+        if let Some(path) = &self.history_file
+            && let Err(ReadlineError::Io(error)) = action(self.lines.history_mut(), path)
+            && !std::mem::replace(&mut self.has_warned, true)
+        {
+            let (path, why) = (shown(path), reason(&error));
+            console::notice(&format!("warning: cannot {verb} the history {path}: {why}"));
         }
     }
 
@@ -77,7 +96,11 @@ impl Reader for Editor {
         loop {
             self.keys.state().recalled.clear();
             match self.lines.readline(PROMPT) {
-                Ok(entry) => {
+                Ok(mut entry) => {
+                    // A dumb terminal gives whole lines, so its Ctrl-C is heard only with the next.
+                    if interrupts::was_interrupted() {
+                        entry.drain(..entry.rfind('\n').map_or(0, |at| at + 1));
+                    }
                     self.remember(entry.trim_end());
                     return Some(entry);
                 }
@@ -96,6 +119,7 @@ impl Reader for Editor {
         self.keys.state().has_ended = false;
         while !self.keys.state().has_ended {
             match self.plain_line("") {
+                _ if interrupts::was_interrupted() => return None,
                 Ok(line) if line.trim() == END_OF_PASTE => break,
                 Ok(line) => text.extend([&line, "\n"]),
                 Err(ReadlineError::Eof) => break,
@@ -131,7 +155,8 @@ impl rustyline::Helper for Helper {}
 
 impl Validator for Helper {
     fn validate(&self, typed: &mut ValidationContext) -> rustyline::Result<ValidationResult> {
-        let goes_on = !self.is_plain() && is_unfinished(typed.input());
+        let goes_on =
+            !self.is_plain() && !interrupts::was_interrupted() && is_unfinished(typed.input());
         Ok(if goes_on { ValidationResult::Incomplete } else { ValidationResult::Valid(None) })
     }
 }

@@ -15,7 +15,6 @@ mod reader;
 mod receiver;
 mod save;
 mod state;
-mod teletype;
 mod workspace;
 
 use std::io::IsTerminal;
@@ -99,13 +98,9 @@ fn asked_about(entry: &str, has_own_help: impl Fn() -> bool) -> Option<&str> {
 
 /// Also gives whether someone is typing.
 fn reader() -> (Box<dyn Reader>, bool) {
-    let is_typed = std::io::stdin().is_terminal();
-    if is_typed && teletype::is_needed() {
-        (Box::new(teletype::Teletype::default()), true)
-    } else if let Some(Ok(editor)) = is_typed.then(Editor::new) {
-        (Box::new(editor), true)
-    } else {
-        (Box::new(Pipe::new()), false)
+    match std::io::stdin().is_terminal().then(Editor::new) {
+        Some(Ok(editor)) => (Box::new(editor), true),
+        _ => (Box::new(Pipe::new()), false),
     }
 }
 
