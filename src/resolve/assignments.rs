@@ -131,7 +131,9 @@ impl Pass<'_> {
         }
         let (what, hint) = match self.lookup(name, Lookup::Value)? {
             Meaning::Script(Binding::Variable { var, mutable: true }) => {
-                self.note_if_global(name, var, Act::Changes);
+                if self.tables()[var].is_global() {
+                    self.note(name, Act::Changes);
+                }
                 return Some(Place::whole(var, span));
             }
             Meaning::Script(Binding::Variable { .. })

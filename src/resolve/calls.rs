@@ -86,7 +86,7 @@ impl Pass<'_> {
     fn named_call(&mut self, name: &Name, lookup: Lookup, args: &Arguments) -> Kind {
         let meaning = self.lookup(name, lookup);
         if let Some(Meaning::Script(Binding::Function(function))) = meaning {
-            self.survey(|it| args.names.iter().for_each(|name| it.name_argument(function, name)));
+            self.record(|it| args.names.iter().for_each(|name| it.name_argument(function, name)));
         }
         let changes_argument = match meaning {
             Some(Meaning::Library(function)) => {

@@ -32,7 +32,7 @@ impl Pass<'_> {
     /// A block, `if` or `match` passes its `usage` on to its branches.
     pub(super) fn expr_for(&mut self, expr: &ast::Expr, usage: Usage) -> Node {
         let span = &expr.span;
-        self.survey(|it| it.reach(span));
+        self.record(|it| it.reach(span));
         deeper(|| match &expr.kind {
             ExprKind::Block(block) => self.block(block, usage),
             ExprKind::Match { subject, arms } => {

@@ -83,7 +83,7 @@ impl Pass<'_> {
                     }
                 }
                 if let PatternKind::Name(name) | PatternKind::Inout(name) = &param.pattern.kind {
-                    pass.survey(|it| it.mark_parameter(context.function, name));
+                    pass.record(|it| it.mark_parameter(context.function, name));
                 }
             }
             given_back.insert(0, pass.returnable(body));

@@ -13,7 +13,6 @@ mod names;
 mod patterns;
 mod solve;
 mod statements;
-mod survey;
 mod top_level;
 
 use std::rc::Rc;
@@ -21,15 +20,14 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use foreign_names::habit_for;
-pub use mentions::{Act, Mention};
+pub use mentions::{Act, Declaration, Mention};
 pub use names::nearest;
-pub use survey::{Declaration, Survey};
 
 use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::ir::{FnId, INPUT, Kind, Node, Tables, VarId, Variable};
 use crate::syntax::ast;
+use mentions::Recorder;
 use names::{Binding, Namespace, Scopes};
-use survey::Surveyor;
 
 /// The REPL's names for the values that it showed last, newest first.
 pub const LAST_VALUES: [&str; 3] = ["_", "__", "___"];
@@ -73,14 +71,16 @@ pub struct Unit {
     /// Errors and warnings. With an error, the tree has gaps.
     pub diagnostics: Vec<Diagnostic>,
     pub uses_input: bool,
-    /// Only in the REPL. One place may be listed more than once.
+    /// Only if the resolver `records_names`. One place may be listed more than once.
     pub mentions: Vec<Mention>,
+    pub declarations: Vec<Declaration>,
 }
 
 /// Keeps the top-level names from one unit to the next.
 #[derive(Clone)]
 pub struct Resolver {
     pub tables: Tables,
+    pub records_names: bool,
     /// In the REPL a name may be declared again, so even a `fn` is looked up when it is called.
     interactive: bool,
     /// Whether the next unit is a whole script that the REPL loads.
@@ -111,7 +111,8 @@ impl Resolver {
             }
         }
         let (used_files, fields) = (FxHashMap::default(), FxHashSet::default());
-        Resolver { tables, interactive, is_loading: false, top, used_files, fields }
+        let records_names = interactive;
+        Resolver { tables, records_names, interactive, is_loading: false, top, used_files, fields }
     }
 
     pub fn declarations(&self) -> Declarations {
@@ -172,21 +173,6 @@ impl Resolver {
         pass.finish()
     }
 
-    /// Resolves a script for an editor, which also wants to know where its names stand.
-    pub fn survey(
-        &mut self,
-        source: &Rc<Source>,
-        script: &ast::Script,
-        load: &mut Loader,
-    ) -> (Unit, Survey) {
-        self.used_files.insert(source.name.clone(), None);
-        let mut pass = Pass::new(self, Namespace::default());
-        pass.surveyor = Some(Surveyor::default());
-        pass.unit.steps = pass.file(script, load, true);
-        let survey = pass.surveyor.take().unwrap_or_default().finish();
-        (pass.finish(), survey)
-    }
-
     /// An expression that sees only the library, as the unit's one step.
     pub fn lone_expression(&mut self, expr: &ast::Expr) -> Unit {
         let mut pass = Pass::new(self, Namespace::default());
@@ -234,7 +220,7 @@ struct Pass<'a> {
     hiding: Vec<(Span, VarId)>,
     /// The names of the `for` statements so far.
     loop_names: Vec<VarId>,
-    surveyor: Option<Surveyor>,
+    recorder: Option<Recorder>,
 }
 
 impl Pass<'_> {
@@ -242,6 +228,7 @@ impl Pass<'_> {
         let context = Context::of(FnId(0), names::Sight::Earlier);
         let (unit, scopes) = (Unit::default(), Scopes::default());
         Pass {
+            recorder: resolver.records_names.then(Recorder::default),
             resolver,
             unit,
             diagnostics: Vec::new(),
@@ -253,7 +240,6 @@ impl Pass<'_> {
             sequences: Vec::new(),
             hiding: Vec::new(),
             loop_names: Vec::new(),
-            surveyor: None,
         }
     }
 
@@ -278,7 +264,8 @@ impl Pass<'_> {
                 format!("a new name here and `and name == {text}` after it")
             });
         }
-        Unit { diagnostics: self.diagnostics, ..self.unit }
+        let (declarations, mentions) = self.recorder.map(Recorder::finish).unwrap_or_default();
+        Unit { diagnostics: self.diagnostics, mentions, declarations, ..self.unit }
     }
 }
 

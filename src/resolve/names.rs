@@ -110,14 +110,14 @@ impl Pass<'_> {
         let outer = self.scopes.declared.len();
         let result = work(self);
         self.scopes.truncate(outer);
-        self.survey(|it| it.close(outer));
+        self.record(|it| it.close(outer));
         result
     }
 
     /// Brings a name into sight until the end of the current scope.
     pub(super) fn declare_local(&mut self, name: &Name, binding: Binding) {
         self.scopes.declare(name.text(), binding);
-        self.survey(|it| it.declare_local(name, binding));
+        self.record(|it| it.declare_local(name, binding));
     }
 
     /// A local that no name stands for.

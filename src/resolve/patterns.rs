@@ -110,7 +110,7 @@ impl Pass<'_> {
                 for option in &options[1..] {
                     each_name(option, &mut |name| {
                         var_of(name).into_iter().for_each(|var| {
-                            self.survey(|it| it.mention(name, Binding::fixed(var)));
+                            self.record(|it| it.mention(name, None, Some(Binding::fixed(var))));
                         });
                     });
                 }

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
+use super::mentions::Recorder;
 use super::names::{Binding, Lookup};
-use super::survey::Surveyor;
 use super::top_level::declared_twice;
 use super::{Pass, Usage};
 use crate::diagnostic::{Diagnostic, Span};
@@ -52,7 +52,7 @@ impl Pass<'_> {
                     pass.report(error.hint("a solution's `value` is that of its objective"));
                 }
                 pass.declare_local(name, Binding::fixed(*var));
-                pass.survey(Surveyor::mark_unknown);
+                pass.record(Recorder::mark_unknown);
             }
             pass.block(&solve.body, Usage::Constraint)
         });

@@ -34,7 +34,7 @@ impl Pass<'_> {
                     pass.statement(stmt, if is_last { usage } else { usage.of_statements() }),
                 );
             }
-            pass.survey(|it| it.reach_end(&block.span));
+            pass.record(|it| it.reach_end(&block.span));
             Kind::Block(nodes).at(&block.span)
         })
     }

@@ -172,7 +172,7 @@ impl Pass<'_> {
                 if self.resolver.is_loading && library::forms(name.text()).next().is_some() {
                     self.file.own.remove(name.text());
                 }
-                self.survey(|it| it.declare_global(name, Binding::fixed(var)));
+                self.record(|it| it.declare_global(name, Binding::fixed(var)));
                 self.file.later.insert(
                     name.text().into(),
                     (Binding::Variable { var, mutable }, name.0.clone()),
@@ -197,7 +197,7 @@ impl Pass<'_> {
         } else {
             Binding::Function(function)
         };
-        self.survey(|it| it.declare_global(&decl.name, binding));
+        self.record(|it| it.declare_global(&decl.name, binding));
         self.file.own.insert(span.text().into(), binding);
         function
     }
@@ -296,7 +296,7 @@ impl Pass<'_> {
                 .iter()
                 .find(|step| matches!(&step.role, Role::Param(param, _) if param == name.text()));
             if let Some(Step { role: Role::Param(_, var), .. }) = param {
-                self.survey(|it| it.mention(name, Binding::fixed(*var)));
+                self.record(|it| it.mention(name, None, Some(Binding::fixed(*var))));
             }
             match param {
                 Some(param) => entries.push(self.value_step(param.role.clone(), value)),

@@ -258,7 +258,7 @@ pub fn without(source: &Source, stretches: impl IntoIterator<Item = Range<usize>
 /// Those outside any used file. A place that is both read and changed counts as changed.
 pub fn own_mentions(program: &Program, source: &Source) -> Vec<(Span, Act)> {
     let own = program.mentions.iter().filter(|mention| mention.span.source.name == source.name);
-    let mut mentions: Vec<_> = own.map(|mention| (mention.span.clone(), mention.act)).collect();
+    let mut mentions: Vec<_> = own.filter_map(|it| Some((it.span.clone(), it.act?))).collect();
     mentions.sort_by_key(|(span, act)| (span.range().start, *act != Act::Changes));
     mentions.dedup_by_key(|(span, _)| span.range().start);
     mentions

@@ -120,7 +120,7 @@ impl Analysis {
                 fields.push(token.text);
             }
         }
-        let unknowns = self.survey.declarations.iter().filter(|it| it.is_unknown);
+        let unknowns = self.declarations.iter().filter(|it| it.is_unknown);
         fields.into_iter().chain(unknowns.map(|it| it.name.text())).chain(["x", "y"])
     }
 

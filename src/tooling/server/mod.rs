@@ -13,8 +13,8 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use crate::compile;
-use crate::diagnostic::{Diagnostic, Source};
-use crate::resolve::{Loader, Resolver, Survey};
+use crate::diagnostic::{Diagnostic, Source, Span};
+use crate::resolve::{Declaration, Loader, Resolver};
 use crate::runtime::stack::deeper;
 use crate::syntax::ast::{ItemKind, Script};
 use crate::syntax::parse_past_errors;
@@ -31,7 +31,9 @@ pub struct Analysis {
     skipped: Vec<Range<usize>>,
     of_syntax: Vec<Diagnostic>,
     of_names: Vec<Diagnostic>,
-    survey: Survey,
+    declarations: Vec<Declaration>,
+    /// Each with the index of its declaration. One place may be listed more than once.
+    uses: Vec<(Span, usize)>,
     /// The name of the file that each of the script's own `use`s brings in, by its path.
     used_files: Vec<(String, String)>,
 }
@@ -48,19 +50,22 @@ impl Analysis {
             Ok(used)
         };
         let read = deeper(|| parse_past_errors(source));
-        let (of_names, survey) = deeper(|| {
-            let mut resolver = Resolver::new(false);
-            let (unit, survey) = resolver.survey(source, &read.script, &mut load);
-            let checked = compile::check(&mut resolver.tables, unit);
-            (checked.map_or_else(|errors| errors, |unit| unit.diagnostics), survey)
-        });
+        let mut resolver = Resolver::new(false);
+        resolver.records_names = true;
+        let mut unit = deeper(|| resolver.script(source, &read.script, &mut load));
+        let declarations = std::mem::take(&mut unit.declarations);
+        let uses =
+            unit.mentions.drain(..).filter_map(|it| Some((it.span, it.declaration?))).collect();
+        let checked = deeper(|| compile::check(&mut resolver.tables, unit));
+        let of_names = checked.map_or_else(|errors| errors, |unit| unit.diagnostics);
         Analysis {
             source: Rc::clone(source),
             script: read.script,
             skipped: read.skipped,
             of_syntax: read.diagnostics,
             of_names,
-            survey,
+            declarations,
+            uses,
             used_files,
         }
     }

@@ -21,7 +21,7 @@ impl Analysis {
         let word = self.word_at(at);
         let is_here = |span: &Span| span.range() == word && self.is_own(span);
         if let Some((_, index)) = self.occurrences().find(|(span, _)| is_here(span)) {
-            return Some(&self.survey.declarations[index]);
+            return Some(&self.declarations[index]);
         }
         let is_skipped = self.skipped.iter().any(|lines| lines.contains(&word.start));
         let is_method = self.follows_dot(word.start);
@@ -62,9 +62,7 @@ impl Analysis {
         };
         let mut found: Vec<&Span> = self
             .occurrences()
-            .filter(|&(span, index)| {
-                self.is_own(span) && is_it(&self.survey.declarations[index].name)
-            })
+            .filter(|&(span, index)| self.is_own(span) && is_it(&self.declarations[index].name))
             .map(|(span, _)| span)
             .collect();
         found.sort_by_key(|span| span.range().start);
@@ -74,14 +72,13 @@ impl Analysis {
 
     /// Each declaration and use of a name, with the index of the declaration.
     pub(super) fn occurrences(&self) -> impl Iterator<Item = (&Span, usize)> {
-        let declarations = self.survey.declarations.iter().map(|it| &it.name).zip(0..);
-        declarations.chain(self.survey.uses.iter().map(|(span, index)| (span, *index)))
+        let declarations = self.declarations.iter().map(|it| &it.name).zip(0..);
+        declarations.chain(self.uses.iter().map(|(span, index)| (span, *index)))
     }
 
     /// The names in sight at `at`. Of two that are spelt alike, the first hides the second.
     pub(super) fn visible(&self, at: usize) -> Vec<&Declaration> {
-        let mut visible: Vec<_> =
-            self.survey.declarations.iter().filter(|it| self.sees(it, at)).collect();
+        let mut visible: Vec<_> = self.declarations.iter().filter(|it| self.sees(it, at)).collect();
         visible.sort_by_key(|it| {
             let size = it.scope.as_ref().map_or(usize::MAX, |scope| scope.range().len());
             (!self.is_own(&it.name), size, std::cmp::Reverse(it.name.range().start))

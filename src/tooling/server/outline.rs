@@ -27,11 +27,8 @@ pub struct Symbol {
 
 impl Analysis {
     pub fn symbols(&self) -> Vec<Symbol> {
-        let globals = self
-            .survey
-            .declarations
-            .iter()
-            .filter(|it| it.scope.is_none() && self.is_own(&it.name));
+        let globals =
+            self.declarations.iter().filter(|it| it.scope.is_none() && self.is_own(&it.name));
         let named = globals.filter_map(|declaration| {
             let name_range = declaration.name.range();
             let items = &self.script.items;

@@ -68,7 +68,7 @@ impl Analysis {
         }
         // A file with a syntax error gives no names, so that its users seem to use none.
         let home = &declared.name.source.name;
-        if self.survey.declarations.iter().all(|it| it.name.source.name != *home) {
+        if self.declarations.iter().all(|it| it.name.source.name != *home) {
             return Err(format!("mend the syntax errors in {home} first"));
         }
         let is_field = |(at, _): (usize, &str)| {
@@ -95,15 +95,12 @@ impl Analysis {
     /// Which declaration each name stands for, in an order that spelling does not change.
     fn bindings(&self) -> Vec<usize> {
         let place = |span: &'_ Span| (span.source.name.clone(), span.range().start);
-        let mut declared: Vec<_> =
-            self.survey.declarations.iter().map(|it| place(&it.name)).collect();
+        let mut declared: Vec<_> = self.declarations.iter().map(|it| place(&it.name)).collect();
         declared.sort();
         let rank = |index: usize| {
-            declared
-                .binary_search(&place(&self.survey.declarations[index].name))
-                .unwrap_or_default()
+            declared.binary_search(&place(&self.declarations[index].name)).unwrap_or_default()
         };
-        self.survey.uses.iter().map(|&(_, index)| rank(index)).collect()
+        self.uses.iter().map(|&(_, index)| rank(index)).collect()
     }
 
     fn error_count(&self) -> usize {
