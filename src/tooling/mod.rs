@@ -1,5 +1,6 @@
 //! What helps to write scripts, for editors and the playground. Nothing here does any I/O.
 
+pub mod completion;
 pub mod cursor;
 pub mod format;
 pub mod reference;

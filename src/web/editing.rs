@@ -55,7 +55,8 @@ pub(super) fn problems(script: &Rc<Source>) -> String {
 }
 
 pub(super) fn complete(script: &Rc<Source>, at: usize) -> String {
-    let completions = analysis(script).complete(byte_at(script, at));
+    let at = byte_at(script, at);
+    let completions = analysis(script).complete(at);
     let offers = completions.offers.iter().map(|offer| {
         let kind = match offer.kind {
             Kind::Function => "function",
@@ -70,7 +71,7 @@ pub(super) fn complete(script: &Rc<Source>, at: usize) -> String {
             ("description", &or_null(offer.description.as_ref().map(description))),
         ])
     });
-    object(&[("range", &units(script, &completions.range)), ("offers", &array(offers))])
+    object(&[("range", &units(script, &(completions.start..at))), ("offers", &array(offers))])
 }
 
 pub(super) fn hover(script: &Rc<Source>, at: usize) -> String {

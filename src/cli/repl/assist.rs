@@ -4,10 +4,12 @@ use super::commands::COMMANDS;
 use super::known::{Known, Outline};
 use super::receiver::takes;
 use crate::cli::commands::doc;
-use crate::library;
+use crate::library::{self, Builtin};
 use crate::runtime::stack::deeper;
-use crate::syntax::tokens::{CONSTANTS, FORMS, KEYWORDS, Kind, Token, tokens};
-use crate::tooling::cursor::{open_call, solve_words};
+use crate::syntax::tokens::{Kind, Token, tokens};
+use crate::tooling::completion::{self, Completions, Offer, Scope};
+use crate::tooling::cursor::{Call, code_before, open_call};
+use crate::tooling::server::Kind::{Function, Variable};
 
 pub enum Completion {
     /// For the word that starts at this byte.
@@ -37,46 +39,41 @@ pub fn complete(typed: &str, known: &[Known]) -> Completion {
         }
         _ => {}
     }
-    let tokens = tokens(typed);
-    let (before, start) = match &tokens[..] {
-        [.., last] if last.kind == (Kind::Text { is_closed: false }) => return Completion::Path,
-        [before @ .., last] if last.end() == typed.len() && last.kind == Kind::Word => {
-            (before, last.start)
-        }
-        [.., last] if last.end() == typed.len() && last.kind != Kind::Mark => {
-            return words(typed.len(), Vec::new());
-        }
-        all => (all, typed.len()),
-    };
-    let special = solve_words(before).iter().map(|&word| word.into());
-    words(start, special.chain(candidates(before, start == typed.len(), known)).collect())
+    let is_in_text =
+        tokens(typed).last().is_some_and(|it| it.kind == Kind::Text { is_closed: false });
+    if is_in_text && code_before(typed).is_none() {
+        return Completion::Path;
+    }
+    let Completions { start, offers } = completion::complete(typed, &known);
+    // Tab fills in only what all offers share. So a label wins over a name that starts like it, as
+    // `keys` does like `key`, and over every name while nothing is typed.
+    let labels: Vec<&str> = offers.iter().filter_map(|it| it.text.strip_suffix(": ")).collect();
+    let is_rival =
+        |word: &str| labels.iter().any(|it| start == typed.len() || word.starts_with(it));
+    let offers = offers.iter().map(|offer| offer.text.clone());
+    words(start, offers.filter(|it| it.ends_with(": ") || !is_rival(it)).collect())
 }
 
-fn candidates(before: &[Token], is_blank: bool, known: &[Known]) -> Vec<String> {
-    let name_of = |known: &Known| known.name.clone();
-    if let [receiver @ .., Token { text: ".", .. }] = before {
-        let outline = outline_of(receiver, known);
-        let fields = outline.iter().flat_map(|it| &it.fields).map(|(name, _)| name.clone());
-        let own =
-            known.iter().filter(|known| known.params.as_ref().is_some_and(|it| !it.is_empty()));
-        let functions = library::all().filter(|it| {
-            !it.is_constant() && outline.is_none_or(|outline| takes(it, outline.kind))
-        });
-        return functions.map(|it| it.name.into()).chain(own.map(name_of)).chain(fields).collect();
+impl Scope for &[Known] {
+    fn names(&self) -> Vec<Offer> {
+        let takes_receiver = |it: &Known| it.params.as_ref().is_some_and(|it| !it.is_empty());
+        let kind = |it| if takes_receiver(it) { Function } else { Variable };
+        self.iter().map(|it| Offer::plain(&it.name, kind(it))).collect()
     }
-    let starts_argument = before.last().is_some_and(|last| matches!(last.text, "(" | ","));
-    let call = open_call(before).filter(|_| starts_argument);
-    let labels = call.map(|call| labels(call.name, known)).unwrap_or_default();
-    if is_blank && !labels.is_empty() {
-        return labels;
+
+    fn labels(&self, call: &Call) -> Option<Vec<String>> {
+        let params = own_function(call.name, self)?.params.iter().flatten();
+        Some(params.filter(|it| it.is_name && !it.required).map(|it| it.text.to_string()).collect())
     }
-    let words = [KEYWORDS, CONSTANTS, FORMS, &["input"]].concat().into_iter();
-    let words = words.chain(library::all().map(|builtin| builtin.name)).map(String::from);
-    // A label wins over a name that only starts like it, as `keys` does like `key`.
-    let is_rival =
-        |word: &String| labels.iter().any(|label| word.starts_with(label.trim_end_matches(": ")));
-    let words: Vec<String> = words.filter(|word| !is_rival(word)).collect();
-    [words, known.iter().map(name_of).collect(), labels].concat()
+
+    fn fields(&self, receiver: &[Token]) -> Vec<String> {
+        let fields = outline_of(receiver, self).into_iter().flat_map(|it| &it.fields);
+        fields.map(|(name, _)| name.clone()).collect()
+    }
+
+    fn may_call(&self, receiver: &[Token], function: &Builtin) -> bool {
+        outline_of(receiver, self).is_none_or(|outline| takes(function, outline.kind))
+    }
 }
 
 /// That of the text, name or chain of fields that the tokens end in. Nothing is run to find out.
@@ -97,16 +94,6 @@ fn own_function<'a>(name: &str, known: &'a [Known]) -> Option<&'a Known> {
     known.iter().find(|known| known.name == name && known.params.is_some())
 }
 
-/// Each argument of a function that can be named, as it would be typed.
-fn labels(function: &str, known: &[Known]) -> Vec<String> {
-    if let Some(own) = own_function(function, known) {
-        let params = own.params.iter().flatten().filter(|param| param.is_name && !param.required);
-        return params.map(|param| format!("{}: ", param.text)).collect();
-    }
-    let parameters = library::forms(function).flat_map(|form| form.parameters().parameters);
-    parameters.filter(|it| it.by_name).map(|it| format!("{}: ", it.name)).collect()
-}
-
 /// The forms of the function being called that have room for the argument being typed.
 pub fn signature(typed: &str, known: &[Known]) -> Option<String> {
     let call = open_call(&tokens(typed))?;
@@ -114,7 +101,7 @@ pub fn signature(typed: &str, known: &[Known]) -> Option<String> {
         return own.signature();
     }
     let mut forms: Vec<_> = library::forms(call.name).collect();
-    let has_room = |form: &&library::Builtin| {
+    let has_room = |form: &&Builtin| {
         let signature = form.parameters();
         signature.variadic || signature.parameters.len() > call.given
     };
@@ -166,11 +153,12 @@ mod tests {
         assert_eq!(offered("xs.max(ke"), "xs.max(key: ");
         assert_eq!(offered("sorcery(1, hi"), "sorcery(1, high: ");
         assert_eq!(offered("whi"), "while");
+        assert_eq!(offered("f\"{sorr"), "f\"{sorrow");
         assert_eq!([offered("for inou"), offered("solve forc")], ["for inout", "solve forced"]);
         assert_eq!(offered(":re"), ":reload|reset");
         assert_eq!(offered(":help dijk"), ":help dijkstra");
         assert_eq!(offered(":time sorr"), ":time sorrow");
-        assert_eq!(offered("# sor"), "# sor");
+        assert_eq!(offered("# sor"), "# ");
         assert_eq!([offered(":load da"), offered("use \"he")], ["a path", "a path"]);
     }
 

@@ -1,11 +1,11 @@
 //! What an editor asks about a script that may be half typed. Places are byte offsets.
 
-mod completion;
 mod descriptions;
 mod names;
 mod outline;
 mod problems;
 mod rename;
+mod scope;
 #[cfg(test)]
 mod tests;
 

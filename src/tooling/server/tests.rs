@@ -33,7 +33,7 @@ fn lines_at_fault(script: &str) -> Vec<usize> {
 fn offered(script: &str) -> Vec<String> {
     let (analysis, at) = at_cursor(script);
     let completions = analysis.complete(at);
-    let typed = &analysis.text()[completions.range];
+    let typed = &analysis.text()[completions.start..at];
     completions
         .offers
         .into_iter()
@@ -96,7 +96,7 @@ fn a_script_is_analysed_at_every_stage_of_typing() {
                 assert!(problems.iter().any(|it| it.diagnostic.message == error.message), "{text}");
             }
             assert!(problems.iter().all(|it| text.get(it.range.clone()).is_some()), "{text}");
-            assert_eq!(analysis.complete(at).range.end, at);
+            assert!(text.get(analysis.complete(at).start..at).is_some());
             drop((analysis.hover(at), analysis.signatures(at), analysis.symbols()));
         }
     }

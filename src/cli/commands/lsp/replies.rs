@@ -92,18 +92,19 @@ impl Question<'_> {
     }
 
     fn completion(&self) -> Reply {
+        let at = self.at()?;
         // Each dot has the editor ask. But a line may end in `0..`, and Enter would take an offer.
         let is_asked_for = self.params["context"]["triggerKind"] == 1;
-        if !is_asked_for && self.document.source.text[..self.at()?].ends_with("..") {
+        if !is_asked_for && self.document.source.text[..at].ends_with("..") {
             return Ok(json!([]));
         }
-        let completions = self.analysis.complete(self.at()?);
+        let completions = self.analysis.complete(at);
         let items = completions.offers.iter().enumerate().map(|(rank, offer)| {
             let mut item = json!({
                 "label": offer.text.trim_end(),
                 "kind": self.client.completion_kind(offer.kind),
                 "sortText": format!("{rank:06}"),
-                "textEdit": self.edit(completions.range.clone(), &offer.text),
+                "textEdit": self.edit(completions.start..at, &offer.text),
             });
             if let Some(Description { form, doc }) = &offer.description {
                 let formats = "textDocument.completion.completionItem.documentationFormat";
