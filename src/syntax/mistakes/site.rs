@@ -20,7 +20,8 @@ impl<'a> Site<'a> {
     pub fn new(read: &'a Span, fault: &'a Fault) -> Site<'a> {
         let (before, rest) = read.text().split_at(fault.at);
         let is_adjacent = before[fault.previous.end..].trim_start_matches([' ', '\t']).is_empty();
-        let previous = if is_adjacent { &before[fault.previous.clone()] } else { "" };
+        // Even an empty piece is cut from the text, so that it has a place.
+        let previous = if is_adjacent { &before[fault.previous.clone()] } else { &rest[..0] };
         Site { read, fault, kind: fault.kind, before, rest, token: first_token(rest), previous }
     }
 

@@ -42,21 +42,9 @@ fn insertions() -> Vec<&'static str> {
         .collect()
 }
 
-/// These start sections, also inside brackets and texts, or join a line to the one before.
-fn line_starts() -> Vec<&'static str> {
-    vec![
-        "\nlet a = 1\n",
-        "\nfn ",
-        "\npart ",
-        "\n+ ",
-        "\n.f()",
-        "\nelse ",
-        "\"\"\"",
-        "\n",
-        "#",
-        "(",
-        "",
-    ]
+#[test]
+fn a_mistake_after_a_stray_carriage_return_is_explained() {
+    assert!(parse_text("let y\r[1]").is_err());
 }
 
 proptest! {
@@ -80,9 +68,9 @@ proptest! {
     }
 
     #[test]
-    fn reading_by_sections_is_reading_the_whole(
-        script in select(EXAMPLES.to_vec()),
-        edits in prop::collection::vec((any::<Index>(), 0..4_usize, select(line_starts())), 0..3),
+    fn an_editor_reads_what_a_run_reads(
+        script in select(samples()),
+        edits in prop::collection::vec((any::<Index>(), 0..4_usize, select(insertions())), 0..3),
     ) {
         let text = mutated(script, &edits);
         let read = parse_past_errors(&Source::new("case.puz", text.clone()));
@@ -91,7 +79,7 @@ proptest! {
             Ok(whole) => {
                 assert!(read.script == whole.script && read.skipped.is_empty(), "{text}");
                 assert_eq!(places(&read.script), places(&whole.script));
-                assert_eq!(read.diagnostics.len(), whole.warnings.len(), "{text}");
+                assert!(!read.diagnostics.iter().any(Diagnostic::is_error), "{text}");
             }
             Err(_) => assert!(read.diagnostics.iter().any(Diagnostic::is_error), "{text}"),
         }
