@@ -1,5 +1,5 @@
 // The scripts on the menu. Each keeps its own edits, in this browser, so none is ever discarded.
-// docs/playground.md gives the stored format, which every later release must read.
+// playground/README.md gives the stored format, which every later release must read.
 
 import { download } from "./downloads.js";
 import { Store } from "./store.js";

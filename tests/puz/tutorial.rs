@@ -82,3 +82,8 @@ fn the_tutorial_goes_as_shown() {
 fn the_commands_do_what_their_page_shows() {
     assert!(act_out("docs/commands.md") > 0);
 }
+
+#[test]
+fn the_repl_does_what_its_page_shows() {
+    assert!(act_out("docs/repl.md") > 0);
+}
