@@ -1,9 +1,12 @@
-//! Runs the scripts in the docs.
+//! Runs the scripts in the docs, and follows their links.
 //!
 //! A `puz` block followed by an `output` block must print that, errors included. An `input` block
 //! between them is its input. Any other `puz` block must pass `puz check`.
 
 use std::fs;
+use std::path::Path;
+
+use regex::Regex;
 
 use crate::program::{check_all, files, project, puz, run_in_both_modes};
 
@@ -64,4 +67,37 @@ fn every_script_in_the_docs_does_what_is_shown() {
         .collect();
     assert!(!all.is_empty());
     check_all(&all, check);
+}
+
+/// The lines of a page that are outside its code blocks.
+fn prose(page: &Path) -> String {
+    fs::read_to_string(page).unwrap().split("\n```").step_by(2).collect()
+}
+
+/// The anchor that GitHub gives to a heading.
+fn anchor(heading: &str) -> String {
+    let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+    words.replace(|c: char| !c.is_alphanumeric() && !"-_".contains(c), "")
+}
+
+fn leads_somewhere(page: &Path, link: &str) -> bool {
+    let (path, wanted) = link.split_once('#').unwrap_or((link, ""));
+    let target = if path.is_empty() { page.into() } else { page.with_file_name(path) };
+    let is_wanted = |line: &str| line.starts_with('#') && anchor(line) == wanted;
+    target.exists() && (wanted.is_empty() || prose(&target).lines().any(is_wanted))
+}
+
+#[test]
+fn every_relative_link_in_the_docs_leads_somewhere() {
+    let link = Regex::new(r"\]\(([^:\s)]+)\)").unwrap();
+    let folders = [".", "benches", "docs", "editors", "examples", "playground"];
+    let mut broken = Vec::new();
+    for page in folders.into_iter().flat_map(|folder| files(folder, "md")) {
+        for found in link.captures_iter(&prose(&page)) {
+            if !leads_somewhere(&page, &found[1]) {
+                broken.push(format!("{}: {}", page.display(), &found[1]));
+            }
+        }
+    }
+    assert!(broken.is_empty(), "these links are broken:\n{}", broken.join("\n"));
 }
