@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::analyse::blame_solve;
 use crate::compile;
 use crate::diagnostic::{Diagnostic, Source, Span, decode_input, decode_script};
-use crate::eval::{Crew, Host, Machine, Scene, Threads};
+use crate::eval::{Host, Machine, Scene, Threads};
 use crate::ir::{FnId, Home, INPUT, Param, VarId, listing};
 use crate::optimise::optimise;
 use crate::recipe::Recipe;
@@ -183,8 +183,7 @@ impl Session {
         if let Some(threads) = self.threads {
             recipe.units.push((Arc::new(source.copy()), is_script));
             self.recipe = recipe.clone();
-            self.machine.crew =
-                Some(Crew::new(threads, Box::new(move || Session::follow(&recipe))));
+            self.machine.use_threads(threads, Box::new(move || Session::follow(&recipe)));
         }
         Ok(unit)
     }
@@ -201,7 +200,7 @@ impl Session {
             }
             .ok()?;
         }
-        Some(session.machine.into_worker())
+        Some(session.machine)
     }
 
     fn expression(&mut self, source: &Rc<Source>) -> Result<Unit, Vec<Diagnostic>> {

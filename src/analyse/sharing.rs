@@ -88,7 +88,7 @@ pub fn each_input<'n>(node: &'n Node, visit: &mut impl FnMut(&'n Node, &'n Place
         Kind::Read(place) => visit(node, place),
         Kind::CallLibrary { args, .. } => args.iter().for_each(|arg| each_input(arg, visit)),
         Kind::Comprehension(inner) => each_input(inner.clauses[0].node(), visit),
-        Kind::Shortcut { plain, .. } => each_input(plain, visit),
+        Kind::Fused { plain, .. } => each_input(plain, visit),
         _ => {}
     });
 }

@@ -1,11 +1,9 @@
 //! Choosing the closure for each node.
 
-use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::code::Code;
 use super::machine::Jump;
-use super::threads::spreadable::Spreadable;
 use super::{Closure, Expr, Host, Machine, Stmt, Test, closure};
 use crate::ir::{FnId, Home, Kind, Node, Tables};
 use crate::runtime::stack::deeper;
@@ -16,30 +14,29 @@ pub const UNCHECKED_DEPTH: usize = 32;
 
 impl Machine {
     /// Builds the closures of these functions, which are the last in the tables.
-    pub fn load(&mut self, tables: &Tables, bodies: &[(FnId, Node)], may_spread: bool) {
+    pub fn load(&mut self, tables: &Tables, bodies: &[(FnId, Node)], may_use_threads: bool) {
         let vars = tables.variables.iter().filter(|variable| variable.mutable);
         let slots =
             vars.filter_map(|it| if let Home::Global(slot) = it.home { Some(slot) } else { None });
-        self.declare_globals(tables.globals, slots);
+        self.make_room_for_globals(tables.globals);
+        self.seal.set_vars(slots.collect());
         let new = tables.functions[self.functions.len()..]
             .iter()
             .map(|it| Rc::new(Code::new(tables, it)));
         self.functions = self.functions.iter().cloned().chain(new).collect();
-        let (functions, is_plain) = (&self.functions, self.is_plain);
-        let spreadables = may_spread.then_some(&self.spreadables);
-        let profiled = self.host.is_profiled().then_some(&*self.host);
+        let (functions, host) = (&self.functions, &*self.context.host);
         for &(function, ref body) in bodies {
             let mut builder = Builder {
                 tables,
                 functions,
                 function,
                 depth: 0,
-                is_plain,
-                spreadables,
-                profiled,
+                is_plain: host.is_plain(),
+                may_use_threads,
+                profiled: host.is_profiled().then_some(host),
                 line: None,
             };
-            let names = builder.names(body, self.host.scene().is_some());
+            let names = builder.names(body, host.scene().is_some());
             functions[function.0].names.get_or_init(|| names);
             functions[function.0].define(builder.function_body(body));
         }
@@ -53,8 +50,7 @@ pub struct Builder<'a> {
     pub(super) function: FnId,
     /// Whether to do without every fast path.
     pub(super) is_plain: bool,
-    /// The loops that may spread over threads, unless the script stays on one.
-    pub(super) spreadables: Option<&'a RefCell<Vec<Rc<Spreadable>>>>,
+    pub(super) may_use_threads: bool,
     /// Who numbers the lines, if the run is profiled.
     pub(super) profiled: Option<&'a dyn Host>,
     /// The number of the line that is known to be marked here.
@@ -143,7 +139,7 @@ impl Builder<'_> {
             Kind::Release { places, value, needs_value } => {
                 self.release(places, value, *needs_value)
             }
-            Kind::Shortcut { fast, plain, given_up } => self.shortcut(fast, plain, given_up),
+            Kind::Fused { fast, plain, given_up } => self.fused(fast, plain, given_up),
             Kind::StopItems => closure(|m, _| Err(m.leave(Jump::StopFeeding))),
             Kind::Stored { items, .. } => self.expr(items),
             Kind::Solve(solve) => self.solve(solve),

@@ -8,6 +8,7 @@ use super::frames::{arrange, fill, on_stack, with_frame};
 use super::loops::sequence::Clauses;
 use super::machine::{Jump, Unwind};
 use super::names::{Names, Role};
+use super::threads::parallel_loop::ParallelLoop;
 use super::{Eval, Expr, Frame, Machine};
 use crate::diagnostic::{Caller, Span};
 use crate::ir::{FnId, Function, Home, Param, Tables, VarId, signature_of};
@@ -72,6 +73,7 @@ pub struct Code {
     /// What a sequence has for a body.
     pub clauses: OnceCell<Clauses>,
     pub cache: Rc<RefCell<Cache>>,
+    pub parallel_loops: RefCell<Vec<Rc<ParallelLoop>>>,
 }
 
 impl Code {
@@ -100,6 +102,7 @@ impl Code {
             names: OnceCell::new(),
             clauses: OnceCell::new(),
             cache: Rc::default(),
+            parallel_loops: RefCell::default(),
         }
     }
 

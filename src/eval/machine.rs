@@ -1,30 +1,26 @@
 //! The state of a run, and how errors and jumps leave the closures.
 
-use std::cell::{Cell, RefCell};
 use std::rc::Rc;
-use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
+use super::checkpoints::UndoLog;
 use super::code::Code;
-use super::sealed::{Fixtures, Sealer};
+use super::context::Context;
+use super::failure::Failure;
+use super::sealed::Seal;
 use super::solve::Statement;
-use super::threads::spreadable::Spreadable;
-use super::threads::{Crew, PartsAhead};
+use super::threads::Scheduler;
 use super::{Eval, Host, Site};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::FnId;
-use crate::library::Form;
 use crate::runtime::limits::poll;
-use crate::value::parcel::Sources;
-use crate::value::{Blame, Fault, SharedVar, Value};
+use crate::value::{Blame, Fault, Value};
 
 /// Says that evaluation is leaving early. `Machine::jump` says why.
 pub struct Unwind(());
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Jump {
-    /// With `Machine::error`.
+    /// With `Machine::failure`.
     Error,
     /// With `Machine::returned`.
     Return,
@@ -36,134 +32,72 @@ pub(super) enum Jump {
     StopFeeding,
     /// A test is on unknowns. With its value in `Machine::returned`.
     Undecided,
-    /// A shortcut is not for these values.
+    /// A fused loop is not for these values.
     Decline,
 }
 
-/// What a `Kind::Shortcut` is to do.
+/// Which side a `Kind::Fused` is to run.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Shortcuts {
-    Taken,
-    /// Taken, and one is under way.
-    InOne,
+pub(super) enum Fusion {
+    On,
+    /// On, and a fused loop is running.
+    Running,
     /// One has failed, and its work is being done again in the plain way.
-    Avoided,
+    Off,
 }
 
+/// One for a script, one for each worker thread, and one for each pass over a sequence.
 pub struct Machine {
+    pub(super) context: Rc<Context>,
     pub(super) globals: Vec<Value>,
     pub(super) functions: Rc<[Rc<Code>]>,
-    pub(super) host: Rc<dyn Host>,
+
     pub(super) jump: Jump,
     pub(super) returned: Value,
-    error: Option<Diagnostic>,
-    /// Whether that error is a limit of the run, rather than a fault of the script.
-    pub(super) is_at_limit: bool,
-    /// The variable that it found without a value, if that is the error.
-    pub(super) missing: Option<Span>,
-    pub(super) is_plain: bool,
-    pub(super) shortcuts: Shortcuts,
-    /// An empty buffer with some room, so that building a short text allocates nothing.
-    pub(super) spare_text: String,
-    /// 0 while every `var` is in reach. A sequence or a `memo fn` runs under a number of its own.
-    pub(super) seal: u64,
-    /// The name of the `memo fn` whose seal that is.
-    pub(super) sealed_memo: Option<Rc<str>>,
-    pub(super) sealer: Sealer,
-    /// Only the main machine has these.
-    pub(super) fixtures: Option<Rc<Fixtures>>,
-    pub crew: Option<Arc<Crew>>,
-    pub(super) spreadables: RefCell<Vec<Rc<Spreadable>>>,
-    pub(super) sources: Sources,
-    pub(super) ahead: Box<PartsAhead>,
-    /// How many passes and calls may go by before `look_ahead`.
-    pub(super) fuel: u32,
-    /// Whether a loop is running, so that the next one is not the outermost.
-    pub(super) in_loop: bool,
+    pub(super) failure: Failure,
+
+    pub(super) seal: Seal,
+    pub(super) undo: UndoLog,
     /// The `solve` blocks being stated, innermost last.
     pub(super) solving: Vec<Statement>,
-    /// The forms of library functions used as values, by name and number of arguments.
-    pub(super) library_forms: FxHashMap<(*const u8, usize), Rc<[Form]>>,
-    pub(super) counters: Rc<Counters>,
-    /// For each open checkpoint, the values that shared `var`s have lost since, oldest first.
-    pub(super) undo: Vec<Vec<(Rc<SharedVar>, Value)>>,
-}
-
-/// What a script's main machine and its sealed ones count together.
-#[derive(Default)]
-pub(super) struct Counters {
-    /// A `memo` cache filled in an earlier epoch is empty.
-    pub epoch: Cell<u64>,
-    pub checkpoints: Cell<u64>,
-    pub seals: Cell<u64>,
-    pub prints: Cell<u64>,
-}
-
-/// Adds one, and gives the new count.
-pub(super) fn count(counter: &Cell<u64>) -> u64 {
-    counter.update(|count| count + 1);
-    counter.get()
+    pub(super) scheduler: Option<Box<Scheduler>>,
+    /// How many passes and calls may go by before `look_ahead`.
+    pub(super) fuel: u32,
+    pub(super) fusion: Fusion,
+    /// Whether a loop is running, so that the next one is not the outermost.
+    pub(super) in_loop: bool,
+    /// An empty buffer with some room, so that building a short text allocates nothing.
+    pub(super) spare_text: String,
 }
 
 impl Machine {
     pub fn new(host: Rc<dyn Host>) -> Machine {
-        let counters = Rc::<Counters>::default();
-        let fixtures = Rc::new(Fixtures {
-            globals: RefCell::default(),
-            functions: RefCell::default(),
-            vars: RefCell::default(),
-            is_current: Cell::new(false),
-            counters: Rc::clone(&counters),
-            host: Rc::clone(&host),
-        });
-        let sealer = Sealer(Rc::downgrade(&fixtures));
-        Machine {
-            fixtures: Some(fixtures),
-            in_loop: false,
-            ..Machine::empty(host, counters, sealer)
-        }
+        let context = Context::new(host);
+        let seal = Seal::of_main(&context);
+        Machine { in_loop: false, ..Machine::with(context, Rc::default(), seal) }
     }
 
-    pub(super) fn empty(host: Rc<dyn Host>, counters: Rc<Counters>, sealer: Sealer) -> Machine {
+    pub(super) fn with(context: Rc<Context>, functions: Rc<[Rc<Code>]>, seal: Seal) -> Machine {
         Machine {
+            context,
             globals: Vec::new(),
-            functions: Rc::default(),
-            is_plain: host.is_plain(),
-            host,
+            functions,
             jump: Jump::Error,
             returned: Value::Unset,
-            error: None,
-            is_at_limit: false,
-            missing: None,
-            shortcuts: Shortcuts::Taken,
-            spare_text: String::new(),
-            seal: 0,
-            sealed_memo: None,
-            sealer,
-            fixtures: None,
-            crew: None,
-            spreadables: RefCell::default(),
-            sources: Sources::default(),
-            ahead: Box::default(),
-            fuel: u32::MAX,
-            in_loop: true,
+            failure: Failure::default(),
+            seal,
+            undo: UndoLog::default(),
             solving: Vec::new(),
-            library_forms: FxHashMap::default(),
-            counters,
-            undo: Vec::new(),
+            scheduler: None,
+            fuel: u32::MAX,
+            fusion: Fusion::On,
+            in_loop: true,
+            spare_text: String::new(),
         }
     }
 
-    fn make_room_for_globals(&mut self, count: usize) {
+    pub(super) fn make_room_for_globals(&mut self, count: usize) {
         self.globals.resize_with(count.max(self.globals.len()), Value::default);
-    }
-
-    /// `vars` are the slots of those that may change.
-    pub(super) fn declare_globals(&mut self, count: usize, vars: impl Iterator<Item = usize>) {
-        self.make_room_for_globals(count);
-        if let Some(fixtures) = &self.fixtures {
-            fixtures.vars.replace(vars.collect());
-        }
     }
 
     /// `Unset` if it has no value.
@@ -195,23 +129,8 @@ impl Machine {
         outcome.map_err(|_| self.take_error())
     }
 
-    pub(super) fn begin_step(&self) {
-        if let Some(fixtures) = &self.fixtures {
-            fixtures.is_current.set(false);
-            // Any other holder is a sequence, which may run in this step.
-            if Rc::weak_count(fixtures) > 1 {
-                self.publish();
-            }
-        }
-    }
-
-    /// Makes it a worker's: it shows no progress, and hands out no work.
-    pub fn into_worker(self) -> Machine {
-        Machine { crew: None, in_loop: true, ..self }
-    }
-
     pub(super) fn empty_caches(&mut self) {
-        count(&self.counters.epoch);
+        self.context.epoch.increment();
         self.functions.iter().for_each(|code| code.empty_cache());
     }
 
@@ -237,7 +156,7 @@ impl Machine {
 
     #[cold]
     pub(super) fn raise(&mut self, error: Diagnostic) -> Unwind {
-        self.error = Some(error);
+        self.failure.error = Some(error.into());
         self.leave(Jump::Error)
     }
 
@@ -245,7 +164,7 @@ impl Machine {
     #[cold]
     #[inline(never)]
     pub(super) fn fail(&mut self, fault: Fault, span: &Span) -> Unwind {
-        self.is_at_limit |= fault.blame() == Blame::Limit;
+        self.failure.is_limit |= fault.blame() == Blame::Limit;
         match fault.blame() {
             Blame::Jump => Unwind(()),
             Blame::Placed => self.raise(fault.into_diagnostic()),
@@ -268,24 +187,17 @@ impl Machine {
 
     /// The error on its way out, if that is why evaluation is leaving.
     pub(super) fn error_mut(&mut self) -> Option<&mut Diagnostic> {
-        self.error.as_mut()
+        self.failure.error.as_deref_mut()
     }
 
     pub(super) fn take_error(&mut self) -> Diagnostic {
-        (self.is_at_limit, self.missing) = (false, None);
-        self.held_error()
-    }
-
-    fn held_error(&mut self) -> Diagnostic {
-        self.error
-            .take()
-            .unwrap_or_else(|| Diagnostic::error("the script left a function it was not in"))
+        std::mem::take(&mut self.failure).lend()
     }
 
     /// Wraps whatever is leaving, so that it can pass through a library function.
     #[cold]
     pub(super) fn suspend(&mut self) -> Fault {
         let blame = if self.jump == Jump::Error { Blame::Placed } else { Blame::Jump };
-        Fault::of(self.held_error(), blame)
+        Fault::of(self.failure.lend(), blame)
     }
 }

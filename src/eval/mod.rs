@@ -8,7 +8,9 @@ mod builder;
 mod calls;
 mod checkpoints;
 mod code;
+mod context;
 mod expr;
+mod failure;
 mod fast_paths;
 mod frames;
 mod host;
@@ -30,7 +32,6 @@ mod variables;
 pub use host::{Host, Threads};
 pub use machine::Machine;
 pub use scene::Scene;
-pub use threads::Crew;
 
 use crate::diagnostic::Span;
 use crate::value::{Blame, Value};

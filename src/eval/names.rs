@@ -109,7 +109,7 @@ impl Builder<'_> {
                 spoilt.extend(places.iter().filter(|it| !it.path.is_empty()).map(|it| it.var));
             }
             // An error in the fast side is met again in the other.
-            Kind::Shortcut { plain, .. } => {
+            Kind::Fused { plain, .. } => {
                 return deeper(|| self.find_names(plain, end, found, spoilt));
             }
             _ => {}
@@ -179,7 +179,7 @@ impl Machine {
     #[cold]
     #[inline(never)]
     pub(super) fn note_names(&mut self, names: &Names, frame: &Frame) {
-        let (host, is_main) = (Rc::clone(&self.host), self.seal == 0);
+        let (host, is_main) = (Rc::clone(&self.context.host), self.seal.number == 0);
         if let Some(scene) = host.scene().filter(|_| is_main) {
             scene.borrow_mut().globals.clone_from(&self.globals);
         }

@@ -48,9 +48,7 @@ impl Builder<'_> {
             let Home::Global(slot) = self.tables[place.var].home else { continue };
             let (span, known, change) = (place.var_span.clone(), self.functions.len(), built);
             built = closure(move |m, f| {
-                let is_fixed =
-                    m.fixtures.as_ref().is_some_and(|it| !it.vars.borrow().contains(&slot));
-                if is_fixed && m.functions.len() > known {
+                if m.seal.is_fixed(slot) && m.functions.len() > known {
                     let name = span.text();
                     let error = Diagnostic::error(format!(
                         "`{name}` is no longer a `var`, so it cannot be changed"

@@ -40,8 +40,8 @@ impl Slot {
             Slot::Local(slot) => &mut f[slot],
             Slot::Global(slot) => &mut m.globals[slot],
             Slot::Shared(slot) => {
-                let shared = m.cell(&f[slot])?;
-                m.before_change(shared);
+                let shared = m.seal.cell(&f[slot])?;
+                m.undo.save(shared, m.context.checkpoints.get());
                 borrowed = shared.value.borrow_mut();
                 &mut borrowed
             }
@@ -51,18 +51,7 @@ impl Slot {
 
 #[inline(never)]
 fn new_shared(m: &Machine, value: Value) -> Value {
-    Value::Shared(Rc::new(SharedVar::new(value, m.counters.checkpoints.get(), m.seal)))
-}
-
-impl Machine {
-    /// The cell in a shared variable's slot, if this machine may reach it.
-    #[inline(always)]
-    pub(super) fn cell<'v>(&self, slot: &'v Value) -> Option<&'v Rc<SharedVar>> {
-        match slot {
-            Value::Shared(shared) if self.seal == 0 || self.seal == shared.seal => Some(shared),
-            _ => None,
-        }
-    }
+    Value::Shared(Rc::new(SharedVar::new(value, m.context.checkpoints.get(), m.seal.number)))
 }
 
 /// One mention of a variable.
@@ -123,7 +112,9 @@ impl Variable {
         let has_value = match self.slot {
             Slot::Local(_) => true,
             Slot::Global(slot) => !m.globals[slot].is_unset(),
-            Slot::Shared(slot) => m.cell(&f[slot]).is_some_and(|it| !it.value.borrow().is_unset()),
+            Slot::Shared(slot) => {
+                m.seal.cell(&f[slot]).is_some_and(|it| !it.value.borrow().is_unset())
+            }
         };
         if has_value { Ok(()) } else { self.find(m, f) }
     }
@@ -134,18 +125,18 @@ impl Variable {
         let is_refused = match self.slot {
             Slot::Global(slot) => m.refuses_global(slot),
             Slot::Local(slot) | Slot::Shared(slot) => {
-                !f[slot].is_unset() && m.cell(&f[slot]).is_none()
+                !f[slot].is_unset() && m.seal.cell(&f[slot]).is_none()
             }
         };
         let error = match self.slot {
-            _ if is_refused => m.out_of_reach(self.span.text()).into_diagnostic(),
+            _ if is_refused => m.seal.out_of_reach(self.span.text()).into_diagnostic(),
             Slot::Global(slot) if !m.globals[slot].is_unset() => return Ok(()),
             _ if self.is_input => Diagnostic::error("there is no input")
                 .hint("an example gives it with `input = \"…\"`; the REPL takes `:input FILE` or `:paste`"),
             _ => Diagnostic::error(format!("`{}` has no value yet", self.span.text()))
                 .hint("its declaration must run before this does"),
         };
-        m.missing = Some(self.span.clone());
+        m.failure.missing = Some(self.span.clone());
         Err(m.raise(error.at(&self.span)))
     }
 }

@@ -102,7 +102,7 @@ impl Lister<'_> {
                 format!("lend<{}>", commas(lend.loans.iter().map(loan)))
             }
             Kind::Release { places: released, .. } => format!("then release<{}>", places(released)),
-            Kind::Shortcut { given_up, .. } => format!("shortcut<{}>", places(given_up)),
+            Kind::Fused { given_up, .. } => format!("fused<{}>", places(given_up)),
             Kind::Solve(solve) => {
                 let unknowns = solve.groups.iter().flat_map(|group| &group.unknowns);
                 format!(

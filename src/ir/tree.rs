@@ -126,7 +126,7 @@ pub enum Kind {
         needs_value: bool,
     },
     /// `fast` gives what `plain` gives, unless it declines or fails. Neither has any effect.
-    Shortcut {
+    Fused {
         fast: Box<Node>,
         plain: Box<Node>,
         /// Places whose items `plain` may change in place. `fast` must leave them whole.
@@ -134,7 +134,7 @@ pub enum Kind {
     },
     /// Ends the comprehension that has it in the condition of a clause.
     StopItems,
-    /// The items of a loop in a shortcut, which declines if they are a sequence.
+    /// The items of a fused loop, which declines if they are a sequence.
     Stored {
         items: Box<Node>,
         /// Whether a grid gives its cells, without their points.

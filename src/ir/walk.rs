@@ -36,7 +36,7 @@ macro_rules! children {
                 Kind::Index(first, second) | Kind::Binary(_, first, second)
                 | Kind::And(first, second) | Kind::Or(first, second)
                 | Kind::For { items: first, body: second, .. }
-                | Kind::Shortcut { fast: first, plain: second, .. }
+                | Kind::Fused { fast: first, plain: second, .. }
                 | Kind::While { condition: first, body: second } => {
                     all.push(first);
                     all.push(second);

@@ -30,8 +30,8 @@ enum Token {
     Point(Point),
     Packed(Packed),
     Short(Short),
-    /// A value of the ledger, by its number.
-    Again(usize),
+    /// A value that has passed before, by its number.
+    BackRef(usize),
     Tuple(usize),
     List(usize),
     Heap(usize),
@@ -100,17 +100,17 @@ pub enum Unsent {
     Unfit,
 }
 
-/// The values on the heap that have passed between two threads. Each has its own, in the same
+/// The values on the heap that have passed between two threads. Each has its list, in the same
 /// order, so what is sent again or sent back is named rather than copied, and stays shared.
 #[derive(Default)]
-pub struct Ledger {
+pub struct BackRefs {
     values: Vec<Value>,
     /// The numbers of the first `indexed` values, by their addresses.
     numbers: FxHashMap<Option<usize>, usize>,
     indexed: usize,
 }
 
-impl Ledger {
+impl BackRefs {
     pub fn len(&self) -> usize {
         self.values.len()
     }
@@ -139,7 +139,7 @@ impl Ledger {
 pub struct Packer<'a> {
     tokens: Vec<Token>,
     sources: &'a Sources,
-    ledger: &'a mut Ledger,
+    refs: &'a mut BackRefs,
     /// About how many more values it may take.
     budget: usize,
     /// How many values hold the one at hand.
@@ -149,8 +149,8 @@ pub struct Packer<'a> {
 }
 
 impl<'a> Packer<'a> {
-    pub fn new(sources: &'a Sources, ledger: &'a mut Ledger, budget: usize) -> Packer<'a> {
-        Packer { tokens: Vec::new(), sources, ledger, budget, depth: 0, functions: Vec::new() }
+    pub fn new(sources: &'a Sources, refs: &'a mut BackRefs, budget: usize) -> Packer<'a> {
+        Packer { tokens: Vec::new(), sources, refs, budget, depth: 0, functions: Vec::new() }
     }
 
     pub fn finish(self) -> Parcel {
@@ -194,8 +194,8 @@ impl<'a> Packer<'a> {
         const ALLOCATION: usize = 8;
         /// The stack for a long chain would take many times the memory of the chain itself.
         const DEEPEST: usize = 5_000;
-        if let Some(number) = self.ledger.number_of(value) {
-            self.tokens.push(Token::Again(number));
+        if let Some(number) = self.refs.number_of(value) {
+            self.tokens.push(Token::BackRef(number));
             return Ok(());
         }
         self.spend(ALLOCATION)?;
@@ -205,7 +205,7 @@ impl<'a> Packer<'a> {
         self.depth += 1;
         let token = self.token_of(value)?;
         self.depth -= 1;
-        self.ledger.values.push(value.clone());
+        self.refs.values.push(value.clone());
         self.tokens.push(token);
         Ok(())
     }
@@ -268,17 +268,17 @@ impl Parcel {
     pub fn of(
         values: &[Value],
         sources: &Sources,
-        ledger: &mut Ledger,
+        refs: &mut BackRefs,
         budget: usize,
     ) -> Option<Parcel> {
-        let mut packer = Packer::new(sources, ledger, budget);
+        let mut packer = Packer::new(sources, refs, budget);
         packer.tokens.reserve(values.len());
         values.iter().try_for_each(|value| packer.add(value)).ok()?;
         Some(packer.finish())
     }
 
     /// The values that were packed; `None` if a limit of the run is in the way.
-    pub fn open(&self, sources: &Sources, ledger: &mut Ledger) -> Option<Vec<Value>> {
+    pub fn open(&self, sources: &Sources, refs: &mut BackRefs) -> Option<Vec<Value>> {
         let mut stack = Vec::new();
         for token in &self.0 {
             let mut last = |count: usize| stack.split_off(stack.len() - count);
@@ -291,7 +291,7 @@ impl Parcel {
                 Token::Point(point) => Value::Point(point),
                 Token::Packed(packed) => Value::Packed(packed),
                 Token::Short(short) => Value::Short(short),
-                Token::Again(number) => ledger.values[number].clone(),
+                Token::BackRef(number) => refs.values[number].clone(),
                 Token::Tuple(len) => Value::tuple(last(len)),
                 Token::List(len) => last(len).into(),
                 Token::Heap(len) => {
@@ -303,7 +303,7 @@ impl Parcel {
             };
             if matches!(token, Token::Tuple(_) | Token::List(_) | Token::Heap(_) | Token::Other(_))
             {
-                ledger.values.push(value.clone());
+                refs.values.push(value.clone());
             }
             stack.push(value);
         }
@@ -360,16 +360,16 @@ impl Other {
 
 #[cfg(test)]
 mod tests {
-    use super::{Ledger, Parcel, Sources, Value};
+    use super::{BackRefs, Parcel, Sources, Value};
 
-    fn send(values: &[Value], from: &mut Ledger, to: &mut Ledger) -> Vec<Value> {
+    fn send(values: &[Value], from: &mut BackRefs, to: &mut BackRefs) -> Vec<Value> {
         let sources = Sources::default();
         Parcel::of(values, &sources, from, usize::MAX).unwrap().open(&sources, to).unwrap()
     }
 
     #[test]
     fn a_value_that_comes_back_is_the_one_that_was_sent_until_it_is_struck_out() {
-        let (mut here, mut there) = (Ledger::default(), Ledger::default());
+        let (mut here, mut there) = (BackRefs::default(), BackRefs::default());
         let sent = [1, 2].map(|n| Value::from(vec![Value::Int(n)]));
         let copies = send(&sent, &mut here, &mut there);
         let back = send(&copies, &mut there, &mut here);

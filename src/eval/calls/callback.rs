@@ -5,7 +5,6 @@ use std::rc::Rc;
 
 use crate::diagnostic::{Source, Span, decode_input};
 use crate::eval::frames::{fill, with_frame};
-use crate::eval::machine::count;
 use crate::eval::sealed::uses_var;
 use crate::eval::solve::refused;
 use crate::eval::{Machine, Site};
@@ -84,9 +83,9 @@ impl<M: BorrowMut<Machine>, S: std::ops::Deref<Target = Site>> Runtime for Callb
         {
             return Ok((call(m)?, SideEffects::default()));
         }
-        let prints = m.counters.prints.get();
+        let prints = m.context.prints.get();
         let (result, changed_var) = m.watching(call);
-        Ok((result?, SideEffects { changed_var, printed: m.counters.prints.get() > prints }))
+        Ok((result?, SideEffects { changed_var, printed: m.context.prints.get() > prints }))
     }
 
     fn placed(&self, fault: Fault) -> Fault {
@@ -116,17 +115,17 @@ impl<M: BorrowMut<Machine>, S: std::ops::Deref<Target = Site>> Runtime for Callb
         if self.m.borrow().is_under_guard() {
             return Err(refused("nothing can be printed"));
         }
-        count(&self.m.borrow().counters.prints);
-        self.m.borrow().host.print(line).map_err(|error| Fault::of(error, Blame::Whole))
+        self.m.borrow().context.prints.increment();
+        self.m.borrow().context.host.print(line).map_err(|error| Fault::of(error, Blame::Whole))
     }
 
     fn note(&mut self, line: &str) {
-        count(&self.m.borrow().counters.prints);
-        self.m.borrow().host.note(line);
+        self.m.borrow().context.prints.increment();
+        self.m.borrow().context.host.note(line);
     }
 
     fn read(&mut self, path: &str) -> Result<Rc<Source>> {
-        let file = self.m.borrow().host.open(path, &self.site.whole.source);
+        let file = self.m.borrow().context.host.open(path, &self.site.whole.source);
         file.and_then(|(name, bytes)| decode_input(&name, bytes))
             .map_err(|error| Fault::of(error, Blame::Whole))
     }

@@ -66,11 +66,11 @@ impl Machine {
         name: &'static str,
         count: usize,
     ) -> Result<Rc<[Form]>> {
-        if let Some(forms) = self.library_forms.get(&(name.as_ptr(), count)) {
+        if let Some(forms) = self.context.library_forms.borrow().get(&(name.as_ptr(), count)) {
             return Ok(Rc::clone(forms));
         }
         let forms = forms_fitting(name, count, &[])?;
-        self.library_forms.insert((name.as_ptr(), count), Rc::clone(&forms));
+        self.context.library_forms.borrow_mut().insert((name.as_ptr(), count), Rc::clone(&forms));
         Ok(forms)
     }
 
@@ -89,7 +89,7 @@ impl Machine {
         };
         let form = choose(&forms, args);
         let quickly = match (form.builtin.shortcut(args.len()), &*args) {
-            _ if self.is_plain => None,
+            _ if self.context.is_plain => None,
             (Some(Quick::One(shortcut)), [only]) if names.is_empty() => shortcut(only),
             (Some(Quick::Two(shortcut)), [a, b]) if names.is_empty() => shortcut(a, b),
             _ => None,

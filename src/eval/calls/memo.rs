@@ -133,7 +133,7 @@ struct Memoised {
 impl Memoised {
     #[inline(always)]
     fn call(&self, m: &mut Machine, f: &mut Frame, cache: &RefCell<Cache>) -> Eval<Value> {
-        let place = cache.borrow_mut().reserve(&f[..self.arity], m.counters.epoch.get()).map_err(
+        let place = cache.borrow_mut().reserve(&f[..self.arity], m.context.epoch.get()).map_err(
             |fault| {
                 m.fail(
                     fault.hint("the arguments of a `memo fn` are the key of its cache"),

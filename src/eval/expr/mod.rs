@@ -3,8 +3,8 @@
 pub mod conditions;
 pub mod control;
 pub mod formats;
+mod fused;
 mod literals;
 pub mod operators;
 pub mod ranges;
-mod shortcuts;
 mod spreads;

@@ -80,7 +80,7 @@ impl Builder<'_> {
         let operands = [self.operand(item), self.operand(among)];
         let general = match slot {
             Some(Slot::Shared(slot)) => looking(relation, operands, move |m, f, item, _| {
-                is_stored_in(&m.cell(&f[slot])?.value.borrow(), item)
+                is_stored_in(&m.seal.cell(&f[slot])?.value.borrow(), item)
             }),
             _ => looking(relation, operands, |m, f, item, among| {
                 is_stored_in(among.peek(m, f), item)

@@ -195,7 +195,7 @@ fn by_hops<const N: usize, const FIELDS: u8>(route: Route) -> Expr {
                 );
                 let found = match root.peek(m, f) {
                     slot @ Value::Shared(_) => {
-                        m.cell(slot).and_then(|it| usual(&it.value.borrow()))
+                        m.seal.cell(slot).and_then(|it| usual(&it.value.borrow()))
                     }
                     root => usual(root),
                 };

@@ -114,7 +114,7 @@ impl Lending {
     #[cold]
     fn explained(&self, m: &mut Machine, unwind: Unwind) -> Unwind {
         let is_missing = |loan: &&Loan| {
-            m.missing.as_ref().is_some_and(|it| it.text() == loan.route.root.span.text())
+            m.failure.missing.as_ref().is_some_and(|it| it.text() == loan.route.root.span.text())
         };
         if let Some(loan) = self.loans.iter().find(is_missing) {
             let (name, mut error) = (loan.route.root.span.text(), m.take_error());

@@ -69,7 +69,7 @@ impl Block {
         });
         let mut declared = Declared::default();
         self.declare(m, f, &mut declared)?;
-        let mut statement = Statement::new(owner, m.host.wants_explanations());
+        let mut statement = Statement::new(owner, m.context.host.wants_explanations());
         let mut slots = self.groups.iter().flat_map(|group| &group.unknowns).map(|(slot, _)| *slot);
         let made = declared.make_unknowns(&mut statement, &self.fields[0], |unknown| {
             if let Some(slot) = slots.next() {
@@ -86,7 +86,8 @@ impl Block {
             return Err(m.fail(escaping(), &self.head));
         }
         stated?;
-        self.answer(&statement, &declared, &*m.host).map_err(|(fault, span)| m.fail(fault, &span))
+        self.answer(&statement, &declared, &*m.context.host)
+            .map_err(|(fault, span)| m.fail(fault, &span))
     }
 
     fn declare(&self, m: &mut Machine, f: &mut Frame, declared: &mut Declared) -> Eval<()> {

@@ -126,7 +126,7 @@ impl Builder<'_> {
             let (a, b) = (left.eval(m, f)?, right.eval(m, f)?);
             let same = compare(CompareOp::Equal, &a, &b)
                 .unwrap_or_else(|| strictly_equal(&a, &b).map(Value::from));
-            m.check(same, &site).inspect(|_| texts.warn_of_strays(&*m.host, [&a, &b]))
+            m.check(same, &site).inspect(|_| texts.warn_of_strays(&*m.context.host, [&a, &b]))
         })
     }
 

@@ -122,7 +122,7 @@ impl Machine {
     ) -> Eval<bool> {
         let truth = compare(relation.op, &a, &b).unwrap_or(otherwise.map(Value::from));
         let truth = self.check(truth, &relation.site)?;
-        relation.texts.warn_of_strays(&*self.host, [&a, &b]);
+        relation.texts.warn_of_strays(&*self.context.host, [&a, &b]);
         self.verdict(truth, &relation.site.whole)
     }
 

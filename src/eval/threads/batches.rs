@@ -6,23 +6,25 @@ use std::time::{Duration, Instant};
 
 use flume::Receiver;
 
-use super::belongings::Belongings;
+use super::captures::Captures;
 use super::costs::Costs;
-use super::crew::{Crew, Desk, Holdings, wait_for};
-use super::spreadable::Spreadable;
+use super::parallel_loop::ParallelLoop;
+use super::pool::{JobState, Pool, Worker, wait_for};
 use crate::eval::loops::comprehension::Output;
 use crate::eval::machine::Jump;
 use crate::eval::{Eval, Frame, Machine};
+use crate::ir::FnId;
 use crate::library::Fold;
-use crate::runtime::limits::{Halt, Recall};
+use crate::runtime::limits::{CancelOnDrop, Halt};
 use crate::value::Value;
-use crate::value::parcel::{Ledger, Parcel, Sources};
+use crate::value::parcel::{BackRefs, Parcel, Sources};
 
 /// What all batches of one run of a loop share.
 pub struct Job {
     pub id: u64,
-    pub spreadable: usize,
-    pub belongings: Belongings,
+    /// Its `ParallelLoop::address`.
+    pub address: (FnId, usize),
+    pub captures: Captures,
     pub fold: Option<Fold>,
     pub costs: Costs,
 }
@@ -36,7 +38,7 @@ pub enum Batch<Rows> {
 /// A batch that is with the workers. They reply with its items and the time that they took.
 pub struct Sent {
     pub batch: Batch<Vec<Value>>,
-    /// What it added to the ledger, and its reply may name.
+    /// What it added to the back-references, and its reply may name.
     copied: Vec<Value>,
     reply: Receiver<(Parcel, Duration)>,
 }
@@ -50,7 +52,7 @@ impl Batch<Vec<Value>> {
     }
 }
 
-impl Spreadable {
+impl ParallelLoop {
     pub fn run_batch(
         &self,
         m: &mut Machine,
@@ -76,71 +78,65 @@ impl Spreadable {
 
 /// This thread's side of a job.
 pub struct Dispatcher {
-    pub crew: Arc<Crew>,
+    pub pool: Arc<Pool>,
     pub job: Arc<Job>,
-    /// It holds the job's belongings, and only for a moment those of a batch.
-    pub ledger: Ledger,
-    pub recall: Recall,
+    pub sources: Rc<Sources>,
+    /// They hold the job's captures, and only for a moment those of a batch.
+    pub refs: BackRefs,
+    pub cancel: CancelOnDrop,
 }
 
 impl Dispatcher {
     /// A batch that costs more to copy than its `work` is worth gets no reply.
-    pub fn hand_out(
-        &mut self,
-        batch: Batch<Vec<Value>>,
-        work: Duration,
-        sources: &Sources,
-    ) -> Sent {
-        let ((sender, reply), lasting) = (flume::bounded(1), self.ledger.len());
+    pub fn hand_out(&mut self, batch: Batch<Vec<Value>>, work: Duration) -> Sent {
+        let ((sender, reply), lasting) = (flume::bounded(1), self.refs.len());
         let packed = match &batch {
             Batch::Ints(ints) => Some(Batch::Ints(ints.clone())),
             Batch::Rows(count, values) => {
-                Parcel::of(values, sources, &mut self.ledger, self.job.costs.batch_budget(work))
+                Parcel::of(values, &self.sources, &mut self.refs, self.job.costs.batch_budget(work))
                     .map(|rows| Batch::Rows(*count, rows))
             }
         };
         if let Some(packed) = packed {
-            let (job, heed) = (Arc::clone(&self.job), self.recall.heed());
-            self.crew.hand_out(move |desk| {
-                match heed.during(|| job.work(desk, &packed)).flatten() {
-                    Some(done) => drop(sender.send(done)),
-                    None => desk.clear(),
-                }
+            let (job, token) = (Arc::clone(&self.job), self.cancel.token());
+            self.pool.hand_out(move |worker| match token.run(|| job.work(worker, &packed)) {
+                Some(done) => drop(sender.send(done)),
+                None => worker.clear(),
             });
         }
-        Sent { batch, copied: self.ledger.split_off(lasting), reply }
+        Sent { batch, copied: self.refs.split_off(lasting), reply }
     }
 
     /// Waits for a batch's items and the time that they took; `None` if the worker has failed.
-    pub fn receive(
-        &mut self,
-        sent: &mut Sent,
-        sources: &Sources,
-    ) -> Result<Option<(Vec<Value>, Duration)>, Halt> {
-        let (Some((items, took)), lasting) = (wait_for(&sent.reply)?, self.ledger.len()) else {
+    pub fn receive(&mut self, sent: &mut Sent) -> Result<Option<(Vec<Value>, Duration)>, Halt> {
+        let (Some((items, took)), lasting) = (wait_for(&sent.reply)?, self.refs.len()) else {
             return Ok(None);
         };
-        self.ledger.put_back(std::mem::take(&mut sent.copied));
-        let items = items.open(sources, &mut self.ledger);
-        self.ledger.split_off(lasting);
+        self.refs.put_back(std::mem::take(&mut sent.copied));
+        let items = items.open(&self.sources, &mut self.refs);
+        self.refs.split_off(lasting);
         Ok(items.map(|items| (items, took)))
     }
 }
 
 impl Job {
     /// A worker's side of a batch.
-    fn work(&self, desk: &mut Desk, batch: &Batch<Parcel>) -> Option<(Parcel, Duration)> {
-        let spreadable = Rc::clone(desk.m.spreadables.borrow().get(self.spreadable)?);
-        if desk.holdings.as_ref().is_none_or(|held| held.job != self.id) {
-            desk.clear();
-            let held = desk.holdings.insert(Holdings::new(self.id, spreadable.frame_size));
-            held.ledger = self.belongings.unpack(&mut desk.m, &mut held.frame)?;
+    fn work(&self, worker: &mut Worker, batch: &Batch<Parcel>) -> Option<(Parcel, Duration)> {
+        let (function, number) = self.address;
+        let code = Rc::clone(worker.m.functions.get(function.0)?);
+        let parallel = Rc::clone(code.parallel_loops.borrow().get(number)?);
+        if worker.job.as_ref().is_none_or(|job| job.id != self.id) {
+            worker.clear();
+            let job = worker.job.insert(JobState::new(self.id, code.frame_size));
+            job.refs = self.captures.unpack(&mut worker.m, &mut job.frame, &worker.sources)?;
         }
-        let (m, Holdings { frame, ledger, .. }) = (&mut desk.m, desk.holdings.as_mut()?);
-        let lasting = ledger.len();
+        let Worker { m, sources, job: Some(JobState { frame, refs, .. }) } = worker else {
+            return None;
+        };
+        let lasting = refs.len();
         let batch = match batch {
             Batch::Ints(ints) => Batch::Ints(ints.clone()),
-            Batch::Rows(count, rows) => Batch::Rows(*count, rows.open(&m.sources, ledger)?),
+            Batch::Rows(count, rows) => Batch::Rows(*count, rows.open(sources, refs)?),
         };
         let (mut items, mut state, started) = (Vec::new(), Value::Unset, Instant::now());
         let mut output = Output::Batch {
@@ -148,14 +144,13 @@ impl Job {
             fold: self.fold.filter(|it| it.may_stop),
             state: &mut state,
         };
-        if spreadable.run_batch(m, frame, batch, &mut output).is_err()
-            && m.jump != Jump::StopFeeding
+        if parallel.run_batch(m, frame, batch, &mut output).is_err() && m.jump != Jump::StopFeeding
         {
             return None;
         }
         let took = started.elapsed();
-        let items = Parcel::of(&items, &m.sources, ledger, self.costs.batch_budget(took))?;
-        ledger.split_off(lasting);
+        let items = Parcel::of(&items, sources, refs, self.costs.batch_budget(took))?;
+        refs.split_off(lasting);
         Some((items, took))
     }
 }

@@ -5,14 +5,38 @@
 //! would print, the main thread does that work again, and so words the error as it always does.
 
 mod batches;
-mod belongings;
+mod captures;
 mod costs;
-mod crew;
+mod loop_run;
+pub mod parallel_loop;
 mod parts;
-pub mod spreadable;
-mod spreading;
+mod pool;
 #[cfg(test)]
 mod tests;
 
-pub use crew::Crew;
-pub use parts::PartsAhead;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::{Machine, Threads};
+use crate::value::parcel::Sources;
+use pool::{MakeMachine, Pool};
+
+/// What a machine needs to hand out work.
+pub struct Scheduler {
+    pool: Arc<Pool>,
+    sources: Rc<Sources>,
+    parts: parts::PartsAhead,
+}
+
+impl Scheduler {
+    fn new(pool: Arc<Pool>, sources: Rc<Sources>) -> Scheduler {
+        Scheduler { pool, sources, parts: parts::PartsAhead::default() }
+    }
+}
+
+impl Machine {
+    pub fn use_threads(&mut self, threads: Threads, make_machine: Box<MakeMachine>) {
+        self.scheduler =
+            Some(Scheduler::new(Pool::new(threads, make_machine), Rc::default()).into());
+    }
+}

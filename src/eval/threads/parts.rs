@@ -6,13 +6,15 @@ use std::time::Instant;
 
 use flume::Receiver;
 
-use super::belongings::Belongings;
-use super::crew::{Crew, Holdings, wait_for};
+use super::Scheduler;
+use super::captures::Captures;
+use super::pool::{JobState, wait_for};
 use crate::eval::Machine;
+use crate::eval::code::Code;
 use crate::ir::FnId;
-use crate::runtime::limits::{Halt, Recall};
+use crate::runtime::limits::{CancelOnDrop, Halt};
 use crate::value::Value;
-use crate::value::parcel::{Ledger, Parcel, Unsent};
+use crate::value::parcel::{BackRefs, Parcel, Unsent};
 
 /// How many passes and calls go by between two looks at the clock.
 const LOOK_EVERY: u32 = 256;
@@ -24,80 +26,82 @@ pub struct PartsAhead {
     globals: Vec<Value>,
     /// When to try next.
     due: Option<Instant>,
-    started: Vec<(FnId, Receiver<Parcel>, Recall)>,
+    started: Vec<(FnId, Receiver<Parcel>, CancelOnDrop)>,
 }
 
 impl Machine {
     /// Says which parts will run after the next step, from the values that the globals have now.
-    pub fn expect_parts(&mut self, parts: &[FnId]) {
-        let Some(crew) = &self.crew else { return };
-        let ahead = &mut self.ahead;
-        let is_started = |part: &FnId| ahead.started.iter().any(|(other, ..)| other == part);
-        ahead.waiting = parts
-            .iter()
-            .copied()
-            .rev()
-            .filter(|part| !is_started(part) && !self.functions[part.0].reaches_out)
-            .collect();
-        ahead.globals = if ahead.waiting.is_empty() { Vec::new() } else { self.globals.clone() };
-        ahead.due = Some(Instant::now() + 10 * crew.patience);
+    pub fn expect_parts(&mut self, next: &[FnId]) {
+        let Some(Scheduler { pool, parts, .. }) = self.scheduler.as_deref_mut() else { return };
+        let is_started = |part: &FnId| parts.started.iter().any(|(other, ..)| other == part);
+        let may_start = |part: &FnId| !is_started(part) && !self.functions[part.0].reaches_out;
+        parts.waiting = next.iter().copied().rev().filter(may_start).collect();
+        parts.globals = if parts.waiting.is_empty() { Vec::new() } else { self.globals.clone() };
+        parts.due = Some(Instant::now() + 10 * pool.patience);
         self.fuel = 1;
     }
 
     /// Stops every part that has been started ahead.
     pub fn forget_parts(&mut self) {
-        *self.ahead = PartsAhead::default();
+        self.scheduler.iter_mut().for_each(|it| it.parts = PartsAhead::default());
     }
 
     /// Called when the fuel runs out.
     #[cold]
     #[inline(never)]
     pub(in crate::eval) fn look_ahead(&mut self) {
-        let is_idle = self.ahead.waiting.is_empty();
-        self.fuel = if is_idle { u32::MAX } else { LOOK_EVERY };
-        if let Some(crew) = self.crew.clone().filter(|_| !is_idle)
-            && self.ahead.due.is_some_and(|due| Instant::now() >= due)
-            && self.ahead.started.len() + 1 < crew.size()
-            && let Some(part) = self.ahead.waiting.pop()
-            && self.start_part(&crew, part) == Err(Unsent::TooLarge)
-        {
-            self.ahead.waiting.push(part);
-            self.ahead.due = Some(Instant::now() + 3 * crew.since.elapsed());
+        self.fuel = u32::MAX;
+        if let Some(scheduler) = self.scheduler.as_mut().filter(|it| !it.parts.waiting.is_empty()) {
+            self.fuel = LOOK_EVERY;
+            scheduler.start_if_due(&self.functions);
         }
-    }
-
-    fn start_part(&mut self, crew: &Arc<Crew>, part: FnId) -> Result<(), Unsent> {
-        let budget = crew.costs().budget(crew.since.elapsed());
-        let needs = (&self.functions[part.0].needs, &[][..]);
-        let packed = Belongings::pack(self, (&self.ahead.globals, &[]), needs, budget);
-        let (belongings, recall, (sender, reply)) =
-            (packed?.0, Recall::default(), flume::bounded(1));
-        let (heed, shared_crew) = (recall.heed(), Arc::clone(crew));
-        crew.start(move |mut desk| {
-            desk.holdings = Some(Holdings::new(0, 0));
-            desk.m.crew = Some(shared_crew);
-            let answer = heed.during(|| {
-                belongings.unpack(&mut desk.m, &mut [])?;
-                let answer = Rc::clone(&desk.m.functions[part.0]).run_step(&mut desk.m).ok()?;
-                Parcel::of(&[answer], &desk.m.sources, &mut Ledger::default(), usize::MAX)
-            });
-            desk.clear();
-            let _ = answer.flatten().map(|answer| sender.send(answer));
-        });
-        self.ahead.started.push((part, reply, recall));
-        Ok(())
     }
 
     /// The answer of a part that was started ahead, unless that has failed.
     pub(in crate::eval) fn answer_ahead(&mut self, part: FnId) -> Result<Option<Value>, Halt> {
-        let Some(at) = self.ahead.started.iter().position(|(other, ..)| *other == part) else {
-            return Ok(None);
-        };
-        let (_, reply, _recall) = self.ahead.started.remove(at);
+        let Some(scheduler) = &mut self.scheduler else { return Ok(None) };
+        let started = scheduler.parts.started.extract_if(.., |(other, ..)| *other == part).next();
+        let Some((_, reply, _cancel)) = started else { return Ok(None) };
         // This thread only waits now, so there is room for one more.
-        self.ahead.due = Some(Instant::now());
-        self.look_ahead();
-        Ok(wait_for(&reply)?
-            .and_then(|answer| answer.open(&self.sources, &mut Ledger::default())?.pop()))
+        scheduler.parts.due = Some(Instant::now());
+        scheduler.start_if_due(&self.functions);
+        let open =
+            |answer: Parcel| answer.open(&scheduler.sources, &mut BackRefs::default())?.pop();
+        Ok(wait_for(&reply)?.and_then(open))
+    }
+}
+
+impl Scheduler {
+    fn start_if_due(&mut self, functions: &[Rc<Code>]) {
+        if self.parts.due.is_some_and(|due| Instant::now() >= due)
+            && self.parts.started.len() + 1 < self.pool.size
+            && let Some(part) = self.parts.waiting.pop()
+            && self.start(part, functions) == Err(Unsent::TooLarge)
+        {
+            self.parts.waiting.push(part);
+            self.parts.due = Some(Instant::now() + 3 * self.pool.since.elapsed());
+        }
+    }
+
+    fn start(&mut self, part: FnId, functions: &[Rc<Code>]) -> Result<(), Unsent> {
+        let budget = self.pool.costs().budget(self.pool.since.elapsed());
+        let (script, needs) = ((functions, &*self.parts.globals), functions[part.0].needs.clone());
+        let (captures, _) = Captures::pack(script, needs, (vec![], vec![]), &self.sources, budget)?;
+        let (cancel, (sender, reply)) = (CancelOnDrop::default(), flume::bounded(1));
+        let (token, pool) = (cancel.token(), Arc::clone(&self.pool));
+        self.pool.start(move |mut worker| {
+            let (m, sources) = (&mut worker.m, &worker.sources);
+            worker.job = Some(JobState::new(0, 0));
+            m.scheduler = Some(Scheduler::new(pool, Rc::clone(sources)).into());
+            let answer = token.run(|| {
+                captures.unpack(m, &mut [], sources)?;
+                let answer = Rc::clone(&m.functions[part.0]).run_step(m).ok()?;
+                Parcel::of(&[answer], sources, &mut BackRefs::default(), usize::MAX)
+            });
+            worker.clear();
+            let _ = answer.map(|answer| sender.send(answer));
+        });
+        self.parts.started.push((part, reply, cancel));
+        Ok(())
     }
 }

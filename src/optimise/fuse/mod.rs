@@ -2,7 +2,7 @@
 //! no list.
 //!
 //! The loop does the same work in another order, so it is only for work without effects, and it
-//! stands beside the original in a `Kind::Shortcut`. If it fails, the original says how.
+//! stands beside the original in a `Kind::Fused`. If it fails, the original says how.
 
 mod inline;
 mod loops;
@@ -80,12 +80,12 @@ fn may_run_twice(tables: &Tables, node: &Node) -> bool {
 impl Fuser<'_, '_> {
     fn visit(&mut self, node: &mut Node) {
         // A temporary that held an unknown would seem to carry it out of its `solve`.
-        if matches!(node.kind, Kind::Solve(_) | Kind::Shortcut { .. }) {
+        if matches!(node.kind, Kind::Solve(_) | Kind::Fused { .. }) {
             return;
         }
         let stages = self.pipeline(node);
         if !stages.is_empty() {
-            return self.add_shortcut(node, &stages);
+            return self.add_fused(node, &stages);
         }
         node.children_mut().into_iter().for_each(|child| deeper(|| self.visit(child)));
     }
@@ -163,14 +163,14 @@ impl Fuser<'_, '_> {
         (is_last || stage.keeps_laziness()).then_some(stage)
     }
 
-    fn add_shortcut(&mut self, node: &mut Node, stages: &[Stage]) {
+    fn add_fused(&mut self, node: &mut Node, stages: &[Stage]) {
         let may_change_items = node.any(&mut |link| remakes_items(self.tables, link));
         let root =
             stages.iter().fold(&mut *node, |link, _| source(link).expect("a stage has a source"));
         deeper(|| self.visit(root));
         let statements = self.settle(root, may_change_items);
         let (fast, plain) = (Box::new(self.fused(node.clone(), stages)), Box::new(node.take()));
-        node.kind = Kind::Shortcut { fast, plain, given_up: Vec::new() };
+        node.kind = Kind::Fused { fast, plain, given_up: Vec::new() };
         node.precede_with(statements);
     }
 

@@ -130,7 +130,7 @@ impl<'a> Walk<'a> {
                 lend.loans.iter().for_each(|(place, _)| self.change(place));
                 node.children().into_iter().rev().skip(1).for_each(|index| self.node(index));
             }
-            Kind::Shortcut { fast, plain, .. } => {
+            Kind::Fused { fast, plain, .. } => {
                 self.give_up_inputs(node, plain);
                 self.maybe(|walk| walk.node(plain));
                 self.node(fast);

@@ -65,7 +65,7 @@ pub fn unmark(node: &mut Node) {
     match &mut node.kind {
         Kind::Read(place) => place.is_last_use = false,
         Kind::Release { value, .. } => *node = value.take(),
-        Kind::Shortcut { given_up, .. } => given_up.clear(),
+        Kind::Fused { given_up, .. } => given_up.clear(),
         _ => {}
     }
 }

@@ -7,11 +7,11 @@ use crate::analyse::{Effect, each_effect};
 use crate::ir::{Access, Effects, Kind, Node, Place, Tables, VarId};
 
 /// The places are let go of once the node's indices and operands are evaluated, or before a loop
-/// starts. A read is its own operand, and a shortcut leaves it all to its plain side.
+/// starts. A read is its own operand, and a `Fused` leaves it all to its plain side.
 pub fn release_before(tables: &Tables, node: &mut Node, places: Vec<Place>) {
     let changes_no_var = |effects: &Effects| effects.writes.is_empty();
     let needs_value = match &mut node.kind {
-        Kind::Shortcut { given_up, .. } => return *given_up = places,
+        Kind::Fused { given_up, .. } => return *given_up = places,
         Kind::Binary(..) | Kind::Read(_) => true,
         Kind::CallFn { function, args, .. } => {
             args.len() == 1 && changes_no_var(&tables[*function].effects)
@@ -70,13 +70,13 @@ impl<'a> Walk<'a> {
         self.release_kin(node, &groups, &operands);
     }
 
-    /// Notes which inputs of a shortcut are dead after it.
-    pub(super) fn give_up_inputs(&mut self, shortcut: &Node, plain: &'a Node) {
+    /// Notes which inputs of a `Fused` are dead after it.
+    pub(super) fn give_up_inputs(&mut self, fused: &Node, plain: &'a Node) {
         if plain.any(&mut |link| remakes_items(self.tables, link)) {
             each_input(plain, &mut |_, place| {
                 let path = Path::of(place.var, &place.path);
                 if path.is_known() && self.later.is_dead(place.var, path) {
-                    self.marks.releases.entry(shortcut).or_default().push(place.clone());
+                    self.marks.releases.entry(fused).or_default().push(place.clone());
                 }
             });
         }

@@ -22,7 +22,7 @@ pub fn verify(tables: &Tables, body: &Node) -> Result<(), Diagnostic> {
         after_a_pass: FxHashMap::default(),
         is_settled: false,
         exits: Vec::new(),
-        in_shortcuts: Vec::new(),
+        in_fused: Vec::new(),
         fault: None,
     };
     while !walk.is_settled && walk.fault.is_none() {
@@ -54,8 +54,8 @@ struct Walk<'a> {
     is_settled: bool,
     /// The jumps that have not yet met what they leave, each with what was gone at it.
     exits: Vec<(Exit, Gone)>,
-    /// All that the fast side of each shortcut around has given up at any point.
-    in_shortcuts: Vec<Gone>,
+    /// All that the fast side of each `Fused` around has given up at any point.
+    in_fused: Vec<Gone>,
     fault: Option<Diagnostic>,
 }
 
@@ -125,11 +125,11 @@ impl Walk<'_> {
                 lend.loans.iter().for_each(|(place, _)| self.change(place));
             }
             // The fast side may fail anywhere, and then the plain one runs.
-            Kind::Shortcut { fast, plain, given_up } => {
+            Kind::Fused { fast, plain, given_up } => {
                 given_up.iter().for_each(|place| self.indices(place));
-                self.in_shortcuts.push(self.gone.clone());
+                self.in_fused.push(self.gone.clone());
                 self.node(fast);
-                let anywhere = self.in_shortcuts.pop().unwrap_or_default();
+                let anywhere = self.in_fused.pop().unwrap_or_default();
                 let after_fast = std::mem::replace(&mut self.gone, anywhere);
                 self.node(plain);
                 self.gone.include(&after_fast);
@@ -233,7 +233,7 @@ impl Walk<'_> {
     }
 
     fn give_up(&mut self, place: &Place) {
-        self.in_shortcuts.iter_mut().chain([&mut self.gone]).for_each(|gone| gone.add(place));
+        self.in_fused.iter_mut().chain([&mut self.gone]).for_each(|gone| gone.add(place));
     }
 
     fn bind(&mut self, pattern: &Pattern) {

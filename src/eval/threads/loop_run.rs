@@ -11,20 +11,21 @@ use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashSet;
 
+use super::Scheduler;
 use super::batches::{Batch, Dispatcher, Job, Sent};
-use super::belongings::Belongings;
-use super::spreadable::Spreadable;
+use super::captures::Captures;
+use super::parallel_loop::ParallelLoop;
 use crate::diagnostic::Span;
 use crate::eval::code::Needs;
 use crate::eval::loops::comprehension::{Level, Loop, Output, Tail};
 use crate::eval::{Builder, Eval, Frame, Machine};
 use crate::ir::{Clause, Comprehension, Node};
-use crate::runtime::limits::Recall;
+use crate::runtime::limits::CancelOnDrop;
 use crate::runtime::progress;
 use crate::value::parcel::Unsent;
 use crate::value::{Extent, Items, Value};
 
-impl Spreadable {
+impl ParallelLoop {
     #[inline(never)]
     fn run_timed(&self, m: &mut Machine, f: &mut Frame, output: &mut Output) -> Eval<()> {
         let mut items = Items::NONE;
@@ -33,7 +34,7 @@ impl Spreadable {
         // Taking a sequence's items ahead of their turn might never end.
         let may_run_ahead = !output.may_stop()
             || items.extent() != Extent::Unknown && items.extent() != Extent::ENDLESS;
-        let mut run = Run { spreadable: self, items, total, taken: 0, is_outermost: false };
+        let mut run = Run { parallel: self, items, total, taken: 0, is_outermost: false };
         m.looping(
             || total.unwrap_or(0),
             |m, is_outermost| {
@@ -54,7 +55,7 @@ impl Spreadable {
 
 /// One run of a loop.
 struct Run<'a> {
-    spreadable: &'a Spreadable,
+    parallel: &'a ParallelLoop,
     items: Items,
     total: Option<usize>,
     taken: usize,
@@ -70,9 +71,8 @@ impl Run<'_> {
         output: &mut Output,
         until: usize,
     ) -> Eval<()> {
-        let (spreadable, is_outermost, mut taken) =
-            (self.spreadable, self.is_outermost, self.taken);
-        spreadable.level.each.run(
+        let (parallel, is_outermost, mut taken) = (self.parallel, self.is_outermost, self.taken);
+        parallel.level.each.run(
             m,
             f,
             (&mut self.items, taken),
@@ -82,7 +82,7 @@ impl Run<'_> {
                     progress::advance(1);
                 }
                 taken += 1;
-                spreadable.pass(m, f, output).map(|()| taken < until)
+                parallel.pass(m, f, output).map(|()| taken < until)
             },
         )?;
         self.taken = taken;
@@ -90,8 +90,7 @@ impl Run<'_> {
     }
 
     fn bind_next(&mut self, m: &mut Machine, f: &mut Frame) -> Eval<bool> {
-        let has_next =
-            self.spreadable.level.each.bind_numbered(m, f, &mut self.items, self.taken)?;
+        let has_next = self.parallel.level.each.bind_numbered(m, f, &mut self.items, self.taken)?;
         self.count(has_next.into());
         Ok(has_next)
     }
@@ -112,43 +111,50 @@ impl Run<'_> {
         output: &mut Output,
         spent: Duration,
     ) -> Eval<bool> {
-        let Some(crew) = m.crew.clone() else { return Ok(false) };
-        let spreadable = self.spreadable;
+        let Some(Scheduler { pool, sources, .. }) = m.scheduler.as_deref() else {
+            return Ok(false);
+        };
+        let parallel = self.parallel;
         let each = spent.as_secs_f64() / self.taken as f64;
         let left = self.total.map_or(self.taken + 1, |total| total.saturating_sub(self.taken));
-        if spent < crew.patience / 4 {
+        if spent < pool.patience / 4 {
             return Ok(true);
         }
-        spreadable.short_runs.set(0);
+        parallel.short_runs.set(0);
         if left < 2
-            || each * (left as f64) < crew.patience.as_secs_f64()
-            || !crew.is_due()
-            || crew.size() < 2
+            || each * (left as f64) < pool.patience.as_secs_f64()
+            || !pool.is_due()
+            || pool.size < 2
         {
             return Ok(true);
         }
-        let costs = crew.costs();
+        let costs = pool.costs();
         // What is left is a guess, so copying must also be in proportion to what is done.
         let budget = costs.budget(duration_of(left, each).min(10 * spent));
         if !costs.is_pass_worth_it(duration_of(1, each), self.is_counted())
-            || budget / 2 < spreadable.short_budget.get()
+            || budget / 2 < parallel.short_budget.get()
         {
             return Ok(true);
         }
-        let packed =
-            Belongings::pack(m, (&m.globals, f), (&spreadable.needs, &spreadable.read), budget);
-        match packed {
-            Ok((belongings, ledger)) => {
+        let local = |&slot: &usize| match m.seal.cell(&f[slot]) {
+            Some(cell) => ((slot, true), cell.value.borrow().clone()),
+            None => ((slot, false), f[slot].clone()),
+        };
+        let (script, locals) =
+            ((&*m.functions, &*m.globals), parallel.read.iter().map(local).unzip());
+        match Captures::pack(script, parallel.needs.clone(), locals, sources, budget) {
+            Ok((captures, refs)) => {
                 static JOBS: AtomicU64 = AtomicU64::new(0);
                 let (id, fold) = (JOBS.fetch_add(1, Relaxed), output.fold());
-                let job =
-                    Arc::new(Job { id, spreadable: spreadable.number, belongings, fold, costs });
-                let dispatcher = Dispatcher { crew, job, ledger, recall: Recall::default() };
+                let job = Arc::new(Job { id, address: parallel.address, captures, fold, costs });
+                let (pool, sources, cancel) =
+                    (Arc::clone(pool), Rc::clone(sources), CancelOnDrop::default());
+                let dispatcher = Dispatcher { pool, job, sources, refs, cancel };
                 self.spread(m, f, output, dispatcher, each).map(|()| false)
             }
             Err(unsent) => {
-                spreadable.is_not_worth_it.set(unsent == Unsent::Unfit);
-                spreadable.short_budget.set(budget);
+                parallel.is_not_worth_it.set(unsent == Unsent::Unfit);
+                parallel.short_budget.set(budget);
                 Ok(unsent == Unsent::TooLarge)
             }
         }
@@ -156,7 +162,7 @@ impl Run<'_> {
 
     /// Whether its passes can be handed out as a range.
     fn is_counted(&self) -> bool {
-        matches!(self.items, Items::Ints(_)) && self.spreadable.level.each.binds_one_name()
+        matches!(self.items, Items::Ints(_)) && self.parallel.level.each.binds_one_name()
     }
 
     /// The next passes, at most `most`. An error in taking an item is left in the machine.
@@ -180,7 +186,7 @@ impl Run<'_> {
         while count < most {
             has_more = self.bind_next(m, f);
             let Ok(true) = has_more else { break };
-            values.extend(self.spreadable.bound.iter().map(|&slot| f[slot].take()));
+            values.extend(self.parallel.bound.iter().map(|&slot| f[slot].take()));
             count += 1;
         }
         (Batch::Rows(count, values), has_more)
@@ -196,11 +202,11 @@ impl Run<'_> {
         mut dispatcher: Dispatcher,
         mut each: f64,
     ) -> Eval<()> {
-        let (spreadable, started) = (self.spreadable, Instant::now());
-        let (costs, threads) = (dispatcher.job.costs, dispatcher.crew.size());
+        let (parallel, started) = (self.parallel, Instant::now());
+        let (costs, threads) = (dispatcher.job.costs, dispatcher.pool.size);
         let (mut queue, mut has_more, mut busy) = (VecDeque::<Sent>::new(), true, Duration::ZERO);
         let (mut last_error, mut first_reply) = (None, None);
-        let span = &spreadable.level.each.span;
+        let span = &parallel.level.each.span;
         loop {
             while has_more && queue.len() < costs.batches {
                 let left = self.total.map_or(usize::MAX, |total| total.saturating_sub(self.taken));
@@ -210,30 +216,30 @@ impl Run<'_> {
                 has_more = matches!(more, Ok(true));
                 last_error = more.is_err().then(|| m.take_error());
                 let work = duration_of(batch.len(), each);
-                queue.push_back(dispatcher.hand_out(batch, work, &m.sources));
+                queue.push_back(dispatcher.hand_out(batch, work));
             }
             let Some(sent) = queue.front_mut() else { break };
-            let reply = dispatcher.receive(sent, &m.sources);
+            let reply = dispatcher.receive(sent);
             let Some((items, took)) = reply.map_err(|halt| m.fail(halt.into(), span))? else {
-                spreadable.is_not_worth_it.set(true);
+                parallel.is_not_worth_it.set(true);
                 break;
             };
             each = f64::midpoint(each, took.as_secs_f64() / sent.batch.len().max(1) as f64);
             queue.pop_front();
-            output.gather(m, items, &spreadable.item_span)?;
+            output.gather(m, items, &parallel.item_span)?;
             busy += took;
             // Where copying takes longer than the work, the workers are mostly idle.
             let since =
                 started.elapsed().saturating_sub(*first_reply.get_or_insert(started.elapsed()));
             if has_more && since > 50 * costs.patience && busy < since && !costs.patience.is_zero()
             {
-                spreadable.is_not_worth_it.set(true);
+                parallel.is_not_worth_it.set(true);
                 has_more = false;
             }
         }
         drop(dispatcher);
         for batch in queue.into_iter().map(|sent| sent.batch) {
-            spreadable.run_batch(m, f, batch, output)?;
+            parallel.run_batch(m, f, batch, output)?;
         }
         last_error.map_or(Ok(()), |error| Err(m.raise(error)))
     }
@@ -251,7 +257,10 @@ impl Builder<'_> {
         (level, tail, item_span): (Rc<Level>, Rc<Tail>, Span),
         usual: Loop,
     ) -> Loop {
-        let (tables, Some(spreadables)) = (self.tables, self.spreadables) else { return usual };
+        if !self.may_use_threads {
+            return usual;
+        }
+        let (tables, all) = (self.tables, &self.functions[self.function.0].parallel_loops);
         let parts: Vec<&Node> =
             whole.clauses[1..].iter().map(Clause::node).chain([&whole.item]).collect();
         let (mut bound, mut own, mut used, mut named) =
@@ -289,12 +298,11 @@ impl Builder<'_> {
             vars.dedup();
         }
         let slots = |vars: Vec<_>| vars.into_iter().map(|var| self.frame_index(var)).collect();
-        let spreadable = Rc::new(Spreadable {
-            number: spreadables.borrow().len(),
+        let parallel = Rc::new(ParallelLoop {
+            address: (self.function, all.borrow().len()),
             level,
             tail,
             item_span,
-            frame_size: tables[self.function].frame_size(),
             bound: slots(bound),
             read: slots(used),
             needs,
@@ -303,10 +311,10 @@ impl Builder<'_> {
             short_budget: Cell::new(0),
             is_not_worth_it: Cell::new(false),
         });
-        spreadables.borrow_mut().push(Rc::clone(&spreadable));
+        all.borrow_mut().push(Rc::clone(&parallel));
         Box::new(move |m, f, output| {
-            if spreadable.is_timed(m, output) {
-                spreadable.run_timed(m, f, output)
+            if parallel.is_timed(m, output) {
+                parallel.run_timed(m, f, output)
             } else {
                 usual(m, f, output)
             }

@@ -7,18 +7,18 @@ use crate::diagnostic::Span;
 use crate::eval::code::Needs;
 use crate::eval::loops::comprehension::{Level, Output, Tail};
 use crate::eval::{Eval, Frame, Machine};
+use crate::ir::FnId;
 
 /// After this many short runs a loop is timed only now and then, as reading the clock is not free.
 const SHORT_RUNS: u32 = 32;
 
 /// A loop whose passes have no effects, so that any thread can make them.
-pub struct Spreadable {
-    /// Its place in `Machine::spreadables`, which is the same on every thread.
-    pub number: usize,
+pub struct ParallelLoop {
+    /// Its function and its number there, which are the same on every thread.
+    pub address: (FnId, usize),
     pub level: Rc<Level>,
     pub tail: Rc<Tail>,
     pub item_span: Span,
-    pub frame_size: usize,
     /// The slots that its pattern fills, and those of the frame that the passes read.
     pub bound: Vec<usize>,
     pub read: Vec<usize>,
@@ -30,7 +30,7 @@ pub struct Spreadable {
     pub is_not_worth_it: Cell<bool>,
 }
 
-impl Spreadable {
+impl ParallelLoop {
     #[inline(always)]
     pub fn pass(&self, m: &mut Machine, f: &mut Frame, output: &mut Output) -> Eval<()> {
         self.level.pass(m, f, &self.tail, output)
@@ -42,7 +42,7 @@ impl Spreadable {
         let runs = self.short_runs.replace(self.short_runs.get().wrapping_add(1));
         (runs < SHORT_RUNS || runs.is_multiple_of(2 * SHORT_RUNS))
             && !self.is_not_worth_it.get()
-            && m.crew.is_some()
+            && m.scheduler.is_some()
             && m.solving.is_empty()
             && match output {
                 // A function that takes the items might stop at any, or change a `var` between two.
