@@ -9,7 +9,6 @@ extern crate alloc;
 
 mod analyse;
 mod api;
-mod compile;
 mod diagnostic;
 mod engine;
 mod eval;
@@ -18,9 +17,9 @@ pub mod fuzzing;
 mod ir;
 mod library;
 mod lint;
+mod lower;
 mod optimise;
 mod picture;
-mod recipe;
 mod resolve;
 mod runtime;
 mod session;

@@ -6,18 +6,18 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::Diagnostic;
-use crate::ir::{FnId, Kind, Memo, Node, Tables, VarId};
+use crate::ir::{FnId, Kind, Memo, Node, Pattern, Tables, VarId};
 
 pub fn analyse(tables: &mut Tables, bodies: &[(FnId, Node)]) -> Vec<Diagnostic> {
     for (function, body) in bodies {
-        survey(tables, *function, body);
+        note_mentions(tables, *function, body);
     }
-    spread(tables, bodies);
+    pass_to_namers(tables, bodies);
     bodies.iter().filter_map(|(function, _)| called_too_early(tables, *function)).collect()
 }
 
 /// Records what a function's own body mentions.
-fn survey(tables: &mut Tables, function: FnId, body: &Node) {
+fn note_mentions(tables: &mut Tables, function: FnId, body: &Node) {
     let (mut mentions, mut names) = (Vec::new(), Vec::new());
     let mut seen = FxHashSet::default();
     body.each(|node| {
@@ -59,7 +59,7 @@ fn functions_written_in(value: &Node) -> Vec<FnId> {
 }
 
 /// Passes captures from each function to those that name it.
-fn spread(tables: &mut Tables, bodies: &[(FnId, Node)]) {
+fn pass_to_namers(tables: &mut Tables, bodies: &[(FnId, Node)]) {
     let mut namers = FxHashMap::<FnId, Vec<FnId>>::default();
     for (function, _) in bodies {
         for (named, _) in &tables[*function].names {
@@ -90,4 +90,28 @@ fn called_too_early(tables: &Tables, function: FnId) -> Option<Diagnostic> {
             Diagnostic::error(format!("this needs `{name}`, which has no value yet")).at(span);
         Some(error.hint(format!("declare `{name}` above this line")))
     })
+}
+
+/// The variables of a stretch of code.
+#[derive(Default)]
+pub struct Variables {
+    /// With those that the functions named in it capture.
+    pub used: FxHashSet<VarId>,
+    pub declared: FxHashSet<VarId>,
+}
+
+impl Variables {
+    /// The `patterns` are bound before the `parts` run.
+    pub fn of(tables: &Tables, patterns: &[&Pattern], parts: &[&Node]) -> Variables {
+        let Variables { mut used, mut declared } = Variables::default();
+        patterns.iter().for_each(|pattern| pattern.each_var(&mut |var| declared.extend([var])));
+        for part in parts {
+            part.each(|node| {
+                used.extend(node.place().map(|place| place.var));
+                used.extend(node.function().into_iter().flat_map(|it| &tables[it].captures));
+                node.each_declared(&mut |var| declared.extend([var]));
+            });
+        }
+        Variables { used, declared }
+    }
 }

@@ -3,7 +3,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::sharing::{grows, is_plain_data};
-use crate::ir::{Bounds, Effects, FnId, Kind, Memo, Node, Tables, VarId};
+use crate::ir::{
+    Bounds, Effects, FnId, Kind, Memo, Node, Tables, VarId, access, binder, branch, jump, operation,
+};
 use crate::library::{self, Form, Intrinsic, Run};
 use crate::runtime::stack::deeper;
 use crate::value::{Target, Value};
@@ -33,7 +35,15 @@ pub fn each_effect(tables: &Tables, node: &Node, visit: &mut impl FnMut(Effect))
             let called = args.iter().skip(takes_items.into()).filter(|arg| !is_plain_data(arg));
             called.for_each(|arg| calling(arg, visit));
         }
-        _ => {}
+        Kind::CallLibrary { .. }
+        | Kind::Closure(_)
+        | Kind::Sequence(_)
+        | Kind::Lend(_)
+        | operation!()
+        | access!()
+        | branch!()
+        | jump!()
+        | binder!() => {}
     }
 }
 
@@ -53,51 +63,43 @@ fn calling(callee: &Node, visit: &mut impl FnMut(Effect)) {
     }
 }
 
-impl Node {
-    /// The arguments of a library call that it calls, and does not hand on.
-    pub fn callbacks(&self) -> impl Iterator<Item = &Node> {
-        let (forms, args) = match &self.kind {
-            Kind::CallLibrary { forms, args } => (&forms[..], &args[..]),
-            _ => (&[][..], &[][..]),
-        };
-        let is_callback = move |(at, _): &(usize, &Node)| {
-            forms.iter().any(|form| may_call(form) && form.calls_argument(*at))
-        };
-        args.iter()
-            .enumerate()
-            .filter(|(_, arg)| arg.is_function())
-            .filter(is_callback)
-            .map(|it| it.1)
+/// Whether a child is a function that a library call calls, and does not hand on.
+pub fn is_callback(call: &Node, child: &Node) -> bool {
+    let Kind::CallLibrary { forms, args } = &call.kind else { return false };
+    let is_called = |at| forms.iter().any(|form| may_call(form) && form.calls_argument(at));
+    child.is_function() && args.iter().position(|it| std::ptr::eq(it, child)).is_some_and(is_called)
+}
+
+/// Adds an effect, with all that a call leads to.
+fn add_effect(tables: &Tables, effects: &mut Effects, effect: Effect) {
+    match effect {
+        Effect::Reads(var) => effects.reads.extend([var]),
+        Effect::Writes(var) => effects.writes.extend([var]),
+        Effect::Calls(function) => effects.include(&tables[function].effects, |_| true),
+        Effect::CallsUnknown => effects.include(&tables.indirect, |_| true),
+        Effect::ReachesOut => effects.reaches_out = true,
     }
 }
 
-impl Tables {
-    /// Adds an effect, with all that a call leads to.
-    pub fn add_effect(&self, effects: &mut Effects, effect: Effect) {
-        match effect {
-            Effect::Reads(var) => effects.reads.extend([var]),
-            Effect::Writes(var) => effects.writes.extend([var]),
-            Effect::Calls(function) => effects.include(&self[function].effects, |_| true),
-            Effect::CallsUnknown => effects.include(&self.indirect, |_| true),
-            Effect::ReachesOut => effects.reaches_out = true,
-        }
-    }
+/// Adds those of a node itself.
+pub fn add_effects(tables: &Tables, effects: &mut Effects, node: &Node) {
+    each_effect(tables, node, &mut |effect| add_effect(tables, effects, effect));
+}
 
-    /// What the nodes may do, other than to the variables that they declare themselves.
-    pub fn effects_of<'n>(&self, nodes: impl IntoIterator<Item = &'n Node>) -> Effects {
-        let mut effects = self.of_sequences.clone();
-        let mut declared = FxHashSet::default();
-        for node in nodes {
-            node.each(|node| {
-                each_effect(self, node, &mut |effect| self.add_effect(&mut effects, effect));
-                node.each_declared(&mut |var| declared.extend([var]));
-            });
-        }
-        declared.retain(|&var| !self[var].is_global());
-        effects.reads.retain(|var| !declared.contains(var));
-        effects.writes.retain(|var| !declared.contains(var));
-        effects
+/// What the nodes may do, other than to the variables that they declare themselves.
+pub fn effects_of<'n>(tables: &Tables, nodes: impl IntoIterator<Item = &'n Node>) -> Effects {
+    let mut effects = tables.of_sequences.clone();
+    let mut declared = FxHashSet::default();
+    for node in nodes {
+        node.each(|node| {
+            add_effects(tables, &mut effects, node);
+            node.each_declared(&mut |var| declared.extend([var]));
+        });
     }
+    declared.retain(|&var| !tables[var].is_global());
+    effects.reads.retain(|var| !declared.contains(var));
+    effects.writes.retain(|var| !declared.contains(var));
+    effects
 }
 
 pub fn analyse(tables: &mut Tables, bodies: &[(FnId, Node)]) {
@@ -112,7 +114,7 @@ pub fn analyse(tables: &mut Tables, bodies: &[(FnId, Node)]) {
                 Effect::Calls(callee) => callers.entry(callee).or_default().push(*function),
                 Effect::CallsUnknown => own.calls_unknown = true,
                 Effect::Reads(var) | Effect::Writes(var) if tables.owns(*function, var) => {}
-                _ => tables.add_effect(&mut own, effect),
+                _ => add_effect(tables, &mut own, effect),
             });
         });
         tables[*function].effects = own;
@@ -151,12 +153,10 @@ fn pass_to_callers(tables: &mut Tables, callers: &FxHashMap<FnId, Vec<FnId>>) {
 fn add_indirect(tables: &mut Tables, bodies: &[(FnId, Node)]) {
     fn visit(tables: &Tables, node: &Node, indirect: &mut Effects) {
         if node.is_function() {
-            calling(node, &mut |effect| tables.add_effect(indirect, effect));
+            calling(node, &mut |effect| add_effect(tables, indirect, effect));
         }
-        for child in node.children() {
-            if !(child.is_function() && node.callbacks().any(|it| std::ptr::eq(it, child))) {
-                deeper(|| visit(tables, child, indirect));
-            }
+        for child in node.children().into_iter().filter(|child| !is_callback(node, child)) {
+            deeper(|| visit(tables, child, indirect));
         }
     }
     let mut indirect = std::mem::take(&mut tables.indirect);
@@ -178,11 +178,11 @@ fn effects_of_sequences(tables: &Tables, bodies: &[(FnId, Node)]) -> Effects {
             Kind::Range(Bounds { end: None, .. }) => has_sequence = true,
             Kind::Sequence(function) => {
                 has_sequence = true;
-                tables.add_effect(&mut kept, Effect::Calls(*function));
+                add_effect(tables, &mut kept, Effect::Calls(*function));
             }
             Kind::CallLibrary { forms, .. } if !forms[0].builtin.reaches_out => {
                 has_sequence |= node.intrinsic() == Some(Intrinsic::StartsSequence);
-                each_effect(tables, node, &mut |effect| tables.add_effect(&mut kept, effect));
+                add_effects(tables, &mut kept, node);
             }
             _ => {}
         });

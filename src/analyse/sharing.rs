@@ -1,13 +1,10 @@
-//! Which variables may hold the same collection, and which nodes would change one in place.
+//! Which nodes may give a collection, and which would change one in place.
 //!
 //! These are guesses that only decide where letting go of a value is worth the trouble. Whether
-//! it is allowed is for `liveness` to say.
+//! it is allowed is for `optimise/moves/` to say.
 
-use rustc_hash::FxHashMap;
-
-use crate::ir::{Clause, Kind, Node, Pattern, Place, Tables, VarId};
+use crate::ir::{Kind, Node, Tables};
 use crate::library::Intrinsic;
-use crate::runtime::stack::deeper;
 use crate::syntax::ast::BinaryOp;
 use crate::value::Value;
 
@@ -79,82 +76,5 @@ pub fn remakes_items(tables: &Tables, node: &Node) -> bool {
             })
         }
         _ => false,
-    }
-}
-
-/// Visits the reads that a pipeline or a comprehension starts from.
-pub fn each_input<'n>(node: &'n Node, visit: &mut impl FnMut(&'n Node, &'n Place)) {
-    deeper(|| match &node.kind {
-        Kind::Read(place) => visit(node, place),
-        Kind::CallLibrary { args, .. } => args.iter().for_each(|arg| each_input(arg, visit)),
-        Kind::Comprehension(inner) => each_input(inner.clauses[0].node(), visit),
-        Kind::Fused { plain, .. } => each_input(plain, visit),
-        _ => {}
-    });
-}
-
-/// Visits the variables of which the node's value may be, or hold, a part.
-pub fn each_source(tables: &Tables, node: &Node, visit: &mut impl FnMut(VarId)) {
-    let mut inside = |part| deeper(|| each_source(tables, part, visit));
-    match &node.kind {
-        Kind::Read(place) => visit(place.var),
-        Kind::Closure(function) | Kind::Sequence(function) => {
-            tables[*function].captures.iter().copied().for_each(visit);
-        }
-        Kind::Index(base, _) | Kind::Slice(base, _) => inside(base),
-        Kind::Format(pieces) => pieces.iter().take(1).for_each(inside),
-        Kind::Range(_) | Kind::Change { .. } => {}
-        _ if is_small(node) => {}
-        _ => node.children().into_iter().for_each(inside),
-    }
-}
-
-/// The variables of one function, in groups that get their values from each other.
-#[derive(Default)]
-pub struct Kin(FxHashMap<VarId, VarId>);
-
-impl Kin {
-    pub fn of(tables: &Tables, body: &Node) -> Kin {
-        let mut kin = Kin::default();
-        let mut join = |var: VarId, value: &Node| {
-            each_source(tables, value, &mut |source| {
-                // What a fixed global holds is shared whatever else lets go of it.
-                if tables[source].mutable || !tables[source].is_global() {
-                    let (a, b) = (kin.group(var), kin.group(source));
-                    kin.0.extend([a, b, var, source].map(|member| (member, a.min(b))));
-                }
-            });
-        };
-        body.each(|node| {
-            let mut bind = |pattern: &Pattern, value| pattern.each_var(&mut |var| join(var, value));
-            match &node.kind {
-                Kind::Let(pattern, value)
-                | Kind::Is(value, pattern)
-                | Kind::For { pattern, items: value, .. } => bind(pattern, value),
-                Kind::Match { subject, arms } => {
-                    arms.iter().for_each(|arm| bind(&arm.pattern, subject));
-                }
-                Kind::Comprehension(comprehension) => {
-                    for clause in &comprehension.clauses {
-                        if let Clause::For(pattern, value) | Clause::Let(pattern, value) = clause {
-                            bind(pattern, value);
-                        }
-                    }
-                }
-                Kind::Assign { place, op: None, value } if place.path.is_empty() => {
-                    join(place.var, value);
-                }
-                _ => {}
-            }
-        });
-        kin
-    }
-
-    /// The variable that stands for its group.
-    pub fn group(&self, mut var: VarId) -> VarId {
-        while let Some(&above) = self.0.get(&var).filter(|&&above| above != var) {
-            var = above;
-        }
-        var
     }
 }

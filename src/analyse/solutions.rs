@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use crate::diagnostic::{Cause, Diagnostic, Span};
 use crate::ir::{
-    Clause, FnId, Key, Kind, Node, Pattern, PatternKind, SolutionUse, Solve, Tables, VarId,
+    Binding, FnId, Key, Kind, Node, Pattern, PatternKind, SolutionUse, Solve, Tables, VarId,
 };
 use crate::syntax::ast::SolveForm;
 use crate::value::FieldName;
@@ -26,7 +26,7 @@ pub fn analyse(tables: &mut Tables, bodies: &[(FnId, Node)]) {
                 lets.insert(*var, &**value);
             }
             Kind::Solve(solve) if may_give_none(solve) => {
-                let names = solve.groups.iter().flat_map(|group| &group.unknowns).map(|it| it.1);
+                let names = solve.unknowns().map(|(_, name)| name);
                 let fields = names.chain([FieldName::new("value")]).collect();
                 tables.solves.push((solve.head.clone(), fields));
             }
@@ -54,7 +54,6 @@ struct Finder<'a> {
 impl<'a> Finder<'a> {
     fn visit(&mut self, node: &'a Node) {
         self.given(&node.span, Some(node));
-        let (mut patterns, mut steps) = (Vec::new(), &[][..]);
         match &node.kind {
             Kind::Field(base, name) => {
                 self.given(&node.span, Some(base));
@@ -62,27 +61,17 @@ impl<'a> Finder<'a> {
             }
             Kind::Read(place) if let Some(first) = place.path.first() => {
                 self.given(&first.span, self.lets.get(&place.var).copied());
-                steps = &place.path;
-            }
-            Kind::Let(pattern, value) => patterns.push((pattern, Some(&**value))),
-            Kind::For { pattern, .. } => patterns.push((pattern, None)),
-            Kind::Comprehension(inner) => {
-                patterns.extend(inner.clauses.iter().filter_map(|clause| match clause {
-                    Clause::Let(pattern, value) => Some((pattern, Some(value))),
-                    Clause::For(pattern, _) => Some((pattern, None)),
-                    Clause::If(_) => None,
-                }));
+                for step in &place.path {
+                    if let Key::Field(name) = step.key {
+                        self.asks_for(&step.span, name);
+                    }
+                }
             }
             _ => {}
         }
-        for step in steps {
-            if let Key::Field(name) = step.key {
-                self.asks_for(&step.span, name);
-            }
-        }
-        for (pattern, value) in patterns {
-            self.given(&pattern.span, value);
-            if let PatternKind::Record(fields) = &pattern.kind {
+        for Binding { pattern, value, is_loop, .. } in node.bindings() {
+            self.given(&pattern.span, value.filter(|_| !is_loop));
+            if let (PatternKind::Record(fields), Some(_)) = (&pattern.kind, value) {
                 fields.iter().for_each(|(name, _)| self.asks_for(&pattern.span, *name));
             }
         }

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use super::{Builder, Frame, Machine};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::ir::{Clause, Kind, Node, Pattern, VarId};
+use crate::ir::{Binding, Kind, Node, Scope, VarId};
 use crate::runtime::stack::deeper;
 use crate::value::Value;
 use crate::value::print::shortened;
@@ -67,44 +67,7 @@ impl Builder<'_> {
         found: &mut Vec<Declared>,
         spoilt: &mut Vec<VarId>,
     ) {
-        let mut add = |pattern: &Pattern, role, reach: Range<usize>, also: Range<usize>| {
-            pattern.each_var(&mut |var| found.push((var, role, [reach.clone(), also.clone()])));
-        };
         match &node.kind {
-            Kind::Let(pattern, value) if self.tables.is_argument(value) => {
-                // They stand where their argument does, to be listed in the order declared.
-                let mut parts = Vec::new();
-                pattern.each_var(&mut |var| parts.push((var, Role::Parameter, [EVERYWHERE, 0..0])));
-                let argument = found.iter().position(|it| Some(it.0) == value.variable());
-                let at = argument.unwrap_or(found.len());
-                found.splice(at..at, parts);
-            }
-            Kind::Let(pattern, value) => {
-                add(pattern, Role::Other, value.span.range().end..end, 0..0);
-            }
-            Kind::Is(_, pattern) => add(pattern, Role::Other, node.span.range().end..end, 0..0),
-            Kind::Match { arms, .. } => arms.iter().for_each(|arm| {
-                add(
-                    &arm.pattern,
-                    Role::Other,
-                    arm.pattern.span.range().end..arm.body.span.range().end,
-                    0..0,
-                );
-            }),
-            Kind::For { pattern, body, .. } => add(pattern, Role::Loop, body.span.range(), 0..0),
-            Kind::ForInout(each) => add(&each.pattern, Role::Loop, each.body.span.range(), 0..0),
-            Kind::Comprehension(inner) => {
-                let end = inner.clauses.last().map_or(0, |last| last.node().span.range().end);
-                for clause in &inner.clauses {
-                    let role =
-                        if matches!(clause, Clause::For(..)) { Role::Loop } else { Role::Other };
-                    let later = clause.node().span.range().end..end;
-                    clause
-                        .pattern()
-                        .into_iter()
-                        .for_each(|it| add(it, role, later.clone(), inner.item.span.range()));
-                }
-            }
             Kind::Release { places, .. } => {
                 spoilt.extend(places.iter().filter(|it| !it.path.is_empty()).map(|it| it.var));
             }
@@ -113,6 +76,23 @@ impl Builder<'_> {
                 return deeper(|| self.find_names(plain, end, found, spoilt));
             }
             _ => {}
+        }
+        for Binding { pattern, value, is_loop, scope } in node.bindings() {
+            // A parameter's parts stand where their argument does, to be listed in that order.
+            let argument = value.filter(|value| {
+                matches!(node.kind, Kind::Let(..)) && self.tables.is_argument(value)
+            });
+            let at = argument
+                .and_then(|value| found.iter().position(|it| Some(it.0) == value.variable()));
+            let role = if is_loop { Role::Loop } else { Role::Other };
+            let (role, reach) = match scope {
+                _ if argument.is_some() => (Role::Parameter, [EVERYWHERE, 0..0]),
+                Scope::From(start) => (role, [start..end, 0..0]),
+                Scope::Within(reach) => (role, reach),
+            };
+            let (at, mut names) = (at.unwrap_or(found.len()), Vec::new());
+            pattern.each_var(&mut |var| names.push((var, role, reach.clone())));
+            found.splice(at..at, names);
         }
         let is_scope = matches!(
             node.kind,

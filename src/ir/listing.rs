@@ -104,12 +104,8 @@ impl Lister<'_> {
             Kind::Release { places: released, .. } => format!("then release<{}>", places(released)),
             Kind::Fused { given_up, .. } => format!("fused<{}>", places(given_up)),
             Kind::Solve(solve) => {
-                let unknowns = solve.groups.iter().flat_map(|group| &group.unknowns);
-                format!(
-                    "solve<{:?}: {}>",
-                    solve.form,
-                    commas(unknowns.map(|it| self.variable(it.0)))
-                )
+                let unknowns = solve.unknowns().map(|(var, _)| self.variable(var));
+                format!("solve<{:?}: {}>", solve.form, commas(unknowns))
             }
             Kind::Objective { maximize, .. } => {
                 if *maximize { "maximize" } else { "minimize" }.into()

@@ -1,8 +1,8 @@
 //! Making nodes, and asking what one is.
 
 use super::{
-    Access, Clause, Collect, Comprehension, FnId, Key, Kind, Node, Pattern, PatternKind, Place,
-    VarId,
+    Access, Bounds, Clause, Collect, Comprehension, FnId, Key, Kind, Node, Pattern, PatternKind,
+    Place, Solve, VarId, access, binder, branch, call, jump, operation,
 };
 use crate::diagnostic::Span;
 use crate::library::{Intrinsic, OneByOne};
@@ -68,7 +68,19 @@ impl Clause {
     }
 }
 
+impl Solve {
+    pub fn unknowns(&self) -> impl Iterator<Item = (VarId, FieldName)> {
+        self.groups.iter().flat_map(|group| &group.unknowns).map(|(var, name, _)| (*var, *name))
+    }
+}
+
 impl Comprehension {
+    /// Whether an endless range is written in any of its loops.
+    pub fn is_endless(&self) -> bool {
+        let is_endless = |items: &Node| matches!(items.kind, Kind::Range(Bounds { end: None, .. }));
+        self.clauses.iter().any(|it| matches!(it, Clause::For(_, items) if is_endless(items)))
+    }
+
     /// Whether it has a `Kind::StopItems`.
     pub fn stops_itself(&self) -> bool {
         self.clauses.iter().any(|clause| {
@@ -103,6 +115,12 @@ impl Place {
 impl Node {
     pub fn none(span: &Span) -> Node {
         Kind::Const(Value::None).at(span)
+    }
+
+    /// The statement that declares a variable with this value.
+    pub fn named(self, var: VarId) -> Node {
+        let span = self.span.clone();
+        Kind::Let(Pattern::bind(var, &span), Box::new(self)).at(&span)
     }
 
     /// Moves the node out, leaving `none`.
@@ -154,7 +172,14 @@ impl Node {
             Kind::Closure(function) | Kind::Sequence(function) | Kind::CallFn { function, .. } => {
                 Some(function)
             }
-            _ => None,
+            Kind::CallValue { .. }
+            | Kind::CallLibrary { .. }
+            | Kind::Lend(_)
+            | operation!()
+            | access!()
+            | branch!()
+            | jump!()
+            | binder!() => None,
         }
     }
 
@@ -183,6 +208,15 @@ impl Node {
         }
     }
 
+    /// Whether it is a loop statement, whose last child is its body.
+    pub fn has_loop_body(&self) -> bool {
+        matches!(self.kind, Kind::For { .. } | Kind::ForInout(_) | Kind::While { .. })
+    }
+
+    pub fn is_loop(&self) -> bool {
+        self.has_loop_body() || matches!(self.kind, Kind::Comprehension(_))
+    }
+
     pub fn is_stream(&self) -> bool {
         matches!(&self.kind, Kind::Comprehension(inner)
             if matches!(inner.collect, Collect::Stream | Collect::WholeStream))
@@ -201,31 +235,18 @@ impl Node {
             Kind::Read(place) | Kind::Change { place, .. } | Kind::Assign { place, .. } => {
                 Some(place)
             }
-            _ => None,
+            operation!() | call!() | branch!() | jump!() | binder!() | Kind::Lend(_) => None,
         }
     }
 
     /// The places that this node itself changes.
     pub fn changed_places(&self) -> impl Iterator<Item = &Place> {
-        let loans = if let Kind::Lend(lend) = &self.kind { &lend.loans[..] } else { &[] };
+        let loans = match &self.kind {
+            Kind::Lend(lend) => &lend.loans[..],
+            operation!() | access!() | call!() | branch!() | jump!() | binder!() => &[],
+        };
         let own = self.place().filter(|_| !matches!(self.kind, Kind::Read(_)));
         own.into_iter().chain(loans.iter().map(|(place, _)| place))
-    }
-
-    /// The variables that this node itself declares.
-    pub fn each_declared(&self, visit: &mut impl FnMut(VarId)) {
-        match &self.kind {
-            Kind::Let(pattern, _) | Kind::For { pattern, .. } | Kind::Is(_, pattern) => {
-                pattern.each_var(visit);
-            }
-            Kind::ForInout(each) => each.pattern.each_var(visit),
-            Kind::Lend(lend) => lend.loans.iter().for_each(|(_, var)| visit(*var)),
-            Kind::Match { arms, .. } => arms.iter().for_each(|arm| arm.pattern.each_var(visit)),
-            Kind::Comprehension(inner) => {
-                inner.clauses.iter().filter_map(Clause::pattern).for_each(|it| it.each_var(visit));
-            }
-            _ => {}
-        }
     }
 }
 

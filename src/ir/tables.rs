@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use super::{FnId, Kind, Node, Pattern, VarId};
+use super::{FnId, Kind, Node, VarId};
 use crate::diagnostic::Span;
 use crate::library::{Parameter, Signature};
 use crate::value::FieldName;
@@ -227,8 +227,7 @@ impl Tables {
     /// Moves a value into a new temporary, and gives the statement that declares that.
     pub fn hoist(&mut self, owner: FnId, value: &mut Node) -> Node {
         let (var, span) = (self.new_variable("", Some(owner), false), value.span.clone());
-        let value = std::mem::replace(value, Kind::read(var, &span).at(&span));
-        Kind::Let(Pattern::bind(var, &span), Box::new(value)).at(&span)
+        std::mem::replace(value, Kind::read(var, &span).at(&span)).named(var)
     }
 
     /// Makes room in a function's frame for the variables of a lambda that is inlined there.

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Clause, Domain, Key, Kind, Node, Piece};
+use super::{Clause, Domain, Key, Kind, Node, Piece, access, binder, branch, call, operation};
 use crate::runtime::stack::deeper;
 
 /// Written once for both kinds of reference.
@@ -173,7 +173,7 @@ impl Node {
                 Kind::Match { arms, .. } => {
                     is_used || !arms.iter().any(|arm| std::ptr::eq(&raw const arm.body, child))
                 }
-                Kind::For { .. } | Kind::While { .. } | Kind::ForInout(_) => !is_last,
+                _ if self.has_loop_body() => !is_last,
                 _ => true,
             };
             visit(child, is_child_used);
@@ -198,8 +198,17 @@ impl Node {
         let mut children = self.children();
         match self.kind {
             Kind::Break | Kind::Continue => return true,
-            Kind::For { .. } | Kind::While { .. } | Kind::ForInout(_) => drop(children.pop()),
-            _ => {}
+            _ if self.has_loop_body() => drop(children.pop()),
+            // `returns` looks for the first, and the next two never leave their expression.
+            Kind::Return(_)
+            | Kind::Optional(_)
+            | Kind::StopItems
+            | Kind::Lend(_)
+            | operation!()
+            | access!()
+            | call!()
+            | branch!()
+            | binder!() => {}
         }
         children.iter().any(|child| deeper(|| child.breaks_out()))
     }

@@ -9,14 +9,14 @@ use crate::runtime::stack::deeper;
 pub fn warnings(tables: &Tables, bodies: &[(FnId, Node)]) -> Vec<Diagnostic> {
     let changed =
         |(function, body): &(FnId, Node)| Some((*function, changed_copy(tables, *function, body)?));
-    let mut survey =
-        Survey { tables, changers: bodies.iter().filter_map(changed).collect(), found: Vec::new() };
-    for (function, body) in
-        bodies.iter().filter(|_| !survey.changers.is_empty()).collect::<Vec<_>>()
-    {
-        survey.visit(body, !tables[*function].is_statement);
+    let mut calls =
+        Calls { tables, changers: bodies.iter().filter_map(changed).collect(), found: Vec::new() };
+    if !calls.changers.is_empty() {
+        bodies
+            .iter()
+            .for_each(|(function, body)| calls.visit(body, !tables[*function].is_statement));
     }
-    survey.found
+    calls.found
 }
 
 /// The slot and the variable of a `var` parameter that the function changes, if it does no more.
@@ -35,13 +35,13 @@ fn changed_copy(tables: &Tables, function: FnId, body: &Node) -> Option<(usize, 
     })
 }
 
-struct Survey<'a> {
+struct Calls<'a> {
     tables: &'a Tables,
     changers: FxHashMap<FnId, (usize, VarId)>,
     found: Vec<Diagnostic>,
 }
 
-impl Survey<'_> {
+impl Calls<'_> {
     fn visit(&mut self, node: &Node, is_used: bool) {
         if let (Kind::CallFn { function, args, slots }, false) = (&node.kind, is_used)
             && let Some(&(slot, copy)) = self.changers.get(function)

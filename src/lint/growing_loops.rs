@@ -10,7 +10,7 @@ use crate::syntax::ast::BinaryOp;
 use crate::syntax::quote;
 
 pub fn warnings(tables: &Tables, bodies: &[(FnId, Node)]) -> Vec<Diagnostic> {
-    let mut survey = Survey {
+    let mut loops = Loops {
         tables,
         is_top_level: false,
         depths: FxHashMap::default(),
@@ -18,14 +18,14 @@ pub fn warnings(tables: &Tables, bodies: &[(FnId, Node)]) -> Vec<Diagnostic> {
         warnings: Vec::new(),
     };
     for (function, body) in bodies {
-        survey.is_top_level = tables[*function].is_step;
-        survey.depths.clear();
-        survey.visit(body, 0);
+        loops.is_top_level = tables[*function].is_step;
+        loops.depths.clear();
+        loops.visit(body, 0);
     }
-    survey.warnings
+    loops.warnings
 }
 
-struct Survey<'a> {
+struct Loops<'a> {
     tables: &'a Tables,
     is_top_level: bool,
     /// How many loops are around the declaration of each `var` of this body.
@@ -35,7 +35,7 @@ struct Survey<'a> {
     warnings: Vec<Diagnostic>,
 }
 
-impl Survey<'_> {
+impl Loops<'_> {
     fn visit(&mut self, node: &Node, depth: usize) {
         match &node.kind {
             Kind::Let(Pattern { kind: PatternKind::Bind(var), .. }, value)

@@ -12,13 +12,13 @@ use crate::runtime::stack::deeper;
 use crate::syntax::quote;
 
 pub fn warnings(tables: &Tables, bodies: &[(FnId, Node)]) -> Vec<Diagnostic> {
-    let mut survey = Survey { tables, now: 0, loops: Vec::new(), copies: FxHashMap::default() };
-    bodies.iter().for_each(|(_, body)| survey.visit(body, true));
-    survey.copies.values().filter_map(|copy| copy.warning(tables)).collect()
+    let mut timeline = Timeline { tables, now: 0, loops: Vec::new(), copies: FxHashMap::default() };
+    bodies.iter().for_each(|(_, body)| timeline.visit(body, true));
+    timeline.copies.values().filter_map(|copy| copy.warning(tables)).collect()
 }
 
 /// Times count the nodes in the order that they are evaluated.
-struct Survey<'a> {
+struct Timeline<'a> {
     tables: &'a Tables,
     now: usize,
     /// When each loop around this point began, outermost first.
@@ -35,7 +35,7 @@ struct Copied<'a> {
     first_change: Option<(&'a Node, usize)>,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> Timeline<'a> {
     fn visit(&mut self, node: &'a Node, is_used: bool) {
         deeper(|| self.visit_children(node, is_used));
         self.now += 1;
@@ -61,16 +61,14 @@ impl<'a> Survey<'a> {
     }
 
     fn visit_children(&mut self, node: &'a Node, is_used: bool) {
-        let is_loop =
-            matches!(node.kind, Kind::While { .. } | Kind::Comprehension(_) | Kind::ForInout(_));
         if let Kind::For { items, body, .. } = &node.kind {
             self.visit(items, true);
-            return self.repeated(|survey| survey.visit(body, false));
+            return self.repeated(|timeline| timeline.visit(body, false));
         }
-        let visit = |survey: &mut Self| {
-            node.each_child_used(is_used, |child, is_used| survey.visit(child, is_used));
+        let visit = |timeline: &mut Self| {
+            node.each_child_used(is_used, |child, is_used| timeline.visit(child, is_used));
         };
-        if is_loop { self.repeated(visit) } else { visit(self) }
+        if node.is_loop() { self.repeated(visit) } else { visit(self) }
     }
 
     fn repeated(&mut self, visit: impl FnOnce(&mut Self)) {

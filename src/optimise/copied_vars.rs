@@ -3,6 +3,7 @@
 
 use rustc_hash::FxHashSet;
 
+use crate::analyse::{effects_of, is_callback};
 use crate::ir::{FnId, Kind, Node, Tables, VarId};
 use crate::runtime::stack::deeper;
 
@@ -21,7 +22,9 @@ fn find_shared(tables: &Tables, node: &Node, shared: &mut FxHashSet<VarId>) {
         let captures = node.function().into_iter().flat_map(|function| &tables[function].captures);
         captures.copied().filter(|&var| tables[var].is_shared).collect::<Vec<_>>()
     };
-    let mut borrowed: Vec<VarId> = node.callbacks().flat_map(cells).collect();
+    let (callbacks, others): (Vec<_>, Vec<_>) =
+        node.children().into_iter().partition(|child| is_callback(node, child));
+    let mut borrowed: Vec<VarId> = callbacks.into_iter().flat_map(cells).collect();
     match &node.kind {
         Kind::CallFn { .. } => borrowed.extend(cells(node)),
         // The cell is how reaching a lent `var` another way is caught.
@@ -29,12 +32,8 @@ fn find_shared(tables: &Tables, node: &Node, shared: &mut FxHashSet<VarId>) {
         _ => shared.extend(cells(node)),
     }
     if !borrowed.is_empty() {
-        let changed = tables.effects_of([node]).writes;
+        let changed = effects_of(tables, [node]).writes;
         shared.extend(borrowed.into_iter().filter(|var| changed.contains(var)));
     }
-    for child in node.children() {
-        if !(child.is_function() && node.callbacks().any(|it| std::ptr::eq(it, child))) {
-            deeper(|| find_shared(tables, child, shared));
-        }
-    }
+    others.into_iter().for_each(|child| deeper(|| find_shared(tables, child, shared)));
 }

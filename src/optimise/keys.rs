@@ -1,7 +1,7 @@
 //! In `d[key(x)] = d.get(key(x), []) + [x]`, gives the key a name. The place is then known, and can
 //! let go of its old value before the new one is made.
 
-use crate::analyse::liveness::Path;
+use super::paths::Path;
 use crate::analyse::sharing::grows;
 use crate::ir::{Access, FnId, Kind, Node, Tables};
 

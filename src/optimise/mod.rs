@@ -7,9 +7,9 @@ mod blocks;
 mod constants;
 mod copied_vars;
 mod fuse;
-mod kept_texts;
 mod keys;
 mod moves;
+mod paths;
 mod temporaries;
 #[cfg(test)]
 mod tests;
@@ -47,7 +47,6 @@ pub fn optimise(tables: &mut Tables, bodies: &mut [(FnId, Node)]) -> Vec<Diagnos
     for (function, body) in bodies {
         if tables[*function].frame_size() <= MOST_VARIABLES {
             moves::mark(tables, *function, body);
-            body.each_mut(&mut kept_texts::keep);
             unsound.extend(keep_if_sound(tables, body).err());
         }
     }

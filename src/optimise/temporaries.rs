@@ -1,7 +1,8 @@
 //! `(xs[i], y) = …` keeps its indices in temporaries. Where an index cannot change, this does
 //! without one, or uses it for the same index on the right, so that the two are seen to be alike.
 
-use crate::analyse::liveness::{is_repeatable, is_same};
+use super::paths::{is_repeatable, is_same};
+use crate::analyse::effects_of;
 use crate::ir::{Access, FnId, Kind, Node, PatternKind, Tables};
 
 /// Each temporary has the rest of its block searched, so long blocks are left as they are.
@@ -17,7 +18,7 @@ pub fn remove(tables: &Tables, function: FnId, node: &mut Node) {
         {
             continue;
         }
-        let changed = tables.effects_of(&*rest).writes;
+        let changed = effects_of(tables, &*rest).writes;
         if value.any(&mut |node| node.place().is_some_and(|place| changed.contains(&place.var))) {
             continue;
         }

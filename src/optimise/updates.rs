@@ -1,13 +1,14 @@
 //! In `(..r, log: r.log + [x])`, works out the new fields before taking `r`. Nothing then holds
 //! the record meanwhile, so it can let go of the old ones. A base such as `rs[i]` gets a name first.
 
-use crate::analyse::liveness::Path;
+use super::paths::Path;
+use crate::analyse::effects_of;
 use crate::ir::{FnId, Kind, Node, Place, Tables, VarId};
 
 pub fn read_base_last(tables: &mut Tables, function: FnId, node: &mut Node) {
     let Kind::Updated(base, fields) = &mut node.kind else { return };
     let Kind::Read(place) = &base.kind else { return };
-    let effects = tables.effects_of(fields.iter().map(|field| &field.value));
+    let effects = effects_of(tables, fields.iter().map(|field| &field.value));
     let may_be_unset = tables[place.var].is_global() && !tables[function].is_step;
     if base.any(&mut |part| part.place().is_some_and(|it| effects.writes.contains(&it.var)))
         || may_be_unset && !effects.is_quiet()

@@ -4,7 +4,7 @@ use super::names::Binding;
 use super::patterns::Declare;
 use super::{Context, Pass};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::ir::{Clause, Collect, Comprehension, FnId, Function, Kind, Pattern, VarId};
+use crate::ir::{Clause, Collect, Comprehension, FnId, Function, Kind, VarId};
 use crate::runtime::limits::MAX_CHAIN;
 use crate::syntax::ast;
 
@@ -68,10 +68,8 @@ impl Pass<'_> {
         self.unit.bodies.push((function, body));
         self.context = outer;
         let copies = self.sequences.pop().into_iter().flat_map(|open| open.copies);
-        let copying = copies.map(|(var, copy, named)| {
-            let value = Box::new(Kind::read(var, &named).at(&named));
-            Kind::Let(Pattern::bind(copy, &named), value).at(&named)
-        });
+        let copying =
+            copies.map(|(var, copy, named)| Kind::read(var, &named).at(&named).named(copy));
         let mut sequence = Kind::Sequence(function).at(span);
         sequence.precede_with(copying.collect());
         sequence.kind

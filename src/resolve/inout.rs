@@ -7,15 +7,6 @@ use crate::ir::{Access, ForInout, Kind, Lend, Node, Pattern, PatternKind, VarId}
 use crate::syntax::ast::{self, PatternKind as Written};
 use crate::value::{FieldName, Value};
 
-pub fn has_inout(pattern: &ast::Pattern) -> bool {
-    match &pattern.kind {
-        Written::Inout(_) => true,
-        Written::Sequence(items) => items.iter().any(has_inout),
-        Written::Record(fields) => fields.iter().any(|(_, field)| has_inout(field)),
-        _ => false,
-    }
-}
-
 impl Pass<'_> {
     /// A call that lends the arguments for which `lent_slot` gives a parameter. The function gives
     /// back its result and then those values, in the order of its parameters.
@@ -31,8 +22,7 @@ impl Pass<'_> {
             let var = self.temporary();
             passed.push(Kind::moved(var, &arg.span).at(&arg.span));
             let Some(slot) = lent_slot(at) else {
-                let value = self.boxed(arg);
-                statements.push(Kind::Let(Pattern::bind(var, &arg.span), value).at(&arg.span));
+                statements.push(self.expr(arg).named(var));
                 continue;
             };
             if let Some(mut place) = self.place(arg, "passed as `inout`") {

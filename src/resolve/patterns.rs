@@ -34,12 +34,18 @@ pub fn each_name<'a>(pattern: &'a ast::Pattern, visit: &mut impl FnMut(&'a Name)
     }
 }
 
-fn is_inout(pattern: &ast::Pattern, name: &Name) -> bool {
+/// Whether any of its `inout` names passes the test.
+pub fn any_inout(pattern: &ast::Pattern, test: &impl Fn(&Name) -> bool) -> bool {
     match &pattern.kind {
-        Written::Inout(other) => std::ptr::eq(name, other),
-        Written::Sequence(items) => items.iter().any(|item| is_inout(item, name)),
-        Written::Record(fields) => fields.iter().any(|(_, field)| is_inout(field, name)),
-        _ => false,
+        Written::Inout(name) => test(name),
+        Written::Sequence(items) => items.iter().any(|item| any_inout(item, test)),
+        Written::Record(fields) => fields.iter().any(|(_, field)| any_inout(field, test)),
+        Written::Ignore
+        | Written::Name(_)
+        | Written::Rest(_)
+        | Written::Literal(_)
+        | Written::Either(_)
+        | Written::Template(_) => false,
     }
 }
 
@@ -72,10 +78,8 @@ impl Pass<'_> {
     pub(super) fn pattern(&mut self, pattern: &ast::Pattern, declare: Declare) -> Pattern {
         let mut bound = Bound::default();
         each_name(pattern, &mut |name| {
-            let var = self.declare(
-                name,
-                if is_inout(pattern, name) { Declare::Local(true) } else { declare },
-            );
+            let is_inout = any_inout(pattern, &|other| std::ptr::eq(name, other));
+            let var = self.declare(name, if is_inout { Declare::Local(true) } else { declare });
             if let Some((_, first)) = bound.insert(name.text(), (var, &name.0)) {
                 self.report(
                     declared_twice(name, first)

@@ -2,9 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::inout::has_inout;
 use super::names::Binding;
-use super::patterns::Declare;
+use super::patterns::{Declare, any_inout};
 use super::top_level::declared_twice;
 use super::{Pass, Usage};
 use crate::diagnostic::{Diagnostic, Span};
@@ -66,7 +65,7 @@ impl Pass<'_> {
             }
             StmtKind::Assign { target, op, value } => self.assignment(target, *op, value),
             StmtKind::Objective { maximize, value } => self.objective(*maximize, value, &stmt.span),
-            StmtKind::For { pattern, items, body } if has_inout(pattern) => {
+            StmtKind::For { pattern, items, body } if any_inout(pattern, &|_| true) => {
                 self.for_inout(pattern, items, |pass| pass.loop_body(body, usage))
             }
             StmtKind::For { pattern, items, body } => {

@@ -59,7 +59,7 @@ impl Pass<'_> {
                 ItemKind::Show { title, value } if is_main => {
                     steps.push(self.value_step(Role::Show(title.clone()), value));
                 }
-                _ => {}
+                ItemKind::Part(_) | ItemKind::Show { .. } | ItemKind::Example(_) => {}
             }
         }
         if is_main {
@@ -190,9 +190,8 @@ impl Pass<'_> {
             let var = self.global_named(span.text());
             let variable = &mut self.tables()[var];
             (variable.mutable, variable.function) = (false, Some(function));
-            let store =
-                Kind::Let(Pattern::bind(var, span), Box::new(Kind::Closure(function).at(span)));
-            steps.push(self.step(Role::Statement, span, |_| store.at(span)));
+            let store = Kind::Closure(function).at(span).named(var);
+            steps.push(self.step(Role::Statement, span, |_| store));
             Binding::Replaceable(var)
         } else {
             Binding::Function(function)

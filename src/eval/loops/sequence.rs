@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::comprehension::Level;
 use crate::eval::operand::{Child, Operand};
 use crate::eval::{Builder, Eval, Expr, Machine, closure};
-use crate::ir::{Bounds, Clause, Comprehension, FnId, Kind, Node};
+use crate::ir::{Comprehension, FnId};
 use crate::runtime::stack::deeper;
 use crate::value::{Extent, Items, Value};
 
@@ -54,16 +54,10 @@ impl Pass {
 
 impl Builder<'_> {
     pub(in crate::eval) fn lazy_clauses(&mut self, comprehension: &Comprehension) -> Clauses {
-        let is_endless = comprehension.clauses.iter().any(|clause| {
-            matches!(
-                clause,
-                Clause::For(_, Node { kind: Kind::Range(Bounds { end: None, .. }), .. })
-            )
-        });
         Clauses {
             levels: self.levels(comprehension),
             item: self.operand(&comprehension.item),
-            is_endless,
+            is_endless: comprehension.is_endless(),
         }
     }
 

@@ -3,8 +3,7 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashSet;
-
+use crate::analyse::{Variables, effects_of};
 use crate::diagnostic::{Cause, Span};
 use crate::eval::machine::Jump;
 use crate::eval::{Builder, Eval, Frame, Machine, Unwind};
@@ -33,7 +32,7 @@ enum Changes {
 }
 
 /// What the variables hold, for a second branch to read what the first has moved out.
-pub struct Variables {
+pub struct SavedVariables {
     frame: Vec<Value>,
     shared: Vec<Value>,
     globals: Vec<Value>,
@@ -73,22 +72,19 @@ impl Builder<'_> {
         if let Some([whole, _]) = tables[self.function].returns.iter().find(is_inside) {
             return Guarded { span, changes: Changes::Refused(Rc::new((leaving, whole.clone()))) };
         }
-        if tables.effects_of(nodes.clone()).writes.is_empty() {
+        if effects_of(tables, nodes.clone()).writes.is_empty() {
             return Guarded { span, changes: Changes::None };
         }
-        let (mut declared, mut changed) = (FxHashSet::default(), Vec::new());
+        let nodes: Vec<&Node> = nodes.into_iter().collect();
+        let (declared, mut changers) = (Variables::of(tables, &[], &nodes).declared, Vec::new());
         for node in nodes {
-            node.each(|node| {
-                node.each_declared(&mut |var| declared.extend([var]));
-                changed.extend(node.changed_places().map(|place| (place.var, node.span.clone())));
-            });
+            node.each(|node| changers.extend(node.changed_places().map(|place| (place.var, node))));
         }
-        let outside = changed.into_iter().find(|(var, _)| !declared.contains(var));
-        Guarded {
-            span,
-            changes: outside
-                .map_or(Changes::Perhaps, |(_, span)| Changes::Refused(Rc::new((changing, span)))),
-        }
+        let changes = match changers.iter().find(|(var, _)| !declared.contains(var)) {
+            Some((_, node)) => Changes::Refused(Rc::new((changing, node.span.clone()))),
+            None => Changes::Perhaps,
+        };
+        Guarded { span, changes }
     }
 }
 
@@ -163,17 +159,21 @@ impl Machine {
         Err(unwind)
     }
 
-    pub(super) fn variables(&self, f: &Frame) -> Variables {
+    pub(super) fn variables(&self, f: &Frame) -> SavedVariables {
         let shared = f.iter().filter_map(|slot| {
             if let Value::Shared(var) = slot { Some(var.value.borrow().clone()) } else { None }
         });
-        Variables { frame: f.to_vec(), shared: shared.collect(), globals: self.globals.clone() }
+        SavedVariables {
+            frame: f.to_vec(),
+            shared: shared.collect(),
+            globals: self.globals.clone(),
+        }
     }
 
     pub(super) fn restore(
         &mut self,
         f: &mut Frame,
-        Variables { frame, shared, globals }: Variables,
+        SavedVariables { frame, shared, globals }: SavedVariables,
     ) {
         let mut shared = shared.into_iter();
         for (slot, value) in f.iter_mut().zip(frame).chain(self.globals.iter_mut().zip(globals)) {

@@ -114,8 +114,7 @@ fn escaping() -> Fault {
 
 impl Builder<'_> {
     pub(super) fn solve(&mut self, solve: &ir::Solve) -> Expr {
-        let names =
-            || solve.groups.iter().flat_map(|group| &group.unknowns).map(|(_, name, _)| *name);
+        let names = || solve.unknowns().map(|(_, name)| name);
         let block = Block {
             form: solve.form,
             groups: solve.groups.iter().map(|group| self.group(group)).collect(),

@@ -9,17 +9,16 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use rustc_hash::FxHashSet;
-
 use super::Scheduler;
 use super::batches::{Batch, Dispatcher, Job, Sent};
 use super::captures::Captures;
 use super::parallel_loop::ParallelLoop;
+use crate::analyse::{Variables, effects_of};
 use crate::diagnostic::Span;
 use crate::eval::code::Needs;
 use crate::eval::loops::comprehension::{Level, Loop, Output, Tail};
 use crate::eval::{Builder, Eval, Frame, Machine};
-use crate::ir::{Clause, Comprehension, Node};
+use crate::ir::{Clause, Comprehension, Node, Pattern, VarId};
 use crate::runtime::limits::CancelOnDrop;
 use crate::runtime::progress;
 use crate::value::parcel::Unsent;
@@ -263,49 +262,30 @@ impl Builder<'_> {
         let (tables, all) = (self.tables, &self.functions[self.function.0].parallel_loops);
         let parts: Vec<&Node> =
             whole.clauses[1..].iter().map(Clause::node).chain([&whole.item]).collect();
-        let (mut bound, mut own, mut used, mut named) =
-            (Vec::new(), FxHashSet::default(), Vec::new(), Vec::new());
-        whole.clauses[0]
-            .pattern()
-            .into_iter()
-            .for_each(|it| it.each_var(&mut |var| bound.push(var)));
-        whole
-            .clauses
-            .iter()
-            .filter_map(Clause::pattern)
-            .for_each(|it| it.each_var(&mut |var| own.extend([var])));
-        let mut effects = tables.effects_of(parts.iter().copied());
-        effects.writes.retain(|var| !own.contains(var));
-        effects.reads.retain(|var| !own.contains(var));
+        let patterns: Vec<&Pattern> = whole.clauses.iter().filter_map(Clause::pattern).collect();
+        let Variables { used, declared } = Variables::of(tables, &patterns, &parts);
+        let bound = Variables::of(tables, &patterns[..1], &[]).declared;
+        let mut effects = effects_of(tables, parts.iter().copied());
+        effects.writes.retain(|var| !declared.contains(var));
+        effects.reads.retain(|var| !declared.contains(var));
         let is_fit = effects.is_quiet()
             && !effects.remembers_globally
             && !parts.iter().any(|part| part.leaves());
         if !is_fit || bound.iter().any(|&var| tables[var].is_shared) {
             return usual;
         }
-        for part in parts {
-            part.each(|node| {
-                named.extend(node.function());
-                node.each_declared(&mut |var| own.extend([var]));
-                used.extend(node.place().map(|place| place.var));
-                used.extend(node.function().into_iter().flat_map(|it| &tables[it].captures));
-            });
-        }
-        let needs = Needs::of(tables, used.iter().copied(), named.into_iter());
-        used.retain(|&var| !own.contains(&var) && !tables[var].is_global());
-        for vars in [&mut used, &mut bound] {
-            vars.sort_unstable();
-            vars.dedup();
-        }
-        let slots = |vars: Vec<_>| vars.into_iter().map(|var| self.frame_index(var)).collect();
+        let mut named = Vec::new();
+        parts.iter().for_each(|part| part.each(|node| named.extend(node.function())));
+        let outer = used.difference(&declared).filter(|&&var| !tables[var].is_global());
+        let slot = |var: &VarId| self.frame_index(*var);
         let parallel = Rc::new(ParallelLoop {
             address: (self.function, all.borrow().len()),
             level,
             tail,
             item_span,
-            bound: slots(bound),
-            read: slots(used),
-            needs,
+            bound: bound.iter().map(slot).collect(),
+            read: outer.map(slot).collect(),
+            needs: Needs::of(tables, used.iter().copied(), named.into_iter()),
             reads_var: !effects.reads.is_empty(),
             short_runs: Cell::new(0),
             short_budget: Cell::new(0),

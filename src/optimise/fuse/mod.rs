@@ -7,6 +7,7 @@
 mod inline;
 mod loops;
 
+use crate::analyse::effects_of;
 use crate::analyse::sharing::{is_small, remakes_items};
 use crate::ir::{Bounds, Clause, Collect, FnId, Kind, Node, Tables};
 use crate::library::Intrinsic;
@@ -73,7 +74,7 @@ fn is_repeatable(tables: &Tables, node: &Node) -> bool {
 }
 
 fn may_run_twice(tables: &Tables, node: &Node) -> bool {
-    let effects = tables.effects_of([node]);
+    let effects = effects_of(tables, [node]);
     effects.is_quiet() && !effects.remembers
 }
 
@@ -98,7 +99,7 @@ impl Fuser<'_, '_> {
             self.stage(link, stages.is_empty()).filter(|_| stages.len() < MOST_STAGES)
         {
             let items = source(link).map(Node::take);
-            let (effects, leaves) = (self.tables.effects_of([&*link]), link.leaves());
+            let (effects, leaves) = (effects_of(self.tables, [&*link]), link.leaves());
             *source(link).expect("a stage has a source") = items.expect("it was just taken");
             // The calls of one link keep their order, but would be mixed with those of another.
             if !effects.is_quiet() || leaves || remembers && effects.remembers {
@@ -178,7 +179,7 @@ impl Fuser<'_, '_> {
     /// So are items that the plain way may change: only of a place can it be told who holds them.
     fn settle(&mut self, root: &mut Node, may_change_items: bool) -> Vec<Node> {
         let is_unstored = matches!(root.kind, Kind::Range(_)) || root.one_by_one().is_some();
-        let parts = if is_unstored && self.tables.effects_of([&*root]).is_quiet() {
+        let parts = if is_unstored && effects_of(self.tables, [&*root]).is_quiet() {
             root.children_mut().into_vec()
         } else {
             vec![root]

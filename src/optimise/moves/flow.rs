@@ -2,28 +2,24 @@
 
 use rustc_hash::FxHashSet;
 
+use super::liveness::LiveSet;
 use super::{Exit, Walk};
-use crate::analyse::liveness::{Later, Path};
-use crate::ir::{Clause, Comprehension, Effects, Key, Kind, Node, Pattern, VarId};
+use crate::analyse::{Variables, effects_of};
+use crate::ir::{
+    Clause, Comprehension, Effects, Key, Kind, NewField, Node, Pattern, VarId, access, call,
+    operation,
+};
+use crate::optimise::paths::Path;
 use crate::syntax::ast::{BinaryOp, CompareOp};
 
 impl<'a> Walk<'a> {
     /// Counts every outer variable that a loop uses as read after each of its passes, and gives
     /// all the variables that it uses.
     fn repeat(&mut self, parts: &[&Node], patterns: &[&Pattern]) -> FxHashSet<VarId> {
-        let Effects { reads: mut used, writes: changed, .. } =
-            self.tables.effects_of(parts.iter().copied());
-        let mut inner = FxHashSet::default();
-        patterns.iter().for_each(|pattern| pattern.each_var(&mut |var| inner.extend([var])));
-        for part in parts {
-            part.each(|node| {
-                used.extend(node.place().map(|place| place.var));
-                used.extend(node.function().into_iter().flat_map(|it| &self.tables[it].captures));
-                node.each_declared(&mut |var| inner.extend([var]));
-            });
-        }
-        used.extend(&changed);
-        self.later.forget_indices(|var| changed.contains(&var) || inner.contains(&var));
+        let Effects { reads, writes: changed, .. } = effects_of(self.tables, parts.iter().copied());
+        let Variables { mut used, declared: inner } = Variables::of(self.tables, patterns, parts);
+        used.extend(reads.iter().chain(&changed));
+        self.live.forget_indices(|var| changed.contains(&var) || inner.contains(&var));
         for &var in &used {
             if !(inner.contains(&var) && self.tables[var].is_private()) {
                 self.look_at(var, Path::WHOLE);
@@ -56,9 +52,7 @@ impl<'a> Walk<'a> {
 
     /// Walks a node whose children do not simply run in order, and gives whether it was one.
     pub(super) fn control_flow(&mut self, node: &'a Node) -> bool {
-        if let Kind::For { .. } | Kind::ForInout(_) | Kind::While { .. } | Kind::Comprehension(_) =
-            node.kind
-        {
+        if node.is_loop() {
             self.allow_for_exits(node);
         }
         match &node.kind {
@@ -88,7 +82,7 @@ impl<'a> Walk<'a> {
             Kind::Returnable(body) => self.within(Exit::Return, body),
             Kind::OptionalChain(chain) => self.within(Exit::OptionalChain, chain),
             Kind::If { branches, otherwise } => {
-                let after = self.later.clone();
+                let after = self.live.clone();
                 self.node(otherwise);
                 for (condition, body) in branches.iter().rev() {
                     self.branch(&after, body);
@@ -96,7 +90,7 @@ impl<'a> Walk<'a> {
                 }
             }
             Kind::Match { subject, arms } => {
-                let after = self.later.clone();
+                let after = self.live.clone();
                 for (at, arm) in arms.iter().enumerate().rev() {
                     // No arm after the last is an error, which reads nothing.
                     if at + 1 == arms.len() {
@@ -138,28 +132,44 @@ impl<'a> Walk<'a> {
             Kind::Updated(base, fields)
                 if base.is_leaf() && fields.iter().all(|it| it.value.is_leaf()) =>
             {
-                self.release_for(node, true);
-                node.children().into_iter().rev().for_each(|child| self.node(child));
-                let is_moved = self.marks.last_uses.contains(&(&raw const **base));
-                if let Some(var) = base.variable().filter(|_| is_moved) {
-                    for field in fields.iter().filter(
-                        |it| matches!(it.access.key, Key::Field(name) if name.axis().is_none()),
-                    ) {
-                        self.later.overwrite(
-                            var,
-                            Path::of(var, std::slice::from_ref(&field.access)),
-                            true,
-                        );
-                    }
-                }
+                self.update(node, base, fields);
             }
-            _ => return false,
+            Kind::Return(value) => {
+                self.jump(Exit::Return);
+                self.node(value);
+            }
+            Kind::Break | Kind::Continue => self.jump(Exit::Loop),
+            Kind::Optional(base) => {
+                self.maybe(|walk| walk.jump(Exit::OptionalChain));
+                self.node(base);
+            }
+            Kind::Let(..)
+            | Kind::Is(..)
+            | Kind::Solve(_)
+            | Kind::NewCache(_)
+            | Kind::StopItems
+            | operation!()
+            | access!()
+            | call!() => return false,
         }
         true
     }
 
+    /// A record that is moved into its update no longer needs the fields that are replaced.
+    fn update(&mut self, node: &'a Node, base: &Node, fields: &'a [NewField]) {
+        self.release_for(node, true);
+        node.children().into_iter().rev().for_each(|child| self.node(child));
+        let is_moved = self.marks.last_uses.contains(&(&raw const *base));
+        let Some(var) = base.variable().filter(|_| is_moved) else { return };
+        for NewField { access, .. } in fields {
+            if matches!(access.key, Key::Field(name) if name.axis().is_none()) {
+                self.live.overwrite(var, Path::of(var, std::slice::from_ref(access)), true);
+            }
+        }
+    }
+
     fn lending(&mut self, vars: &[VarId], work: impl FnOnce(&mut Self)) {
-        vars.iter().for_each(|&var| self.later.read(var, Path::WHOLE));
+        vars.iter().for_each(|&var| self.live.read(var, Path::WHOLE));
         self.lent.extend(vars);
         work(self);
         self.lent.truncate(self.lent.len() - vars.len());
@@ -174,9 +184,9 @@ impl<'a> Walk<'a> {
         });
     }
 
-    /// One way to go on, which is followed by `after`; the other ways are already in `later`.
-    fn branch(&mut self, after: &Later<'a>, body: &'a Node) {
-        let others = std::mem::replace(&mut self.later, after.clone());
+    /// One way to go on, which is followed by `after`; the other ways are already in `live`.
+    fn branch(&mut self, after: &LiveSet<'a>, body: &'a Node) {
+        let others = std::mem::replace(&mut self.live, after.clone());
         self.node(body);
         self.or(&others);
     }
@@ -185,7 +195,7 @@ impl<'a> Walk<'a> {
         // What may follow a pass of each clause: the next pass of any loop up to it, or the end.
         let mut following = Vec::new();
         for (at, clause) in clauses.iter().enumerate() {
-            following.push(self.later.clone());
+            following.push(self.live.clone());
             if let Clause::For(..) = clause {
                 let parts: Vec<&Node> =
                     clauses[at + 1..].iter().map(Clause::node).chain([item]).collect();

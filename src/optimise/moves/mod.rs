@@ -3,16 +3,21 @@
 //! A collection is only changed in place while nothing else holds it, so `x = f(x)` would copy on
 //! every pass if `x` kept its reference during the call. The tree is walked backwards.
 
+mod aliases;
 mod flow;
+mod liveness;
 mod releases;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::analyse::each_effect;
-use crate::analyse::liveness::{Later, Path};
-use crate::analyse::sharing::{Kin, each_input, grows, remakes_items};
+use super::paths::Path;
+use crate::analyse::sharing::{grows, remakes_items};
+use crate::analyse::{add_effects, effects_of};
 use crate::ir::{Effects, FnId, Kind, Node, Pattern, Place, Tables, VarId};
+use crate::library::Form;
 use crate::runtime::stack::deeper;
+use aliases::{AliasGroups, each_input};
+use liveness::LiveSet;
 use releases::{release_before, starts_afresh};
 
 /// Nodes are known by their addresses, which hold until the marks are made.
@@ -28,17 +33,18 @@ struct Marks {
 }
 
 pub fn mark(tables: &Tables, function: FnId, body: &mut Node) {
-    let kin = Kin::of(tables, body);
+    let aliases = AliasGroups::of(tables, body);
     let walk = |lingering: &FxHashSet<VarId>| {
         let mut walk = Walk {
             tables,
-            kin: &kin,
+            aliases: &aliases,
             worth_releasing: lingering.iter().copied().collect(),
-            later: Later::nothing(tables),
+            live: LiveSet::nothing(tables),
             exits: Vec::new(),
             lent: Vec::new(),
             in_loop: false,
             inputs: FxHashSet::default(),
+            texts: FxHashSet::default(),
             marks: Marks::default(),
         };
         walk.worth_releasing.sort_unstable();
@@ -70,6 +76,23 @@ pub fn unmark(node: &mut Node) {
     }
 }
 
+/// The child that a node only reads as a text. Nothing is gained by moving it, and it is most often
+/// the line of input that an error should show.
+fn text_read_by(node: &Node) -> Option<&Node> {
+    match &node.kind {
+        Kind::CallLibrary { forms, args } => args.first().filter(|_| forms.iter().all(reads_text)),
+        _ => node.bindings().iter().find(|binding| binding.pattern.is_template())?.value,
+    }
+}
+
+/// Whether it only reads its first argument, as a text.
+fn reads_text(form: &Form) -> bool {
+    let signature = form.builtin.signature;
+    form.is_in_order
+        && (signature.starts_with("int(")
+            || signature.split_once('(').is_some_and(|it| it.1.starts_with("text")))
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Exit {
     Return,
@@ -80,17 +103,19 @@ enum Exit {
 
 struct Walk<'a> {
     tables: &'a Tables,
-    kin: &'a Kin,
+    aliases: &'a AliasGroups,
     /// The lingering variables that may have got a value since the innermost loop last came round.
     worth_releasing: Vec<VarId>,
-    later: Later<'a>,
+    live: LiveSet<'a>,
     /// What follows each enclosing construct that can be left early.
-    exits: Vec<(Exit, Later<'a>)>,
+    exits: Vec<(Exit, LiveSet<'a>)>,
     /// The variables whose values are given back, however the code is left.
     lent: Vec<VarId>,
     in_loop: bool,
     /// The reads of collections whose items may then be changed.
     inputs: FxHashSet<Address>,
+    /// The reads that are never moved; see `text_read_by`.
+    texts: FxHashSet<Address>,
     marks: Marks,
 }
 
@@ -100,6 +125,7 @@ impl<'a> Walk<'a> {
             if remakes_items(self.tables, node) {
                 each_input(node, &mut |read, _| self.inputs.extend([&raw const *read]));
             }
+            self.texts.extend(text_read_by(node).map(std::ptr::from_ref));
             if self.control_flow(node) {
                 let changes =
                     starts_afresh(node) && node.any(&mut |inner| grows(self.tables, inner));
@@ -117,41 +143,40 @@ impl<'a> Walk<'a> {
     fn own_step(&mut self, node: &'a Node) {
         match &node.kind {
             Kind::Read(place) if place.path.is_empty() => {
-                if self.later.is_dead(place.var, Path::WHOLE) {
+                if self.live.is_dead(place.var, Path::WHOLE)
+                    && !self.texts.contains(&(&raw const *node))
+                {
                     self.marks.last_uses.insert(node);
                 }
-                self.later.read(place.var, Path::WHOLE);
+                self.live.read(place.var, Path::WHOLE);
             }
             Kind::Assign { place, op: None, value } => {
-                self.later.forget_indices(|var| var == place.var);
+                self.live.forget_indices(|var| var == place.var);
                 let mut path = Path::of(place.var, &place.path);
                 if !place.path.is_empty() {
-                    let changed = self.tables.effects_of([&**value]).writes;
+                    let changed = effects_of(self.tables, [&**value]).writes;
                     path.forget(|var| changed.contains(&var));
                     self.note_if_dead(place.var);
                 }
-                self.later.overwrite(place.var, path, path.steps.len() == place.path.len());
+                self.live.overwrite(place.var, path, path.steps.len() == place.path.len());
             }
             Kind::Read(place) => {
                 if self.inputs.contains(&(&raw const *node)) {
-                    self.release_kin(node, &[self.kin.group(place.var)], &[node]);
+                    self.release_aliases(node, &[self.aliases.group(place.var)], &[node]);
                 }
                 self.look_at(place.var, Path::of(place.var, &place.path));
             }
-            Kind::Assign { place, .. } | Kind::Change { place, .. } => self.change(place),
+            _ if let Some(place) = node.place() => self.change(place),
             Kind::Let(pattern, _) | Kind::Is(_, pattern) => self.bind(pattern),
-            Kind::Return(_) => self.jump(Exit::Return),
-            Kind::Break | Kind::Continue => self.jump(Exit::Loop),
-            Kind::Optional(_) => self.maybe(|walk| walk.jump(Exit::OptionalChain)),
             _ => self.calls(node),
         }
     }
 
     fn calls(&mut self, node: &Node) {
         let mut called = Effects::default();
-        each_effect(self.tables, node, &mut |effect| self.tables.add_effect(&mut called, effect));
+        add_effects(self.tables, &mut called, node);
         if !called.writes.is_empty() {
-            self.later.forget_indices(|var| called.writes.contains(&var));
+            self.live.forget_indices(|var| called.writes.contains(&var));
         }
         // A function has its own copy of a private variable, which `captures` accounts for.
         let reached = called.reads.iter().chain(&called.writes);
@@ -165,11 +190,11 @@ impl<'a> Walk<'a> {
     /// A read that leaves the variable as it is.
     fn look_at(&mut self, var: VarId, path: Path<'a>) {
         self.note_if_dead(var);
-        self.later.read(var, path);
+        self.live.read(var, path);
     }
 
     fn change(&mut self, place: &'a Place) {
-        self.later.forget_indices(|var| var == place.var);
+        self.live.forget_indices(|var| var == place.var);
         let mut path = Path::of(place.var, &place.path);
         // Its indices were evaluated before its operands, which may have changed them.
         path.forget(|var| self.tables[var].mutable);
@@ -177,7 +202,7 @@ impl<'a> Walk<'a> {
     }
 
     fn note_if_dead(&mut self, var: VarId) {
-        if self.later.is_dead(var, Path::WHOLE) {
+        if self.live.is_dead(var, Path::WHOLE) {
             self.marks.lingering.insert(var);
         }
     }
@@ -187,38 +212,38 @@ impl<'a> Walk<'a> {
     }
 
     fn declare(&mut self, var: VarId) {
-        self.later.forget_indices(|other| other == var);
+        self.live.forget_indices(|other| other == var);
         // Closures may still hold the cell of a shared variable's earlier life.
         if self.tables[var].is_private() {
             self.note_if_dead(var);
-            self.later.overwrite(var, Path::WHOLE, true);
+            self.live.overwrite(var, Path::WHOLE, true);
         } else {
-            self.later.read(var, Path::WHOLE);
+            self.live.read(var, Path::WHOLE);
         }
         if !self.in_loop {
             self.worth_releasing.retain(|&other| other != var);
         }
     }
 
-    fn or(&mut self, other: &Later<'a>) {
-        self.later.or(other, |var| self.marks.lingering.extend([var]));
+    fn or(&mut self, other: &LiveSet<'a>) {
+        self.live.or(other, |var| self.marks.lingering.extend([var]));
     }
 
     fn jump(&mut self, exit: Exit) {
         let found = self.exits.iter().rfind(|(kind, _)| *kind == exit);
-        self.later = found.map_or_else(|| Later::nothing(self.tables), |(_, later)| later.clone());
-        self.lent.iter().for_each(|&var| self.later.read(var, Path::WHOLE));
+        self.live = found.map_or_else(|| LiveSet::nothing(self.tables), |(_, live)| live.clone());
+        self.lent.iter().for_each(|&var| self.live.read(var, Path::WHOLE));
     }
 
     fn within(&mut self, exit: Exit, node: &'a Node) {
-        self.exits.push((exit, self.later.clone()));
+        self.exits.push((exit, self.live.clone()));
         self.node(node);
         self.exits.pop();
     }
 
     /// For code that may be skipped.
     fn maybe(&mut self, work: impl FnOnce(&mut Self)) {
-        let skipped = self.later.clone();
+        let skipped = self.live.clone();
         work(self);
         self.or(&skipped);
     }

@@ -1,10 +1,11 @@
 //! What a node should let go of before it changes a collection.
 
 use super::Walk;
-use crate::analyse::liveness::Path;
-use crate::analyse::sharing::{each_input, each_source, remakes_items};
+use super::aliases::{each_input, each_source};
+use crate::analyse::sharing::remakes_items;
 use crate::analyse::{Effect, each_effect};
 use crate::ir::{Access, Effects, Kind, Node, Place, Tables, VarId};
+use crate::optimise::paths::Path;
 
 /// The places are let go of once the node's indices and operands are evaluated, or before a loop
 /// starts. A read is its own operand, and a `Fused` leaves it all to its plain side.
@@ -46,7 +47,7 @@ impl<'a> Walk<'a> {
             return;
         }
         let mut groups: Vec<VarId> = Vec::new();
-        let mut add = |var| groups.push(self.kin.group(var));
+        let mut add = |var| groups.push(self.aliases.group(var));
         let mut add_changed = |node: &Node| {
             each_effect(self.tables, node, &mut |effect| match effect {
                 Effect::Writes(var) => add(var),
@@ -67,7 +68,7 @@ impl<'a> Walk<'a> {
             node.children().into_vec()
         };
         operands.iter().for_each(|operand| each_source(self.tables, operand, &mut add));
-        self.release_kin(node, &groups, &operands);
+        self.release_aliases(node, &groups, &operands);
     }
 
     /// Notes which inputs of a `Fused` are dead after it.
@@ -75,7 +76,7 @@ impl<'a> Walk<'a> {
         if plain.any(&mut |link| remakes_items(self.tables, link)) {
             each_input(plain, &mut |_, place| {
                 let path = Path::of(place.var, &place.path);
-                if path.is_known() && self.later.is_dead(place.var, path) {
+                if path.is_known() && self.live.is_dead(place.var, path) {
                     self.marks.releases.entry(fused).or_default().push(place.clone());
                 }
             });
@@ -83,7 +84,12 @@ impl<'a> Walk<'a> {
     }
 
     /// Has a node let go of what is dead of these groups of variables, after its operands.
-    pub(super) fn release_kin(&mut self, node: &'a Node, groups: &[VarId], operands: &[&'a Node]) {
+    pub(super) fn release_aliases(
+        &mut self,
+        node: &'a Node,
+        groups: &[VarId],
+        operands: &[&'a Node],
+    ) {
         // If these are dead, the node itself moves them.
         let last_read = operands.iter().rev().take_while(|operand| operand.is_leaf());
         let last_read: Vec<VarId> = last_read.filter_map(|operand| operand.variable()).collect();
@@ -103,13 +109,13 @@ impl<'a> Walk<'a> {
             matches!(&node.kind, Kind::Assign { place, op: None, .. }
                 if place.var == var && std::ptr::eq(path.steps, place.path.as_slice()))
         };
-        let overwritten = self.later.overwritten().into_iter().filter(|it| !is_assigned(it));
+        let overwritten = self.live.overwritten().into_iter().filter(|it| !is_assigned(it));
         for (var, path) in wholes.chain(overwritten).chain(taken) {
             let is_new = !dead.iter().any(|(other, outer)| *other == var && outer.holds(path));
             if is_new
                 && path.is_known()
-                && groups.contains(&self.kin.group(var))
-                && self.later.is_dead(var, path)
+                && groups.contains(&self.aliases.group(var))
+                && self.live.is_dead(var, path)
             {
                 dead.push((var, path));
             }
@@ -117,10 +123,10 @@ impl<'a> Walk<'a> {
         // The indices are evaluated again, so what they read stays, and nothing of it is moved.
         for index in dead.iter().flat_map(|(_, path)| path.steps).filter_map(Access::index) {
             index.each(|part| {
-                part.place().into_iter().for_each(|it| self.later.read(it.var, Path::WHOLE));
+                part.place().into_iter().for_each(|it| self.live.read(it.var, Path::WHOLE));
             });
         }
-        dead.retain(|&(var, path)| self.later.is_dead(var, path));
+        dead.retain(|&(var, path)| self.live.is_dead(var, path));
         dead.sort_by_key(|(var, _)| *var);
         let places = dead.iter().map(|(var, path)| Place {
             path: path.steps.to_vec(),

@@ -9,9 +9,9 @@ mod verifier;
 use std::rc::Rc;
 
 use crate::api::{transcript, transcript_on_threads};
-use crate::compile::check;
 use crate::diagnostic::Source;
 use crate::ir::Tables;
+use crate::lower::lower;
 use crate::resolve::{Resolver, Unit};
 use crate::syntax::parse;
 use programs::program;
@@ -21,7 +21,7 @@ fn checked(script: &str) -> (Tables, Unit) {
     let (source, mut resolver) = (Source::new("script.puz", script), Resolver::new(false));
     let unit = resolver
         .script(&source, &parse(&source).unwrap().script, &mut |_, from| Ok(Rc::clone(from)));
-    let unit = check(&mut resolver.tables, unit).unwrap();
+    let unit = lower(&mut resolver.tables, unit).unwrap();
     (resolver.tables, unit)
 }
 

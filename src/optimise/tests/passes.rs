@@ -13,9 +13,9 @@ const SCRIPTS: [(&str, &str); 10] = [
         "fuse_keeps_memo_calls_in_order",
         "memo fn m(x) = x\nfn f(xs) = xs.map(x => m(x)).map(x => m(x)).sum()",
     ),
-    ("kept_texts", "fn f(line, other) = (line.words(), other.reversed())"),
     ("keys", "fn f(var d, x) { d[x.len()] = d[x.len()] + [x]; d }"),
     ("moves", "fn f(var g) { let v = g.keys().first(); if g[v] != [] { g[v].pop() }; g }"),
+    ("moves_keeps_texts", "fn f(line, other) = (line.words(), other.reversed())"),
     ("temporaries", "fn f(var xs, i) { (xs[i], xs[0]) = (xs[0], xs[i]); xs }"),
     ("updates", "fn f(r, x) = (..r, log: r.log + [x])"),
 ];

@@ -3,22 +3,25 @@
 //! `moves` walks backwards and asks what will be read. This walks forwards, as the code runs, and
 //! asks what is gone. The two share no code, so that one slip cannot fool both.
 
-mod gone;
+mod moved;
 
 use rustc_hash::FxHashMap;
 
-use crate::analyse::each_effect;
+use crate::analyse::{add_effects, effects_of};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::ir::{Clause, Comprehension, Effects, Key, Kind, Node, Pattern, Place, Tables, VarId};
+use crate::ir::{
+    Clause, Comprehension, Effects, Key, Kind, Node, Pattern, Place, Tables, VarId, access, call,
+    operation,
+};
 use crate::runtime::stack::deeper;
 use crate::syntax::ast::BinaryOp;
 use crate::value::Fault;
-use gone::{Gone, Spot};
+use moved::{MovePath, MovedSet};
 
 pub fn verify(tables: &Tables, body: &Node) -> Result<(), Diagnostic> {
     let mut walk = Walk {
         tables,
-        gone: Gone::default(),
+        moved: MovedSet::default(),
         after_a_pass: FxHashMap::default(),
         is_settled: false,
         exits: Vec::new(),
@@ -26,10 +29,10 @@ pub fn verify(tables: &Tables, body: &Node) -> Result<(), Diagnostic> {
         fault: None,
     };
     while !walk.is_settled && walk.fault.is_none() {
-        (walk.gone, walk.is_settled) = (Gone::default(), true);
+        (walk.moved, walk.is_settled) = (MovedSet::default(), true);
         walk.node(body);
         // The rest of the script may read what is not the function's own.
-        let outer = walk.gone.variables().filter(|&var| !tables[var].is_private()).min();
+        let outer = walk.moved.variables().filter(|&var| !tables[var].is_private()).min();
         outer.into_iter().for_each(|var| walk.read_whole(var, &body.span));
     }
     walk.fault.map_or(Ok(()), Err)
@@ -47,15 +50,15 @@ enum Exit {
 
 struct Walk<'a> {
     tables: &'a Tables,
-    gone: Gone,
+    moved: MovedSet,
     /// What a loop may have lost when it comes round, by the address of its body or its items.
-    after_a_pass: FxHashMap<*const Node, Gone>,
+    after_a_pass: FxHashMap<*const Node, MovedSet>,
     /// False once one of those has grown, so that the function must be walked again.
     is_settled: bool,
     /// The jumps that have not yet met what they leave, each with what was gone at it.
-    exits: Vec<(Exit, Gone)>,
+    exits: Vec<(Exit, MovedSet)>,
     /// All that the fast side of each `Fused` around has given up at any point.
-    in_fused: Vec<Gone>,
+    in_fused: Vec<MovedSet>,
     fault: Option<Diagnostic>,
 }
 
@@ -64,6 +67,7 @@ impl Walk<'_> {
         deeper(|| self.step(node));
     }
 
+    #[expect(clippy::too_many_lines, reason = "it has an arm for each kind that branches")]
     fn step(&mut self, node: &Node) {
         match &node.kind {
             Kind::And(left, right)
@@ -82,23 +86,23 @@ impl Walk<'_> {
                 self.maybe(value);
             }
             Kind::If { branches, otherwise } => {
-                let mut ends = Gone::default();
+                let mut ends = MovedSet::default();
                 for (condition, body) in branches {
                     self.node(condition);
                     self.branch(body, &mut ends);
                 }
                 self.node(otherwise);
-                self.gone.include(&ends);
+                self.moved.include(&ends);
             }
             Kind::Match { subject, arms } => {
-                let mut ends = Gone::default();
+                let mut ends = MovedSet::default();
                 self.node(subject);
                 for arm in arms {
                     self.bind(&arm.pattern);
                     arm.guard.iter().for_each(|guard| self.maybe(guard));
                     self.branch(&arm.body, &mut ends);
                 }
-                self.gone = ends;
+                self.moved = ends;
             }
             Kind::For { pattern, items, body } => {
                 self.node(items);
@@ -119,42 +123,56 @@ impl Walk<'_> {
                 let children = node.children();
                 children[..children.len() - 1].iter().for_each(|index| self.node(index));
                 lend.loans.iter().for_each(|(place, _)| self.change(place));
+                self.bind_all(node);
                 let borrowers: Vec<VarId> = lend.loans.iter().map(|(_, var)| *var).collect();
-                borrowers.iter().for_each(|&var| self.declare(var, &node.span));
                 self.giving_back(&borrowers, &lend.body);
                 lend.loans.iter().for_each(|(place, _)| self.change(place));
             }
             // The fast side may fail anywhere, and then the plain one runs.
             Kind::Fused { fast, plain, given_up } => {
                 given_up.iter().for_each(|place| self.indices(place));
-                self.in_fused.push(self.gone.clone());
+                self.in_fused.push(self.moved.clone());
                 self.node(fast);
                 let anywhere = self.in_fused.pop().unwrap_or_default();
-                let after_fast = std::mem::replace(&mut self.gone, anywhere);
+                let after_fast = std::mem::replace(&mut self.moved, anywhere);
                 self.node(plain);
-                self.gone.include(&after_fast);
+                self.moved.include(&after_fast);
             }
             // The fields that it replaces need not be there.
             Kind::Updated(base, fields) if let Some(var) = base.variable() => {
-                let before = self.gone.clone();
+                let before = self.moved.clone();
                 for field in fields {
                     if let Key::Field(name) = field.access.key {
-                        self.gone.fill(&Spot::field(var, name));
+                        self.moved.fill(&MovePath::field(var, name));
                     }
                 }
                 self.node(base);
-                self.gone.include(&before);
+                self.moved.include(&before);
                 fields.iter().for_each(|field| self.node(&field.value));
             }
             Kind::Solve(solve) => {
                 let children = node.children();
                 children[..children.len() - 1].iter().for_each(|child| self.node(child));
-                for (var, ..) in solve.groups.iter().flat_map(|group| &group.unknowns) {
-                    self.declare(*var, &node.span);
-                }
+                self.bind_all(node);
                 self.node(&solve.body);
             }
-            _ => {
+            Kind::Return(value) => {
+                self.node(value);
+                self.jump(Exit::Return);
+            }
+            Kind::Break => self.jump(Exit::Break),
+            Kind::Continue => self.jump(Exit::Continue),
+            Kind::StopItems => self.jump(Exit::StopItems),
+            Kind::Optional(base) => {
+                self.node(base);
+                self.exits.push((Exit::OptionalChain, self.moved.clone()));
+            }
+            Kind::Let(..)
+            | Kind::Is(..)
+            | Kind::NewCache(_)
+            | operation!()
+            | access!()
+            | call!() => {
                 node.children().into_iter().for_each(|child| self.node(child));
                 self.own_step(node);
             }
@@ -177,26 +195,22 @@ impl Walk<'_> {
                 }
             }
             Kind::Assign { place, op: None, .. } if place.path.is_empty() => {
-                self.gone.fill_whole(place.var);
-                self.gone.forget(place.var);
+                self.moved.fill_whole(place.var);
+                self.moved.forget(place.var);
             }
-            Kind::Assign { place, op: None, .. } if self.gone.has_part_of(place.var) => {
+            Kind::Assign { place, op: None, .. } if self.moved.has_part_of(place.var) => {
                 // Its indices were worked out first, and may no longer say the same.
-                let changed = self.tables.effects_of(node.children()).writes;
-                let mut filled = Spot::of(place);
+                let changed = effects_of(self.tables, node.children()).writes;
+                let mut filled = MovePath::of(place);
                 filled.forget(|var| changed.contains(&var));
-                self.gone.fill(&filled);
+                self.moved.fill(&filled);
                 self.change(place);
             }
-            Kind::Assign { place, .. } | Kind::Change { place, .. } => self.change(place),
-            Kind::Let(pattern, _) | Kind::Is(_, pattern) => self.bind(pattern),
-            Kind::NewCache(var) => self.declare(*var, &node.span),
-            Kind::Return(_) => self.jump(Exit::Return),
-            Kind::Break => self.jump(Exit::Break),
-            Kind::Continue => self.jump(Exit::Continue),
-            Kind::StopItems => self.jump(Exit::StopItems),
-            Kind::Optional(_) => self.exits.push((Exit::OptionalChain, self.gone.clone())),
-            _ => self.calls(node),
+            _ if let Some(place) = node.place() => self.change(place),
+            _ => {
+                self.bind_all(node);
+                self.calls(node);
+            }
         }
     }
 
@@ -204,15 +218,15 @@ impl Walk<'_> {
     fn calls(&mut self, node: &Node) {
         let tables = self.tables;
         let mut called = Effects::default();
-        each_effect(tables, node, &mut |effect| tables.add_effect(&mut called, effect));
+        add_effects(tables, &mut called, node);
         let reached = called.reads.union(&called.writes).filter(|&&var| !tables[var].is_private());
         let captures = node.function().into_iter().flat_map(|function| &tables[function].captures);
         reached.chain(captures).for_each(|&var| self.read_whole(var, &node.span));
-        called.writes.iter().for_each(|&var| self.gone.forget(var));
+        called.writes.iter().for_each(|&var| self.moved.forget(var));
     }
 
     fn read(&mut self, place: &Place) {
-        if self.fault.is_none() && self.gone.touches(place) {
+        if self.fault.is_none() && self.moved.touches(place) {
             let name = &self.tables[place.var].name;
             let message = format!("internal error: `{name}` may be read after it is let go of");
             self.fault = Some(Fault::internal(message).into_diagnostic().at(place.span()));
@@ -225,7 +239,7 @@ impl Walk<'_> {
 
     fn change(&mut self, place: &Place) {
         self.read(place);
-        self.gone.forget(place.var);
+        self.moved.forget(place.var);
     }
 
     fn indices(&mut self, place: &Place) {
@@ -233,45 +247,47 @@ impl Walk<'_> {
     }
 
     fn give_up(&mut self, place: &Place) {
-        self.in_fused.iter_mut().chain([&mut self.gone]).for_each(|gone| gone.add(place));
+        self.in_fused.iter_mut().chain([&mut self.moved]).for_each(|moved| moved.add(place));
+    }
+
+    fn bind_all(&mut self, node: &Node) {
+        node.bindings().iter().for_each(|binding| self.bind(&binding.pattern));
     }
 
     fn bind(&mut self, pattern: &Pattern) {
-        pattern.each_var(&mut |var| self.declare(var, &pattern.span));
-    }
-
-    fn declare(&mut self, var: VarId, span: &Span) {
-        // A function may still hold the cell of its earlier life.
-        if self.tables[var].is_shared {
-            self.read_whole(var, span);
-        }
-        self.gone.fill_whole(var);
-        self.gone.forget(var);
+        pattern.each_var(&mut |var| {
+            // A function may still hold the cell of its earlier life.
+            if self.tables[var].is_shared {
+                self.read_whole(var, &pattern.span);
+            }
+            self.moved.fill_whole(var);
+            self.moved.forget(var);
+        });
     }
 
     fn maybe(&mut self, node: &Node) {
-        let skipped = self.gone.clone();
+        let skipped = self.moved.clone();
         self.node(node);
-        self.gone.include(&skipped);
+        self.moved.include(&skipped);
     }
 
     /// Adds the end of one branch to `ends`, and goes on as if it were not taken.
-    fn branch(&mut self, body: &Node, ends: &mut Gone) {
-        let before = self.gone.clone();
+    fn branch(&mut self, body: &Node, ends: &mut MovedSet) {
+        let before = self.moved.clone();
         self.node(body);
-        ends.include(&std::mem::replace(&mut self.gone, before));
+        ends.include(&std::mem::replace(&mut self.moved, before));
     }
 
     fn jump(&mut self, exit: Exit) {
-        self.exits.push((exit, std::mem::take(&mut self.gone)));
+        self.exits.push((exit, std::mem::take(&mut self.moved)));
     }
 
     /// Walks code that this kind of jump leaves.
     fn catching(&mut self, exit: Exit, walk: impl FnOnce(&mut Self)) {
         let first = self.exits.len();
         walk(self);
-        for (_, gone) in self.exits.extract_if(first.., |(kind, _)| *kind == exit) {
-            self.gone.include(&gone);
+        for (_, moved) in self.exits.extract_if(first.., |(kind, _)| *kind == exit) {
+            self.moved.include(&moved);
         }
     }
 
@@ -280,10 +296,10 @@ impl Walk<'_> {
         let first = self.exits.len();
         self.node(body);
         if !vars.is_empty() {
-            let at_the_end = self.gone.clone();
-            self.exits[first..].iter().for_each(|(_, gone)| _ = self.gone.include(gone));
+            let at_the_end = self.moved.clone();
+            self.exits[first..].iter().for_each(|(_, moved)| _ = self.moved.include(moved));
             vars.iter().for_each(|&var| self.read_whole(var, &body.span));
-            self.gone = at_the_end;
+            self.moved = at_the_end;
         }
     }
 
@@ -291,22 +307,22 @@ impl Walk<'_> {
         self.after_a_pass
             .get(&(&raw const *key))
             .into_iter()
-            .for_each(|it| _ = self.gone.include(it));
+            .for_each(|it| _ = self.moved.include(it));
     }
 
     fn come_round(&mut self, key: &Node) {
-        self.is_settled &= !self.after_a_pass.entry(key).or_default().include(&self.gone);
+        self.is_settled &= !self.after_a_pass.entry(key).or_default().include(&self.moved);
     }
 
     /// A loop that may end before or after the `start` of any pass.
     fn passes(&mut self, body: &Node, given_back: &[VarId], start: impl FnOnce(&mut Self)) {
         self.enter_loop(body);
         start(self);
-        let ended = self.gone.clone();
+        let ended = self.moved.clone();
         self.catching(Exit::Break, |walk| {
             walk.catching(Exit::Continue, |walk| walk.giving_back(given_back, body));
             walk.come_round(body);
-            walk.gone = ended;
+            walk.moved = ended;
         });
     }
 
@@ -319,7 +335,7 @@ impl Walk<'_> {
                 if let Clause::For(_, items) = clause {
                     walk.enter_loop(items);
                 }
-                stops.push((!matches!(clause, Clause::Let(..))).then(|| walk.gone.clone()));
+                stops.push((!matches!(clause, Clause::Let(..))).then(|| walk.moved.clone()));
                 clause.pattern().into_iter().for_each(|pattern| walk.bind(pattern));
             }
             walk.node(item);
@@ -327,7 +343,7 @@ impl Walk<'_> {
                 if let Clause::For(_, items) = clause {
                     walk.come_round(items);
                 }
-                stop.iter().for_each(|stop| _ = walk.gone.include(stop));
+                stop.iter().for_each(|stop| _ = walk.moved.include(stop));
             }
         });
     }

@@ -12,8 +12,8 @@ mod tests;
 use std::ops::Range;
 use std::rc::Rc;
 
-use crate::compile;
 use crate::diagnostic::{Diagnostic, Source, Span};
+use crate::lower::lower;
 use crate::resolve::{Declaration, Loader, Resolver};
 use crate::runtime::stack::deeper;
 use crate::syntax::ast::{ItemKind, Script};
@@ -56,7 +56,7 @@ impl Analysis {
         let declarations = std::mem::take(&mut unit.declarations);
         let uses =
             unit.mentions.drain(..).filter_map(|it| Some((it.span, it.declaration?))).collect();
-        let checked = deeper(|| compile::check(&mut resolver.tables, unit));
+        let checked = deeper(|| lower(&mut resolver.tables, unit));
         let of_names = checked.map_or_else(|errors| errors, |unit| unit.diagnostics);
         Analysis {
             source: Rc::clone(source),

@@ -1,7 +1,8 @@
 //! A bare comprehension is written before the other arguments of its call, but runs after them.
 //! This keeps it from seeing what they change.
 
-use crate::ir::{Bounds, Clause, Collect, FnId, Kind, Node, Pattern, Tables, VarId};
+use crate::analyse::effects_of;
+use crate::ir::{Collect, FnId, Kind, Node, Tables, VarId};
 
 pub fn settle(tables: &mut Tables, function: FnId, body: &mut Node) {
     body.each_mut(&mut |node| {
@@ -10,17 +11,11 @@ pub fn settle(tables: &mut Tables, function: FnId, body: &mut Node) {
         if !first.is_stream() {
             return;
         }
-        let (own, later) = (tables.effects_of([&*first]), tables.effects_of(&*others));
+        let (own, later) = (effects_of(tables, [&*first]), effects_of(tables, &*others));
         let mut changed: Vec<VarId> =
             later.writes.into_iter().filter(|&var| own.uses(var)).collect();
         let Kind::Comprehension(comprehension) = &mut first.kind else { return };
-        let is_endless = |clause: &Clause| {
-            matches!(
-                clause,
-                Clause::For(_, Node { kind: Kind::Range(Bounds { end: None, .. }), .. })
-            )
-        };
-        if !changed.is_empty() && !comprehension.clauses.iter().any(is_endless) {
+        if !changed.is_empty() && !comprehension.is_endless() {
             comprehension.collect = Collect::List;
             return;
         }
@@ -35,8 +30,7 @@ pub fn settle(tables: &mut Tables, function: FnId, body: &mut Node) {
                 Kind::Read(place) if place.var == var => place.var = copy,
                 _ => {}
             });
-            let value = Box::new(Kind::read(var, &span).at(&span));
-            statements.push(Kind::Let(Pattern::bind(copy, &span), value).at(&span));
+            statements.push(Kind::read(var, &span).at(&span).named(copy));
         }
         node.precede_with(statements);
     });

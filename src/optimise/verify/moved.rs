@@ -72,18 +72,21 @@ fn spelt(node: &Node) -> Option<String> {
 
 /// A place, as far as it can be told from others.
 #[derive(Clone, PartialEq)]
-pub struct Spot {
+pub struct MovePath {
     var: VarId,
     steps: Vec<Step>,
 }
 
-impl Spot {
-    pub fn of(place: &Place) -> Spot {
-        Spot { var: place.var, steps: place.path.iter().map(|step| Step::of(&step.key)).collect() }
+impl MovePath {
+    pub fn of(place: &Place) -> MovePath {
+        MovePath {
+            var: place.var,
+            steps: place.path.iter().map(|step| Step::of(&step.key)).collect(),
+        }
     }
 
-    pub fn field(var: VarId, name: FieldName) -> Spot {
-        Spot { var, steps: vec![Step::Field(name)] }
+    pub fn field(var: VarId, name: FieldName) -> MovePath {
+        MovePath { var, steps: vec![Step::Field(name)] }
     }
 
     /// For when some variables change.
@@ -95,13 +98,13 @@ impl Spot {
         }
     }
 
-    fn may_overlap(&self, other: &Spot) -> bool {
+    fn may_overlap(&self, other: &MovePath) -> bool {
         let mut verdicts =
             self.steps.iter().zip(&other.steps).map_while(|(a, b)| a.differs_from(b));
         self.var == other.var && !verdicts.any(|differs| differs)
     }
 
-    fn surely_holds(&self, other: &Spot) -> bool {
+    fn surely_holds(&self, other: &MovePath) -> bool {
         self.var == other.var
             && other.steps.starts_with(&self.steps)
             && !self.steps.contains(&Step::Unknown)
@@ -110,62 +113,62 @@ impl Spot {
 
 /// Code that is never reached has lost nothing, so the default also stands for that.
 #[derive(Clone, Default)]
-pub struct Gone {
+pub struct MovedSet {
     wholes: FxHashSet<VarId>,
-    parts: Vec<Spot>,
+    parts: Vec<MovePath>,
 }
 
-impl Gone {
+impl MovedSet {
     pub fn add(&mut self, place: &Place) {
         if place.path.is_empty() {
             self.wholes.insert(place.var);
         } else {
-            self.add_part(Spot::of(place));
+            self.add_part(MovePath::of(place));
         }
     }
 
-    fn add_part(&mut self, spot: Spot) {
-        if !self.parts.contains(&spot) {
-            self.parts.push(spot);
+    fn add_part(&mut self, path: MovePath) {
+        if !self.parts.contains(&path) {
+            self.parts.push(path);
         }
     }
 
     /// Gives whether the other had lost anything more.
-    pub fn include(&mut self, other: &Gone) -> bool {
+    pub fn include(&mut self, other: &MovedSet) -> bool {
         let before = self.wholes.len() + self.parts.len();
         self.wholes.extend(&other.wholes);
-        other.parts.iter().for_each(|spot| self.add_part(spot.clone()));
+        other.parts.iter().for_each(|path| self.add_part(path.clone()));
         self.wholes.len() + self.parts.len() > before
     }
 
     pub fn variables(&self) -> impl Iterator<Item = VarId> {
-        self.wholes.iter().copied().chain(self.parts.iter().map(|spot| spot.var))
+        self.wholes.iter().copied().chain(self.parts.iter().map(|path| path.var))
     }
 
     pub fn has_part_of(&self, var: VarId) -> bool {
-        self.parts.iter().any(|spot| spot.var == var)
+        self.parts.iter().any(|path| path.var == var)
     }
 
     /// Whether reading the place might meet what is gone.
     pub fn touches(&self, place: &Place) -> bool {
         self.wholes.contains(&place.var)
             || self.has_part_of(place.var) && {
-                let read = Spot::of(place);
-                self.parts.iter().any(|spot| spot.may_overlap(&read))
+                let read = MovePath::of(place);
+                self.parts.iter().any(|path| path.may_overlap(&read))
             }
     }
 
     pub fn fill_whole(&mut self, var: VarId) {
         self.wholes.remove(&var);
-        self.parts.retain(|spot| spot.var != var);
+        self.parts.retain(|path| path.var != var);
     }
 
-    pub fn fill(&mut self, filled: &Spot) {
-        self.parts.retain(|spot| !filled.surely_holds(spot));
+    pub fn fill(&mut self, filled: &MovePath) {
+        self.parts.retain(|path| !filled.surely_holds(path));
     }
 
     /// For when a variable changes, so that an index that reads it may mean another place.
     pub fn forget(&mut self, changed: VarId) {
-        self.parts.iter_mut().for_each(|spot| spot.forget(|var| var == changed));
+        self.parts.iter_mut().for_each(|path| path.forget(|var| var == changed));
     }
 }

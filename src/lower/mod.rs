@@ -1,15 +1,20 @@
-//! The stages between resolving a unit and running it.
+//! From a resolved unit to the ir that says what it means, in both modes: the analysis, the
+//! rewrites that need its facts, and the warnings.
+
+mod argument_order;
 
 use crate::diagnostic::Diagnostic;
 use crate::ir::Tables;
 use crate::resolve::Unit;
 use crate::{analyse, lint};
 
-/// Analyses a unit and adds its warnings. On failure, gives every error and warning in the order
-/// of their places.
-pub fn check(tables: &mut Tables, mut unit: Unit) -> Result<Unit, Vec<Diagnostic>> {
+/// On failure, gives every error and warning in the order of their places.
+pub fn lower(tables: &mut Tables, mut unit: Unit) -> Result<Unit, Vec<Diagnostic>> {
     let found = &mut unit.diagnostics;
-    found.extend(analyse::analyse(tables, &mut unit.bodies));
+    found.extend(analyse::analyse(tables, &unit.bodies));
+    for (function, body) in &mut unit.bodies {
+        argument_order::settle(tables, *function, body);
+    }
     let has_errors = found.iter().any(Diagnostic::is_error);
     // An error leaves a gap in the tree, where a read may have been.
     if !has_errors {

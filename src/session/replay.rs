@@ -1,14 +1,15 @@
-//! All that a session has compiled, from which another thread can build the same closures.
+//! A log of all that a session has compiled, from which a worker builds the same closures.
 
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::Session;
 use crate::diagnostic::{Diagnostic, Source, SourceCopy};
-use crate::eval::{Host, Threads};
+use crate::eval::{Host, Machine, Threads};
 use crate::runtime::limits::give_up_task;
 
 #[derive(Clone, Default)]
-pub struct Recipe {
+pub struct Replay {
     /// Each script or lone expression, with whether it is a script.
     pub units: Vec<(Arc<SourceCopy>, bool)>,
     files: Vec<Arc<UsedFile>>,
@@ -21,7 +22,7 @@ struct UsedFile {
     bytes: Vec<u8>,
 }
 
-impl Recipe {
+impl Replay {
     pub fn note_file(&mut self, path: &str, from: &Source, (name, bytes): &(String, Vec<u8>)) {
         let (path, asked_by) = (path.into(), from.name.clone());
         self.files.push(Arc::new(UsedFile {
@@ -31,10 +32,23 @@ impl Recipe {
             bytes: bytes.clone(),
         }));
     }
+
+    /// A machine with the same functions as the session that wrote this.
+    pub fn machine(&self) -> Option<Machine> {
+        let mut session = Session::new(Rc::new(self.clone()));
+        for (copy, is_script) in &self.units {
+            if *is_script {
+                session.compile(&copy.source()).ok()?;
+            } else {
+                session.expression(&copy.source()).ok()?;
+            }
+        }
+        Some(session.machine)
+    }
 }
 
 /// A worker's host. Code that prints or reads a file is never sent to a worker.
-impl Host for Recipe {
+impl Host for Replay {
     fn threads(&self) -> Option<Threads> {
         Some(Threads::ALL_CORES)
     }

@@ -1,20 +1,22 @@
 //! Compiling scripts and running them. The command line, the REPL and the browser all go
 //! through a `Session`.
 
+mod replay;
+
 use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::analyse::blame_solve;
-use crate::compile;
 use crate::diagnostic::{Diagnostic, Source, Span, decode_input, decode_script};
 use crate::eval::{Host, Machine, Scene, Threads};
 use crate::ir::{FnId, Home, INPUT, Param, VarId, listing};
+use crate::lower::lower;
 use crate::optimise::optimise;
-use crate::recipe::Recipe;
 use crate::resolve::{Example, Mention, Resolver, Role, Step, Unit};
 use crate::runtime::stack;
 use crate::syntax::{parse, parse_expression};
 use crate::value::{Fault, Target, Value, equal};
+use replay::Replay;
 
 pub struct Session {
     resolver: Resolver,
@@ -22,7 +24,7 @@ pub struct Session {
     host: Rc<dyn Host>,
     /// Those of a script in the optimised mode, if the host has any.
     threads: Option<Threads>,
-    recipe: Recipe,
+    replay: Replay,
 }
 
 /// A checked script, or one entry of the REPL. It runs only in the session that compiled it.
@@ -120,7 +122,7 @@ impl Session {
                 .threads()
                 .filter(|it| !interactive && !host.is_plain() && it.count != Some(1))
                 .filter(|_| !host.wants_explanations()),
-            recipe: Recipe::default(),
+            replay: Replay::default(),
             host,
         }
     }
@@ -131,10 +133,10 @@ impl Session {
         let host = Rc::clone(&self.host);
         stack::deeper(|| {
             let mut parsed = parse(source).map_err(|error| vec![error])?;
-            let resolve = |resolver: &mut Resolver, recipe: &mut Recipe| {
+            let resolve = |resolver: &mut Resolver, replay: &mut Replay| {
                 resolver.script(source, &parsed.script, &mut |path, from| {
                     let file =
-                        host.open(path, from).inspect(|it| recipe.note_file(path, from, it))?;
+                        host.open(path, from).inspect(|it| replay.note_file(path, from, it))?;
                     decode_script(&file.0, file.1)
                 })
             };
@@ -164,12 +166,12 @@ impl Session {
         &mut self,
         source: &Source,
         is_script: bool,
-        resolve: impl FnOnce(&mut Resolver, &mut Recipe) -> Unit,
+        resolve: impl FnOnce(&mut Resolver, &mut Replay) -> Unit,
     ) -> Result<Unit, Vec<Diagnostic>> {
         let before = self.resolver.clone();
-        let mut recipe = self.recipe.clone();
-        let unit = resolve(&mut self.resolver, &mut recipe);
-        let checked = compile::check(&mut self.resolver.tables, unit);
+        let mut replay = self.replay.clone();
+        let unit = resolve(&mut self.resolver, &mut replay);
+        let checked = lower(&mut self.resolver.tables, unit);
         let mut unit = checked.inspect_err(|_| self.resolver = before)?;
         let (tables, mut bodies) = (&mut self.resolver.tables, std::mem::take(&mut unit.bodies));
         let unsound = if self.host.is_plain() { Vec::new() } else { optimise(tables, &mut bodies) };
@@ -181,26 +183,11 @@ impl Session {
             return Err(unsound);
         }
         if let Some(threads) = self.threads {
-            recipe.units.push((Arc::new(source.copy()), is_script));
-            self.recipe = recipe.clone();
-            self.machine.use_threads(threads, Box::new(move || Session::follow(&recipe)));
+            replay.units.push((Arc::new(source.copy()), is_script));
+            self.replay = replay.clone();
+            self.machine.use_threads(threads, Box::new(move || replay.machine()));
         }
         Ok(unit)
-    }
-
-    /// A worker's machine, with the same functions as the session that wrote the recipe.
-    fn follow(recipe: &Recipe) -> Option<Machine> {
-        let mut session = Session::new(Rc::new(recipe.clone()));
-        for (copy, is_script) in &recipe.units {
-            let source = copy.source();
-            if *is_script {
-                session.compile(&source).map(drop)
-            } else {
-                session.expression(&source).map(drop)
-            }
-            .ok()?;
-        }
-        Some(session.machine)
     }
 
     fn expression(&mut self, source: &Rc<Source>) -> Result<Unit, Vec<Diagnostic>> {
