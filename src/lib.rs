@@ -23,6 +23,7 @@ mod picture;
 mod resolve;
 mod runtime;
 mod session;
+mod solve;
 mod syntax;
 #[cfg(test)]
 mod tests;

@@ -11,6 +11,7 @@ pub mod number;
 pub mod ocr;
 pub mod primes;
 pub mod search;
+pub mod template;
 pub mod walk;
 
 /// Random tests try the same cases on every run, until `PUZ_SEED` gives another number.

@@ -7,12 +7,12 @@ use super::code::Code;
 use super::context::Context;
 use super::failure::Failure;
 use super::sealed::Seal;
-use super::solve::Statement;
 use super::threads::Scheduler;
 use super::{Eval, Host, Site};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::FnId;
 use crate::runtime::limits::poll;
+use crate::solve::Problem;
 use crate::value::{Blame, Fault, Value};
 
 /// Says that evaluation is leaving early. `Machine::jump` says why.
@@ -59,7 +59,7 @@ pub struct Machine {
     pub(super) seal: Seal,
     pub(super) undo: UndoLog,
     /// The `solve` blocks being stated, innermost last.
-    pub(super) solving: Vec<Statement>,
+    pub(super) solving: Vec<Problem>,
     pub(super) scheduler: Option<Box<Scheduler>>,
     /// How many passes and calls may go by before `look_ahead`.
     pub(super) fuel: u32,

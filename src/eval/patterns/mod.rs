@@ -5,15 +5,17 @@ pub mod template;
 use std::rc::Rc;
 use std::slice::from_ref;
 
-use self::template::{Strictness, Template};
+use self::template::Template;
 use super::frames::NOWHERE;
 use super::machine::Unwind;
 use super::variables::Slot;
 use super::{Builder, Eval, Frame, Machine};
 use crate::diagnostic::Span;
+use crate::engine::template::Strictness;
 use crate::ir::{Pattern, PatternKind};
+use crate::value::access::known_field;
 use crate::value::unknown::not_known_yet;
-use crate::value::{Fault, FieldName, Value, access, equal, same_at_a_glance};
+use crate::value::{Fault, FieldName, Value, equal, same_at_a_glance};
 
 pub struct Matcher {
     fit: Fit,
@@ -299,7 +301,7 @@ impl Matcher {
             }
             Fit::Record(fields) => {
                 for (name, pattern) in fields {
-                    let field = field_of(value, *name);
+                    let field = known_field(value, *name);
                     if !field.map_or(Ok(false), |field| pattern.fit(m, f, &field, strictness))? {
                         return Ok(false);
                     }
@@ -337,9 +339,9 @@ impl Matcher {
                 parts.extend(
                     fields
                         .iter()
-                        .filter_map(|(name, pattern)| Some((pattern, field_of(value, *name)?))),
+                        .filter_map(|(name, pattern)| Some((pattern, known_field(value, *name)?))),
                 );
-                let missing = fields.iter().find(|(name, _)| field_of(value, *name).is_none());
+                let missing = fields.iter().find(|(name, _)| known_field(value, *name).is_none());
                 missing
                     .map(|(name, _)| format!("a record with the field `{}`", name.as_str()))
                     .unwrap_or_default()
@@ -380,13 +382,6 @@ fn not_fitting(wanted: &str, value: &Value) -> Fault {
             fault.in_data(&first.to(last), "the items come from here")
         }
         _ => fault,
-    }
-}
-
-fn field_of(value: &Value, name: FieldName) -> Option<Value> {
-    match value {
-        Value::Record(record) => record.get(name).cloned(),
-        _ => access::coordinate(value, name).and_then(|axis| Some(value.as_seq()?[axis].clone())),
     }
 }
 

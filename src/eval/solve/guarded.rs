@@ -112,7 +112,7 @@ impl Guarded {
 
 impl Machine {
     pub(in crate::eval) fn is_under_guard(&self) -> bool {
-        self.solving.iter().any(|statement| statement.owner.guard_depth() > 0)
+        self.solving.iter().any(|problem| problem.owner.guard_depth() > 0)
     }
 
     /// Runs code that is reached only if the condition has this truth. `None` if it divides by

@@ -1,8 +1,5 @@
 //! `solve` blocks: running one states a problem, which an engine then answers.
 
-mod answers;
-mod declared;
-mod explain;
 mod guarded;
 mod linear_terms;
 mod stating;
@@ -11,14 +8,10 @@ mod stray_texts;
 mod tests;
 mod undecided;
 
-use std::rc::Rc;
-
 pub use guarded::{Guarded, refused};
-pub use stating::Statement;
 pub use stray_texts::WrittenTexts;
 pub use undecided::Outcome;
 
-use self::declared::{Declared, Shape};
 use super::machine::Jump;
 use super::operand::{Child, Operand};
 use super::{Builder, Eval, Expr, Frame, Machine, Stmt, closure};
@@ -26,14 +19,15 @@ use crate::diagnostic::Span;
 use crate::engine::linear::{Goal, Unknown};
 use crate::engine::number::Num;
 use crate::ir::{self, Node};
+use crate::solve::{Declared, Problem, Question, Shape};
 use crate::syntax::ast::SolveForm;
 use crate::value::unknown::{Domain, Owner};
 use crate::value::{self, Fault, FieldName, Value};
 
 /// Something in the head of a block that is worked out when it runs.
-struct Written(Operand, Span);
+struct Spanned(Operand, Span);
 
-impl Written {
+impl Spanned {
     fn read<T>(
         &self,
         m: &mut Machine,
@@ -46,48 +40,46 @@ impl Written {
 
 struct Group {
     /// Each one's slot, and what gives its shape.
-    unknowns: Vec<(usize, Option<Written>)>,
-    domain: Result<Domain, Written>,
+    unknowns: Vec<(usize, Option<Spanned>)>,
+    domain: Result<Domain, Spanned>,
 }
 
 struct Block {
-    form: SolveForm,
+    question: Question,
     groups: Vec<Group>,
     body: Stmt,
     locals: Box<[usize]>,
-    /// The fields of a solution without an objective, and with one.
-    fields: [Rc<[FieldName]>; 2],
-    head: Span,
 }
 
 impl Block {
     fn run(&self, m: &mut Machine, f: &mut Frame) -> Eval<Value> {
-        let owner = Owner::new(match self.form {
+        let Question { form, fields, head } = &self.question;
+        let owner = Owner::new(match form {
             SolveForm::One => Goal::Unique,
             SolveForm::Any | SolveForm::Count | SolveForm::Forced => Goal::Any,
             SolveForm::All => Goal::All,
         });
         let mut declared = Declared::default();
         self.declare(m, f, &mut declared)?;
-        let mut statement = Statement::new(owner, m.context.host.wants_explanations());
+        let mut problem = Problem::new(owner, m.context.host.wants_explanations());
         let mut slots = self.groups.iter().flat_map(|group| &group.unknowns).map(|(slot, _)| *slot);
-        let made = declared.make_unknowns(&mut statement, &self.fields[0], |unknown| {
+        let made = declared.make_unknowns(&mut problem, &fields[0], |unknown| {
             if let Some(slot) = slots.next() {
                 f[slot].set(unknown);
             }
         });
-        made.map_err(|fault| m.fail(fault, &self.head))?;
-        m.solving.push(statement);
+        made.map_err(|fault| m.fail(fault, head))?;
+        m.solving.push(problem);
         let stated = (self.body)(m, f);
-        let statement = m.solving.pop();
+        let problem = m.solving.pop();
         self.locals.iter().for_each(|&slot| f[slot].set(Value::Unset));
-        let Some(mut statement) = statement else { return Ok(Value::None) };
-        if statement.close() && (stated.is_ok() || m.jump != Jump::Error) {
-            return Err(m.fail(escaping(), &self.head));
+        let Some(mut problem) = problem else { return Ok(Value::None) };
+        if problem.close() && (stated.is_ok() || m.jump != Jump::Error) {
+            return Err(m.fail(escaping(), head));
         }
         stated?;
-        self.answer(&statement, &declared, &*m.context.host)
-            .map_err(|(fault, span)| m.fail(fault, &span))
+        let answer = self.question.answer(&problem, &declared, |why| m.context.host.explain(why));
+        answer.map_err(|(fault, span)| m.fail(fault, &span))
     }
 
     fn declare(&self, m: &mut Machine, f: &mut Frame, declared: &mut Declared) -> Eval<()> {
@@ -115,24 +107,23 @@ fn escaping() -> Fault {
 impl Builder<'_> {
     pub(super) fn solve(&mut self, solve: &ir::Solve) -> Expr {
         let names = || solve.unknowns().map(|(_, name)| name);
+        let fields = [names().collect(), names().chain([FieldName::new("value")]).collect()];
         let block = Block {
-            form: solve.form,
+            question: Question { form: solve.form, fields, head: solve.head.clone() },
             groups: solve.groups.iter().map(|group| self.group(group)).collect(),
             body: self.stmt(&solve.body),
             locals: solve.locals.iter().map(|&var| self.frame_index(var)).collect(),
-            fields: [names().collect(), names().chain([FieldName::new("value")]).collect()],
-            head: solve.head.clone(),
         };
         closure(move |m, f| block.run(m, f))
     }
 
-    fn written(&mut self, node: &Node) -> Written {
-        Written(self.operand(node), node.span.clone())
+    fn spanned(&mut self, node: &Node) -> Spanned {
+        Spanned(self.operand(node), node.span.clone())
     }
 
     fn group(&mut self, group: &ir::UnknownGroup) -> Group {
         let unknowns = group.unknowns.iter().map(|(var, _, shape)| {
-            (self.frame_index(*var), shape.as_ref().map(|shape| self.written(shape)))
+            (self.frame_index(*var), shape.as_ref().map(|shape| self.spanned(shape)))
         });
         let unknowns = unknowns.collect();
         let numbers = |whole, least| Ok(Domain::Numbers(Unknown { whole, least, greatest: None }));
@@ -141,7 +132,7 @@ impl Builder<'_> {
             ir::Domain::Int => numbers(true, None),
             ir::Domain::Rat => numbers(false, None),
             ir::Domain::Bool => Ok(Domain::Bools),
-            ir::Domain::Items(items) => Err(self.written(items)),
+            ir::Domain::Items(items) => Err(self.spanned(items)),
         };
         Group { unknowns, domain }
     }

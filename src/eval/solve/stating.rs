@@ -3,7 +3,6 @@
 use std::rc::Rc;
 use std::slice::from_ref;
 
-use super::explain::Notes;
 use super::linear_terms::Sum;
 use super::stray_texts::WrittenTexts;
 use super::undecided::compare;
@@ -12,90 +11,9 @@ use crate::engine::linear::{Constraint, Form, Goal, Relation};
 use crate::eval::operand::Child;
 use crate::eval::{Builder, Expr, Frame, Machine, Site, Stmt, closure};
 use crate::ir::{Kind, Node};
+use crate::solve::Problem;
 use crate::syntax::ast::CompareOp;
-use crate::value::arithmetic::negate;
-use crate::value::unknown::Owner;
-use crate::value::{Fault, Result, Value, strictly_equal};
-
-/// A problem as far as its block has stated it.
-pub struct Statement {
-    pub owner: Owner,
-    /// Whether the objective is to be maximised, and where it is written.
-    pub(super) objective: Option<(bool, Span)>,
-    pub(super) notes: Option<Box<Notes>>,
-    /// Statements that brought operations which are not linear, with how many there then were.
-    operations: Vec<(usize, Span)>,
-}
-
-impl Statement {
-    pub(super) fn new(owner: Owner, takes_notes: bool) -> Statement {
-        Statement {
-            owner,
-            objective: None,
-            notes: takes_notes.then(Box::default),
-            operations: Vec::new(),
-        }
-    }
-
-    /// Ends the stating, and gives whether an unknown is still held elsewhere.
-    pub(super) fn close(&mut self) -> bool {
-        self.notes.iter_mut().for_each(|notes| notes.let_go_of_unknowns());
-        self.owner.drop_guards(0);
-        self.owner.has_unknowns_alive()
-    }
-
-    pub(super) fn place_of(&self, operation: usize) -> Option<&Span> {
-        self.operations.iter().find(|(count, _)| *count > operation).map(|(_, span)| span)
-    }
-
-    fn note_operations(&mut self, span: &Span) {
-        let count = self.owner.model().operation_count();
-        if count > self.operations.last().map_or(0, |(count, _)| *count) {
-            self.operations.push((count, span.clone()));
-        }
-    }
-
-    /// How many constraints and rules there are.
-    fn size(&self) -> (usize, usize) {
-        let model = self.owner.model();
-        (model.linear.constraints.len(), model.rules.len())
-    }
-
-    fn require(&mut self, truth: Value, span: &Span) -> Result<()> {
-        self.note_operations(span);
-        match truth {
-            Value::True => Ok(()),
-            _ if truth.may_be_bool() => self.owner.require(truth),
-            _ => Err(Fault::new(format!(
-                "expected a constraint or a bool, found {}",
-                truth.describe()
-            ))
-            .hint("each expression in a `solve` block states something, such as `x + y == 10`")),
-        }
-    }
-
-    fn aim(&mut self, objective: Value, maximize: bool, span: &Span) -> Result<()> {
-        self.note_operations(span);
-        if self.owner.guard_depth() > 0 {
-            return Err(Fault::new("an objective cannot be under an unknown condition")
-                .hint("put the `if` inside it: `minimize if c { a } else { b }`"));
-        }
-        if self.objective.replace((maximize, span.clone())).is_some() {
-            return Err(Fault::new("a `solve` can have only one objective")
-                .hint("add them up into one, with weights"));
-        }
-        let objective =
-            if maximize && objective.is_scalar() { negate(objective)? } else { objective };
-        let form = self.owner.form(&objective).map_err(|fault| match objective {
-            Value::Linear(_) => fault,
-            _ => {
-                Fault::new(format!("an objective must be one number, not {}", objective.describe()))
-            }
-        })?;
-        self.owner.model().linear.goal = Goal::Minimize(form);
-        Ok(())
-    }
-}
+use crate::value::{Fault, Value, strictly_equal};
 
 impl Machine {
     /// The forms of a plain sum, with the innermost problem, if that takes them as they are.
@@ -104,10 +22,10 @@ impl Machine {
         &mut self,
         f: &Frame,
         sum: &Sum,
-    ) -> Option<([Form; N], &mut Statement)> {
-        let statement =
+    ) -> Option<([Form; N], &mut Problem)> {
+        let problem =
             self.solving.last().filter(|it| it.notes.is_none() && it.owner.guard_depth() == 0)?;
-        Some((sum.forms(self, f, &statement.owner)?, self.solving.last_mut()?))
+        Some((sum.forms(self, f, &problem.owner)?, self.solving.last_mut()?))
     }
 }
 
@@ -138,20 +56,19 @@ impl Builder<'_> {
         let loop_names: Vec<(Rc<str>, Expr)> = loop_names.collect();
         closure(move |m, f| {
             let mut noted = None;
-            if let Some(size) =
-                m.solving.last().filter(|it| it.notes.is_some()).map(Statement::size)
+            if let Some(size) = m.solving.last().filter(|it| it.notes.is_some()).map(Problem::size)
             {
                 let values = loop_names.iter().map(|(name, value)| Ok((&**name, value(m, f)?)));
-                noted = Some((size, values.collect::<std::result::Result<Vec<_>, _>>()?));
+                noted = Some((size, values.collect::<Result<Vec<_>, _>>()?));
             }
             let truth = match truth(m, f) {
                 Err(unwind) => m.rule_out(unwind).map(|()| Value::False)?,
                 Ok(truth) => truth,
             };
-            let Some(statement) = m.solving.last_mut() else { return Ok(()) };
-            let stated = statement.require(truth, &span);
-            if let (Some(notes), Some((size, values))) = (&mut statement.notes, noted) {
-                notes.add(&statement.owner.model(), size, &span, &values);
+            let Some(problem) = m.solving.last_mut() else { return Ok(()) };
+            let stated = problem.require(truth, &span);
+            if let (Some(notes), Some((size, values))) = (&mut problem.notes, noted) {
+                notes.add(&problem.owner.model(), size, &span, &values);
             }
             stated.map_err(|fault| m.fail(fault, &span))
         })
@@ -171,12 +88,12 @@ impl Builder<'_> {
         let Some(sum) = self.plain_sum(&[(sign, left), (-sign, right)]) else { return general };
         let constraint = move |form| Constraint { form, relation };
         closure(move |m, f| {
-            if let Some((forms, statement)) = m.plainly::<1>(f, &sum) {
-                statement.owner.model().linear.constraints.extend(forms.map(constraint));
-            } else if let (Relation::Equal, Some((forms, statement))) =
+            if let Some((forms, problem)) = m.plainly::<1>(f, &sum) {
+                problem.owner.model().linear.constraints.extend(forms.map(constraint));
+            } else if let (Relation::Equal, Some((forms, problem))) =
                 (relation, m.plainly::<2>(f, &sum))
             {
-                statement.owner.model().linear.constraints.extend(forms.map(constraint));
+                problem.owner.model().linear.constraints.extend(forms.map(constraint));
             } else {
                 return general(m, f);
             }
@@ -189,18 +106,18 @@ impl Builder<'_> {
             self.plain_sum(&[(if maximize { -1 } else { 1 }, value)]).filter(|_| !self.is_plain);
         let (objective, span, value_span) = (self.expr(value), span.clone(), value.span.clone());
         closure(move |m, f| {
-            if let Some(([form], statement)) = sum.as_ref().and_then(|sum| m.plainly(f, sum))
-                && statement.objective.is_none()
+            if let Some(([form], problem)) = sum.as_ref().and_then(|sum| m.plainly(f, sum))
+                && problem.objective.is_none()
             {
-                statement.objective = Some((maximize, span.clone()));
-                statement.owner.model().linear.goal = Goal::Minimize(form);
+                problem.objective = Some((maximize, span.clone()));
+                problem.owner.model().linear.goal = Goal::Minimize(form);
                 return Ok(());
             }
             let objective = objective(m, f)?;
             let aimed = m
                 .solving
                 .last_mut()
-                .map_or(Ok(()), |statement| statement.aim(objective, maximize, &span));
+                .map_or(Ok(()), |problem| problem.aim(objective, maximize, &span));
             aimed.map_err(|fault| m.fail(fault, &value_span))
         })
     }

@@ -215,12 +215,17 @@ pub fn slice(base: Value, start: i64, end: Option<i64>) -> Result<Value> {
 
 /// `base.name`
 pub fn field(base: &Value, name: FieldName) -> Result<Value> {
-    let found = match base {
+    let otherwise = || unknown::field(base, name).unwrap_or_else(|| Err(no_field(base, name)));
+    known_field(base, name).map_or_else(otherwise, Ok)
+}
+
+/// A record's field, or a point's coordinate.
+#[inline]
+pub fn known_field(base: &Value, name: FieldName) -> Option<Value> {
+    match base {
         Value::Record(record) => record.get(name).cloned(),
         _ => coordinate(base, name).and_then(|axis| Some(base.as_seq()?[axis].clone())),
-    };
-    found
-        .map_or_else(|| unknown::field(base, name).unwrap_or_else(|| Err(no_field(base, name))), Ok)
+    }
 }
 
 /// The index of the coordinate that a field names, if `base` is a point that has it.

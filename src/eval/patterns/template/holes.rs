@@ -1,11 +1,28 @@
-//! The value of the piece of text that a hole took.
+//! What each kind of hole takes, and its value.
 
-use super::elements::is_word_char;
 use crate::engine::number::{Num, is_minus};
+use crate::engine::template::{Run, is_word_char};
 use crate::runtime::limits::poll;
 use crate::syntax::ast::HoleKind;
 use crate::value::arithmetic::{scaled, spelt};
 use crate::value::{Result, Value};
+
+pub fn run_of(kind: HoleKind) -> Run {
+    match kind {
+        HoleKind::Any => Run::Any,
+        HoleKind::Int => Run::Int,
+        HoleKind::Word => Run::Word,
+        HoleKind::Char => Run::Char,
+        HoleKind::Ints => Run::Ints,
+        HoleKind::Point => Run::Point,
+        HoleKind::Words => Run::Words,
+        HoleKind::Hex => Run::Hex,
+        HoleKind::Bin => Run::Bin,
+        HoleKind::Digit => Run::Digit,
+        HoleKind::Number => Run::Number,
+        HoleKind::Text => Run::Text,
+    }
+}
 
 #[inline]
 pub fn read_hole(kind: HoleKind, whole: &Value, piece: &str) -> Result<Value> {

@@ -1,126 +1,37 @@
 //! Templates as patterns: taking a text apart, and showing where it stopped fitting.
 
-mod elements;
 mod holes;
-mod misfit;
-mod repeated;
-mod search;
-#[cfg(test)]
-mod tests;
 
-use std::cell::OnceCell;
-use std::ops::Range;
+use std::cmp::Reverse;
 
 use crate::diagnostic::{Diagnostic, Source, Span};
+use crate::engine::template::{
+    Compiled, Ending, Piece, Search, Strictness, locate_misfit, next_line,
+};
 use crate::eval::variables::Slot;
 use crate::eval::{Eval, Frame, Machine};
 use crate::syntax::ast::{HoleKind, PatternPiece};
 use crate::value::Value;
-use elements::{Element, Run};
-use holes::read_hole;
-use repeated::next_line;
-use search::{Ending, Rules, Search};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Strictness {
-    Exact,
-    /// If the text does not fit exactly, letter case and spaces next to punctuation are ignored.
-    Forgiving,
-}
-
-impl Strictness {
-    /// What to try a choice with: every exact fit comes before any other.
-    pub fn in_turn(self) -> &'static [Strictness] {
-        match self {
-            Strictness::Exact => &[Strictness::Exact],
-            Strictness::Forgiving => &[Strictness::Exact, Strictness::Forgiving],
-        }
-    }
-}
+use holes::{read_hole, run_of};
 
 pub struct Template {
-    pieces: Vec<PatternPiece>,
-    exact: Vec<Element>,
-    forgiving: OnceCell<Vec<Element>>,
+    compiled: Compiled,
     holes: Vec<(HoleKind, Option<Slot>)>,
-    has_tab: bool,
     span: Span,
-}
-
-/// Whether a character is space that a template ignores at the ends of a text.
-#[inline(always)]
-fn is_margin(c: char, has_tab: bool) -> bool {
-    c.is_whitespace() && !(has_tab && c == '\t')
-}
-
-/// The bytes of a text that lie between its leading and trailing space.
-#[inline]
-fn trimmed(text: &str, has_tab: bool) -> Range<usize> {
-    let end = text.trim_end_matches(|c| is_margin(c, has_tab)).len();
-    end - text[..end].trim_start_matches(|c| is_margin(c, has_tab)).len()..end
 }
 
 impl Template {
     pub fn new(pieces: &[PatternPiece], slots: Vec<Option<Slot>>, span: &Span) -> Template {
-        let kinds = pieces.iter().filter_map(|piece| match piece {
-            PatternPiece::Hole { kind, .. } => Some(*kind),
-            PatternPiece::Text(_) => None,
-        });
-        Template {
-            pieces: pieces.to_vec(),
-            exact: elements::of(pieces, Strictness::Exact),
-            forgiving: OnceCell::new(),
-            holes: kinds.zip(slots).collect(),
-            has_tab: elements::has_tab(pieces),
-            span: span.clone(),
-        }
-    }
-
-    /// Searches from byte `start`. The search holds the holes' places, or where it got stuck.
-    #[inline]
-    fn search<'a>(
-        &'a self,
-        text: &'a str,
-        start: usize,
-        ending: Ending,
-        strictness: Strictness,
-    ) -> Search<'a> {
-        let search = |strictness| {
-            Search::run(self.elements(strictness), text, start, self.rules(ending, strictness))
-        };
-        let exact = search(Strictness::Exact);
-        if exact.end.is_some() || strictness == Strictness::Exact {
-            exact
-        } else {
-            search(strictness)
-        }
-    }
-
-    #[inline(always)]
-    fn elements(&self, strictness: Strictness) -> &[Element] {
-        match strictness {
-            Strictness::Exact => &self.exact,
-            Strictness::Forgiving => {
-                self.forgiving.get_or_init(|| elements::of(&self.pieces, strictness))
+        let mut kinds = Vec::new();
+        let pieces = pieces.iter().map(|piece| match piece {
+            PatternPiece::Text(text) => Piece::Text(text.clone()),
+            PatternPiece::Hole { kind, .. } => {
+                kinds.push(*kind);
+                Piece::Hole(run_of(*kind))
             }
-        }
-    }
-
-    #[inline(always)]
-    fn rules(&self, ending: Ending, strictness: Strictness) -> Rules {
-        Rules { ending, strictness, has_tab: self.has_tab }
-    }
-
-    /// Searches from the line that starts at this byte, with only this strictness.
-    #[inline]
-    fn search_line<'a>(&'a self, text: &'a str, line: usize, strictness: Strictness) -> Search<'a> {
-        let rules = self.rules(Ending::Line, strictness);
-        Search::run(self.elements(strictness), text, self.first_byte(text, line), rules)
-    }
-
-    #[inline]
-    fn first_byte(&self, text: &str, line: usize) -> usize {
-        text.len() - text[line..].trim_start_matches(|c| is_margin(c, self.has_tab)).len()
+        });
+        let compiled = Compiled::new(pieces.collect());
+        Template { compiled, holes: kinds.into_iter().zip(slots).collect(), span: span.clone() }
     }
 
     /// Binds the holes if all of `value` is a text that fits.
@@ -131,25 +42,56 @@ impl Template {
         value: &Value,
         strictness: Strictness,
     ) -> Eval<bool> {
-        let Some(text) = value.as_str() else { return Ok(false) };
-        let inside = trimmed(text, self.has_tab);
-        if let (Strictness::Exact, Some(Element::Literal(first))) = (strictness, self.exact.first())
-            && text.as_bytes().get(inside.start) != first.as_bytes().first()
+        let (compiled, Some(text)) = (&self.compiled, value.as_str()) else { return Ok(false) };
+        let inside = compiled.trimmed(text);
+        if strictness == Strictness::Exact
+            && !compiled.may_start_with(text.as_bytes().get(inside.start))
         {
             return Ok(false);
         }
-        let ends_open = matches!(self.exact.last(), Some(Element::Run(Run::Any, _)));
-        let ending = if ends_open && !self.has_tab && value.is_one_line() {
-            Ending::OnlyLine
-        } else {
-            Ending::Text
-        };
-        let search = self.search(&text[..inside.end], inside.start, ending, strictness);
+        let is_only_line = compiled.ends_open() && value.is_one_line();
+        let ending = if is_only_line { Ending::OnlyLine } else { Ending::Text };
+        let search = compiled.search(&text[..inside.end], inside.start, ending, strictness);
         m.poll(&self.span)?;
         if search.end.is_some() {
             self.bind(m, f, value, &search)?;
         }
         Ok(search.end.is_some())
+    }
+
+    /// Reads a text as a run of matches, each of which starts on a new line. Binds the holes of the
+    /// first of `options` that matches at or after byte `at`, unless only space is left.
+    #[inline]
+    pub fn bind_next<'a>(
+        options: impl Iterator<Item = &'a Template> + Clone,
+        m: &mut Machine,
+        f: &mut Frame,
+        value: &Value,
+        at: &mut usize,
+    ) -> Eval<bool> {
+        let text = value.as_str().unwrap_or_default();
+        let Some(line) = next_line(text, *at) else { return Ok(false) };
+        for &strictness in Strictness::Forgiving.in_turn() {
+            for template @ Template { compiled, .. } in options.clone() {
+                let mut search = compiled.search_line(text, line, strictness);
+                if search.end.is_some() && compiled.ends_in_text_hole() {
+                    let options = options.clone().map(|it| &it.compiled);
+                    compiled.take_up_to_next_match(&mut search, options, strictness);
+                }
+                m.poll(&template.span)?;
+                if let Some(end) = search.end {
+                    *at = end;
+                    return template.bind(m, f, value, &search).map(|()| true);
+                }
+            }
+        }
+        let failures =
+            options.map(|it| (it, it.compiled.search_line(text, line, Strictness::Forgiving)));
+        let nearest = failures.min_by_key(|(_, search)| Reverse(search.stuck().0));
+        nearest.map_or(Ok(false), |(template, search)| {
+            m.poll(&template.span)?;
+            Err(m.raise(template.explain(value, template.compiled.first_byte(text, line), &search)))
+        })
     }
 
     #[inline]
@@ -167,12 +109,9 @@ impl Template {
     /// The error for a text that `fit` refused.
     pub fn mismatch(&self, value: &Value) -> Diagnostic {
         let text = value.as_str().unwrap_or_default();
-        let inside = trimmed(text, self.has_tab);
-        self.explain(
-            value,
-            inside.start,
-            &self.search(&text[..inside.end], inside.start, Ending::Text, Strictness::Forgiving),
-        )
+        let std::ops::Range { start, end } = self.compiled.trimmed(text);
+        let search = self.compiled.search(&text[..end], start, Ending::Text, Strictness::Forgiving);
+        self.explain(value, start, &search)
     }
 
     #[cold]
@@ -180,7 +119,7 @@ impl Template {
         let text = value.as_str().unwrap_or_default();
         let whole =
             value.origin().cloned().unwrap_or_else(|| Span::whole(&Source::new("the text", text)));
-        let (at, expected) = misfit::locate(search, start);
+        let (at, expected) = locate_misfit(search, start);
         let width = text[at..].chars().next().filter(|&c| c != '\n').map_or(0, char::len_utf8);
         let place = whole.part(at..at + width);
         let file = &place.source.text;
@@ -196,13 +135,13 @@ impl Template {
             .label(&self.span, "the template");
         let first_break = file.find('\n').filter(|&at| is_file && place.range().start <= at);
         let second_line = first_break.and_then(|at| next_line(file, at));
+        let fits = |line| {
+            let search = |&strictness| self.compiled.search_line(file, line, strictness);
+            Strictness::Forgiving.in_turn().iter().map(search).any(|it| it.end.is_some())
+        };
         if is_cut_off {
             error.hint("the last record looks cut off; copy the whole input again")
-        } else if second_line.is_some_and(|line| {
-            self.search(file, self.first_byte(file, line), Ending::Line, Strictness::Forgiving)
-                .end
-                .is_some()
-        }) {
+        } else if second_line.is_some_and(fits) {
             error.hint("what follows does fit: if this first line is a title, remove it")
         } else {
             error

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::Statement;
+use super::Problem;
 use crate::engine::linear::Unknown;
 use crate::engine::number::Num;
 use crate::runtime::limits::{afford, poll};
@@ -102,11 +102,11 @@ impl Declared {
     /// Puts the unknowns in the model, and gives `bind` the value of each name.
     pub fn make_unknowns(
         &self,
-        statement: &mut Statement,
+        problem: &mut Problem,
         fields: &[FieldName],
         bind: impl FnMut(Value),
     ) -> Result<()> {
-        let owner = statement.owner.clone();
+        let owner = problem.owner.clone();
         {
             let mut model = owner.model();
             model.shown = self.names.iter().map(|(shape, _)| shape.len()).sum();
@@ -118,7 +118,7 @@ impl Declared {
         }
         let unknown = |at, domain: &Domain| {
             let unknown = domain.unknown(at, &owner)?;
-            if let Some(notes) = &mut statement.notes {
+            if let Some(notes) = &mut problem.notes {
                 notes.name(&unknown, self.label(fields, at).0);
             }
             Ok(unknown)

@@ -7,45 +7,42 @@ use proptest::collection::vec;
 use proptest::proptest;
 use proptest::sample::select;
 
-use super::search::{Ending, Rules, Search};
-use super::{Strictness, elements, trimmed};
+use super::{Compiled, Ending, Piece, Run, Strictness};
 use crate::engine::seeded;
-use crate::syntax::ast::{HoleKind, PatternPiece};
 
 /// Each piece of a template, and its regular expression.
-fn piece(written: &str) -> (PatternPiece, &'static str) {
-    let hole = |kind| PatternPiece::Hole { name: None, kind };
+fn piece(written: &str) -> (Piece, &'static str) {
     match written {
-        "any" => (hole(HoleKind::Any), "(.*?)"),
-        "int" => (hole(HoleKind::Int), "( *[+-]?[0-9]+ *)"),
-        "word" => (hole(HoleKind::Word), "([aéE0-9]+)"),
-        "char" => (hole(HoleKind::Char), r"([^\t\n])"),
-        "ints" => (hole(HoleKind::Ints), "( *(?:[+-]?[0-9]+(?:(?: *, *| +)[+-]?[0-9]+)* *)?)"),
-        "point" => (hole(HoleKind::Point), "( *[+-]?[0-9]+(?: *, *[+-]?[0-9]+)* *)"),
-        "words" => (hole(HoleKind::Words), "( *(?:[aéE0-9]+(?:(?: *, *| +)[aéE0-9]+)* *)?)"),
-        "hex" => (hole(HoleKind::Hex), "([aE0-9]+)"),
-        "bin" => (hole(HoleKind::Bin), "([01]+)"),
-        "digit" => (hole(HoleKind::Digit), "([0-9])"),
+        "any" => (Piece::Hole(Run::Any), "(.*?)"),
+        "int" => (Piece::Hole(Run::Int), "( *[+-]?[0-9]+ *)"),
+        "word" => (Piece::Hole(Run::Word), "([aéE0-9]+)"),
+        "char" => (Piece::Hole(Run::Char), r"([^\t\n])"),
+        "ints" => (Piece::Hole(Run::Ints), "( *(?:[+-]?[0-9]+(?:(?: *, *| +)[+-]?[0-9]+)* *)?)"),
+        "point" => (Piece::Hole(Run::Point), "( *[+-]?[0-9]+(?: *, *[+-]?[0-9]+)* *)"),
+        "words" => (Piece::Hole(Run::Words), "( *(?:[aéE0-9]+(?:(?: *, *| +)[aéE0-9]+)* *)?)"),
+        "hex" => (Piece::Hole(Run::Hex), "([aE0-9]+)"),
+        "bin" => (Piece::Hole(Run::Bin), "([01]+)"),
+        "digit" => (Piece::Hole(Run::Digit), "([0-9])"),
         "number" => (
-            hole(HoleKind::Number),
+            Piece::Hole(Run::Number),
             r"( *[+-]?(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:E[+-]?[0-9]+)? *)",
         ),
-        "text" => (hole(HoleKind::Text), "((?s:.)*?)"),
-        "a b" => (PatternPiece::Text("a a".into()), "a(?: +|(?m:$))a"),
-        "line" => (PatternPiece::Text("a\n1".into()), "a *\n[ \n]*1"),
-        "1" => (PatternPiece::Text("1".into()), "1"),
-        "after" => (PatternPiece::Text("a 1".into()), "a(?: +|(?m:$))1"),
-        "tab" => (PatternPiece::Text("\t".into()), " *\t *"),
-        "," => (PatternPiece::Text(",".into()), ","),
-        _ => (PatternPiece::Text("-".into()), "-"),
+        "text" => (Piece::Hole(Run::Text), "((?s:.)*?)"),
+        "a b" => (Piece::Text("a a".into()), "a(?: +|(?m:$))a"),
+        "line" => (Piece::Text("a\n1".into()), "a *\n[ \n]*1"),
+        "1" => (Piece::Text("1".into()), "1"),
+        "after" => (Piece::Text("a 1".into()), "a(?: +|(?m:$))1"),
+        "tab" => (Piece::Text("\t".into()), " *\t *"),
+        "," => (Piece::Text(",".into()), ","),
+        _ => (Piece::Text("-".into()), "-"),
     }
 }
 
 /// The same for a whole template, in which a piece may depend on those around it.
-fn template(written: &[&str]) -> (Vec<PatternPiece>, String) {
+fn template(written: &[&str]) -> (Vec<Piece>, String) {
     let pieces: Vec<_> = written.iter().map(|name| piece(name).0).collect();
     let expression = |(at, &name): (usize, &&str)| match (name, at + 1 == written.len()) {
-        ("number", _) if matches!(pieces[..at], [.., PatternPiece::Hole { .. }]) => {
+        ("number", _) if matches!(pieces[..at], [.., Piece::Hole(_)]) => {
             format!(r"(?!(?<=[aéE0-9.])\.){}", piece(name).1)
         }
         ("any", false) => r"([^\t\n]*?)".into(),
@@ -65,16 +62,15 @@ proptest! {
         texts in vec("(a|é|1|2|1E2|E|\t| |,|-|\\.|1\\.2|a a|a 1|a\n1|1{21}){0,12}", 60),
     ) {
         let (pieces, expression) = template(&written);
-        let has_tab = elements::has_tab(&pieces);
+        let template = Compiled::new(pieces);
+        let has_tab = template.has_tab;
         // Spare tabs at the end are empty columns, as a spreadsheet writes them.
         let regex = Regex::new(&format!("^{expression}[ \t]*$")).unwrap();
-        let elements = elements::of(&pieces, Strictness::Exact);
         for text in &texts {
             let text = if has_tab { text.clone() } else { text.replace('\t', "") };
-            let text = &text[trimmed(&text, has_tab)];
+            let text = &text[template.trimmed(&text)];
             let ending = if has_tab || text.contains('\n') { Ending::Text } else { Ending::OnlyLine };
-            let rules = Rules { ending, strictness: Strictness::Exact, has_tab };
-            let search = Search::run(&elements, text, 0, rules);
+            let search = template.search(text, 0, ending, Strictness::Exact);
             // Spaces next to a tab are the same whether a number or the tab takes them.
             let taken = |hole: Range<usize>| if has_tab { text[hole].trim_matches([' ', '\t']).into() } else { format!("{hole:?}") };
             let ours: Option<Vec<String>> = search.end.map(|_| search.holes.iter().cloned().map(taken).collect());

@@ -3,59 +3,67 @@
 use std::fmt::Write;
 use std::rc::Rc;
 
+use super::Problem;
 use super::declared::Declared;
-use super::{Block, Statement};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Diagnostic, Span};
 use crate::engine::linear::{Goal, Outcome};
 use crate::engine::logic::{self, Failure, Model};
 use crate::engine::number::Num;
-use crate::eval::Host;
 use crate::syntax::ast::SolveForm;
 use crate::value::print::shortened;
-use crate::value::{Fault, Record, Result, Value};
+use crate::value::{Fault, FieldName, Record, Result, Value};
 
 /// Two solutions no longer than this are shown whole.
 const SHORT: usize = 40;
 const MOST_DIFFERENCES: usize = 8;
 
-struct Asking<'a> {
-    block: &'a Block,
-    statement: &'a Statement,
+/// What a block asks for.
+pub struct Question {
+    pub form: SolveForm,
+    /// The fields of a solution without an objective, and with one.
+    pub fields: [Rc<[FieldName]>; 2],
+    pub head: Span,
+}
+
+struct Query<'a> {
+    question: &'a Question,
+    problem: &'a Problem,
     declared: &'a Declared,
     model: &'a Model,
 }
 
 /// The engine's failure, or one in making a value of its answer.
-enum Trouble {
+enum Error {
     Engine(Failure),
     Script(Fault),
 }
 
-impl From<Failure> for Trouble {
-    fn from(failure: Failure) -> Trouble {
-        Trouble::Engine(failure)
+impl From<Failure> for Error {
+    fn from(failure: Failure) -> Error {
+        Error::Engine(failure)
     }
 }
 
-impl From<Fault> for Trouble {
-    fn from(fault: Fault) -> Trouble {
-        Trouble::Script(fault)
+impl From<Fault> for Error {
+    fn from(fault: Fault) -> Error {
+        Error::Script(fault)
     }
 }
 
-impl Block {
-    pub(super) fn answer(
+impl Question {
+    /// `explain` is told why there is no solution, if the problem has notes.
+    pub fn answer(
         &self,
-        statement: &Statement,
+        problem: &Problem,
         declared: &Declared,
-        host: &dyn Host,
+        explain: impl FnOnce(&Diagnostic),
     ) -> std::result::Result<Value, (Fault, Span)> {
-        let asking = Asking { block: self, statement, declared, model: &statement.owner.model() };
-        let answer = asking.solutions().and_then(|solutions| match (solutions, &statement.notes) {
+        let query = Query { question: self, problem, declared, model: &problem.owner.model() };
+        let answer = query.solutions().and_then(|solutions| match (solutions, &problem.notes) {
             (Some(solutions), _) => Ok(solutions),
             (None, notes) => {
                 if let Some(notes) = notes {
-                    host.explain(&notes.explanation(asking.model, &self.head)?);
+                    explain(&notes.explanation(query.model, &self.head)?);
                 }
                 Ok(match self.form {
                     SolveForm::All => Vec::new().into(),
@@ -64,14 +72,14 @@ impl Block {
                 })
             }
         });
-        answer.map_err(|trouble| asking.placed(trouble))
+        answer.map_err(|error| query.placed(error))
     }
 }
 
-impl Asking<'_> {
+impl Query<'_> {
     /// `None` if there are none.
-    fn solutions(&self) -> std::result::Result<Option<Value>, Trouble> {
-        let outcome = match self.block.form {
+    fn solutions(&self) -> std::result::Result<Option<Value>, Error> {
+        let outcome = match self.question.form {
             _ if self.model.is_plainly_impossible() => return Ok(None),
             SolveForm::Count => {
                 let count = logic::count(self.model)?.ok_or_else(|| endless("counted"))?;
@@ -80,7 +88,7 @@ impl Asking<'_> {
             SolveForm::Forced => {
                 let Some(agreed) = logic::forced(self.model)? else { return Ok(None) };
                 let values = self.declared.solved(|at| agreed[at].as_ref())?;
-                return Ok(Some(Record::new(Rc::clone(&self.block.fields[0]), values).into()));
+                return Ok(Some(Record::new(Rc::clone(&self.question.fields[0]), values).into()));
             }
             SolveForm::One | SolveForm::Any | SolveForm::All => logic::solve(self.model)?,
         };
@@ -104,12 +112,12 @@ impl Asking<'_> {
 
     fn record(&self, solution: &[Num]) -> Result<Value> {
         let mut values = self.declared.solved(|at| solution.get(at))?;
-        let objective = self.statement.objective.as_ref();
+        let objective = self.problem.objective.as_ref();
         if let (Goal::Minimize(form), Some((maximize, _))) = (&self.model.linear.goal, objective) {
             let least = form.value_at(solution);
             values.push(if *maximize { -&least } else { least }.into());
         }
-        Ok(Record::new(Rc::clone(&self.block.fields[usize::from(objective.is_some())]), values)
+        Ok(Record::new(Rc::clone(&self.question.fields[usize::from(objective.is_some())]), values)
             .into())
     }
 
@@ -122,7 +130,8 @@ impl Asking<'_> {
                 (0..self.model.shown).filter(|at| one[*at] != another[*at]).collect();
             detail = "two of them differ only in this:".into();
             for &at in differences.iter().take(MOST_DIFFERENCES) {
-                let (label, Some(domain)) = self.declared.label(&self.block.fields[0], at) else {
+                let (label, Some(domain)) = self.declared.label(&self.question.fields[0], at)
+                else {
                     continue;
                 };
                 let _ = write!(
@@ -141,12 +150,12 @@ impl Asking<'_> {
         ))
     }
 
-    fn placed(&self, trouble: Trouble) -> (Fault, Span) {
-        let fault = match trouble {
-            Trouble::Script(fault) => fault,
-            Trouble::Engine(Failure::Halted(halt)) => halt.into(),
-            Trouble::Engine(Failure::NeedsBounds { operation, unknown }) => {
-                let (label, _) = self.declared.label(&self.block.fields[0], unknown);
+    fn placed(&self, error: Error) -> (Fault, Span) {
+        let fault = match error {
+            Error::Script(fault) => fault,
+            Error::Engine(Failure::Halted(halt)) => halt.into(),
+            Error::Engine(Failure::NeedsBounds { operation, unknown }) => {
+                let (label, _) = self.declared.label(&self.question.fields[0], unknown);
                 let has_bounds = self
                     .model
                     .linear
@@ -160,15 +169,15 @@ impl Asking<'_> {
                     ));
                 return (
                     fault,
-                    self.statement.place_of(operation).unwrap_or(&self.block.head).clone(),
+                    self.problem.place_of(operation).unwrap_or(&self.question.head).clone(),
                 );
             }
-            Trouble::Engine(Failure::Creeping | Failure::Refuted) => {
+            Error::Engine(Failure::Creeping | Failure::Refuted) => {
                 Fault::internal("the solution found does not meet the constraints")
             }
         };
-        let objective = self.statement.objective.as_ref().map(|(_, span)| span);
-        (fault, objective.unwrap_or(&self.block.head).clone())
+        let objective = self.problem.objective.as_ref().map(|(_, span)| span);
+        (fault, objective.unwrap_or(&self.question.head).clone())
     }
 }
 

@@ -29,7 +29,7 @@ pub enum Ending {
 pub struct Rules {
     pub ending: Ending,
     pub strictness: Strictness,
-    /// See `elements::has_tab`.
+    /// See `Compiled::has_tab`.
     pub has_tab: bool,
 }
 

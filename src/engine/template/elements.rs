@@ -1,8 +1,7 @@
 //! A template as a row of elements, each a literal or a small automaton over characters.
 
-use super::Strictness;
+use super::{Piece, Strictness};
 use crate::engine::number::is_minus;
-use crate::syntax::ast::{HoleKind, PatternPiece};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Element {
@@ -160,11 +159,6 @@ fn is_punctuation(c: char) -> bool {
     !c.is_alphanumeric() && !c.is_whitespace()
 }
 
-/// Whether the template has a tab. Tabs in its texts then part fields, and are no space.
-pub fn has_tab(pieces: &[PatternPiece]) -> bool {
-    pieces.iter().any(|piece| matches!(piece, PatternPiece::Text(text) if text.contains('\t')))
-}
-
 /// The first line of a template of several, if that has words of its own to be known by.
 pub fn header(elements: &[Element]) -> Option<&[Element]> {
     let end =
@@ -173,16 +167,16 @@ pub fn header(elements: &[Element]) -> Option<&[Element]> {
     (has_words && elements[end] == Element::Run(Run::LineBreak, None)).then(|| &elements[..end])
 }
 
-pub fn of(pieces: &[PatternPiece], strictness: Strictness) -> Vec<Element> {
+pub fn of(pieces: &[Piece], strictness: Strictness) -> Vec<Element> {
     let mut elements = Vec::new();
     let mut holes = 0..;
     for piece in pieces {
         match piece {
-            PatternPiece::Text(text) => {
+            Piece::Text(text) => {
                 text.chars().for_each(|c| add_char(&mut elements, c, strictness));
             }
-            PatternPiece::Hole { kind, .. } => {
-                elements.push(Element::Run(run_of(*kind), holes.next()));
+            Piece::Hole(run) => {
+                elements.push(Element::Run(*run, holes.next()));
             }
         }
     }
@@ -191,23 +185,6 @@ pub fn of(pieces: &[PatternPiece], strictness: Strictness) -> Vec<Element> {
     elements.pop_if(|last| is_gap(last));
     elements.drain(..usize::from(elements.first().is_some_and(is_gap)));
     elements
-}
-
-fn run_of(kind: HoleKind) -> Run {
-    match kind {
-        HoleKind::Any => Run::Any,
-        HoleKind::Int => Run::Int,
-        HoleKind::Word => Run::Word,
-        HoleKind::Char => Run::Char,
-        HoleKind::Ints => Run::Ints,
-        HoleKind::Point => Run::Point,
-        HoleKind::Words => Run::Words,
-        HoleKind::Hex => Run::Hex,
-        HoleKind::Bin => Run::Bin,
-        HoleKind::Digit => Run::Digit,
-        HoleKind::Number => Run::Number,
-        HoleKind::Text => Run::Text,
-    }
 }
 
 fn add_char(elements: &mut Vec<Element>, c: char, strictness: Strictness) {

@@ -11,7 +11,7 @@ const MOST_MISFITS: usize = 4;
 
 /// The byte at which the text stops fitting, and what was expected there.
 #[cold]
-pub fn locate(failed: &Search, start: usize) -> (usize, String) {
+pub fn locate_misfit(failed: &Search, start: usize) -> (usize, String) {
     match word_to_blame(failed, start) {
         Some(word) => {
             failed.again(&renumbered(&failed.elements[failed.stuck_element()..]), word).stuck()
