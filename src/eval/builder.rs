@@ -36,7 +36,7 @@ impl Machine {
                 profiled: host.is_profiled().then_some(host),
                 line: None,
             };
-            let names = builder.names(body, host.scene().is_some());
+            let names = builder.names(body, host.post_mortem().is_some());
             functions[function.0].names.get_or_init(|| names);
             functions[function.0].define(builder.function_body(body));
         }

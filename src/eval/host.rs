@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::Duration;
 
-use super::scene::Scene;
+use super::post_mortem::PostMortem;
 use crate::diagnostic::{Diagnostic, Source};
 
 #[derive(Clone, Copy)]
@@ -52,7 +52,7 @@ pub trait Host {
     }
 
     /// Where to leave the names around an error. They are all there only in the plain mode.
-    fn scene(&self) -> Option<&RefCell<Scene>> {
+    fn post_mortem(&self) -> Option<&RefCell<PostMortem>> {
         None
     }
 

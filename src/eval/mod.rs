@@ -20,8 +20,8 @@ mod names;
 mod operand;
 mod patterns;
 mod places;
+mod post_mortem;
 mod probes;
-mod scene;
 mod sealed;
 mod solve;
 #[cfg(test)]
@@ -31,7 +31,7 @@ mod variables;
 
 pub use host::{Host, Threads};
 pub use machine::Machine;
-pub use scene::Scene;
+pub use post_mortem::PostMortem;
 
 use crate::diagnostic::Span;
 use crate::value::{Blame, Value};

@@ -160,18 +160,20 @@ impl Machine {
     #[inline(never)]
     pub(super) fn note_names(&mut self, names: &Names, frame: &Frame) {
         let (host, is_main) = (Rc::clone(&self.context.host), self.seal.number == 0);
-        if let Some(scene) = host.scene().filter(|_| is_main) {
-            scene.borrow_mut().globals.clone_from(&self.globals);
+        if let Some(post_mortem) = host.post_mortem().filter(|_| is_main) {
+            post_mortem.borrow_mut().globals.clone_from(&self.globals);
         }
         let Some(error) = self.error_mut() else { return };
-        if let Some(mut scene) = host.scene().map(|scene| scene.borrow_mut()) {
+        if let Some(mut post_mortem) =
+            host.post_mortem().map(|post_mortem| post_mortem.borrow_mut())
+        {
             if error.trace.is_empty() && error.loops.is_empty() {
-                (scene.names, scene.is_whole) = (Vec::new(), false);
+                (post_mortem.names, post_mortem.is_whole) = (Vec::new(), false);
             }
-            if !scene.is_whole {
-                scene.is_whole = names.is_named;
+            if !post_mortem.is_whole {
+                post_mortem.is_whole = names.is_named;
                 let seen = names.in_sight(error, frame).rev();
-                scene.names.extend(seen.map(|(name, value)| (Rc::clone(&name.text), value)));
+                post_mortem.names.extend(seen.map(|(name, value)| (Rc::clone(&name.text), value)));
             }
         }
         let outer = names.listed(Role::Loop, error, frame);

@@ -60,7 +60,7 @@ impl Pass<'_> {
     fn sequence(&mut self, written: &ast::Comprehension, span: &Span) -> Kind {
         let function =
             self.tables().new_function(Function { is_sequence: true, ..Function::default() });
-        let inner = Context::of(function, self.context.sight);
+        let inner = Context::of(function, self.context.visibility);
         let outer = std::mem::replace(&mut self.context, inner);
         let first_own = VarId(self.resolver.tables.variables.len());
         self.sequences.push(OpenSequence { maker: outer.function, first_own, copies: Vec::new() });

@@ -1,6 +1,6 @@
 //! The parameters and bodies of `fn`s and lambdas.
 
-use super::names::{Binding, Sight};
+use super::names::{Binding, Visibility};
 use super::patterns::{Declare, each_name};
 use super::top_level::declared_twice;
 use super::{Context, Pass};
@@ -35,19 +35,23 @@ impl Pass<'_> {
     }
 
     pub(super) fn fn_body(&mut self, function: FnId, decl: &ast::FnDecl) {
-        self.function_body(Context::of(function, Sight::All), &decl.params, &decl.body);
+        self.function_body(Context::of(function, Visibility::All), &decl.params, &decl.body);
     }
 
     pub(super) fn lambda(&mut self, params: &[ast::Param], body: &ast::Expr) -> Kind {
         let function = self
             .tables()
             .new_function(Function { params: describe(params), ..Function::default() });
-        self.function_body(Context::of(function, self.lambda_sight()), params, body);
+        self.function_body(Context::of(function, self.lambda_visibility()), params, body);
         Kind::Closure(function)
     }
 
-    fn lambda_sight(&self) -> Sight {
-        if self.context.sight == Sight::All { Sight::All } else { Sight::EarlierFirst }
+    fn lambda_visibility(&self) -> Visibility {
+        if self.context.visibility == Visibility::All {
+            Visibility::All
+        } else {
+            Visibility::EarlierFirst
+        }
     }
 
     /// Defaults and patterns among the parameters become the body's first statements. A function

@@ -197,7 +197,7 @@ struct Context {
     in_loop: bool,
     /// `None` where `return` is not allowed; otherwise whether one has been met.
     returns: Option<bool>,
-    sight: names::Sight,
+    visibility: names::Visibility,
     /// The innermost `solve` of this function: its form, and the first of its variables.
     solve: Option<(ast::SolveForm, VarId)>,
 }
@@ -225,7 +225,7 @@ struct Pass<'a> {
 
 impl Pass<'_> {
     fn new(resolver: &mut Resolver, file: Namespace) -> Pass<'_> {
-        let context = Context::of(FnId(0), names::Sight::Earlier);
+        let context = Context::of(FnId(0), names::Visibility::Earlier);
         let (unit, scopes) = (Unit::default(), Scopes::default());
         Pass {
             recorder: resolver.records_names.then(Recorder::default),
@@ -270,7 +270,7 @@ impl Pass<'_> {
 }
 
 impl Context {
-    fn of(function: FnId, sight: names::Sight) -> Context {
-        Context { function, in_loop: false, returns: None, sight, solve: None }
+    fn of(function: FnId, visibility: names::Visibility) -> Context {
+        Context { function, in_loop: false, returns: None, visibility, solve: None }
     }
 }

@@ -39,7 +39,7 @@ impl Binding {
 
 /// Which top-level names code can see.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Sight {
+pub enum Visibility {
     Earlier,
     /// A lambda also sees later ones, where nothing else has the name.
     EarlierFirst,
@@ -132,7 +132,8 @@ impl Pass<'_> {
             lookup != Lookup::Method || !matches!(binding, Binding::Variable { .. })
         };
         let locals = self.scopes.bindings.get(name).into_iter().flatten().rev();
-        let later = self.file.later.get(name).filter(|_| self.context.sight == Sight::All);
+        let later =
+            self.file.later.get(name).filter(|_| self.context.visibility == Visibility::All);
         locals
             .chain(later.map(|(binding, _)| binding))
             .chain(self.file.own.get(name))
@@ -168,7 +169,8 @@ impl Pass<'_> {
         if let Some(builtin) = library::forms(text).next() {
             return Some(Meaning::Library(builtin.name));
         }
-        let sees_later = self.context.sight == Sight::EarlierFirst && lookup != Lookup::Method;
+        let sees_later =
+            self.context.visibility == Visibility::EarlierFirst && lookup != Lookup::Method;
         self.file
             .later
             .get(text)
@@ -204,7 +206,7 @@ impl Pass<'_> {
             name.0.source.text[..name.0.range().start].trim_end_matches(' ').ends_with("//");
         let habit = foreign_names::for_name(text, lookup);
         if self.resolver.interactive
-            && self.context.sight == Sight::All
+            && self.context.visibility == Visibility::All
             && !is_variable
             && habit.is_none()
         {

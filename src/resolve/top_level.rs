@@ -1,6 +1,6 @@
 //! The top level of a file: its names, parts, params, examples and `use`s.
 
-use super::names::{Binding, Sight};
+use super::names::{Binding, Visibility};
 use super::patterns::{Declare, each_name};
 use super::{Act, Context, Example, Loader, Pass, Role, Step, Usage};
 use crate::diagnostic::{Diagnostic, Span};
@@ -80,7 +80,7 @@ impl Pass<'_> {
         let is_statement = matches!(role, Role::Statement);
         let code = Function { is_step: true, is_statement, ..Function::default() };
         let code = self.tables().new_function(code);
-        self.context = Context::of(code, Sight::Earlier);
+        self.context = Context::of(code, Visibility::Earlier);
         let body = self.scoped(body);
         self.unit.bodies.push((code, body));
         Step { role, code, span: span.clone() }

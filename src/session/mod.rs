@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use crate::analyse::blame_solve;
 use crate::diagnostic::{Diagnostic, Source, Span, decode_input, decode_script};
-use crate::eval::{Host, Machine, Scene, Threads};
+use crate::eval::{Host, Machine, PostMortem, Threads};
 use crate::ir::{FnId, Home, INPUT, Param, VarId, listing};
 use crate::lower::lower;
 use crate::optimise::optimise;
@@ -385,11 +385,11 @@ impl Session {
     }
 
     /// Lets later entries see the names around an error as if they were of the top level.
-    pub fn enter(&mut self, scene: Scene) {
-        for (slot, value) in scene.globals.into_iter().enumerate() {
+    pub fn enter(&mut self, post_mortem: PostMortem) {
+        for (slot, value) in post_mortem.globals.into_iter().enumerate() {
             self.machine.set_global(slot, value);
         }
-        for (name, value) in scene.names.into_iter().rev() {
+        for (name, value) in post_mortem.names.into_iter().rev() {
             let var = self.resolver.declare_afresh(&name);
             self.set(var, value);
         }

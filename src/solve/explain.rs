@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::diagnostic::{Diagnostic, Span};
-use crate::engine::logic::{Clue, Failure, Model, clash};
+use crate::engine::logic::{ConstraintGroup, Failure, Model, clash};
 use crate::value::Value;
 use crate::value::print::shortened;
 
@@ -12,9 +12,9 @@ const MOST_SHOWN: usize = 60;
 
 /// What is written down about a block while it runs, if explanations are wanted.
 #[derive(Default)]
-pub struct Notes {
-    clues: Vec<Clue>,
-    /// Where each clue is stated, and the values that the loop names had.
+pub struct Provenance {
+    groups: Vec<ConstraintGroup>,
+    /// Where each group is stated, and the values that the loop names had.
     places: Vec<(Span, String)>,
     /// How each declared unknown is written. Holding it keeps its address its own.
     names: FxHashMap<*const (), (Value, String)>,
@@ -28,7 +28,7 @@ fn address(value: &Value) -> Option<*const ()> {
     }
 }
 
-impl Notes {
+impl Provenance {
     pub fn name(&mut self, unknown: &Value, name: String) {
         self.names.extend(address(unknown).map(|address| (address, (unknown.clone(), name))));
     }
@@ -37,7 +37,7 @@ impl Notes {
         self.names.clear();
     }
 
-    /// Notes what a statement has added to the model since it had so many constraints and rules.
+    /// Provenance what a statement has added to the model since it had so many constraints and rules.
     pub fn add(
         &mut self,
         model: &Model,
@@ -45,14 +45,15 @@ impl Notes {
         span: &Span,
         loop_names: &[(&str, Value)],
     ) {
-        let noted = self.clues.last().map_or((0, 0), |last| (last.constraints.end, last.rules.end));
+        let noted =
+            self.groups.last().map_or((0, 0), |last| (last.constraints.end, last.rules.end));
         let constraints = since.0.max(noted.0)..model.linear.constraints.len();
         let rules = since.1.max(noted.1)..model.rules.len();
         if !(constraints.is_empty() && rules.is_empty()) {
             let values =
                 loop_names.iter().map(|(name, value)| format!("{name} = {}", self.shown(value, 3)));
             self.places.push((span.clone(), values.collect::<Vec<_>>().join(", ")));
-            self.clues.push(Clue { constraints, rules });
+            self.groups.push(ConstraintGroup { constraints, rules });
         }
     }
 
@@ -79,7 +80,7 @@ impl Notes {
 
     /// One label for each place, with a line for each time that it is to blame.
     pub fn explanation(&self, model: &Model, head: &Span) -> Result<Diagnostic, Failure> {
-        let members = clash(model, &self.clues)?;
+        let members = clash(model, &self.groups)?;
         let why = match members.len() {
             0 => {
                 let why = "no solution: a domain is empty, or every choice has a bad index, key or division";

@@ -12,14 +12,14 @@ use crate::engine::linear::Goal;
 use crate::value::arithmetic::negate;
 use crate::value::unknown::Owner;
 use crate::value::{Fault, Result, Value};
-use explain::Notes;
+use explain::Provenance;
 
 /// A problem as far as its block has stated it.
 pub struct Problem {
     pub owner: Owner,
     /// Whether the objective is to be maximised, and where it is written.
     pub objective: Option<(bool, Span)>,
-    pub notes: Option<Box<Notes>>,
+    pub notes: Option<Box<Provenance>>,
     /// Statements that brought operations which are not linear, with how many there then were.
     operations: Vec<(usize, Span)>,
 }

@@ -16,7 +16,7 @@ use super::paths::{is_same_file, is_script, shown, tidy};
 use crate::cli::failure::{Outcome, cannot_open};
 use crate::cli::terminal::console::{self, Stream};
 use crate::diagnostic::{Diagnostic, FileKind, Source, decode_input, decode_script, printable};
-use crate::eval::{Host, Scene, Threads};
+use crate::eval::{Host, PostMortem, Threads};
 use crate::runtime::limits;
 use crate::syntax::tokens::{paths_read, tokens};
 use crate::value::Fault;
@@ -56,7 +56,7 @@ pub struct Files {
     /// Only with `--profile`.
     pub lines: Option<Lines>,
     /// Only with `--inspect`.
-    scene: Option<RefCell<Scene>>,
+    post_mortem: Option<RefCell<PostMortem>>,
     /// The path behind each source's name.
     paths: RefCell<FxHashMap<String, PathBuf>>,
     /// The name of each file that a script has asked for, by its canonical path.
@@ -85,7 +85,7 @@ impl Files {
     }
 
     pub fn inspected() -> Rc<Files> {
-        Rc::new(Files { scene: Some(RefCell::default()), ..Files::default() })
+        Rc::new(Files { post_mortem: Some(RefCell::default()), ..Files::default() })
     }
 
     pub fn observed(observer: impl Fn(&Path) + 'static) -> Rc<Files> {
@@ -170,7 +170,7 @@ fn is_set(variable: &str) -> bool {
 
 impl Host for Files {
     fn threads(&self) -> Option<Threads> {
-        if self.lines.is_some() || self.scene.is_some() {
+        if self.lines.is_some() || self.post_mortem.is_some() {
             return None;
         }
         Some(Threads { count: THREADS.get()?.map(usize::from), ..Threads::ALL_CORES })
@@ -179,7 +179,7 @@ impl Host for Files {
     fn is_plain(&self) -> bool {
         // Each pass of a sequence asks.
         static IS_PLAIN: LazyLock<bool> = LazyLock::new(|| is_set("PUZ_PLAIN"));
-        self.scene.is_some() || *IS_PLAIN
+        self.post_mortem.is_some() || *IS_PLAIN
     }
 
     fn wants_ir(&self) -> bool {
@@ -198,8 +198,8 @@ impl Host for Files {
         self.lines.as_ref().map_or(0, |lines| lines.number(source, byte))
     }
 
-    fn scene(&self) -> Option<&RefCell<Scene>> {
-        self.scene.as_ref()
+    fn post_mortem(&self) -> Option<&RefCell<PostMortem>> {
+        self.post_mortem.as_ref()
     }
 
     fn print(&self, line: &str) -> Result<(), Diagnostic> {

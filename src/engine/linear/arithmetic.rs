@@ -1,4 +1,4 @@
-//! The number theory that the solver needs beyond what `Num` offers.
+//! The number theory that the solver needs beyond what `Num` candidates.
 
 use dashu_int::IBig;
 

@@ -6,7 +6,7 @@
 use super::arithmetic::{ceil_quotient, common_denominator};
 use super::equations::solve_equations;
 use super::form::{moved, values_at};
-use super::problem::{Form, Unknown};
+use super::problem::{LinearForm, Unknown};
 use super::region::Region;
 use super::search::Point;
 use super::simplex::{Relaxed, relax};
@@ -41,7 +41,7 @@ impl Confined {
                 *end = Num::ZERO;
             }
         }
-        let Relaxed::Best(apex) = relax(&cone, &Form::default())? else { return Ok(()) };
+        let Relaxed::Best(apex) = relax(&cone, &LinearForm::default())? else { return Ok(()) };
         for variable in 0..cone.ranges.len() {
             let range = &self.region.ranges[variable];
             if range.least.is_some() == range.greatest.is_some() {
@@ -67,7 +67,7 @@ impl Confined {
 
     fn keep_one_period(&mut self) -> Result<(), Halt> {
         let region = &mut self.region;
-        let bounded: Vec<Form> = (region.forms().zip(&region.ranges))
+        let bounded: Vec<LinearForm> = (region.forms().zip(&region.ranges))
             .filter(|(_, range)| range.least.is_some() || range.greatest.is_some())
             .map(|(form, _)| form)
             .collect();

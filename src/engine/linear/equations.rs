@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::arithmetic::quotient;
 use super::hermite::Lattice;
-use super::problem::{Form, Unknown};
+use super::problem::{LinearForm, Unknown};
 use super::row::Row;
 use crate::engine::number::Num;
 use crate::runtime::limits::{Halt, afford, poll};
@@ -14,7 +14,7 @@ use crate::runtime::limits::{Halt, afford, poll};
 /// A parameter is whole if its free unknown is, and every such choice keeps whole unknowns whole.
 pub struct Space {
     /// Each unknown as a form in the parameters.
-    pub forms: Vec<Form>,
+    pub forms: Vec<LinearForm>,
     /// For each parameter, an unknown that it moves and that no earlier parameter does.
     pub free: Vec<usize>,
 }
@@ -29,7 +29,7 @@ struct Pivot {
 /// Bounds are ignored, except that an unknown with one value has that value.
 pub fn solve_equations<'a>(
     unknowns: &[Unknown],
-    equations: impl Iterator<Item = &'a Form>,
+    equations: impl Iterator<Item = &'a LinearForm>,
 ) -> Result<Option<Space>, Halt> {
     let mut rows = Vec::new();
     for form in equations {
@@ -51,7 +51,7 @@ pub fn solve_equations<'a>(
     for Pivot { row, unknown } in &pivots {
         poll()?;
         let terms = free.iter().map(|i| row.get(*i)).enumerate().filter(|(_, a)| !a.is_zero());
-        let dividend = Form { terms: terms.collect(), constant: row.last() };
+        let dividend = LinearForm { terms: terms.collect(), constant: row.last() };
         let divisor = -&row.get(*unknown);
         if unknowns[*unknown].whole && !lattice.keep_multiples(&dividend, &divisor.abs())? {
             return Ok(None);
@@ -60,8 +60,8 @@ pub fn solve_equations<'a>(
     }
 
     let coordinates = lattice.coordinates();
-    let mut forms: Vec<Form> = (unknowns.iter())
-        .map(|unknown| Form::of_constant(unknown.only().cloned().unwrap_or_default()))
+    let mut forms: Vec<LinearForm> = (unknowns.iter())
+        .map(|unknown| LinearForm::of_constant(unknown.only().cloned().unwrap_or_default()))
         .collect();
     for (unknown, dividend, divisor) in fractions {
         poll()?;
@@ -75,7 +75,7 @@ pub fn solve_equations<'a>(
 }
 
 /// The form's coefficients and constant, without fractions and without settled unknowns.
-fn whole_row(form: &Form, unknowns: &[Unknown]) -> Row {
+fn whole_row(form: &LinearForm, unknowns: &[Unknown]) -> Row {
     let scale = form.denominator();
     let mut entries = vec![Num::ZERO; unknowns.len() + 1];
     let mut constant = &form.constant * &scale;

@@ -3,21 +3,21 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::arithmetic::{common_denominator, common_divisor};
-use super::problem::{Constraint, Form, Problem, Relation, Unknown};
+use super::problem::{Constraint, LinearForm, Problem, Relation, Unknown};
 use crate::engine::number::Num;
 
-impl Form {
-    pub fn of_constant(constant: Num) -> Form {
-        Form { constant, ..Form::default() }
+impl LinearForm {
+    pub fn of_constant(constant: Num) -> LinearForm {
+        LinearForm { constant, ..LinearForm::default() }
     }
 
-    pub fn of_unknown(index: usize) -> Form {
-        Form { terms: smallvec![(index, Num::ONE)], constant: Num::ZERO }
+    pub fn of_unknown(index: usize) -> LinearForm {
+        LinearForm { terms: smallvec![(index, Num::ONE)], constant: Num::ZERO }
     }
 
     /// Takes terms in any order, and adds up those of the same unknown.
-    pub fn of_terms(terms: impl IntoIterator<Item = (usize, Num)>, constant: Num) -> Form {
-        let mut form = Form { terms: terms.into_iter().collect(), constant };
+    pub fn of_terms(terms: impl IntoIterator<Item = (usize, Num)>, constant: Num) -> LinearForm {
+        let mut form = LinearForm { terms: terms.into_iter().collect(), constant };
         form.terms.sort_unstable_by_key(|term| term.0);
         form.terms.dedup_by(|next, kept| {
             let same = next.0 == kept.0;
@@ -30,40 +30,40 @@ impl Form {
         form
     }
 
-    pub fn sum(forms: impl IntoIterator<Item = Form>) -> Form {
+    pub fn sum(forms: impl IntoIterator<Item = LinearForm>) -> LinearForm {
         let mut constant = Num::ZERO;
         let mut terms = Vec::new();
         for form in forms {
             constant = &constant + &form.constant;
             terms.extend(form.terms);
         }
-        Form::of_terms(terms, constant)
+        LinearForm::of_terms(terms, constant)
     }
 
-    pub fn plus(mut self, constant: &Num) -> Form {
+    pub fn plus(mut self, constant: &Num) -> LinearForm {
         self.constant = &self.constant + constant;
         self
     }
 
-    pub fn minus(&self, other: &Form) -> Form {
+    pub fn minus(&self, other: &LinearForm) -> LinearForm {
         self.mixed(&Num::ONE, other, &Num::Small(-1))
     }
 
-    pub fn times(mut self, factor: &Num) -> Form {
+    pub fn times(mut self, factor: &Num) -> LinearForm {
         match factor {
-            Num::Small(0) => self = Form::default(),
+            Num::Small(0) => self = LinearForm::default(),
             Num::Small(1) => {}
             _ => self.change_each(|a| a * factor),
         }
         self
     }
 
-    pub fn negated(self) -> Form {
+    pub fn negated(self) -> LinearForm {
         self.times(&Num::Small(-1))
     }
 
     /// The positive multiple whose coefficients are whole and share no factor.
-    pub fn primitive(self) -> Form {
+    pub fn primitive(self) -> LinearForm {
         let scale = common_denominator(self.coefficients());
         let whole = self.times(&scale);
         let divisor = common_divisor(whole.coefficients()).max(Num::ONE);
@@ -71,8 +71,8 @@ impl Form {
     }
 
     /// The least positive factor that clears all the forms of fractions.
-    pub fn common_denominator<'a>(forms: impl IntoIterator<Item = &'a Form>) -> Num {
-        let numbers = |form: &'a Form| form.coefficients().chain([&form.constant]);
+    pub fn common_denominator<'a>(forms: impl IntoIterator<Item = &'a LinearForm>) -> Num {
+        let numbers = |form: &'a LinearForm| form.coefficients().chain([&form.constant]);
         common_denominator(forms.into_iter().flat_map(numbers))
     }
 
@@ -116,7 +116,7 @@ impl Form {
     }
 
     /// `a * self + b * other`.
-    pub(super) fn mixed(&self, a: &Num, other: &Form, b: &Num) -> Form {
+    pub(super) fn mixed(&self, a: &Num, other: &LinearForm, b: &Num) -> LinearForm {
         let constant = &(a * &self.constant) + &(b * &other.constant);
         let mut terms = SmallVec::with_capacity(self.terms.len().max(other.terms.len()));
         let mut add = |index: usize, coefficient: Num| {
@@ -138,14 +138,17 @@ impl Form {
             add(*i, sum);
         }
         theirs.iter().for_each(|(j, y)| add(*j, b * y));
-        Form { terms, constant }
+        LinearForm { terms, constant }
     }
 
     /// The form with each unknown `i` replaced by `forms[i]`.
-    pub(super) fn composed(&self, forms: &[Form]) -> Form {
+    pub(super) fn composed(&self, forms: &[LinearForm]) -> LinearForm {
         let constant = (self.terms.iter())
             .fold(self.constant.clone(), |sum, (i, a)| &sum + &(a * &forms[*i].constant));
-        Form::of_terms(self.terms.iter().flat_map(|(i, a)| forms[*i].terms_times(a)), constant)
+        LinearForm::of_terms(
+            self.terms.iter().flat_map(|(i, a)| forms[*i].terms_times(a)),
+            constant,
+        )
     }
 }
 
@@ -223,13 +226,13 @@ impl Problem {
             && self.constraints.iter().all(|constraint| constraint.is_met_by(point))
     }
 
-    pub(super) fn equations(&self) -> impl Iterator<Item = &Form> {
+    pub(super) fn equations(&self) -> impl Iterator<Item = &LinearForm> {
         self.constraints.iter().filter(|c| c.relation == Relation::Equal).map(|c| &c.form)
     }
 }
 
 /// The value of each form.
-pub fn values_at(forms: &[Form], point: &[Num]) -> Vec<Num> {
+pub fn values_at(forms: &[LinearForm], point: &[Num]) -> Vec<Num> {
     forms.iter().map(|form| form.value_at(point)).collect()
 }
 

@@ -1,7 +1,7 @@
 //! The whole points that satisfy conditions of divisibility, as a lattice in Hermite form.
 
 use super::arithmetic::{bezout, floor_quotient, quotient};
-use super::problem::Form;
+use super::problem::LinearForm;
 use crate::engine::number::Num;
 use crate::runtime::limits::{Halt, poll};
 
@@ -10,27 +10,30 @@ use crate::runtime::limits::{Halt, poll};
 /// `steps[j]` ends at coordinate `j`, with a positive entry. Every other vector's entry there is
 /// below it and not negative, so no number outgrows the product of the divisors.
 pub struct Lattice {
-    origin: Form,
-    steps: Vec<Form>,
+    origin: LinearForm,
+    steps: Vec<LinearForm>,
 }
 
 impl Lattice {
     pub fn everything(dimensions: usize) -> Lattice {
-        Lattice { origin: Form::default(), steps: (0..dimensions).map(Form::of_unknown).collect() }
+        Lattice {
+            origin: LinearForm::default(),
+            steps: (0..dimensions).map(LinearForm::of_unknown).collect(),
+        }
     }
 
     /// Keeps the points at which `form` is a multiple of `divisor`, and gives whether any is left.
-    pub fn keep_multiples(&mut self, form: &Form, divisor: &Num) -> Result<bool, Halt> {
+    pub fn keep_multiples(&mut self, form: &LinearForm, divisor: &Num) -> Result<bool, Halt> {
         if *divisor == Num::ONE {
             return Ok(true);
         }
-        let change_along = |vector: &Form| {
+        let change_along = |vector: &LinearForm| {
             (vector.terms.iter())
                 .fold(Num::ZERO, |sum, (i, x)| &sum + &(x * &form.coefficient_of(*i)))
         };
         // Moving by `carrier` changes the form by `least`: the least change, modulo the divisor,
         // that the steps so far can make.
-        let mut carrier = Form::default();
+        let mut carrier = LinearForm::default();
         let mut least = divisor.clone();
         for j in 0..self.steps.len() {
             poll()?;
@@ -55,7 +58,7 @@ impl Lattice {
     }
 
     /// Takes steps off `vector` until its coordinates before `end` are as small as they can be.
-    fn shortened(&self, mut vector: Form, mut end: usize) -> Result<Form, Halt> {
+    fn shortened(&self, mut vector: LinearForm, mut end: usize) -> Result<LinearForm, Halt> {
         while let Some((i, x)) = vector.terms.iter().rev().find(|(i, _)| *i < end) {
             poll()?;
             end = *i;
@@ -68,8 +71,8 @@ impl Lattice {
     }
 
     /// Each coordinate as a form in `z`.
-    pub fn coordinates(self) -> Vec<Form> {
-        let mut forms = vec![Form::default(); self.steps.len()];
+    pub fn coordinates(self) -> Vec<LinearForm> {
+        let mut forms = vec![LinearForm::default(); self.steps.len()];
         for (i, x) in self.origin.terms {
             forms[i].constant = x;
         }

@@ -26,7 +26,7 @@ mod tests;
 mod tighten;
 
 pub use determinant::{cramer, determinant};
-pub use problem::{Constraint, Form, Goal, Outcome, Problem, Relation, Unknown};
+pub use problem::{Constraint, Goal, LinearForm, Outcome, Problem, Relation, Unknown};
 pub use tighten::narrow_by;
 
 use crate::engine::number::Num;

@@ -6,7 +6,7 @@ use crate::engine::number::Num;
 
 /// A sum of multiples of unknowns, plus a constant.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Form {
+pub struct LinearForm {
     /// `(index of an unknown, coefficient)`, by ascending index, with no zero coefficient.
     pub terms: SmallVec<[(usize, Num); 2]>,
     pub constant: Num,
@@ -23,7 +23,7 @@ pub enum Relation {
 
 #[derive(Clone, Debug)]
 pub struct Constraint {
-    pub form: Form,
+    pub form: LinearForm,
     pub relation: Relation,
 }
 
@@ -40,7 +40,7 @@ pub enum Goal {
     Unique,
     Any,
     All,
-    Minimize(Form),
+    Minimize(LinearForm),
 }
 
 #[derive(Clone, Debug)]

@@ -3,7 +3,7 @@
 use super::arithmetic::{
     ceil_quotient, common_denominator, common_divisor, floor_quotient, quotient,
 };
-use super::problem::{Form, Unknown};
+use super::problem::{LinearForm, Unknown};
 use crate::engine::number::Num;
 
 /// The *variables* of a region are its parameters, then its sums.
@@ -12,7 +12,7 @@ pub struct Region {
     /// The range of each variable.
     pub ranges: Vec<Unknown>,
     /// Forms in the parameters, with whole coefficients and no constant.
-    pub sums: Vec<Form>,
+    pub sums: Vec<LinearForm>,
     /// Yes-or-no parameters that decide the others, so that the search should settle them first.
     pub switches: Vec<usize>,
     /// Set when some bound can plainly not be met.
@@ -31,17 +31,17 @@ impl Region {
     }
 
     /// Each variable as a form in the parameters.
-    pub fn forms(&self) -> impl Iterator<Item = Form> {
-        (0..self.parameters().len()).map(Form::of_unknown).chain(self.sums.iter().cloned())
+    pub fn forms(&self) -> impl Iterator<Item = LinearForm> {
+        (0..self.parameters().len()).map(LinearForm::of_unknown).chain(self.sums.iter().cloned())
     }
 
     /// Whether the form has whole unknowns only.
-    pub fn is_whole(&self, form: &Form) -> bool {
+    pub fn is_whole(&self, form: &LinearForm) -> bool {
         form.terms.iter().all(|(i, _)| self.ranges[*i].whole)
     }
 
     /// Keeps the points where `least <= form <= greatest`.
-    pub fn require(&mut self, mut form: Form, least: Option<&Num>, greatest: Option<&Num>) {
+    pub fn require(&mut self, mut form: LinearForm, least: Option<&Num>, greatest: Option<&Num>) {
         let constant = std::mem::take(&mut form.constant);
         let mut ends = [least, greatest].map(|end| end.map(|end| end - &constant));
         if ends == [None, None] {
@@ -86,7 +86,7 @@ impl Region {
 }
 
 /// The positive multiple of the form's terms whose coefficients are whole and share no factor.
-pub fn primitive(mut form: Form) -> Form {
+pub fn primitive(mut form: LinearForm) -> LinearForm {
     form.constant = Num::ZERO;
     let scale = form.denominator();
     form.change_each(|a| a * &scale);

@@ -5,22 +5,22 @@
 
 use super::arithmetic::{floor_quotient, mix, quotient};
 use super::form::moved;
-use super::problem::Form;
+use super::problem::LinearForm;
 use super::region::Region;
 use super::simplex::{Relaxed, relax};
 use crate::engine::number::Num;
 use crate::runtime::limits::{Halt, afford, poll};
 
 /// The same region in new parameters, and each old parameter as a form in them.
-pub fn reshape(region: &Region) -> Result<(Region, Vec<Form>), Halt> {
+pub fn reshape(region: &Region) -> Result<(Region, Vec<LinearForm>), Halt> {
     let count = region.parameters().len();
     let whole: Vec<usize> = (0..count).filter(|i| region.ranges[*i].whole).collect();
-    let mut forms: Vec<Form> = (0..count).map(Form::of_unknown).collect();
+    let mut forms: Vec<LinearForm> = (0..count).map(LinearForm::of_unknown).collect();
     if let Some(gram) = inner_products(region, &whole)? {
         let steps = Basis::new(gram)?.reduced()?;
         for (i, old) in whole.iter().enumerate() {
             let terms = whole.iter().zip(&steps).map(|(new, step)| (*new, step[i].clone()));
-            forms[*old] = Form::of_terms(terms, Num::ZERO);
+            forms[*old] = LinearForm::of_terms(terms, Num::ZERO);
         }
     }
     let mut reshaped = Region::new(region.parameters().iter().map(|range| range.whole));
@@ -36,7 +36,9 @@ pub fn reshape(region: &Region) -> Result<(Region, Vec<Form>), Halt> {
 /// by the share of each variable's spread that it crosses, when the rational parameters make up for
 /// as much of it as they can. `None` for an empty region.
 fn inner_products(region: &Region, whole: &[usize]) -> Result<Option<Vec<Vec<Num>>>, Halt> {
-    let Relaxed::Best(mut tableau) = relax(region, &Form::default())? else { return Ok(None) };
+    let Relaxed::Best(mut tableau) = relax(region, &LinearForm::default())? else {
+        return Ok(None);
+    };
     let mut spreads = Vec::new();
     for (variable, form) in region.forms().enumerate() {
         tableau.push(variable, false)?;

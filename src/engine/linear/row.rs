@@ -5,7 +5,7 @@ use std::rc::Rc;
 use dashu_base::Gcd;
 
 use super::arithmetic::{common_divisor, mix, quotient, roughly};
-use super::problem::Form;
+use super::problem::LinearForm;
 use crate::engine::number::Num;
 
 /// Copies share their entries, so a snapshot of a tableau is cheap.
@@ -30,7 +30,7 @@ impl Row {
     }
 
     /// The `width` whole coefficients of `form`, then `last`.
-    pub fn of_form(form: &Form, width: usize, last: Num) -> Row {
+    pub fn of_form(form: &LinearForm, width: usize, last: Num) -> Row {
         let mut entries = vec![Num::ZERO; width + 1];
         for (i, a) in &form.terms {
             entries[*i] = a.clone();

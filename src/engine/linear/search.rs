@@ -1,7 +1,7 @@
 //! Branch and bound, which can be paused and resumed.
 //!
 //! It goes depth first in bursts, which is cheap and finds solutions early. Between bursts it
-//! turns to the most promising piece left, so that no endless or fruitless dive can hold it.
+//! turns to the most promising subproblem left, so that no endless or fruitless dive can hold it.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -10,7 +10,7 @@ use std::rc::Rc;
 use super::arithmetic::floor_quotient;
 use super::region::Region;
 use super::tableau::Tableau;
-use super::tighten::Consequences;
+use super::tighten::Propagation;
 use crate::engine::number::Num;
 use crate::runtime::limits::{Halt, afford, poll};
 
@@ -32,7 +32,7 @@ pub struct Found {
 }
 
 /// A part of the region that is still to be searched.
-struct Piece {
+struct Subproblem {
     tableau: Tableau,
     /// A solution in it that has been counted already.
     except: Option<Rc<Point>>,
@@ -40,12 +40,12 @@ struct Piece {
     narrowed: Option<usize>,
 }
 
-/// A piece that waits for a later burst, without its bulky tableau.
+/// A subproblem that waits for a later burst, without its bulky tableau.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Shelved {
+struct Deferred {
     least_cost: Num,
     turn: u64,
-    /// `(variable, whether it is the upper one, bound)` where the piece differs from the root.
+    /// `(variable, whether it is the upper one, bound)` where the subproblem differs from the root.
     bounds: Vec<(usize, bool, Num)>,
     except: Option<Rc<Point>>,
 }
@@ -54,10 +54,10 @@ pub struct Search<'a> {
     root: Tableau,
     region: &'a Region,
     /// Made at the first split, which many searches never come to.
-    consequences: Option<Consequences<'a>>,
+    propagation: Option<Propagation<'a>>,
     want: Want,
-    stack: Vec<Piece>,
-    shelf: BinaryHeap<Reverse<Shelved>>,
+    stack: Vec<Subproblem>,
+    deferred: BinaryHeap<Reverse<Deferred>>,
     turns: u64,
     burst: usize,
     /// The cost that a solution must stay below.
@@ -69,12 +69,12 @@ impl<'a> Search<'a> {
     /// `root` is the best corner of the region.
     pub fn new(region: &'a Region, root: Tableau, want: Want) -> Search<'a> {
         Search {
-            stack: vec![Piece { tableau: root.clone(), except: None, narrowed: None }],
+            stack: vec![Subproblem { tableau: root.clone(), except: None, narrowed: None }],
             root,
             region,
-            consequences: None,
+            propagation: None,
             want,
-            shelf: BinaryHeap::new(),
+            deferred: BinaryHeap::new(),
             turns: 0,
             burst: 0,
             to_beat: None,
@@ -92,9 +92,9 @@ impl<'a> Search<'a> {
         let mut spent = 0_u64;
         while spent < allowance {
             poll()?;
-            let Some(piece) = self.next_piece()? else { return Ok(true) };
+            let Some(subproblem) = self.next_subproblem()? else { return Ok(true) };
             let known = self.found.points.len();
-            spent += 4 * size + self.visit(piece)?;
+            spent += 4 * size + self.visit(subproblem)?;
             if let Want::UpTo(enough) = self.want {
                 if self.found.is_endless || self.found.points.len() >= enough {
                     return Ok(true);
@@ -108,32 +108,32 @@ impl<'a> Search<'a> {
         Ok(false)
     }
 
-    fn next_piece(&mut self) -> Result<Option<Piece>, Halt> {
-        // Bursts lengthen as the shelf fills, which keeps it far smaller than the tree.
+    fn next_subproblem(&mut self) -> Result<Option<Subproblem>, Halt> {
+        // Bursts lengthen as more is deferred, which keeps that far smaller than the tree.
         let depth = 2 * self.root.ranges.len() + 16;
         self.burst += 1;
-        if self.stack.len() > depth || self.burst > depth + self.shelf.len() {
-            afford::<Shelved>(self.shelf.len())?;
-            while let Some(piece) = self.stack.pop() {
-                self.shelve(piece);
+        if self.stack.len() > depth || self.burst > depth + self.deferred.len() {
+            afford::<Deferred>(self.deferred.len())?;
+            while let Some(subproblem) = self.stack.pop() {
+                self.defer(subproblem);
             }
         }
-        if let Some(piece) = self.stack.pop() {
-            return Ok(Some(piece));
+        if let Some(subproblem) = self.stack.pop() {
+            return Ok(Some(subproblem));
         }
         self.burst = 0;
-        let Some(Reverse(shelved)) = self.shelf.pop() else { return Ok(None) };
-        if self.to_beat.as_ref().is_some_and(|cost| shelved.least_cost >= *cost) {
+        let Some(Reverse(deferred)) = self.deferred.pop() else { return Ok(None) };
+        if self.to_beat.as_ref().is_some_and(|cost| deferred.least_cost >= *cost) {
             return Ok(None);
         }
         let mut tableau = self.root.clone();
-        for (variable, up, bound) in &shelved.bounds {
+        for (variable, up, bound) in &deferred.bounds {
             tableau.narrow(*variable, *up, bound);
         }
-        Ok(Some(Piece { tableau, except: shelved.except, narrowed: None }))
+        Ok(Some(Subproblem { tableau, except: deferred.except, narrowed: None }))
     }
 
-    fn shelve(&mut self, Piece { tableau, except, .. }: Piece) {
+    fn defer(&mut self, Subproblem { tableau, except, .. }: Subproblem) {
         let mut bounds = Vec::new();
         for (variable, (range, wider)) in tableau.ranges.iter().zip(&self.root.ranges).enumerate() {
             for up in [false, true] {
@@ -149,19 +149,21 @@ impl<'a> Search<'a> {
             Want::UpTo(_) => Num::ZERO,
         };
         self.turns += 1;
-        self.shelf.push(Reverse(Shelved { least_cost, turn: self.turns, bounds, except }));
+        self.deferred.push(Reverse(Deferred { least_cost, turn: self.turns, bounds, except }));
     }
 
-    /// Drops the piece, splits it or takes a solution from it. Gives the work that took.
-    fn visit(&mut self, Piece { mut tableau, except, narrowed }: Piece) -> Result<u64, Halt> {
+    /// Drops the subproblem, splits it or takes a solution from it. Gives the work that took.
+    fn visit(
+        &mut self,
+        Subproblem { mut tableau, except, narrowed }: Subproblem,
+    ) -> Result<u64, Halt> {
         if let Some(point) = except {
             self.split_around(tableau, point);
             return Ok(0);
         }
         if let Some(parameter) = narrowed.filter(|i| tableau.ranges[*i].only().is_some()) {
-            let consequences =
-                self.consequences.get_or_insert_with(|| Consequences::new(self.region));
-            if !consequences.follow(parameter, &mut tableau.ranges)? {
+            let propagation = self.propagation.get_or_insert_with(|| Propagation::new(self.region));
+            if !propagation.follow(parameter, &mut tableau.ranges)? {
                 return Ok(0);
             }
             tableau.clamp_columns();
@@ -178,7 +180,7 @@ impl<'a> Search<'a> {
         Ok(work)
     }
 
-    /// Moves to the piece's best corner, and gives whether it has one that is good enough.
+    /// Moves to the subproblem's best corner, and gives whether it has one that is good enough.
     fn settle(&self, tableau: &mut Tableau) -> Result<bool, Halt> {
         let Some(to_beat) = &self.to_beat else { return tableau.repair() };
         let cost = tableau.cost_variable();
@@ -223,7 +225,7 @@ impl<'a> Search<'a> {
 
     fn push_side(&mut self, mut tableau: Tableau, variable: usize, up: bool, bound: &Num) {
         if tableau.narrow(variable, up, bound) {
-            self.stack.push(Piece { tableau, except: None, narrowed: Some(variable) });
+            self.stack.push(Subproblem { tableau, except: None, narrowed: Some(variable) });
         }
     }
 
@@ -239,7 +241,7 @@ impl<'a> Search<'a> {
             }
         }
         tableau.fix(parameter, value);
-        self.stack.insert(at, Piece { tableau, except: Some(point), narrowed: None });
+        self.stack.insert(at, Subproblem { tableau, except: Some(point), narrowed: None });
     }
 
     fn accept(&mut self, tableau: Tableau) -> Result<(), Halt> {
@@ -258,7 +260,7 @@ impl<'a> Search<'a> {
             self.found.points.push(neighbor);
             self.found.is_endless = true;
         }
-        self.stack.push(Piece { tableau, except: Some(Rc::new(point)), narrowed: None });
+        self.stack.push(Subproblem { tableau, except: Some(Rc::new(point)), narrowed: None });
         Ok(())
     }
 }

@@ -6,7 +6,7 @@
 use std::cmp::Ordering;
 
 use super::arithmetic::roughly;
-use super::problem::Form;
+use super::problem::LinearForm;
 use super::region::Region;
 use super::tableau::{Basic, Place, Tableau};
 use crate::engine::number::Num;
@@ -20,14 +20,14 @@ pub enum Relaxed {
 }
 
 /// Finds the least `objective` in the region, or with no terms in the objective, some corner.
-pub fn relax(region: &Region, objective: &Form) -> Result<Relaxed, Halt> {
+pub fn relax(region: &Region, objective: &LinearForm) -> Result<Relaxed, Halt> {
     if region.is_empty {
         return Ok(Relaxed::Empty);
     }
     // The dual method needs a cost that is least at the start: the objective as far as the
     // bounds allow, and otherwise uneven weights, which make ties rare.
     let mut start = Vec::with_capacity(region.parameters().len());
-    let mut guide = Form::default();
+    let mut guide = LinearForm::default();
     for (i, range) in region.parameters().iter().enumerate() {
         let weight = if objective.terms.is_empty() {
             Num::Small((16 + i % 31 * 12 % 31) as i64)
@@ -66,7 +66,7 @@ impl Ratio {
 }
 
 /// A column that can move a row the way it must go.
-struct Offer {
+struct Candidate {
     column: usize,
     rises: bool,
     /// The change in the cost over the change in the row.
@@ -131,20 +131,21 @@ impl Tableau {
     }
 
     /// The columns that can move the row up, or down.
-    fn offers(&self, row: usize, up: bool) -> impl Iterator<Item = Offer> {
+    fn candidates(&self, row: usize, up: bool) -> impl Iterator<Item = Candidate> {
         let costs = &self.cost().row;
         self.rows[row].row.terms().filter_map(move |(column, slope)| {
             let rises = slope.is_negative() != up;
             let price = || Ratio(costs.get(column).abs(), slope.abs());
-            self.can_move(column, rises).then(|| Offer { column, rises, price: price() })
+            self.can_move(column, rises).then(|| Candidate { column, rises, price: price() })
         })
     }
 
     fn first_cheapest_column(&self, row: usize, up: bool) -> Option<usize> {
-        let variable = |offer: &Offer| self.columns[offer.column].variable;
-        let order =
-            |a: &Offer, b: &Offer| a.price.compare(&b.price).then(variable(a).cmp(&variable(b)));
-        self.offers(row, up).min_by(order).map(|offer| offer.column)
+        let variable = |candidate: &Candidate| self.columns[candidate.column].variable;
+        let order = |a: &Candidate, b: &Candidate| {
+            a.price.compare(&b.price).then(variable(a).cmp(&variable(b)))
+        };
+        self.candidates(row, up).min_by(order).map(|candidate| candidate.column)
     }
 
     /// Each cheaper column, which falls short even at its other end, goes there with no pivot.
@@ -154,30 +155,30 @@ impl Tableau {
         up: bool,
         bound: &Num,
     ) -> Result<Option<usize>, Halt> {
-        let order = |a: &Offer, b: &Offer| {
+        let order = |a: &Candidate, b: &Candidate| {
             a.price.compare(&b.price).then_with(|| b.price.1.cmp(&a.price.1))
         };
         // The cheapest mostly reaches, and finding it needs no sorting.
-        let Some(cheapest) = self.offers(row, up).min_by(order) else { return Ok(None) };
+        let Some(cheapest) = self.candidates(row, up).min_by(order) else { return Ok(None) };
         if self.end_that_falls_short(row, bound, &cheapest).is_none() {
             return Ok(Some(cheapest.column));
         }
-        let mut offers: Vec<Offer> = self.offers(row, up).collect();
-        offers.sort_by(order);
-        for offer in offers {
+        let mut candidates: Vec<Candidate> = self.candidates(row, up).collect();
+        candidates.sort_by(order);
+        for candidate in candidates {
             poll()?;
-            match self.end_that_falls_short(row, bound, &offer) {
-                Some(end) => self.move_column(offer.column, end),
-                None => return Ok(Some(offer.column)),
+            match self.end_that_falls_short(row, bound, &candidate) {
+                Some(end) => self.move_column(candidate.column, end),
+                None => return Ok(Some(candidate.column)),
             }
         }
         Ok(None)
     }
 
-    fn end_that_falls_short(&self, row: usize, bound: &Num, offer: &Offer) -> Option<Num> {
-        let (basic, resting) = (&self.rows[row], &self.columns[offer.column]);
-        let end = self.ranges[resting.variable].end(offer.rises)?;
-        let reach = &(end - &resting.value) * &basic.row.get(offer.column);
+    fn end_that_falls_short(&self, row: usize, bound: &Num, candidate: &Candidate) -> Option<Num> {
+        let (basic, resting) = (&self.rows[row], &self.columns[candidate.column]);
+        let end = self.ranges[resting.variable].end(candidate.rises)?;
+        let reach = &(end - &resting.value) * &basic.row.get(candidate.column);
         let gap = &(bound * &basic.row.last()) - &basic.scaled;
         (reach.abs() < gap.abs()).then(|| end.clone())
     }

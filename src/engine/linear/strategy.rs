@@ -2,7 +2,7 @@
 
 use super::confine::confine;
 use super::form::{moved, values_at};
-use super::problem::{Form, Goal, Outcome, Unknown};
+use super::problem::{Goal, LinearForm, Outcome, Unknown};
 use super::region::Region;
 use super::reshape::reshape;
 use super::search::{Found, Point, Search, Want};
@@ -82,21 +82,25 @@ fn turns(region: &Region) -> impl Iterator<Item = u64> {
 }
 
 fn collect(region: &Region, enough: usize) -> Result<Found, Halt> {
-    let Relaxed::Best(root) = relax(region, &Form::default())? else { return Ok(Found::default()) };
+    let Relaxed::Best(root) = relax(region, &LinearForm::default())? else {
+        return Ok(Found::default());
+    };
     let want = Want::UpTo(enough);
     let mut plain = Search::new(region, root, want);
     for allowance in turns(region) {
         if plain.run(allowance)? {
             break;
         }
-        if let (found, true) = search_reshaped(region, &Form::default(), want, None, allowance)? {
+        if let (found, true) =
+            search_reshaped(region, &LinearForm::default(), want, None, allowance)?
+        {
             return Ok(found);
         }
     }
     Ok(plain.found)
 }
 
-fn minimum(region: &Region, objective: &Form) -> Result<Outcome, Halt> {
+fn minimum(region: &Region, objective: &LinearForm) -> Result<Outcome, Halt> {
     Ok(match relax(region, objective)? {
         Relaxed::Empty => Outcome::Impossible,
         // A direction that lowers the cost for ever has a multiple that keeps solutions whole.
@@ -109,14 +113,18 @@ fn minimum(region: &Region, objective: &Form) -> Result<Outcome, Halt> {
     })
 }
 
-fn best_point(region: &Region, objective: &Form, root: Tableau) -> Result<Option<Point>, Halt> {
+fn best_point(
+    region: &Region,
+    objective: &LinearForm,
+    root: Tableau,
+) -> Result<Option<Point>, Halt> {
     let mut plain = Search::new(region, root, Want::Best);
     for allowance in turns(region) {
         if plain.run(allowance)? {
             break;
         }
         if plain.found.points.is_empty() {
-            match search_reshaped(region, &Form::default(), Want::UpTo(1), None, allowance)? {
+            match search_reshaped(region, &LinearForm::default(), Want::UpTo(1), None, allowance)? {
                 (found, true) if found.points.is_empty() => break,
                 (found, _) => plain.found = found,
             }
@@ -142,7 +150,7 @@ fn best_point(region: &Region, objective: &Form, root: Tableau) -> Result<Option
 /// With enough allowance it always is. The objective must be bounded both ways in the region.
 fn search_reshaped(
     region: &Region,
-    objective: &Form,
+    objective: &LinearForm,
     want: Want,
     to_beat: Option<Num>,
     allowance: u64,

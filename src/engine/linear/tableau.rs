@@ -1,7 +1,7 @@
 //! A simplex tableau in whole numbers, for variables with bounds.
 
 use super::arithmetic::{mix, quotient};
-use super::problem::{Form, Unknown};
+use super::problem::{LinearForm, Unknown};
 use super::region::Region;
 use super::row::Row;
 use crate::engine::number::Num;
@@ -42,7 +42,7 @@ pub struct Tableau {
 
 impl Tableau {
     /// Starts with each parameter at `start`, and a last variable for each of `costs`.
-    pub fn new(region: &Region, start: Vec<Num>, costs: &[&Form]) -> Result<Tableau, Halt> {
+    pub fn new(region: &Region, start: Vec<Num>, costs: &[&LinearForm]) -> Result<Tableau, Halt> {
         let width = start.len();
         let height = region.sums.len() + costs.len();
         afford::<i64>(height.saturating_mul(width + 1))?;

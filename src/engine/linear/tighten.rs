@@ -3,7 +3,7 @@
 //! In a logic puzzle this settles most unknowns before any matrix is built.
 
 use super::arithmetic::{ceil_quotient, floor_quotient};
-use super::problem::{Form, Problem, Relation, Unknown};
+use super::problem::{LinearForm, Problem, Relation, Unknown};
 use super::region::Region;
 use crate::engine::number::Num;
 use crate::runtime::limits::{Halt, poll};
@@ -35,21 +35,21 @@ pub fn tightened(problem: &Problem) -> Result<Option<Vec<Unknown>>, Halt> {
 }
 
 /// A region's sums, ready to pass on what the search decides about a parameter.
-pub struct Consequences<'a> {
-    sums: &'a [Form],
+pub struct Propagation<'a> {
+    sums: &'a [LinearForm],
     /// For each parameter, the sums that it is part of.
     uses: Vec<Vec<usize>>,
 }
 
-impl<'a> Consequences<'a> {
-    pub fn new(region: &'a Region) -> Consequences<'a> {
+impl<'a> Propagation<'a> {
+    pub fn new(region: &'a Region) -> Propagation<'a> {
         let mut uses = vec![Vec::new(); region.parameters().len()];
         for (index, sum) in region.sums.iter().enumerate() {
             for (parameter, _) in &sum.terms {
                 uses[*parameter].push(index);
             }
         }
-        Consequences { sums: &region.sums, uses }
+        Propagation { sums: &region.sums, uses }
     }
 
     /// Narrows the `ranges` of the variables after that of `parameter` was narrowed.
@@ -81,7 +81,7 @@ impl<'a> Consequences<'a> {
 /// Uses `form <= limit`, or `form >= limit` if not `at_most`. Gives whether it can hold.
 /// `narrowed` hears of each unknown that is narrowed, with its new range.
 pub fn narrow_by(
-    form: &Form,
+    form: &LinearForm,
     at_most: bool,
     limit: &Num,
     unknowns: &mut [Unknown],

@@ -7,28 +7,30 @@ use crate::engine::linear::{Goal, Outcome};
 
 /// Some of a model's linear constraints and rules, which stand or fall together.
 #[derive(Clone, Debug)]
-pub struct Clue {
+pub struct ConstraintGroup {
     pub constraints: Range<usize>,
     pub rules: Range<usize>,
 }
 
-/// Which of the clues of a model with no solution clash, with none to spare. Whatever is in no
-/// clue always holds.
-pub fn clash(model: &Model, clues: &[Clue]) -> Result<Vec<usize>> {
+/// Which of the groups of a model with no solution clash, with none to spare. Whatever is in no
+/// group always holds.
+pub fn clash(model: &Model, groups: &[ConstraintGroup]) -> Result<Vec<usize>> {
     let mut background = model.clone();
     background.linear.goal = Goal::Any;
-    for clue in clues.iter().rev() {
-        background.linear.constraints.drain(clue.constraints.clone());
-        background.rules.drain(clue.rules.clone());
+    for group in groups.iter().rev() {
+        background.linear.constraints.drain(group.constraints.clone());
+        background.rules.drain(group.rules.clone());
     }
-    least_clash(clues.len(), &mut |chosen| {
+    least_clash(groups.len(), &mut |chosen| {
         let mut part = background.clone();
-        for Clue { constraints, rules } in chosen.iter().map(|clue| clues[*clue].clone()) {
+        for ConstraintGroup { constraints, rules } in
+            chosen.iter().map(|group| groups[*group].clone())
+        {
             part.linear.constraints.extend_from_slice(&model.linear.constraints[constraints]);
             part.rules.extend_from_slice(&model.rules[rules]);
         }
         match solve(&part) {
-            // The clues that give the bounds are a part of the reason.
+            // The groups that give the bounds are a part of the reason.
             Err(Failure::NeedsBounds { .. }) => Ok(false),
             outcome => Ok(outcome? == Outcome::Impossible),
         }

@@ -7,7 +7,9 @@ use super::clash::least_clash;
 use super::model::Model;
 use super::sat::{Assignment, Lit, TRUE, View};
 use super::{Failure, Result};
-use crate::engine::linear::{self, Constraint, Form, Goal, Outcome, Problem, Relation, Unknown};
+use crate::engine::linear::{
+    self, Constraint, Goal, LinearForm, Outcome, Problem, Relation, Unknown,
+};
 use crate::engine::number::Num;
 
 /// Constraints in *local* unknowns, each of which holds if its literal is true.
@@ -45,9 +47,9 @@ impl Exact {
         self.facts.push((condition, Constraint { form: self.local(&form), relation }));
     }
 
-    fn local(&self, form: &Form) -> Form {
+    fn local(&self, form: &LinearForm) -> LinearForm {
         let terms = form.terms.iter().map(|(unknown, a)| (self.local_of[unknown], a.clone()));
-        Form::of_terms(terms, form.constant.clone())
+        LinearForm::of_terms(terms, form.constant.clone())
     }
 
     pub fn piece(&self, assignment: &Assignment) -> Piece<'_> {
@@ -61,7 +63,7 @@ impl Exact {
         }
         for (local, (_, view)) in self.locals.iter().enumerate() {
             let Some(view) = *view else { continue };
-            let excess = Form::of_unknown(local).plus(&Num::Small(-assignment.low(view)));
+            let excess = LinearForm::of_unknown(local).plus(&Num::Small(-assignment.low(view)));
             for (view, form) in [(view, excess.clone().negated()), (-view, excess)] {
                 add(assignment.low_lit(view), Constraint { form, relation: Relation::AtMost });
             }
@@ -120,7 +122,7 @@ impl Piece<'_> {
         for strict in problem.constraints.iter_mut().filter(|c| c.relation == Relation::Below) {
             strict.relation = Relation::AtMost;
             strict.form.terms.push((room, Num::ONE));
-            problem.goal = Goal::Minimize(Form::of_unknown(room).negated());
+            problem.goal = Goal::Minimize(LinearForm::of_unknown(room).negated());
         }
         if matches!(problem.goal, Goal::Minimize(_)) {
             problem

@@ -12,7 +12,7 @@ mod presolve;
 mod sat;
 mod search;
 
-pub use clash::{Clue, clash};
+pub use clash::{ConstraintGroup, clash};
 pub use model::{Claim, Graph, Model, Operator};
 pub use search::{count, forced, solve};
 

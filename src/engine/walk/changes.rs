@@ -28,16 +28,16 @@ impl Drop for Change {
     }
 }
 
-pub(super) struct Workbench {
+pub(super) struct ScratchBoard {
     pub board: Board,
     pub jumps: Jumps,
     /// The chain now on the board, oldest first, each with the kind that it replaced.
     applied: Vec<(Rc<Change>, Kind)>,
 }
 
-impl Workbench {
-    pub fn new(board: Board) -> Workbench {
-        Workbench { board, jumps: Jumps::default(), applied: Vec::new() }
+impl ScratchBoard {
+    pub fn new(board: Board) -> ScratchBoard {
+        ScratchBoard { board, jumps: Jumps::default(), applied: Vec::new() }
     }
 
     /// Puts the chain that ends in `last` on the board, touching only the cells that differ.

@@ -36,7 +36,7 @@ pub(super) struct Jumps {
 
 /// How a lone walker ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Fate {
+pub(super) enum Ending {
     Ends,
     Loops,
     Splits,
@@ -45,11 +45,11 @@ pub(super) enum Fate {
 impl Move<'_> {
     /// The state of the walker that goes on alone.
     #[inline]
-    pub(super) fn alone(&self) -> Result<State, Fate> {
+    pub(super) fn alone(&self) -> Result<State, Ending> {
         match *self.headings {
             [heading] => Ok(State { at: self.to, heading }),
-            [] => Err(Fate::Ends),
-            _ => Err(Fate::Splits),
+            [] => Err(Ending::Ends),
+            _ => Err(Ending::Splits),
         }
     }
 }
@@ -62,7 +62,7 @@ impl Jumps {
         mut state: State,
         changed: Cell,
         kind: Kind,
-    ) -> Result<Fate, Trouble> {
+    ) -> Result<Ending, Trouble> {
         self.begin(board)?;
         let watched = self.entered + 1;
         for heading in 0..board.headings() as u8 {
@@ -82,11 +82,11 @@ impl Jumps {
             if stamp == watched {
                 let headings = if meets { &mut met } else { &mut passed };
                 if *headings >> state.heading & 1 == 1 {
-                    return Ok(Fate::Loops);
+                    return Ok(Ending::Loops);
                 }
                 *headings |= 1 << state.heading;
             } else if stamp == self.entered {
-                return Ok(Fate::Loops);
+                return Ok(Ending::Loops);
             } else {
                 self.links[run as usize].stamp = self.entered;
             }
@@ -98,9 +98,9 @@ impl Jumps {
                 run = self.hop(run);
                 board.step(self.ends[run as usize])?
             };
-            state = match made.map_or(Err(Fate::Ends), |made| made.alone()) {
+            state = match made.map_or(Err(Ending::Ends), |made| made.alone()) {
                 Ok(state) => state,
-                Err(fate) => return Ok(fate),
+                Err(ending) => return Ok(ending),
             };
             let next = self.run(board, state);
             if !meets {

@@ -12,8 +12,8 @@ use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 pub use board::Board;
-use changes::{Change, Workbench};
-use jumps::Fate;
+use changes::{Change, ScratchBoard};
+use jumps::Ending;
 pub use rules::{Answer, Heading, Kind, MAX_HEADINGS, PLAIN, Rules, TooManyHeadings, When};
 pub use trace::Trace;
 
@@ -54,7 +54,7 @@ struct Family {
     headings: Vec<Heading>,
     /// By cell: how many states the first walk had reached when that cell first mattered.
     first_met: OnceCell<Vec<u32>>,
-    workbench: RefCell<Workbench>,
+    scratch: RefCell<ScratchBoard>,
 }
 
 pub struct Walk {
@@ -70,7 +70,7 @@ impl Walk {
             first: Trace::of(&board)?,
             headings: board.rules.headings.clone(),
             first_met: OnceCell::new(),
-            workbench: RefCell::new(Workbench::new(board)),
+            scratch: RefCell::new(ScratchBoard::new(board)),
         };
         Ok(Walk { family: Rc::new(family), last_change: None, trace: OnceCell::new() })
     }
@@ -129,12 +129,12 @@ impl Walk {
 
     /// `None` if the walk wraps or splits.
     fn loops_by_jumps(&self, change: &Change) -> Result<Option<bool>, Trouble> {
-        let workbench = &mut *self.family.workbench.borrow_mut();
-        if workbench.board.wraps {
+        let scratch = &mut *self.family.scratch.borrow_mut();
+        if scratch.board.wraps {
             return Ok(None);
         }
-        workbench.switch_to(change.earlier.as_ref());
-        let Workbench { board, jumps, .. } = workbench;
+        scratch.switch_to(change.earlier.as_ref());
+        let ScratchBoard { board, jumps, .. } = scratch;
         let first = &self.family.first;
         let resumed = if change.unaffected > 0 && !first.splits {
             Ok(first.states[change.unaffected as usize - 1])
@@ -144,11 +144,11 @@ impl Walk {
                 .set_out(if changes_start { change.kind } else { board.kind(board.start) })?
                 .alone()
         };
-        let fate = match resumed {
+        let ending = match resumed {
             Ok(state) => jumps.trial(board, state, change.cell, change.kind)?,
-            Err(fate) => fate,
+            Err(ending) => ending,
         };
-        Ok((fate != Fate::Splits).then_some(fate == Fate::Loops))
+        Ok((ending != Ending::Splits).then_some(ending == Ending::Loops))
     }
 
     fn unaffected(&self) -> u32 {
@@ -156,15 +156,15 @@ impl Walk {
     }
 
     fn on_board<T>(&self, look: impl FnOnce(&Board) -> T) -> T {
-        let mut workbench = self.family.workbench.borrow_mut();
-        workbench.switch_to(self.last_change.as_ref());
-        look(&workbench.board)
+        let mut scratch = self.family.scratch.borrow_mut();
+        scratch.switch_to(self.last_change.as_ref());
+        look(&scratch.board)
     }
 }
 
 impl Family {
     fn first_met(&self, cell: Cell) -> u32 {
-        let board = &self.workbench.borrow().board;
+        let board = &self.scratch.borrow().board;
         let first_met = self.first_met.get_or_init(|| {
             let mut first_met = vec![NEVER_MET; board.cells()];
             for (index, &state) in self.first.states.iter().enumerate().rev() {

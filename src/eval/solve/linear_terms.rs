@@ -3,7 +3,7 @@
 //! When every factor is a name or a constant, their coefficients are read where they lie, without
 //! making a value for each partial sum. Anything else is left to the general operators.
 
-use crate::engine::linear::Form;
+use crate::engine::linear::LinearForm;
 use crate::engine::number::Num;
 use crate::eval::operand::Operand;
 use crate::eval::{Builder, Frame, Machine};
@@ -43,8 +43,8 @@ impl Sum {
         m: &Machine,
         f: &Frame,
         owner: &Owner,
-    ) -> Option<[Form; N]> {
-        let mut forms: [Form; N] = std::array::from_fn(|_| Form::default());
+    ) -> Option<[LinearForm; N]> {
+        let mut forms: [LinearForm; N] = std::array::from_fn(|_| LinearForm::default());
         for (sign, first, second) in &self.0 {
             let (a, b) = (first.peek(m, f), second.as_ref().map(|second| second.peek(m, f)));
             let (unknown, known) = match (bare_unknown(a, owner), b) {

@@ -7,7 +7,7 @@ use super::linear_terms::Sum;
 use super::stray_texts::WrittenTexts;
 use super::undecided::compare;
 use crate::diagnostic::Span;
-use crate::engine::linear::{Constraint, Form, Goal, Relation};
+use crate::engine::linear::{Constraint, Goal, LinearForm, Relation};
 use crate::eval::operand::Child;
 use crate::eval::{Builder, Expr, Frame, Machine, Site, Stmt, closure};
 use crate::ir::{Kind, Node};
@@ -22,7 +22,7 @@ impl Machine {
         &mut self,
         f: &Frame,
         sum: &Sum,
-    ) -> Option<([Form; N], &mut Problem)> {
+    ) -> Option<([LinearForm; N], &mut Problem)> {
         let problem =
             self.solving.last().filter(|it| it.notes.is_none() && it.owner.guard_depth() == 0)?;
         Some((sum.forms(self, f, &problem.owner)?, self.solving.last_mut()?))

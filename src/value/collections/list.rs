@@ -13,10 +13,10 @@ pub struct List {
     slots: Vec<Value>,
     gap: usize,
     /// If this is set, there are no slots.
-    elsewhere: Option<Box<Elsewhere>>,
+    backing: Option<Box<Backing>>,
 }
 
-enum Elsewhere {
+enum Backing {
     /// For a slice that is most of another list: that list's items, until this one is changed.
     /// Recursion on `xs[1..]` then copies a list about twice in all, not once for each item.
     Borrowed(Rc<List>, Range<usize>),
@@ -31,10 +31,10 @@ const PACKED_AT: Range<usize> = if cfg!(test) { 4..8 } else { 1 << 17..1 << 18 }
 impl List {
     #[inline(always)]
     pub fn len(&self) -> usize {
-        match self.elsewhere.as_deref() {
+        match self.backing.as_deref() {
             None => self.slots.len() - self.gap,
-            Some(Elsewhere::Borrowed(_, range)) => range.len(),
-            Some(Elsewhere::Packed(bytes)) => bytes.len(),
+            Some(Backing::Borrowed(_, range)) => range.len(),
+            Some(Backing::Packed(bytes)) => bytes.len(),
         }
     }
 
@@ -45,7 +45,7 @@ impl List {
 
     #[inline(always)]
     fn packed(&self) -> Option<&Bytes> {
-        if let Elsewhere::Packed(bytes) = self.elsewhere.as_deref()? { Some(bytes) } else { None }
+        if let Backing::Packed(bytes) = self.backing.as_deref()? { Some(bytes) } else { None }
     }
 
     /// Whether its items are better taken one by one than as a slice, which would unpack them.
@@ -83,9 +83,9 @@ impl List {
         #[cold]
         #[inline(never)]
         fn copy(list: &mut List) {
-            let (mut whole, range) = match list.elsewhere.take().map(|it| *it) {
-                Some(Elsewhere::Borrowed(whole, range)) => (whole, range),
-                Some(Elsewhere::Packed(bytes)) => {
+            let (mut whole, range) = match list.backing.take().map(|it| *it) {
+                Some(Backing::Borrowed(whole, range)) => (whole, range),
+                Some(Backing::Packed(bytes)) => {
                     list.slots = bytes.into_values();
                     return list.slots.reserve(PACKED_AT.end.saturating_sub(list.slots.len()));
                 }
@@ -101,7 +101,7 @@ impl List {
                 None => list.slots = whole.copy_of(range),
             }
         }
-        if self.elsewhere.is_some() {
+        if self.backing.is_some() {
             copy(self);
         }
     }
@@ -116,7 +116,7 @@ impl List {
 
     #[inline(never)]
     fn push_without_room(&mut self, item: Value) {
-        if let Some(Elsewhere::Packed(bytes)) = self.elsewhere.as_deref_mut()
+        if let Some(Backing::Packed(bytes)) = self.backing.as_deref_mut()
             && bytes.push(&item)
         {
             return item.discard();
@@ -131,13 +131,13 @@ impl List {
             && let Some(mut bytes) = Bytes::of(&self.slots)
             && bytes.push(&item)
         {
-            return *self = List::lying(Elsewhere::Packed(bytes));
+            return *self = List::backed_by(Backing::Packed(bytes));
         }
         self.slots.push(item);
     }
 
-    fn lying(elsewhere: Elsewhere) -> List {
-        List { slots: Vec::new(), gap: 0, elsewhere: Some(Box::new(elsewhere)) }
+    fn backed_by(backing: Backing) -> List {
+        List { slots: Vec::new(), gap: 0, backing: Some(Box::new(backing)) }
     }
 
     fn copy_of(&self, range: Range<usize>) -> Vec<Value> {
@@ -194,21 +194,21 @@ impl List {
     /// The items at `range`, without a copy if they are most of the list.
     pub fn slice(mut self: Rc<List>, range: Range<usize>) -> Value {
         if let Some(list) = Rc::get_mut(&mut self)
-            && list.elsewhere.is_none()
+            && list.backing.is_none()
             && range.len() >= list.slots.capacity() / 8
         {
             list.keep(range);
             return Value::List(self);
         }
-        let (whole, offset) = match self.elsewhere.as_deref() {
-            Some(Elsewhere::Borrowed(whole, part)) => (whole, part.start),
+        let (whole, offset) = match self.backing.as_deref() {
+            Some(Backing::Borrowed(whole, part)) => (whole, part.start),
             _ => (&self, 0),
         };
         if range.len() < 4 || range.len() < whole.len() / 2 {
             return self.copy_of(range).into();
         }
         let part = offset + range.start..offset + range.end;
-        List::lying(Elsewhere::Borrowed(Rc::clone(whole), part)).into()
+        List::backed_by(Backing::Borrowed(Rc::clone(whole), part)).into()
     }
 
     /// Drops the items outside `range`, of a list that has its own slots.
@@ -261,7 +261,7 @@ impl List {
     /// The items, moved out if nothing else holds the list.
     pub fn into_vec(mut self: Rc<List>) -> Vec<Value> {
         match Rc::get_mut(&mut self) {
-            Some(list) if list.elsewhere.is_none() => {
+            Some(list) if list.backing.is_none() => {
                 if list.gap > 0 {
                     list.close_gap();
                 }
@@ -275,7 +275,7 @@ impl List {
     #[inline(always)]
     pub fn pass_on(self: &mut Rc<List>, index: usize) -> Option<Value> {
         match Rc::get_mut(self) {
-            Some(List { slots, gap, elsewhere: None }) => {
+            Some(List { slots, gap, backing: None }) => {
                 slots.get_mut(*gap + index).map(Value::take)
             }
             _ => match self.packed() {
@@ -300,7 +300,7 @@ impl Extend<Value> for List {
 
 impl Clone for List {
     fn clone(&self) -> List {
-        List { slots: self.copy_of(0..self.len()), gap: 0, elsewhere: None }
+        List { slots: self.copy_of(0..self.len()), gap: 0, backing: None }
     }
 }
 
@@ -311,13 +311,13 @@ impl Deref for List {
     fn deref(&self) -> &[Value] {
         #[cold]
         #[inline(never)]
-        fn items(elsewhere: &Elsewhere) -> &[Value] {
-            match elsewhere {
-                Elsewhere::Borrowed(whole, range) => &whole[range.clone()],
-                Elsewhere::Packed(bytes) => bytes.as_values(),
+        fn items(backing: &Backing) -> &[Value] {
+            match backing {
+                Backing::Borrowed(whole, range) => &whole[range.clone()],
+                Backing::Packed(bytes) => bytes.as_values(),
             }
         }
-        self.elsewhere.as_deref().map_or_else(|| &self.slots[self.gap..], items)
+        self.backing.as_deref().map_or_else(|| &self.slots[self.gap..], items)
     }
 }
 
@@ -343,7 +343,7 @@ impl Drop for List {
 impl From<Vec<Value>> for Value {
     #[inline]
     fn from(slots: Vec<Value>) -> Value {
-        List { slots, gap: 0, elsewhere: None }.into()
+        List { slots, gap: 0, backing: None }.into()
     }
 }
 

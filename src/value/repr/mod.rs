@@ -4,6 +4,6 @@ pub mod function;
 pub mod glyphs;
 pub mod object;
 pub mod refcount;
-mod survey;
 pub mod text;
+mod text_index;
 pub mod tuple;

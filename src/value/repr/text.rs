@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use crate::diagnostic::Span;
 use crate::value::Value;
-use crate::value::repr::survey::{Survey, nth_boundary};
+use crate::value::repr::text_index::{TextIndex, nth_boundary};
 
 /// So few characters from an end of a text are quicker to count than to look up.
 const NEAR: usize = 16;
@@ -81,7 +81,7 @@ pub struct Text {
     chars: usize,
     /// See `Text::fingerprint`; 0 until asked for.
     fingerprint: Cell<u64>,
-    survey: OnceCell<Box<Survey>>,
+    index: OnceCell<Box<TextIndex>>,
 }
 
 impl Text {
@@ -90,7 +90,7 @@ impl Text {
             body,
             chars,
             fingerprint: Cell::new(0),
-            survey: OnceCell::new(),
+            index: OnceCell::new(),
         }))
     }
 
@@ -176,12 +176,12 @@ impl Text {
             _ if index < NEAR => nth_boundary(text, index),
             0 => text.len(),
             after @ ..NEAR => text.char_indices().nth_back(after - 1).map_or(0, |(at, _)| at),
-            _ => self.survey().byte_of(text, index),
+            _ => self.index().byte_of(text, index),
         }
     }
 
-    fn survey(&self) -> &Survey {
-        self.survey.get_or_init(Box::default)
+    fn index(&self) -> &TextIndex {
+        self.index.get_or_init(Box::default)
     }
 
     /// How many characters its `part` has, which starts at byte `start`. The shorter of the part
@@ -319,7 +319,7 @@ impl Value {
     #[inline]
     pub fn is_one_line(&self) -> bool {
         match self {
-            Value::Text(text) if text.chars > LONG => text.survey().is_one_line(text.as_str()),
+            Value::Text(text) if text.chars > LONG => text.index().is_one_line(text.as_str()),
             _ => self.as_bytes().is_some_and(|bytes| !bytes.contains(&b'\n')),
         }
     }
@@ -354,9 +354,9 @@ impl Value {
         let Some(body) = body else { return part.into() };
         let piece = Text::value(body, chars.unwrap_or_else(|| text.chars_in(part, start)));
         if part.len() > LONG
-            && let (Some(survey), Value::Text(piece)) = (text.survey.get(), &piece)
+            && let (Some(index), Value::Text(piece)) = (text.index.get(), &piece)
         {
-            piece.survey().inherit(survey, whole, part);
+            piece.index().inherit(index, whole, part);
         }
         piece
     }
@@ -406,14 +406,14 @@ impl Value {
     pub fn replaced(mut self, range: Range<usize>, with: &str) -> Value {
         let bytes = self.byte_of(range.start)..self.byte_of(range.end);
         if let Value::Text(text) = &mut self
-            && let Some(Text { body: Body::Owned(own), chars, fingerprint, survey }) =
+            && let Some(Text { body: Body::Owned(own), chars, fingerprint, index }) =
                 Rc::get_mut(text)
             && own.len() - bytes.len() + with.len() > Short::CAPACITY
         {
             let added = count_chars(with);
-            if let Some(survey) = survey.get_mut() {
+            if let Some(index) = index.get_mut() {
                 let moves_others = added != range.len() || with.len() != bytes.len() || added > 1;
-                survey.forget_from(bytes.start, moves_others);
+                index.forget_from(bytes.start, moves_others);
             }
             own.replace_range(bytes, with);
             *chars = *chars - range.len() + added;

@@ -2,7 +2,7 @@
 
 use super::select::Cases;
 use super::{Leniency, Owner, not_known_yet, same};
-use crate::engine::linear::Form;
+use crate::engine::linear::LinearForm;
 use crate::engine::logic::Claim;
 use crate::engine::number::Num;
 use crate::runtime::limits::{afford, poll};
@@ -50,7 +50,7 @@ fn pick(owner: &Owner, base: &Value, key: &Value) -> Result<Value> {
 
 impl Owner {
     /// That a form is a whole number from `start` up to but not including `end`.
-    fn is_within(&self, form: &Form, start: i64, end: i64) -> Result<Claim> {
+    fn is_within(&self, form: &LinearForm, start: i64, end: i64) -> Result<Claim> {
         let mut model = self.model();
         if !model.span(form).whole {
             return Err(Fault::new("an index must be an int, but this may be a fraction")
@@ -58,12 +58,12 @@ impl Owner {
                 .argument(1));
         }
         let [start, end] =
-            [start, end].map(|bound| model.at_most(&Form::of_constant(bound.into()), form));
+            [start, end].map(|bound| model.at_most(&LinearForm::of_constant(bound.into()), form));
         Ok(model.all([start, !end]))
     }
 
     /// Each such number that it may be, with the claim that it is.
-    fn options(&self, form: &Form, start: i64, end: i64) -> Result<Vec<(i64, Claim)>> {
+    fn options(&self, form: &LinearForm, start: i64, end: i64) -> Result<Vec<(i64, Claim)>> {
         let mut model = self.model();
         let span = model.span(form);
         let first = span.least.map_or(start, |least| least.saturated().max(start));
@@ -75,7 +75,7 @@ impl Owner {
             .collect()
     }
 
-    fn positions(&self, base: &Value, index: &Form) -> Result<(Cases, Claim)> {
+    fn positions(&self, base: &Value, index: &LinearForm) -> Result<(Cases, Claim)> {
         let len = match base {
             Value::Range(range) => {
                 range.len().ok_or_else(crate::value::Range::endless)?.saturated()
@@ -102,7 +102,7 @@ impl Owner {
         Ok((cases, Claim::TRUE))
     }
 
-    fn coordinates(&self, point: &Value) -> Result<[Form; 2]> {
+    fn coordinates(&self, point: &Value) -> Result<[LinearForm; 2]> {
         match point.as_seq().as_deref() {
             Some([x, y]) if x.is_scalar() && y.is_scalar() => Ok([self.form(x)?, self.form(y)?]),
             _ => Err(Fault::new(format!(

@@ -1,7 +1,7 @@
 //! Arithmetic on unknowns that is more than adding them and scaling them.
 
 use super::{Owner, not_known_yet};
-use crate::engine::linear::Form;
+use crate::engine::linear::LinearForm;
 use crate::engine::logic::{Claim, Operator};
 use crate::engine::number::Num;
 use crate::runtime::limits::poll;
@@ -84,14 +84,14 @@ impl Owner {
         Ok(self.item(Vec::new()))
     }
 
-    fn whole(&self, form: Form) -> Result<Form> {
+    fn whole(&self, form: LinearForm) -> Result<LinearForm> {
         if self.model().span(&form).whole {
             return Ok(form);
         }
         Err(Fault::new("this works on ints, but an operand here may be a fraction"))
     }
 
-    fn refuse_rational(&self, forms: [&Form; 2]) -> Result<()> {
+    fn refuse_rational(&self, forms: [&LinearForm; 2]) -> Result<()> {
         if forms.iter().any(|form| self.model().is_rational(form)) {
             return Err(not_linear(
                 "a `rat` unknown can only be added up and scaled by known numbers",
@@ -100,25 +100,26 @@ impl Owner {
         Ok(())
     }
 
-    fn product(&self, x: Form, y: Form) -> Result<Value> {
+    fn product(&self, x: LinearForm, y: LinearForm) -> Result<Value> {
         if !(self.model().is_switch(&x) || self.model().is_switch(&y)) {
             self.refuse_rational([&x, &y])?;
         }
         self.derived(|model| model.product(x, y))
     }
 
-    fn divided(&self, x: Form, y: Form, wants_rest: bool) -> Result<Value> {
+    fn divided(&self, x: LinearForm, y: LinearForm, wants_rest: bool) -> Result<Value> {
         self.refuse_rational([&x, &y])?;
         let is_zero = self.model().is_zero(y.clone());
         self.demand(!is_zero)?;
         self.derived(|model| {
-            let divisor = model.cases([(is_zero, Form::of_constant(Num::ONE)), (!is_zero, y)]);
+            let divisor =
+                model.cases([(is_zero, LinearForm::of_constant(Num::ONE)), (!is_zero, y)]);
             let (quotient, rest) = model.divided(x, divisor);
             if wants_rest { rest } else { quotient }
         })
     }
 
-    fn exponential(&self, base: Form, exponent: Form) -> Result<Value> {
+    fn exponential(&self, base: LinearForm, exponent: LinearForm) -> Result<Value> {
         let exponent = self.whole(exponent)?;
         if self.model().span(&exponent).least.is_none_or(|least| least.is_negative()) {
             return Err(Fault::new("an unknown exponent must not be able to be negative")
@@ -129,15 +130,15 @@ impl Owner {
     }
 
     /// What a shift multiplies or divides by. A choice that makes it negative is no solution.
-    fn shift_factor(&self, places: Form, value: &Value) -> Result<Value> {
+    fn shift_factor(&self, places: LinearForm, value: &Value) -> Result<Value> {
         if places.terms.is_empty() {
             return known::shift_left(Value::Int(1), value.clone());
         }
         let places = self.whole(places)?;
-        let is_allowed = self.model().at_most(&Form::default(), &places);
+        let is_allowed = self.model().at_most(&LinearForm::default(), &places);
         self.demand(is_allowed)?;
-        let places = self.model().greatest(vec![places, Form::default()]);
-        self.exponential(Form::of_constant(Num::Small(2)), places)
+        let places = self.model().greatest(vec![places, LinearForm::default()]);
+        self.exponential(LinearForm::of_constant(Num::Small(2)), places)
     }
 }
 
@@ -145,7 +146,7 @@ impl Owner {
 fn each_coordinate(
     owner: &Owner,
     value: &Value,
-    change: impl Fn(Form) -> Result<Value>,
+    change: impl Fn(LinearForm) -> Result<Value>,
 ) -> Result<Value> {
     match value.as_seq() {
         Some(items) => Value::try_tuple(items.iter().map(|item| change(owner.form(item)?))),

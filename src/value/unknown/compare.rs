@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Owner, Sort, not_known_yet};
-use crate::engine::linear::{Form, Relation};
+use crate::engine::linear::{LinearForm, Relation};
 use crate::engine::logic::Claim;
 use crate::engine::number::Num;
 use crate::runtime::limits::poll;
@@ -194,10 +194,10 @@ fn in_range(owner: &Owner, range: &Range, item: &Value) -> Result<Claim> {
         return Err(Fault::new("a `rat` unknown cannot be looked for in a range")
             .hint("state `low <= t <= high`"));
     }
-    let mut all = vec![model.at_most(&Form::default(), &steps)];
-    all.extend(range.len().map(|len| !model.at_most(&Form::of_constant(len), &steps)));
+    let mut all = vec![model.at_most(&LinearForm::default(), &steps)];
+    all.extend(range.len().map(|len| !model.at_most(&LinearForm::of_constant(len), &steps)));
     if !model.span(&steps).whole {
-        let (_, fraction) = model.divided(steps, Form::of_constant(Num::ONE));
+        let (_, fraction) = model.divided(steps, LinearForm::of_constant(Num::ONE));
         all.push(model.is_zero(fraction));
     }
     Ok(model.all(all))
@@ -243,7 +243,7 @@ fn among(owner: &Owner, options: &[&Value], item: &Value, is_wanted: bool) -> Re
 }
 
 /// A number for each item that tells it from the others, if all are pairs of small ints.
-fn numbered_pairs(owner: &Owner, items: &[Value]) -> Option<Vec<Form>> {
+fn numbered_pairs(owner: &Owner, items: &[Value]) -> Option<Vec<LinearForm>> {
     const MOST_WIDTH: i64 = 32;
     let pair = |item: &Value| match item.as_seq().as_deref()? {
         [x, y] if x.is_scalar() && y.is_scalar() => {
@@ -251,13 +251,14 @@ fn numbered_pairs(owner: &Owner, items: &[Value]) -> Option<Vec<Form>> {
         }
         _ => None,
     };
-    let (xs, ys): (Vec<Form>, Vec<Form>) = items.iter().map(pair).collect::<Option<_>>()?;
-    let width = |forms: &[Form]| {
+    let (xs, ys): (Vec<LinearForm>, Vec<LinearForm>) =
+        items.iter().map(pair).collect::<Option<_>>()?;
+    let width = |forms: &[LinearForm]| {
         let hull = owner.model().hull(forms);
         hull.width().filter(|width| hull.whole && *width < Num::Small(MOST_WIDTH))
     };
     let stride = &width(&ys).and(width(&xs))? + &Num::ONE;
-    Some(xs.into_iter().zip(ys).map(|(x, y)| Form::sum([x, y.times(&stride)])).collect())
+    Some(xs.into_iter().zip(ys).map(|(x, y)| LinearForm::sum([x, y.times(&stride)])).collect())
 }
 
 /// That no two of the items are equal. Some may be guarded.
@@ -268,7 +269,7 @@ pub fn all_differ(owner: &Owner, items: &[Value]) -> Result<Value> {
         None | Some(Sort::Item(_)) => owner.code_of(item),
         Some(_) => Ok(None),
     };
-    let forms = items.iter().map(key).collect::<Result<Option<Vec<Form>>>>()?;
+    let forms = items.iter().map(key).collect::<Result<Option<Vec<LinearForm>>>>()?;
     if let Some(forms) = forms.or_else(|| numbered_pairs(owner, items)) {
         let claim = owner.model().distinct(&forms);
         return Ok(owner.truth(claim));

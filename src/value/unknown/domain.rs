@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use super::select::Item;
 use super::{Owner, Sort};
-use crate::engine::linear::{self, Form};
+use crate::engine::linear::{self, LinearForm};
 use crate::engine::number::Num;
 use crate::runtime::limits::{afford, poll};
 use crate::value::{Fault, Result, Set, Value};
@@ -67,7 +67,7 @@ impl Domain {
 
     /// The value of the model's unknown with this index, as the block sees it.
     pub fn unknown(&self, index: usize, owner: &Owner) -> Result<Value> {
-        let number = Form::of_unknown(index);
+        let number = LinearForm::of_unknown(index);
         let items = match self {
             Domain::Numbers(_) => return Ok(owner.number(number)),
             Domain::Steps { start, step, .. } => {

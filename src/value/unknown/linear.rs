@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::owner::open_ended;
 use super::{Owner, Sort};
-use crate::engine::linear::Form;
+use crate::engine::linear::LinearForm;
 use crate::engine::logic::Model;
 use crate::engine::number::Num;
 use crate::value::arithmetic::product;
@@ -13,12 +13,12 @@ use crate::value::{Fault, Result, Value};
 /// Always has a term: a sum whose unknowns cancel becomes a number.
 #[derive(Clone)]
 pub struct Linear {
-    pub form: Form,
+    pub form: LinearForm,
     pub owner: Owner,
 }
 
 impl Owner {
-    pub fn number(&self, form: Form) -> Value {
+    pub fn number(&self, form: LinearForm) -> Value {
         if form.terms.is_empty() {
             return form.constant.into();
         }
@@ -26,7 +26,7 @@ impl Owner {
     }
 
     /// A number that the model derives from others.
-    pub(super) fn derived(&self, derive: impl FnOnce(&mut Model) -> Form) -> Result<Value> {
+    pub(super) fn derived(&self, derive: impl FnOnce(&mut Model) -> LinearForm) -> Result<Value> {
         let mut model = self.model();
         let known = model.definition_count();
         let mut form = derive(&mut model);
@@ -40,13 +40,13 @@ impl Owner {
         Ok(self.number(form))
     }
 
-    pub fn form(&self, value: &Value) -> Result<Form> {
+    pub fn form(&self, value: &Value) -> Result<LinearForm> {
         match (value, value.sort()) {
             (Value::Linear(sum), _) => self.check(&sum.owner).map(|()| sum.form.clone()),
-            (_, Some(Sort::Item(item))) if item.cases.is_empty() => Ok(Form::default()),
+            (_, Some(Sort::Item(item))) if item.cases.is_empty() => Ok(LinearForm::default()),
             _ => value
                 .as_number()
-                .map(Form::of_constant)
+                .map(LinearForm::of_constant)
                 .ok_or_else(|| Fault::expected("a number", value)),
         }
     }
@@ -97,7 +97,8 @@ impl Linear {
         if factor.is_zero() {
             return Ok(Value::Int(0));
         }
-        let mut form = Form { constant: product(&self.form.constant, factor)?, ..Form::default() };
+        let mut form =
+            LinearForm { constant: product(&self.form.constant, factor)?, ..LinearForm::default() };
         for (unknown, coefficient) in &self.form.terms {
             form.terms.push((*unknown, product(coefficient, factor)?));
         }

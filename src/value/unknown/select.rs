@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use super::{Owner, Sort};
-use crate::engine::linear::Form;
+use crate::engine::linear::LinearForm;
 use crate::engine::logic::Claim;
 use crate::engine::number::Num;
 use crate::runtime::limits::poll;
@@ -18,7 +18,7 @@ pub(super) struct Item {
     /// No value is itself an unknown item.
     pub cases: Cases,
     /// The number that stands for its value, once that has been needed.
-    pub code: OnceCell<Form>,
+    pub code: OnceCell<LinearForm>,
     /// Whether its values are those of a domain, rather than of data that an unknown picks from.
     pub is_of_domain: bool,
 }
@@ -175,9 +175,10 @@ impl Owner {
     }
 
     /// A number that equals another's just when the values do, if the value is or picks a key.
-    pub(super) fn code_of(&self, value: &Value) -> Result<Option<Form>> {
-        let known =
-            |value: &Value| Some(Form::of_constant(Num::Small(self.code(value).ok()? as i64)));
+    pub(super) fn code_of(&self, value: &Value) -> Result<Option<LinearForm>> {
+        let known = |value: &Value| {
+            Some(LinearForm::of_constant(Num::Small(self.code(value).ok()? as i64)))
+        };
         let Some(item) = self.as_item(value)? else { return Ok(known(value)) };
         if let Some(code) = item.code.get() {
             return Ok(Some(code.clone()));

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{Leniency, Owner, Sort, less, same};
-use crate::engine::linear::Form;
+use crate::engine::linear::LinearForm;
 use crate::engine::logic::Claim;
 use crate::value::arithmetic::{add, multiply};
 use crate::value::{Fault, Flow, Result, Value};
@@ -144,7 +144,7 @@ pub fn recover(state: Value, fault: Fault) -> Result<Value> {
 
 fn extreme(owner: &Owner, items: &[Value], is_greatest: bool) -> Result<Value> {
     if items.iter().all(Value::is_scalar) {
-        let turned = |form: Form| if is_greatest { form } else { form.negated() };
+        let turned = |form: LinearForm| if is_greatest { form } else { form.negated() };
         let forms = items.iter().map(|item| owner.form(item).map(turned)).collect::<Result<_>>()?;
         return owner.derived(|model| turned(model.greatest(forms)));
     }

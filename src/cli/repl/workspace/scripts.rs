@@ -117,11 +117,12 @@ impl Workspace {
             (file.map_or(Origin::Example, Origin::File), request.input.is_none());
         self.input =
             setup.input.map(|source| Input { source, origin, is_default, params: setup.params });
-        let scene = self.files.scene().map(std::cell::RefCell::take).unwrap_or_default();
-        names.extend(scene.names.iter().map(|(name, _)| format!("`{name}`")));
+        let post_mortem =
+            self.files.post_mortem().map(std::cell::RefCell::take).unwrap_or_default();
+        names.extend(post_mortem.names.iter().map(|(name, _)| format!("`{name}`")));
         names.sort();
         names.dedup();
-        self.session.enter(scene);
+        self.session.enter(post_mortem);
         Err(error.into())
     }
 }

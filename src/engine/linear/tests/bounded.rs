@@ -6,7 +6,7 @@ use proptest::proptest;
 
 use super::{box_points, check_goals, coefficient, constraints, domain, dot, found, holds};
 use super::{int, minimize, nums, outcome, rule};
-use crate::engine::linear::{Constraint, Form, Goal, Outcome, Relation};
+use crate::engine::linear::{Constraint, Goal, LinearForm, Outcome, Relation};
 use crate::engine::number::Num;
 use crate::engine::seeded;
 
@@ -55,7 +55,7 @@ proptest! {
             let (j, times) = ((i + ahead) % size, Num::Small(times));
             for form in rules.iter_mut().map(|rule| &mut rule.form).chain([&mut objective]) {
                 let added = &times * &form.coefficient_of(i);
-                *form = form.mixed(&Num::ONE, &Form::of_unknown(j), &added);
+                *form = form.mixed(&Num::ONE, &LinearForm::of_unknown(j), &added);
             }
             for point in &mut expected {
                 point[i] = &point[i] - &(&times * &point[j]);

@@ -11,7 +11,7 @@ use proptest::collection::vec;
 use proptest::prelude::{Just, Strategy, any};
 use proptest::prop_oneof;
 
-use super::{Constraint, Form, Goal, Outcome, Problem, Relation, Unknown, solve};
+use super::{Constraint, Goal, LinearForm, Outcome, Problem, Relation, Unknown, solve};
 use crate::engine::number::Num;
 
 fn nums(numbers: &[i64]) -> Vec<Num> {
@@ -26,12 +26,12 @@ fn dot(a: &[Num], b: &[Num]) -> Num {
     a.iter().zip(b).fold(Num::ZERO, |sum, (x, y)| &sum + &(x * y))
 }
 
-fn form(coefficients: &[Num], constant: Num) -> Form {
+fn form(coefficients: &[Num], constant: Num) -> LinearForm {
     let terms = coefficients.iter().cloned().enumerate().filter(|(_, a)| !a.is_zero());
-    Form { terms: terms.collect(), constant }
+    LinearForm { terms: terms.collect(), constant }
 }
 
-fn value(form: &Form, point: &[Num]) -> Num {
+fn value(form: &LinearForm, point: &[Num]) -> Num {
     form.terms.iter().fold(form.constant.clone(), |sum, (i, a)| &sum + &(a * &point[*i]))
 }
 

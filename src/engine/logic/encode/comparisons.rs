@@ -1,7 +1,7 @@
 //! Encoding linear comparisons: as a literal, as clauses, as a sum, or for the linear engine.
 
 use super::Encoder;
-use crate::engine::linear::{Constraint, Form, Relation};
+use crate::engine::linear::{Constraint, LinearForm, Relation};
 use crate::engine::logic::model::{Claim, Node};
 use crate::engine::logic::presolve::{MACHINE_LIMIT, machine_bounds};
 use crate::engine::logic::sat::{FALSE, Lit, TRUE};
@@ -29,7 +29,7 @@ impl Encoder {
     }
 
     /// `None` if it has a wide unknown, or if its terms can add up to `limit` in size.
-    pub(super) fn small(&self, form: &Form, limit: i64) -> Option<Small> {
+    pub(super) fn small(&self, form: &LinearForm, limit: i64) -> Option<Small> {
         let mut small =
             Small { terms: Vec::new(), constant: form.constant.to_i64()?, low: 0, high: 0 };
         let mut size = small.constant.checked_abs()?;
@@ -73,20 +73,20 @@ impl Encoder {
         if value % factor == 0 { self.equals(unknown, value / factor) } else { FALSE }
     }
 
-    fn add_exact(&mut self, condition: Lit, form: Form, relation: Relation) {
+    fn add_exact(&mut self, condition: Lit, form: LinearForm, relation: Relation) {
         self.make_exact(&form);
         self.exact.add(condition, Constraint { form, relation });
     }
 
     /// Lets the linear engine know of the form's unknowns.
-    pub fn make_exact(&mut self, form: &Form) {
+    pub fn make_exact(&mut self, form: &LinearForm) {
         for &(unknown, _) in &form.terms {
             let view = (!self.numbers[unknown].is_wide()).then(|| self.view(unknown));
             self.exact.add_unknown(&self.model, unknown, view);
         }
     }
 
-    pub(super) fn enforce_at_most(&mut self, condition: Lit, form: &Form, truth: bool) {
+    pub(super) fn enforce_at_most(&mut self, condition: Lit, form: &LinearForm, truth: bool) {
         if !truth && self.model.is_rational(form) {
             return self.add_exact(condition, form.clone().negated(), Relation::Below);
         }
@@ -98,7 +98,7 @@ impl Encoder {
     }
 
     /// The terms and the constant of a form in two listed numbers.
-    fn as_pair(&self, form: &Form) -> Option<Pair> {
+    fn as_pair(&self, form: &LinearForm) -> Option<Pair> {
         let Small { terms, constant, .. } = self.small(form, MACHINE_LIMIT)?;
         let terms: [(usize, i64); 2] = terms.try_into().ok()?;
         terms
@@ -136,7 +136,7 @@ impl Encoder {
         }
     }
 
-    pub(super) fn enforce_equal(&mut self, condition: Lit, form: &Form, truth: bool) {
+    pub(super) fn enforce_equal(&mut self, condition: Lit, form: &LinearForm, truth: bool) {
         if let Some(([a, b], constant)) = self.as_pair(form) {
             // Value by value, so that a hole in one domain makes one in the other.
             for (one, other) in [(a, b), (b, a)].into_iter().take(1 + usize::from(truth)) {
@@ -172,20 +172,21 @@ impl Encoder {
             barred.into_iter().for_each(|(_, lit)| self.solver.add_clause([!condition, !lit]));
             return;
         }
-        let options =
-            values.iter().map(|value| self.model.is_zero(Form::of_unknown(unknown).plus(&-value)));
+        let options = values
+            .iter()
+            .map(|value| self.model.is_zero(LinearForm::of_unknown(unknown).plus(&-value)));
         let options: Vec<Claim> = options.collect();
         let any = self.model.any(options);
         self.add_all(condition, [any.is(truth)]);
     }
 
     /// Whether the propagators can take limits on the objective.
-    pub fn can_limit(&self, objective: &Form) -> bool {
+    pub fn can_limit(&self, objective: &LinearForm) -> bool {
         self.small(objective, MACHINE_LIMIT / 2).is_some()
     }
 
     /// A new literal that implies `objective <= limit`, where the limit is in the objective's span.
-    pub fn limit(&mut self, objective: &Form, limit: i64) -> Lit {
+    pub fn limit(&mut self, objective: &LinearForm, limit: i64) -> Lit {
         let condition = self.solver.new_lit();
         self.enforce_at_most(condition, &objective.clone().plus(&Num::Small(-limit)), true);
         self.solver.limit_relaxations(condition, limit);

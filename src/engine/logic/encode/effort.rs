@@ -3,7 +3,7 @@
 use super::Encoder;
 use super::comparisons::Small;
 use super::relaxing::Detail;
-use crate::engine::linear::Form;
+use crate::engine::linear::LinearForm;
 use crate::engine::logic::Result;
 use crate::engine::logic::model::{Claim, Node};
 use crate::engine::logic::presolve::MACHINE_LIMIT;
@@ -78,7 +78,7 @@ impl Encoder {
         Ok(())
     }
 
-    fn two_sources(&self, forms: &[Form]) -> Option<(Vec<Small>, [usize; 2])> {
+    fn two_sources(&self, forms: &[LinearForm]) -> Option<(Vec<Small>, [usize; 2])> {
         let sums = forms.iter().map(|form| self.small(form, MACHINE_LIMIT));
         let sums: Vec<Small> = sums.collect::<Option<_>>()?;
         let mut sources: Vec<usize> =

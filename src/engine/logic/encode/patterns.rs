@@ -2,7 +2,7 @@
 
 use super::Encoder;
 use super::comparisons::Small;
-use crate::engine::linear::Form;
+use crate::engine::linear::LinearForm;
 use crate::engine::logic::Result;
 use crate::engine::logic::model::{Claim, Graph};
 use crate::engine::logic::presolve::MACHINE_LIMIT;
@@ -16,7 +16,7 @@ impl Encoder {
     pub(super) fn enforce_distinct(
         &mut self,
         condition: Lit,
-        forms: &[Form],
+        forms: &[LinearForm],
         truth: bool,
     ) -> Result<()> {
         let terms = forms.iter().flat_map(|form| &form.terms);
@@ -48,7 +48,7 @@ impl Encoder {
     }
 
     /// Each value that each form can have, with its literal, if all are listed.
-    fn all_options(&mut self, forms: &[Form]) -> Option<Vec<(i64, Lit)>> {
+    fn all_options(&mut self, forms: &[LinearForm]) -> Option<Vec<(i64, Lit)>> {
         let mut options = Vec::new();
         for form in forms {
             let Small { terms, constant, .. } = self.small(form, MACHINE_LIMIT)?;
@@ -65,7 +65,7 @@ impl Encoder {
     }
 
     /// For each value, the literals of the forms that can take it.
-    pub(super) fn takers(&mut self, forms: &[Form]) -> Option<Vec<Vec<Lit>>> {
+    pub(super) fn takers(&mut self, forms: &[LinearForm]) -> Option<Vec<Vec<Lit>>> {
         let options = self.all_options(forms)?;
         let by_value = options.chunk_by(|a, b| a.0 == b.0);
         Some(by_value.map(|same| same.iter().map(|option| option.1).collect()).collect())

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Encoder;
-use crate::engine::linear::{Form, Goal, Relation};
+use crate::engine::linear::{Goal, LinearForm, Relation};
 use crate::engine::logic::model::{Claim, Node};
 use crate::engine::logic::sat::{FALSE, Lit, Relaxation, Row, TRUE};
 
@@ -86,7 +86,7 @@ impl Encoder {
     pub(super) fn relax(&mut self, detail: Detail) {
         let objective = match &self.model.linear.goal {
             Goal::Minimize(objective) => objective.clone(),
-            _ => Form::default(),
+            _ => LinearForm::default(),
         };
         if detail == Detail::ByNumber && objective.terms.len() < 2 {
             return;
@@ -156,7 +156,7 @@ impl Encoder {
         }
     }
 
-    fn line(&mut self, form: &Form, detail: Detail) -> Option<Line> {
+    fn line(&mut self, form: &LinearForm, detail: Detail) -> Option<Line> {
         let sum = self.small(form, Relaxation::LIMIT)?;
         let mut line = Line { constant: sum.constant.into(), ..Line::default() };
         for (unknown, factor) in sum.terms {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::numbers::Number;
-use crate::engine::linear::Form;
+use crate::engine::linear::LinearForm;
 use crate::engine::logic::model::Node;
 use crate::engine::logic::presolve::{Presolved, machine_bounds};
 use crate::engine::logic::sat::MOST_RUNGS;
@@ -52,7 +52,7 @@ pub fn numbers(presolved: &mut Presolved, widen: Widen) -> Vec<Number> {
 
 /// A lazy unknown in a sum with a wide one becomes wide, or it would be tried value by value.
 fn spread(presolved: &Presolved, numbers: &mut [Number], is_factor: &[bool]) {
-    let mut sums_with: Vec<Vec<&Form>> = vec![Vec::new(); numbers.len()];
+    let mut sums_with: Vec<Vec<&LinearForm>> = vec![Vec::new(); numbers.len()];
     for node in &presolved.model.nodes {
         if let Node::AtMost(form) | Node::Equal(form) = &**node {
             form.terms.iter().for_each(|term| sums_with[term.0].push(form));

@@ -1,7 +1,7 @@
 //! Making claims, each in one plain form, and known where the domains decide it.
 
 use super::{Claim, Graph, Model, Node};
-use crate::engine::linear::{Constraint, Form, Relation};
+use crate::engine::linear::{Constraint, LinearForm, Relation};
 use crate::engine::number::Num;
 
 /// An `all` inside another is spliced in up to this size, which keeps a long chain linear.
@@ -35,15 +35,15 @@ impl Model {
             if !claim.is_positive() && claims.iter().all(|it| self.own_indicator(*it).is_some()))
     }
 
-    pub fn at_most(&mut self, a: &Form, b: &Form) -> Claim {
+    pub fn at_most(&mut self, a: &LinearForm, b: &LinearForm) -> Claim {
         self.at_most_zero(a.minus(b))
     }
 
-    pub fn equal(&mut self, a: &Form, b: &Form) -> Claim {
+    pub fn equal(&mut self, a: &LinearForm, b: &LinearForm) -> Claim {
         self.is_zero(a.minus(b))
     }
 
-    pub fn at_most_zero(&mut self, form: Form) -> Claim {
+    pub fn at_most_zero(&mut self, form: LinearForm) -> Claim {
         let span = self.span(&form);
         if form.terms.is_empty() || span.greatest.is_some_and(|most| most <= Num::ZERO) {
             return Claim::known(!form.terms.is_empty() || form.constant <= Num::ZERO);
@@ -62,7 +62,7 @@ impl Model {
         self.intern(Node::AtMost(form))
     }
 
-    pub fn is_zero(&mut self, form: Form) -> Claim {
+    pub fn is_zero(&mut self, form: LinearForm) -> Claim {
         if form.terms.is_empty() {
             return Claim::known(form.constant.is_zero());
         }
@@ -80,7 +80,7 @@ impl Model {
     }
 
     /// That the form has one of these values.
-    pub fn among(&mut self, form: &Form, values: impl IntoIterator<Item = Num>) -> Claim {
+    pub fn among(&mut self, form: &LinearForm, values: impl IntoIterator<Item = Num>) -> Claim {
         let ([(unknown, factor)], false) = (&form.terms[..], self.is_rational(form)) else {
             let values = values.into_iter().map(|value| self.is_zero(form.clone().plus(&-&value)));
             let options: Vec<Claim> = values.collect();
@@ -93,7 +93,7 @@ impl Model {
         values.dedup();
         match &values[..] {
             [] => Claim::FALSE,
-            [only] => self.is_zero(Form::of_unknown(*unknown).plus(&-only)),
+            [only] => self.is_zero(LinearForm::of_unknown(*unknown).plus(&-only)),
             _ if range.width() == Some(Num::Small(values.len() as i64 - 1)) => Claim::TRUE,
             _ => self.intern(Node::Among(*unknown, values)),
         }
@@ -136,12 +136,12 @@ impl Model {
         same.is(is_alike)
     }
 
-    pub fn distinct(&mut self, forms: &[Form]) -> Claim {
+    pub fn distinct(&mut self, forms: &[LinearForm]) -> Claim {
         match forms {
             [] | [_] => Claim::TRUE,
             [a, b] => !self.equal(a, b),
             _ => {
-                let scale = Form::common_denominator(forms);
+                let scale = LinearForm::common_denominator(forms);
                 let forms =
                     forms.iter().map(|form| self.simple(form.clone().times(&scale))).collect();
                 self.intern(Node::Distinct(forms))

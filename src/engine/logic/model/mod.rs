@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 pub use operations::{Operation, Operator};
 
-use crate::engine::linear::{Form, Goal, Problem, Unknown};
+use crate::engine::linear::{Goal, LinearForm, Problem, Unknown};
 use crate::engine::number::Num;
 
 /// Something that is true or false once the unknowns have values: a node, or its opposite.
@@ -54,15 +54,15 @@ impl Not for Claim {
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub(super) enum Node {
     /// The form is at most zero.
-    AtMost(Form),
+    AtMost(LinearForm),
     /// The form is zero.
-    Equal(Form),
+    Equal(LinearForm),
     /// A whole unknown has one of these ascending values.
     Among(usize, Vec<Num>),
     All(Vec<Claim>),
     Same(Claim, Claim),
     /// No two forms are equal. Each has at most one unknown.
-    Distinct(Vec<Form>),
+    Distinct(Vec<LinearForm>),
     Connected(Graph),
     /// The runs of true claims have these lengths, none of them zero.
     Runs(Vec<Claim>, Vec<usize>),
@@ -87,9 +87,9 @@ pub struct Model {
     pub(super) definitions: Vec<Claim>,
     pub(super) operations: Vec<Operation>,
     /// Derived unknowns, each with forms between the least and the greatest of which it lies.
-    pub(super) hulls: Vec<(usize, Vec<Form>)>,
+    pub(super) hulls: Vec<(usize, Vec<LinearForm>)>,
     /// Derived unknowns, each with the forms of which it is the greatest.
-    pub(super) maxima: Vec<(usize, Vec<Form>)>,
+    pub(super) maxima: Vec<(usize, Vec<LinearForm>)>,
     /// Derived unknowns, each with the claim that it is 1 for.
     pub(super) indicators: Vec<(usize, Claim)>,
     /// Derived unknowns, each with its value for each of some claims of which exactly one holds.
@@ -98,7 +98,7 @@ pub struct Model {
     /// For each node, whether it and its opposite call for a `<` between rationals.
     is_open: Vec<[bool; 2]>,
     claims: FxHashMap<Rc<Node>, Claim>,
-    derived: FxHashMap<numbers::Recipe, Form>,
+    derived: FxHashMap<numbers::Derivation, LinearForm>,
 }
 
 impl Model {
@@ -152,7 +152,7 @@ impl Model {
     }
 
     /// Whether the form has a rational unknown.
-    pub fn is_rational(&self, form: &Form) -> bool {
+    pub fn is_rational(&self, form: &LinearForm) -> bool {
         form.terms.iter().any(|(unknown, _)| !self.linear.unknowns[*unknown].whole)
     }
 

@@ -3,24 +3,24 @@
 use rustc_hash::FxHashMap;
 
 use super::{Claim, Model, Node, Operator};
-use crate::engine::linear::{Form, Unknown};
+use crate::engine::linear::{LinearForm, Unknown};
 use crate::engine::number::Num;
 
 /// How a number was derived, so that asking twice gives the same one.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) enum Recipe {
-    Named(Form),
+pub(super) enum Derivation {
+    Named(LinearForm),
     Indicator(Claim),
-    Greatest(Vec<Form>),
-    Quotient(Form, Form),
-    Remainder(Form, Form),
+    Greatest(Vec<LinearForm>),
+    Quotient(LinearForm, LinearForm),
+    Remainder(LinearForm, LinearForm),
     Operation(Operator, usize, usize),
     Bit(usize, usize),
 }
 
 impl Model {
     /// Whole bounds on a form, and whether its values are whole.
-    pub fn span(&self, form: &Form) -> Unknown {
+    pub fn span(&self, form: &LinearForm) -> Unknown {
         let end = |up: bool| {
             let end = form.terms.iter().try_fold(form.constant.clone(), |sum, (unknown, a)| {
                 Some(&sum + &(a * self.linear.unknowns[*unknown].end(up != a.is_negative())?))
@@ -32,7 +32,7 @@ impl Model {
     }
 
     /// The least range that holds every form.
-    pub fn hull(&self, forms: &[Form]) -> Unknown {
+    pub fn hull(&self, forms: &[LinearForm]) -> Unknown {
         let spans = forms.iter().map(|form| self.span(form));
         let hull = spans.reduce(|a, b| Unknown {
             whole: a.whole && b.whole,
@@ -42,32 +42,36 @@ impl Model {
         hull.unwrap_or(Unknown::between(Num::ZERO, Num::ZERO))
     }
 
-    pub(super) fn cached(&mut self, recipe: Recipe, make: impl FnOnce(&mut Model) -> Form) -> Form {
-        if let Some(form) = self.derived.get(&recipe) {
+    pub(super) fn cached(
+        &mut self,
+        derivation: Derivation,
+        make: impl FnOnce(&mut Model) -> LinearForm,
+    ) -> LinearForm {
+        if let Some(form) = self.derived.get(&derivation) {
             return form.clone();
         }
         let form = make(self);
-        self.derived.insert(recipe, form.clone());
+        self.derived.insert(derivation, form.clone());
         form
     }
 
-    fn within(&mut self, forms: Vec<Form>) -> Form {
+    fn within(&mut self, forms: Vec<LinearForm>) -> LinearForm {
         let unknown = self.add_unknown(self.hull(&forms));
         self.hulls.push((unknown, forms));
-        Form::of_unknown(unknown)
+        LinearForm::of_unknown(unknown)
     }
 
-    pub(super) fn define_equal(&mut self, a: &Form, b: &Form) {
+    pub(super) fn define_equal(&mut self, a: &LinearForm, b: &LinearForm) {
         let equal = self.equal(a, b);
         self.definitions.push(equal);
     }
 
     /// An unknown that equals the form.
-    pub(super) fn named(&mut self, form: &Form) -> usize {
+    pub(super) fn named(&mut self, form: &LinearForm) -> usize {
         if let ([(unknown, Num::Small(1))], true) = (&form.terms[..], form.constant.is_zero()) {
             return *unknown;
         }
-        let name = self.cached(Recipe::Named(form.clone()), |model| {
+        let name = self.cached(Derivation::Named(form.clone()), |model| {
             let name = model.within(vec![form.clone()]);
             model.define_equal(&name, form);
             model.maxima.push((name.terms[0].0, vec![form.clone()]));
@@ -77,18 +81,19 @@ impl Model {
     }
 
     /// An equal form with at most one unknown. The coefficients must be whole.
-    pub fn simple(&mut self, form: Form) -> Form {
-        if form.terms.len() < 2 { form } else { Form::of_unknown(self.named(&form)) }
+    pub fn simple(&mut self, form: LinearForm) -> LinearForm {
+        if form.terms.len() < 2 { form } else { LinearForm::of_unknown(self.named(&form)) }
     }
 
     /// 1 if the claim is true, and else 0.
-    pub fn indicator(&mut self, claim: Claim) -> Form {
+    pub fn indicator(&mut self, claim: Claim) -> LinearForm {
         if let Some(form) = self.own_indicator(claim) {
             return form;
         }
         let node = claim.is(claim.is_positive());
-        let bit = self.cached(Recipe::Indicator(node), |model| {
-            let bit = Form::of_unknown(model.add_unknown(Unknown::between(Num::ZERO, Num::ONE)));
+        let bit = self.cached(Derivation::Indicator(node), |model| {
+            let bit =
+                LinearForm::of_unknown(model.add_unknown(Unknown::between(Num::ZERO, Num::ONE)));
             model.indicators.push((bit.terms[0].0, node));
             let is_off = model.at_most_zero(bit.clone());
             let definition = model.same(!is_off, node);
@@ -99,9 +104,9 @@ impl Model {
     }
 
     /// The indicator of a claim that needs no new unknown for it.
-    pub(super) fn own_indicator(&self, claim: Claim) -> Option<Form> {
+    pub(super) fn own_indicator(&self, claim: Claim) -> Option<LinearForm> {
         let if_false = match self.node(claim) {
-            None => Form::default(),
+            None => LinearForm::default(),
             Some(Node::AtMost(form)) if self.is_switch(form) => form.clone(),
             Some(_) => return None,
         };
@@ -109,12 +114,12 @@ impl Model {
     }
 
     /// How many of the claims are true.
-    pub fn count(&mut self, claims: &[Claim]) -> Form {
-        Form::sum(claims.iter().map(|claim| self.indicator(*claim)))
+    pub fn count(&mut self, claims: &[Claim]) -> LinearForm {
+        LinearForm::sum(claims.iter().map(|claim| self.indicator(*claim)))
     }
 
     /// The form of the case that holds. Exactly one always must.
-    pub fn cases(&mut self, cases: impl IntoIterator<Item = (Claim, Form)>) -> Form {
+    pub fn cases(&mut self, cases: impl IntoIterator<Item = (Claim, LinearForm)>) -> LinearForm {
         let (mut forms, mut claims) = (Vec::new(), Vec::<Vec<Claim>>::new());
         let mut seen = FxHashMap::default();
         for (claim, form) in cases.into_iter().filter(|(claim, _)| *claim != Claim::FALSE) {
@@ -129,12 +134,15 @@ impl Model {
             [] | [_] => return forms.pop().unwrap_or_default(),
             [a, b] if a.terms == b.terms => {
                 let first = self.any(claims.swap_remove(0));
-                return Form::sum([self.indicator(first).times(&a.minus(b).constant), b.clone()]);
+                return LinearForm::sum([
+                    self.indicator(first).times(&a.minus(b).constant),
+                    b.clone(),
+                ]);
             }
             _ => {}
         }
-        let scale = Form::common_denominator(&forms);
-        let forms: Vec<Form> = forms.into_iter().map(|form| form.times(&scale)).collect();
+        let scale = LinearForm::common_denominator(&forms);
+        let forms: Vec<LinearForm> = forms.into_iter().map(|form| form.times(&scale)).collect();
         let result = self.within(forms.clone());
         let is_lookup = forms.iter().all(|form| form.terms.is_empty());
         if is_lookup {
@@ -151,7 +159,7 @@ impl Model {
         result.times(&(&Num::ONE / &scale))
     }
 
-    fn note_lookup(&mut self, unknown: usize, values: &[Form], claims: &[Vec<Claim>]) {
+    fn note_lookup(&mut self, unknown: usize, values: &[LinearForm], claims: &[Vec<Claim>]) {
         let cases = values.iter().zip(claims).flat_map(|(value, claims)| {
             let value = value.constant.to_i64().and_then(|value| i32::try_from(value).ok());
             claims.iter().map(move |claim| Some((*claim, value?)))
@@ -160,24 +168,24 @@ impl Model {
     }
 
     /// An unknown that can only be 0.
-    pub fn zero(&mut self) -> Form {
-        Form::of_unknown(self.named(&Form::default()))
+    pub fn zero(&mut self) -> LinearForm {
+        LinearForm::of_unknown(self.named(&LinearForm::default()))
     }
 
     /// Whether the form can be 0 or 1, and nothing else.
-    pub fn is_switch(&self, form: &Form) -> bool {
+    pub fn is_switch(&self, form: &LinearForm) -> bool {
         self.span(form) == Unknown::between(Num::ZERO, Num::ONE)
     }
 
-    pub fn absolute(&mut self, form: Form) -> Form {
+    pub fn absolute(&mut self, form: LinearForm) -> LinearForm {
         let size = self.greatest(vec![form.clone(), form.negated()]);
-        let is_not_negative = self.at_most(&Form::default(), &size);
+        let is_not_negative = self.at_most(&LinearForm::default(), &size);
         self.definitions.push(is_not_negative);
         size
     }
 
     /// The greatest of one or more forms.
-    pub fn greatest(&mut self, mut forms: Vec<Form>) -> Form {
+    pub fn greatest(&mut self, mut forms: Vec<LinearForm>) -> LinearForm {
         let spans: Vec<Unknown> = forms.iter().map(|form| self.span(form)).collect();
         let floor = spans.iter().filter_map(|span| span.least.clone()).max();
         let mut may_win =
@@ -186,9 +194,9 @@ impl Model {
         if forms.len() < 2 {
             return forms.pop().unwrap_or_default();
         }
-        let scale = Form::common_denominator(&forms);
-        let forms: Vec<Form> = forms.into_iter().map(|form| form.times(&scale)).collect();
-        let top = self.cached(Recipe::Greatest(forms.clone()), |model| {
+        let scale = LinearForm::common_denominator(&forms);
+        let forms: Vec<LinearForm> = forms.into_iter().map(|form| form.times(&scale)).collect();
+        let top = self.cached(Derivation::Greatest(forms.clone()), |model| {
             let top = model.within(forms.clone());
             model.maxima.push((top.terms[0].0, forms.clone()));
             let mut reached = Vec::new();
@@ -209,11 +217,16 @@ impl Model {
 
     /// The quotient rounded down, and the remainder. The unknowns must be whole, and the divisor
     /// never zero.
-    pub fn divided(&mut self, dividend: Form, divisor: Form) -> (Form, Form) {
-        let scale = Form::common_denominator([&dividend, &divisor]);
+    pub fn divided(
+        &mut self,
+        dividend: LinearForm,
+        divisor: LinearForm,
+    ) -> (LinearForm, LinearForm) {
+        let scale = LinearForm::common_denominator([&dividend, &divisor]);
         let (a, b) = (dividend.times(&scale), divisor.times(&scale));
-        let rest = self.cached(Recipe::Remainder(a.clone(), b.clone()), |model| model.below(&b));
-        let quotient = self.cached(Recipe::Quotient(a.clone(), b.clone()), |model| {
+        let rest =
+            self.cached(Derivation::Remainder(a.clone(), b.clone()), |model| model.below(&b));
+        let quotient = self.cached(Derivation::Quotient(a.clone(), b.clone()), |model| {
             let quotient = if b.terms.is_empty() {
                 let mut range = model.span(&a);
                 if b.constant.is_negative() {
@@ -222,7 +235,7 @@ impl Model {
                 for end in [&mut range.least, &mut range.greatest].into_iter().flatten() {
                     *end = end.div_mod(&b.constant).0;
                 }
-                Form::of_unknown(model.add_unknown(range))
+                LinearForm::of_unknown(model.add_unknown(range))
             } else {
                 model.within(vec![a.clone(), a.clone().negated()])
             };
@@ -234,11 +247,11 @@ impl Model {
     }
 
     /// A number from 0 towards `limit`, which it does not reach.
-    fn below(&mut self, limit: &Form) -> Form {
-        let zero = Form::default();
+    fn below(&mut self, limit: &LinearForm) -> LinearForm {
+        let zero = LinearForm::default();
         if limit.terms.is_empty() {
             let last = &limit.constant - &Num::Small(limit.constant.signum());
-            return self.within(vec![zero, Form::of_constant(last)]);
+            return self.within(vec![zero, LinearForm::of_constant(last)]);
         }
         let rest = self.within(vec![zero.clone(), limit.clone()]);
         let rising = [self.at_most(&zero, &rest), !self.at_most(limit, &rest)];

@@ -2,9 +2,9 @@
 
 use dashu_int::IBig;
 
-use super::numbers::Recipe;
+use super::numbers::Derivation;
 use super::{Claim, Model};
-use crate::engine::linear::{Form, Unknown};
+use crate::engine::linear::{LinearForm, Unknown};
 use crate::engine::logic::Result;
 use crate::engine::number::Num;
 use crate::runtime::limits::{afford, poll};
@@ -58,14 +58,14 @@ fn digits(range: &Unknown) -> Option<usize> {
 
 impl Model {
     /// The unknowns must be whole.
-    pub fn product(&mut self, a: Form, b: Form) -> Form {
+    pub fn product(&mut self, a: LinearForm, b: LinearForm) -> LinearForm {
         for (a, b) in [(&a, &b), (&b, &a)] {
             if a.terms.is_empty() {
                 return b.clone().times(&a.constant);
             }
             if self.is_switch(a) {
                 let is_off = self.at_most_zero(a.clone());
-                return self.cases([(is_off, Form::default()), (!is_off, b.clone())]);
+                return self.cases([(is_off, LinearForm::default()), (!is_off, b.clone())]);
             }
         }
         let (p, q) = (a.denominator(), b.denominator());
@@ -74,16 +74,16 @@ impl Model {
     }
 
     /// The forms must be whole.
-    pub fn operation(&mut self, operator: Operator, a: Form, b: Form) -> Form {
+    pub fn operation(&mut self, operator: Operator, a: LinearForm, b: LinearForm) -> LinearForm {
         let mut operands = [a, b].map(|form| self.named(&form));
         if operator != Operator::Power {
             operands.sort_unstable();
         }
-        self.cached(Recipe::Operation(operator, operands[0], operands[1]), |model| {
+        self.cached(Derivation::Operation(operator, operands[0], operands[1]), |model| {
             let range = model.reach(operator, operands).unwrap_or(Unknown::unbounded(true));
             let result = model.add_unknown(range);
             model.operations.push(Operation { operator, operands, result });
-            Form::of_unknown(result)
+            LinearForm::of_unknown(result)
         })
     }
 
@@ -130,18 +130,18 @@ impl Model {
                 let mut cases = Vec::new();
                 for exponent in (0..=most).map(Num::Small) {
                     poll()?;
-                    let is_it = self.is_zero(Form::of_unknown(b).plus(&-&exponent));
-                    cases.push((is_it, Form::of_constant(operator.apply(&base, &exponent))));
+                    let is_it = self.is_zero(LinearForm::of_unknown(b).plus(&-&exponent));
+                    cases.push((is_it, LinearForm::of_constant(operator.apply(&base, &exponent))));
                 }
                 self.cases(cases)
             }
             Operator::And | Operator::Or | Operator::Xor => self.digit_by_digit(operator, a, b)?,
         };
-        self.define_equal(&Form::of_unknown(result), &value);
+        self.define_equal(&LinearForm::of_unknown(result), &value);
         Ok(())
     }
 
-    fn digit_by_digit(&mut self, operator: Operator, a: usize, b: usize) -> Result<Form> {
+    fn digit_by_digit(&mut self, operator: Operator, a: usize, b: usize) -> Result<LinearForm> {
         let (a, b) = (self.binary(a)?, self.binary(b)?);
         let count = a.len().max(b.len());
         let mut terms = Vec::new();
@@ -154,22 +154,22 @@ impl Model {
             };
             terms.push(self.indicator(digit).times(&weight(place, count)));
         }
-        Ok(Form::sum(terms))
+        Ok(LinearForm::sum(terms))
     }
 
     /// One operand, added up once for each binary digit of the narrower.
-    fn long_product(&mut self, a: usize, b: usize) -> Result<Form> {
+    fn long_product(&mut self, a: usize, b: usize) -> Result<LinearForm> {
         let width = |unknown: usize| self.linear.unknowns[unknown].width();
         let (narrow, other) = if width(a) <= width(b) { (a, b) } else { (b, a) };
         let least = self.linear.unknowns[narrow].least.clone().unwrap_or_default();
-        let excess = self.named(&Form::of_unknown(narrow).plus(&-&least));
-        let (digits, other) = (self.binary(excess)?, Form::of_unknown(other));
+        let excess = self.named(&LinearForm::of_unknown(narrow).plus(&-&least));
+        let (digits, other) = (self.binary(excess)?, LinearForm::of_unknown(other));
         let mut terms = vec![other.clone().times(&least)];
         for (place, &digit) in digits.iter().enumerate() {
-            let term = self.cases([(digit, other.clone()), (!digit, Form::default())]);
+            let term = self.cases([(digit, other.clone()), (!digit, LinearForm::default())]);
             terms.push(term.times(&weight(place, digits.len())));
         }
-        Ok(Form::sum(terms))
+        Ok(LinearForm::sum(terms))
     }
 
     /// The digits of a bounded unknown in two's complement, from the lowest to the sign.
@@ -188,8 +188,8 @@ impl Model {
                         Claim::known(&low & IBig::ONE == IBig::ONE)
                     }
                     _ => {
-                        let digit = self.cached(Recipe::Bit(unknown, place), |model| {
-                            Form::of_unknown(
+                        let digit = self.cached(Derivation::Bit(unknown, place), |model| {
+                            LinearForm::of_unknown(
                                 model.add_unknown(Unknown::between(Num::ZERO, Num::ONE)),
                             )
                         });
@@ -198,12 +198,12 @@ impl Model {
                 },
             );
         }
-        claims.push(!self.at_most_zero(Form::of_unknown(unknown).negated()));
+        claims.push(!self.at_most_zero(LinearForm::of_unknown(unknown).negated()));
         let terms = claims.iter().enumerate();
-        let sum = Form::sum(
+        let sum = LinearForm::sum(
             terms.map(|(place, digit)| self.indicator(*digit).times(&weight(place, count))),
         );
-        self.define_equal(&Form::of_unknown(unknown), &sum);
+        self.define_equal(&LinearForm::of_unknown(unknown), &sum);
         Ok(claims)
     }
 }

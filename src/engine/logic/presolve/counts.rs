@@ -1,7 +1,7 @@
 //! Splits long counts into parts.
 
 use super::Presolved;
-use crate::engine::linear::{Constraint, Form};
+use crate::engine::linear::{Constraint, LinearForm};
 use crate::engine::logic::model::Node;
 use crate::engine::number::Num;
 
@@ -48,8 +48,8 @@ impl Presolved {
             open.sort_by_key(|term| uses[term.0] > 1);
             let parts = open
                 .chunks(open.len().isqrt().max(2))
-                .map(|part| model.simple(Form::of_terms(part.to_vec(), Num::ZERO)));
-            let form = Form::sum(parts.chain([Form::of_terms(settled, form.constant)]));
+                .map(|part| model.simple(LinearForm::of_terms(part.to_vec(), Num::ZERO)));
+            let form = LinearForm::sum(parts.chain([LinearForm::of_terms(settled, form.constant)]));
             self.roots[at] = model.holds(Constraint { form, relation });
         }
         self.roots.extend(&self.model.definitions[known..]);

@@ -2,14 +2,14 @@
 //! `c - a` is at least 2.
 
 use super::Presolved;
-use crate::engine::linear::{Constraint, Form, Relation, Unknown};
+use crate::engine::linear::{Constraint, LinearForm, Relation, Unknown};
 use crate::engine::number::Num;
 
 /// The time taken is the cube of how many unknowns there are.
 const MOST_UNKNOWNS: usize = 100;
 
 /// For `a - b + constant`: `a`, `b` and the constant, if it is modest.
-fn as_difference(form: &Form) -> Option<(usize, usize, i64)> {
+fn as_difference(form: &LinearForm) -> Option<(usize, usize, i64)> {
     let constant = i32::try_from(form.constant.to_i64()?).ok()?.into();
     match form.terms[..] {
         [(a, Num::Small(1)), (b, Num::Small(-1))] | [(b, Num::Small(-1)), (a, Num::Small(1))] => {

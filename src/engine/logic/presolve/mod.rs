@@ -6,7 +6,7 @@ mod operations;
 
 use super::Result;
 use super::model::{Claim, Model, Node, Operation};
-use crate::engine::linear::{self, Constraint, Form, Goal, Relation, Unknown};
+use crate::engine::linear::{self, Constraint, Goal, LinearForm, Relation, Unknown};
 use crate::engine::number::Num;
 use crate::runtime::limits::{afford, poll};
 
@@ -222,7 +222,7 @@ impl Presolved {
         Ok(())
     }
 
-    fn narrow_distinct(&mut self, forms: &[Form]) -> Result<()> {
+    fn narrow_distinct(&mut self, forms: &[LinearForm]) -> Result<()> {
         let mut taken = Vec::new();
         let mut open = Vec::new();
         for form in forms {

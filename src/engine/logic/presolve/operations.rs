@@ -1,7 +1,7 @@
 //! Finds bounds for the operations that are not linear, and spells them out.
 
 use super::{Presolved, machine_bounds};
-use crate::engine::linear::{self, Form, Goal, Outcome, Problem, Unknown};
+use crate::engine::linear::{self, Goal, LinearForm, Outcome, Problem, Unknown};
 use crate::engine::logic::model::{Node, Operation, Operator};
 use crate::engine::logic::{Failure, Result};
 
@@ -49,7 +49,7 @@ impl Presolved {
                 if range.end(up).is_some() {
                     continue;
                 }
-                let form = Form::of_unknown(unknown);
+                let form = LinearForm::of_unknown(unknown);
                 problem.goal = Goal::Minimize(if up { form.negated() } else { form });
                 match linear::solve(&problem)? {
                     Outcome::Found(point) => {

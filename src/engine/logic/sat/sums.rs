@@ -19,7 +19,7 @@ struct Sum {
 }
 
 /// What changes with every bound, kept apart from the rest for the cache's sake.
-struct Gauge {
+struct SumState {
     /// How far below the limit the sum is, with each term at its least.
     slack: i64,
     /// With this much slack or more, nothing follows.
@@ -31,7 +31,7 @@ struct Gauge {
 #[derive(Default)]
 pub struct Sums {
     all: Vec<Sum>,
-    gauges: Vec<Gauge>,
+    states: Vec<SumState>,
     /// For each view, the sums that it is in, with its factor.
     uses: Vec<Vec<(u32, i64)>>,
     queue: VecDeque<u32>,
@@ -52,7 +52,7 @@ impl Sums {
         let mut terms: Box<[Term]> = terms.collect();
         terms.sort_by_key(|term| -term.reach);
         let reach = terms.first().map_or(0, |term| term.reach);
-        self.gauges.push(Gauge { slack, reach, condition, is_queued: false });
+        self.states.push(SumState { slack, reach, condition, is_queued: false });
         self.all.push(Sum { condition, terms });
         state.watch(condition, Wake::Sum(sum));
         self.wake(sum);
@@ -64,14 +64,14 @@ impl Sums {
             for term in std::mem::take(&mut sum.terms) {
                 self.uses[term.view.index()].retain(|(user, _)| *user as usize != at);
             }
-            (self.gauges[at].slack, self.gauges[at].reach) = (0, 0);
+            (self.states[at].slack, self.states[at].reach) = (0, 0);
         }
     }
 
     #[inline]
     pub fn wake(&mut self, sum: u32) {
-        let gauge = &mut self.gauges[sum as usize];
-        if gauge.slack < gauge.reach && !std::mem::replace(&mut gauge.is_queued, true) {
+        let state = &mut self.states[sum as usize];
+        if state.slack < state.reach && !std::mem::replace(&mut state.is_queued, true) {
             self.queue.push_back(sum);
         }
     }
@@ -79,17 +79,17 @@ impl Sums {
     #[inline]
     pub fn after_rise(&mut self, now: &Assignment, view: View, rise: i64) {
         for &(sum, factor) in &self.uses[view.index()] {
-            let gauge = &mut self.gauges[sum as usize];
-            gauge.slack -= factor * rise;
-            if gauge.slack < gauge.reach
-                && !gauge.is_queued
-                && if gauge.slack < 0 {
-                    !now.is_true(!gauge.condition)
+            let state = &mut self.states[sum as usize];
+            state.slack -= factor * rise;
+            if state.slack < state.reach
+                && !state.is_queued
+                && if state.slack < 0 {
+                    !now.is_true(!state.condition)
                 } else {
-                    now.is_true(gauge.condition)
+                    now.is_true(state.condition)
                 }
             {
-                gauge.is_queued = true;
+                state.is_queued = true;
                 self.queue.push_back(sum);
             }
         }
@@ -98,21 +98,21 @@ impl Sums {
     #[inline]
     pub fn undo_rise(&mut self, view: View, rise: i64) {
         for &(sum, factor) in &self.uses[view.index()] {
-            self.gauges[sum as usize].slack += factor * rise;
+            self.states[sum as usize].slack += factor * rise;
         }
     }
 
     pub fn clear_queue(&mut self) {
-        self.queue.drain(..).for_each(|sum| self.gauges[sum as usize].is_queued = false);
+        self.queue.drain(..).for_each(|sum| self.states[sum as usize].is_queued = false);
     }
 
     /// Draws the conclusions of each sum that waits.
     pub fn propagate(&mut self, now: &mut Assignment) -> Propagated {
         let time = now.state.history.len() as u32;
         while let Some(sum) = self.queue.pop_front() {
-            let gauge = &mut self.gauges[sum as usize];
-            gauge.is_queued = false;
-            let (slack, condition) = (gauge.slack, gauge.condition);
+            let state = &mut self.states[sum as usize];
+            state.is_queued = false;
+            let (slack, condition) = (state.slack, state.condition);
             if slack < 0 {
                 now.imply(
                     !condition,

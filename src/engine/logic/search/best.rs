@@ -1,11 +1,11 @@
 //! The best solution: ask for a better one until there is none.
 
 use super::{Point, Search, has_wide_range, searching, some_solution};
-use crate::engine::linear::{Constraint, Form, Goal, Outcome, Relation};
+use crate::engine::linear::{Constraint, Goal, LinearForm, Outcome, Relation};
 use crate::engine::logic::{Failure, Model, Result};
 use crate::engine::number::Num;
 
-pub fn minimum(model: &Model, objective: &Form) -> Result<Outcome> {
+pub fn minimum(model: &Model, objective: &LinearForm) -> Result<Outcome> {
     let mut objective = objective.clone().primitive();
     objective.constant = Num::ZERO;
     let mut model = model.clone();
@@ -28,7 +28,7 @@ pub fn minimum(model: &Model, objective: &Form) -> Result<Outcome> {
 
 impl Search<'_> {
     /// Asks for ever larger gains while they are had, and for smaller ones when they are not.
-    fn gallop(&mut self, objective: &Form) -> Result<Option<Point>> {
+    fn gallop(&mut self, objective: &LinearForm) -> Result<Option<Point>> {
         let Some(mut best) = self.find(&[])? else { return Ok(None) };
         let cost = |point: &Point| objective.value_at(point).saturated();
         let mut floor = self.encoder.model.span(objective).least.unwrap_or_default().saturated();
@@ -55,7 +55,7 @@ impl Search<'_> {
     }
 
     /// Lets the linear engine find the best of each piece that has something better.
-    fn piece_by_piece(&mut self, objective: &Form) -> Result<Outcome> {
+    fn piece_by_piece(&mut self, objective: &LinearForm) -> Result<Outcome> {
         self.encoder.make_exact(objective);
         let (goal, mut best) = (Goal::Minimize(objective.clone()), Outcome::Impossible);
         loop {
@@ -72,7 +72,7 @@ impl Search<'_> {
             let no_better = self
                 .encoder
                 .model
-                .at_most(&Form::of_constant(objective.value_at(&point)), objective);
+                .at_most(&LinearForm::of_constant(objective.value_at(&point)), objective);
             self.encoder.require(!no_better);
             best = Outcome::Found(point);
         }

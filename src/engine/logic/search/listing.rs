@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{Point, Search, searching};
-use crate::engine::linear::{self, Form, Goal, Outcome};
+use crate::engine::linear::{self, Goal, LinearForm, Outcome};
 use crate::engine::logic::encode::{Encoder, Number};
 use crate::engine::logic::model::Node;
 use crate::engine::logic::sat::{Lit, Verdict};
@@ -50,7 +50,7 @@ pub fn count(model: &Model) -> Result<Option<Num>> {
 fn unmentioned(model: &Model) -> Vec<usize> {
     let mut is_mentioned = vec![false; model.linear.unknowns.len()];
     let mut is_needed = vec![false; model.nodes.len()];
-    let mut forms: Vec<&Form> = model.linear.constraints.iter().map(|c| &c.form).collect();
+    let mut forms: Vec<&LinearForm> = model.linear.constraints.iter().map(|c| &c.form).collect();
     let mut claims: Vec<_> = model.rules.iter().chain(&model.definitions).copied().collect();
     while let Some(claim) = claims.pop() {
         let Some(node) = claim.node().filter(|node| !is_needed[*node]) else { continue };
@@ -149,7 +149,8 @@ impl Search<'_> {
         values.sort_unstable();
         values.dedup();
         let middle = values[(values.len() - 1) / 2];
-        let is_low = self.encoder.model.at_most_zero(Form::of_unknown(unknown).plus(&-middle));
+        let is_low =
+            self.encoder.model.at_most_zero(LinearForm::of_unknown(unknown).plus(&-middle));
         self.encoder.equivalent(is_low)
     }
 

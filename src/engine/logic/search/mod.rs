@@ -10,7 +10,7 @@ use super::exact::{Exact, Piece};
 use super::presolve::presolve;
 use super::sat::{Assignment, Lit, MOST_RUNGS, TRUE, Verdict};
 use super::{Claim, Failure, Model, Result};
-use crate::engine::linear::{self, Form, Goal, Outcome, Problem, Relation};
+use crate::engine::linear::{self, Goal, LinearForm, Outcome, Problem, Relation};
 use crate::engine::number::Num;
 
 type Point = Vec<Num>;
@@ -179,7 +179,7 @@ impl<'a> Search<'a> {
     }
 
     fn has_value(&mut self, unknown: usize, value: &Num) -> Claim {
-        self.encoder.model.is_zero(Form::of_unknown(unknown).plus(&-value))
+        self.encoder.model.is_zero(LinearForm::of_unknown(unknown).plus(&-value))
     }
 
     fn only(&mut self) -> Result<Outcome> {

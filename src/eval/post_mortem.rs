@@ -5,7 +5,7 @@ use std::rc::Rc;
 use crate::value::Value;
 
 #[derive(Default)]
-pub struct Scene {
+pub struct PostMortem {
     /// The names of the innermost `fn` and of the lambdas in it, those that hide others first.
     pub names: Vec<(Rc<str>, Value)>,
     /// As they were before a part's changes were taken back.

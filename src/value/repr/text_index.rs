@@ -4,13 +4,13 @@
 
 use std::cell::{Cell, RefCell};
 
-/// How many characters lie between two landmarks.
+/// How many characters lie between two offsets.
 const STRIDE: usize = 16;
 
 #[derive(Default)]
-pub struct Survey {
+pub struct TextIndex {
     /// The byte at which every `STRIDE`th character starts, as far as any was asked for.
-    landmarks: RefCell<Vec<usize>>,
+    offsets: RefCell<Vec<usize>>,
     /// How many bytes are known to hold no line break.
     unbroken: Cell<usize>,
 }
@@ -21,15 +21,15 @@ pub fn nth_boundary(text: &str, n: usize) -> usize {
     starts.nth(n).map_or(text.len(), |(at, _)| at)
 }
 
-impl Survey {
+impl TextIndex {
     /// The byte at which character `index` starts.
     pub fn byte_of(&self, text: &str, index: usize) -> usize {
-        let mut landmarks = self.landmarks.borrow_mut();
-        while landmarks.len() <= index / STRIDE {
-            let next = landmarks.last().map_or(0, |&at| at + nth_boundary(&text[at..], STRIDE));
-            landmarks.push(next);
+        let mut offsets = self.offsets.borrow_mut();
+        while offsets.len() <= index / STRIDE {
+            let next = offsets.last().map_or(0, |&at| at + nth_boundary(&text[at..], STRIDE));
+            offsets.push(next);
         }
-        let at = landmarks[index / STRIDE];
+        let at = offsets[index / STRIDE];
         at + nth_boundary(&text[at..], index % STRIDE)
     }
 
@@ -44,13 +44,13 @@ impl Survey {
     pub fn forget_from(&mut self, byte: usize, moves_others: bool) {
         self.unbroken.set(self.unbroken.get().min(byte));
         if moves_others {
-            let landmarks = self.landmarks.get_mut();
-            landmarks.truncate(landmarks.partition_point(|&at| at <= byte));
+            let offsets = self.offsets.get_mut();
+            offsets.truncate(offsets.partition_point(|&at| at <= byte));
         }
     }
 
-    /// Takes over what `other`, the survey of `whole`, knows about this survey's `part` of it.
-    pub fn inherit(&self, other: &Survey, whole: &str, part: &str) {
+    /// Takes over what `other`, the index of `whole`, knows about this one's `part` of it.
+    pub fn inherit(&self, other: &TextIndex, whole: &str, part: &str) {
         let start = part.as_ptr().addr() - whole.as_ptr().addr();
         self.unbroken.set(other.unbroken.get().saturating_sub(start).min(part.len()));
     }
