@@ -3,7 +3,6 @@
 use dashu_int::IBig;
 
 use crate::engine::number::Num;
-use crate::runtime::limits::{Halt, poll};
 
 /// `a / b` for whole numbers where `b` divides `a`, without the gcd that a fraction would cost.
 #[inline]
@@ -56,19 +55,6 @@ pub fn common_divisor<'a>(numbers: impl IntoIterator<Item = &'a Num>) -> Num {
         }
     }
     common
-}
-
-/// `(g, s, t)` with `g = gcd(a, b) = s * a + t * b`, for whole `a > 0` and `b >= 0`.
-pub fn bezout(a: &Num, b: &Num) -> Result<(Num, Num, Num), Halt> {
-    let mut last = (b.clone(), Num::ZERO, Num::ONE);
-    let mut next = (a.clone(), Num::ONE, Num::ZERO);
-    while !next.0.is_zero() {
-        poll()?;
-        let (q, rest) = last.0.div_mod(&next.0);
-        let after = (rest, &last.1 - &(&q * &next.1), &last.2 - &(&q * &next.2));
-        last = std::mem::replace(&mut next, after);
-    }
-    Ok(last)
 }
 
 /// A rough size, only ever used to choose among steps that are all correct.

@@ -65,9 +65,17 @@ impl LinearForm {
     /// The positive multiple whose coefficients are whole and share no factor.
     pub fn primitive(self) -> LinearForm {
         let scale = common_denominator(self.coefficients());
-        let whole = self.times(&scale);
-        let divisor = common_divisor(whole.coefficients()).max(Num::ONE);
-        whole.times(&(&Num::ONE / &divisor))
+        let mut whole = self.times(&scale);
+        let divisor = common_divisor(whole.coefficients());
+        if divisor > Num::ONE {
+            whole.change_each(|a| a / &divisor);
+        }
+        whole
+    }
+
+    /// The same without its constant, which is all that matters of an objective.
+    pub fn direction(self) -> LinearForm {
+        LinearForm { constant: Num::ZERO, ..self }.primitive()
     }
 
     /// The least positive factor that clears all the forms of fractions.

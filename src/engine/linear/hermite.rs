@@ -1,7 +1,8 @@
 //! The whole points that satisfy conditions of divisibility, as a lattice in Hermite form.
 
-use super::arithmetic::{bezout, floor_quotient, quotient};
+use super::arithmetic::{floor_quotient, quotient};
 use super::problem::LinearForm;
+use crate::engine::modular::bezout;
 use crate::engine::number::Num;
 use crate::runtime::limits::{Halt, poll};
 

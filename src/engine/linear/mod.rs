@@ -32,7 +32,7 @@ pub use tighten::narrow_by;
 use crate::engine::number::Num;
 use crate::runtime::limits::{Halt, afford, poll};
 use equations::{Space, solve_equations};
-use region::{Region, primitive};
+use region::Region;
 
 pub fn solve(problem: &Problem) -> Result<Outcome, Halt> {
     let outcome = match square::only_candidate(problem) {
@@ -49,11 +49,7 @@ pub fn solve(problem: &Problem) -> Result<Outcome, Halt> {
 
 /// How many solutions there are, if they are the whole points of one bounded line.
 pub fn count_along_line(problem: &Problem) -> Result<Option<Num>, Halt> {
-    let Some(unknowns) = tighten::tightened(problem)? else { return Ok(Some(Num::ZERO)) };
-    let Some(space) = solve_equations(&unknowns, problem.equations())? else {
-        return Ok(Some(Num::ZERO));
-    };
-    let region = region_of(problem, &unknowns, &space)?;
+    let Some((_, region)) = without_equations(problem)? else { return Ok(Some(Num::ZERO)) };
     Ok(match region.parameters() {
         _ if region.is_empty => Some(Num::ZERO),
         [range] if range.whole => range.width().map(|width| &width + &Num::ONE),
@@ -62,13 +58,9 @@ pub fn count_along_line(problem: &Problem) -> Result<Option<Num>, Halt> {
 }
 
 fn solve_in_general(problem: &Problem) -> Result<Outcome, Halt> {
-    let Some(unknowns) = tighten::tightened(problem)? else { return Ok(Outcome::Impossible) };
-    let Some(space) = solve_equations(&unknowns, problem.equations())? else {
-        return Ok(Outcome::Impossible);
-    };
-    let region = region_of(problem, &unknowns, &space)?;
+    let Some((space, region)) = without_equations(problem)? else { return Ok(Outcome::Impossible) };
     let goal = match &problem.goal {
-        Goal::Minimize(objective) => Goal::Minimize(primitive(objective.composed(&space.forms))),
+        Goal::Minimize(objective) => Goal::Minimize(objective.composed(&space.forms).direction()),
         goal => goal.clone(),
     };
     let mut is_sound = true;
@@ -84,7 +76,7 @@ fn solve_in_general(problem: &Problem) -> Result<Outcome, Halt> {
             if a < b { Outcome::Several(a, b) } else { Outcome::Several(b, a) }
         }
         Outcome::All(mut points) => {
-            afford::<Num>(points.len().saturating_mul(unknowns.len()))?;
+            afford::<Num>(points.len().saturating_mul(problem.unknowns.len()))?;
             for point in &mut points {
                 poll()?;
                 *point = solution(point);
@@ -112,8 +104,11 @@ pub fn sort(points: &mut [Vec<Num>]) -> Result<(), Halt> {
     Ok(())
 }
 
-/// The domains and the inequalities, in terms of the parameters of `space`.
-fn region_of(problem: &Problem, unknowns: &[Unknown], space: &Space) -> Result<Region, Halt> {
+/// The solutions of the equations, and the domains and the inequalities in terms of their
+/// parameters. `None` if there is plainly no solution.
+fn without_equations(problem: &Problem) -> Result<Option<(Space, Region)>, Halt> {
+    let Some(unknowns) = tighten::tightened(problem)? else { return Ok(None) };
+    let Some(space) = solve_equations(&unknowns, problem.equations())? else { return Ok(None) };
     let mut region = Region::new(space.free.iter().map(|i| unknowns[*i].whole));
     for (unknown, form) in unknowns.iter().zip(&space.forms) {
         poll()?;
@@ -131,5 +126,5 @@ fn region_of(problem: &Problem, unknowns: &[Unknown], space: &Space) -> Result<R
         let is_switch = |range: &Unknown| range.whole && range.width() == Some(Num::ONE);
         region.switches = loose.filter(|j| is_switch(&region.ranges[*j])).collect();
     }
-    Ok(region)
+    Ok(Some((space, region)))
 }

@@ -35,15 +35,16 @@ pub struct Unknown {
     pub greatest: Option<Num>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub enum Goal {
+    #[default]
     Unique,
     Any,
     All,
     Minimize(LinearForm),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Problem {
     pub unknowns: Vec<Unknown>,
     pub constraints: Vec<Constraint>,

@@ -84,13 +84,3 @@ impl Region {
         self.is_empty |= range.is_empty();
     }
 }
-
-/// The positive multiple of the form's terms whose coefficients are whole and share no factor.
-pub fn primitive(mut form: LinearForm) -> LinearForm {
-    form.constant = Num::ZERO;
-    let scale = form.denominator();
-    form.change_each(|a| a * &scale);
-    let divisor = common_divisor(form.coefficients()).max(Num::ONE);
-    form.change_each(|a| quotient(a, &divisor));
-    form
-}

@@ -60,18 +60,23 @@ pub fn power(base: &Num, exponent: &Num, modulus: &Num) -> Result<Num, Halt> {
     Ok(IBig::from(result.residue()).into())
 }
 
+/// `(g, s, t)` with `g = gcd(a, b) = s * a + t * b`, for whole `a > 0` and `b >= 0`.
+pub(super) fn bezout(a: &Num, b: &Num) -> Result<(Num, Num, Num), Halt> {
+    let mut last = (b.clone(), Num::ZERO, Num::ONE);
+    let mut next = (a.clone(), Num::ONE, Num::ZERO);
+    while !next.0.is_zero() {
+        poll()?;
+        let (q, rest) = last.0.div_mod(&next.0);
+        let after = (rest, &last.1 - &(&q * &next.1), &last.2 - &(&q * &next.2));
+        last = std::mem::replace(&mut next, after);
+    }
+    Ok(last)
+}
+
 /// The number that gives 1 when multiplied by `n`, unless `n` shares a factor with the modulus.
 pub fn inverse(n: &Num, modulus: &Num) -> Result<Option<Num>, Halt> {
-    // Euclid's algorithm, keeping each remainder as a multiple of `n`.
-    let (mut rest, mut next_rest) = (modulus.clone(), n.div_mod(modulus).1);
-    let (mut times, mut next_times) = (Num::ZERO, Num::ONE);
-    while !next_rest.is_zero() {
-        poll()?;
-        let (quotient, remainder) = rest.div_mod(&next_rest);
-        let following = &times - &(&quotient * &next_times);
-        (rest, next_rest, times, next_times) = (next_rest, remainder, next_times, following);
-    }
-    Ok((rest == Num::ONE).then(|| times.div_mod(modulus).1))
+    let (gcd, _, times) = bezout(modulus, &n.div_mod(modulus).1)?;
+    Ok((gcd == Num::ONE).then(|| times.div_mod(modulus).1))
 }
 
 /// The ints that leave this remainder.

@@ -172,9 +172,7 @@ impl Encoder {
             barred.into_iter().for_each(|(_, lit)| self.solver.add_clause([!condition, !lit]));
             return;
         }
-        let options = values
-            .iter()
-            .map(|value| self.model.is_zero(LinearForm::of_unknown(unknown).plus(&-value)));
+        let options = values.iter().map(|value| self.model.has_value(unknown, value));
         let options: Vec<Claim> = options.collect();
         let any = self.model.any(options);
         self.add_all(condition, [any.is(truth)]);

@@ -1,6 +1,7 @@
 //! Putting values into a model, with nothing shared with the way that they were found.
 
 use super::{Claim, Graph, Model, Node, Operation};
+use crate::engine::groups::Groups;
 use crate::engine::number::Num;
 
 impl Model {
@@ -48,19 +49,11 @@ impl Node {
 impl Graph {
     /// Whether the nodes that are there form at most one piece.
     pub fn is_one_piece(&self, is_true: &impl Fn(Claim) -> bool) -> bool {
-        let mut leaders: Vec<usize> = (0..self.nodes.len()).collect();
+        let mut groups = Groups::new(self.nodes.len());
         let mut pieces = self.nodes.iter().filter(|node| is_true(**node)).count();
         for &(a, b, edge) in &self.edges {
             if [edge, self.nodes[a], self.nodes[b]].into_iter().all(is_true) {
-                let [a, b] = [a, b].map(|mut node| {
-                    while leaders[node] != node {
-                        leaders[node] = leaders[leaders[node]];
-                        node = leaders[node];
-                    }
-                    node
-                });
-                pieces -= usize::from(a != b);
-                leaders[a] = b;
+                pieces -= usize::from(groups.join(a, b));
             }
         }
         pieces <= 1

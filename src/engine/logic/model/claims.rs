@@ -79,6 +79,10 @@ impl Model {
         }
     }
 
+    pub fn has_value(&mut self, unknown: usize, value: &Num) -> Claim {
+        self.is_zero(LinearForm::of_unknown(unknown).plus(&-value))
+    }
+
     /// That the form has one of these values.
     pub fn among(&mut self, form: &LinearForm, values: impl IntoIterator<Item = Num>) -> Claim {
         let ([(unknown, factor)], false) = (&form.terms[..], self.is_rational(form)) else {
@@ -93,7 +97,7 @@ impl Model {
         values.dedup();
         match &values[..] {
             [] => Claim::FALSE,
-            [only] => self.is_zero(LinearForm::of_unknown(*unknown).plus(&-only)),
+            [only] => self.has_value(*unknown, only),
             _ if range.width() == Some(Num::Small(values.len() as i64 - 1)) => Claim::TRUE,
             _ => self.intern(Node::Among(*unknown, values)),
         }

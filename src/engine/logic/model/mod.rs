@@ -75,7 +75,7 @@ pub struct Graph {
     pub edges: Vec<(usize, usize, Claim)>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Model {
     /// All the unknowns, the goal, and the linear constraints that simply hold.
     pub linear: Problem,
@@ -103,21 +103,8 @@ pub struct Model {
 
 impl Model {
     pub fn new(goal: Goal) -> Model {
-        Model {
-            linear: Problem { unknowns: Vec::new(), constraints: Vec::with_capacity(4), goal },
-            shown: 0,
-            rules: Vec::new(),
-            definitions: Vec::new(),
-            operations: Vec::new(),
-            hulls: Vec::new(),
-            maxima: Vec::new(),
-            indicators: Vec::new(),
-            lookups: FxHashMap::default(),
-            nodes: Vec::new(),
-            is_open: Vec::new(),
-            claims: FxHashMap::default(),
-            derived: FxHashMap::default(),
-        }
+        let linear = Problem { unknowns: Vec::new(), constraints: Vec::with_capacity(4), goal };
+        Model { linear, ..Model::default() }
     }
 
     /// Whether `linear` says all there is to say.

@@ -61,6 +61,11 @@ impl Model {
         LinearForm::of_unknown(unknown)
     }
 
+    /// A new unknown that is 0 or 1.
+    pub(super) fn new_bit(&mut self) -> LinearForm {
+        LinearForm::of_unknown(self.add_unknown(Unknown::between(Num::ZERO, Num::ONE)))
+    }
+
     pub(super) fn define_equal(&mut self, a: &LinearForm, b: &LinearForm) {
         let equal = self.equal(a, b);
         self.definitions.push(equal);
@@ -92,8 +97,7 @@ impl Model {
         }
         let node = claim.is(claim.is_positive());
         let bit = self.cached(Derivation::Indicator(node), |model| {
-            let bit =
-                LinearForm::of_unknown(model.add_unknown(Unknown::between(Num::ZERO, Num::ONE)));
+            let bit = model.new_bit();
             model.indicators.push((bit.terms[0].0, node));
             let is_off = model.at_most_zero(bit.clone());
             let definition = model.same(!is_off, node);

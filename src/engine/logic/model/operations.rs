@@ -130,7 +130,7 @@ impl Model {
                 let mut cases = Vec::new();
                 for exponent in (0..=most).map(Num::Small) {
                     poll()?;
-                    let is_it = self.is_zero(LinearForm::of_unknown(b).plus(&-&exponent));
+                    let is_it = self.has_value(b, &exponent);
                     cases.push((is_it, LinearForm::of_constant(operator.apply(&base, &exponent))));
                 }
                 self.cases(cases)
@@ -180,23 +180,16 @@ impl Model {
         for place in 0..count - 1 {
             poll()?;
             // Where the ends of the range agree from here up, so does all between them.
-            claims.push(
-                match [&range.least, &range.greatest]
-                    .map(|end| Some(end.as_ref()?.to_big() >> place))
-                {
-                    [Some(low), Some(high)] if low == high => {
-                        Claim::known(&low & IBig::ONE == IBig::ONE)
-                    }
-                    _ => {
-                        let digit = self.cached(Derivation::Bit(unknown, place), |model| {
-                            LinearForm::of_unknown(
-                                model.add_unknown(Unknown::between(Num::ZERO, Num::ONE)),
-                            )
-                        });
-                        !self.at_most_zero(digit)
-                    }
-                },
-            );
+            let high = |end: &Option<Num>| Some(end.as_ref()?.to_big() >> place);
+            claims.push(match [&range.least, &range.greatest].map(high) {
+                [Some(low), Some(high)] if low == high => {
+                    Claim::known(&low & IBig::ONE == IBig::ONE)
+                }
+                _ => {
+                    let digit = self.cached(Derivation::Bit(unknown, place), Model::new_bit);
+                    !self.at_most_zero(digit)
+                }
+            });
         }
         claims.push(!self.at_most_zero(LinearForm::of_unknown(unknown).negated()));
         let terms = claims.iter().enumerate();

@@ -3,11 +3,9 @@
 use super::{Point, Search, has_wide_range, searching, some_solution};
 use crate::engine::linear::{Constraint, Goal, LinearForm, Outcome, Relation};
 use crate::engine::logic::{Failure, Model, Result};
-use crate::engine::number::Num;
 
 pub fn minimum(model: &Model, objective: &LinearForm) -> Result<Outcome> {
-    let mut objective = objective.clone().primitive();
-    objective.constant = Num::ZERO;
+    let objective = objective.clone().direction();
     let mut model = model.clone();
     model.linear.goal = Goal::Minimize(objective.clone());
     // Being no worse than some solution often gives the bounds that were missing.

@@ -9,8 +9,8 @@ use super::encode::{Encoder, Number, Widen};
 use super::exact::{Exact, Piece};
 use super::presolve::presolve;
 use super::sat::{Assignment, Lit, MOST_RUNGS, TRUE, Verdict};
-use super::{Claim, Failure, Model, Result};
-use crate::engine::linear::{self, Goal, LinearForm, Outcome, Problem, Relation};
+use super::{Failure, Model, Result};
+use crate::engine::linear::{self, Goal, Outcome, Problem, Relation};
 use crate::engine::number::Num;
 
 type Point = Vec<Num>;
@@ -178,17 +178,13 @@ impl<'a> Search<'a> {
         self.first(assumptions, |found| found.point_with(&found.local))
     }
 
-    fn has_value(&mut self, unknown: usize, value: &Num) -> Claim {
-        self.encoder.model.is_zero(LinearForm::of_unknown(unknown).plus(&-value))
-    }
-
     fn only(&mut self) -> Result<Outcome> {
         let first = self.first(&[], |found| Ok((found.point()?, found.pins())))?;
         let Some((one, pins)) = first else { return Ok(Outcome::Impossible) };
         let mut differences: Vec<Lit> = pins.into_iter().map(|pin| !pin).collect();
         for (unknown, value) in one[..self.stated.shown].iter().enumerate() {
             if self.encoder.numbers[unknown].is_wide() {
-                let same = self.has_value(unknown, value);
+                let same = self.encoder.model.has_value(unknown, value);
                 differences.push(self.encoder.implying(!same));
             }
         }
@@ -206,7 +202,7 @@ impl<'a> Search<'a> {
             first.into_iter().take(self.stated.shown).map(Some).collect();
         for unknown in 0..agreed.len() {
             let Some(value) = &agreed[unknown] else { continue };
-            let same = self.has_value(unknown, value);
+            let same = self.encoder.model.has_value(unknown, value);
             let differs = self.encoder.implying(!same);
             let Some(other) = self.find(&[differs])? else {
                 self.encoder.require(same);
