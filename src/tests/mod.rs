@@ -1,3 +1,4 @@
-//! Tests that go through every stage, and need more than a run prints.
+//! Tests of the whole, which need more than a run prints.
 
 mod hints;
+mod layers;
