@@ -1,8 +1,9 @@
 import js from "@eslint/js";
 import globals from "globals";
 
+// The paths start from the top of the project, as the picture player is linted too.
 export default [
-  { ignores: ["target", "editors", "playground/dist"] },
+  { ignores: ["playground/dist"] },
   js.configs.recommended,
   {
     languageOptions: { globals: globals.browser },
@@ -17,7 +18,7 @@ export default [
     },
   },
   {
-    files: ["playground/*.js", "tests/browser/**/*.js"],
+    files: ["playground/*.js", "playground/tests/**/*.js"],
     languageOptions: { globals: globals.node },
   },
 ];

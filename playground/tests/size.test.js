@@ -5,7 +5,7 @@ import { readFileSync, readdirSync } from "node:fs";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 
-const dist = new URL("../../playground/dist/", import.meta.url);
+const dist = new URL("../dist/", import.meta.url);
 
 test("the page, its WebAssembly and the first example are under 2.5 MB gzipped", (t) => {
   const files = [

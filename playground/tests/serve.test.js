@@ -7,7 +7,7 @@ import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 
-const script = fileURLToPath(new URL("../../playground/serve.js", import.meta.url));
+const script = fileURLToPath(new URL("../serve.js", import.meta.url));
 
 test("a busy server that is ended leaves nothing behind", async (t) => {
   const server = spawn(process.execPath, [script, "0"]);
