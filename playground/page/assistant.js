@@ -9,6 +9,7 @@
  * @property {{range: Range, severity: "error" | "warning", message: string, fix: string | null}[]} problems
  * @property {{range: Range, offers: Offer[]}} complete
  * @property {{range: Range, descriptions: Description[]}} hover
+ * @property {{range: Range, kind: string}[]} colours In order. Each kind is a class of editor.css.
  * @property {{text: string} | {refusal: string, range: Range | null}} format
  *
  * @typedef {{topic: keyof Replies, script: string, at: number}} Question

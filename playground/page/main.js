@@ -31,7 +31,7 @@ class Playground {
     this.#assistant = new Assistant(engine);
     this.#editors = {
       script: new Editor(byId("script"), "Script", [
-        colouring,
+        colouring(this.#assistant),
         bracketMatching(),
         completionAndHover(this.#assistant),
         marking(problems(this.#assistant)),

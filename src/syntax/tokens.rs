@@ -1,5 +1,7 @@
 //! A rough cut of code that may be half typed, for colour, hints and reading past errors.
 
+use std::ops::Range;
+
 use super::ast::{ExprKind, Literal};
 use super::parse_expression;
 use crate::diagnostic::Source;
@@ -96,6 +98,28 @@ fn text(code: &str, quote: usize) -> (Kind, usize) {
         }
     }
     (open, code.len())
+}
+
+/// What lies between the braces of each hole, if the token is a template. The last may be open.
+pub fn holes(token: &str) -> Vec<Range<usize>> {
+    let (mut holes, mut start, mut depth) = (Vec::new(), 0, 0_usize);
+    let template = if token.starts_with("f\"") { token } else { "" };
+    let mut bytes = template.bytes().enumerate().peekable();
+    while let Some((at, byte)) = bytes.next() {
+        match byte {
+            b'{' if depth > 0 => depth += 1,
+            b'{' if bytes.next_if(|&(_, next)| next == b'{').is_none() => {
+                (start, depth) = (at + 1, 1);
+            }
+            b'}' => {
+                holes.extend((depth == 1).then_some(start..at));
+                depth = depth.saturating_sub(1);
+            }
+            _ => {}
+        }
+    }
+    holes.extend((depth > 0).then_some(start..token.len()));
+    holes
 }
 
 /// The text of each `read("…")`, and its value.

@@ -1,6 +1,6 @@
 //! What the code before the cursor says of the place: whether it is code at all, and in what call.
 
-use crate::syntax::tokens::{DOMAINS, KEYWORDS, Kind, SOLVE_FORMS, Token, tokens};
+use crate::syntax::tokens::{DOMAINS, KEYWORDS, Kind, SOLVE_FORMS, Token, holes, tokens};
 
 /// The innermost call whose bracket is still open.
 pub struct Call<'a> {
@@ -20,7 +20,7 @@ pub fn code_before(mut typed: &str) -> Option<Vec<Token<'_>>> {
         match tokens.last().filter(|last| last.end() == typed.len()) {
             Some(Token { kind: Kind::Comment, .. }) => return None,
             Some(Token { kind: Kind::Text { is_closed: false }, text, .. }) => {
-                typed = open_hole(text)?;
+                typed = &text[holes(text).pop().filter(|hole| hole.end == text.len())?];
             }
             _ => {
                 tokens.retain(|token| token.kind != Kind::Comment);
@@ -28,24 +28,6 @@ pub fn code_before(mut typed: &str) -> Option<Vec<Token<'_>>> {
             }
         }
     }
-}
-
-/// What is typed of the hole that a template ends in.
-fn open_hole(template: &str) -> Option<&str> {
-    let template = template.strip_prefix('f')?;
-    let (mut start, mut depth) = (0, 0_usize);
-    let mut bytes = template.bytes().enumerate().peekable();
-    while let Some((at, byte)) = bytes.next() {
-        match byte {
-            b'{' if depth > 0 => depth += 1,
-            b'{' if bytes.next_if(|&(_, next)| next == b'{').is_none() => {
-                (start, depth) = (at + 1, 1);
-            }
-            b'}' => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-    }
-    (depth > 0).then(|| &template[start..])
 }
 
 pub fn open_call<'a>(tokens: &[Token<'a>]) -> Option<Call<'a>> {

@@ -3,5 +3,6 @@
 pub mod completion;
 pub mod cursor;
 pub mod format;
+pub mod highlight;
 pub mod reference;
 pub mod server;

@@ -70,6 +70,11 @@ extern "C" fn hover(at: usize) {
 }
 
 #[unsafe(no_mangle)]
+extern "C" fn colours() {
+    answer(editing::colours);
+}
+
+#[unsafe(no_mangle)]
 extern "C" fn format() {
     answer(editing::format);
 }

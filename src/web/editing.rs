@@ -11,6 +11,7 @@ use crate::diagnostic::Source;
 use crate::picture::json::{array, object, quoted};
 use crate::runtime::stack::deeper;
 use crate::tooling;
+use crate::tooling::highlight::{Class, highlights};
 use crate::tooling::server::{Analysis, Description, Kind, Problem};
 
 const MOST_PROBLEMS: usize = 100;
@@ -78,6 +79,26 @@ pub(super) fn hover(script: &Rc<Source>, at: usize) -> String {
     or_null(analysis(script).hover(byte_at(script, at)).map(|(word, descriptions)| {
         let descriptions = array(descriptions.iter().map(description));
         object(&[("range", &units(script, &word)), ("descriptions", &descriptions)])
+    }))
+}
+
+pub(super) fn colours(script: &Rc<Source>) -> String {
+    let (mut bytes, mut units) = (0, 0);
+    let mut units_at = |byte| {
+        units += script.text[std::mem::replace(&mut bytes, byte)..byte].encode_utf16().count();
+        units
+    };
+    array(highlights(&script.text).into_iter().map(|(range, class)| {
+        let class = match class {
+            Class::Comment => "comment",
+            Class::Text => "text",
+            Class::Constant => "constant",
+            Class::Keyword => "keyword",
+            Class::Kind => "kind",
+            Class::Call => "call",
+        };
+        let range = array([units_at(range.start), units_at(range.end)]);
+        object(&[("range", &range), ("kind", &quoted(class))])
     }))
 }
 

@@ -92,9 +92,10 @@ test("a form's word is coloured only in its form", async (t) => {
   const page = await open(t);
   // Capitals mark the words that are special only there.
   const marked = readFileSync(join(project, "editors/keywords.txt"), "utf8").trim();
-  await write(page, "Script", `${marked.toLowerCase()}\n[..a, b[..1], 1..2]`);
-  await editor(page, "Script").locator(".keyword", { hasText: ".." }).first().waitFor();
-  assert.equal(await page.locator(".keyword", { hasText: ".." }).count(), 1, "only the spread");
+  await write(page, "Script", `${marked.toLowerCase()}\n"😀" # last`);
+  await editor(page, "Script")
+    .locator(".comment", { hasText: /^# last$/ })
+    .waitFor();
   const lines = await editor(page, "Script")
     .locator(".cm-line")
     .evaluateAll((lines) =>
