@@ -6,8 +6,9 @@ use std::time::{Duration, Instant};
 use rustc_hash::FxHashMap;
 
 use crate::cli::files::lines::Lines;
+use crate::cli::terminal::columns::fitted;
 use crate::cli::terminal::console::{self, Stream, Style};
-use crate::cli::terminal::status::{duration, fitted};
+use crate::cli::terminal::status::duration;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::runtime::profile::{self, Copies};
 use crate::syntax::ast::{ItemKind, StmtKind};

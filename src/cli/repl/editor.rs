@@ -23,8 +23,8 @@ use crate::cli::files::own::state_folder;
 use crate::cli::files::paths::{reason, shown};
 use crate::cli::process::interrupts;
 use crate::cli::terminal::colors;
+use crate::cli::terminal::columns::fitted;
 use crate::cli::terminal::console::{self, Stream, Style};
-use crate::cli::terminal::status::fitted;
 use crate::diagnostic::printable;
 
 const MOST_ENTRIES: usize = 5000;

@@ -4,8 +4,8 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::cli::commands::show;
 use crate::cli::terminal::colors;
+use crate::cli::terminal::columns::{fitted, wrapped};
 use crate::cli::terminal::console::{self, Stream, Style};
-use crate::cli::terminal::status::fitted;
 use crate::diagnostic::{plural, printable};
 use crate::syntax::tokens::tokens;
 use crate::value::print::{display, shortened};
@@ -54,7 +54,7 @@ fn print_literal(value: &Value) {
     let literal = shortened(value, LONGEST_LITERAL);
     let mut shown = printable(&literal).into_owned();
     if Stream::Out.is_terminal() {
-        shown = wrapped(&shown, Stream::Out.width());
+        shown = in_lines(&shown, Stream::Out.width());
     }
     console::print(&if Stream::Out.has_color() { colors::code(&shown, None) } else { shown });
     if literal.ends_with('…') {
@@ -69,19 +69,11 @@ fn print_literal(value: &Value) {
 }
 
 /// With line breaks between items, so that the terminal breaks none in two.
-fn wrapped(literal: &str, columns: usize) -> String {
+fn in_lines(literal: &str, columns: usize) -> String {
     let commas = tokens(literal).into_iter().filter(|it| it.text == ",").map(|it| it.end());
-    let (mut text, mut used, mut start) = (String::new(), 0, 0);
-    for end in commas.chain([literal.len()]) {
-        let item = &literal[std::mem::replace(&mut start, end)..end];
-        if used > 0 && used + item.width() > columns {
-            text.push('\n');
-            used = 0;
-        }
-        text.push_str(item);
-        used += item.width();
-    }
-    text
+    let mut start = 0;
+    let item = |end| &literal[std::mem::replace(&mut start, end)..end];
+    wrapped(commas.chain([literal.len()]).map(item), columns)
 }
 
 /// A lone line may wrap for a while; the lines of a block are cut, to keep its shape.

@@ -2,7 +2,7 @@
 
 use regex::Regex;
 
-use crate::cli::terminal::status::fitted;
+use crate::cli::terminal::columns::{fitted, wrapped};
 
 const LONGEST_EXCERPT: usize = 600;
 const LINE_WIDTH: usize = 76;
@@ -129,15 +129,7 @@ fn text_of(html: &str) -> String {
 
 /// The start of a text, in short lines.
 pub fn excerpt(words: &str) -> String {
-    let (mut lines, mut width) = (String::new(), 0);
-    for word in fitted(words, LONGEST_EXCERPT).split_inclusive(' ') {
-        if width > 0 && width + word.len() > LINE_WIDTH {
-            (lines, width) = (lines.trim_end().to_owned() + "\n", 0);
-        }
-        lines.push_str(word);
-        width += word.len();
-    }
-    lines
+    wrapped(fitted(words, LONGEST_EXCERPT).split_inclusive(' '), LINE_WIDTH)
 }
 
 #[cfg(test)]

@@ -7,8 +7,8 @@ use super::client::Client;
 use super::puzzle::Puzzle;
 use super::records::{self, fingerprint};
 use crate::cli::failure::Outcome;
+use crate::cli::terminal::columns::fitted;
 use crate::cli::terminal::console::{self, Stream, Style};
-use crate::cli::terminal::status::fitted;
 
 pub const HOUR: u64 = 3600;
 pub const DAY: u64 = 24 * HOUR;

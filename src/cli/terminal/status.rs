@@ -4,6 +4,7 @@ use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
+use crate::cli::terminal::columns::fitted;
 use crate::cli::terminal::console::{self, Stream, Style};
 use crate::runtime::progress::outermost_loop;
 
@@ -64,16 +65,6 @@ fn line(label: &str, elapsed: Duration, progress: Option<(usize, usize)>) -> Str
     format!("{line}  {full}{empty} {}%  {done}/{total}", share(100))
 }
 
-/// As much of `text` as fits on one row of that many columns.
-pub fn fitted(text: &str, columns: usize) -> String {
-    let mut used = 0;
-    let fits = |&character: &char| {
-        used += unicode_width::UnicodeWidthChar::width(character).unwrap_or(1);
-        used <= columns
-    };
-    crate::diagnostic::printable(text).replace(['\n', '\t'], " ").chars().take_while(fits).collect()
-}
-
 /// A time to three figures, in the unit that suits it.
 pub fn duration(time: Duration) -> String {
     let seconds = time.as_secs_f64();
@@ -84,7 +75,7 @@ pub fn duration(time: Duration) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::{Duration, duration, fitted, line};
+    use super::{Duration, duration, line};
 
     #[test]
     fn the_bar_fills_with_the_loop() {
@@ -95,11 +86,6 @@ mod tests {
             "part 1  2.5 s  ██████░░░░░░░░░░░░░░░░░░ 25%  1/4"
         );
         assert!(line("", time, Some((usize::MAX, usize::MAX))).contains("█ 100%"));
-    }
-
-    #[test]
-    fn a_line_is_cut_by_columns() {
-        assert_eq!(fitted("a\n日本語", 5), "a 日");
     }
 
     #[test]

@@ -5,8 +5,9 @@ use std::time::Duration;
 use unicode_width::UnicodeWidthStr;
 
 use super::row::{Row, Verdict};
+use crate::cli::terminal::columns::fitted;
 use crate::cli::terminal::console::{Stream, Style};
-use crate::cli::terminal::status::{duration, fitted};
+use crate::cli::terminal::status::duration;
 use crate::diagnostic::{plural, printable};
 use crate::picture::json::quoted;
 

@@ -4,11 +4,11 @@
 mod tests;
 
 use clap::ArgMatches;
-use unicode_width::UnicodeWidthStr;
 
 use crate::cli::arguments;
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::terminal::colors;
+use crate::cli::terminal::columns::wrapped;
 use crate::cli::terminal::console::{self, Stream, Style};
 use crate::diagnostic::Diagnostic;
 use crate::library::{TOPICS, Topic};
@@ -133,15 +133,11 @@ fn print_heading(topic: &Topic) {
 
 /// Wraps each line of Markdown to the terminal.
 fn print_prose(markdown: &str, indent: &str) {
-    let width = Stream::Out.width().min(WIDEST);
+    let width = Stream::Out.width().min(WIDEST).saturating_sub(indent.len());
     for paragraph in markdown.lines() {
-        let mut line = indent.to_owned();
-        for word in paragraph.split_whitespace() {
-            if line.len() > indent.len() && line.width() + word.width() >= width {
-                console::print(std::mem::replace(&mut line, indent.to_owned()).trim_end());
-            }
-            line.extend([word, " "]);
+        let words = paragraph.split_whitespace().flat_map(|word| [word, " "]).collect::<String>();
+        for line in wrapped(words.split_inclusive(' '), width).split('\n') {
+            console::print(format!("{indent}{line}").trim_end());
         }
-        console::print(line.trim_end());
     }
 }

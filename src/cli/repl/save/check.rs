@@ -9,7 +9,7 @@ use crate::cli::files::host::Files;
 use crate::cli::job::run_with_status;
 use crate::cli::repl::journal::{Form, digest, holds_function};
 use crate::cli::repl::workspace::Workspace;
-use crate::cli::terminal::status::fitted;
+use crate::cli::terminal::columns::fitted;
 use crate::diagnostic::Diagnostic;
 use crate::resolve::LAST_VALUES;
 use crate::session::{Event, Parts, Session, Setup};

@@ -4,8 +4,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::keys::LEGEND;
 use super::playback::Playback;
+use crate::cli::terminal::columns::fitted;
 use crate::cli::terminal::console::{Stream, Style};
-use crate::cli::terminal::status::fitted;
 use crate::picture::terminal::{Drawing, Size};
 
 /// The heading, two edges of the border, and the progress bar.
