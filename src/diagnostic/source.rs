@@ -34,6 +34,17 @@ impl Source {
             spaces_dropped: Cell::default(),
         })
     }
+
+    /// A copy with those ranges blanked out, so that all else keeps its place.
+    pub fn without(&self, ranges: impl IntoIterator<Item = Range<usize>>) -> Rc<Source> {
+        let mut text = self.text.clone();
+        for range in ranges {
+            let blank = |byte| if byte == b'\n' { '\n' } else { ' ' };
+            let blanks: String = text[range.clone()].bytes().map(blank).collect();
+            text.replace_range(range, &blanks);
+        }
+        Source::starting_later(&self.name, text, self.lines_skipped)
+    }
 }
 
 /// A source as it goes to another thread.

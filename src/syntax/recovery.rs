@@ -53,7 +53,7 @@ pub fn parse_past_errors(source: &Rc<Source>) -> Recovered {
         last_stop = last_stop.max(Some(stop.at));
         errors.extend((!is_echo).then_some(stop.error));
         items.truncate(items.partition_point(|item| item.span.range().end <= lines.start));
-        source = blanked(&source, lines.clone());
+        source = source.without([lines.clone()]);
         skipped.push(lines);
     }
     skipped.push(end_of(&items)..source.text.len());
@@ -141,11 +141,4 @@ fn statement_lines(text: &str, at: usize) -> Range<usize> {
             .then(|| token.start - indent.len())
     };
     start..start + tokens(code).array_windows().find_map(starts_another).unwrap_or(code.len())
-}
-
-fn blanked(source: &Source, lines: Range<usize>) -> Rc<Source> {
-    let blank = |byte| if byte == b'\n' { '\n' } else { ' ' };
-    let mut text = source.text.clone();
-    text.replace_range(lines.clone(), &source.text[lines].bytes().map(blank).collect::<String>());
-    Source::new(&source.name, text)
 }

@@ -16,7 +16,6 @@ use crate::cli::terminal::columns::fitted;
 use crate::cli::terminal::console::{self, Stream, Style};
 use crate::cli::terminal::status::Status;
 use crate::diagnostic::{Diagnostic, printable};
-use crate::resolve::Example;
 use crate::runtime::limits::{self, Halt};
 use crate::session::{Program, Session, Verdict};
 use crate::value::Value;
@@ -74,7 +73,7 @@ impl Tally {
                 None => format!("{script}: example {}", index + 1),
             };
             status.label(format_args!("{title}"));
-            let outcome = run_example(session, program, example);
+            let outcome = interrupts::interruptible(|| session.run_example(program, example));
             match limits::poll() {
                 Err(Halt::OutOfMemory) => limits::clear_alarm(),
                 Err(_) if let Err(error) = outcome => return Err(error),
@@ -122,14 +121,6 @@ impl Tally {
         let bare = scripts(self.scripts_without_examples, "without examples");
         Stream::Out.styled(Style::Bold, &format!("{examples}{broken}{bare}"))
     }
-}
-
-fn run_example(
-    session: &mut Session,
-    program: &Program,
-    example: &Example,
-) -> Result<Vec<Verdict>, Diagnostic> {
-    interrupts::interruptible(|| session.run_example(program, example))
 }
 
 fn announce(style: Style, word: &str, text: &str) {

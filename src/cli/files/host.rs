@@ -128,9 +128,6 @@ impl Files {
 
     /// Protects the file of each `read("…")`, as one in a part or an example may not have run.
     pub fn protect_reads(&self, folder: &Path, code: &str) {
-        if !code.contains("read(") {
-            return;
-        }
         paths_read(&tokens(code)).for_each(|(_, path)| self.protect(&folder.join(path)));
     }
 

@@ -244,17 +244,6 @@ fn comments_in(text: &str, gap: Range<usize>) -> Option<Range<usize>> {
     Some(gap.start + first..gap.start + last + within[last..].lines().next()?.len())
 }
 
-/// A source with those stretches blanked out, so that all else keeps its place.
-pub fn without(source: &Source, stretches: impl IntoIterator<Item = Range<usize>>) -> Rc<Source> {
-    let mut text = source.text.clone();
-    for stretch in stretches {
-        let blank = |byte| if byte == b'\n' { '\n' } else { ' ' };
-        let blanks: String = text[stretch.clone()].bytes().map(blank).collect();
-        text.replace_range(stretch, &blanks);
-    }
-    Source::starting_later(&source.name, text, source.lines_skipped)
-}
-
 /// Those outside any used file. A place that is both read and changed counts as changed.
 pub fn own_mentions(program: &Program, source: &Source) -> Vec<(Span, Act)> {
     let own = program.mentions.iter().filter(|mention| mention.span.source.name == source.name);

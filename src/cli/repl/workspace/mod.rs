@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use rustc_hash::FxHashMap;
 
 use super::inputs::{Input, Paste};
-use super::journal::{Entry, Journal, without};
+use super::journal::{Entry, Journal};
 use super::present::present;
 use crate::cli::commands::show;
 use crate::cli::failure::{Failure, Outcome};
@@ -162,7 +162,7 @@ fn remember(session: &mut Session, journal: &Journal, mut value: Value) {
 /// An example is left out, as it may speak of the parts of other entries. `:test` compiles it.
 fn compile(session: &mut Session, source: &Rc<Source>, script: &Script) -> Outcome<Program> {
     let examples = script.items.iter().filter(|item| matches!(item.kind, ItemKind::Example(_)));
-    let program = session.compile(&without(source, examples.map(|item| item.span.range())))?;
+    let program = session.compile(&source.without(examples.map(|item| item.span.range())))?;
     console::report(&program.warnings);
     Ok(program)
 }

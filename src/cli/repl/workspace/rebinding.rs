@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{Workspace, keep_parts};
 use crate::cli::failure::{Failure, Outcome};
-use crate::cli::repl::journal::{Entry, Form, Statement, own_mentions, without};
+use crate::cli::repl::journal::{Entry, Form, Statement, own_mentions};
 use crate::cli::terminal::console;
 use crate::diagnostic::Source;
 use crate::runtime::stack::deeper;
@@ -80,7 +80,7 @@ impl Workspace {
 
 fn alone(statement: &Statement) -> Rc<Source> {
     let (source, extent) = (&statement.entry.source, &statement.extent);
-    without(source, [0..extent.start, extent.end..source.text.len()])
+    source.without([0..extent.start, extent.end..source.text.len()])
 }
 
 /// The names that it took from outside. A later `fn` takes their place, but no later variable.

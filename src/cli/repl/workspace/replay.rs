@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::cli::failure::Outcome;
 use crate::cli::job::{input, run_with_status};
 use crate::cli::repl::inputs::{Input, Origin, Paste};
-use crate::cli::repl::journal::{Form, Statement, without};
+use crate::cli::repl::journal::{Form, Statement};
 use crate::cli::repl::plan::Plan;
 use crate::cli::terminal::console;
 use crate::diagnostic::{Diagnostic, Source, Span};
@@ -64,7 +64,7 @@ impl Workspace {
                 if first.entry.is_loaded {
                     session.prepare_to_load();
                 }
-                let program = session.compile(&without(&first.entry.source, idle))?;
+                let program = session.compile(&first.entry.source.without(idle))?;
                 self.files.set_muted(true);
                 let outcome = run_with_status(&mut session, &program, &setup, &mut |event| {
                     if let Event::Result(value) = event {
