@@ -24,7 +24,7 @@ pub enum Act {
     Reads,
     Changes,
     /// It names something of the library or of a used file.
-    Borrows {
+    Imports {
         after_dot: bool,
     },
 }
@@ -158,7 +158,7 @@ impl Pass<'_> {
             let var = binding.and_then(Binding::var);
             var.filter(|&var| self.tables()[var].is_global()).map(|_| Act::Reads)
         } else {
-            Some(Act::Borrows { after_dot: lookup == Lookup::Method })
+            Some(Act::Imports { after_dot: lookup == Lookup::Method })
         };
         self.record(|it| it.mention(name, act, binding));
     }

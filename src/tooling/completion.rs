@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
+use super::analysis::{Description, Kind};
 use super::cursor::{Call, code_before, open_call, solve_words};
 use super::reference::{self, Entry};
-use super::server::{Description, Kind};
 use crate::library::{self, Builtin};
 use crate::syntax::tokens::{CONSTANTS, FORMS, KEYWORDS, Token, is_in_word};
 

@@ -11,8 +11,8 @@ use crate::diagnostic::Source;
 use crate::picture::json::{array, object, quoted};
 use crate::runtime::stack::deeper;
 use crate::tooling;
+use crate::tooling::analysis::{Analysis, Description, Kind, Problem};
 use crate::tooling::highlight::{Class, highlights};
-use crate::tooling::server::{Analysis, Description, Kind, Problem};
 
 const MOST_PROBLEMS: usize = 100;
 

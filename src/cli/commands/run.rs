@@ -68,7 +68,7 @@ impl Answers {
     pub fn new(args: &ArgMatches) -> Answers {
         let now = Instant::now();
         let json = arguments::flag(args, "json").then(Json::default);
-        console::set_last_words(json.as_ref().map(Json::object));
+        console::set_final_output(json.as_ref().map(Json::object));
         Answers {
             is_quiet: arguments::flag(args, "quiet"),
             is_timed: arguments::flag(args, "time"),
@@ -118,7 +118,7 @@ impl Answers {
             json.parts.push(format!(
                 r#"{{"name": {name}, "answer": {answer}, "seconds": {seconds:.6}}}"#
             ));
-            console::set_last_words(Some(json.object()));
+            console::set_final_output(Some(json.object()));
         } else if self.is_quiet {
             console::print(&answer);
         } else {
@@ -138,7 +138,7 @@ impl Answers {
     /// Also after an error, so that no answer is lost.
     pub fn finish(&self) {
         if let Some(json) = &self.json {
-            console::set_last_words(None);
+            console::set_final_output(None);
             console::print(&json.object());
         }
         if self.is_timed {

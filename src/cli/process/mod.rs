@@ -1,7 +1,7 @@
 //! The process itself: its memory, its signals and how it ends.
 
 pub mod allocator;
+pub mod child;
 pub mod exit;
 pub mod interrupts;
-pub mod own;
 pub mod system;

@@ -1,15 +1,15 @@
 //! What to offer at the cursor: completions, and the signature of the call being typed.
 
 use super::commands::COMMANDS;
-use super::known::{Known, Outline};
+use super::globals::{Global, Shape};
 use super::receiver::takes;
 use crate::cli::commands::doc;
 use crate::library::{self, Builtin};
 use crate::runtime::stack::deeper;
 use crate::syntax::tokens::{Kind, Token, tokens};
+use crate::tooling::analysis::Kind::{Function, Variable};
 use crate::tooling::completion::{self, Completions, Offer, Scope};
 use crate::tooling::cursor::{Call, code_before, open_call};
-use crate::tooling::server::Kind::{Function, Variable};
 
 pub enum Completion {
     /// For the word that starts at this byte.
@@ -18,7 +18,7 @@ pub enum Completion {
 }
 
 /// `typed` is all that stands before the cursor.
-pub fn complete(typed: &str, known: &[Known]) -> Completion {
+pub fn complete(typed: &str, globals: &[Global]) -> Completion {
     let words = |start: usize, mut words: Vec<String>| {
         words.retain(|word| word.starts_with(&typed[start..]));
         words.sort();
@@ -34,7 +34,7 @@ pub fn complete(typed: &str, known: &[Known]) -> Completion {
         Some(Some(("edit", name))) => {
             return words(
                 typed.len() - name.len(),
-                known.iter().map(|it| it.name.clone()).collect(),
+                globals.iter().map(|it| it.name.clone()).collect(),
             );
         }
         _ => {}
@@ -44,7 +44,7 @@ pub fn complete(typed: &str, known: &[Known]) -> Completion {
     if is_in_text && code_before(typed).is_none() {
         return Completion::Path;
     }
-    let Completions { start, offers } = completion::complete(typed, &known);
+    let Completions { start, offers } = completion::complete(typed, &globals);
     // Tab fills in only what all offers share. So a label wins over a name that starts like it, as
     // `keys` does like `key`, and over every name while nothing is typed.
     let labels: Vec<&str> = offers.iter().filter_map(|it| it.text.strip_suffix(": ")).collect();
@@ -54,9 +54,9 @@ pub fn complete(typed: &str, known: &[Known]) -> Completion {
     words(start, offers.filter(|it| it.ends_with(": ") || !is_rival(it)).collect())
 }
 
-impl Scope for &[Known] {
+impl Scope for &[Global] {
     fn names(&self) -> Vec<Offer> {
-        let takes_receiver = |it: &Known| it.params.as_ref().is_some_and(|it| !it.is_empty());
+        let takes_receiver = |it: &Global| it.params.as_ref().is_some_and(|it| !it.is_empty());
         let kind = |it| if takes_receiver(it) { Function } else { Variable };
         self.iter().map(|it| Offer::plain(&it.name, kind(it))).collect()
     }
@@ -67,37 +67,37 @@ impl Scope for &[Known] {
     }
 
     fn fields(&self, receiver: &[Token]) -> Vec<String> {
-        let fields = outline_of(receiver, self).into_iter().flat_map(|it| &it.fields);
+        let fields = shape_of(receiver, self).into_iter().flat_map(|it| &it.fields);
         fields.map(|(name, _)| name.clone()).collect()
     }
 
     fn may_call(&self, receiver: &[Token], function: &Builtin) -> bool {
-        outline_of(receiver, self).is_none_or(|outline| takes(function, outline.kind))
+        shape_of(receiver, self).is_none_or(|shape| takes(function, shape.kind))
     }
 }
 
 /// That of the text, name or chain of fields that the tokens end in. Nothing is run to find out.
-fn outline_of<'a>(tokens: &[Token], known: &'a [Known]) -> Option<&'a Outline> {
-    static TEXT: Outline = Outline { kind: "text", fields: Vec::new() };
+fn shape_of<'a>(tokens: &[Token], globals: &'a [Global]) -> Option<&'a Shape> {
+    static TEXT: Shape = Shape { kind: "text", fields: Vec::new() };
     match tokens {
         [.., Token { kind: Kind::Text { .. }, .. }] => Some(&TEXT),
         [record @ .., Token { text: ".", .. }, field] => {
-            let fields = &deeper(|| outline_of(record, known))?.fields;
-            fields.iter().find(|(name, _)| name == field.text).map(|(_, outline)| outline)
+            let fields = &deeper(|| shape_of(record, globals))?.fields;
+            fields.iter().find(|(name, _)| name == field.text).map(|(_, shape)| shape)
         }
-        [.., name] => known.iter().find(|it| it.name == name.text).map(|it| &it.outline),
+        [.., name] => globals.iter().find(|it| it.name == name.text).map(|it| &it.shape),
         [] => None,
     }
 }
 
-fn own_function<'a>(name: &str, known: &'a [Known]) -> Option<&'a Known> {
-    known.iter().find(|known| known.name == name && known.params.is_some())
+fn own_function<'a>(name: &str, globals: &'a [Global]) -> Option<&'a Global> {
+    globals.iter().find(|it| it.name == name && it.params.is_some())
 }
 
 /// The forms of the function being called that have room for the argument being typed.
-pub fn signature(typed: &str, known: &[Known]) -> Option<String> {
+pub fn signature(typed: &str, globals: &[Global]) -> Option<String> {
     let call = open_call(&tokens(typed))?;
-    if let Some(own) = own_function(call.name, known) {
+    if let Some(own) = own_function(call.name, globals) {
         return own.signature();
     }
     let mut forms: Vec<_> = library::forms(call.name).collect();
@@ -114,10 +114,10 @@ pub fn signature(typed: &str, known: &[Known]) -> Option<String> {
 
 #[cfg(test)]
 mod tests {
-    use super::{Completion, Known, Outline, complete, signature};
+    use super::{Completion, Global, Shape, complete, signature};
     use crate::ir::Param;
 
-    fn known() -> Vec<Known> {
+    fn globals() -> Vec<Global> {
         let param = |text: &str, required| Param {
             text: text.into(),
             is_name: true,
@@ -125,16 +125,16 @@ mod tests {
             required,
         };
         let params = Some(vec![param("wide", true), param("high", false)]);
-        let plain = |kind| Outline { kind, fields: Vec::new() };
-        let record = Outline { kind: "record", fields: vec![("depth".into(), plain("int"))] };
+        let plain = |kind| Shape { kind, fields: Vec::new() };
+        let record = Shape { kind: "record", fields: vec![("depth".into(), plain("int"))] };
         vec![
-            Known { name: "sorrow".into(), params: None, outline: record },
-            Known { name: "sorcery".into(), params, outline: plain("function") },
+            Global { name: "sorrow".into(), params: None, shape: record },
+            Global { name: "sorcery".into(), params, shape: plain("function") },
         ]
     }
 
     fn offered(typed: &str) -> String {
-        match complete(typed, &known()) {
+        match complete(typed, &globals()) {
             Completion::Words(start, words) => format!("{}{}", &typed[..start], words.join("|")),
             Completion::Path => "a path".into(),
         }
@@ -164,7 +164,7 @@ mod tests {
 
     #[test]
     fn the_signature_is_that_of_the_innermost_open_call() {
-        let hint = |typed| signature(typed, &known()).unwrap_or_default();
+        let hint = |typed| signature(typed, &globals()).unwrap_or_default();
         assert_eq!(hint("xs.map(x => sorcery([1, (2"), "sorcery(wide, high?)");
         assert_eq!(hint("isqrt(len(\"(\")"), "isqrt(n)");
         assert_eq!(hint("isqrt(4)"), "");

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use super::edit::edited;
+use super::globals::globals;
 use super::inputs::Origin;
-use super::journal::Form;
-use super::known::known_names;
+use super::journal::Kind;
 use super::save::{Script, keep_unsaved, save};
 use super::state::Repl;
-use super::workspace::{Outlet, Workspace};
+use super::workspace::{Output, Workspace};
 use crate::cli::commands::doc;
 use crate::cli::commands::test::Tally;
 use crate::cli::failure::{Failure, Outcome};
@@ -49,7 +49,7 @@ pub static COMMANDS: &[Command] = &[
     command("parts", "", "Run the parts", |repl, _| repl.workspace.run_parts()),
     command("test", "", "Run the examples", test),
     command("show", "EXPR", "Play a value as a picture", |repl, code| {
-        repl.enter(code, Outlet::Play(code)).map(drop)
+        repl.enter(code, Output::Play(code)).map(drop)
     }),
     command("time", "EXPR", "Say how long it takes", time),
     command("explain", "[EXPR]", "Say why a solve has no solution, here or from now on", explain),
@@ -126,8 +126,8 @@ fn help(repl: &mut Repl, subject: &str) -> Outcome {
 
 fn edit(repl: &mut Repl, name: &str) -> Outcome {
     let mut statements = repl.workspace.journal.statements.iter();
-    let part = Form::Part(name.trim_start_matches("part ").trim_matches('"').into());
-    let code = match statements.rfind(|it| it.form == part || it.has_declared(name)) {
+    let part = Kind::Part(name.trim_start_matches("part ").trim_matches('"').into());
+    let code = match statements.rfind(|it| it.kind == part || it.has_declared(name)) {
         _ if name.is_empty() => &repl.last_entry,
         Some(statement) => &statement.entry.source.text[statement.extent.clone()],
         None => {
@@ -174,7 +174,7 @@ fn test(repl: &mut Repl, _: &str) -> Outcome {
 }
 
 fn time(repl: &mut Repl, code: &str) -> Outcome {
-    let time = repl.enter(code, Outlet::Print)?;
+    let time = repl.enter(code, Output::Print)?;
     console::notice(&format!("took {}", duration(time)));
     Ok(())
 }
@@ -186,14 +186,14 @@ fn explain(repl: &mut Repl, code: &str) -> Outcome {
         console::notice(if was_on { "explanations are off" } else { "explanations are on" });
         return Ok(());
     }
-    let outcome = repl.enter(code, Outlet::Print);
+    let outcome = repl.enter(code, Output::Print);
     set_explaining(was_on);
     outcome.map(drop)
 }
 
 fn names(repl: &mut Repl, _: &str) -> Outcome {
     let (session, width) = (&repl.workspace.session, Stream::Out.width());
-    for (known, (name, value)) in known_names(session).iter().zip(session.names()) {
+    for (known, (name, value)) in globals(session).iter().zip(session.names()) {
         let line = match known.signature() {
             Some(signature) => format!("fn {signature}"),
             None => format!("{name} = {}", shortened(&value, width.saturating_sub(name.len() + 5))),

@@ -15,11 +15,11 @@ use rustyline::{Changeset, ColorMode, CompletionType, Config, Context, EventHand
 use unicode_width::UnicodeWidthStr;
 
 use super::assist::{self, Completion};
+use super::globals::Global;
 use super::history;
 use super::keys::{self, Keys};
-use super::known::Known;
 use super::reader::{END_OF_PASTE, PROMPT, Reader, is_unfinished};
-use crate::cli::files::own::state_folder;
+use crate::cli::files::folders::state_folder;
 use crate::cli::files::paths::{reason, shown};
 use crate::cli::process::interrupts;
 use crate::cli::terminal::colors;
@@ -46,7 +46,7 @@ impl Editor {
             .color_mode(color);
         let mut lines = rustyline::Editor::with_config(config.build())?;
         let keys = Keys::default();
-        lines.set_helper(Some(Helper { known: Vec::new(), keys: keys.clone() }));
+        lines.set_helper(Some(Helper { globals: Vec::new(), keys: keys.clone() }));
         for key in keys::BOUND {
             lines.bind_sequence(key, EventHandler::Conditional(Box::new(keys.clone())));
         }
@@ -89,9 +89,9 @@ impl Editor {
 }
 
 impl Reader for Editor {
-    fn entry(&mut self, known: &dyn Fn() -> Vec<Known>) -> Option<String> {
+    fn entry(&mut self, globals: &dyn Fn() -> Vec<Global>) -> Option<String> {
         if let Some(helper) = self.lines.helper_mut() {
-            helper.known = known();
+            helper.globals = globals();
         }
         loop {
             self.keys.state().recalled.clear();
@@ -141,7 +141,7 @@ impl Reader for Editor {
 }
 
 struct Helper {
-    known: Vec<Known>,
+    globals: Vec<Global>,
     keys: Keys,
 }
 
@@ -174,7 +174,7 @@ impl Completer for Helper {
         if self.keys.state().rewrite.is_some() {
             return Ok((at, vec![pair(String::new())]));
         }
-        match assist::complete(&line[..at], &self.known) {
+        match assist::complete(&line[..at], &self.globals) {
             Completion::Path => FilenameCompleter::new().complete_path(line, at),
             Completion::Words(start, words) => Ok((start, words.into_iter().map(pair).collect())),
         }
@@ -210,7 +210,7 @@ impl Hinter for Helper {
         }
         let is_on_new_line = line.trim_end_matches(' ').ends_with('\n');
         let waits = || is_on_new_line.then(|| "… go on, or Ctrl-C to drop it".to_owned());
-        let remark = assist::signature(&line[..at], &self.known).or_else(waits)?;
+        let remark = assist::signature(&line[..at], &self.globals).or_else(waits)?;
         let width = Stream::Out.width();
         let last_line = line.rsplit_once('\n').map(|(_, last)| last.width());
         let used = last_line.unwrap_or(PROMPT.len() + line.width()) % width;

@@ -17,7 +17,7 @@ const SEARCH_BUDGET: usize = 10_000;
 const LONGEST_DIGEST: usize = 10_000;
 
 #[derive(Clone, PartialEq, Eq)]
-pub enum Form {
+pub enum Kind {
     Use(String),
     Fn,
     /// `let name = … => …`, which like a `fn` looks up its names when it is called.
@@ -36,13 +36,13 @@ pub enum Form {
     /// A loop or an assignment.
     Action,
     /// Comments that no statement follows at once.
-    Remark,
+    Comment,
     /// The time of a `:parts`, which no script has.
     Rerun,
 }
 
 pub struct Statement {
-    pub form: Form,
+    pub kind: Kind,
     pub span: Span,
     /// With the comments above it and beside it.
     pub extent: Range<usize>,
@@ -58,7 +58,7 @@ pub struct Statement {
     /// Whether its script has been loaded again since.
     pub is_outdated: bool,
     /// Whether it is a part that named something from outside, which a later `fn` hides.
-    pub is_outdone: bool,
+    pub is_shadowed: bool,
     /// For a part, the index of itself or of the rerun at which it last ran on this input.
     pub ran_at: Option<usize>,
     /// The digest of what a part or a shown expression gave on this input.
@@ -81,9 +81,9 @@ pub struct Journal {
 }
 
 impl Statement {
-    fn new(form: Form, span: Span, entry: &Rc<Entry>, entry_start: usize) -> Statement {
+    fn new(kind: Kind, span: Span, entry: &Rc<Entry>, entry_start: usize) -> Statement {
         Statement {
-            form,
+            kind,
             extent: span.range(),
             span,
             mentions: Vec::new(),
@@ -92,7 +92,7 @@ impl Statement {
             holds_function: false,
             holds_var: false,
             is_outdated: false,
-            is_outdone: false,
+            is_shadowed: false,
             ran_at: None,
             gave: None,
         }
@@ -100,7 +100,7 @@ impl Statement {
 
     pub fn declares(&self) -> impl Iterator<Item = &str> {
         let declared = self.mentions.iter().filter(|(_, act)| *act == Act::Declares);
-        declared.map(|(name, _)| name.text()).chain((self.form == Form::Shown).then_some("_"))
+        declared.map(|(name, _)| name.text()).chain((self.kind == Kind::Shown).then_some("_"))
     }
 
     pub fn has_declared(&self, name: &str) -> bool {
@@ -108,9 +108,9 @@ impl Statement {
     }
 
     /// The names that it takes from the library or from a used file.
-    pub fn borrows(&self) -> impl Iterator<Item = &str> {
-        let borrowed = self.mentions.iter().filter(|(_, act)| matches!(act, Act::Borrows { .. }));
-        borrowed.map(|(name, _)| name.text())
+    pub fn imports(&self) -> impl Iterator<Item = &str> {
+        let imported = self.mentions.iter().filter(|(_, act)| matches!(act, Act::Imports { .. }));
+        imported.map(|(name, _)| name.text())
     }
 
     /// The top-level names that it reads or changes.
@@ -120,17 +120,17 @@ impl Statement {
     }
 
     pub fn is_function(&self) -> bool {
-        matches!(self.form, Form::Fn | Form::Lambda)
+        matches!(self.kind, Kind::Fn | Kind::Lambda)
     }
 
     /// Whether what it changes is put back after it.
     pub fn runs_apart(&self) -> bool {
-        matches!(self.form, Form::Part(_) | Form::Show(_))
+        matches!(self.kind, Kind::Part(_) | Kind::Show(_))
     }
 
     /// Whether it may print or check something. Of a used file's functions that is not known.
-    pub fn speaks(&self) -> bool {
-        self.borrows()
+    pub fn has_effect(&self) -> bool {
+        self.imports()
             .any(|name| library::forms(name).all(|form| form.has_effect && !form.changes_first()))
     }
 
@@ -145,7 +145,7 @@ impl Statement {
 
 impl Journal {
     pub fn is_empty(&self) -> bool {
-        self.statements.iter().all(|it| it.form == Form::Rerun) && self.waiting_comments.is_empty()
+        self.statements.iter().all(|it| it.kind == Kind::Rerun) && self.waiting_comments.is_empty()
     }
 
     /// Adds an entry that has just run in `session`. `last` is the value that it ended in.
@@ -159,30 +159,30 @@ impl Journal {
     ) {
         let (entry, entry_start) = (Rc::new(entry), self.statements.len());
         let (names, source, text) = (session.names(), &entry.source, &entry.source.text);
-        let plain = |form, span| Statement::new(form, span, &entry, entry_start);
-        let remark = |gap| Some(plain(Form::Remark, Span::new(source, comments_in(text, gap)?)));
+        let plain = |kind, span| Statement::new(kind, span, &entry, entry_start);
+        let comment = |gap| Some(plain(Kind::Comment, Span::new(source, comments_in(text, gap)?)));
         let mut mentions = own_mentions(program, source).into_iter().peekable();
         let mut done = 0;
         for (index, item) in script.items.iter().enumerate() {
             let Range { start, end } = item.span.range();
             let paragraph = done + last_paragraph(&text[done..start]);
-            self.statements.extend(remark(done..paragraph));
+            self.statements.extend(comment(done..paragraph));
             let rest_of_line = text[end..].lines().next().unwrap_or_default();
             let has_comment = rest_of_line.trim_start_matches([' ', '\t', ';']).starts_with('#');
             done = end + if has_comment { rest_of_line.len() } else { 0 };
 
             let value = last.filter(|_| index + 1 == script.items.len());
-            let form = match value {
-                Some(_) if entry.is_loaded => Form::Result,
-                Some(_) => Form::Shown,
-                None => form_of(item),
+            let kind = match value {
+                Some(_) if entry.is_loaded => Kind::Result,
+                Some(_) => Kind::Shown,
+                None => kind_of(item),
             };
             let within = || mentions.next_if(|(span, _)| span.range().start < end);
             let mut statement = Statement {
                 extent: comments_in(text, paragraph..start).map_or(start, |it| it.start)..done,
                 mentions: std::iter::from_fn(within).collect(),
-                gave: value.filter(|_| form == Form::Shown).and_then(digest),
-                ..plain(form, item.span.clone())
+                gave: value.filter(|_| kind == Kind::Shown).and_then(digest),
+                ..plain(kind, item.span.clone())
             };
             let values = || names.iter().filter(|it| statement.has_declared(it.0)).map(|it| &it.1);
             let holds_function = !statement.is_function() && values().any(holds_function);
@@ -191,16 +191,16 @@ impl Journal {
             statement.holds_function = holds_function;
             self.statements.push(statement);
         }
-        self.statements.extend(remark(done..text.len()));
+        self.statements.extend(comment(done..text.len()));
     }
 
     /// Notes what the newest part of that name gave, in its entry or in the rerun just noted.
     pub fn answered(&mut self, part: &str, answer: &Value) {
         let rerun =
-            self.statements.last().filter(|it| it.form == Form::Rerun).map(|it| it.entry_start);
-        let form = Form::Part(part.into());
+            self.statements.last().filter(|it| it.kind == Kind::Rerun).map(|it| it.entry_start);
+        let kind = Kind::Part(part.into());
         let mut statements = self.statements.iter_mut().enumerate();
-        if let Some((index, statement)) = statements.rfind(|(_, it)| it.form == form) {
+        if let Some((index, statement)) = statements.rfind(|(_, it)| it.kind == kind) {
             (statement.ran_at, statement.gave) = (rerun.or(Some(index)), digest(answer));
         }
     }
@@ -213,7 +213,7 @@ impl Journal {
         let source = Source::new("", "");
         let span = Span::whole(&source);
         let entry = Rc::new(Entry { source, folder: PathBuf::new(), is_loaded: false });
-        self.statements.push(Statement::new(Form::Rerun, span, &entry, self.statements.len()));
+        self.statements.push(Statement::new(Kind::Rerun, span, &entry, self.statements.len()));
     }
 
     /// What was given for one input says nothing of the next.
@@ -253,23 +253,23 @@ pub fn own_mentions(program: &Program, source: &Source) -> Vec<(Span, Act)> {
     mentions
 }
 
-fn form_of(item: &Item) -> Form {
+fn kind_of(item: &Item) -> Kind {
     match &item.kind {
-        ItemKind::Use { path } => Form::Use(path.clone()),
-        ItemKind::Param(_) => Form::Param,
-        ItemKind::Part(part) => Form::Part(part.name.clone()),
-        ItemKind::Show { title, .. } => Form::Show(title.clone()),
-        ItemKind::Example(example) => Form::Example(example.name.clone()),
+        ItemKind::Use { path } => Kind::Use(path.clone()),
+        ItemKind::Param(_) => Kind::Param,
+        ItemKind::Part(part) => Kind::Part(part.name.clone()),
+        ItemKind::Show { title, .. } => Kind::Show(title.clone()),
+        ItemKind::Example(example) => Kind::Example(example.name.clone()),
         ItemKind::Stmt(stmt) => match &stmt.kind {
-            StmtKind::Fn(_) => Form::Fn,
+            StmtKind::Fn(_) => Kind::Fn,
             StmtKind::Let { mutable: false, value, .. }
                 if matches!(value.kind, ExprKind::Lambda { .. }) =>
             {
-                Form::Lambda
+                Kind::Lambda
             }
-            StmtKind::Let { .. } => Form::Let,
-            StmtKind::Expr(_) => Form::Expression,
-            _ => Form::Action,
+            StmtKind::Let { .. } => Kind::Let,
+            StmtKind::Expr(_) => Kind::Expression,
+            _ => Kind::Action,
         },
     }
 }

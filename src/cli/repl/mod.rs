@@ -4,11 +4,11 @@ mod assist;
 mod commands;
 mod edit;
 mod editor;
+mod globals;
 mod history;
 mod inputs;
 mod journal;
 mod keys;
-mod known;
 mod plan;
 mod present;
 mod reader;
@@ -35,11 +35,11 @@ use crate::cli::terminal::console;
 use crate::diagnostic::{Diagnostic, decode_script};
 use crate::syntax::tokens::is_in_word;
 use editor::Editor;
+use globals::globals;
 use inputs::Origin;
-use known::known_names;
 use reader::{Pipe, Reader};
 use state::Repl;
-use workspace::{Outlet, Workspace};
+use workspace::{Output, Workspace};
 
 pub fn repl(args: &ArgMatches) -> Outcome {
     let mut repl = Repl::new(args, Workspace::new());
@@ -154,7 +154,7 @@ impl Repl {
 
     fn next_entry(&mut self) -> Option<String> {
         let edited = self.edited.take().inspect(|entry| self.reader.echo(entry));
-        edited.or_else(|| self.reader.entry(&|| known_names(&self.workspace.session)))
+        edited.or_else(|| self.reader.entry(&|| globals(&self.workspace.session)))
     }
 
     fn settle(&mut self, outcome: Outcome) {
@@ -192,13 +192,13 @@ impl Repl {
             _ if let Some(subject) = asked_about(entry, || is_own("help")) => {
                 commands::run(self, &format!("help {subject}"))
             }
-            _ if entry.lines().all(reader::is_remark) => {
+            _ if entry.lines().all(reader::is_comment_or_blank) => {
                 // Bytes that are not text would otherwise fail every later entry.
                 let comments = decode_script("repl", entry.into())?;
                 self.workspace.journal.waiting_comments.extend([&comments.text, "\n"]);
                 Ok(())
             }
-            _ => self.enter(entry, Outlet::Print).map(drop),
+            _ => self.enter(entry, Output::Print).map(drop),
         }
     }
 }

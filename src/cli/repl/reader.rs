@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read, Stdin};
 use std::time::Duration;
 
-use super::known::Known;
+use super::globals::Global;
 use crate::cli::process::system;
 use crate::cli::terminal::console;
 use crate::diagnostic::MAX_SCRIPT_BYTES;
@@ -23,7 +23,7 @@ const LONG_ENTRY: usize = 2000;
 
 pub trait Reader {
     /// The next statements or command; `None` at the end.
-    fn entry(&mut self, known: &dyn Fn() -> Vec<Known>) -> Option<String>;
+    fn entry(&mut self, globals: &dyn Fn() -> Vec<Global>) -> Option<String>;
 
     /// Lines of plain text; `None` if the user thinks better of it.
     fn text(&mut self) -> Option<String>;
@@ -115,7 +115,7 @@ impl Pipe {
                 let Some(line) = has_more.then(|| self.read_line()).flatten() else { break };
                 self.ahead.push_back(line);
             }
-            if !is_remark(&self.ahead[index]) {
+            if !is_comment_or_blank(&self.ahead[index]) {
                 return carries_on(&self.ahead[index]);
             }
         }
@@ -123,14 +123,14 @@ impl Pipe {
     }
 }
 
-pub fn is_remark(line: &str) -> bool {
+pub fn is_comment_or_blank(line: &str) -> bool {
     line.trim_start().chars().next().is_none_or(|first| first == '#')
 }
 
 impl Reader for Pipe {
-    fn entry(&mut self, _: &dyn Fn() -> Vec<Known>) -> Option<String> {
+    fn entry(&mut self, _: &dyn Fn() -> Vec<Global>) -> Option<String> {
         let mut entry = self.line()?;
-        let is_code = !is_remark(&entry) && !entry.trim_start().starts_with(':');
+        let is_code = !is_comment_or_blank(&entry) && !entry.trim_start().starts_with(':');
         let mut nesting = Nesting::default();
         while (entry.len() > LONG_ENTRY && nesting.is_open(&entry)
             || is_unfinished(&entry)

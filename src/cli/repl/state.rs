@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::plan::{Holders, Meanings};
 use super::reader::Reader;
-use super::workspace::{Outlet, Workspace};
+use super::workspace::{Output, Workspace};
 use crate::cli::failure::Outcome;
 use crate::cli::process::interrupts::{self, Deadline};
 use crate::cli::terminal::console;
@@ -33,11 +33,11 @@ impl Repl {
         interrupts::interruptible(|| work(self))
     }
 
-    pub fn enter(&mut self, code: &str, outlet: Outlet) -> Outcome<Duration> {
+    pub fn enter(&mut self, code: &str, output: Output) -> Outcome<Duration> {
         code.clone_into(&mut self.last_entry);
         let text = self.workspace.journal.waiting_comments.clone() + code;
         let start = self.workspace.journal.statements.len();
-        let time = self.workspace.enter(&decode_script("repl", text.into())?, outlet)?;
+        let time = self.workspace.enter(&decode_script("repl", text.into())?, output)?;
         if self.is_on_terminal {
             let meanings = Meanings::new(&self.workspace.journal.statements, Holders::WhenMade);
             let names = meanings.left_behind(start).join(", ");

@@ -8,13 +8,13 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use ureq::Body;
 use ureq::http::Response;
 
-use super::connection::{Break, Connection};
+use super::connection::{Connection, ConnectionError};
 use super::login::{self, SESSION};
 use super::puzzle::Puzzle;
 use super::records::fingerprint;
 use super::reply::{self, excerpt};
 use crate::cli::failure::{Failure, Outcome, cannot_write};
-use crate::cli::files::own::state_folder;
+use crate::cli::files::folders::state_folder;
 use crate::diagnostic::Diagnostic;
 
 const BETWEEN_REQUESTS: Duration = Duration::from_secs(3);
@@ -78,8 +78,8 @@ impl Client {
         self.wait_for_turn()?;
         match self.whole(request.send_form([("level", part), ("answer", answer)])) {
             Ok(reply) => Ok(Sent::Page(self.text_of(reply, puzzle)?)),
-            Err(Break { error, may_have_arrived: true }) => Ok(Sent::Cut(error)),
-            Err(Break { error, .. }) => Err(error.into()),
+            Err(ConnectionError { error, may_have_arrived: true }) => Ok(Sent::Cut(error)),
+            Err(ConnectionError { error, .. }) => Err(error.into()),
         }
     }
 
@@ -99,7 +99,10 @@ impl Client {
     }
 
     /// The status and the body.
-    fn whole(&self, reply: Result<Response<Body>, ureq::Error>) -> Result<(u16, Vec<u8>), Break> {
+    fn whole(
+        &self,
+        reply: Result<Response<Body>, ureq::Error>,
+    ) -> Result<(u16, Vec<u8>), ConnectionError> {
         let read =
             |mut it: Response<Body>| Ok((it.status().as_u16(), it.body_mut().read_to_vec()?));
         reply.and_then(read).map_err(|error| {

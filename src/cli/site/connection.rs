@@ -27,7 +27,7 @@ pub struct Connection {
 }
 
 /// A request that got no whole reply.
-pub struct Break {
+pub struct ConnectionError {
     pub error: Diagnostic,
     pub may_have_arrived: bool,
 }
@@ -52,7 +52,7 @@ impl Connection {
         Ok(Connection { agent: config.build().into(), address, proxy_variable, patience })
     }
 
-    pub fn explain(&self, error: &Error) -> Break {
+    pub fn explain(&self, error: &Error) -> ConnectionError {
         let of_tls = match error {
             Error::Rustls(error) => Some(error),
             Error::Io(error) => error.get_ref().and_then(|it| it.downcast_ref()),
@@ -85,7 +85,7 @@ impl Connection {
         let way = self.proxy_variable.map(|it| format!(", through the proxy in {it},"));
         let (address, way) = (&self.address, way.unwrap_or_default());
         let error = Diagnostic::error(format!("the connection to {address}{way} failed: {why}"));
-        Break { error: hint.into_iter().fold(error, Diagnostic::hint), may_have_arrived }
+        ConnectionError { error: hint.into_iter().fold(error, Diagnostic::hint), may_have_arrived }
     }
 }
 

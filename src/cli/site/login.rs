@@ -3,7 +3,7 @@
 use std::io::ErrorKind;
 
 use crate::cli::failure::{Failure, Outcome, cannot_open};
-use crate::cli::files::own::config_folder;
+use crate::cli::files::folders::config_folder;
 use crate::cli::files::paths::shown;
 use crate::diagnostic::{Diagnostic, decode_script};
 

@@ -6,8 +6,8 @@ use super::client::Client;
 use super::puzzle::Puzzle;
 use super::records::{self, fingerprint};
 use crate::cli::failure::Outcome;
+use crate::cli::files::folders::state_folder;
 use crate::cli::files::host::Files;
-use crate::cli::files::own::state_folder;
 use crate::cli::files::paths::shown;
 use crate::diagnostic::Diagnostic;
 

@@ -18,7 +18,7 @@ const MOST_UNREAD_BYTES: usize = 1 << 20;
 
 static STATE: Mutex<State> = Mutex::new(State {
     pending: Vec::new(),
-    last_words: String::new(),
+    final_output: String::new(),
     shows_status: false,
     unread: [0; 2],
     awaits_verdict: false,
@@ -29,7 +29,7 @@ struct State {
     /// Standard output that is not yet written.
     pending: Vec<u8>,
     /// What goes to standard output if the process is abandoned.
-    last_words: String,
+    final_output: String,
     shows_status: bool,
     /// For each stream, how many bytes came after its reader had gone away.
     unread: [usize; 2],
@@ -128,9 +128,9 @@ pub fn note_failure(status: i32) {
 }
 
 /// Sets the line that standard output must get even if the process is abandoned.
-pub fn set_last_words(line: Option<String>) {
+pub fn set_final_output(line: Option<String>) {
     let line = line.map(|line| line + "\n").unwrap_or_default();
-    state().last_words = line;
+    state().final_output = line;
 }
 
 /// Writes a remark to standard error. It may hold any character.
@@ -177,10 +177,10 @@ pub fn rescue_output() {
     for _ in 0..100 {
         if let Ok(mut state) = STATE.try_lock() {
             state.flush();
-            let last_words = std::mem::take(&mut state.last_words);
-            state.write(Stream::Out, last_words.as_bytes());
+            let final_output = std::mem::take(&mut state.final_output);
+            state.write(Stream::Out, final_output.as_bytes());
             // Freeing is not safe in a signal handler.
-            return std::mem::forget(last_words);
+            return std::mem::forget(final_output);
         }
         std::thread::sleep(Duration::from_millis(1));
     }

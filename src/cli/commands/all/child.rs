@@ -11,7 +11,7 @@ use serde::Deserialize;
 
 use crate::cli::arguments;
 use crate::cli::files::paths::reason;
-use crate::cli::process::{interrupts, own};
+use crate::cli::process::{child, interrupts};
 
 const POLL: Duration = Duration::from_micros(500);
 
@@ -41,7 +41,7 @@ pub fn run(script: &Path, args: &ArgMatches) -> Ran {
 }
 
 fn try_run(script: &Path, args: &ArgMatches) -> io::Result<Ran> {
-    let mut command = own::command("run", arguments::timeout(args), arguments::max_memory(args))?;
+    let mut command = child::command("run", arguments::timeout(args), arguments::max_memory(args))?;
     command.args(arguments::threads(args).map(|count| format!("--threads={count}")));
     command.args(["--json", "--row", "--"]).args([script, &script.with_extension("txt")]);
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());

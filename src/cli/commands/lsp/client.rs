@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::tooling::server::Kind;
+use crate::tooling::analysis::Kind;
 
 #[derive(Default)]
 pub struct Client {

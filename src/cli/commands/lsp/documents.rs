@@ -14,7 +14,7 @@ use crate::cli::files::host::read_all;
 use crate::cli::files::paths::{is_script, reason, shown};
 use crate::diagnostic::{Diagnostic, FileKind, Source, decode_script, line_end, normalize};
 use crate::resolve::Declaration;
-use crate::tooling::server::Analysis;
+use crate::tooling::analysis::Analysis;
 
 pub struct Document {
     pub uri: String,

@@ -11,12 +11,12 @@ use serde_json::{Value as Json, json};
 
 use super::documents::{Document, Documents};
 use super::places::Lines;
-use super::trial::{Finding, Order, Report};
-use super::wire::{Refusal, Reply, Tone, respond, show};
+use super::trial::{Finding, Report, Trial};
+use super::wire::{MessageType, Reply, ReplyError, respond, show};
 use crate::cli::arguments;
 use crate::cli::files::paths::reason;
-use crate::cli::process::own;
-use crate::tooling::server::{Analysis, Kind, Symbol};
+use crate::cli::process::child;
+use crate::tooling::analysis::{Analysis, Kind, Symbol};
 
 pub const COMMAND: &str = "puz.runExample";
 
@@ -86,7 +86,7 @@ impl Examples {
     pub fn lenses(&self, documents: &Documents, params: &Json) -> Reply {
         let document = documents
             .get(&params["textDocument"]["uri"])
-            .ok_or_else(|| Refusal::invalid("that document is not open"))?;
+            .ok_or_else(|| ReplyError::invalid("that document is not open"))?;
         let lines = Lines::of(&document.source);
         let lenses = examples_in(documents.analysis(document)).enumerate().map(|(index, example)| {
             let run = self.runs.iter().find(|run| run.script == document.source.name && run.example == index);
@@ -107,13 +107,13 @@ impl Examples {
         documents: &Documents,
         params: &Json,
         tell: impl FnOnce(RequestId, Option<Report>) + Send + 'static,
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), ReplyError> {
         let (Some(document), Some(example), true) = (
             documents.get(&params["arguments"][0]),
             params["arguments"][1].as_u64(),
             params["command"] == COMMAND,
         ) else {
-            return Err(Refusal::invalid(
+            return Err(ReplyError::invalid(
                 "to run an example, put the cursor in it and ask for code actions",
             ));
         };
@@ -121,14 +121,14 @@ impl Examples {
         self.stop(|run| run.script == script && run.example == example);
         let buffers =
             documents.all().map(|it| (it.source.name.clone(), it.source.text.clone())).collect();
-        let order = json!(Order { script: script.clone(), example, buffers }).to_string();
+        let trial = json!(Trial { script: script.clone(), example, buffers }).to_string();
         let mut child = self.spawn().map_err(|error| {
-            Refusal::failed(format!("cannot run the example: {}", reason(&error)))
+            ReplyError::failed(format!("cannot run the example: {}", reason(&error)))
         })?;
         let (pipes, id) = (child.stdin.take().zip(child.stdout.take()), request.clone());
         std::thread::spawn(move || {
             let report = pipes.and_then(|(mut input, output)| {
-                input.write_all(order.as_bytes()).ok()?;
+                input.write_all(trial.as_bytes()).ok()?;
                 drop(input);
                 serde_json::from_reader(io::BufReader::new(output)).ok()
             });
@@ -139,7 +139,7 @@ impl Examples {
     }
 
     fn spawn(&self) -> io::Result<Child> {
-        let mut command = own::command("lsp", Some(self.timeout), Some(self.max_memory))?;
+        let mut command = child::command("lsp", Some(self.timeout), Some(self.max_memory))?;
         command
             .arg("--trial")
             .stdin(Stdio::piped())
@@ -156,7 +156,7 @@ impl Examples {
         let text = "it was stopped at its limit of time or memory".into();
         let report = report.unwrap_or_else(|| vec![Finding { text, passed: false, range: None }]);
         let summary = summary(&report);
-        show(Tone::Plain, &summary);
+        show(MessageType::Info, &summary);
         respond(request.clone(), Ok(summary.into()));
         run.state = State::Ended(report);
     }
@@ -176,7 +176,7 @@ impl Examples {
         for run in self.runs.extract_if(.., |run| is_chosen(run)) {
             if let State::Running(process) = run.state {
                 drop(process);
-                respond(run.request, Err(Refusal::cancelled()));
+                respond(run.request, Err(ReplyError::cancelled()));
             }
         }
     }

@@ -29,7 +29,7 @@ use crate::diagnostic::Diagnostic;
 use client::Client;
 use documents::Documents;
 use examples::Examples;
-use wire::{Refusal, Tone, notify, respond, send, show};
+use wire::{MessageType, ReplyError, notify, respond, send, show};
 
 const LOOK_AT_FILES: Duration = Duration::from_secs(1);
 
@@ -124,7 +124,7 @@ impl Server {
                     let is_cancelled =
                         waiting.iter().filter_map(cancelled).any(|id| id == request.id);
                     if is_cancelled {
-                        respond(request.id, Err(Refusal::cancelled()));
+                        respond(request.id, Err(ReplyError::cancelled()));
                     } else {
                         self.answer(request);
                     }
@@ -149,7 +149,7 @@ impl Server {
     }
 
     fn answer(&mut self, Request { id, method, params }: Request) {
-        let refuse = |code, message: &str| Err(Refusal(code, message.into()));
+        let refuse = |code, message: &str| Err(ReplyError(code, message.into()));
         let reply = match (&self.stage, method.as_str()) {
             (Stage::New, "initialize") => Ok(self.initialize(&params)),
             (Stage::New, _) => refuse(ErrorCode::ServerNotInitialized, "`initialize` comes first"),
@@ -165,10 +165,10 @@ impl Server {
                 let tell = move |id, report| drop(events.send(Event::Ran(id, report)));
                 match self.examples.start(id.clone(), &self.documents, &params, tell) {
                     Ok(()) => return self.refresh(),
-                    Err(refusal) => {
+                    Err(error) => {
                         // Helix would only log it.
-                        show(Tone::Error, &refusal.1);
-                        Err(refusal)
+                        show(MessageType::Error, &error.1);
+                        Err(error)
                     }
                 }
             }

@@ -10,11 +10,11 @@ use super::client::Client;
 use super::documents::{Document, Documents};
 use super::examples;
 use super::places::Lines;
-use super::wire::{Refusal, Reply, Tone, show};
+use super::wire::{MessageType, Reply, ReplyError, show};
 use crate::diagnostic::Span;
 use crate::resolve::Declaration;
+use crate::tooling::analysis::{Analysis, Description, Problem, Signature, rename};
 use crate::tooling::format::format;
-use crate::tooling::server::{Analysis, Description, Problem, Signature, rename};
 
 struct Question<'a> {
     client: &'a Client,
@@ -37,11 +37,11 @@ pub fn reply(client: &Client, documents: &Documents, method: &str, params: &Json
         Some("documentSymbol") => |it| it.symbols(),
         Some("formatting") => |it| it.formatting(),
         Some("codeAction") => |it| it.actions(),
-        _ => return Err(Refusal(ErrorCode::MethodNotFound, format!("puz has no {method}"))),
+        _ => return Err(ReplyError(ErrorCode::MethodNotFound, format!("puz has no {method}"))),
     };
     let document = documents
         .get(&params["textDocument"]["uri"])
-        .ok_or_else(|| Refusal::invalid("that document is not open"))?;
+        .ok_or_else(|| ReplyError::invalid("that document is not open"))?;
     let (analysis, lines) = (documents.analysis(document), Lines::of(&document.source));
     answer(&Question { client, documents, document, analysis, lines, params })
 }
@@ -79,11 +79,11 @@ fn locations(documents: &Documents, spans: &[&Span]) -> Vec<Json> {
 }
 
 impl Question<'_> {
-    fn offset(&self, position: &Json) -> Result<usize, Refusal> {
-        self.lines.offset(position).ok_or_else(|| Refusal::invalid("a position is missing"))
+    fn offset(&self, position: &Json) -> Result<usize, ReplyError> {
+        self.lines.offset(position).ok_or_else(|| ReplyError::invalid("a position is missing"))
     }
 
-    fn at(&self) -> Result<usize, Refusal> {
+    fn at(&self) -> Result<usize, ReplyError> {
         self.offset(&self.params["position"])
     }
 
@@ -176,7 +176,7 @@ impl Question<'_> {
         };
         let users = self.documents.users_of(self.analysis, declared, &[declared.name.text()]);
         if let Some(gap) = users.gap {
-            show(Tone::Warning, &format!("some uses may be missing: {gap}"));
+            show(MessageType::Warning, &format!("some uses may be missing: {gap}"));
         }
         let found = users.scripts.iter().flat_map(|script| {
             let spans: Vec<_> =
@@ -186,10 +186,10 @@ impl Question<'_> {
         Ok(found.collect())
     }
 
-    fn renamed(&self) -> Result<&Declaration, Refusal> {
+    fn renamed(&self) -> Result<&Declaration, ReplyError> {
         self.analysis
             .declaration(self.at()?)
-            .ok_or_else(|| Refusal::failed("only a name that a script declares can be renamed"))
+            .ok_or_else(|| ReplyError::failed("only a name that a script declares can be renamed"))
     }
 
     fn prepare_rename(&self) -> Reply {
@@ -204,12 +204,14 @@ impl Question<'_> {
         let old = declared.name.text();
         let users = self.documents.users_of(self.analysis, declared, &[old, new]);
         if let Some(gap) = users.gap {
-            return Err(Refusal::failed(format!("not every use of `{old}` can be found: {gap}")));
+            return Err(ReplyError::failed(format!(
+                "not every use of `{old}` can be found: {gap}"
+            )));
         }
         let edits = rename(declared, new, &users.scripts, &mut |path, from| {
             self.documents.load(path, from)
         })
-        .map_err(Refusal::failed)?;
+        .map_err(ReplyError::failed)?;
         let mut changes = BTreeMap::new();
         for edits in edits.chunk_by(|a, b| a.span.source.name == b.span.source.name) {
             let source = &edits[0].span.source;
@@ -244,7 +246,7 @@ impl Question<'_> {
         let new = match format(&self.document.source) {
             Ok(new) if new != *old => new,
             // A syntax error is shown already, and formatting on save must not add a complaint.
-            Err(error) if error.labels.is_empty() => return Err(Refusal::failed(error.message)),
+            Err(error) if error.labels.is_empty() => return Err(ReplyError::failed(error.message)),
             _ => return Ok(json!([])),
         };
         let same = |(old, new): (&str, &str)| (old == new).then_some(old.len());

@@ -22,7 +22,7 @@ const LONGEST_VALUE: usize = 80;
 
 /// What the process reads, as JSON.
 #[derive(Serialize, Deserialize)]
-pub struct Order {
+pub struct Trial {
     pub script: String,
     /// Counted from 0.
     pub example: usize,
@@ -41,7 +41,7 @@ pub struct Finding {
     pub range: Option<Range<usize>>,
 }
 
-impl Host for Order {
+impl Host for Trial {
     fn print(&self, _: &str) -> Result<(), Diagnostic> {
         Ok(())
     }
@@ -56,15 +56,15 @@ impl Host for Order {
 }
 
 pub fn run(args: &ArgMatches) -> Outcome {
-    let order: Rc<Order> = serde_json::from_reader(io::stdin().lock())
+    let trial: Rc<Trial> = serde_json::from_reader(io::stdin().lock())
         .map(Rc::new)
         .map_err(|_| Diagnostic::error("only `puz lsp` itself can start a trial"))?;
     let deadline = Deadline::after(arguments::timeout(args));
-    let mut session = Session::new(order.clone());
-    let report = match verdicts(&order, &mut session) {
+    let mut session = Session::new(trial.clone());
+    let report = match verdicts(&trial, &mut session) {
         Ok(verdicts) => verdicts.iter().map(finding).collect(),
         Err(error) => {
-            let place = error.labels.iter().find(|label| label.span.source.name == order.script);
+            let place = error.labels.iter().find(|label| label.span.source.name == trial.script);
             let range = place.map(|label| label.span.range());
             vec![Finding { text: error.message, passed: false, range }]
         }
@@ -74,14 +74,14 @@ pub fn run(args: &ArgMatches) -> Outcome {
     Ok(())
 }
 
-fn verdicts(order: &Order, session: &mut Session) -> Result<Vec<Verdict>, Diagnostic> {
-    let text = order.buffers.get(&order.script).cloned().unwrap_or_default();
+fn verdicts(trial: &Trial, session: &mut Session) -> Result<Vec<Verdict>, Diagnostic> {
+    let text = trial.buffers.get(&trial.script).cloned().unwrap_or_default();
     let program = session
-        .compile(&Source::new(&order.script, text))
+        .compile(&Source::new(&trial.script, text))
         .map_err(|_| Diagnostic::error("the script has errors"))?;
     let example = program
         .examples
-        .get(order.example)
+        .get(trial.example)
         .ok_or_else(|| Diagnostic::error("there is no such example"))?;
     interrupts::interruptible(|| session.run_example(&program, example))
 }

@@ -5,21 +5,21 @@ use std::io;
 use lsp_server::{ErrorCode, Message, Notification, RequestId, Response};
 use serde_json::{Value as Json, json};
 
-pub type Reply = Result<Json, Refusal>;
+pub type Reply = Result<Json, ReplyError>;
 
-pub struct Refusal(pub ErrorCode, pub String);
+pub struct ReplyError(pub ErrorCode, pub String);
 
-impl Refusal {
-    pub fn cancelled() -> Refusal {
-        Refusal(ErrorCode::RequestCanceled, "cancelled".into())
+impl ReplyError {
+    pub fn cancelled() -> ReplyError {
+        ReplyError(ErrorCode::RequestCanceled, "cancelled".into())
     }
 
-    pub fn invalid(message: &str) -> Refusal {
-        Refusal(ErrorCode::InvalidParams, message.into())
+    pub fn invalid(message: &str) -> ReplyError {
+        ReplyError(ErrorCode::InvalidParams, message.into())
     }
 
-    pub fn failed(message: impl Into<String>) -> Refusal {
-        Refusal(ErrorCode::RequestFailed, message.into())
+    pub fn failed(message: impl Into<String>) -> ReplyError {
+        ReplyError(ErrorCode::RequestFailed, message.into())
     }
 }
 
@@ -33,19 +33,19 @@ pub fn notify(method: &str, params: Json) {
 }
 
 /// The protocol's numbers.
-pub enum Tone {
+pub enum MessageType {
     Error = 1,
     Warning = 2,
-    Plain = 3,
+    Info = 3,
 }
 
-pub fn show(tone: Tone, message: &str) {
-    notify("window/showMessage", json!({ "type": tone as u8, "message": message }));
+pub fn show(kind: MessageType, message: &str) {
+    notify("window/showMessage", json!({ "type": kind as u8, "message": message }));
 }
 
 pub fn respond(id: RequestId, reply: Reply) {
     send(match reply {
         Ok(result) => Response { id, response_result: Ok(result) },
-        Err(Refusal(code, message)) => Response::new_err(id, code as i32, message),
+        Err(ReplyError(code, message)) => Response::new_err(id, code as i32, message),
     });
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
-use crate::cli::repl::journal::{Form, Statement};
+use crate::cli::repl::journal::{Kind, Statement};
 use crate::resolve::{Act, LAST_VALUES};
 
 /// One appearance of a statement in the script.
@@ -70,7 +70,7 @@ impl<'a> Meanings<'a> {
         let statement = &self.statements[index];
         let is_holder = statement.holds_function && !statement.holds_var;
         statement.is_function()
-            || self.holders == Holders::WhenUsed && statement.form == Form::Let && is_holder
+            || self.holders == Holders::WhenUsed && statement.kind == Kind::Let && is_holder
     }
 
     /// The declarations that a statement reaches at `time`, and whether it may change each.
@@ -113,9 +113,9 @@ impl<'a> Meanings<'a> {
     }
 
     /// Whether a statement may print or check something, by itself or by a function.
-    pub fn speaks(&self, index: usize) -> bool {
+    pub fn has_effect(&self, index: usize) -> bool {
         let called = self.reach(index, index).into_iter().filter(|&used| self.is_late(used));
-        called.chain([index]).any(|it| self.statements[it].speaks())
+        called.chain([index]).any(|it| self.statements[it].has_effect())
     }
 
     pub fn version(&self, index: usize, time: usize) -> Version {
@@ -151,5 +151,5 @@ impl<'a> Meanings<'a> {
 /// A `fn` is there from the start of its entry.
 fn there_from(statements: &[Statement], index: usize) -> usize {
     let statement = &statements[index];
-    if statement.form == Form::Fn { statement.entry_start } else { index + 1 }
+    if statement.kind == Kind::Fn { statement.entry_start } else { index + 1 }
 }

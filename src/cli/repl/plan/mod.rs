@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::journal::{Form, Journal, Statement};
+use super::journal::{Journal, Kind, Statement};
 pub use meanings::{Holders, Meanings, Version};
 pub use spelling::Spelling;
 
@@ -40,7 +40,7 @@ pub enum Purpose {
 impl<'a> Plan<'a> {
     /// `refused` are the statements that a script cannot have.
     pub fn new(journal: &'a Journal, holders: Holders, refused: &FxHashSet<usize>) -> Plan<'a> {
-        let is_part = |it: &Statement| matches!(it.form, Form::Part(_)) && !it.is_outdated;
+        let is_part = |it: &Statement| matches!(it.kind, Kind::Part(_)) && !it.is_outdated;
         let has_parts = journal.statements.iter().any(is_part);
         let purpose = if has_parts { Purpose::Answers } else { Purpose::Values };
         Plan::empty(journal, holders, purpose).filled(refused)
@@ -84,10 +84,10 @@ impl<'a> Plan<'a> {
         let old = &self.statements[index];
         let is_repeat = |new: &Statement| {
             new.entry_start > index
-                && new.form == old.form
-                && (old.form != Form::Example(None) || new.span.text() == old.span.text())
+                && new.kind == old.kind
+                && (old.kind != Kind::Example(None) || new.span.text() == old.span.text())
         };
-        if let Form::Part(_) | Form::Show(_) | Form::Example(_) | Form::Use(_) = old.form {
+        if let Kind::Part(_) | Kind::Show(_) | Kind::Example(_) | Kind::Use(_) = old.kind {
             return self.statements.iter().rposition(is_repeat);
         }
         let names = old.declares().filter(|&name| name != "_");
@@ -99,24 +99,24 @@ impl<'a> Plan<'a> {
     /// Whether a statement is wanted for its own sake.
     pub fn is_wanted(&self, index: usize) -> bool {
         let statement = &self.statements[index];
-        match statement.form {
-            Form::Use(_) => self.purpose == Purpose::Names || self.heir(index).is_none(),
-            Form::Rerun => false,
+        match statement.kind {
+            Kind::Use(_) => self.purpose == Purpose::Names || self.heir(index).is_none(),
+            Kind::Rerun => false,
             _ if statement.is_outdated => false,
-            Form::Fn | Form::Lambda | Form::Let | Form::Param | Form::Part(_) => {
+            Kind::Fn | Kind::Lambda | Kind::Let | Kind::Param | Kind::Part(_) => {
                 self.heir(index).is_none()
                     && (statement.entry.is_loaded
                         || statement.runs_apart()
                         || statement.declares().next().is_some())
             }
             _ if self.purpose == Purpose::Names => false,
-            Form::Show(_) | Form::Example(_) | Form::Remark | Form::Result => {
+            Kind::Show(_) | Kind::Example(_) | Kind::Comment | Kind::Result => {
                 self.heir(index).is_none()
             }
-            Form::Shown => self.purpose == Purpose::Values,
+            Kind::Shown => self.purpose == Purpose::Values,
             // One that changes a `var` stays for as long as that does.
-            Form::Expression | Form::Action => {
-                self.meanings.speaks(index)
+            Kind::Expression | Kind::Action => {
+                self.meanings.has_effect(index)
                     || statement.entry.is_loaded && self.meanings.changed_by(index).is_empty()
             }
         }
@@ -158,7 +158,7 @@ impl<'a> Plan<'a> {
     }
 
     pub fn has_early_part(&self) -> bool {
-        let is_part = |index: usize| matches!(self.statements[index].form, Form::Part(_));
+        let is_part = |index: usize| matches!(self.statements[index].kind, Kind::Part(_));
         self.kept.iter().any(|(it, &time)| is_part(it.index) && self.is_early(it.index, time))
     }
 

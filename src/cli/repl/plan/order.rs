@@ -6,7 +6,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Plan, Purpose, Version};
-use crate::cli::repl::journal::Form;
+use crate::cli::repl::journal::Kind;
 use crate::runtime::stack::deeper;
 
 /// Printing counts as changing this, so that what is printed keeps its order.
@@ -76,16 +76,16 @@ impl Plan<'_> {
 
     /// The names of the parts, in the order that the script runs them.
     pub fn parts(&self) -> Vec<&str> {
-        let forms = self.in_order().into_iter().map(|(it, _)| &self.statements[it.index].form);
+        let forms = self.in_order().into_iter().map(|(it, _)| &self.statements[it.index].kind);
         forms
-            .filter_map(|it| if let Form::Part(name) = it { Some(&**name) } else { None })
+            .filter_map(|it| if let Kind::Part(name) = it { Some(&**name) } else { None })
             .collect()
     }
 
     /// Whether it is among the examples and comments that end its entry.
     pub fn ends_a_script(&self, index: usize) -> bool {
         let is_aside =
-            |it: usize| matches!(self.statements[it].form, Form::Example(_) | Form::Remark);
+            |it: usize| matches!(self.statements[it].kind, Kind::Example(_) | Kind::Comment);
         is_aside(index) && self.meanings.rest_of_entry(index).all(is_aside)
     }
 
@@ -117,15 +117,15 @@ impl Plan<'_> {
     /// A statement needs each `use`, and each declaration that it reaches. A `fn` may be anywhere.
     fn declarations_needed(&self, lines: &[(&Version, usize)]) -> Vec<Vec<usize>> {
         let is_use =
-            |&line: &usize| matches!(self.statements[lines[line].0.index].form, Form::Use(_));
+            |&line: &usize| matches!(self.statements[lines[line].0.index].kind, Kind::Use(_));
         let uses: Vec<usize> = (0..lines.len()).filter(is_use).collect();
         let needs = |&(&Version { index, .. }, time): &(&Version, usize)| {
             let statement = &self.statements[index];
-            if matches!(statement.form, Form::Use(_) | Form::Remark) {
+            if matches!(statement.kind, Kind::Use(_) | Kind::Comment) {
                 return Vec::new();
             }
             let reach = self.meanings.reach(index, time).into_iter().filter(|&used| {
-                used < time && statement.form != Form::Fn && self.statements[used].form != Form::Fn
+                used < time && statement.kind != Kind::Fn && self.statements[used].kind != Kind::Fn
             });
             let line_of = |used| {
                 let version = self.meanings.version(used, time);
@@ -160,10 +160,10 @@ impl Plan<'_> {
                 let changes = may_change && !statement.runs_apart();
                 touches.entry(value).or_default().push((time, changes, line));
             }
-            let prints = match statement.form {
-                Form::Shown if self.purpose == Purpose::Values => true,
-                Form::Result => true,
-                _ => !statement.runs_apart() && self.meanings.speaks(index),
+            let prints = match statement.kind {
+                Kind::Shown if self.purpose == Purpose::Values => true,
+                Kind::Result => true,
+                _ => !statement.runs_apart() && self.meanings.has_effect(index),
             };
             if prints {
                 touches.entry(OUTPUT).or_default().push((time, true, line));

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Plan, Version};
-use crate::cli::repl::journal::Form;
+use crate::cli::repl::journal::Kind;
 use crate::resolve::Act;
 
 pub struct Spelling<'a> {
@@ -56,7 +56,7 @@ impl<'a> Spelling<'a> {
         let index = self.plan.meanings.of(name, time)?;
         let (version, _) =
             self.plan.kept.get_key_value(&self.plan.meanings.version(index, time))?;
-        let is_shown = self.plan.statements[index].form == Form::Shown;
+        let is_shown = self.plan.statements[index].kind == Kind::Shown;
         self.declared_as(version, if is_shown { "_" } else { name })
     }
 
@@ -73,11 +73,11 @@ fn would_hide(plan: &Plan, name: &str, index: usize) -> bool {
     plan.kept.iter().any(|(version, &time)| {
         let user = &plan.statements[version.index];
         let is_from_outside = |act: Act| match act {
-            Act::Borrows { after_dot } => declaration.form == Form::Fn || !after_dot,
+            Act::Imports { after_dot } => declaration.kind == Kind::Fn || !after_dot,
             Act::Reads | Act::Changes => plan.meanings.of(name, time).is_none(),
             Act::Declares => false,
         };
-        (user.entry_start != declaration.entry_start || user.form == Form::Fn)
+        (user.entry_start != declaration.entry_start || user.kind == Kind::Fn)
             && user.mentions.iter().any(|(it, act)| it.text() == name && is_from_outside(*act))
     })
 }

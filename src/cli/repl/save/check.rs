@@ -7,7 +7,7 @@ use super::compose::Composer;
 use crate::cli::failure::Outcome;
 use crate::cli::files::host::Files;
 use crate::cli::job::run_with_status;
-use crate::cli::repl::journal::{Form, digest, holds_function};
+use crate::cli::repl::journal::{Kind, digest, holds_function};
 use crate::cli::repl::workspace::Workspace;
 use crate::cli::terminal::columns::fitted;
 use crate::diagnostic::Diagnostic;
@@ -48,8 +48,8 @@ impl Script<'_> {
         composer.is_trial = true;
         let mut session = Session::new(files.clone());
         let program = session.compile(&files.unsaved(path, &composer.draft(&[]).text))?;
-        let answered = plan.kept_statements().filter_map(|it| match &it.form {
-            Form::Part(name) => it.gave.as_ref().map(|_| name.clone()),
+        let answered = plan.kept_statements().filter_map(|it| match &it.kind {
+            Kind::Part(name) => it.gave.as_ref().map(|_| name.clone()),
             _ => None,
         });
         let setup = Setup { parts: Parts::Only(answered.collect()), ..workspace.setup() };
@@ -68,7 +68,7 @@ impl Script<'_> {
             let Some(gave) = statement.gave.as_ref().filter(|_| plan.is_wanted(index)) else {
                 continue;
             };
-            let (gives, name) = if let Form::Part(part) = &statement.form {
+            let (gives, name) = if let Kind::Part(part) = &statement.kind {
                 let answer = answers.iter().find(|it| it.0 == *part);
                 (answer.and_then(|it| it.1.clone()), format!("part {part}"))
             } else {

@@ -6,11 +6,11 @@ use std::path::{Component, Path, PathBuf};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::cli::files::paths::shown;
-use crate::cli::repl::journal::{Form, Journal, Statement};
+use crate::cli::repl::journal::{Journal, Kind, Statement};
 use crate::cli::repl::plan::{Plan, Purpose, Spelling, Version};
 use crate::resolve::Act;
 use crate::syntax::tokens::{paths_read, text_in, tokens};
-use crate::tooling::server::Edit;
+use crate::tooling::analysis::Edit;
 use crate::value::print::literal;
 
 const REST_HEADING: &str = "# Also entered:";
@@ -55,7 +55,7 @@ impl<'a> Composer<'a> {
     /// `examples` go before all others.
     pub fn draft(&self, mut examples: &[String]) -> Draft {
         let (statements, lines) = (self.plan.statements, self.plan.in_order());
-        let last_code = lines.iter().rposition(|it| statements[it.0.index].form != Form::Remark);
+        let last_code = lines.iter().rposition(|it| statements[it.0.index].kind != Kind::Comment);
         let last_code = last_code.filter(|_| examples.is_empty());
         let mut forebears = self.forebears.clone();
         // The statement above, and that whose place it has.
@@ -63,7 +63,7 @@ impl<'a> Composer<'a> {
         for (line, &(version, time)) in lines.iter().enumerate() {
             let (index, statement) = (version.index, &statements[version.index]);
             let ends_it = self.plan.ends_a_script(index);
-            if !examples.is_empty() && (ends_it || matches!(statement.form, Form::Example(_))) {
+            if !examples.is_empty() && (ends_it || matches!(statement.kind, Kind::Example(_))) {
                 std::mem::take(&mut examples).iter().for_each(|it| draft.push("\n\n", it, None));
                 above = None;
             }
@@ -76,7 +76,7 @@ impl<'a> Composer<'a> {
                 Some((_, last)) => gap_between(&statements[last], &statements[place]),
                 None => "\n\n",
             };
-            if statement.form == Form::Remark && ends_it {
+            if statement.kind == Kind::Comment && ends_it {
                 draft.push_comments(gap, statement.span.text());
                 continue;
             }
@@ -138,7 +138,7 @@ impl<'a> Composer<'a> {
             let new = match act {
                 Act::Declares => self.spelling.declared_as(version, name.text()),
                 Act::Reads | Act::Changes => self.spelling.used_as(name.text(), time),
-                Act::Borrows { .. } => None,
+                Act::Imports { .. } => None,
             };
             let edit = new.map(|new| Edit::of(name, new, true));
             edits.extend(edit.map(|edit| (edit.span.range(), edit.text)));
@@ -152,20 +152,20 @@ impl<'a> Composer<'a> {
         let renamed = statement.declares().find_map(|it| self.spelling.declared_as(version, it));
         let was_last = self.plan.statements.get(version.index + 1).is_none_or(|next| {
             next.entry_start > version.index
-                || next.form == Form::Remark && self.plan.ends_a_script(version.index + 1)
+                || next.kind == Kind::Comment && self.plan.ends_a_script(version.index + 1)
         });
-        match (&statement.form, renamed, self.plan.purpose == Purpose::Values) {
-            (Form::Param, Some(_), _) => code.replacen("param", "let", 1),
-            (Form::Shown, ..) if self.is_trial => {
+        match (&statement.kind, renamed, self.plan.purpose == Purpose::Values) {
+            (Kind::Param, Some(_), _) => code.replacen("param", "let", 1),
+            (Kind::Shown, ..) if self.is_trial => {
                 format!("let {} = {code}", self.name_of_shown(version.index))
             }
-            (Form::Shown, Some(name), true) => format!("let {name} = {code}\nprint({name})"),
-            (Form::Shown, Some(name), false) => format!("let {name} = {code}"),
-            (Form::Shown, None, true) => format!("print({code})"),
-            (Form::Shown, None, false) => format!("let _ = {code}"),
+            (Kind::Shown, Some(name), true) => format!("let {name} = {code}\nprint({name})"),
+            (Kind::Shown, Some(name), false) => format!("let {name} = {code}"),
+            (Kind::Shown, None, true) => format!("print({code})"),
+            (Kind::Shown, None, false) => format!("let _ = {code}"),
             // A script prints the expression that it ends in, and no other.
-            (Form::Result, ..) if !is_last => format!("print({code})"),
-            (Form::Expression, ..) if is_last && !was_last => format!("let _ = {code}"),
+            (Kind::Result, ..) if !is_last => format!("print({code})"),
+            (Kind::Expression, ..) if is_last && !was_last => format!("let _ = {code}"),
             _ => code,
         }
     }
@@ -173,8 +173,8 @@ impl<'a> Composer<'a> {
     /// The texts of `use "…"` and `read("…")` that would lead elsewhere from the script's folder.
     fn paths_moved(&self, statement: &Statement) -> Vec<(Range<usize>, String)> {
         let tokens = tokens(statement.span.text());
-        let mut paths: Vec<_> = match &statement.form {
-            Form::Use(path) => tokens.last().map(|&it| (it, path.clone())).into_iter().collect(),
+        let mut paths: Vec<_> = match &statement.kind {
+            Kind::Use(path) => tokens.last().map(|&it| (it, path.clone())).into_iter().collect(),
             _ if statement.uses().any(|(name, _)| name == "read") => Vec::new(),
             _ => paths_read(&tokens).collect(),
         };
@@ -217,15 +217,15 @@ impl Draft {
 
 /// What goes between two statements that were not neighbours.
 fn gap_between(above: &Statement, below: &Statement) -> &'static str {
-    let is_part = |it: &Statement| matches!(it.form, Form::Part(_));
+    let is_part = |it: &Statement| matches!(it.kind, Kind::Part(_));
     let is_tall = |it: &Statement| it.span.text().contains('\n');
     let before = &below.entry.source.text[..below.extent.start];
-    let stands_apart = if above.form == Form::Remark {
+    let stands_apart = if above.kind == Kind::Comment {
         true
-    } else if above.entry_start == below.entry_start || below.form == Form::Remark {
+    } else if above.entry_start == below.entry_start || below.kind == Kind::Comment {
         before[before.trim_end().len()..].matches('\n').count() > 1
     } else {
-        let is_example = matches!(below.form, Form::Example(_));
+        let is_example = matches!(below.kind, Kind::Example(_));
         is_part(above) != is_part(below) || is_tall(above) || is_tall(below) || is_example
     };
     if stands_apart { "\n\n" } else { "\n" }

@@ -6,7 +6,7 @@ use super::compose::{block_literal, path_from, quoted};
 use crate::cli::files::host::Files;
 use crate::cli::files::paths::shown;
 use crate::cli::repl::inputs::{Origin, Paste};
-use crate::cli::repl::journal::{Form, Statement};
+use crate::cli::repl::journal::{Kind, Statement};
 use crate::cli::repl::plan::Plan;
 use crate::cli::repl::workspace::Workspace;
 use crate::diagnostic::Source;
@@ -20,7 +20,7 @@ const LONGEST_ANSWER: usize = 2000;
 pub fn for_pastes(workspace: &Workspace, plan: &Plan) -> Vec<String> {
     let kept: Vec<&Statement> = plan.kept_statements().collect();
     let is_taken =
-        |name: &String| kept.iter().any(|it| it.form == Form::Example(Some(name.clone())));
+        |name: &String| kept.iter().any(|it| it.kind == Kind::Example(Some(name.clone())));
     let numbered = (2..).map(|number| format!("pasted {number}"));
     let names = std::iter::once("pasted".into()).chain(numbered).filter(|name| !is_taken(name));
     // A script that was saved and then loaded has its pastes already.
@@ -28,7 +28,7 @@ pub fn for_pastes(workspace: &Workspace, plan: &Plan) -> Vec<String> {
         let input = format!("input = {}", block_literal(&paste.source.text));
         !kept
             .iter()
-            .any(|it| matches!(it.form, Form::Example(_)) && it.span.text().contains(&input))
+            .any(|it| matches!(it.kind, Kind::Example(_)) && it.span.text().contains(&input))
     };
     let example = |(paste, name): (&Paste, String)| {
         let answers =

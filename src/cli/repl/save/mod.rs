@@ -11,12 +11,12 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 
 use super::inputs::Origin;
-use super::journal::{Form, Statement};
+use super::journal::{Kind, Statement};
 use super::plan::{Holders, Plan};
 use super::workspace::Workspace;
 use crate::cli::failure::{Outcome, cannot_write};
+use crate::cli::files::folders::state_folder;
 use crate::cli::files::host::Files;
-use crate::cli::files::own::state_folder;
 use crate::cli::files::paths::shown;
 use crate::cli::files::saving::{create, replace};
 use crate::cli::process::interrupts;
@@ -140,7 +140,7 @@ pub fn save(workspace: &mut Workspace, path: &Path, confirm: impl FnOnce(&str) -
 pub fn keep_unsaved(workspace: &Workspace) {
     let is_work = |it: &Statement| {
         !it.entry.is_loaded
-            && (it.is_function() || matches!(it.form, Form::Part(_) | Form::Example(_)))
+            && (it.is_function() || matches!(it.kind, Kind::Part(_) | Kind::Example(_)))
     };
     if !workspace.journal.statements[workspace.saved..].iter().any(is_work) {
         return;

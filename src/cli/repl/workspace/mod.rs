@@ -51,7 +51,7 @@ pub struct Workspace {
 
 /// What becomes of an entry's last value.
 #[derive(Clone, Copy)]
-pub enum Outlet<'a> {
+pub enum Output<'a> {
     Print,
     Play(&'a str),
 }
@@ -85,7 +85,7 @@ impl Workspace {
     }
 
     /// Runs what was typed, and gives the time it took. On failure nothing has changed.
-    pub fn enter(&mut self, source: &Rc<Source>, outlet: Outlet) -> Outcome<Duration> {
+    pub fn enter(&mut self, source: &Rc<Source>, output: Output) -> Outcome<Duration> {
         let script = deeper(|| parse(source))?.script;
         let (mut answers, mut pictures, mut last) = (Vec::new(), Vec::new(), None);
         let (started, mut time) = (Instant::now(), Duration::ZERO);
@@ -93,11 +93,11 @@ impl Workspace {
             let program = compile(session, source, &script)?;
             let mut listener = |event: Event| {
                 time = started.elapsed();
-                match (event, outlet) {
+                match (event, output) {
                     (Event::Answer(name, value), _) => answers.push(announce(name, value)?),
                     (Event::Show(title, value), _) => pictures.push((title.to_owned(), value)),
-                    (Event::Result(value), Outlet::Print) => present(last.insert(value))?,
-                    (Event::Result(value), Outlet::Play(title)) => {
+                    (Event::Result(value), Output::Print) => present(last.insert(value))?,
+                    (Event::Result(value), Output::Play(title)) => {
                         pictures.push((title.into(), last.insert(value).clone()));
                     }
                     (Event::PartStarted(_), _) => {}
@@ -125,9 +125,9 @@ impl Workspace {
             self.answered(&part, answer);
         }
         for (title, value) in pictures {
-            let shown = match outlet {
-                Outlet::Print => present(&value),
-                Outlet::Play(_) => show::play(&title, &value),
+            let shown = match output {
+                Output::Print => present(&value),
+                Output::Play(_) => show::play(&title, &value),
             };
             shown.map_err(Fault::into_diagnostic)?;
         }

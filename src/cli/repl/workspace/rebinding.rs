@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{Workspace, keep_parts};
 use crate::cli::failure::{Failure, Outcome};
-use crate::cli::repl::journal::{Entry, Form, Statement, own_mentions};
+use crate::cli::repl::journal::{Entry, Kind, Statement, own_mentions};
 use crate::cli::terminal::console;
 use crate::diagnostic::Source;
 use crate::runtime::stack::deeper;
@@ -16,13 +16,13 @@ impl Workspace {
     pub(super) fn rebind(&mut self, first_new: usize) {
         let (old, new) = self.journal.statements.split_at(first_new);
         let names: Vec<&str> =
-            new.iter().filter(|it| it.form == Form::Fn).flat_map(Statement::declares).collect();
+            new.iter().filter(|it| it.kind == Kind::Fn).flat_map(Statement::declares).collect();
         if names.is_empty() {
             return;
         }
-        let borrows = |&index: &usize| borrowed_by(&old[index]).any(|it| names.contains(&it));
-        let outdone: Vec<usize> = (0..first_new).filter(borrows).collect();
-        for index in outdone {
+        let imports = |&index: &usize| imported_by(&old[index]).any(|it| names.contains(&it));
+        let shadowed: Vec<usize> = (0..first_new).filter(imports).collect();
+        for index in shadowed {
             let (statement, later) =
                 (&self.journal.statements[index], &self.journal.statements[index + 1..]);
             let is_replaced =
@@ -31,8 +31,8 @@ impl Workspace {
                 if let Err(failure) = self.enter_again(index) {
                     console::report(&failure.diagnostics);
                 }
-            } else if let Form::Part(_) = statement.form {
-                self.journal.statements[index].is_outdone = true;
+            } else if let Kind::Part(_) = statement.kind {
+                self.journal.statements[index].is_shadowed = true;
             }
         }
         self.rebind_parts();
@@ -44,7 +44,7 @@ impl Workspace {
         let source = &alone(statement);
         let script = deeper(|| parse(source))?.script;
         let program = self.session.atomically(|session| {
-            let program = session.compile_without(source, borrowed_by(statement))?;
+            let program = session.compile_without(source, imported_by(statement))?;
             session.run(&program, &Setup::default(), &mut |_| Ok(()))?;
             Ok::<_, Failure>(program)
         })?;
@@ -58,19 +58,19 @@ impl Workspace {
     pub(super) fn rebind_parts(&mut self) {
         let mut newer = Vec::new();
         for part in self.journal.statements.iter_mut().rev() {
-            if !matches!(part.form, Form::Part(_)) || newer.contains(&part.form) {
+            if !matches!(part.kind, Kind::Part(_)) || newer.contains(&part.kind) {
                 continue;
             }
-            newer.push(part.form.clone());
-            if part.is_outdone && part.ran_at.is_none() {
-                match self.session.compile_without(&alone(part), borrowed_by(part)) {
+            newer.push(part.kind.clone());
+            if part.is_shadowed && part.ran_at.is_none() {
+                match self.session.compile_without(&alone(part), imported_by(part)) {
                     Ok(program) => {
                         part.mentions = own_mentions(&program, &part.entry.source);
                         keep_parts(&mut self.parts, program);
                     }
                     Err(errors) => {
                         console::report(&errors);
-                        part.is_outdone = false;
+                        part.is_shadowed = false;
                     }
                 }
             }
@@ -84,6 +84,6 @@ fn alone(statement: &Statement) -> Rc<Source> {
 }
 
 /// The names that it took from outside. A later `fn` takes their place, but no later variable.
-fn borrowed_by(statement: &Statement) -> impl Iterator<Item = &str> {
-    statement.borrows().filter(|name| !statement.has_declared(name))
+fn imported_by(statement: &Statement) -> impl Iterator<Item = &str> {
+    statement.imports().filter(|name| !statement.has_declared(name))
 }

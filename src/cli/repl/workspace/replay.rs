@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::cli::failure::Outcome;
 use crate::cli::job::{input, run_with_status};
 use crate::cli::repl::inputs::{Input, Origin, Paste};
-use crate::cli::repl::journal::{Form, Statement};
+use crate::cli::repl::journal::{Kind, Statement};
 use crate::cli::repl::plan::Plan;
 use crate::cli::terminal::console;
 use crate::diagnostic::{Diagnostic, Source, Span};
@@ -78,7 +78,7 @@ impl Workspace {
                 keep_parts(&mut parts, program);
             }
             // One that is not needed still takes its turn as `_`.
-            if entry.iter().any(|(_, it)| it.form == Form::Shown) {
+            if entry.iter().any(|(_, it)| it.kind == Kind::Shown) {
                 remember(&mut session, &self.journal, shown.unwrap_or_default());
             }
         }

@@ -5,34 +5,34 @@ use crate::session::Session;
 use crate::value::Value;
 
 /// One of the REPL's own names.
-pub struct Known {
+pub struct Global {
     pub name: String,
     /// Those of a function.
     pub params: Option<Vec<Param>>,
-    pub outline: Outline,
+    pub shape: Shape,
 }
 
 /// What completion needs of a value. Holding the value itself would make each change copy it.
-pub struct Outline {
+pub struct Shape {
     pub kind: &'static str,
     /// Those of a record.
-    pub fields: Vec<(String, Outline)>,
+    pub fields: Vec<(String, Shape)>,
 }
 
-impl Outline {
+impl Shape {
     const DEPTH: usize = 3;
 
-    fn of(value: &Value, depth: usize) -> Outline {
+    fn of(value: &Value, depth: usize) -> Shape {
         let mut fields = Vec::new();
         if let (Value::Record(record), Some(depth)) = (value, depth.checked_sub(1)) {
             let inner = record.fields();
-            fields.extend(inner.map(|(name, it)| (name.as_str().into(), Outline::of(it, depth))));
+            fields.extend(inner.map(|(name, it)| (name.as_str().into(), Shape::of(it, depth))));
         }
-        Outline { kind: value.kind(), fields }
+        Shape { kind: value.kind(), fields }
     }
 }
 
-impl Known {
+impl Global {
     pub fn signature(&self) -> Option<String> {
         let written =
             |param: &Param| format!("{}{}", param.text, if param.required { "" } else { "?" });
@@ -41,11 +41,11 @@ impl Known {
     }
 }
 
-pub fn known_names(session: &Session) -> Vec<Known> {
-    let known = |(name, value): (&str, Value)| Known {
+pub fn globals(session: &Session) -> Vec<Global> {
+    let known = |(name, value): (&str, Value)| Global {
         name: name.into(),
         params: session.parameters(&value).map(<[_]>::to_vec),
-        outline: Outline::of(&value, Outline::DEPTH),
+        shape: Shape::of(&value, Shape::DEPTH),
     };
     session.names().into_iter().map(known).collect()
 }
