@@ -1,5 +1,7 @@
 //! A small declarative language for programming puzzles.
 
+#![cfg_attr(test, allow(clippy::disallowed_methods, clippy::disallowed_types))]
+
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;

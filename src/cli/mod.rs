@@ -1,5 +1,7 @@
 //! The `puz` command: the only place that touches files, the terminal or the clock.
 
+#![expect(clippy::disallowed_methods, clippy::disallowed_types)]
+
 mod arguments;
 mod commands;
 mod failure;

@@ -2,6 +2,8 @@
 //!
 //! Those in a terminal are left out on Windows, whose pseudo-console rewrites what is printed.
 
+#![expect(clippy::disallowed_methods, clippy::disallowed_types)]
+
 mod all;
 mod cases;
 mod commands;

@@ -4,6 +4,8 @@
 //! nothing is shared and nothing is locked. A worker only ever reports results. Where it fails, or
 //! would print, the main thread does that work again, and so words the error as it always does.
 
+#![expect(clippy::disallowed_methods, reason = "the clock decides what is worth a thread")]
+
 mod batches;
 mod captures;
 mod costs;
