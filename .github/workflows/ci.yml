@@ -24,7 +24,7 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - run: rustup update stable && rustup default stable
-      - run: cargo test --locked
+      - run: cargo test --locked -- --include-ignored
 
   build:
     if: github.ref_type == 'tag'
