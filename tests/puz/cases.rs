@@ -6,10 +6,13 @@
 //! - `--- input`: the text of `input.txt`, which is given as the input
 //! - `--- file NAME`: another file
 //! - `--- out`: all of standard output
-//! - `--- error`: the status is 1, and standard error holds each line, in any letter case
+//! - `--- error`: the status is 1, and the error's own words hold each line, in any letter case.
+//!   The lines that it quotes from a file do not count
 //! - `--- warn`: the same, with status 0
+//! - `--- in place`: `--profile` counts no repeated copies of a large collection
 //! - `--- optimised`: it is about time or memory that only the optimised mode saves. Every other
 //!   case also runs in the plain mode, and must show the same there
+//! - `--- slow`: only `cargo test -- --ignored` runs it
 //!
 //! Without `error` or `warn`, standard error must be empty.
 
@@ -54,6 +57,20 @@ impl Case {
             }
         }
         command.args(self.section("args").unwrap_or_default().split_whitespace());
+        if self.section("in place").is_some() {
+            let modes = if self.section("optimised").is_some() { &[""][..] } else { &["", "1"] };
+            for plain in modes {
+                let mut profiled = puz(folder.path());
+                let ran =
+                    run(profiled.args(command.get_args()).arg("--profile").env("PUZ_PLAIN", plain));
+                if ran.status != Some(0) || ran.err.contains("was copied") {
+                    return Err(format!(
+                        "=== {}: it is not in place\n{:.1500}",
+                        self.name, ran.err
+                    ));
+                }
+            }
+        }
         let ran = match self.section("optimised") {
             Some(_) => run(&mut command),
             None => {
@@ -65,7 +82,9 @@ impl Case {
         let flowed = |text: &str| {
             text.to_lowercase().replace('│', " ").split_whitespace().collect::<Vec<_>>().join(" ")
         };
-        let fault = if out.is_none() && message.is_none() {
+        let fault = if out.is_none() && message.is_none()
+            || message.is_some_and(|it| it.trim().is_empty())
+        {
             "it expects nothing".into()
         } else if ran.status != Some(self.section("error").is_some().into()) {
             format!("the status was {:?}", ran.status)
@@ -76,7 +95,7 @@ impl Case {
         } else if let Some(line) = message
             .unwrap_or_default()
             .lines()
-            .find(|line| !flowed(&ran.err).contains(&flowed(line)))
+            .find(|line| !flowed(&own_words(&ran.err)).contains(&flowed(line)))
         {
             format!("the message lacks {line:?}")
         } else {
@@ -87,6 +106,14 @@ impl Case {
             self.name, ran.out, ran.err
         ))
     }
+}
+
+/// Without the numbered lines of its excerpts.
+fn own_words(error: &str) -> String {
+    let is_quoted = |line: &&str| {
+        line.split_once('│').is_some_and(|(gutter, _)| gutter.trim().parse::<u64>().is_ok())
+    };
+    error.lines().filter(|line| !is_quoted(line)).collect::<Vec<_>>().join("\n")
 }
 
 fn read_cases(file: &str, text: &str) -> Vec<Case> {
@@ -106,6 +133,16 @@ fn read_cases(file: &str, text: &str) -> Vec<Case> {
 
 #[test]
 fn every_case_does_what_it_says() {
+    check_cases(false);
+}
+
+#[test]
+#[ignore = "slow"]
+fn every_slow_case_does_what_it_says() {
+    check_cases(true);
+}
+
+fn check_cases(is_slow: bool) {
     let wanted = std::env::var("CASES").unwrap_or_default();
     let mut cases = Vec::new();
     for path in files("tests/cases", "cases") {
@@ -115,5 +152,6 @@ fn every_case_does_what_it_says() {
         }
     }
     assert!(!cases.is_empty());
+    cases.retain(|case| case.section("slow").is_some() == is_slow);
     check_all(&cases, Case::check);
 }
