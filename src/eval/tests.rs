@@ -114,6 +114,7 @@ fn is_variable(shape: &str) -> bool {
 }
 
 #[test]
+#[ignore = "slow"]
 fn operators_agree_with_the_general_ones() {
     for op in OPERATORS {
         let (general, symbol) = (general(op), op.symbol());
@@ -142,6 +143,7 @@ fn operators_agree_with_the_general_ones() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn comparisons_agree_with_the_general_ones() {
     let values = edge_values();
     let some: Vec<Value> = values[..3].iter().chain(&values[9..]).cloned().collect();

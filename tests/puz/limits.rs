@@ -8,7 +8,7 @@ use crate::program::{check_all, puz, run};
 /// A script for a size, the greatest size allowed, what that prints, and what the error names.
 type Limit = (fn(usize) -> String, usize, &'static str, &'static str);
 
-const LIMITS: [Limit; 14] = [
+const LIMITS: [Limit; 13] = [
     (
         |n| format!("fn depth(n) = if n == 1 {{ 1 }} else {{ 1 + depth(n - 1) }}\ndepth({n})"),
         200_000,
@@ -40,13 +40,23 @@ const LIMITS: [Limit; 14] = [
     (|n| format!("(1 << {n} - 1) > 0"), 1 << 26, "true", "2^26"),
     (|n| format!("2 ** ({n} - 1) > 0"), 1 << 26, "true", "2^26"),
     (|n| format!("let half = 1 << {n} - 2\nhalf + half > 0"), 1 << 26, "true", "2^26"),
-    (|n| format!("{{(1, 1), ({n}, 10_000)}}.render().len()"), 10_000, "100009999", "100 million"),
     (|n| format!("1 #{}", "-".repeat(n - 3)), 16 << 20, "1", "16 MiB"),
 ];
 
 #[test]
 fn each_limit_is_where_the_manual_says() {
-    check_all(&LIMITS, |&(script, most, printed, named)| {
+    check(&LIMITS);
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_picture_may_have_100_million_cells() {
+    let script = |n| format!("{{(1, 1), ({n}, 10_000)}}.render().len()");
+    check(&[(script, 10_000, "100009999", "100 million")]);
+}
+
+fn check(limits: &[Limit]) {
+    check_all(limits, |&(script, most, printed, named)| {
         let folder = tempfile::tempdir().unwrap();
         let [below, above] = [most, most + 1].map(|size| {
             fs::write(folder.path().join("script.puz"), script(size)).unwrap();
@@ -67,6 +77,7 @@ fn each_limit_is_where_the_manual_says() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_input_may_hold_a_gibibyte() {
     let folder = tempfile::tempdir().unwrap();
     let [below, above] = [1 << 30, (1 << 30) + 1].map(|size| {

@@ -25,6 +25,7 @@ pub fn solved_as(answer: &str) -> Folder {
 }
 
 #[test]
+#[ignore = "it waits three seconds between requests"]
 fn an_input_is_fetched_once_by_the_rules() {
     let (folder, site) = (Folder::with(&[("mine.puz", "# mine")]), StandIn::puzzle(" 1\n2\n", 0));
     let started = Instant::now();

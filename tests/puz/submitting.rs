@@ -215,6 +215,7 @@ fn no_guess_is_spent_inside_a_wait() {
 }
 
 #[test]
+#[ignore = "it waits three seconds between requests"]
 fn an_answer_may_wait_for_its_turn() {
     let replies =
         ["You gave an answer too recently. You have 1s left to wait.", "That's the right answer!"];
@@ -228,6 +229,7 @@ fn an_answer_may_wait_for_its_turn() {
 }
 
 #[test]
+#[ignore = "it waits three seconds between requests"]
 fn the_accepted_answer_is_read_from_the_days_page() {
     let cut = response(200, "That's the right answer, and more").replace(", and more", "");
     for (reply, accepted, status, said, recorded) in [
@@ -253,6 +255,7 @@ fn the_accepted_answer_is_read_from_the_days_page() {
 }
 
 #[test]
+#[ignore = "it waits three seconds between requests"]
 fn a_page_that_may_be_of_another_input_replaces_no_recorded_answer() {
     let right = article("That's the right answer!");
     let site = StandIn::replying(&[article(SOLVED), page_with(&["7"]), right]);

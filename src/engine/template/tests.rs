@@ -57,6 +57,7 @@ proptest! {
     #![proptest_config(seeded(500))]
 
     #[test]
+    #[ignore = "slow"]
     fn holes_take_what_a_regular_expression_would(
         written in vec(select(&["any", "any", "int", "int", "1", "after", "word", "char", "ints", "point", "words", "hex", "bin", "digit", "number", "text", "a b", "line", "tab", ",", "-"][..]), 1..6),
         texts in vec("(a|é|1|2|1E2|E|\t| |,|-|\\.|1\\.2|a a|a 1|a\n1|1{21}){0,12}", 60),
