@@ -6,7 +6,7 @@ use super::sharing::{grows, is_plain_data};
 use crate::ir::{
     Bounds, Effects, FnId, Kind, Memo, Node, Tables, VarId, access, binder, branch, jump, operation,
 };
-use crate::library::{self, Form, Intrinsic, Run};
+use crate::library;
 use crate::runtime::stack::deeper;
 use crate::value::{Target, Value};
 
@@ -30,13 +30,12 @@ pub fn each_effect(tables: &Tables, node: &Node, visit: &mut impl FnMut(Effect))
         Kind::CallLibrary { forms, .. } if forms[0].builtin.reaches_out => {
             visit(Effect::ReachesOut);
         }
-        Kind::CallLibrary { forms, args } if forms.iter().any(may_call) => {
-            let takes_items = forms.iter().all(|form| form.builtin.streams);
-            let called = args.iter().skip(takes_items.into()).filter(|arg| !is_plain_data(arg));
-            called.for_each(|arg| calling(arg, visit));
+        Kind::CallLibrary { .. } => {
+            called_arguments(node)
+                .filter(|arg| !is_plain_data(arg))
+                .for_each(|arg| calling(arg, visit));
         }
-        Kind::CallLibrary { .. }
-        | Kind::Closure(_)
+        Kind::Closure(_)
         | Kind::Sequence(_)
         | Kind::Lend(_)
         | operation!()
@@ -47,15 +46,21 @@ pub fn each_effect(tables: &Tables, node: &Node, visit: &mut impl FnMut(Effect))
     }
 }
 
-fn may_call(form: &Form) -> bool {
-    matches!(form.builtin.run, Run::Calling(_))
+/// The arguments of a library call that may be or hold a function for it to call.
+fn called_arguments(node: &Node) -> impl Iterator<Item = &Node> {
+    let (forms, args) = match &node.kind {
+        Kind::CallLibrary { forms, args } => (&forms[..], &args[..]),
+        _ => (&[][..], &[][..]),
+    };
+    let is_called = move |at| forms.iter().any(|form| form.calls_argument(at));
+    args.iter().enumerate().filter(move |(at, _)| is_called(*at)).map(|(_, arg)| arg)
 }
 
 fn calling(callee: &Node, visit: &mut impl FnMut(Effect)) {
     match &callee.kind {
         Kind::Closure(function) => visit(Effect::Calls(*function)),
         Kind::Const(Value::Function(function)) if let Target::Library(name) = function.target => {
-            for form in library::forms(name).filter(|form| matches!(form.run, Run::Calling(_))) {
+            for form in library::forms(name).filter(|form| form.reaches_out || form.calls_back()) {
                 visit(if form.reaches_out { Effect::ReachesOut } else { Effect::CallsUnknown });
             }
         }
@@ -65,9 +70,7 @@ fn calling(callee: &Node, visit: &mut impl FnMut(Effect)) {
 
 /// Whether a child is a function that a library call calls, and does not hand on.
 pub fn is_callback(call: &Node, child: &Node) -> bool {
-    let Kind::CallLibrary { forms, args } = &call.kind else { return false };
-    let is_called = |at| forms.iter().any(|form| may_call(form) && form.calls_argument(at));
-    child.is_function() && args.iter().position(|it| std::ptr::eq(it, child)).is_some_and(is_called)
+    child.is_function() && called_arguments(call).any(|it| std::ptr::eq(it, child))
 }
 
 /// Adds an effect, with all that a call leads to.
@@ -181,7 +184,7 @@ fn effects_of_sequences(tables: &Tables, bodies: &[(FnId, Node)]) -> Effects {
                 add_effect(tables, &mut kept, Effect::Calls(*function));
             }
             Kind::CallLibrary { forms, .. } if !forms[0].builtin.reaches_out => {
-                has_sequence |= node.intrinsic() == Some(Intrinsic::StartsSequence);
+                has_sequence |= forms.iter().any(|form| form.builtin.starts_sequence());
                 add_effects(tables, &mut kept, node);
             }
             _ => {}

@@ -5,7 +5,7 @@ use super::{
     Place, Solve, VarId, access, binder, branch, call, jump, operation,
 };
 use crate::diagnostic::Span;
-use crate::library::{Intrinsic, OneByOne};
+use crate::library::Intrinsic;
 use crate::runtime::stack::deeper;
 use crate::value::{FieldName, Value};
 
@@ -222,11 +222,11 @@ impl Node {
             if matches!(inner.collect, Collect::Stream | Collect::WholeStream))
     }
 
-    /// What gives the items of this library call, if they need not all be made first.
-    pub fn one_by_one(&self) -> Option<OneByOne> {
-        let Kind::CallLibrary { forms, args } = &self.kind else { return None };
-        let [form] = &forms[..] else { return None };
-        form.builtin.one_by_one.filter(|_| form.is_in_order && !args.iter().any(Node::is_stream))
+    /// Whether it is a library call whose items need not all be made first.
+    pub fn produces_items(&self) -> bool {
+        matches!(&self.kind, Kind::CallLibrary { forms, args }
+            if matches!(&forms[..], [form] if form.builtin.produces && form.is_in_order)
+                && !args.iter().any(Node::is_stream))
     }
 
     /// The variable that this node itself reads or changes.

@@ -2,12 +2,14 @@
 
 use dashu_base::BitTest;
 
-use super::numbers::at_least;
+use super::Topic;
 use super::points::vectors::dot_product;
-use super::{Args, Builtin, Topic};
+use crate::diagnostic::plural;
 use crate::engine::linear;
 use crate::engine::number::Num;
-use crate::library::framework::args::Blamed;
+use crate::library::framework::{
+    Arg, Builtin, LIST, Natural, OneOf, Positive, TUPLE, builtin, parameter, wrong,
+};
 use crate::runtime::limits::{afford, poll};
 use crate::value::arithmetic::limited;
 use crate::value::{Fault, Record, Result, Value};
@@ -20,20 +22,20 @@ pub static TOPIC: Topic = Topic {
 };
 
 static BUILTINS: &[Builtin] = &[
-    Builtin::plain("matmul(a, b)", matmul)
+    builtin!("matmul(a, b)", matmul)
         .doc("The product of two matrices, or of a matrix and a list of numbers, which is a list.")
         .example("matmul([[1, 2], [3, 4]], [10, 1])", "[12, 34]"),
-    Builtin::plain("matpow(a, n, modulus?)", matpow)
+    builtin!("matpow(a, n, modulus?)", matpow)
         .nameable(&["modulus"])
         .doc(
             "A square matrix to the power `n`, which is 0 or more. With a `modulus`, a matrix of \
              ints gives each entry's remainder, and its numbers stay small on the way.",
         )
         .example("matpow([[1, 1], [1, 0]], 10)", "[[89, 55], [55, 34]]"),
-    Builtin::plain("det(a)", |args| number(linear::determinant(&square(args)?)?))
+    builtin!("det(a)", |Square(a): Square| limited(linear::determinant(&a)?))
         .doc("The exact determinant of a square matrix of any size.")
         .example("det([[1, 2], [3, 1/2]])", "-11/2"),
-    Builtin::plain("cramer(a, b)", cramer)
+    builtin!("cramer(a, b)", cramer)
         .doc(
             "Solves the linear equations `a` times x equals `b` by Cramer's rule. `det` is the \
              determinant of `a`, `dets` those with each column in turn replaced by `b`, and \
@@ -44,31 +46,38 @@ static BUILTINS: &[Builtin] = &[
 
 type Matrix = Vec<Vec<Num>>;
 
-fn matmul(args: &mut Args) -> Result<Value> {
-    let left = matrix(&args[0]).blame(0)?;
-    let is_flat = args[1].as_seq().is_some_and(|items| items.first().is_some_and(Value::is_number));
-    let column = || Ok(numbers(&args[1])?.into_iter().map(|n| vec![n]).collect());
-    let right: Matrix = if is_flat { column() } else { matrix(&args[1]) }.blame(1)?;
+struct Square(Matrix);
+
+parameter!(Matrix: LIST | TUPLE, matrix);
+parameter!(Square: LIST | TUPLE, |value| {
+    let count = value.as_seq().map_or(0, |rows| rows.len());
+    let misfit = || format!("this matrix is not square: it has {}", plural(count, "row"));
+    rows_of(value, count, misfit).map(Square)
+});
+
+fn matmul(left: Matrix, b: OneOf<{ LIST | TUPLE }>) -> Result<Vec<Value>> {
+    let is_flat = b.value.as_seq().is_some_and(|items| items.first().is_some_and(Value::is_number));
+    let column = |b: &Value| Ok(numbers(b)?.into_iter().map(|n| vec![n]).collect());
+    let right: Matrix = if is_flat { b.read(column) } else { b.read(matrix) }?;
     if let Some(row) = left.first().filter(|row| row.len() != right.len()) {
         let message = format!(
             "each row of the first matrix has {}, but this has {}",
-            counted(row.len(), "number"),
-            counted(right.len(), if is_flat { "number" } else { "row" })
+            plural(row.len(), "number"),
+            plural(right.len(), if is_flat { "number" } else { "row" })
         );
-        return Err(Fault::new(message).argument(1));
+        return Err(b.fault(message));
     }
     let product = times(&left, &right)?;
     if is_flat { list(product.into_iter().flatten()) } else { rows(product) }
 }
 
-fn matpow(args: &mut Args) -> Result<Value> {
-    let (base, n) = (square(args)?, at_least(args, 1, 0)?.to_big());
-    let modulus = args.has(2).then(|| at_least(args, 2, 1)).transpose()?;
+fn matpow(a: Arg<Square>, n: Natural, modulus: Option<Positive>) -> Result<Vec<Value>> {
+    let (Square(base), n, modulus) = (a.value, n.0.to_big(), modulus.map(|modulus| modulus.0));
     if modulus.is_some()
         && let Some(fraction) = base.iter().flatten().find(|entry| !entry.is_whole())
     {
         let wanted = "only ints in a matrix with a modulus";
-        return Err(Fault::expected(wanted, &fraction.clone().into()).argument(0));
+        return Err(wrong(&fraction.clone().into(), a.slot, wanted));
     }
     let reduced = |mut matrix: Matrix| {
         if let Some(modulus) = &modulus {
@@ -100,37 +109,31 @@ fn times(left: &Matrix, right: &Matrix) -> Result<Matrix> {
     left.iter().map(|row| columns.iter().map(|column| entry(row, column)).collect()).collect()
 }
 
-fn rows(matrix: Matrix) -> Result<Value> {
-    matrix.into_iter().map(|row| list(row.into_iter())).collect()
+fn rows(matrix: Matrix) -> Result<Vec<Value>> {
+    matrix.into_iter().map(|row| list(row.into_iter()).map(Value::from)).collect()
 }
 
-fn cramer(args: &mut Args) -> Result<Value> {
-    let matrix = square(args)?;
-    let right = numbers(&args[1]).blame(1)?;
+fn cramer(Square(matrix): Square, b: OneOf<{ LIST | TUPLE }>) -> Result<Record> {
+    let right = b.read(numbers)?;
     if right.len() != matrix.len() {
         let message = format!(
             "the matrix has {}, but this has {}",
-            counted(matrix.len(), "row"),
-            counted(right.len(), "number")
+            plural(matrix.len(), "row"),
+            plural(right.len(), "number")
         );
-        return Err(Fault::new(message).hint("give one number for each row").argument(1));
+        return Err(b.fault(message).hint("give one number for each row"));
     }
     let (det, dets) = linear::cramer(&matrix, &right)?;
-    let solution = if det.is_zero() { Value::None } else { list(dets.iter().map(|d| d / &det))? };
-    let fields = [("det", number(det)?), ("dets", list(dets.into_iter())?), ("solution", solution)];
-    Ok(Record::of(fields).into())
-}
-
-/// The first argument as a square matrix.
-fn square(args: &Args) -> Result<Matrix> {
-    let count = args[0].as_seq().map_or(0, |rows| rows.len());
-    let misfit = || format!("this matrix is not square: it has {}", counted(count, "row"));
-    rows_of(&args[0], count, misfit).blame(0)
+    let solution =
+        if det.is_zero() { Value::None } else { list(dets.iter().map(|d| d / &det))?.into() };
+    let fields =
+        [("det", number(det)?), ("dets", list(dets.into_iter())?.into()), ("solution", solution)];
+    Ok(Record::of(fields))
 }
 
 fn matrix(value: &Value) -> Result<Matrix> {
     let width = value.item_at(0).and_then(|row| Some(row.as_seq()?.len())).unwrap_or(0);
-    rows_of(value, width, || format!("the first row has {}", counted(width, "number")))
+    rows_of(value, width, || format!("the first row has {}", plural(width, "number")))
 }
 
 /// Rows of `width` numbers each. The error for another starts with `misfit`.
@@ -144,7 +147,7 @@ fn rows_of(value: &Value, width: usize, misfit: impl Fn() -> String) -> Result<M
         poll()?;
         let row = numbers(row)?;
         if row.len() != width {
-            let (misfit, found) = (misfit(), counted(row.len(), "number"));
+            let (misfit, found) = (misfit(), plural(row.len(), "number"));
             return Err(Fault::new(format!("{misfit}, but the row at index {index} has {found}")));
         }
         afford::<Num>(width.saturating_mul(rows.len() - index))?;
@@ -163,10 +166,6 @@ fn number(result: Num) -> Result<Value> {
     limited(result).map(Value::from)
 }
 
-fn list(results: impl Iterator<Item = Num>) -> Result<Value> {
+fn list(results: impl Iterator<Item = Num>) -> Result<Vec<Value>> {
     results.map(number).collect()
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

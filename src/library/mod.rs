@@ -1,5 +1,7 @@
 //! The library: one file a topic, and one declaration a form of a function.
 
+#![expect(clippy::needless_pass_by_value, reason = "arguments are read into their types by value")]
+
 mod framework;
 #[cfg(test)]
 mod properties;
@@ -24,10 +26,10 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-pub use framework::args::{Args, visit_items};
-pub use framework::builtin::{Builtin, Fold, Intrinsic, OneByOne, Quick, Run};
-pub use framework::forms::{Form, fitting_forms};
-pub use framework::signature::{Mismatch, Parameter, Signature, mismatch_message};
+pub use framework::{
+    Builtin, Call, Fold, Form, Intrinsic, Mismatch, Parameter, Quick, Signature, fitting_forms,
+    mismatch_message, visit_items,
+};
 pub use pictures::{check_area, picture_of};
 
 /// A section of the reference.

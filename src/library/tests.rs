@@ -1,13 +1,15 @@
 //! What must hold for every function of the library, checked by running scripts.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 
 use proptest::prelude::Rng;
 use proptest::test_runner::TestRunner;
 
-use super::{Args, Builtin, Quick, Run, all};
+use super::framework::has_kind;
+use super::{Builtin, Call, Form, Quick, all, fitting_forms};
 use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::engine::seeded;
 use crate::eval::Host;
@@ -91,6 +93,7 @@ const EDGE_VALUES: &str = r#"[
   [("x", 1)], [0..3, 2..5], set(), {1, 2}, {(0, 0), (1, 0)}, {(2**63 - 1, -2**63), (-2**63, 0)},
   {}, {1: 2}, {1: [2]}, dict(default: 0), (a: 1), 0..0, -2..3, (0..9).step(2), 2**63 - 2..2**63 + 1,
   grid("a#\n#d"), filled(2, 1, 0), heap([1]), grid("..").walk((0, 0), right), bfs([(0, 0)], {}),
+  bfs([1], {1: [2]}, goal: 2), draw("a", {}), (n for n in 1..3), ((n, n) for n in 1..3),
 ]"#;
 
 /// Each gives the same for any arguments, so whatever repeats one soon sees a repeat.
@@ -121,11 +124,26 @@ fn every_function_has_a_doc_and_an_example_that_gives_its_result() {
 }
 
 #[test]
-fn every_shortcut_agrees_with_its_general_path() {
+fn every_signature_agrees_with_its_types() {
+    for builtin in all() {
+        let signature = builtin.parameters();
+        let mut optional: Vec<bool> = signature.parameters.iter().map(|it| !it.required).collect();
+        if signature.variadic {
+            optional.retain(|is_optional| *is_optional);
+            optional.insert(0, false);
+        }
+        let by_type: Vec<bool> = builtin.types.iter().map(|it| it.is_optional).collect();
+        assert_eq!(by_type, optional, "{}", builtin.signature);
+    }
+}
+
+#[test]
+fn every_fast_path_agrees_with_its_general_path() {
     let values = edge_values();
+    let thirds = &[&values[..12], &[Value::point(1, 1)]].concat();
     let pairs = || values.iter().flat_map(|a| values.iter().map(move |b| (a, b)));
-    let shortcuts = all().flat_map(|builtin| builtin.quick.map(|quick| Some((builtin, quick?))));
-    for (builtin, quick) in shortcuts.flatten() {
+    let fast_paths = all().flat_map(|builtin| builtin.quick.map(|quick| Some((builtin, quick?))));
+    for (builtin, quick) in fast_paths.flatten() {
         let answers: Vec<(Vec<&Value>, Value)> = match quick {
             Quick::One(quick) => values.iter().filter_map(|a| Some((vec![a], quick(a)?))).collect(),
             Quick::Two(quick) => {
@@ -133,11 +151,11 @@ fn every_shortcut_agrees_with_its_general_path() {
             }
             Quick::Three(quick) => pairs()
                 .flat_map(|(a, b)| {
-                    values[..12].iter().filter_map(move |c| Some((vec![a, b, c], quick(a, b, c)?)))
+                    thirds.iter().filter_map(move |c| Some((vec![a, b, c], quick(a, b, c)?)))
                 })
                 .collect(),
         };
-        assert!(!answers.is_empty(), "no value tries the shortcut of {}", builtin.signature);
+        assert!(!answers.is_empty(), "no value tries the fast path of {}", builtin.signature);
         for (args, answer) in answers {
             let general = generally(builtin, &args).and_then(|value| literal(&value));
             assert_eq!(general.ok(), literal(&answer).ok(), "{} of {args:?}", builtin.signature);
@@ -145,19 +163,15 @@ fn every_shortcut_agrees_with_its_general_path() {
     }
 }
 
-/// Runs a form itself, so that no shortcut can stand in for it.
+/// Runs a form itself, so that no fast path can stand in for it.
 fn generally(builtin: &Builtin, args: &[&Value]) -> value::Result<Value> {
     let (_, width) = builtin.parameters().bind(args.len(), &[]).unwrap();
     let mut slots: Vec<Value> = args.iter().copied().cloned().collect();
     slots.resize(width, Value::Unset);
-    match builtin.run {
-        Run::Plain(run) => run(&mut Args(&mut slots)),
-        Run::Calling(run) => run(&mut Args(&mut slots), &mut NoScript),
-        _ => panic!("{} cannot have a shortcut", builtin.signature),
-    }
+    (builtin.run)(Call::new(&mut slots, &mut NoScript))
 }
 
-/// A shortcut has no script to call back, so the call that it stands for needs none either.
+/// A fast path has no script to call back, so the call that it stands for needs none either.
 struct NoScript;
 
 impl Runtime for NoScript {
@@ -217,9 +231,9 @@ fn argument_lists(values: &[Value], len: usize, runner: &mut TestRunner) -> Vec<
 }
 
 #[test]
-fn no_arguments_make_a_function_panic() {
+fn no_arguments_make_a_function_panic_or_belie_its_kinds() {
     let plain = edge_values();
-    let mut runner = TestRunner::new(seeded(1));
+    let (mut runner, mut lies) = (TestRunner::new(seeded(1)), BTreeMap::new());
     for builtin in all().filter(|builtin| !builtin.is_constant()) {
         let signature = builtin.parameters();
         let prefixes: Vec<String> = (signature.parameters.iter())
@@ -230,13 +244,35 @@ fn no_arguments_make_a_function_panic() {
         {
             let mut script =
                 Script::calling(builtin.name, &prefixes[..len], builtin.changes_first());
+            let named = signature.parameters[..len].iter().filter(|it| !it.by_position);
+            let names: Vec<&str> = named.map(|it| it.name).collect();
+            let forms = fitting_forms(builtin.name, len - names.len(), &names).unwrap();
             // A function runs only in the session that made it.
             let functions = script.session.evaluate(&Source::new("test.puz", EDGE_FUNCTIONS));
             let values = [plain.clone(), functions.unwrap().into_vec().unwrap()].concat();
             for args in argument_lists(&values, len, &mut runner) {
-                let ran = catch_unwind(AssertUnwindSafe(|| drop(script.run(args.clone()))));
-                assert!(ran.is_ok(), "{} panics on {args:?}", builtin.signature);
+                let ran = catch_unwind(AssertUnwindSafe(|| script.run(args.clone())));
+                let ran =
+                    ran.unwrap_or_else(|_| panic!("{} panics on {args:?}", builtin.signature));
+                if let Ok(result) = ran {
+                    lies.extend(lie(Form::chosen(&forms, &args), &args, &result));
+                }
             }
         }
     }
+    assert!(lies.is_empty(), "{lies:#?}");
+}
+
+/// What a call that succeeded shows to be untrue of its declaration, and the arguments.
+fn lie(form: &Form, args: &[Value], result: &Value) -> Option<(String, String)> {
+    // Where there are no items, none can be of the wrong kind. A `key` may be `none`.
+    let is_nothing =
+        |arg: &Value| arg.is_none() || arg.items().is_ok_and(|it| it.total() == Some(0));
+    let fits = |at: usize| has_kind(&args[at], form.type_of(at).kinds) || is_nothing(&args[at]);
+    let untrue = match (0..args.len()).find(|&at| !fits(at)) {
+        Some(at) => format!("takes {} as argument {at}", args[at].a_kind()),
+        None if has_kind(result, form.builtin.gives) => return None,
+        None => format!("gives {}", result.a_kind()),
+    };
+    Some((format!("{} {untrue}", form.builtin.signature), format!("{args:?}")))
 }

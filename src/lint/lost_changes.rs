@@ -7,7 +7,6 @@ use rustc_hash::FxHashMap;
 
 use crate::diagnostic::Diagnostic;
 use crate::ir::{FnId, Kind, Node, Pattern, PatternKind, Place, Tables, VarId};
-use crate::library::Intrinsic;
 use crate::runtime::stack::deeper;
 use crate::syntax::quote;
 
@@ -47,10 +46,9 @@ impl<'a> Timeline<'a> {
                 self.copies.remove(&place.var);
             }
             Kind::Assign { place, .. } => self.change(place, node),
-            Kind::Change { place, .. } => {
+            Kind::Change { place, forms, .. } => {
                 self.change(place, node);
-                if is_used && !matches!(node.intrinsic(), Some(Intrinsic::Push | Intrinsic::Insert))
-                {
+                if is_used && !forms[0].builtin.gives_nothing() {
                     self.read(place);
                 }
             }

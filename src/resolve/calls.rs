@@ -234,7 +234,7 @@ impl Pass<'_> {
         let mut nodes = self.argument_nodes(&args.values);
         if let Some(Node { kind: Kind::Comprehension(first), .. }) = nodes.first_mut()
             && matches!(&args.values[0].kind, ExprKind::Comprehension(written) if written.collect == ast::Collect::Bare)
-            && forms.iter().any(|form| form.builtin.streams)
+            && forms.iter().any(|form| form.builtin.streams())
             && positional > 0
         {
             first.collect = Collect::Stream;

@@ -5,7 +5,7 @@ use super::statements::is_effect;
 use super::{Pass, Usage};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{Access, Bounds, Brackets, Key, Kind, NewField, Node, Piece};
-use crate::library::{self, Builtin, Intrinsic, Run};
+use crate::library::{self, Builtin, Intrinsic};
 use crate::runtime::stack::deeper;
 use crate::syntax::ast::{self, ExprKind, Literal, Name, TemplatePiece};
 use crate::value::{FieldName, Function, Target, Value};
@@ -255,15 +255,11 @@ impl Pass<'_> {
     }
 
     pub(super) fn library_value(name: &'static str) -> Kind {
-        Kind::Const(match library::forms(name).next() {
-            Some(Builtin { run: Run::Constant(value), .. }) => value(),
-            _ => Function {
-                name: Some(name.into()),
-                target: Target::Library(name),
-                captures: Vec::new(),
-            }
-            .into(),
-        })
+        let constant = library::forms(name).find_map(Builtin::constant);
+        let (name, target) = (Some(name.into()), Target::Library(name));
+        Kind::Const(
+            constant.unwrap_or_else(|| Function { name, target, captures: Vec::new() }.into()),
+        )
     }
 }
 

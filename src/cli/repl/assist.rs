@@ -2,7 +2,6 @@
 
 use super::commands::COMMANDS;
 use super::globals::{Global, Shape};
-use super::receiver::takes;
 use crate::cli::commands::doc;
 use crate::library::{self, Builtin};
 use crate::runtime::stack::deeper;
@@ -72,7 +71,7 @@ impl Scope for &[Global] {
     }
 
     fn may_call(&self, receiver: &[Token], function: &Builtin) -> bool {
-        shape_of(receiver, self).is_none_or(|shape| takes(function, shape.kind))
+        shape_of(receiver, self).is_none_or(|shape| function.takes_first(shape.kind))
     }
 }
 

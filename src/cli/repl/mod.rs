@@ -12,7 +12,6 @@ mod keys;
 mod plan;
 mod present;
 mod reader;
-mod receiver;
 mod save;
 mod state;
 mod workspace;

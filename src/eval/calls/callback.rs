@@ -8,7 +8,7 @@ use crate::eval::frames::{fill, with_frame};
 use crate::eval::sealed::uses_var;
 use crate::eval::solve::refused;
 use crate::eval::{Machine, Site};
-use crate::library::{self, Run};
+use crate::library::{self, Builtin};
 use crate::value::unknown::Owner;
 use crate::value::{
     Blame, Fault, Function, Result, Runtime, Sealed, SideEffects, Sink, Target, Value,
@@ -67,9 +67,7 @@ impl<M: BorrowMut<Machine>, S: std::ops::Deref<Target = Site>> Runtime for Callb
         let Value::Function(function) = function else { return false };
         match function.target {
             Target::Script(index) => self.m.borrow().functions[index].is_pure,
-            Target::Library(name) => {
-                library::forms(name).all(|form| matches!(form.run, Run::Plain(_)))
-            }
+            Target::Library(name) => library::forms(name).all(Builtin::is_pure),
         }
     }
 

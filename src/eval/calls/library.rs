@@ -8,26 +8,16 @@ use crate::eval::frames::{arrange, fill, with_frame};
 use crate::eval::operand::{Operand, eval_into};
 use crate::eval::{Builder, Eval, Expr, Frame, Machine, Site, closure};
 use crate::ir::{Kind, Node};
-use crate::library::{
-    Args, Form, OneByOne, Quick, Run, fitting_forms, mismatch_message, visit_items,
-};
+use crate::library::{Call, Form, Quick, fitting_forms, mismatch_message, visit_items};
 use crate::runtime::stack::deeper;
 use crate::value::{Blame, Fault, Items, Result, Runtime, Sink, Value};
-
-/// The form that these arguments, as written, ask for. If none claims them, the last one's
-/// error says what was expected.
-#[inline(always)]
-pub fn choose<'f>(forms: &'f [Form], args: &[Value]) -> &'f Form {
-    let (last, others) = (&forms[forms.len() - 1], &forms[..forms.len() - 1]);
-    others.iter().find(|form| form.builtin.when.is_none_or(|applies| applies(args))).unwrap_or(last)
-}
 
 /// Runs `work` on a form's slots. `args` holds the arguments as written, then empty slots.
 #[inline(always)]
 pub fn in_slots(
     form: &Form,
     args: &mut [Value],
-    work: impl FnOnce(&mut Args) -> Result<Value>,
+    work: impl FnOnce(&mut [Value]) -> Result<Value>,
 ) -> Result<Value> {
     let mut arranged;
     let slots = if form.is_in_order && form.width <= args.len() {
@@ -36,7 +26,7 @@ pub fn in_slots(
         arranged = arrange(args, &form.slots, form.width);
         &mut arranged
     };
-    work(&mut Args(slots)).map_err(|fault| as_written(fault, form))
+    work(slots).map_err(|fault| as_written(fault, form))
 }
 
 /// Moves the blame from a slot to the argument that filled it.
@@ -51,13 +41,7 @@ fn as_written(fault: Fault, form: &Form) -> Fault {
 
 #[inline(always)]
 fn invoke(form: &Form, args: &mut [Value], runtime: &mut dyn Runtime) -> Result<Value> {
-    in_slots(form, args, |args| match form.builtin.run {
-        Run::Plain(run) => run(args),
-        Run::Calling(run) => run(args, runtime),
-        Run::Constant(_) | Run::Changing(_) => {
-            Err(Fault::new(format!("`{}` cannot be called here", form.builtin.name)))
-        }
-    })
+    in_slots(form, args, |slots| (form.builtin.run)(Call::new(slots, runtime)))
 }
 
 impl Machine {
@@ -87,11 +71,11 @@ impl Machine {
             [] => self.forms_taking(name, args.len())?,
             _ => forms_fitting(name, args.len() - names.len(), names)?,
         };
-        let form = choose(&forms, args);
-        let quickly = match (form.builtin.shortcut(args.len()), &*args) {
+        let form = Form::chosen(&forms, args);
+        let quickly = match (form.quick, &*args) {
             _ if self.context.is_plain => None,
-            (Some(Quick::One(shortcut)), [only]) if names.is_empty() => shortcut(only),
-            (Some(Quick::Two(shortcut)), [a, b]) if names.is_empty() => shortcut(a, b),
+            (Some(Quick::One(quick)), [only]) => quick(only),
+            (Some(Quick::Two(quick)), [a, b]) => quick(a, b),
             _ => None,
         };
         if let Some(result) = quickly {
@@ -131,7 +115,7 @@ impl Dispatch {
 
     #[inline(always)]
     fn chosen(&self, args: &[Value]) -> &Form {
-        choose(&self.forms, &args[..self.site.parts.len()])
+        Form::chosen(&self.forms, &args[..self.site.parts.len()])
     }
 
     #[inline(always)]
@@ -152,7 +136,7 @@ impl Dispatch {
         )
     }
 
-    /// The general path, for when a shortcut has no answer.
+    /// The general path, for when a fast path has no answer.
     #[inline(never)]
     pub fn call_with<const N: usize>(&self, m: &mut Machine, values: [Value; N]) -> Eval<Value> {
         with_frame(self.width, |args| {
@@ -175,7 +159,6 @@ impl Dispatch {
 
 /// A call that something goes straight over, so that its list need not be built.
 pub struct ItemsCall {
-    items: OneByOne,
     args: Box<[Operand]>,
     dispatch: Dispatch,
 }
@@ -184,14 +167,15 @@ impl ItemsCall {
     /// The items, or else the call's value.
     #[inline(never)]
     pub fn eval(&self, m: &mut Machine, f: &mut Frame) -> Eval<std::result::Result<Items, Value>> {
-        let Dispatch { width, site, .. } = &self.dispatch;
+        let Dispatch { forms, width, site } = &self.dispatch;
         with_frame(*width, |args| {
             eval_into(args, &self.args, m, f)?;
-            let items = (self.items)(&mut Args(args), &mut Callback::new(m, site));
-            match m.check(items, site)? {
-                Some(items) => Ok(Ok(items)),
-                None => self.dispatch.call(m, args).map(Err),
-            }
+            let (mut items, runtime) = (Items::NONE, &mut Callback::new(m, site));
+            let call = Call { items: Some(&mut items), ..Call::new(args, runtime) };
+            let outcome =
+                (forms[0].builtin.run)(call).map_err(|fault| as_written(fault, &forms[0]));
+            m.check(outcome, site)
+                .map(|value| if value.is_unset() { Ok(items) } else { Err(value) })
         })
     }
 }
@@ -199,8 +183,10 @@ impl ItemsCall {
 impl Builder<'_> {
     pub(in crate::eval) fn items_call(&mut self, node: &Node) -> Option<ItemsCall> {
         let Kind::CallLibrary { forms, args } = &node.kind else { return None };
-        let dispatch = Dispatch::of_call(forms, args, &node.span);
-        Some(ItemsCall { items: node.one_by_one()?, args: self.operands(args), dispatch })
+        node.produces_items().then(|| ItemsCall {
+            args: self.operands(args),
+            dispatch: Dispatch::of_call(forms, args, &node.span),
+        })
     }
 
     pub(in crate::eval) fn call_library(
@@ -216,7 +202,7 @@ impl Builder<'_> {
                 with_frame(dispatch.width, |args| {
                     eval_into(&mut args[1..], &others, m, f)?;
                     let (form, site) = (dispatch.chosen(args), &*dispatch.site);
-                    if !form.builtin.streams {
+                    if !form.builtin.streams() {
                         args[0] = stream.collect(m, f)?;
                         return dispatch.call(m, args);
                     }
@@ -257,6 +243,6 @@ impl Builder<'_> {
 
 /// Whether a call takes the items of another one by one.
 pub fn goes_straight_over(forms: &[Form], args: &[Node]) -> bool {
-    args.first().is_some_and(|first| first.one_by_one().is_some())
-        && forms.iter().all(|form| form.builtin.streams && form.slots[0] == 0)
+    args.first().is_some_and(Node::produces_items)
+        && forms.iter().all(|form| form.builtin.streams() && form.slots[0] == 0)
 }

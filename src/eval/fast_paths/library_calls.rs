@@ -3,6 +3,7 @@
 use super::fixed::{Fixed, before};
 use super::set_sizes::Question;
 use crate::diagnostic::Span;
+use crate::eval::calls::callback::Callback;
 use crate::eval::calls::library::{Dispatch, goes_straight_over};
 use crate::eval::frames::{fill, on_stack};
 use crate::eval::operand::{Child, Operand, eval_into};
@@ -11,7 +12,7 @@ use crate::eval::places::path::change_inside;
 use crate::eval::places::reads::Route;
 use crate::eval::{Builder, Closure, Expr, Site, closure};
 use crate::ir::{Collect, Kind, Node, Place};
-use crate::library::{Args, Form, Intrinsic, Quick, Run};
+use crate::library::{Call, Form, Intrinsic, Quick};
 use crate::value::access::stored_len;
 use crate::value::{Result, Value, discard_all};
 
@@ -37,7 +38,7 @@ impl Outcome for () {
 /// A changing function of one form, whose `N` slots are filled in order, `HOPS` deep in a `var`.
 fn changing<const HOPS: usize, const N: usize, T: Outcome>(
     (Route { root, hops }, args, site): (Route, Box<[Operand]>, Box<Site>),
-    change: fn(&mut Value, &mut Args) -> Result<Value>,
+    change: fn(Call) -> Result<Value>,
 ) -> Closure<T> {
     closure(move |m, f| {
         let (hops, site) = (&hops[..HOPS], &*site);
@@ -64,7 +65,7 @@ fn changing<const HOPS: usize, const N: usize, T: Outcome>(
                                     keys,
                                     #[inline(always)]
                                     |target| {
-                                        change(target, &mut Args(slots))
+                                        change(Call::changing(target, slots))
                                             .map_err(|fault| (fault, site))
                                     },
                                 )
@@ -87,7 +88,6 @@ impl Builder<'_> {
         span: &Span,
     ) -> Option<Closure<T>> {
         let [Form { builtin, is_in_order: true, width, .. }] = forms else { return None };
-        let Run::Changing(run) = builtin.run else { return None };
         let build = match (place.path.len(), width) {
             (0, 1) => changing::<0, 1, T>,
             (0, 2) => changing::<0, 2, T>,
@@ -99,7 +99,7 @@ impl Builder<'_> {
         };
         Some(build(
             (self.route(place), self.operands(args), site_of_change(place, args, span)),
-            run,
+            builtin.run,
         ))
     }
 
@@ -137,24 +137,25 @@ impl Builder<'_> {
         if let Some(question) = Question::of(call, args) {
             return Some(self.set_size(&question, dispatch));
         }
-        let mut in_order = forms.iter().filter(|form| form.is_in_order);
-        Some(match in_order.find_map(|form| form.builtin.shortcut(args.len())) {
-            Some(Quick::One(shortcut)) => self.quick(args, dispatch, move |[a]| shortcut(a)),
-            Some(Quick::Two(shortcut)) => self.quick(args, dispatch, move |[a, b]| shortcut(a, b)),
-            Some(Quick::Three(shortcut)) => {
-                self.quick(args, dispatch, move |[a, b, c]| shortcut(a, b, c))
+        Some(match forms.iter().find_map(|form| form.quick) {
+            Some(Quick::One(fast_path)) => self.quick(args, dispatch, move |[a]| fast_path(a)),
+            Some(Quick::Two(fast_path)) => {
+                self.quick(args, dispatch, move |[a, b]| fast_path(a, b))
             }
-            _ if let [Form { builtin, is_in_order: true, width: ..=3, .. }] = forms
-                && let Run::Plain(run) = builtin.run =>
-            {
-                let args = self.operands(args);
+            Some(Quick::Three(fast_path)) => {
+                self.quick(args, dispatch, move |[a, b, c]| fast_path(a, b, c))
+            }
+            _ if let [Form { builtin, is_in_order: true, width: ..=3, .. }] = forms => {
+                let (run, args) = (builtin.run, self.operands(args));
                 closure(move |m, f| {
                     on_stack::<3, _>(
                         dispatch.width,
                         #[inline(always)]
                         |slots| {
                             eval_into(slots, &args, m, f)?;
-                            m.check(run(&mut Args(slots)), &dispatch.site)
+                            let outcome =
+                                run(Call::new(slots, &mut Callback::new(m, &dispatch.site)));
+                            m.check(outcome, &dispatch.site)
                         },
                     )
                 })
@@ -167,14 +168,14 @@ impl Builder<'_> {
         &mut self,
         args: &[Node],
         dispatch: Dispatch,
-        shortcut: impl Fn([&Value; N]) -> Option<Value> + 'static,
+        fast_path: impl Fn([&Value; N]) -> Option<Value> + 'static,
     ) -> Expr {
         let args: [Operand; N] = std::array::from_fn(|at| self.operand(&args[at]));
         if args.iter().all(Operand::lasts) {
             return closure(move |m, f| {
                 let values = args.each_ref().map(|arg| arg.peek(m, f));
                 let are_set = !values.iter().any(|value| value.is_vacant());
-                match if are_set { shortcut(values) } else { None } {
+                match if are_set { fast_path(values) } else { None } {
                     Some(result) => Ok(result),
                     None => dispatch.call_on(m, f, &args),
                 }
@@ -183,7 +184,7 @@ impl Builder<'_> {
         closure(move |m, f| {
             let mut values = [const { Value::Unset }; N];
             eval_into(&mut values, &args, m, f)?;
-            let Some(result) = shortcut(values.each_ref()) else {
+            let Some(result) = fast_path(values.each_ref()) else {
                 return dispatch.call_with(m, values);
             };
             discard_all(values);

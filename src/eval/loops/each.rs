@@ -304,10 +304,8 @@ impl Builder<'_> {
         };
         let ([number, pattern], [inner]) = (&parts[..], &args[..]) else { return None };
         let counter = self.matcher(number).plain_slot().filter(|_| !self.is_plain)?;
-        (items.intrinsic() == Some(Intrinsic::Enumerate)
-            && !inner.is_stream()
-            && !pattern.is_template())
-        .then_some((counter, pattern, inner))
+        (items.intrinsic() == Some(Intrinsic::Enumerate) && !pattern.is_template())
+            .then_some((counter, pattern, inner))
     }
 
     /// For a loop that is made by `Each::bind_next`.

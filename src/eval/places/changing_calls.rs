@@ -3,13 +3,12 @@
 use super::path::{change_inside, eval_keys};
 use super::reads::Route;
 use crate::diagnostic::Span;
-use crate::eval::calls::library::{Dispatch, choose, in_slots};
+use crate::eval::calls::library::{Dispatch, in_slots};
 use crate::eval::frames::with_frame;
 use crate::eval::operand::eval_into;
 use crate::eval::{Builder, Expr, Site, closure};
 use crate::ir::{Node, Place};
-use crate::library::{Form, Run};
-use crate::value::Value;
+use crate::library::{Call, Form};
 
 #[expect(clippy::unnecessary_box_returns, reason = "every site is boxed")]
 pub fn site_of_change(place: &Place, args: &[Node], span: &Span) -> Box<Site> {
@@ -33,12 +32,11 @@ impl Builder<'_> {
                 eval_into(&mut slots[1..], &args, m, f)?;
                 let outcome = root.change(m, f, |base| {
                     change_inside(base, &hops, &keys, |target| {
-                        let form = choose(&forms, std::slice::from_ref(target));
-                        let Run::Changing(change) = form.builtin.run else {
-                            return Ok(Value::None);
-                        };
-                        in_slots(form, slots, |args| change(target, args))
-                            .map_err(|fault| (fault, &*site))
+                        let form = Form::chosen(&forms, std::slice::from_ref(target));
+                        in_slots(form, slots, |slots| {
+                            (form.builtin.run)(Call::changing(target, slots))
+                        })
+                        .map_err(|fault| (fault, &*site))
                     })
                 })?;
                 outcome.map_err(|(fault, site)| m.fail_at(fault, site))

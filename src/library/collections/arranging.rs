@@ -1,35 +1,30 @@
 //! The same items, laid out another way.
 
-use super::known_len;
+use super::as_list;
 use crate::engine::number::Num;
-use crate::library::framework::args::Blamed;
-use crate::library::framework::gather::{gather, listed, room_for};
-use crate::library::framework::sequences::{sequence_of, unless_lazy};
-use crate::library::{Args, Builtin, Intrinsic};
+use crate::library::framework::{
+    Blamed, Builtin, Gives, Intrinsic, Iterable, Iterated, LIST, LIST_OR_LAZY, Produced, TEXT,
+    Variadic, Whole, builtin, gather, room_for,
+};
 use crate::runtime::limits::{afford, poll};
 use crate::value::arithmetic::add;
-use crate::value::{Extent, Fault, Items, Result, Rows, Runtime, Value, unshared};
+use crate::value::{Extent, Fault, Items, Result, Rows, Value, unshared};
 
 pub static BUILTINS: &[Builtin] = &[
-    Builtin::plain("reversed(items)", reversed)
-        .one_by_one(backwards)
+    builtin!("reversed(items)", reversed)
         .doc("The items from last to first. A text gives a text.")
         .example(r#"[(1..4).reversed(), "abc".reversed()]"#, r#"[[3, 2, 1], "cba"]"#),
-    Builtin::adapting("enumerate(items)", enumerate)
-        .one_by_one(|args, _| unless_lazy(args, numbered))
+    builtin!("enumerate(items)", enumerate)
         .intrinsic(Intrinsic::Enumerate)
         .doc("`(index, item)` for each item, counting from 0.")
         .example(r#""ab".enumerate()"#, r#"[(0, "a"), (1, "b")]"#),
-    Builtin::plain("zip(a, b, …)", |args| {
-        if are_lazy(args) { sequence_of(args, zip) } else { listed(zip(args)?) }
-    })
-    .one_by_one(|args, _| if are_lazy(args) { Ok(None) } else { zip(args).map(Some) })
-    .doc("A tuple of the first items, one of the second, and so on, until the shortest ends.")
-    .example(r#"zip(1.., "ab")"#, r#"[(1, "a"), (2, "b")]"#),
-    Builtin::plain("transpose(rows)", transpose)
+    builtin!("zip(a, b, …)", zip)
+        .doc("A tuple of the first items, one of the second, and so on, until the shortest ends.")
+        .example(r#"zip(1.., "ab")"#, r#"[(1, "a"), (2, "b")]"#),
+    builtin!("transpose(rows)", transpose)
         .doc("The columns of rows that are equally long, as lists.")
         .example("[[1, 2, 3], [4, 5, 6]].transpose()", "[[1, 4], [2, 5], [3, 6]]"),
-    Builtin::plain("roll(items, n)", roll)
+    builtin!("roll(items, n)", roll)
         .doc(
             "The items moved `n` places to the right, with those that fall off coming round to \
             the front. A negative `n` moves them left. A text gives a text.",
@@ -37,52 +32,36 @@ pub static BUILTINS: &[Builtin] = &[
         .example(r#"[[1, 2, 3].roll(1), "abc".roll(-1)]"#, r#"[[3, 1, 2], "bca"]"#),
 ];
 
-fn reversed(args: &mut Args) -> Result<Value> {
-    if let Some(text) = args[0].as_str() {
-        afford::<u8>(text.len())?;
-        return Ok(text.chars().rev().collect::<String>().into());
-    }
-    let mut items = args.vec(0)?;
-    items.reverse();
-    Ok(items.into())
-}
-
-fn backwards(args: &mut Args, _: &mut dyn Runtime) -> Result<Option<Items>> {
-    Ok(match &args[0] {
-        Value::List(list) => {
+fn reversed(
+    mut items: Iterable,
+    Iterated(is_iterated): Iterated,
+) -> Result<Produced<{ LIST | TEXT }>> {
+    Ok(match &*items.value {
+        text if let Some(text) = text.as_str() => {
+            afford::<u8>(text.len())?;
+            Produced::Value(text.chars().rev().collect::<String>().into())
+        }
+        Value::List(list) if is_iterated => {
             let (mut list, len) = (list.clone(), list.len());
-            Some(Items::counted(len, (0..len).rev().map_while(move |at| list.pass_on(at))))
+            Produced::Items(Items::counted(
+                len,
+                (0..len).rev().map_while(move |at| list.pass_on(at)),
+            ))
         }
-        range @ Value::Range(_) if let ref all @ Items::Ints(ref ints) = range.items()? => {
-            Some(Items::counted(all.must_end().blame(0)?, ints.clone().rev().map(Value::Int)))
+        range @ Value::Range(_) if is_iterated && let Items::Ints(ints) = range.items()? => {
+            Produced::Items(Items::counted(items.known_len()?, ints.rev().map(Value::Int)))
         }
-        _ => None,
+        _ => {
+            let mut all = items.vec()?;
+            all.reverse();
+            Produced::Value(all.into())
+        }
     })
 }
 
-fn enumerate(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
-    if args[0].is_lazy() {
-        return sequence_of(args, |args| {
-            let (mut items, mut indices) = (args.items(0)?, (0..).map(Value::Int));
-            Ok(Items::made(items.extent().derived(), move || {
-                Ok(indices.next().zip(items.pull()?).map(|(index, item)| Value::pair(index, item)))
-            }))
-        });
-    }
-    let mut pairs = room_for(known_len(args)?)?;
-    args.each(runtime, |_, item| {
-        pairs.push(Value::pair(pairs.len().into(), item));
-        Ok(())
-    })?;
-    Ok(pairs.into())
-}
-
-fn numbered(args: &mut Args) -> Result<Items> {
-    Ok(Items::zipped([Items::Ints(0..i64::MAX), args.items(0)?]))
-}
-
-fn are_lazy(args: &Args) -> bool {
-    args.0.iter().all(Value::is_lazy)
+fn enumerate(mut items: Iterable) -> Result<Produced<LIST_OR_LAZY>> {
+    let is_nested = items.value.as_sequence().is_some();
+    items.adapted(move |items| rows_of(vec![Items::Ints(0..i64::MAX), items], is_nested))
 }
 
 /// `zip` of more than two.
@@ -105,26 +84,39 @@ impl Rows for Abreast {
     }
 }
 
-fn zip(args: &mut Args) -> Result<Items> {
-    let is_nested = args.0.iter().any(|side| side.as_sequence().is_some());
-    let sides: Vec<Items> = (0..args.0.len()).map(|at| args.items(at)).collect::<Result<_>>()?;
+fn zip(Variadic(mut sides): Variadic<Iterable>) -> Result<Produced<LIST_OR_LAZY>> {
+    let is_nested = sides.iter().any(|side| side.value.as_sequence().is_some());
+    if !sides.iter().all(|side| side.value.is_lazy()) {
+        let sides = sides.iter_mut().map(Iterable::items).collect::<Result<_>>()?;
+        return Ok(Produced::Items(rows_of(sides, is_nested)));
+    }
+    let sides: Vec<Value> = sides.iter_mut().map(|side| side.value.take()).collect();
+    Ok(Produced::Value(Value::sequence(move || {
+        Ok(rows_of(sides.iter().map(Value::items).collect::<Result<_>>()?, is_nested))
+    })))
+}
+
+/// Sequences may be nested to any depth, so rows of one must go through `Items::made`.
+fn rows_of(sides: Vec<Items>, is_nested: bool) -> Items {
     let extent = Items::shortest(&sides);
     let sides = match <[Items; 2]>::try_from(sides) {
-        Ok(two) if !is_nested => return Ok(Items::zipped(two)),
+        Ok(two) if !is_nested => return Items::zipped(two),
         Ok(two) => two.into(),
         Err(more) => more,
     };
     let left = sides.iter().filter_map(Items::total).min().unwrap_or(usize::MAX);
     let mut rows = Abreast { row: vec![Value::Unset; sides.len()], sides, left };
-    Ok(match extent {
+    match extent {
         Extent::Exactly(count) if !is_nested => Items::Rows(Box::new(rows), count),
         _ => Items::made(extent, move || Ok(rows.next_row()?.map(Value::tuple_from))),
-    })
+    }
 }
 
-fn transpose(args: &mut Args) -> Result<Value> {
-    let rows = args.vec(0)?.into_iter().map(Value::stored).collect::<Result<Vec<_>>>().blame(0)?;
-    let len_of = |row: &Value| row.items().and_then(|items| items.must_end()).blame(0);
+fn transpose(mut rows: Iterable) -> Result<Vec<Value>> {
+    let slot = rows.slot;
+    let rows =
+        rows.vec()?.into_iter().map(Value::stored).collect::<Result<Vec<_>>>().blame(slot)?;
+    let len_of = |row: &Value| row.items().and_then(|items| items.must_end()).blame(slot);
     let width = rows.first().map_or(Ok(0), len_of)?;
     afford::<Value>(width.saturating_mul(rows.len()))?;
     let mut columns = room_for(width)?;
@@ -138,7 +130,7 @@ fn transpose(args: &mut Args) -> Result<Value> {
             ))
             .hint("`grid(text, pad: \" \").columns()` fills the short rows of a text")
             .about(&row)
-            .argument(0));
+            .argument(slot));
         }
         for (column, item) in columns.iter_mut().zip(row.into_items()?) {
             column.push(item?);
@@ -147,20 +139,16 @@ fn transpose(args: &mut Args) -> Result<Value> {
     gather(width, columns.into_iter().map(Value::from))
 }
 
-fn roll(args: &mut Args) -> Result<Value> {
-    let n = args.whole(1)?;
+fn roll(mut items: Iterable, Whole(n): Whole) -> Result<Gives<{ LIST | TEXT }>> {
     let places = |len: usize| n.div_mod(&Num::from(len.max(1) as i64)).1.saturated() as usize;
-    if let Some(len) = args[0].char_count() {
-        let (text, cut) = (&args[0], len - places(len));
-        return add(text.substring(cut..len), text.substring(0..cut));
+    if let Some(len) = items.value.char_count() {
+        let (text, cut) = (items.value, len - places(len));
+        return add(text.substring(cut..len), text.substring(0..cut)).map(Gives);
     }
-    let mut list = args.take(0);
-    if !matches!(list, Value::List(_)) {
-        list = list.into_vec().blame(0)?.into();
-    }
+    let mut list = as_list(&mut items)?;
     if let Value::List(items) = &mut list {
         let places = places(items.len());
         unshared(items).roll(places);
     }
-    Ok(list)
+    Ok(Gives(list))
 }

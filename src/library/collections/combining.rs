@@ -1,34 +1,33 @@
 //! Every way to choose or order items.
 
-use crate::library::framework::args::Blamed;
-use crate::library::framework::gather::listed;
-use crate::library::{Args, Builtin, Intrinsic};
+use crate::library::framework::{
+    Blamed, Builtin, Gives, Iterable, LIST, Natural, Produced, SEQUENCE, Variadic, builtin,
+};
 use crate::value::{Extent, Items, Result, Rows, Value};
 
 pub static BUILTINS: &[Builtin] = &[
-    Builtin::plain("combinations(items, k)", |args| listed(combinations(args)?))
-        .one_by_one(|args, _| combinations(args).map(Some))
+    builtin!("combinations(items, k)", combinations)
         .doc("Every choice of `k` items, as a tuple that keeps their order.")
         .example("combinations(1..4, 2)", "[(1, 2), (1, 3), (2, 3)]"),
-    Builtin::plain("subsets(items)", subsets)
-        .intrinsic(Intrinsic::StartsSequence)
+    builtin!("subsets(items)", subsets)
         .doc("The sequence of every choice of any size: shortest first, then as `combinations`.")
         .example("subsets([3, 1]).list()", "[(), (3,), (1,), (3, 1)]"),
-    Builtin::plain("permutations(items)", |args| listed(permutations(args)?))
-        .one_by_one(|args, _| permutations(args).map(Some))
+    builtin!("permutations(items)", |mut items: Iterable| Ok(orders(items.vec()?, None)))
         .doc("Every order of the items, as a tuple. Those that start with the first come first.")
         .example(
             r#""abc".permutations().map(join)"#,
             r#"["abc", "acb", "bac", "bca", "cab", "cba"]"#,
         ),
-    Builtin::plain("permutations(items, k)", |args| listed(permutations(args)?))
-        .one_by_one(|args, _| permutations(args).map(Some))
-        .doc("Every order of every choice of `k` items.")
-        .example(r#""abc".permutations(2).map(join)"#, r#"["ab", "ac", "ba", "bc", "ca", "cb"]"#),
-    Builtin::plain("cartesian(a, b, …)", |args| listed(cartesian(args)?))
-        .one_by_one(|args, _| cartesian(args).map(Some))
-        .doc("Every tuple of one item from each argument. The last place changes fastest.")
-        .example("cartesian(0..2, [5, 6])", "[(0, 5), (0, 6), (1, 5), (1, 6)]"),
+    builtin!("permutations(items, k)", |mut items: Iterable, k: Natural| Ok(orders(
+        items.vec()?,
+        Some(k.count())
+    )))
+    .doc("Every order of every choice of `k` items.")
+    .example(r#""abc".permutations(2).map(join)"#, r#"["ab", "ac", "ba", "bc", "ca", "cb"]"#),
+    builtin!("cartesian(a, b, …)", |sides: Variadic<Iterable>| cartesian(sides)
+        .map(Produced::<LIST>::Items))
+    .doc("Every tuple of one item from each argument. The last place changes fastest.")
+    .example("cartesian(0..2, [5, 6])", "[(0, 5), (0, 6), (1, 5), (1, 6)]"),
 ];
 
 /// The tuples that `indices` pick, as `advance` moves them on from each to the next.
@@ -74,17 +73,17 @@ fn binomial(n: usize, k: usize) -> usize {
     (0..k.min(n - k)).try_fold(1, grown).unwrap_or(usize::MAX)
 }
 
-fn combinations(args: &mut Args) -> Result<Items> {
-    Ok(choices(args.vec(0)?, args.count(1)?))
+fn combinations(mut items: Iterable, k: Natural) -> Result<Produced> {
+    Ok(Produced::Items(choices(items.vec()?, k.count())))
 }
 
-fn subsets(args: &mut Args) -> Result<Value> {
-    let items = args.vec(0)?;
-    Ok(Value::sequence(move || {
+fn subsets(mut items: Iterable) -> Result<Gives<SEQUENCE>> {
+    let items = items.vec()?;
+    Ok(Gives(Value::sequence(move || {
         let items = items.clone();
         let mut all = (0..=items.len()).flat_map(move |k| choices(items.clone(), k));
         Ok(Items::made(Extent::Unknown, move || all.next().transpose()))
-    }))
+    })))
 }
 
 fn choices(items: Vec<Value>, k: usize) -> Items {
@@ -98,17 +97,16 @@ fn choices(items: Vec<Value>, k: usize) -> Items {
     tuples(binomial(items.len(), k), ((0..k).collect(), k), vec![items], advance)
 }
 
-fn permutations(args: &mut Args) -> Result<Items> {
-    let items = args.vec(0)?;
-    let (n, k) = (items.len(), if args.0.len() > 1 { args.count(1)? } else { items.len() });
-    let Some(spare) = n.checked_sub(k) else { return Ok(Items::NONE) };
+fn orders(items: Vec<Value>, k: Option<usize>) -> Produced {
+    let (n, k) = (items.len(), k.unwrap_or(items.len()));
+    let Some(spare) = n.checked_sub(k) else { return Produced::Items(Items::NONE) };
     let count = (spare + 1..=n).try_fold(1, usize::checked_mul).unwrap_or(usize::MAX);
     let advance = move |indices: &mut [usize]| {
         // The unused places are in their first order; from their last, a used one must change.
         indices[k..].reverse();
         next_order(indices)
     };
-    Ok(tuples(count, ((0..n).collect(), k), vec![items], advance))
+    Produced::Items(tuples(count, ((0..n).collect(), k), vec![items], advance))
 }
 
 /// Moves on to the next order in the dictionary, if there is one.
@@ -120,16 +118,17 @@ fn next_order(indices: &mut [usize]) -> usize {
     pivot
 }
 
-fn cartesian(args: &mut Args) -> Result<Items> {
+fn cartesian(Variadic(mut sides): Variadic<Iterable>) -> Result<Items> {
     let mut count = 1usize;
-    for (at, source) in args.0.iter_mut().enumerate() {
-        *source = source.take().stored().blame(at)?;
-        count = count.saturating_mul(source.items().and_then(|items| items.must_end()).blame(at)?);
+    for side in &mut sides {
+        *side.value = side.value.take().stored().blame(side.slot)?;
+        count = count.saturating_mul(side.read(|side| side.items()?.must_end())?);
     }
     if count == 0 {
         return Ok(Items::NONE);
     }
-    if let [xs @ Value::Range(_), ys @ Value::Range(_)] = &*args.0
+    if let [xs, ys] = &sides[..]
+        && let (xs @ Value::Range(_), ys @ Value::Range(_)) = (&*xs.value, &*ys.value)
         && let (Items::Ints(xs), Items::Ints(ys)) = (xs.items()?, ys.items()?)
     {
         let (mut x, mut y) = (xs.start, ys.start);
@@ -138,7 +137,7 @@ fn cartesian(args: &mut Args) -> Result<Items> {
             Ok((x < xs.end).then(|| Value::point(x, y - 1)))
         }));
     }
-    let sources = (0..args.0.len()).map(|at| args.vec(at)).collect::<Result<Vec<_>>>()?;
+    let sources = sides.iter_mut().map(Iterable::vec).collect::<Result<Vec<_>>>()?;
     let sizes: Vec<usize> = sources.iter().map(Vec::len).collect();
     let advance = move |indices: &mut [usize]| {
         for (at, (index, size)) in indices.iter_mut().zip(&sizes).enumerate().rev() {

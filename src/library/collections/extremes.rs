@@ -1,8 +1,9 @@
 //! The least and the greatest.
 
-use super::{key_function, last_of};
-use crate::library::framework::args::Blamed;
-use crate::library::{Args, Builtin, Fold, Quick};
+use super::last_of;
+use crate::library::framework::{
+    ANY, Blamed, Builtin, Fold, HEAP, ITEMS, Key, Kinds, OneOf, Quick, Stream, Variadic, builtin,
+};
 use crate::value::order::less;
 use crate::value::unknown::{self, Tally, not_known_yet};
 use crate::value::{Fault, Flow, Result, Runtime, Value, equal};
@@ -11,8 +12,8 @@ const LEAST: bool = false;
 const GREATEST: bool = true;
 
 pub static BUILTINS: &[Builtin] = &[
-    Builtin::streaming("min(items, key = none, default: v)", of_items::<LEAST>)
-        .quick(Quick::One(of_ints::<LEAST>))
+    builtin!("min(items, key = none, default: v)", of_items::<LEAST, { ITEMS | HEAP }>)
+        .quick(Quick::One(|items| extreme::<LEAST>().quickly(items)))
         .fold(extreme::<LEAST>())
         .taking_guarded_items()
         .doc(
@@ -20,14 +21,13 @@ pub static BUILTINS: &[Builtin] = &[
             default, or else an error. Of a heap, it is the item that `pop` would give.",
         )
         .example(r#"["ccc", "a", "b"].min(len)"#, "a"),
-    Builtin::calling("min(a, b, …, key: f)", of_arguments::<LEAST>)
-        .when(are_candidates)
+    builtin!("min(a, b, …, key: f)", of_arguments::<LEAST>)
         .quick(Quick::Two(of_two_ints::<LEAST>))
         .quick(Quick::Three(|a, b, c| of_two_ints::<LEAST>(&of_two_ints::<LEAST>(a, b)?, c)))
         .doc("The first least of the arguments.")
         .example("min(3, 1/2, 2)", "1/2"),
-    Builtin::streaming("max(items, key = none, default: v)", of_items::<GREATEST>)
-        .quick(Quick::One(of_ints::<GREATEST>))
+    builtin!("max(items, key = none, default: v)", of_items::<GREATEST, ITEMS>)
+        .quick(Quick::One(|items| extreme::<GREATEST>().quickly(items)))
         .fold(extreme::<GREATEST>())
         .taking_guarded_items()
         .doc(
@@ -35,38 +35,22 @@ pub static BUILTINS: &[Builtin] = &[
             default, or else an error.",
         )
         .example("[3, -7, 5].max(key: abs)", "-7"),
-    Builtin::calling("max(a, b, …, key: f)", of_arguments::<GREATEST>)
-        .when(are_candidates)
+    builtin!("max(a, b, …, key: f)", of_arguments::<GREATEST>)
         .quick(Quick::Two(of_two_ints::<GREATEST>))
         .quick(Quick::Three(|a, b, c| of_two_ints::<GREATEST>(&of_two_ints::<GREATEST>(a, b)?, c)))
         .doc("The first greatest of the arguments.")
         .example("max((1, 9), (2, 0))", "(2, 0)"),
-    Builtin::streaming("all_min(items, key = none)", ties::<LEAST>)
+    builtin!("all_min(items, key = none)", ties::<LEAST>)
         .doc("Every item that ties for least, or whose `key` does.")
         .example(r#"["bb", "a", "d"].all_min(len)"#, r#"["a", "d"]"#),
-    Builtin::streaming("all_max(items, key = none)", ties::<GREATEST>)
+    builtin!("all_max(items, key = none)", ties::<GREATEST>)
         .doc("Every item that ties for greatest, or whose `key` does.")
         .example("[2, 1, 2].all_max()", "[2, 2]"),
 ];
 
-/// A function in second place is the key of the other form.
-fn are_candidates(args: &[Value]) -> bool {
-    !matches!(args, [_] | [_, Value::Function(_)])
-}
-
 fn of_two_ints<const MAX: bool>(a: &Value, b: &Value) -> Option<Value> {
     let (&Value::Int(a), &Value::Int(b)) = (a, b) else { return None };
     Some(Value::Int(if MAX { a.max(b) } else { a.min(b) }))
-}
-
-fn of_ints<const MAX: bool>(items: &Value) -> Option<Value> {
-    let items = items.as_seq()?;
-    let &Value::Int(first) = items.first()? else { return None };
-    let better = |best: i64, item: &Value| match *item {
-        Value::Int(n) => Some(if MAX { best.max(n) } else { best.min(n) }),
-        _ => None,
-    };
-    items.iter().try_fold(first, better).map(Value::Int)
 }
 
 #[inline(always)]
@@ -128,57 +112,57 @@ fn no_items(greatest: bool) -> Fault {
         .argument(0)
 }
 
-fn of_items<const MAX: bool>(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
+fn of_items<const MAX: bool, const KINDS: Kinds>(
+    mut items: Stream<KINDS>,
+    Key(key): Key,
+    default: Option<Value>,
+) -> Result<Value> {
     let mut best = Best::<MAX>::default();
-    match (key_function(args, 1)?, &args[0]) {
+    match (key, &*items.value) {
         (None, Value::Heap(heap)) if !MAX => best.item = heap.items().first().cloned(),
         (None, Value::Range(range)) => {
-            best.item =
-                if MAX { last_of(range)? } else { range.nth(&0i64.into()) }.map(Value::from);
+            let end = if MAX { last_of(range) } else { Ok(range.nth(&0i64.into())) };
+            best.item = end.blame(items.slot)?.map(Value::from);
         }
         (None, _) => {
-            best.key =
-                args.fold(runtime, Fold { otherwise: || Ok(Value::Unset), ..extreme::<MAX>() })?;
+            best.key = items.fold(Fold { otherwise: || Ok(Value::Unset), ..extreme::<MAX>() })?;
         }
-        (Some(f), _) => args.each(runtime, |runtime, item| {
-            runtime.apply(&f, item.clone()).and_then(|key| best.offer(key, Some(item))).blame(1)
+        (Some(f), _) => items.each(|runtime, item| {
+            best.offer(f.call(runtime, [item.clone()])?, Some(item)).blame(f.slot)
         })?,
     }
-    [best.winner()?, args.take(2)]
-        .into_iter()
-        .find(|it| !it.is_unset())
-        .ok_or_else(|| no_items(MAX))
+    let winner = Some(best.winner()?).filter(|winner| !winner.is_unset());
+    winner.or(default).ok_or_else(|| no_items(MAX)).blame(items.slot)
 }
 
-fn of_arguments<const MAX: bool>(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
-    let key_at = args.0.len() - 1;
-    let f = key_function(args, key_at)?;
+fn of_arguments<const MAX: bool>(
+    Variadic(candidates): Variadic<OneOf<ANY>>,
+    Key(key): Key,
+    runtime: &mut dyn Runtime,
+) -> Result<Value> {
     let mut best = Best::<MAX>::default();
-    for at in 0..key_at {
-        let item = args.take(at);
-        match &f {
-            Some(f) => best.offer(runtime.apply(f, item.clone()).blame(key_at)?, Some(item)),
+    for candidate in candidates {
+        let item = candidate.value.take();
+        match key {
+            Some(f) => best.offer(f.call(runtime, [item.clone()])?, Some(item)),
             None => keep_better::<MAX>(&mut best.key, item).map(drop),
         }
-        .blame(at)?;
+        .blame(candidate.slot)?;
     }
     best.winner()
 }
 
-fn ties<const MAX: bool>(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
-    let f = key_function(args, 1)?;
+fn ties<const MAX: bool>(mut items: Stream, Key(f): Key) -> Result<Vec<Value>> {
     let (mut best, mut tied) = (Value::Unset, Vec::new());
-    args.each(runtime, |runtime, item| {
-        let key = f.as_ref().map_or(Ok(item.clone()), |f| runtime.apply(f, item.clone()));
-        let rank = |key: Value| {
-            if is_better::<MAX>(&best, &key)? {
-                best = key.clone();
-                tied.clear();
-            }
-            tied.extend(equal(&key, &best)?.then_some(item));
-            Ok(())
-        };
-        key.and_then(rank).blame(f.is_some().into())
+    let slot = f.map_or(items.slot, |f| f.slot);
+    items.each(|runtime, item| {
+        let key = f.map_or(Ok(item.clone()), |f| f.call(runtime, [item.clone()]))?;
+        if is_better::<MAX>(&best, &key).blame(slot)? {
+            best = key.clone();
+            tied.clear();
+        }
+        tied.extend(equal(&key, &best).blame(slot)?.then_some(item));
+        Ok(())
     })?;
-    Ok(tied.into())
+    Ok(tied)
 }

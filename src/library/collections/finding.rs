@@ -1,16 +1,16 @@
 //! Counting items, and finding one.
 
 use super::last_of;
-use crate::engine::number::Num;
-use crate::library::framework::args::Blamed;
-use crate::library::framework::item_test::ItemTest;
-use crate::library::{Args, Builtin, Fold, Intrinsic, Quick};
+use crate::library::framework::{
+    BOOL, Blamed, Builtin, Callback, Fold, Gives, INT, Intrinsic, ItemTest, NONE, Quick, Stream,
+    builtin,
+};
 use crate::runtime::limits::poll;
 use crate::value::unknown::{self, Tally};
 use crate::value::{Fault, Flow, Grid, Result, Runtime, Value, same_inline};
 
 pub static BUILTINS: &[Builtin] = &[
-    Builtin::streaming("count(items, what?)", count)
+    builtin!("count(items, what?)", count)
         .quick(Quick::Two(count_alike))
         .fold(COUNT)
         .taking_guarded_items()
@@ -20,31 +20,31 @@ pub static BUILTINS: &[Builtin] = &[
             cells. A text, given a text, counts where it occurs, without overlaps.",
         )
         .example(r#"[count(n > 1 for n in 0..5), "banana".count("an")]"#, "[3, 2]"),
-    Builtin::streaming("any(items, f?)", finds::<true>)
+    builtin!("any(items, f?)", finds::<true>)
         .fold(finding::<true>())
-        .quick(Quick::One(finds_among_bools::<true>))
+        .quick(Quick::One(|items| finding::<true>().quickly(items)))
         .taking_guarded_items()
         .intrinsic(Intrinsic::Quantifier)
         .doc("Whether some item passes `f`. Without `f` the items are bools.")
         .example("any(n * n == 49 for n in 1..)", "true"),
-    Builtin::streaming("all(items, f?)", finds::<false>)
+    builtin!("all(items, f?)", finds::<false>)
         .fold(finding::<false>())
-        .quick(Quick::One(finds_among_bools::<false>))
+        .quick(Quick::One(|items| finding::<false>().quickly(items)))
         .taking_guarded_items()
         .intrinsic(Intrinsic::Quantifier)
         .doc("Whether every item passes `f`. Without `f` the items are bools.")
         .example("[2, 4, 5].all(n => n % 2 == 0)", "false"),
-    Builtin::streaming("first(items, f?)", first)
+    builtin!("first(items, f?)", first)
         .fold(FIRST)
         .quick(Quick::One(|items| Some(items.stored_items()?.first().cloned().into())))
         .intrinsic(Intrinsic::First)
         .doc("The first item, or the first that passes `f`; `none` if there is none.")
         .example("first(n for n in 1.. if n * n > 50)", "8"),
-    Builtin::streaming("last(items)", last)
+    builtin!("last(items)", last)
         .quick(Quick::One(|items| Some(items.stored_items()?.last().cloned().into())))
         .doc("The last item, or `none`.")
         .example("[last(1..10), last([])]", "[9, none]"),
-    Builtin::streaming("index_of(items, what)", index_of)
+    builtin!("index_of(items, what)", index_of)
         .quick(Quick::Two(index_among_alike))
         .doc(
             "The index of the first item that matches `what`, or `none`. In a text, a text is \
@@ -87,36 +87,37 @@ fn add_to_count(count: &mut Value, item: Value) -> Result<Flow> {
     Ok(Flow::Continue)
 }
 
-fn count(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
-    match (&args[0], &args[1]) {
-        (Value::Grid(grid), _) => count_cells(args, grid, runtime),
-        (dict @ Value::Dict(_), what) if !what.is_function() && dict.holds_unknown() => {
-            Err(Fault::new("the items of a dict are pairs, so its unknowns would not be counted")
-                .hint("`.values()` gives what it holds")
-                .argument(0))
+fn count(mut items: Stream, what: Option<ItemTest>) -> Result<Gives<INT>> {
+    let wanted = what.map(|what| what.wanted);
+    Ok(Gives(match (&*items.source.value, what) {
+        (Value::Grid(grid), _) => count_cells(grid, what, items.runtime)?,
+        (dict @ Value::Dict(_), _)
+            if !wanted.is_some_and(Value::is_function) && dict.holds_unknown() =>
+        {
+            return Err(items
+                .fault("the items of a dict are pairs, so its unknowns would not be counted")
+                .hint("`.values()` gives what it holds"));
         }
-        (Value::Range(range), Value::Unset) if let Some(len) = range.len() => Ok(len.into()),
-        (Value::Range(range), n) if let Some(n) = n.as_number() => {
-            Ok(Value::Int(range.contains(&n).into()))
+        (Value::Range(range), None) if let Some(len) = range.len() => len.into(),
+        (Value::Range(range), _) if let Some(n) = wanted.and_then(Value::as_number) => {
+            Value::Int(range.contains(&n).into())
         }
-        (text, part) if let (Some(text), Some(part)) = (text.as_str(), part.as_str()) => {
-            occurrences(text, part).blame(1)
+        (text, Some(what))
+            if let (Some(text), Some(part)) = (text.as_str(), what.wanted.as_str()) =>
+        {
+            occurrences(text, part).blame(what.slot)?
         }
-        (_, Value::Unset) => args.fold(runtime, COUNT),
-        _ => {
-            let (what, mut count) = (ItemTest::new(args, 1), Value::Int(0));
-            args.each(runtime, |runtime, item| {
-                add_to_count(&mut count, what.verdict(runtime, &item)?)?;
-                item.discard();
-                Ok(())
-            })?;
-            Ok(count)
-        }
-    }
+        (_, None) => items.fold(COUNT)?,
+        (_, Some(what)) => items.fold_with(COUNT, |runtime, count, item| {
+            let verdict = what.verdict(runtime, &item)?;
+            item.discard();
+            add_to_count(count, verdict)
+        })?,
+    }))
 }
 
-fn count_cells(args: &Args, grid: &Grid, runtime: &mut dyn Runtime) -> Result<Value> {
-    let what = args.has(1).then(|| ItemTest::in_grid(args, 1, grid));
+fn count_cells(grid: &Grid, what: Option<ItemTest>, runtime: &mut dyn Runtime) -> Result<Value> {
+    let what = what.map(|what| what.among(grid.cells()));
     let mut count = Value::Int(0);
     for cell in grid.cells() {
         poll()?;
@@ -161,36 +162,22 @@ fn look_at<const SOUGHT: bool>(found: &mut Value, item: Value) -> Result<Flow> {
 fn look_at_unknown(found: &mut Value, item: Value, sought: bool) -> Result<Flow> {
     let Some(owner) = found.owner().or_else(|| item.owner()).cloned() else {
         let hint = "say what to test, as in `xs.any(x => x > 0)` or `all(x > 0 for x in xs)`";
-        return Err(Fault::expected("each item to be a bool", &item).hint(hint).argument(0));
+        return Err(Fault::expected("each item to be a bool", &item).hint(hint));
     };
     Tally::Sought(sought).step(&owner, found, item)
 }
 
-fn finds_among_bools<const SOUGHT: bool>(items: &Value) -> Option<Value> {
-    for item in items.stored_items()? {
-        if item.as_bool()? == SOUGHT {
-            return Some(SOUGHT.into());
-        }
-    }
-    Some((!SOUGHT).into())
-}
-
-fn finds<const SOUGHT: bool>(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
-    let Some(f) = args.optional(1, Args::function)? else {
-        return args.fold(runtime, finding::<SOUGHT>());
-    };
-    let mut found = Value::Unset;
-    match args.each_until(runtime, |runtime, item| {
+fn finds<const SOUGHT: bool>(mut items: Stream, f: Option<Callback>) -> Result<Gives<BOOL>> {
+    let Some(f) = f else { return items.fold(finding::<SOUGHT>()).map(Gives) };
+    let found = items.fold_with(finding::<SOUGHT>(), |runtime, found, item| {
         let verdict = if found.is_unset() {
-            runtime.verdict(&f, item)
+            runtime.verdict(f.function, item)
         } else {
-            runtime.verdict_under_guard(&f, item)
+            runtime.verdict_under_guard(f.function, item)
         };
-        look_at::<SOUGHT>(&mut found, verdict.blame(1)?)
-    }) {
-        Ok(()) => finding::<SOUGHT>().finish(found),
-        Err(fault) => unknown::recover(found, fault),
-    }
+        look_at::<SOUGHT>(found, verdict.blame(f.slot)?)
+    });
+    found.map(Gives)
 }
 
 const FIRST: Fold = Fold {
@@ -203,26 +190,19 @@ const FIRST: Fold = Fold {
     may_stop: true,
 };
 
-fn first(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
-    let f = args.optional(1, Args::function).map_err(|fault| {
+fn first(mut items: Stream, f: Result<Option<Callback>>) -> Result<Value> {
+    let f = f.map_err(|fault| {
         fault.hint("`take(n)` gives the first n items, and `index_of(x)` finds an item")
     })?;
-    let mut found = Value::None;
-    args.each_until(runtime, |runtime, item| {
-        if let Some(f) = &f
-            && !runtime.test(f, item.clone()).blame(1)?
-        {
-            return Ok(Flow::Continue);
-        }
-        found = item;
-        Ok(Flow::Stop)
-    })?;
-    Ok(found)
+    items.fold_with(FIRST, |runtime, found, item| match f {
+        Some(f) if !f.test(runtime, item.clone())? => Ok(Flow::Continue),
+        _ => (FIRST.step)(found, item),
+    })
 }
 
-fn last(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
-    Ok(match &args[0] {
-        Value::Range(range) => last_of(range)?.into(),
+fn last(mut items: Stream) -> Result<Value> {
+    Ok(match &*items.value {
+        Value::Range(range) => last_of(range).blame(items.slot)?.into(),
         Value::List(list) => list.last().cloned().into(),
         Value::Set(set) => set.keys().next_back().cloned().into(),
         Value::Dict(dict) => dict
@@ -233,7 +213,7 @@ fn last(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
         text if let Some(text) = text.as_str() => text.chars().next_back().into(),
         _ => {
             let mut last = Value::None;
-            args.each(runtime, |_, item| {
+            items.each(|_, item| {
                 last.set(item);
                 Ok(())
             })?;
@@ -242,31 +222,31 @@ fn last(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
     })
 }
 
-fn index_of(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
-    match (&args[0], &args[1]) {
-        (Value::Grid(_), _) => Err(Fault::new("a grid's cells have points, not indices")
-            .hint("`g.find(what)` gives the first point whose cell matches")
-            .argument(0)),
+fn index_of(mut items: Stream, what: ItemTest) -> Result<Gives<{ INT | NONE }>> {
+    Ok(Gives(match (&*items.value, what.wanted) {
+        (Value::Grid(_), _) => {
+            return Err(items
+                .fault("a grid's cells have points, not indices")
+                .hint("`g.find(what)` gives the first point whose cell matches"));
+        }
         (Value::Range(range), n) if let Some(n) = n.as_number() => {
-            let index: Option<Num> = range.contains(&n).then(|| &(&n - &range.start) / &range.step);
-            Ok(index.into())
+            range.contains(&n).then(|| &(&n - &range.start) / &range.step).into()
         }
         (text, part) if let (Some(text), Some(part)) = (text.as_str(), part.as_str()) => {
             let found = match part.as_bytes() {
                 &[byte] => memchr::memchr(byte, text.as_bytes()),
                 _ => text.find(part),
             };
-            Ok(found.map(|at| text[..at].chars().count()).into())
+            found.map(|at| text[..at].chars().count()).into()
         }
         _ => {
-            let what = ItemTest::new(args, 1);
             let (mut index, mut found) = (0i64, false);
-            args.each_until(runtime, |runtime, item| {
+            items.each_until(|runtime, item| {
                 found = what.matches(runtime, &item)?;
                 index += 1;
                 Ok(if found { Flow::Stop } else { Flow::Continue })
             })?;
-            Ok(found.then_some(index - 1).into())
+            found.then_some(index - 1).into()
         }
-    }
+    }))
 }

@@ -3,73 +3,75 @@
 use std::cmp::Reverse;
 use std::rc::Rc;
 
+use super::afford_distinct;
 use super::making::set_of;
-use super::{afford_distinct, known_len};
-use crate::library::framework::args::Blamed;
-use crate::library::framework::gather::{gather, listed};
-use crate::library::framework::sequences::{listed_or_lazy, sequence_of, unless_lazy};
-use crate::library::{Args, Builtin};
+use crate::library::framework::{
+    Blamed, Builtin, Callback, Gives, Iterable, LIST_OR_LAZY, Produced, SET, Stream, builtin,
+    gather, listed,
+};
 use crate::runtime::limits::afford;
-use crate::value::{Dict, Fault, Items, Result, Runtime, Set, Table, Value, equal};
+use crate::value::{Dict, Items, Result, Set, Table, Value, equal};
 
 pub static BUILTINS: &[Builtin] = &[
-    Builtin::adapting("unique(items)", unique)
+    builtin!("unique(items)", unique)
         .doc("The first of each different item, without duplicates.")
         .example("[3, 1, 3, 2, 1].unique()", "[3, 1, 2]"),
-    Builtin::plain("runs(items)", |args| listed_or_lazy(args, runs))
-        .one_by_one(|args, _| if args[0].is_text() { unless_lazy(args, runs) } else { Ok(None) })
-        .doc("The lists of equal items that stand together.")
-        .example(
-            r#""aabaa".runs().map(run => (run[0], run.len()))"#,
-            r#"[("a", 2), ("b", 1), ("a", 2)]"#,
-        ),
-    Builtin::streaming("tally(items)", |args, runtime| {
-        Ok(Dict::new(tally(args, runtime)?, Some(Value::Int(0))).into())
-    })
-    .doc("Counts frequencies: a dict of how often each item occurs, with default 0.")
-    .example(r#""abca".tally()"#, r#"{"a": 2, "b": 1, "c": 1}"#),
-    Builtin::streaming("most_common(items)", most_common)
+    builtin!("runs(items)", runs).doc("The lists of equal items that stand together.").example(
+        r#""aabaa".runs().map(run => (run[0], run.len()))"#,
+        r#"[("a", 2), ("b", 1), ("a", 2)]"#,
+    ),
+    builtin!("tally(items)", |items: Stream| Ok(Dict::new(tally(items)?, Some(Value::Int(0)))))
+        .doc("Counts frequencies: a dict of how often each item occurs, with default 0.")
+        .example(r#""abca".tally()"#, r#"{"a": 2, "b": 1, "c": 1}"#),
+    builtin!("most_common(items)", most_common)
         .doc("`(item, count)` for each different item, most first. Ties keep the order first seen.")
         .example(r#""cabba".most_common()"#, r#"[("a", 2), ("b", 2), ("c", 1)]"#),
-    Builtin::streaming("group_by(items, f)", group_by)
+    builtin!("group_by(items, f)", group_by)
         .doc("A dict from each value of `f` to the list of the items that give it.")
         .example("(1..6).group_by(n => n % 2)", "{1: [1, 3, 5], 0: [2, 4]}"),
-    Builtin::streaming("union(groups)", union)
+    builtin!("union(groups)", union)
         .doc("The set of the items that are in any of the groups.")
         .example("union([[3, 1], {2}, 1..3])", "{1, 2, 3}"),
-    Builtin::streaming("intersection(groups)", intersection)
+    builtin!("intersection(groups)", intersection)
         .doc("The set of the items that are in all of the groups. No groups is an error.")
         .example(r#"["abc", "cbx"].intersection()"#, r#"{"b", "c"}"#),
 ];
 
-fn unique(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
-    if args[0].is_lazy() {
-        return sequence_of(args, unseen);
+fn unique(mut items: Stream) -> Result<Gives<LIST_OR_LAZY>> {
+    if items.value.is_lazy() {
+        return Ok(Gives(items.sequence(unseen)));
     }
-    let set = set_of(args, runtime)?;
-    gather(set.len(), set.keys().cloned())
+    let set = set_of(items)?;
+    Ok(Gives(gather(set.len(), set.keys().cloned())?.into()))
 }
 
-fn unseen(args: &mut Args) -> Result<Items> {
-    let (mut items, mut seen) = (args.items(0)?, Set::default());
-    Ok(Items::made(items.extent().derived(), move || {
+fn unseen(mut items: Items) -> Items {
+    let mut seen = Set::default();
+    Items::made(items.extent().derived(), move || {
         while let Some(item) = items.pull()? {
             if seen.add(item.clone())? {
                 return Ok(Some(item));
             }
         }
         Ok(None)
-    }))
+    })
 }
 
-fn runs(args: &mut Args) -> Result<Items> {
-    if !args[0].is_lazy() {
-        afford::<Value>(if args[0].is_text() { 0 } else { known_len(args)? })?;
+fn runs(mut items: Iterable) -> Result<Produced<LIST_OR_LAZY>> {
+    let (is_text, slot) = (items.value.is_text(), items.slot);
+    if !is_text && !items.value.is_lazy() {
+        afford::<Value>(items.known_len()?)?;
     }
-    let (mut items, mut run) = (args.items(0)?, Vec::new());
-    Ok(Items::made(items.extent().derived(), move || {
+    let runs = items.adapted(move |items| runs_in(items, slot))?;
+    // Items other than characters may fail to compare.
+    Ok(if is_text { runs } else { Produced::Value(runs.finished()?.0) })
+}
+
+fn runs_in(mut items: Items, slot: usize) -> Items {
+    let mut run = Vec::new();
+    Items::made(items.extent().derived(), move || {
         while let Some(item) = items.pull()? {
-            let is_over = !run.first().map_or(Ok(true), |first| equal(first, &item)).blame(0)?;
+            let is_over = !run.first().map_or(Ok(true), |first| equal(first, &item)).blame(slot)?;
             let over = is_over.then(|| std::mem::take(&mut run));
             run.push(item);
             if let Some(over) = over {
@@ -77,14 +79,14 @@ fn runs(args: &mut Args) -> Result<Items> {
             }
         }
         Ok((!run.is_empty()).then(|| std::mem::take(&mut run).into()))
-    }))
+    })
 }
 
-fn tally(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Table<Value>> {
-    afford_distinct(args)?;
+fn tally(mut items: Stream) -> Result<Table<Value>> {
+    afford_distinct(&items)?;
     let mut counts = Table::default();
-    args.each(runtime, |_, item| {
-        if let Value::Int(count) = counts.entry(item, || Value::Int(0)).blame(0)? {
+    items.each(|_, item| {
+        if let Value::Int(count) = counts.entry(item, || Value::Int(0))? {
             *count += 1;
         }
         Ok(())
@@ -92,24 +94,23 @@ fn tally(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Table<Value>> {
     Ok(counts)
 }
 
-fn most_common(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
-    let mut counts: Vec<(Value, Value)> = tally(args, runtime)?.iter().cloned().collect();
+fn most_common(items: Stream) -> Result<Vec<Value>> {
+    let mut counts: Vec<(Value, Value)> = tally(items)?.iter().cloned().collect();
     counts.sort_by_key(|(_, count)| Reverse(if let Value::Int(n) = count { *n } else { 0 }));
     listed(Items::counted(counts.len(), counts.into_iter().map(|(a, b)| Value::pair(a, b))))
 }
 
-fn group_by(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
-    let f = args.function(1)?;
-    afford::<Value>(known_len(args)?)?;
+fn group_by(mut items: Stream, f: Callback) -> Result<Dict> {
+    afford::<Value>(items.known_len()?)?;
     let mut groups = Dict::default();
-    args.each(runtime, |runtime, item| {
-        let key = runtime.apply(&f, item.clone()).blame(1)?;
-        if let Value::List(group) = groups.entry(key, || Vec::new().into()).blame(1)? {
+    items.each(|runtime, item| {
+        let key = f.call(runtime, [item.clone()])?;
+        if let Value::List(group) = groups.entry(key, || Vec::new().into()).blame(f.slot)? {
             Rc::make_mut(group).push(item);
         }
         Ok(())
     })?;
-    Ok(groups.into())
+    Ok(groups)
 }
 
 fn add_group(set: &mut Set, group: Value) -> Result<()> {
@@ -118,20 +119,20 @@ fn add_group(set: &mut Set, group: Value) -> Result<()> {
     items.try_for_each(|item| set.add(item?).map(drop))
 }
 
-fn union(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
+fn union(mut groups: Stream) -> Result<Set> {
     let mut all = Set::default();
-    args.each(runtime, |_, group| add_group(&mut all, group).blame(0))?;
-    Ok(all.into())
+    groups.each(|_, group| add_group(&mut all, group))?;
+    Ok(all)
 }
 
-fn intersection(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
+fn intersection(mut groups: Stream) -> Result<Gives<SET>> {
     let mut common: Option<Value> = None;
-    args.each(runtime, |_, group| {
+    groups.each(|_, group| {
         let group = if let Value::Set(_) = group {
             group
         } else {
             let mut set = Set::default();
-            add_group(&mut set, group).blame(0)?;
+            add_group(&mut set, group)?;
             set.into()
         };
         common = Some(match common.take() {
@@ -140,7 +141,7 @@ fn intersection(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
         });
         Ok(())
     })?;
-    common.ok_or_else(|| {
-        Fault::new("there are no groups, so what they have in common could be anything").argument(0)
+    common.map(Gives).ok_or_else(|| {
+        groups.fault("there are no groups, so what they have in common could be anything")
     })
 }

@@ -1,113 +1,113 @@
 //! Applying a function to every item.
 
-use super::known_len;
-use crate::library::framework::args::Blamed;
-use crate::library::framework::gather::room_for;
-use crate::library::framework::sequences::{Kept, sequence_keeping, sequence_of};
-use crate::library::{Args, Builtin, Intrinsic};
+use crate::library::framework::{
+    Blamed, Builtin, Callback, Gives, Intrinsic, Kept, LIST_OR_LAZY, Stream, TUPLE, builtin,
+    room_for,
+};
 use crate::runtime::limits::afford;
-use crate::value::{Items, Result, Runtime, Value};
+use crate::value::{Items, Result, Value};
 
 pub static BUILTINS: &[Builtin] = &[
-    Builtin::adapting("map(items, f)", map)
+    builtin!("map(items, f)", map)
         .intrinsic(Intrinsic::Map)
         .doc("`f` of each item.")
         .example("(1..4).map(n => n * n)", "[1, 4, 9]"),
-    Builtin::adapting("filter(items, f)", filter)
+    builtin!("filter(items, f)", filter)
         .intrinsic(Intrinsic::Filter)
         .doc("The items that pass `f`.")
         .example("(1..7).filter(n => n % 2 == 0)", "[2, 4, 6]"),
-    Builtin::adapting("flat_map(items, f)", flat_map)
+    builtin!("flat_map(items, f)", flat_map)
         .intrinsic(Intrinsic::FlatMap)
         .doc("The items of `f` of each item, in one list.")
         .example(r#"["1 2", "3"].flat_map(ints)"#, "[1, 2, 3]"),
-    Builtin::adapting("flatten(items)", flatten)
+    builtin!("flatten(items)", flatten)
         .doc("The items of each item, in one list. It removes one level.")
         .example("[[1, 2], [], [[3]]].flatten()", "[1, 2, [3]]"),
-    Builtin::streaming("partition(items, f)", partition)
+    builtin!("partition(items, f)", partition)
         .doc("`(those that pass, the others)`.")
         .example("(1..6).partition(n => n > 3)", "([4, 5], [1, 2, 3])"),
 ];
 
-fn map(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
-    if args[0].is_function() {
-        return Err(args.wrong(0, "items").hint("the items come first: `xs.map(f)`"));
+/// `f`, unless it was given before the items, as in other languages.
+fn after_items<'a>(items: &Stream, f: Result<Callback<'a>>, name: &str) -> Result<Callback<'a>> {
+    if items.value.is_function() {
+        return Err(items.wrong("items").hint(format!("the items come first: `xs.{name}(f)`")));
     }
-    if args[0].is_lazy() {
-        return sequence_keeping(args, runtime, 1, mapped);
+    f
+}
+
+fn map(mut items: Stream, f: Result<Callback>) -> Result<Gives<LIST_OR_LAZY>> {
+    let f = after_items(&items, f, "map")?;
+    if items.value.is_lazy() {
+        return items.sequence_with(f, mapped).map(Gives);
     }
-    let f = args.function(1)?;
-    let mut mapped = room_for(known_len(args)?)?;
-    args.each(runtime, |runtime, item| {
-        mapped.push(runtime.apply(&f, item).blame(1)?);
+    let mut mapped = room_for(items.known_len()?)?;
+    items.each(|runtime, item| {
+        mapped.push(f.call(runtime, [item])?);
         Ok(())
     })?;
-    Ok(mapped.into())
+    Ok(Gives(mapped.into()))
 }
 
-fn mapped(args: &mut Args, mut f: Kept) -> Result<Items> {
-    let mut items = args.items(0)?;
-    Ok(Items::made(items.extent().derived(), move || {
+fn mapped(mut items: Items, mut f: Kept) -> Items {
+    Items::made(items.extent().derived(), move || {
         items.pull()?.map(|item| f.call([item])).transpose()
-    }))
+    })
 }
 
-fn filter(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
-    if args[0].is_function() {
-        return Err(args.wrong(0, "items").hint("the items come first: `xs.filter(f)`"));
+fn filter(mut items: Stream, f: Result<Callback>) -> Result<Gives<LIST_OR_LAZY>> {
+    let f = after_items(&items, f, "filter")?;
+    if items.value.is_lazy() {
+        return items.sequence_with(f, filtered).map(Gives);
     }
-    if args[0].is_lazy() {
-        return sequence_keeping(args, runtime, 1, filtered);
-    }
-    let f = args.function(1)?;
     let mut kept = Vec::new();
-    args.each(runtime, |runtime, item| {
-        if runtime.test(&f, item.clone()).blame(1)? {
+    items.each(|runtime, item| {
+        if f.test(runtime, item.clone())? {
             kept.push(item);
         }
         Ok(())
     })?;
-    Ok(kept.into())
+    Ok(Gives(kept.into()))
 }
 
-fn filtered(args: &mut Args, mut f: Kept) -> Result<Items> {
-    let mut items = args.items(0)?;
-    Ok(Items::made(items.extent().derived(), move || {
+fn filtered(mut items: Items, mut f: Kept) -> Items {
+    Items::made(items.extent().derived(), move || {
         while let Some(item) = items.pull()? {
             if f.test(item.clone())? {
                 return Ok(Some(item));
             }
         }
         Ok(None)
-    }))
+    })
 }
 
-fn flat_map(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
-    if args[0].is_lazy() {
-        return sequence_keeping(args, runtime, 1, |args, mut f| {
-            Ok(chained(args.items(0)?, move |item| {
+fn flat_map(mut items: Stream, f: Callback) -> Result<Gives<LIST_OR_LAZY>> {
+    if items.value.is_lazy() {
+        let opened = |items, mut f: Kept| {
+            chained(items, move |item| {
                 let more = f.call([item])?;
                 f.placed(more.into_items())
-            }))
-        });
+            })
+        };
+        return items.sequence_with(f, opened).map(Gives);
     }
-    let f = args.function(1)?;
     let mut all = Vec::new();
-    args.each(runtime, |runtime, item| {
-        runtime.apply(&f, item).and_then(|more| more.into_items()?.append_to(&mut all)).blame(1)
+    items.each(|runtime, item| {
+        f.call(runtime, [item])?
+            .into_items()
+            .and_then(|more| more.append_to(&mut all))
+            .blame(f.slot)
     })?;
-    Ok(all.into())
+    Ok(Gives(all.into()))
 }
 
-fn flatten(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
-    if args[0].is_lazy() {
-        return sequence_of(args, |args| Ok(chained(args.items(0)?, Value::into_items)));
+fn flatten(mut items: Stream) -> Result<Gives<LIST_OR_LAZY>> {
+    if items.value.is_lazy() {
+        return Ok(Gives(items.sequence(|items| chained(items, Value::into_items))));
     }
     let mut all = Vec::new();
-    args.each(runtime, |_, item| {
-        item.into_items().and_then(|more| more.append_to(&mut all)).blame(0)
-    })?;
-    Ok(all.into())
+    items.each(|_, item| item.into_items()?.append_to(&mut all))?;
+    Ok(Gives(all.into()))
 }
 
 /// The items that `open` finds in each item, one after the other.
@@ -124,13 +124,12 @@ fn chained(mut outer: Items, mut open: impl FnMut(Value) -> Result<Items> + 'sta
     })
 }
 
-fn partition(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
-    let f = args.function(1)?;
-    afford::<Value>(known_len(args)?)?;
+fn partition(mut items: Stream, f: Callback) -> Result<Gives<TUPLE>> {
+    afford::<Value>(items.known_len()?)?;
     let (mut passed, mut others) = (Vec::new(), Vec::new());
-    args.each(runtime, |runtime, item| {
-        if runtime.test(&f, item.clone()).blame(1)? { &mut passed } else { &mut others }.push(item);
+    items.each(|runtime, item| {
+        if f.test(runtime, item.clone())? { &mut passed } else { &mut others }.push(item);
         Ok(())
     })?;
-    Ok(Value::pair(passed.into(), others.into()))
+    Ok(Gives(Value::pair(passed.into(), others.into())))
 }

@@ -1,26 +1,25 @@
 //! The one item, or an error that shows why there is not just one.
 
-use crate::library::framework::args::Blamed;
-use crate::library::{Args, Builtin};
+use crate::library::framework::{Blamed, Builtin, Stream, builtin};
 use crate::value::print::preview;
-use crate::value::{Fault, Result, Runtime, SetOrigin, Value};
+use crate::value::{Fault, Result, SetOrigin, Value};
 
-pub static BUILTINS: &[Builtin] = &[Builtin::streaming("only(items)", only)
+pub static BUILTINS: &[Builtin] = &[builtin!("only(items)", only)
     .doc("The one item. None or several is an error that shows them.")
     .example("only(n for n in 1..10 if n * n == 49)", "7")];
 
 /// How many items an error shows.
 const SHOWN: usize = 5;
 
-fn only(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
-    let origin = if let Value::Set(set) = &args[0] { set.origin.clone() } else { None };
+fn only(mut items: Stream) -> Result<Value> {
+    let origin = if let Value::Set(set) = &*items.value { set.origin.clone() } else { None };
     let (mut shown, mut total) = (Vec::new(), 0usize);
-    if args.has(0) && args[0].as_sequence().is_none() {
-        let items = args.items(0)?;
-        total = items.must_end().blame(0)?;
-        shown = items.take(SHOWN).collect::<Result<_>>()?;
+    if !items.value.is_unset() && items.value.as_sequence().is_none() {
+        let all = items.items()?;
+        total = all.must_end().blame(items.slot)?;
+        shown = all.take(SHOWN).collect::<Result<_>>()?;
     } else {
-        args.each(runtime, |_, item| {
+        items.each(|_, item| {
             shown.extend((total < SHOWN).then_some(item));
             total = total.saturating_add(1);
             Ok(())
@@ -31,7 +30,7 @@ fn only(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
         Some(origin) => Err(not_one_cell(&origin, &shown, total)),
         None => Err(not_one_item(&shown, total)),
     }
-    .blame(0)
+    .blame(items.slot)
 }
 
 fn listing(shown: &[Value], total: usize) -> String {

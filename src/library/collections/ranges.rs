@@ -2,21 +2,18 @@
 
 use super::last_of;
 use crate::engine::number::Num;
-use crate::library::framework::args::Blamed;
-use crate::library::{Args, Builtin};
-use crate::value::{Fault, Range, Result, Runtime, Value};
+use crate::library::framework::{Arg, Blamed, Builtin, COLLECTION, Stream, Whole, builtin};
+use crate::value::{Fault, Range, Result, Value};
 
 pub static BUILTINS: &[Builtin] = &[
-    Builtin::plain("start(range)", |args| Ok(args.range(0)?.start.clone().into()))
+    builtin!("start(range)", |range: &Range| Whole(range.start.clone()))
         .doc("Where a range starts.")
         .example("(3..8).start()", "3"),
-    Builtin::plain("end(range)", end)
-        .doc("One past a range's last int.")
-        .example("(3..=8).end()", "9"),
-    Builtin::plain("without(range, other)", without)
+    builtin!("end(range)", end).doc("One past a range's last int.").example("(3..=8).end()", "9"),
+    builtin!("without(range, other)", without)
         .doc("The pieces of `range` outside `other` that are not empty.")
         .example("(0..10).without(3..5)", "[0..3, 5..10]"),
-    Builtin::streaming("merge(ranges)", merge)
+    builtin!("merge(ranges)", merge)
         .doc(
             "Joins intervals that overlap: the fewest ranges that cover the same ints, in \
              ascending order.",
@@ -24,20 +21,17 @@ pub static BUILTINS: &[Builtin] = &[
         .example("merge([5..8, 0..3, 2..4])", "[0..4, 5..8]"),
 ];
 
-fn end(args: &mut Args) -> Result<Value> {
-    let range = args.range(0)?;
-    let end = range.end.as_ref().ok_or_else(|| Fault::new("this range never ends").argument(0))?;
-    if range.step == Num::ONE {
-        return Ok(end.clone().into());
-    }
-    Ok(last_of(range)?.map_or_else(|| end.clone(), |last| &last + &Num::ONE).into())
+fn end(range: Arg<&Range>) -> Result<Whole> {
+    let end = range.end.as_ref().ok_or_else(|| range.fault("this range never ends"))?;
+    let last = if range.step == Num::ONE { None } else { last_of(&range)? };
+    Ok(Whole(last.map_or_else(|| end.clone(), |last| &last + &Num::ONE)))
 }
 
-fn without(args: &mut Args) -> Result<Value> {
-    let range = args
-        .range(0)
+fn without(range: Result<Arg<&Range>>, other: Result<Arg<&Range>>) -> Result<Vec<Value>> {
+    let range = range
         .map_err(|fault| fault.hint("`a - b` takes items from a set, and `filter` from a list"))?;
-    let (range, other) = (range.unbroken().blame(0)?, args.range(1)?.unbroken().blame(1)?);
+    let unbroken = |range: Arg<&Range>| range.unbroken().cloned().blame(range.slot);
+    let (range, other) = (unbroken(range)?, unbroken(other?)?);
     let pieces = if other.is_empty() {
         [Some(range.clone()), None]
     } else {
@@ -48,16 +42,16 @@ fn without(args: &mut Args) -> Result<Value> {
     Ok(pieces.into_iter().flatten().filter(|piece| !piece.is_empty()).map(Value::from).collect())
 }
 
-fn merge(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
+fn merge(mut items: Stream<COLLECTION>) -> Result<Vec<Value>> {
     let mut ranges = Vec::new();
-    args.each(runtime, |_, item| {
+    items.each(|_, item| {
         let Value::Range(range) = &item else {
-            let fault = Fault::expected("each item to be a range", &item).argument(0);
+            let fault = Fault::expected("each item to be a range", &item);
             return Err(
                 fault.hint("`a..=b` is the range from a to b, and `|` merges dicts and sets")
             );
         };
-        if !range.unbroken().blame(0)?.is_empty() {
+        if !range.unbroken()?.is_empty() {
             ranges.push(Range::clone(range));
         }
         Ok(())

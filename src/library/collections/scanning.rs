@@ -1,86 +1,89 @@
 //! Carrying a value along the items.
 
-use super::known_len;
-use crate::library::framework::args::Blamed;
-use crate::library::framework::gather::room_for;
-use crate::library::framework::sequences::{Kept, listed_or_lazy, sequence_keeping};
-use crate::library::{Args, Builtin, Intrinsic};
+use crate::library::framework::{
+    Builtin, Callback, Gives, Intrinsic, Iterable, Kept, LIST_OR_LAZY, Stream, builtin, room_for,
+    wrong,
+};
 use crate::value::arithmetic::{add, subtract};
-use crate::value::{Extent, Fault, Items, Result, Runtime, Value};
+use crate::value::{Extent, Fault, Items, Result, Value};
 
 pub static BUILTINS: &[Builtin] = &[
-    Builtin::streaming("reduce(items, start, f)", reduce)
-        .intrinsic(Intrinsic::Reduce)
-        .doc("Beginning with `start`, takes `f(so_far, item)` for each item, and gives the last.")
-        .example("[1, 0, 1].reduce(0, (n, bit) => 2 * n + bit)", "5"),
-    Builtin::streaming("reduce(items, f)", reduce)
+    builtin!("reduce(items, start, f)", |items: Stream, start: Value, f: Result<Callback>| {
+        reduce(items, Some(start), f)
+    })
+    .intrinsic(Intrinsic::Reduce)
+    .doc("Beginning with `start`, takes `f(so_far, item)` for each item, and gives the last.")
+    .example("[1, 0, 1].reduce(0, (n, bit) => 2 * n + bit)", "5"),
+    builtin!("reduce(items, f)", |items: Stream, f: Result<Callback>| reduce(items, None, f))
         .doc("The same, beginning with the first item. No items is an error.")
         .example("[10, 3, 2].reduce((a, b) => a - b)", "5"),
-    Builtin::adapting("scan(items, start, f)", scan)
-        .doc("Like `reduce`, but gives every value on the way, beginning with `start`.")
-        .example("[3, 1, 4].scan(0, (total, n) => total + n)", "[0, 3, 4, 8]"),
-    Builtin::adapting("scan(items, f)", scan)
+    builtin!("scan(items, start, f)", |items: Stream, start: Value, f: Result<Callback>| scan(
+        items,
+        Some(start),
+        f
+    ))
+    .doc("Like `reduce`, but gives every value on the way, beginning with `start`.")
+    .example("[3, 1, 4].scan(0, (total, n) => total + n)", "[0, 3, 4, 8]"),
+    builtin!("scan(items, f)", |items: Stream, f: Result<Callback>| scan(items, None, f))
         .doc("The same, beginning with the first item.")
         .example("[3, 1, 4].scan(max)", "[3, 3, 4]"),
-    Builtin::plain("running_sums(items)", |args| listed_or_lazy(args, running_sums))
+    builtin!("running_sums(items)", |items: Iterable| of_terms(items, running_sums))
         .doc("The prefix sums: the sum up to and with each item, of numbers or points.")
         .example("running_sums([3, 1, 4])", "[3, 4, 8]"),
-    Builtin::plain("differences(items)", |args| listed_or_lazy(args, differences))
+    builtin!("differences(items)", |items: Iterable| of_terms(items, differences))
         .doc("Each item less the one before, of numbers or points.")
         .example("differences([3, 1, 4])", "[-2, 3]"),
 ];
 
-/// The index of the function, which comes last.
-fn stepper(args: &Args) -> Result<usize> {
-    let last = args.0.len() - 1;
-    args.function(last).map(|_| last).map_err(|fault| match last {
-        1 => fault.hint("the function comes last, after the start if there is one"),
-        _ if args[1].is_function() => fault.hint("the start comes before the function"),
-        _ => fault,
+/// The function, or else what is wrong with the order of the arguments.
+fn stepper<'a>(start: Option<&Value>, f: Result<Callback<'a>>) -> Result<Callback<'a>> {
+    f.map_err(|fault| match start {
+        None => fault.hint("the function comes last, after the start if there is one"),
+        Some(Value::Function(_)) => fault.hint("the start comes before the function"),
+        Some(_) => fault,
     })
 }
 
-/// `Unset` where the first item is the start.
-fn start(args: &mut Args) -> Value {
-    if args.0.len() > 2 { args.take(1) } else { Value::Unset }
-}
-
-fn reduce(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
-    let at = stepper(args)?;
-    let (f, mut so_far) = (args.take(at), start(args));
-    args.each(runtime, |runtime, item| {
-        let next = match so_far.take() {
-            Value::Unset => item,
-            last => runtime.call_with(&f, [last, item]).blame(at)?,
-        };
-        so_far.set(next);
+fn reduce(mut items: Stream, mut so_far: Option<Value>, f: Result<Callback>) -> Result<Value> {
+    let f = stepper(so_far.as_ref(), f)?;
+    items.each(|runtime, item| {
+        so_far = Some(match so_far.take() {
+            Some(last) => f.call(runtime, [last, item])?,
+            None => item,
+        });
         Ok(())
     })?;
-    if so_far.is_unset() {
-        return Err(Fault::new("there are no items, so there is no first one to start from")
+    so_far.ok_or_else(|| {
+        items
+            .fault("there are no items, so there is no first one to start from")
             .hint("give a start before the function: `xs.reduce(0, f)`")
-            .argument(0));
-    }
-    Ok(so_far)
+    })
 }
 
-fn scan(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
-    let at = stepper(args)?;
-    if args[0].is_lazy() {
-        return sequence_keeping(args, runtime, at, scanned);
+fn scan(
+    mut items: Stream,
+    start: Option<Value>,
+    f: Result<Callback>,
+) -> Result<Gives<LIST_OR_LAZY>> {
+    let f = stepper(start.as_ref(), f)?;
+    if items.value.is_lazy() {
+        let scanned = move |items, mut f: Kept| {
+            let start = start.clone().unwrap_or_default();
+            running(items, start, move |so_far, item| f.call([so_far, item]))
+        };
+        return items.sequence_with(f, scanned).map(Gives);
     }
-    let mut all = room_for(known_len(args)?.saturating_add(1))?;
-    let f = args.take(at);
-    all.extend(Some(start(args)).filter(|start| !start.is_unset()));
-    args.each(runtime, |runtime, item| {
+    let mut all = room_for(items.known_len()?.saturating_add(1))?;
+    all.extend(start);
+    items.each(|runtime, item| {
         let next = match all.last() {
-            Some(last) => runtime.call_with(&f, [Value::clone(last), item]).blame(at)?,
+            Some(last) => f.call(runtime, [Value::clone(last), item])?,
             None => item,
         };
         all.push(next);
         Ok(())
     })?;
-    Ok(all.into())
+    Ok(Gives(all.into()))
 }
 
 /// The values that `step` leads to, from `start` or else from the first item.
@@ -100,37 +103,37 @@ fn running(
     })
 }
 
-fn scanned(args: &mut Args, mut f: Kept) -> Result<Items> {
-    Ok(running(args.items(0)?, start(args), move |so_far, item| f.call([so_far, item])))
+fn of_terms(mut items: Iterable, adapt: fn(Items) -> Items) -> Result<Gives<LIST_OR_LAZY>> {
+    let slot = items.slot;
+    items.adapted(move |items| adapt(terms(items, slot)))?.finished()
 }
 
 /// The items as numbers or points, with a list of numbers as a point.
-fn terms(args: &mut Args) -> Result<Items> {
-    let mut items = args.items(0)?;
-    let term = |item: Value| match item.as_seq().as_deref() {
+fn terms(mut items: Items, slot: usize) -> Items {
+    let term = move |item: Value| match item.as_seq().as_deref() {
         Some(parts @ [_, ..]) if parts.iter().all(Value::is_scalar) => Ok(Value::tuple_from(parts)),
         _ if item.is_scalar() => Ok(item.clone()),
-        _ => Err(Fault::expected("numbers or points", &item).argument(0)),
+        _ => Err(wrong(&item, slot, "numbers or points")),
     };
     let extent = match items.extent() {
         Extent::Endless { .. } => Extent::ENDLESS,
         extent => extent,
     };
-    Ok(Items::made(extent, move || items.pull()?.map(term).transpose()))
+    Items::made(extent, move || items.pull()?.map(term).transpose())
 }
 
-fn running_sums(args: &mut Args) -> Result<Items> {
-    Ok(running(terms(args)?, Value::Unset, |sum, term| add(sum, term).map_err(Fault::whole)))
+fn running_sums(terms: Items) -> Items {
+    running(terms, Value::Unset, |sum, term| add(sum, term).map_err(Fault::whole))
 }
 
-fn differences(args: &mut Args) -> Result<Items> {
-    let (mut items, mut before) = (terms(args)?, None);
-    Ok(Items::made(items.extent().derived(), move || {
+fn differences(mut items: Items) -> Items {
+    let mut before = None;
+    Items::made(items.extent().derived(), move || {
         while let Some(item) = items.pull()? {
             if let Some(before) = before.replace(item.clone()) {
                 return subtract(item, before).map(Some).map_err(Fault::whole);
             }
         }
         Ok(None)
-    }))
+    })
 }

@@ -4,40 +4,38 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use crate::engine::primes::Sieve;
-use crate::library::framework::args::Blamed;
-use crate::library::framework::sequences::{Kept, sequence_keeping, sequence_of};
-use crate::library::{Args, Builtin, Intrinsic};
+use crate::library::framework::{
+    Builtin, Callback, Gives, Iterable, Kept, SEQUENCE, Stream, builtin,
+};
 use crate::value::{Extent, Fault, Flow, Items, Result, Runtime, Set, Value};
 
 pub static BUILTINS: &[Builtin] = &[
-    Builtin::calling("iterate(state, f)", |args, runtime| {
-        sequence_keeping(args, runtime, 1, states)
-    })
-    .intrinsic(Intrinsic::StartsSequence)
-    .doc("The endless sequence of `state`, `f(state)`, `f(f(state))` and so on.")
-    .example("iterate(1, n => 3 * n).take(4)", "[1, 3, 9, 27]"),
-    Builtin::plain("repeat(items)", |args| sequence_of(args, repeated))
-        .intrinsic(Intrinsic::StartsSequence)
+    builtin!("iterate(state, f)", iterate)
+        .doc("The endless sequence of `state`, `f(state)`, `f(f(state))` and so on.")
+        .example("iterate(1, n => 3 * n).take(4)", "[1, 3, 9, 27]"),
+    builtin!("repeat(items)", repeat)
         .doc("The sequence of the items round and round. It is empty if they are.")
         .example(r#""ab".repeat().take(3)"#, r#"["a", "b", "a"]"#),
-    Builtin::plain("primes()", |args| sequence_of(args, primes))
-        .intrinsic(Intrinsic::StartsSequence)
+    builtin!("primes()", || Gives::<SEQUENCE>(Value::sequence(primes)))
         .doc("The endless sequence of the primes.")
         .example("primes().take_while(p => p < 12)", "[2, 3, 5, 7, 11]"),
-    Builtin::plain("cached(items)", cached)
-        .intrinsic(Intrinsic::StartsSequence)
+    builtin!("cached(items)", cached)
         .doc(
             "The same items as a sequence that keeps those it has worked out, for every later pass \
             and part.",
         )
         .example("let squares = (n * n for n in 0..).cached()\nsquares[3] + squares[4]", "25"),
-    Builtin::streaming("first_repeat(items)", first_repeat)
+    builtin!("first_repeat(items)", first_repeat)
         .doc("The first item that has come before, or `none`.")
         .example("[1, 2, 2, 1].first_repeat()", "2"),
 ];
 
-fn states(args: &mut Args, mut f: Kept) -> Result<Items> {
-    let (mut state, mut is_first) = (args.take(0), true);
+fn iterate(state: Value, f: Callback, runtime: &mut dyn Runtime) -> Result<Gives<SEQUENCE>> {
+    f.sequence(runtime, move |f| states(state.clone(), f)).map(Gives)
+}
+
+fn states(mut state: Value, mut f: Kept) -> Result<Items> {
+    let mut is_first = true;
     Ok(Items::made(Extent::ENDLESS, move || {
         if !std::mem::take(&mut is_first) {
             let next = f.call([state.take()])?;
@@ -47,9 +45,21 @@ fn states(args: &mut Args, mut f: Kept) -> Result<Items> {
     }))
 }
 
-fn repeated(args: &mut Args) -> Result<Items> {
-    let source = args[0].clone();
-    let mut round = args.items(0)?;
+/// Moves out what a sequence will go over later, if it has items.
+fn source(items: Iterable) -> Result<Value> {
+    if !items.value.is_lazy() {
+        items.read(Value::items)?;
+    }
+    Ok(items.value.take())
+}
+
+fn repeat(items: Iterable) -> Result<Gives<SEQUENCE>> {
+    let source = source(items)?;
+    Ok(Gives(Value::sequence(move || repeated(source.clone()))))
+}
+
+fn repeated(source: Value) -> Result<Items> {
+    let mut round = source.items()?;
     if round.total() == Some(0) {
         return Ok(Items::NONE);
     }
@@ -71,7 +81,7 @@ fn repeated(args: &mut Args) -> Result<Items> {
     }))
 }
 
-fn primes(_: &mut Args) -> Result<Items> {
+fn primes() -> Result<Items> {
     let mut sieve = Sieve::default();
     Ok(Items::made(Extent::ENDLESS, move || Ok(Some(Value::Int(sieve.next_prime()? as i64)))))
 }
@@ -114,25 +124,22 @@ impl Cache {
     }
 }
 
-fn cached(args: &mut Args) -> Result<Value> {
-    if !args[0].is_lazy() {
-        args[0].items().blame(0)?;
-    }
-    let source = args.take(0);
+fn cached(items: Iterable) -> Result<Gives<SEQUENCE>> {
+    let source = source(items)?;
     let cache = Rc::new(Cache { source, known: RefCell::default(), pass: RefCell::default() });
-    Ok(Value::sequence(move || {
+    Ok(Gives(Value::sequence(move || {
         let is_working = cache.pass.try_borrow().is_err();
         let extent =
             if is_working { Extent::Unknown } else { cache.with_pass(|_, extent| Ok(extent))? };
         let cache = Rc::clone(&cache);
         Ok(Items::Indexed(Box::new(move |index| cache.item(index)), 0, extent))
-    }))
+    })))
 }
 
-fn first_repeat(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
+fn first_repeat(mut items: Stream) -> Result<Value> {
     let (mut seen, mut found) = (Set::default(), Value::None);
-    args.each_until(runtime, |_, item| {
-        if seen.add(item.clone()).blame(0)? {
+    items.each_until(|_, item| {
+        if seen.add(item.clone())? {
             return Ok(Flow::Continue);
         }
         found = item;

@@ -2,15 +2,16 @@
 
 use super::last_of;
 use crate::engine::number::Num;
-use crate::library::framework::args::Blamed;
+use crate::library::framework::{
+    Blamed, Builtin, Callback, Fold, Gives, Intrinsic, NUMBER, Quick, Stream, TUPLE, builtin,
+};
 use crate::library::numbers::product::BalancedProduct;
-use crate::library::{Args, Builtin, Fold, Intrinsic, Quick};
 use crate::value::arithmetic::{self, add, multiply};
-use crate::value::{Fault, Flow, Range, Result, Runtime, Value, unknown};
+use crate::value::{Fault, Flow, Range, Result, Value, unknown};
 
 pub static BUILTINS: &[Builtin] = &[
-    Builtin::streaming("sum(items, f?)", sum)
-        .quick(Quick::One(sum_of_ints))
+    builtin!("sum(items, f?)", sum)
+        .quick(Quick::One(|items| SUM.quickly(items)))
         .fold(SUM)
         .taking_guarded_items()
         .intrinsic(Intrinsic::OfResults)
@@ -19,43 +20,21 @@ pub static BUILTINS: &[Builtin] = &[
             lists of numbers as points.",
         )
         .example("[sum(1..=100), [(1, 2), (3, 4)].sum()]", "[5050, (4, 6)]"),
-    Builtin::streaming("product(items, f?)", product)
+    builtin!("product(items, f?)", product)
         .intrinsic(Intrinsic::OfResults)
         .doc("The product of the items, or of `f` of each; 1 for no items.")
         .example(r#"["ab", "cde"].product(len)"#, "6"),
 ];
 
-/// Visits each item, or `f` of each, and blames whichever gave a term that is refused.
-#[inline(always)]
-fn each_term(
-    args: &mut Args,
-    runtime: &mut dyn Runtime,
-    mut visit: impl FnMut(Value) -> Result<()>,
-) -> Result<()> {
-    match args.optional(1, Args::function)? {
-        Some(f) => args
-            .each(runtime, |runtime, item| runtime.apply(&f, item).and_then(&mut visit).blame(1)),
-        None => args.each(runtime, |_, item| visit(item).blame(0)),
+fn sum(mut items: Stream, f: Option<Callback>) -> Result<Gives<{ NUMBER | TUPLE }>> {
+    match (&*items.value, f) {
+        (Value::Range(range), None) if range.end.is_some() => sum_of_range(range),
+        (_, None) => items.fold(SUM),
+        (_, Some(f)) => items.fold_with(SUM, |runtime, total, item| {
+            add_to(total, f.call(runtime, [item])?).blame(f.slot)
+        }),
     }
-}
-
-fn sum_of_ints(items: &Value) -> Option<Value> {
-    let plus = |total: i64, item: &Value| match *item {
-        Value::Int(n) => total.checked_add(n),
-        _ => None,
-    };
-    items.as_seq()?.iter().try_fold(0, plus).map(Value::Int)
-}
-
-fn sum(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
-    if let (Value::Range(range), false) = (&args[0], args.has(1))
-        && range.end.is_some()
-    {
-        return sum_of_range(range);
-    }
-    let mut total = Value::Unset;
-    each_term(args, runtime, |term| add_to(&mut total, term).map(drop))?;
-    SUM.finish(total)
+    .map(Gives)
 }
 
 const SUM: Fold = Fold { adds_ints: true, ..Fold::new(add_to, || Ok(Value::Int(0))) };
@@ -106,10 +85,10 @@ fn sum_of_range(range: &Range) -> Result<Value> {
     Ok(arithmetic::product(&len, &(&range.start + &last))?.div_mod(&Num::Small(2)).0.into())
 }
 
-fn product(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
+fn product(mut items: Stream, f: Option<Callback>) -> Result<Gives<NUMBER>> {
     // The ints are gathered apart, until some other term starts the total.
     let (mut ints, mut total) = (BalancedProduct::new(), Value::Unset);
-    each_term(args, runtime, |term| {
+    let mut times = |term: Value| {
         if let (true, Some(n)) = (total.is_unset(), term.as_whole()) {
             ints.times(&n)?;
         } else if term.is_scalar() || term.is_unknown_item() {
@@ -125,6 +104,10 @@ fn product(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
             });
         }
         Ok(())
+    };
+    items.each(|runtime, item| match f {
+        Some(f) => times(f.call(runtime, [item])?).blame(f.slot),
+        None => times(item),
     })?;
-    Ok(if total.is_unset() { ints.take()?.into() } else { total })
+    Ok(Gives(if total.is_unset() { ints.take()?.into() } else { total }))
 }

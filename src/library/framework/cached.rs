@@ -2,6 +2,8 @@
 
 use std::cell::{Cell, OnceCell};
 
+use super::kinds::Kinds;
+use super::results::Gives;
 use crate::value::{Result, Value};
 
 /// Keeps the answer only from the second request on: the first caller, usually the only one,
@@ -13,15 +15,14 @@ pub struct Cached {
 }
 
 impl Cached {
-    pub fn get(&self, build: impl FnOnce() -> Result<Value>) -> Result<Value> {
+    pub fn get<const KINDS: Kinds>(
+        &self,
+        build: impl FnOnce() -> Result<Value>,
+    ) -> Result<Gives<KINDS>> {
         if let Some(answer) = self.answer.get() {
-            return Ok(answer.clone());
+            return Ok(Gives(answer.clone()));
         }
-        let answer = build()?;
-        Ok(if self.asked.replace(true) {
-            self.answer.get_or_init(|| answer).clone()
-        } else {
-            answer
-        })
+        let (answer, was_asked) = (build()?, self.asked.replace(true));
+        Ok(Gives(if was_asked { self.answer.get_or_init(|| answer).clone() } else { answer }))
     }
 }

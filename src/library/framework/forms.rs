@@ -1,6 +1,11 @@
 //! Which forms of a library function a call may mean.
 
-use crate::library::{Builtin, Mismatch, forms};
+use super::builtin::{Builtin, Quick};
+use super::call::{ParameterType, Role};
+use super::kinds::{BOOL, Kinds, NUMBER, TEXT, has_kind};
+use super::signature::Mismatch;
+use crate::library::forms;
+use crate::value::Value;
 
 /// A form of a library function that fits a call.
 #[derive(Clone)]
@@ -11,6 +16,10 @@ pub struct Form {
     pub width: usize,
     /// Whether each argument's slot is its place in the call.
     pub is_in_order: bool,
+    /// The fast path for these arguments.
+    pub quick: Option<Quick>,
+    /// The first argument that can only be of one kind, and that kind. It decides between forms.
+    decider: Option<(usize, Kinds)>,
 }
 
 /// The forms of a library function that fit a call, in the order to try them; or why the
@@ -23,10 +32,17 @@ pub fn fitting_forms(
     let mut fitting = Vec::new();
     let mut nearest = Mismatch::TooMany { most: 0 };
     for builtin in forms(function) {
-        match (builtin.parameters().bind(positional, names), &nearest) {
+        let signature = builtin.parameters();
+        match (signature.bind(positional, names), &nearest) {
             (Ok((slots, width)), _) => {
                 let is_in_order = slots.iter().copied().eq(0..slots.len());
-                fitting.push(Form { builtin, slots, width, is_in_order });
+                // What is named after `…` would be taken for one more of those.
+                let is_positional = is_in_order && (names.is_empty() || !signature.variadic);
+                let quick = builtin.fast_path(slots.len()).filter(|_| is_positional);
+                let mut form = Form { builtin, slots, width, is_in_order, quick, decider: None };
+                let kinds = (0..form.slots.len()).map(|at| (at, form.type_of(at).kinds));
+                form.decider = kinds.into_iter().find(|(_, kinds)| kinds.is_power_of_two());
+                fitting.push(form);
             }
             (Err(Mismatch::TooMany { most }), Mismatch::TooMany { most: other })
                 if most < *other => {}
@@ -34,19 +50,38 @@ pub fn fitting_forms(
             _ => {}
         }
     }
-    fitting.sort_by_key(|form| form.builtin.when.is_none());
+    // The most general comes last, or among equals the first declared.
+    fitting.reverse();
+    fitting.sort_by_key(|form| form.decider.map_or(usize::MAX, |(argument, _)| argument));
     if fitting.is_empty() { Err(nearest) } else { Ok(fitting) }
 }
 
 impl Form {
+    /// The form that these arguments, as written, ask for. If none claims them, the last one's
+    /// error says what was expected.
+    #[inline(always)]
+    pub fn chosen<'f>(forms: &'f [Form], args: &[Value]) -> &'f Form {
+        let claims = |form: &&Form| {
+            form.decider.is_none_or(|(at, kind)| args.get(at).is_some_and(|it| has_kind(it, kind)))
+        };
+        let (last, others) = (&forms[forms.len() - 1], &forms[..forms.len() - 1]);
+        others.iter().find(claims).unwrap_or(last)
+    }
+
+    /// That of the parameter which takes the argument at this place.
+    pub fn type_of(&self, argument: usize) -> ParameterType {
+        let types = self.builtin.types;
+        types[(self.slots[argument] + types.len()).saturating_sub(self.width)]
+    }
+
     /// Whether the argument at this place is a function for it to call, and not to hand on.
     pub fn calls_argument(&self, argument: usize) -> bool {
-        let signature = self.builtin.parameters();
-        let parameter =
-            signature.parameters.get(self.slots[argument]).filter(|_| !signature.variadic);
-        parameter.is_some_and(|parameter| match parameter.name {
-            "f" | "key" | "compare" => true,
-            name => name == "what" && self.builtin.streams,
-        })
+        self.type_of(argument).role == Role::Called
+    }
+
+    /// Whether its first argument is a text, and could be no collection to change in place.
+    pub fn reads_text(&self) -> bool {
+        let is_text = |kinds| kinds & TEXT != 0 && kinds & !(TEXT | BOOL | NUMBER) == 0;
+        !self.slots.is_empty() && is_text(self.type_of(0).kinds)
     }
 }

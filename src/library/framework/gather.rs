@@ -12,17 +12,17 @@ pub fn room_for<T>(len: usize) -> Result<Vec<T>> {
 
 /// The list of these items, which are about `len`; 0 if that is not known.
 #[inline]
-pub fn gather(len: usize, items: impl IntoIterator<Item = Value>) -> Result<Value> {
+pub fn gather(len: usize, items: impl IntoIterator<Item = Value>) -> Result<Vec<Value>> {
     let mut list = room_for(len)?;
     for item in items {
         poll()?;
         list.push(item);
     }
-    Ok(list.into())
+    Ok(list)
 }
 
 /// The list of items that are each about as large as the first.
-pub fn listed(mut items: Items) -> Result<Value> {
+pub fn listed(mut items: Items) -> Result<Vec<Value>> {
     let (count, first) = (items.must_end()?, items.pull()?);
     let size = |item: &Value| match (item.stored_items(), item.origin()) {
         (Some(parts), _) => size_of_val(parts),
@@ -36,5 +36,5 @@ pub fn listed(mut items: Items) -> Result<Value> {
     for item in items {
         list.push(item?);
     }
-    Ok(list.into())
+    Ok(list)
 }

@@ -1,19 +1,18 @@
 //! The `what` of `count`, `points`, `find` and their like: which items are meant.
 
-use crate::library::Args;
-use crate::library::framework::args::Blamed;
+use super::call::{Arguments, FromArgument, ParameterType, Role};
+use super::kinds::ANY;
+use super::parameters::Blamed;
 use crate::value::unknown::{Leniency, contains, same};
-use crate::value::{
-    Grid, Result, Runtime, Value, access, equal, glyphs, look_alike, strictly_equal,
-};
+use crate::value::{Result, Runtime, Value, access, equal, glyphs, look_alike, strictly_equal};
 
-pub struct ItemTest {
-    wanted: Value,
+#[derive(Clone, Copy)]
+pub struct ItemTest<'a> {
+    pub wanted: &'a Value,
+    pub slot: usize,
     test: Test,
     /// Whether an item of another kind is no error.
     is_lenient: bool,
-    /// The argument to blame.
-    index: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -25,70 +24,69 @@ enum Test {
     Equals,
 }
 
-impl ItemTest {
-    pub fn new(args: &Args, index: usize) -> ItemTest {
-        let wanted = args[index].clone();
+impl FromArgument for ItemTest<'_> {
+    type Read<'a> = ItemTest<'a>;
+    const TYPE: ParameterType = ParameterType::with(ANY, Role::Called);
+
+    #[inline]
+    fn read<'a>(arguments: &mut Arguments<'a>) -> Result<ItemTest<'a>> {
+        let (wanted, slot) = arguments.advance();
         let test = match wanted {
             Value::Function(_) => Test::Accepts,
             Value::Set(_) => Test::AmongSet,
             Value::Range(_) => Test::InRange,
             _ => Test::Equals,
         };
-        ItemTest { wanted, test, is_lenient: false, index }
+        Ok(ItemTest { wanted, slot, test, is_lenient: false })
     }
+}
 
+impl ItemTest<'_> {
     /// For the cells of a grid: if they are characters, a text matches any of its own.
-    pub fn in_grid(args: &Args, index: usize, grid: &Grid) -> ItemTest {
-        ItemTest::of_cells(args, index, grid.cells().iter())
-    }
-
-    pub fn of_cells<'a>(
-        args: &Args,
-        index: usize,
-        mut cells: impl Iterator<Item = &'a Value>,
-    ) -> ItemTest {
-        let what = ItemTest::new(args, index);
+    pub fn among<'c>(self, cells: impl IntoIterator<Item = &'c Value>) -> Self {
         let is_character = |cell: &Value| cell.is_always(|it| it.as_glyph().is_some());
         // One ASCII character only matches an equal cell, so the cells need no look.
-        if what.wanted.as_str().is_some_and(|text| text.len() != 1) && cells.all(is_character) {
-            return ItemTest { test: Test::AmongCharacters, ..what };
+        if self.wanted.as_str().is_some_and(|text| text.len() != 1)
+            && cells.into_iter().all(is_character)
+        {
+            return ItemTest { test: Test::AmongCharacters, ..self };
         }
-        what
+        self
     }
 
     /// For a search's goal: a state of another kind is no error.
-    pub fn lenient(args: &Args, index: usize) -> ItemTest {
-        ItemTest { is_lenient: true, ..ItemTest::new(args, index) }
+    pub fn lenient(self) -> Self {
+        ItemTest { is_lenient: true, ..self }
     }
 
     /// Like `matches`, but with unknowns about it may give an unknown bool.
     #[inline]
     pub fn verdict(&self, runtime: &mut dyn Runtime, item: &Value) -> Result<Value> {
         if let Test::Accepts = self.test {
-            return runtime.verdict(&self.wanted, item.clone()).blame(self.index);
+            return runtime.verdict(self.wanted, item.clone()).blame(self.slot);
         }
         self.matches(runtime, item).map(Value::from).or_else(|fault| {
             let Some(owner) = item.owner().or_else(|| self.wanted.owner()) else {
                 return Err(fault);
             };
             match self.test {
-                Test::AmongSet | Test::InRange => contains(owner, &self.wanted, item, true),
+                Test::AmongSet | Test::InRange => contains(owner, self.wanted, item, true),
                 Test::AmongCharacters => {
                     let cells = glyphs(self.wanted.as_str().unwrap_or_default()).map(Value::from);
                     contains(owner, &cells.collect(), item, true)
                 }
-                _ => same(owner, item, &self.wanted, Leniency::Strict),
+                _ => same(owner, item, self.wanted, Leniency::Strict),
             }
         })
     }
 
     #[inline]
     pub fn matches(&self, runtime: &mut dyn Runtime, item: &Value) -> Result<bool> {
-        match (self.test, &self.wanted) {
+        match (self.test, self.wanted) {
             (Test::Accepts, function) => runtime.test(function, item.clone()),
             (Test::AmongSet, Value::Set(set)) => {
                 Ok(set.contains(item)?
-                    || matches!(item, Value::Set(_)) && equal(item, &self.wanted)?)
+                    || matches!(item, Value::Set(_)) && equal(item, self.wanted)?)
             }
             (Test::InRange, range) if item.is_scalar() => access::contains(range, item),
             // The digits of a grid are texts, which no int equals.
@@ -103,6 +101,6 @@ impl ItemTest {
             }
             (_, wanted) => equal(item, wanted),
         }
-        .blame(self.index)
+        .blame(self.slot)
     }
 }

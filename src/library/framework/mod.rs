@@ -1,10 +1,36 @@
-//! What every library function is made with: its declaration, its arguments and shared helpers.
+//! What every library function is made with: its declaration, the types of its parameters and of
+//! its result, and shared helpers.
 
-pub mod args;
-pub mod builtin;
-pub mod cached;
-pub mod forms;
-pub mod gather;
-pub mod item_test;
-pub mod sequences;
-pub mod signature;
+mod builtin;
+mod cached;
+mod call;
+mod callbacks;
+mod forms;
+mod gather;
+mod item_test;
+mod kinds;
+mod lazy;
+mod parameters;
+mod results;
+mod signature;
+mod stream;
+
+pub(super) use builtin::builtin;
+pub use builtin::{Builtin, Intrinsic, Quick};
+pub use cached::Cached;
+pub use call::{Arguments, Call, Callable, FromArgument, IntoValue, ParameterType, Role};
+pub use callbacks::{Callback, Called, Kept, Key};
+pub use forms::{Form, fitting_forms};
+pub use gather::{gather, listed, room_for};
+pub use item_test::ItemTest;
+pub use kinds::*;
+pub use lazy::LIST_OR_LAZY;
+pub(super) use parameters::parameter;
+pub use parameters::{
+    Arg, AtLeast, Blamed, Changed, Iterable, Iterated, Natural, OneOf, Positive, Text, Variadic,
+    Whole, wrong,
+};
+pub(super) use results::results;
+pub use results::{Gives, Produced};
+pub use signature::{Mismatch, Parameter, Signature, mismatch_message};
+pub use stream::{Fold, Stream, visit_items};

@@ -7,7 +7,6 @@ mod shapes;
 mod tiles;
 
 use super::Topic;
-use crate::value::Value;
 
 pub static TOPIC: Topic = Topic {
     title: "Grids",
@@ -16,8 +15,3 @@ pub static TOPIC: Topic = Topic {
             point is inside. As items, a grid is its `(point, cell)` pairs in reading order.",
     builtins: &[reading::BUILTINS, queries::BUILTINS, shapes::BUILTINS, tiles::BUILTINS],
 };
-
-/// Picks the grid's form of a function that has others.
-fn first_is_grid(args: &[Value]) -> bool {
-    matches!(args.first(), Some(Value::Grid(_)))
-}

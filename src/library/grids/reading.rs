@@ -7,14 +7,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::dropped_rows::warn_of_dropped_rows;
 use crate::diagnostic::Span;
-use crate::library::framework::args::Blamed;
-use crate::library::{Args, Builtin};
+use crate::library::framework::{
+    Arg, Blamed, Builtin, Callback, GRID, Gives, LIST, Natural, OneOf, SEQUENCE, TEXT, TUPLE, Text,
+    builtin, parameter,
+};
 use crate::runtime::limits::{afford, poll};
 use crate::value::{Fault, Grid, GridOrigin, Result, Runtime, Value, glyphs, look_alike};
 
 pub(super) static BUILTINS: &[Builtin] = &[
-    Builtin::calling("grid(text, cells: allowed, pad: char)", from_text)
-        .when(|args| args.len() > 1 || args.first().is_some_and(Value::is_text))
+    builtin!("grid(text, cells: allowed, pad: char)", from_text)
         .doc(
             "A grid of characters, each what a person sees as one, such as a flag or a letter with \
              its accent. Blank lines, common indentation and space at line ends are \
@@ -24,13 +25,13 @@ pub(super) static BUILTINS: &[Builtin] = &[
              file drops, gets a warning.",
         )
         .example(r#"grid("ab\nc", pad: ".").rows()"#, r#"[["a", "b"], ["c", "."]]"#),
-    Builtin::calling("grid(rows)", from_rows)
+    builtin!("grid(rows)", from_rows)
         .doc("A grid of any values. A row is any items, a text too.")
         .example("grid([[1, 2], [3, 4]])[(0, 1)]", "3"),
-    Builtin::calling("grid(width, height, f)", from_function)
+    builtin!("grid(width, height, f)", from_function)
         .doc("The grid of `f` of each point, asked in reading order.")
         .example("grid(3, 2, (x, y) => x * y).rows()", "[[0, 0, 0], [0, 1, 2]]"),
-    Builtin::plain("filled(width, height, value)", filled)
+    builtin!("filled(width, height, value)", filled)
         .doc("A grid with the same value in every cell.")
         .example(r#"filled(3, 2, ".")"#, "...\n..."),
 ];
@@ -76,19 +77,24 @@ struct Rows<'a> {
     allowed: Option<&'a str>,
 }
 
-fn from_text(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
-    let text = args.text(0)?;
-    let allowed = args.optional(1, Args::text)?;
-    let pad = args.optional(2, |args, at| {
-        args[at].as_glyph().ok_or_else(|| args.wrong(at, "one character"))
-    })?;
+struct Glyph<'a>(&'a str);
+
+parameter!(Glyph<'a>: TEXT, "one character", |value| value.as_glyph().map(Glyph));
+
+fn from_text(
+    Arg { value: Text { text, value }, slot }: Arg<Text>,
+    allowed: Option<&str>,
+    pad: Option<Glyph>,
+    runtime: &mut dyn Runtime,
+) -> Result<Grid> {
+    let pad = pad.map(|Glyph(pad)| pad);
     afford::<Value>(text.len())?;
     let lines = if pad.is_some() { text.lines().collect() } else { tidy_lines(text) };
-    let grid = Rows { text: &args[0], lines, allowed }.read(pad).blame(0)?;
+    let grid = Rows { text: value, lines, allowed }.read(pad).blame(slot)?;
     if pad.is_some() {
         warn_of_dropped_rows(&grid, true, runtime);
     }
-    Ok(grid.into())
+    Ok(grid)
 }
 
 fn tidy_lines(text: &str) -> Vec<&str> {
@@ -251,30 +257,33 @@ fn origin(rows: impl Iterator<Item = Option<Span>>) -> Option<Rc<GridOrigin>> {
     (!rows.is_empty()).then(|| Rc::new(GridOrigin { rows }))
 }
 
-fn from_rows(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
-    match &args[0] {
-        Value::Grid(_) => return Ok(args.take(0)),
+fn from_rows(
+    mut source: OneOf<{ LIST | TUPLE | SEQUENCE | GRID }>,
+    runtime: &mut dyn Runtime,
+) -> Result<Gives<GRID>> {
+    match source.value {
+        Value::Grid(_) => return Ok(Gives(source.value.take())),
         Value::Dict(_) | Value::Set(_) => {
-            return Err(args.wrong(0, "a text or a list of rows").hint(
+            return Err(source.wrong("a text or a list of rows").hint(
                 "to draw points, use `render()`, or set the cells of `filled(width, height, value)`",
             ));
         }
         _ => {}
     }
-    let rows = args.vec(0)?;
+    let (rows, slot) = (source.vec()?, source.slot);
     let (mut width, mut all) = (None, Vec::new());
     for (y, row) in rows.iter().enumerate() {
         poll()?;
         let items = match row.as_str().filter(|text| !text.is_ascii()) {
             Some(text) => glyphs(text).map(Value::from).collect::<Value>().into_items(),
-            None => row.clone().stored().blame(0)?.into_items(),
+            None => row.clone().stored().blame(slot)?.into_items(),
         };
-        let items = items.map_err(|_| Fault::expected("a row of items", row)).blame(0)?;
-        let length = items.must_end().blame(0)?;
+        let items = items.map_err(|_| Fault::expected("a row of items", row)).blame(slot)?;
+        let length = items.must_end().blame(slot)?;
         let width = *width.get_or_insert(length);
         if length != width {
             let fault = Fault::new(format!("row {y} has {}, but row 0 has {width}", cells(length)));
-            return Err(fault.about(row).argument(0));
+            return Err(fault.about(row).argument(slot));
         }
         if y == 0 {
             afford::<Value>(width.saturating_mul(rows.len()))?;
@@ -285,32 +294,37 @@ fn from_rows(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
     let mut grid = Grid::new(width.unwrap_or(0), rows.len(), all);
     grid.origin = origin(rows.iter().map(|row| row.origin().cloned()));
     warn_of_dropped_rows(&grid, false, runtime);
-    Ok(grid.into())
+    Ok(Gives(grid.into()))
 }
 
-/// The first two arguments, if a grid of that size fits in memory.
-fn size(args: &Args) -> Result<(usize, usize)> {
-    let (width, height) = (args.count(0)?, args.count(1)?);
+/// The width and height, if a grid of that size fits in memory.
+fn size(width: &Natural, height: &Natural) -> Result<(usize, usize)> {
+    let (width, height) = (width.count(), height.count());
     // A grid with no cells still has its rows or columns, which a script may ask for.
     afford::<Value>(width.max(1).saturating_mul(height.max(1)))?;
     Ok((width, height))
 }
 
-fn filled(args: &mut Args) -> Result<Value> {
-    let (width, height) = size(args)?;
-    Ok(Grid::new(width, height, vec![args.take(2); width * height]).into())
+fn filled(width: Natural, height: Natural, value: Value) -> Result<Grid> {
+    let (width, height) = size(&width, &height)?;
+    Ok(Grid::new(width, height, vec![value; width * height]))
 }
 
-fn from_function(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
-    let (width, height) = size(args)?;
+fn from_function(
+    width: Natural,
+    height: Natural,
+    f: Result<Callback>,
+    runtime: &mut dyn Runtime,
+) -> Result<Grid> {
+    let (width, height) = size(&width, &height)?;
     let hint = "`filled(width, height, value)` puts one value in every cell";
-    let f = args.function(2).map_err(|fault| fault.hint(hint))?;
+    let f = f.map_err(|fault| fault.hint(hint))?;
     let mut cells = Vec::with_capacity(width * height);
     for y in 0..height as i64 {
         for x in 0..width as i64 {
             poll()?;
-            cells.push(runtime.apply(&f, Value::point(x, y)).blame(2)?);
+            cells.push(f.call(runtime, [Value::point(x, y)])?);
         }
     }
-    Ok(Grid::new(width, height, cells).into())
+    Ok(Grid::new(width, height, cells))
 }

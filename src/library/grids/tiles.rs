@@ -1,37 +1,32 @@
 //! Cutting a grid into tiles, and putting them together again.
 
-use crate::library::framework::args::Blamed;
-use crate::library::framework::gather::room_for;
-use crate::library::{Args, Builtin};
+use std::rc::Rc;
+
+use crate::library::framework::{Arg, Builtin, GRID, OneOf, Positive, builtin, room_for};
 use crate::runtime::limits::{afford, poll};
 use crate::value::{Fault, Grid, Result, Value};
 
 pub(super) static BUILTINS: &[Builtin] = &[
-    Builtin::plain("tiles(g, width, height)", tiles)
+    builtin!("tiles(g, width, height)", tiles)
         .doc("A grid of grids, each `width` by `height`, which must divide `g` evenly.")
         .example(r#"grid("abcd\nefgh").tiles(2, 2)[(1, 0)]"#, "cd\ngh"),
-    Builtin::plain("stitch(tiles)", |args| stitch(&args[0]).blame(0))
+    builtin!("stitch(tiles)", |tiles: OneOf<GRID>| tiles.read(stitch))
         .doc("The one grid that a grid of grids, all of one size, makes up.")
         .example(r#"filled(2, 1, grid("ab\ncd")).stitch()"#, "abab\ncdcd"),
 ];
 
-/// The tiles' side at argument `index`, which must divide the grid's `whole` side.
-fn side(args: &Args, index: usize, whole: usize, measure: &str) -> Result<usize> {
-    match args.count(index) {
-        Ok(side @ 1..) if whole.is_multiple_of(side) => Ok(side),
-        Ok(1..) => {
-            let side = &args[index];
-            let message = format!("this grid is {whole} {measure}, which {side:?} does not divide");
-            Err(Fault::new(message).argument(index))
-        }
-        _ => Err(args.wrong(index, "an int of 1 or more")),
+/// A side of the tiles, which must divide the grid's `whole` side.
+fn side(side: &Arg<Positive>, whole: usize, measure: &str) -> Result<usize> {
+    if whole.is_multiple_of(side.count()) {
+        return Ok(side.count());
     }
+    let shown = Value::from(side.0.clone());
+    Err(side.fault(format!("this grid is {whole} {measure}, which {shown:?} does not divide")))
 }
 
-fn tiles(args: &mut Args) -> Result<Value> {
-    let grid = args.grid(0)?;
-    let width = side(args, 1, grid.width(), "wide")?;
-    let height = side(args, 2, grid.height(), "high")?;
+fn tiles(grid: &Rc<Grid>, width: Arg<Positive>, height: Arg<Positive>) -> Result<Grid> {
+    let (width, height) =
+        (side(&width, grid.width(), "wide")?, side(&height, grid.height(), "high")?);
     let (across, down) = (grid.width() / width, grid.height() / height);
     afford::<Value>(grid.cells().len())?;
     let mut tiles = room_for(across * down)?;
@@ -44,10 +39,10 @@ fn tiles(args: &mut Args) -> Result<Value> {
         }
         tiles.push(Grid::new(width, height, cells).into());
     }
-    Ok(Grid::new(across, down, tiles).into())
+    Ok(Grid::new(across, down, tiles))
 }
 
-fn stitch(value: &Value) -> Result<Value> {
+fn stitch(value: &Value) -> Result<Grid> {
     let Value::Grid(outer) = value else {
         let hint = "`grid(rows)` makes one of a list of rows of grids";
         return Err(Fault::expected("a grid of grids", value).hint(hint));
@@ -77,5 +72,5 @@ fn stitch(value: &Value) -> Result<Value> {
                 .for_each(|tile| cells.extend_from_slice(&tile.cells()[y * width..][..width]));
         }
     }
-    Ok(Grid::new(whole.0, whole.1, cells).into())
+    Ok(Grid::new(whole.0, whole.1, cells))
 }

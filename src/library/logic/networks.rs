@@ -4,14 +4,15 @@ use rustc_hash::FxHashSet;
 
 use super::claims;
 use crate::engine::logic::{Claim, Graph};
-use crate::library::framework::args::Blamed;
+use crate::library::framework::{
+    BOOL, Blamed, Builtin, DICT, GRID, Gives, Intrinsic, OneOf, builtin,
+};
 use crate::library::search::Next;
-use crate::library::{Args, Builtin, Intrinsic};
 use crate::runtime::limits::poll;
 use crate::value::{Fault, Result, Runtime, Set, Value};
 
 pub static BUILTINS: &[Builtin] = &[
-    Builtin::calling("connected(on, next?)", connected)
+    builtin!("connected(on, next?)", connected)
         .intrinsic(Intrinsic::Rule)
         .doc(
             "Whether the nodes that are true form at most one piece. `on` is a grid of bools, or a \
@@ -19,7 +20,7 @@ pub static BUILTINS: &[Builtin] = &[
              points that touch by a side.",
         )
         .example("connected({(0, 0): true, (0, 1): false, (1, 1): true})", "false"),
-    Builtin::plain("one_loop(edges)", one_loop)
+    builtin!("one_loop(edges)", |edges: OneOf<DICT>| edges.read(one_loop).map(Gives::<BOOL>))
         .intrinsic(Intrinsic::Rule)
         .doc(
             "Whether the edges that are true form exactly one closed loop. `edges` is a dict from \
@@ -28,24 +29,23 @@ pub static BUILTINS: &[Builtin] = &[
         .example("one_loop({(1, 2): true, (2, 3): true, (3, 1): true, (3, 4): false})", "true"),
 ];
 
-fn connected(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
-    let (nodes, (on, owner)) = match &args[0] {
+fn connected(
+    cells: OneOf<{ GRID | DICT }>,
+    next: Option<Next>,
+    runtime: &mut dyn Runtime,
+) -> Result<Gives<BOOL>> {
+    let (nodes, bools): (_, Vec<&Value>) = match &*cells.value {
         Value::Grid(grid) => (
             Set::of((0..grid.cells().len()).map(|at| grid.point(at)))?,
-            claims(grid.cells().iter())?,
+            grid.cells().iter().collect(),
         ),
-        Value::Dict(dict) => {
-            (Set::of(dict.keys().cloned())?, claims(dict.values().collect::<Vec<_>>().into_iter())?)
-        }
-        _ => {
-            return Err(Fault::new(format!(
-                "expected a grid or a dict of bools, found {}",
-                args[0].describe()
-            ))
-            .argument(0));
+        Value::Dict(dict) => (Set::of(dict.keys().cloned())?, dict.values().collect()),
+        other => {
+            let found = other.describe();
+            return Err(cells.fault(format!("expected a grid or a dict of bools, found {found}")));
         }
     };
-    let next = args.has(1).then(|| Next::new(args)).transpose()?;
+    let (on, owner) = claims(bools.into_iter()).blame(cells.slot)?;
     let mut graph = Graph { nodes: on, edges: Vec::new() };
     for (from, node) in nodes.keys().enumerate() {
         poll()?;
@@ -57,16 +57,21 @@ fn connected(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
         };
         match &next {
             Some(next) => next.each_state(runtime, node, join)?,
-            None => next_along_each_axis(node).blame(0)?.into_iter().try_for_each(&mut join)?,
+            None => {
+                next_along_each_axis(node)
+                    .blame(cells.slot)?
+                    .into_iter()
+                    .try_for_each(&mut join)?;
+            }
         }
     }
     graph.edges.sort_unstable();
     graph.edges.dedup();
     let Some(owner) = owner else {
-        return Ok(graph.is_one_piece(&|claim| claim == Claim::TRUE).into());
+        return Ok(Gives(graph.is_one_piece(&|claim| claim == Claim::TRUE).into()));
     };
     let claim = owner.model().connected(graph);
-    Ok(owner.truth(claim))
+    Ok(Gives(owner.truth(claim)))
 }
 
 fn next_along_each_axis(node: &Value) -> Result<Vec<Value>> {
@@ -83,34 +88,26 @@ fn next_along_each_axis(node: &Value) -> Result<Vec<Value>> {
     (0..point.len()).map(moved).collect()
 }
 
-fn one_loop(args: &mut Args) -> Result<Value> {
-    let Value::Dict(dict) = &args[0] else {
-        return Err(Fault::new(format!(
-            "expected a dict from edges to bools, found {}",
-            args[0].describe()
-        ))
-        .argument(0));
+fn one_loop(edges: &Value) -> Result<Value> {
+    let Value::Dict(dict) = edges else {
+        let found = edges.describe();
+        return Err(Fault::new(format!("expected a dict from edges to bools, found {found}")));
     };
     let (on, owner) = claims(dict.values().collect::<Vec<_>>().into_iter())?;
     let (mut nodes, mut seen, mut edges) = (Set::default(), FxHashSet::default(), Vec::new());
     for (edge, on) in dict.keys().zip(on) {
         poll()?;
         let ends = edge.as_seq().filter(|ends| ends.len() == 2);
-        let ends =
-            ends.ok_or_else(|| Fault::expected("an edge: a pair of nodes", edge).argument(0))?;
+        let ends = ends.ok_or_else(|| Fault::expected("an edge: a pair of nodes", edge))?;
         nodes.add_all(ends.iter().cloned())?;
         let (a, b) =
             (nodes.position(&ends[0])?.unwrap_or(0), nodes.position(&ends[1])?.unwrap_or(0));
         if a == b {
-            return Err(
-                Fault::new(format!("the edge {edge:?} goes from a node to itself")).argument(0)
-            );
+            return Err(Fault::new(format!("the edge {edge:?} goes from a node to itself")));
         }
         if !seen.insert((a.min(b), a.max(b))) {
             let fault = Fault::new(format!("the edge {edge:?} is given twice"));
-            return Err(fault
-                .hint("an edge has no direction, so give each one way round only")
-                .argument(0));
+            return Err(fault.hint("an edge has no direction, so give each one way round only"));
         }
         edges.push((a, b, on));
     }

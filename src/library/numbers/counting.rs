@@ -1,26 +1,25 @@
 //! Counting orders and choices, and going on with a row of counts.
 
-use super::at_least;
 use super::product::BalancedProduct;
 use crate::engine::number::Num;
-use crate::library::framework::args::Blamed;
-use crate::library::framework::gather::room_for;
-use crate::library::{Args, Builtin};
+use crate::library::framework::{
+    AtLeast, Blamed, Builtin, COLLECTION, Natural, OneOf, RANGE, Whole, builtin, room_for,
+};
 use crate::runtime::limits::{MAX_NUMBER_BITS, poll};
 use crate::value::arithmetic::{limited, product, too_large};
 use crate::value::{Fault, Result, Value};
 
 pub static BUILTINS: &[Builtin] = &[
-    Builtin::plain("factorial(n)", factorial)
+    builtin!("factorial(n)", factorial)
         .doc("The product of the ints from 1 to `n`.")
         .example("[factorial(0), factorial(5)]", "[1, 120]"),
-    Builtin::plain("choose(n, k)", choose)
+    builtin!("choose(n, k)", choose)
         .doc(
             "The binomial coefficient: in how many ways `k` of `n` things can be picked; 0 unless \
              `k` is from 0 to `n`.",
         )
         .example("choose(6, 2)", "15"),
-    Builtin::plain("extrapolate(values, at)", extrapolate)
+    builtin!("extrapolate(values, at)", extrapolate)
         .doc(
             "The value at index `at` of the polynomial of least degree that goes through \
             `values[0]`, `values[1]` and so on. `at` is any number: -1 lies before the first.",
@@ -34,18 +33,17 @@ fn within_limit(count: i64, bits: usize) -> Result<usize> {
     if count.saturating_mul(bits) > MAX_NUMBER_BITS { Err(too_large()) } else { Ok(count) }
 }
 
-fn factorial(args: &mut Args) -> Result<Value> {
-    let n = at_least(args, 0, 0)?.saturated();
+fn factorial(n: Natural) -> Result<Whole> {
+    let n = n.0.saturated();
     // n! is at least (n / e)^n.
     within_limit(n, (n / 3).max(1).ilog2() as usize)?;
-    Ok(BalancedProduct::of((2..=n).map(Num::Small))?.into())
+    BalancedProduct::of((2..=n).map(Num::Small)).map(Whole)
 }
 
-fn choose(args: &mut Args) -> Result<Value> {
-    let (n, k) = (at_least(args, 0, 0)?, args.whole(1)?);
+fn choose(AtLeast(n): Natural, Whole(k): Whole) -> Result<Whole> {
     let k = (&n - &k).min(k);
     if k.signum() <= 0 {
-        return Ok(Value::Int(k.is_zero().into()));
+        return Ok(Whole(Num::Small(k.is_zero().into())));
     }
     // The result is at least (n / k)^k.
     let k = within_limit(k.saturated(), (n.div_mod(&k).0.bits() - 1).max(1))?;
@@ -67,16 +65,16 @@ fn choose(args: &mut Args) -> Result<Value> {
             }
         }
     }
-    Ok(BalancedProduct::of(factors)?.into())
+    BalancedProduct::of(factors).map(Whole)
 }
 
 /// By Newton's forward differences.
-fn extrapolate(args: &mut Args) -> Result<Value> {
+fn extrapolate(mut values: OneOf<{ COLLECTION | RANGE }>, at: Num) -> Result<Num> {
     let number = |item: &Value| item.as_number().ok_or_else(|| Fault::expected("a number", item));
-    let mut row: Vec<Num> = args.vec(0)?.iter().map(number).collect::<Result<_>>().blame(0)?;
-    let at = args.number(1)?;
+    let mut row: Vec<Num> =
+        values.vec()?.iter().map(number).collect::<Result<_>>().blame(values.slot)?;
     if row.is_empty() {
-        return Err(Fault::new("there are no values to go on from").argument(0));
+        return Err(values.fault("there are no values to go on from"));
     }
     let (mut total, mut weight, mut order) = (Num::ZERO, Num::ONE, Num::ZERO);
     while !row.iter().all(Num::is_zero) {
@@ -87,5 +85,5 @@ fn extrapolate(args: &mut Args) -> Result<Value> {
         order = &order + &Num::ONE;
         weight = &weight / &order;
     }
-    Ok(total.into())
+    Ok(total)
 }

@@ -2,27 +2,27 @@
 
 use dashu_base::UnsignedAbs;
 
-use super::at_least;
 use crate::engine::number::Num;
-use crate::library::framework::args::Blamed;
-use crate::library::framework::gather::{gather, room_for};
-use crate::library::{Args, Builtin, Quick};
+use crate::library::framework::{
+    AtLeast, Blamed, Builtin, COLLECTION, Gives, INT, Natural, OneOf, Quick, RANGE, builtin,
+    gather, room_for,
+};
 use crate::runtime::limits::poll;
 use crate::value::arithmetic::{limited, product};
 use crate::value::{Fault, Result, Value, unknown};
 
 pub static BUILTINS: &[Builtin] = &[
-    Builtin::plain("digits(n, base = 10)", digits)
+    builtin!("digits(n, base = 10)", digits)
         .doc("The digits of an int that is not negative, as ints, the most significant first.")
         .example("[digits(120), digits(6, base: 2)]", "[[1, 2, 0], [1, 1, 0]]"),
-    Builtin::plain("from_digits(digits, base = 10)", from_digits)
+    builtin!("from_digits(digits, base = 10)", from_digits)
         .quick(Quick::One(|digits| small_from_digits(&digits.as_seq()?, 10)))
         .doc(
             "The int with these digits, the most significant first; 0 for none. A digit may be \
             any int, a negative one too.",
         )
         .example("[from_digits([4, 0, 2]), from_digits([1, -2], base: 5)]", "[402, 3]"),
-    Builtin::plain("popcount(n)", popcount)
+    builtin!("popcount(n)", |n: Natural| n.0.to_big().unsigned_abs().count_ones())
         .quick(Quick::One(|n| match *n {
             Value::Int(n @ 0..) => Some(Value::Int(n.count_ones().into())),
             _ => None,
@@ -31,12 +31,12 @@ pub static BUILTINS: &[Builtin] = &[
         .example("popcount(0b1011)", "3"),
 ];
 
-fn base(args: &Args) -> Result<Num> {
-    if args.has(1) { at_least(args, 1, 2) } else { Ok(Num::Small(10)) }
+fn base_or_ten(base: Option<AtLeast<2>>) -> Num {
+    base.map_or(Num::Small(10), |AtLeast(base)| base)
 }
 
-fn digits(args: &mut Args) -> Result<Value> {
-    let (n, base) = (at_least(args, 0, 0)?, base(args)?);
+fn digits(AtLeast(n): Natural, base: Option<AtLeast<2>>) -> Result<Vec<Value>> {
+    let base = base_or_ten(base);
     match (&n, &base) {
         (&Num::Small(n), &Num::Small(10)) => Ok(small_digits(n as u64, 10)),
         (&Num::Small(n), &Num::Small(base)) => Ok(small_digits(n as u64, base as u64)),
@@ -51,7 +51,7 @@ fn digits(args: &mut Args) -> Result<Value> {
 
 /// Inlined, so that dividing by a constant becomes a multiplication.
 #[inline(always)]
-fn small_digits(mut n: u64, base: u64) -> Value {
+fn small_digits(mut n: u64, base: u64) -> Vec<Value> {
     let len = n.checked_ilog(base).unwrap_or(0) + 1;
     let next = |_| {
         let digit = n % base;
@@ -60,10 +60,10 @@ fn small_digits(mut n: u64, base: u64) -> Value {
     };
     let mut digits: Vec<Value> = (0..len).map(next).collect();
     digits.reverse();
-    digits.into()
+    digits
 }
 
-fn digits_by_halves(n: Num, base: Num) -> Result<Value> {
+fn digits_by_halves(n: Num, base: Num) -> Result<Vec<Value>> {
     let mut powers = vec![base];
     while let Some(last) = powers.last().filter(|last| 2 * (last.bits() - 1) <= n.bits()) {
         poll()?;
@@ -93,17 +93,20 @@ fn small_from_digits(digits: &[Value], base: i64) -> Option<Value> {
     digits.iter().try_fold(0, append).map(Value::Int)
 }
 
-fn from_digits(args: &mut Args) -> Result<Value> {
-    let (mut power, digits) = (base(args)?, args.vec(0)?);
+fn from_digits(
+    mut source: OneOf<{ COLLECTION | RANGE }>,
+    base: Option<AtLeast<2>>,
+) -> Result<Gives<INT>> {
+    let (mut power, digits) = (base_or_ten(base), source.vec()?);
     if let Some(small) = power.to_i64().and_then(|base| small_from_digits(&digits, base)) {
-        return Ok(small);
+        return Ok(Gives(small));
     }
     if digits.iter().any(Value::is_unknown) {
-        return unknown::from_digits(digits, &power).blame(0);
+        return unknown::from_digits(digits, &power).map(Gives).blame(source.slot);
     }
     let mut parts = room_for(digits.len())?;
     for digit in digits.iter().rev() {
-        parts.push(digit.as_whole().ok_or_else(|| no_digit(digit)).blame(0)?);
+        parts.push(digit.as_whole().ok_or_else(|| no_digit(digit)).blame(source.slot)?);
     }
     while parts.pop_if(|highest| highest.is_zero()).is_some() {}
     // Neighbours are joined round by round, so that the numbers multiplied are of like size.
@@ -118,7 +121,7 @@ fn from_digits(args: &mut Args) -> Result<Value> {
             power = product(&power, &power)?;
         }
     }
-    Ok(parts.pop().unwrap_or_default().into())
+    Ok(Gives(parts.pop().unwrap_or_default().into()))
 }
 
 #[cold]
@@ -129,8 +132,4 @@ fn no_digit(item: &Value) -> Fault {
         _ if item.is_text() => fault.hint("`int(text)` reads the digits of a text, in any base"),
         _ => fault,
     }
-}
-
-fn popcount(args: &mut Args) -> Result<Value> {
-    Ok(at_least(args, 0, 0)?.to_big().unsigned_abs().count_ones().into())
 }

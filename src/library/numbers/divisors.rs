@@ -1,48 +1,48 @@
 //! Divisors, primes and remainders.
 
-use super::at_least;
 use crate::engine::modular::{self, Congruence};
 use crate::engine::number::Num;
 use crate::engine::primes;
-use crate::library::framework::args::Blamed;
-use crate::library::framework::gather::room_for;
-use crate::library::{Args, Builtin};
+use crate::library::framework::{
+    Arg, AtLeast, Builtin, COLLECTION, DICT, Positive, RANGE, Stream, Variadic, Whole, builtin,
+    room_for,
+};
 use crate::runtime::limits::poll;
 use crate::value::arithmetic::{limited, product};
-use crate::value::{Fault, Result, Runtime, Value};
+use crate::value::{Fault, Result, Value};
 
 pub static BUILTINS: &[Builtin] = &[
-    Builtin::streaming("gcd(items)", |args, runtime| of_items(args, runtime, Num::ZERO, gcd))
+    builtin!("gcd(items)", |items: Stream<{ COLLECTION | RANGE }>| of_items(items, Num::ZERO, gcd))
         .doc("The greatest common divisor of ints, never negative; 0 for no items.")
         .example("[12, 18, 30].gcd()", "6"),
-    Builtin::plain("gcd(a, b, …)", |args| of_arguments(args, gcd))
+    builtin!("gcd(a, b, …)", |all: Variadic<Whole>| of_arguments(&all.0, gcd))
         .doc("The greatest common divisor of the arguments.")
         .example("gcd(12, -18)", "6"),
-    Builtin::streaming("lcm(items)", |args, runtime| of_items(args, runtime, Num::ONE, lcm))
+    builtin!("lcm(items)", |items: Stream<{ COLLECTION | RANGE }>| of_items(items, Num::ONE, lcm))
         .doc("The least common multiple of ints, never negative; 1 for no items.")
         .example("(1..=10).lcm()", "2520"),
-    Builtin::plain("lcm(a, b, …)", |args| of_arguments(args, lcm))
+    builtin!("lcm(a, b, …)", |all: Variadic<Whole>| of_arguments(&all.0, lcm))
         .doc("The least common multiple of the arguments.")
         .example("lcm(4, 6)", "12"),
-    Builtin::plain("pow_mod(base, exponent, modulus)", pow_mod)
+    builtin!("pow_mod(base, exponent, modulus)", pow_mod)
         .doc(
             "`base ** exponent % modulus`, without the huge number. A negative exponent gives the \
              modular inverse.",
         )
         .example("[pow_mod(2, 10**18, 1000), pow_mod(3, -1, 7)]", "[376, 5]"),
-    Builtin::plain("is_prime(n)", |args| Ok(primes::is_prime(&args.whole(0)?)?.into()))
+    builtin!("is_prime(n)", |n: Whole| Ok(primes::is_prime(&n.0)?))
         .doc(
             "Whether an int is prime. Past 2^64 this is the Baillie–PSW test, which no known \
             number fools.",
         )
         .example("(0..12).filter(is_prime)", "[2, 3, 5, 7, 11]"),
-    Builtin::plain("factors(n)", factors)
+    builtin!("factors(n)", factors)
         .doc("The primes whose product is `n`, in ascending order, with repeats.")
         .example("factors(360)", "[2, 2, 2, 3, 3, 5]"),
-    Builtin::plain("divisors(n)", divisors)
+    builtin!("divisors(n)", divisors)
         .doc("Every int that divides `n`, from 1 up to `n` itself.")
         .example("divisors(28)", "[1, 2, 4, 7, 14, 28]"),
-    Builtin::streaming("crt(pairs)", crt)
+    builtin!("crt(pairs)", crt)
         .doc(
             "The Chinese remainder theorem: the least `x >= 0` that leaves each remainder of the \
              `(remainder, modulus)` pairs, or `none`. The moduli may share factors.",
@@ -61,43 +61,46 @@ fn lcm(a: &Num, b: &Num) -> Result<Num> {
 }
 
 fn of_items(
-    args: &mut Args,
-    runtime: &mut dyn Runtime,
+    mut items: Stream<{ COLLECTION | RANGE }>,
     mut so_far: Num,
     combine: Combine,
-) -> Result<Value> {
-    args.each(runtime, |_, item| {
-        let n = item.as_whole().ok_or_else(|| Fault::expected("each item to be an int", &item));
-        so_far = combine(&so_far, &n.blame(0)?)?;
+) -> Result<Whole> {
+    items.each(|_, item| {
+        let n = item.as_whole().ok_or_else(|| Fault::expected("each item to be an int", &item))?;
+        so_far = combine(&so_far, &n)?;
         Ok(())
     })?;
-    Ok(so_far.into())
+    Ok(Whole(so_far))
 }
 
-fn of_arguments(args: &Args, combine: Combine) -> Result<Value> {
-    let first = args.whole(0)?;
-    Ok((1..args.0.len()).try_fold(first, |so_far, at| combine(&so_far, &args.whole(at)?))?.into())
+fn of_arguments(all: &[Whole], combine: Combine) -> Result<Whole> {
+    all[1..].iter().try_fold(all[0].0.clone(), |so_far, n| combine(&so_far, &n.0)).map(Whole)
 }
 
-fn pow_mod(args: &mut Args) -> Result<Value> {
-    let (mut base, exponent, modulus) = (args.whole(0)?, args.whole(1)?, at_least(args, 2, 1)?);
-    if exponent.is_negative() {
-        base = modular::inverse(&base, &modulus)?.ok_or_else(|| {
-            let shared = Value::from(base.gcd(&modulus));
-            Fault::new(format!("{:?} has no inverse modulo {:?}", args[0], args[2]))
-                .hint(format!("only a base that shares no factor with the modulus has one, and these share {shared:?}"))
-                .argument(0)
-        })?;
-    }
-    Ok(modular::power(&base, &exponent.abs(), &modulus)?.into())
+fn pow_mod(base: Arg<Whole>, Whole(exponent): Whole, AtLeast(modulus): Positive) -> Result<Whole> {
+    let factor = if exponent.is_negative() {
+        modular::inverse(&base.0, &modulus)?.ok_or_else(|| no_inverse(&base, &modulus))?
+    } else {
+        base.value.0
+    };
+    Ok(Whole(modular::power(&factor, &exponent.abs(), &modulus)?))
 }
 
-fn factors(args: &mut Args) -> Result<Value> {
-    Ok(primes::factors(&at_least(args, 0, 1)?)?.into_iter().map(Value::from).collect())
+#[cold]
+fn no_inverse(base: &Arg<Whole>, modulus: &Num) -> Fault {
+    let [shared, n, modulus] =
+        [base.0.gcd(modulus), base.0.clone(), modulus.clone()].map(Value::from);
+    base.fault(format!("{n:?} has no inverse modulo {modulus:?}")).hint(format!(
+        "only a base that shares no factor with the modulus has one, and these share {shared:?}"
+    ))
 }
 
-fn divisors(args: &mut Args) -> Result<Value> {
-    let factors = primes::factors(&at_least(args, 0, 1)?)?;
+fn factors(n: Positive) -> Result<Vec<Value>> {
+    Ok(primes::factors(&n.0)?.into_iter().map(Value::from).collect())
+}
+
+fn divisors(n: Positive) -> Result<Vec<Value>> {
+    let factors = primes::factors(&n.0)?;
     let powers = factors.chunk_by(Num::eq);
     let mut all =
         room_for(powers.clone().fold(1, |n: usize, run| n.saturating_mul(run.len() + 1)))?;
@@ -113,17 +116,17 @@ fn divisors(args: &mut Args) -> Result<Value> {
     Ok(all.into_iter().map(Value::from).collect())
 }
 
-fn crt(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
+fn crt(mut pairs: Stream<{ COLLECTION | DICT }>) -> Result<Option<Whole>> {
     let mut all = Some(Congruence::ANY);
-    args.each(runtime, |_, item| {
-        let next = congruence(&item).blame(0)?;
+    pairs.each(|_, item| {
+        let next = congruence(&item)?;
         if let Some(so_far) = &all {
             limited(so_far.modulus.clone())?;
             all = so_far.and(&next)?;
         }
         Ok(())
     })?;
-    Ok(all.map(|all| limited(all.remainder)).transpose()?.into())
+    all.map(|all| limited(all.remainder).map(Whole)).transpose()
 }
 
 fn congruence(pair: &Value) -> Result<Congruence> {

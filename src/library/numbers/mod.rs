@@ -9,9 +9,7 @@ mod roots;
 #[cfg(test)]
 mod tests;
 
-use super::{Args, Topic};
-use crate::engine::number::Num;
-use crate::value::Result;
+use super::Topic;
 
 pub static TOPIC: Topic = Topic {
     title: "Numbers",
@@ -25,10 +23,3 @@ pub static TOPIC: Topic = Topic {
         counting::BUILTINS,
     ],
 };
-
-/// Reads an int of any size that is at least `least`.
-#[inline]
-pub(super) fn at_least(args: &Args, index: usize, least: i64) -> Result<Num> {
-    let n = args[index].as_whole().filter(|n| *n >= Num::Small(least));
-    n.ok_or_else(|| args.wrong(index, &format!("an int of {least} or more")))
-}

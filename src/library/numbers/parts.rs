@@ -1,13 +1,15 @@
 //! A number's size, sign, nearest ints, top and bottom.
 
 use crate::engine::number::Num;
-use crate::library::{Args, Builtin, Quick};
+use crate::library::framework::{
+    Builtin, Gives, NUMBER, OneOf, POINT, Quick, TUPLE, Whole, builtin,
+};
 use crate::value::arithmetic::limited;
 use crate::value::unknown::{self, Owner};
 use crate::value::{Result, Value};
 
 pub static BUILTINS: &[Builtin] = &[
-    Builtin::plain("abs(x)", |args| item_by_item(args, Num::abs, unknown::abs))
+    builtin!("abs(x)", |x: OneOf<{ NUMBER | POINT }>| item_by_item(&x, Num::abs, unknown::abs))
         .quick(Quick::One(|x| match *x {
             Value::Int(n) => n.checked_abs().map(Value::Int),
             Value::Point(p) => Some(Value::point(p.x().abs(), p.y().abs())),
@@ -15,42 +17,50 @@ pub static BUILTINS: &[Builtin] = &[
         }))
         .doc("The absolute value: a number without its sign; item by item on a point.")
         .example("[abs(-3), abs((2, -5))]", "[3, (2, 5)]"),
-    Builtin::plain("sign(x)", |args| item_by_item(args, |n| n.signum().into(), unknown::sign))
-        .quick(Quick::One(|x| match *x {
-            Value::Int(n) => Some(Value::Int(n.signum())),
-            Value::Point(p) => Some(Value::point(p.x().signum(), p.y().signum())),
-            _ => None,
-        }))
-        .doc("-1, 0 or 1; item by item on a point, which gives one step that way.")
-        .example("[sign(-3), sign((0, 7))]", "[-1, (0, 1)]"),
-    Builtin::plain("floor(x)", |args| Ok(args.number(0)?.floor().into()))
+    builtin!("sign(x)", |x: OneOf<{ NUMBER | POINT }>| item_by_item(
+        &x,
+        |n| n.signum().into(),
+        unknown::sign
+    ))
+    .quick(Quick::One(|x| match *x {
+        Value::Int(n) => Some(Value::Int(n.signum())),
+        Value::Point(p) => Some(Value::point(p.x().signum(), p.y().signum())),
+        _ => None,
+    }))
+    .doc("-1, 0 or 1; item by item on a point, which gives one step that way.")
+    .example("[sign(-3), sign((0, 7))]", "[-1, (0, 1)]"),
+    builtin!("floor(x)", |x: Num| Whole(x.floor()))
         .doc("The number rounded down.")
         .example("floor(-7/2)", "-4"),
-    Builtin::plain("ceil(x)", |args| Ok(args.number(0)?.ceil().into()))
+    builtin!("ceil(x)", |x: Num| Whole(x.ceil()))
         .doc("The number rounded up.")
         .example("ceil(7/2)", "4"),
-    Builtin::plain("round(x)", |args| Ok(args.number(0)?.round().into()))
+    builtin!("round(x)", |x: Num| Whole(x.round()))
         .doc("The nearest int. Halves go away from zero.")
         .example("[7/3, 5/2, -5/2].map(round)", "[2, 3, -3]"),
-    Builtin::plain("numerator(x)", |args| Ok(args.number(0)?.numerator().into()))
+    builtin!("numerator(x)", |x: Num| Whole(x.numerator()))
         .doc("The top of the fraction in lowest terms, which carries the sign.")
         .example("numerator(-6/4)", "-3"),
-    Builtin::plain("denominator(x)", |args| Ok(args.number(0)?.denominator().into()))
+    builtin!("denominator(x)", |x: Num| Whole(x.denominator()))
         .doc("The bottom of the fraction in lowest terms; 1 for an int.")
         .example("denominator(-6/4)", "2"),
 ];
 
 fn item_by_item(
-    args: &Args,
+    x: &OneOf<{ NUMBER | POINT }>,
     apply: fn(&Num) -> Num,
     of_unknown: fn(&Owner, &Value) -> Result<Value>,
-) -> Result<Value> {
-    if let Some(owner) = args[0].owner() {
-        return of_unknown(owner, &args[0]);
+) -> Result<Gives<{ NUMBER | TUPLE }>> {
+    if let Some(owner) = x.value.owner() {
+        return of_unknown(owner, x.value).map(Gives);
     }
     let of = |value: &Value| {
-        let n = value.as_number().ok_or_else(|| args.wrong(0, "a number or a point"))?;
+        let n = value.as_number().ok_or_else(|| x.wrong("a number or a point"))?;
         limited(apply(&n)).map(Value::from)
     };
-    args[0].as_point().map_or_else(|| of(&args[0]), |point| Value::try_tuple(point.iter().map(of)))
+    match x.value.as_point() {
+        Some(point) => Value::try_tuple(point.iter().map(of)),
+        None => of(x.value),
+    }
+    .map(Gives)
 }

@@ -3,22 +3,22 @@
 use dashu_base::{BitTest, SquareRoot, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 
-use super::at_least;
 use crate::engine::number::Num;
-use crate::library::framework::args::Blamed;
-use crate::library::{Args, Builtin};
+use crate::library::framework::{
+    Arg, Blamed, Builtin, NUMBER, Natural, Positive, Whole, builtin, parameter,
+};
 use crate::runtime::limits::poll;
+use crate::value::Result;
 use crate::value::arithmetic::{power_of_ten, product};
-use crate::value::{Result, Value};
 
 pub static BUILTINS: &[Builtin] = &[
-    Builtin::plain("isqrt(n)", |args| Ok(square_root(&at_least(args, 0, 0)?).into()))
+    builtin!("isqrt(n)", |n: Natural| Whole(square_root(&n.0)))
         .doc("The square root, rounded down.")
         .example("isqrt(99)", "9"),
-    Builtin::plain("iroot(n, k)", iroot)
+    builtin!("iroot(n, k)", iroot)
         .doc("The `k`th root, rounded down. `n` may be negative if `k` is odd.")
         .example("[iroot(1000, 3), iroot(999, 3)]", "[10, 9]"),
-    Builtin::plain("sqrt(x, places)", sqrt)
+    builtin!("sqrt(x, places)", sqrt)
         .doc("The square root, rounded to that many decimals, as an exact number. Halves go up.")
         .example(r#"f"{sqrt(5, 4):.4}""#, "2.2361"),
 ];
@@ -30,25 +30,31 @@ fn square_root(n: &Num) -> Num {
     }
 }
 
-fn sqrt(args: &mut Args) -> Result<Value> {
-    let x = args[0].as_number().filter(|x| !x.is_negative());
-    let x = x.ok_or_else(|| args.wrong(0, "a number of 0 or more"))?;
-    let scale = power_of_ten(args.count(1)?).blame(1)?;
+struct NotNegative(Num);
+
+parameter!(NotNegative: NUMBER, "a number of 0 or more", |value| {
+    value.as_number().filter(|x| !x.is_negative()).map(NotNegative)
+});
+
+fn sqrt(NotNegative(x): NotNegative, places: Arg<Natural>) -> Result<Num> {
+    let scale = power_of_ten(places.count()).blame(places.slot)?;
     let twice = &scale + &scale;
     let halves = square_root(&product(&x, &product(&twice, &twice)?)?.floor());
-    Ok((&(&halves + &Num::ONE).div_mod(&Num::Small(2)).0 / &scale).into())
+    Ok(&(&halves + &Num::ONE).div_mod(&Num::Small(2)).0 / &scale)
 }
 
-fn iroot(args: &mut Args) -> Result<Value> {
-    let is_odd = !at_least(args, 1, 1)?.div_mod(&Num::Small(2)).1.is_zero();
-    let (n, k) = (if is_odd { args.whole(0)? } else { at_least(args, 0, 0)? }, args.count(1)?);
+fn iroot(n: Arg<Whole>, k: Positive) -> Result<Whole> {
+    if k.0.div_mod(&Num::Small(2)).1.is_zero() {
+        Natural::of(&n.0.clone().into()).blame(n.slot)?;
+    }
+    let (n, k) = (n.value.0, k.count());
     let size = n.to_big().unsigned_abs();
     let root = if n.is_negative() {
         -IBig::from(root(&(size - 1_u8), k)? + 1_u8)
     } else {
         root(&size, k)?.into()
     };
-    Ok(Num::from(root).into())
+    Ok(Whole(root.into()))
 }
 
 fn root(n: &UBig, k: usize) -> Result<UBig> {

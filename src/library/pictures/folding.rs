@@ -4,20 +4,19 @@ use super::convert::{lay_dots, spots};
 use crate::diagnostic::plural;
 use crate::engine::fold;
 use crate::engine::number::Num;
-use crate::library::Args;
-use crate::library::framework::args::Blamed;
-use crate::library::points::coordinates::AXES;
+use crate::library::framework::{Blamed, COLLECTION, DICT, OneOf};
+use crate::library::points::coordinates::{AXES, Points};
 use crate::library::points::folding::{creases, fold};
 use crate::picture::{Crease, Frame, Ground, Picture, Recorder, Spot, Window};
 use crate::value::{Fault, Result, Value};
 
-pub(super) fn folding(args: &mut Args) -> Result<Picture> {
-    let creases = creases(&args[1]).blame(1)?;
+pub(super) fn folding(points: Points, list: OneOf<{ COLLECTION | DICT }>) -> Result<Picture> {
+    let creases = list.read(creases)?;
     let mut recorder = Recorder::new();
-    let mut dots = Value::from(fold(&args[0], &[]).blame(0)?);
+    let mut dots = Value::from(points.read(|points| fold(points, &[]))?);
     let mut sheet: Option<Window> = None;
     for next in creases.iter().map(Some).chain([None]) {
-        let spots = spots(&dots).blame(0)?;
+        let spots = spots(&dots).blame(points.slot)?;
         let window = match (sheet, lay_dots(&mut recorder, &spots)?) {
             (Some(sheet), around) => around.map_or(sheet, |around| around.union(sheet)),
             (None, around) => around.map_or(Window::of_size(1, 1), whole_sheet),
@@ -25,7 +24,7 @@ pub(super) fn folding(args: &mut Args) -> Result<Picture> {
         let mut frame = Frame::new(window, Ground::Plane);
         frame.caption = plural(spots.len(), "dot");
         if let Some(next) = next {
-            let crease = drawable(next).blame(1)?;
+            let crease = drawable(next).blame(list.slot)?;
             frame.caption =
                 format!("{}, fold along {}={}", frame.caption, AXES[next.axis], next.at);
             frame.crease = Some(crease);

@@ -11,9 +11,13 @@ use std::rc::Rc;
 pub use convert::picture_of;
 use convert::{spot, spots};
 
-use super::{Args, Builtin, Topic};
+use super::Topic;
 use crate::diagnostic::plural;
-use crate::library::framework::args::Blamed;
+use crate::library::framework::{
+    Arg, Blamed, Builtin, DICT, GRID, Kinds, LIST, OneOf, PICTURE, SEARCH, SET, TEXT, WALK,
+    builtin, parameter, results, wrong,
+};
+use crate::library::points::coordinates::Point;
 use crate::picture::{Colour, Frame, Picture, Window, text};
 use crate::runtime::limits::MAX_PICTURE_CELLS;
 use crate::value::{Fault, Opaque, Result, Value};
@@ -26,10 +30,10 @@ pub static TOPIC: Topic = Topic {
 };
 
 static BUILTINS: &[Builtin] = &[
-    Builtin::plain("folding(points, creases)", |args| Ok(wrap(folding::folding(args)?)))
+    builtin!("folding(points, creases)", folding::folding)
         .doc("A picture of the sheet before each fold, with its crease and count of dots, and of the result.")
         .example(r#"{(0, 0), (4, 1)}.folding([("x", 2)])"#, "<picture of 2 frames>"),
-    Builtin::plain("draw(base, marks)", draw)
+    builtin!("draw(base, marks)", draw)
         .doc(
             "A picture of `base` with each point set of the dict `marks` drawn over it, in the \
              colour named by its key: red, orange, yellow, green, cyan, blue, purple, magenta, \
@@ -37,11 +41,10 @@ static BUILTINS: &[Builtin] = &[
              and `K` for black.",
         )
         .example(r##"grid("#..\n..#").draw({"red": {(1, 0), (1, 1)}}).render()"##, "#R.\n.R#"),
-    Builtin::plain("crop(picture, least, greatest)", crop)
+    builtin!("crop(picture, least, greatest)", crop)
         .doc("A picture with every frame cut to the window between two corners, both included.")
         .example(r#"grid("abc\ndef").crop((1, 0), (2, 1)).render()"#, "bc\nef"),
-    Builtin::plain("render(picture)", render)
-        .when(|args| args.first().is_some_and(|first| first.as_object::<PictureValue>().is_some()))
+    builtin!("render(picture)", render)
         .doc("A text of the picture's last frame.")
         .example(r#"{(0, 0), (3, 1)}.folding([("x", 2)]).render()"#, "#.\n.#"),
 ];
@@ -59,9 +62,12 @@ impl Opaque for PictureValue {
     }
 }
 
-fn wrap(picture: Picture) -> Value {
-    Value::object(PictureValue(Rc::new(picture)))
-}
+/// What `picture_of` takes.
+const DRAWABLE: Kinds = PICTURE | GRID | SET | LIST | TEXT | DICT | WALK | SEARCH;
+
+parameter!(Rc<Picture>: DRAWABLE, picture_of);
+parameter!(&'a PictureValue: PICTURE, "a picture", Value::as_object);
+results!(Picture: PICTURE, |picture| Value::object(PictureValue(Rc::new(picture))););
 
 /// Refuses frames that are too large for text or a terminal.
 pub fn check_area(frames: &[Frame]) -> Result<()> {
@@ -76,36 +82,33 @@ pub fn check_area(frames: &[Frame]) -> Result<()> {
     }
 }
 
-fn render(args: &mut Args) -> Result<Value> {
-    let picture = picture_of(&args[0])?;
-    check_area(&picture.frames()[picture.last_index()..]).blame(0)?;
-    Ok(text::last_frame(&picture)?.into())
+fn render(Arg { value: PictureValue(picture), slot }: Arg<&PictureValue>) -> Result<String> {
+    check_area(&picture.frames()[picture.last_index()..]).blame(slot)?;
+    Ok(text::last_frame(picture)?)
 }
 
-fn draw(args: &mut Args) -> Result<Value> {
-    let base = picture_of(&args[0]).blame(0)?;
-    if !matches!(args[1], Value::Dict(_)) {
+fn draw(base: Rc<Picture>, mut colours: OneOf<DICT>) -> Result<Picture> {
+    if !matches!(colours.value, Value::Dict(_)) {
         let hint = r#"name a colour for the points: `{"red": points}`"#;
-        return Err(args.wrong(1, "a dict from colours to point sets").hint(hint));
+        return Err(colours.wrong("a dict from colours to point sets").hint(hint));
     }
-    let (mut entries, mut marks) = (args.items(1)?, Vec::new());
+    let (mut entries, mut marks) = (colours.items()?, Vec::new());
     while let Some((name, points)) = entries.pull_entry()? {
         let colour = name.as_str().and_then(Colour::named).ok_or_else(|| {
             let names = Colour::NAMED.map(|named| named.1).join(", ");
-            Fault::expected("a colour", &name).hint(format!("the colours are {names}")).argument(1)
+            wrong(&name, colours.slot, "a colour").hint(format!("the colours are {names}"))
         })?;
-        marks.extend(spots(&points).blame(1)?.into_iter().map(|spot| (spot, colour)));
+        marks.extend(spots(&points).blame(colours.slot)?.into_iter().map(|spot| (spot, colour)));
     }
-    Ok(wrap(base.marked(&marks)?))
+    Ok(base.marked(&marks)?)
 }
 
-fn crop(args: &mut Args) -> Result<Value> {
-    let picture = picture_of(&args[0]).blame(0)?;
-    let (least, greatest) = (spot(&args[1]).blame(1)?, spot(&args[2]).blame(2)?);
+fn crop(picture: Rc<Picture>, from: Point, to: Point) -> Result<Picture> {
+    let (least, greatest) = (from.read(spot)?, to.read(spot)?);
     if least.x > greatest.x || least.y > greatest.y {
-        return Err(Fault::new(format!("no cell lies from {:?} to {:?}", args[1], args[2]))
-            .hint("give the top left corner, then the bottom right one")
-            .argument(2));
+        return Err(to
+            .fault(format!("no cell lies from {:?} to {:?}", from.value, to.value))
+            .hint("give the top left corner, then the bottom right one"));
     }
-    Ok(wrap(picture.cropped(Window { least, greatest })?))
+    Ok(picture.cropped(Window { least, greatest })?)
 }

@@ -3,13 +3,24 @@
 use smallvec::SmallVec;
 
 use crate::engine::number::Num;
-use crate::library::framework::gather::room_for;
+use crate::library::framework::{COLLECTION, OneOf, POINT, TEXT, parameter, room_for};
 use crate::runtime::limits::poll;
 use crate::value::{Fault, Items, Result, Set, Value};
 
 pub const AXES: [&str; 4] = ["x", "y", "z", "w"];
 
 pub type Coordinates = SmallVec<[Num; 4]>;
+
+/// Read by `coordinates` and its like.
+pub type Point<'a> = OneOf<'a, POINT>;
+
+/// Read by `points` and its like.
+pub type Points<'a> = OneOf<'a, COLLECTION>;
+
+pub struct Axis(pub usize);
+
+parameter!(Axis: TEXT, |name| axis(name).map(Axis));
+parameter!(Coordinates: POINT, coordinates);
 
 pub fn coordinates(point: &Value) -> Result<Coordinates> {
     match point.as_point() {

@@ -2,47 +2,42 @@
 
 use smallvec::SmallVec;
 
-use super::coordinates::{coordinates, flat, point_of};
+use super::coordinates::{Point, coordinates, flat, point_of};
 use crate::engine::number::Num;
-use crate::library::framework::args::Blamed;
-use crate::library::{Args, Builtin, Quick};
+use crate::library::framework::{Builtin, Gives, OneOf, Quick, TEXT, TUPLE, builtin};
 use crate::runtime::limits::{afford, poll};
 use crate::value::{Result, Value};
 
 pub(super) static BUILTINS: &[Builtin] = &[
-    Builtin::constant("up", || step(UP)).doc("One step up the screen.").example("up", "(0, -1)"),
-    Builtin::constant("down", || step(DOWN))
+    builtin!("up", || direction(UP)).doc("One step up the screen.").example("up", "(0, -1)"),
+    builtin!("down", || direction(DOWN))
         .doc("One step down the screen.")
         .example("(3, 3) + 2 * down", "(3, 5)"),
-    Builtin::constant("left", || step(LEFT))
-        .doc("One step to the left.")
-        .example("left", "(-1, 0)"),
-    Builtin::constant("right", || step(RIGHT))
+    builtin!("left", || direction(LEFT)).doc("One step to the left.").example("left", "(-1, 0)"),
+    builtin!("right", || direction(RIGHT))
         .doc("One step to the right.")
         .example("up + right", "(1, -1)"),
-    Builtin::constant("dirs4", || flat_neighbors(0, 0, false))
+    builtin!("dirs4", || flat_neighbors(0, 0, false))
         .doc("The four straight directions, clockwise from `up`.")
         .example("dirs4", "[(0, -1), (1, 0), (0, 1), (-1, 0)]"),
-    Builtin::constant("dirs8", || flat_neighbors(0, 0, true))
+    builtin!("dirs8", || flat_neighbors(0, 0, true))
         .doc("The straight and diagonal directions, clockwise from `up`.")
         .example("dirs8[..3]", "[(0, -1), (1, -1), (1, 0)]"),
-    Builtin::plain("heading(char)", |args| {
-        heading(&args[0]).ok_or_else(|| args.wrong(0, "one of ^v<>, UDLR or NSWE"))
-    })
-    .quick(Quick::One(heading))
-    .doc("The direction for one of `^v<>`, `UDLR` or `NSWE`, in either case.")
-    .example(r#""^Rs".map(heading)"#, "[(0, -1), (1, 0), (0, 1)]"),
-    Builtin::plain("turn_left(d)", |args| turned(&args[0], 3).blame(0))
+    builtin!("heading(char)", heading_of)
+        .quick(Quick::One(heading))
+        .doc("The direction for one of `^v<>`, `UDLR` or `NSWE`, in either case.")
+        .example(r#""^Rs".map(heading)"#, "[(0, -1), (1, 0), (0, 1)]"),
+    builtin!("turn_left(d)", |d: Point| d.read(|d| turned(d, 3)).map(Gives::<TUPLE>))
         .quick(Quick::One(|d| turned_inline(d, 3)))
         .doc("The direction a quarter turn anticlockwise, as seen on the screen.")
         .example("up.turn_left() == left", "true"),
-    Builtin::plain("turn_right(d)", |args| turned(&args[0], 1).blame(0))
+    builtin!("turn_right(d)", |d: Point| d.read(|d| turned(d, 1)).map(Gives::<TUPLE>))
         .quick(Quick::One(|d| turned_inline(d, 1)))
         .doc("The direction a quarter turn clockwise, as seen on the screen.")
         .example("up.turn_right() == right", "true"),
-    Builtin::plain("neighbors(p, diagonal = false)", neighbors_of_argument)
+    builtin!("neighbors(p, diagonal = false)", neighbors_of_argument)
         .quick(Quick::One(|p| match p {
-            Value::Point(p) => Some(flat_neighbors(p.x(), p.y(), false)),
+            Value::Point(p) => Some(flat_neighbors(p.x(), p.y(), false).into()),
             _ => None,
         }))
         .doc(
@@ -71,6 +66,14 @@ fn step((x, y): (i64, i64)) -> Value {
     Value::point(x, y)
 }
 
+fn direction(way: (i64, i64)) -> Gives<TUPLE> {
+    Gives(step(way))
+}
+
+fn heading_of(sign: OneOf<TEXT>) -> Result<Gives<TUPLE>> {
+    heading(sign.value).map(Gives).ok_or_else(|| sign.wrong("one of ^v<>, UDLR or NSWE"))
+}
+
 fn heading(sign: &Value) -> Option<Value> {
     Some(step(match sign.as_char()?.to_ascii_uppercase() {
         '^' | 'U' | 'N' => UP,
@@ -97,20 +100,20 @@ pub(super) fn turned(point: &Value, quarters: u8) -> Result<Value> {
 }
 
 #[inline(always)]
-fn flat_neighbors(x: i64, y: i64, diagonal: bool) -> Value {
+fn flat_neighbors(x: i64, y: i64, diagonal: bool) -> Vec<Value> {
     steps(diagonal).iter().map(|(dx, dy)| Value::point(x + dx, y + dy)).collect()
 }
 
-fn neighbors_of_argument(args: &mut Args) -> Result<Value> {
+fn neighbors_of_argument(p: Point, diagonal: Result<Option<bool>>) -> Result<Vec<Value>> {
     // Before the flag, so that a wrong grid is blamed rather than the point after it.
-    if !matches!(args[0], Value::Point(_)) && args[0].as_point().is_none() {
-        return Err(args.wrong(0, "a point or a grid"));
+    if !matches!(p.value, Value::Point(_)) && p.value.as_point().is_none() {
+        return Err(p.wrong("a point or a grid"));
     }
-    neighbors(&args[0], args.flag(1)?)
+    neighbors(p.value, diagonal?.unwrap_or(false))
 }
 
 /// The list of the points around a point.
-pub fn neighbors(point: &Value, diagonal: bool) -> Result<Value> {
+pub fn neighbors(point: &Value, diagonal: bool) -> Result<Vec<Value>> {
     if let Value::Point(point) = point {
         return Ok(flat_neighbors(point.x(), point.y(), diagonal));
     }
@@ -131,7 +134,7 @@ pub fn neighbors(point: &Value, diagonal: bool) -> Result<Value> {
     } else {
         along_axes(&choices, &mut found)?;
     }
-    Ok(found.into())
+    Ok(found)
 }
 
 /// `choices` holds each coordinate less one, as it is, and plus one.

@@ -2,25 +2,25 @@
 
 use std::ops::Range;
 
-use super::coordinates::{flat_and_whole, points};
+use super::coordinates::{Points, flat_and_whole, points};
 use crate::engine::number::Num;
 use crate::engine::ocr::{self, Unreadable};
-use crate::library::framework::args::Blamed;
-use crate::library::{Args, Builtin};
+use crate::library::framework::{Builtin, COLLECTION, GRID, OneOf, TEXT, builtin};
 use crate::runtime::limits::{MAX_PICTURE_CELLS, afford, poll};
 use crate::value::{Fault, Result, Value};
 
 pub(super) static BUILTINS: &[Builtin] = &[
-    Builtin::plain(r##"render(points, on = "#", off = ".")"##, render)
+    builtin!(r##"render(points, on = "#", off = ".")"##, render)
         .doc("A text that draws the smallest box that holds the points.")
         .example("{(4, 7), (6, 8)}.render()", "#..\n..#"),
-    Builtin::plain("ocr(picture)", |args| read_letters(&args[0]).blame(0))
-        .doc(
-            "The capital letters that a set of points, a grid or a text draws, in the 6-row or \
+    builtin!("ocr(picture)", |picture: OneOf<{ COLLECTION | GRID | TEXT }>| picture
+        .read(read_letters))
+    .doc(
+        "The capital letters that a set of points, a grid or a text draws, in the 6-row or \
              the 10-row font, wherever they stand. In a grid or text, `#` and `█` are lit. \
              An unknown shape is an error that draws the picture and marks the shape.",
-        )
-        .example("(segment((0, 0), (0, 5)) + segment((1, 5), (3, 5))).ocr()", "L"),
+    )
+    .example("(segment((0, 0), (0, 5)) + segment((1, 5), (3, 5))).ocr()", "L"),
 ];
 
 /// How much of a picture an error draws.
@@ -109,18 +109,16 @@ impl Raster {
     }
 }
 
-fn render(args: &mut Args) -> Result<Value> {
-    if let Value::Grid(_) = args[0] {
+fn render(points: Points, on: Option<&str>, off: Option<&str>) -> Result<String> {
+    if let Value::Grid(_) = points.value {
         let hint = "a grid prints as its rows, and `str(g)` gives that text";
-        return Err(args.wrong(0, "points or a walk").hint(hint));
+        return Err(points.wrong("points or a walk").hint(hint));
     }
-    let raster = Raster::of_points(&args[0]).blame(0)?;
-    let on = args.optional(1, Args::text)?.unwrap_or("#");
-    let off = args.optional(2, Args::text)?.unwrap_or(".");
-    Ok(raster.draw(0..raster.width, raster.height, on, off)?.into())
+    let raster = points.read(Raster::of_points)?;
+    raster.draw(0..raster.width, raster.height, on.unwrap_or("#"), off.unwrap_or("."))
 }
 
-fn read_letters(picture: &Value) -> Result<Value> {
+fn read_letters(picture: &Value) -> Result<String> {
     let raster = match (picture, picture.as_str()) {
         (Value::Grid(grid), _) => {
             Raster::of_rows(grid.rows().map(|row| row.iter().map(Value::as_char)))
@@ -134,7 +132,7 @@ fn read_letters(picture: &Value) -> Result<Value> {
             .hint("letters are drawn by a set of points, or by `#` or `█` in a grid or text"));
     }
     match ocr::read(width, height, raster.lit.iter().copied()) {
-        Ok(letters) => Ok(letters.into()),
+        Ok(letters) => Ok(letters),
         Err(Unreadable::Height) => {
             let rows = if height == 1 { "1 row".into() } else { format!("{height} rows") };
             Err(Fault::new(format!("this picture is {rows} high, but letters are 6 or 10"))

@@ -1,40 +1,42 @@
 //! Folding a set of points along creases.
 
-use super::coordinates::{axis, coordinates_with, map_points, point_of};
+use super::coordinates::{Points, axis, coordinates_with, map_points, point_of};
 use crate::engine::fold::{Crease, FlatCreases, fold_point};
-use crate::library::framework::args::Blamed;
-use crate::library::{Args, Builtin};
+use crate::library::framework::{Builtin, COLLECTION, DICT, NUMBER, OneOf, TEXT, builtin};
 use crate::value::{Fault, Result, Set, Value};
 
 pub(super) static BUILTINS: &[Builtin] = &[
-    Builtin::plain("fold(points, axis, at)", fold_once)
+    builtin!("fold(points, axis, at)", fold_once)
         .doc(
             "The set after each coordinate on `axis` that is above `at` becomes \
              `2 * at - coordinate`. A point on the crease stays, and coordinates may turn negative.",
         )
         .example(r#"{(0, 0), (6, 0), (5, 1)}.fold("x", 3)"#, "{(0, 0), (1, 1)}"),
-    Builtin::plain("fold(points, creases)", fold_along_all)
+    builtin!("fold(points, creases)", fold_along_all)
         .doc("The set after folding along each `(axis, at)` pair in turn.")
         .example(r#"{(9, 9)}.fold([("x", 5), ("y", 6)])"#, "{(1, 3)}"),
 ];
 
-fn fold_once(args: &mut Args) -> Result<Value> {
-    refuse_function(args)?;
-    let crease = Crease { axis: axis(&args[1]).blame(1)?, at: args.number(2)? };
-    Ok(fold(&args[0], &[crease]).blame(0)?.into())
+fn fold_once(points: Points, name: OneOf<TEXT>, at: OneOf<NUMBER>) -> Result<Set> {
+    points.read(refuse_function).and(name.read(refuse_function)).and(at.read(refuse_function))?;
+    let axis = name.read(axis)?;
+    let crease = Crease { axis, at: at.value.as_number().ok_or_else(|| at.wrong("a number"))? };
+    points.read(|points| fold(points, &[crease]))
 }
 
-fn fold_along_all(args: &mut Args) -> Result<Value> {
-    refuse_function(args)?;
-    Ok(fold(&args[0], &creases(&args[1]).blame(1)?).blame(0)?.into())
+fn fold_along_all(points: Points, list: OneOf<{ COLLECTION | DICT }>) -> Result<Set> {
+    points.read(refuse_function).and(list.read(refuse_function))?;
+    let creases = list.read(creases)?;
+    points.read(|points| fold(points, &creases))
 }
 
 /// In other languages `fold` is what `reduce` is here.
-fn refuse_function(args: &Args) -> Result<()> {
-    let Some(index) = args.0.iter().position(Value::is_function) else { return Ok(()) };
+fn refuse_function(argument: &Value) -> Result<()> {
+    if !argument.is_function() {
+        return Ok(());
+    }
     Err(Fault::new("`fold` folds a set of points along a crease, and takes no function")
-        .hint("to combine items one by one, write `items.reduce(start, f)`")
-        .argument(index))
+        .hint("to combine items one by one, write `items.reduce(start, f)`"))
 }
 
 /// Reads a list of `(axis, at)` pairs.

@@ -1,40 +1,41 @@
 //! Distances, lines, areas, bounds and connected regions.
 
-use super::coordinates::{Coordinates, coordinates, coordinates_like, flat, point_of, points};
+use super::coordinates::{
+    Coordinates, Point, Points, coordinates, coordinates_like, flat, point_of, points,
+};
 use super::directions::neighbors;
 use crate::engine::groups::Groups;
 use crate::engine::number::Num;
-use crate::library::framework::args::Blamed;
+use crate::library::framework::{Builtin, Gives, NUMBER, Quick, TUPLE, builtin};
 use crate::library::search::sets_of;
-use crate::library::{Args, Builtin, Quick};
 use crate::runtime::limits::{afford, poll};
 use crate::value::arithmetic::{limited, product};
 use crate::value::{Fault, Result, Set, Value, unknown};
 
 pub(super) static BUILTINS: &[Builtin] = &[
-    Builtin::plain("manhattan(p, q?)", manhattan)
+    builtin!("manhattan(p, q?)", manhattan)
         .quick(Quick::One(|p| inline_distance(p, &Value::point(0, 0))))
         .quick(Quick::Two(inline_distance))
         .doc("The distance from `p` to `q` along the axes. Without `q`, from the origin.")
         .example("manhattan((1, 2), (4, -2))", "7"),
-    Builtin::plain("within(p, least, greatest)", within)
+    builtin!("within(p, least, greatest)", within)
+        .quick(Quick::Three(inline_within))
         .doc("Whether `p` lies in the box with these corners, both included.")
         .example("(6, 0).within((0, 0), (6, 6))", "true"),
-    Builtin::plain("segment(p, q)", segment)
+    builtin!("segment(p, q)", segment)
         .doc("The whole-numbered points on the straight line from `p` to `q`, both included.")
         .example("segment((0, 0), (4, -2))", "[(0, 0), (2, -1), (4, -2)]"),
-    Builtin::plain("area(corners)", |args| area(&args[0]).blame(0))
+    builtin!("area(corners)", |corners: Points| corners.read(area))
         .doc(
             "The area of the polygon with these corners, taken in order either way round. Its \
              sides must not cross: a part that it goes round the other way would count against it.",
         )
         .example("area([(0, 0), (3, 0), (0, 1)])", "3/2"),
-    Builtin::plain("bounds(points)", |args| bounds(&args[0]).blame(0))
+    builtin!("bounds(points)", |points: Points| points.read(bounds))
         .doc("The least and the greatest corner of the smallest box that holds the points.")
         .example("{(3, 0), (1, 5)}.bounds()", "((1, 0), (3, 5))"),
-    Builtin::plain("regions(points, diagonal = false)", |args| {
-        regions(&args[0], args.flag(1)?).blame(0)
-    })
+    builtin!("regions(points, diagonal = false)", |points: Points, diagonal: Option<bool>| points
+        .read(|points| regions(points, diagonal.unwrap_or(false))))
     .doc(
         "The connected sets of points, as a flood fill finds them, in the order of their first \
          points.",
@@ -53,42 +54,47 @@ fn inline_distance(p: &Value, q: &Value) -> Option<Value> {
     }))
 }
 
-fn manhattan(args: &mut Args) -> Result<Value> {
-    let origin = Value::point(0, 0);
-    if let Some(distance) = inline_distance(&args[0], if args.has(1) { &args[1] } else { &origin })
-    {
-        return Ok(distance);
+fn manhattan(p: Point, q: Option<Point>) -> Result<Gives<NUMBER>> {
+    let other = q.as_ref().map(|q| &*q.value);
+    if let Some(distance) = inline_distance(p.value, other.unwrap_or(&Value::point(0, 0))) {
+        return Ok(Gives(distance));
     }
-    if let Some(owner) = args.0.iter().find_map(Value::owner) {
-        return unknown::manhattan(owner, &args[0], Some(&args[1]).filter(|_| args.has(1)));
+    if let Some(owner) = p.value.owner().or_else(|| other?.owner()) {
+        return unknown::manhattan(owner, p.value, other).map(Gives);
     }
-    let mut gaps = coordinates(&args[0]).blame(0)?;
-    if args.has(1) {
-        gaps = differences(&gaps, &coordinates_like(&args[1], &gaps).blame(1)?)?;
+    let mut gaps = p.read(coordinates)?;
+    if let Some(q) = q {
+        gaps = differences(&gaps, &q.read(|q| coordinates_like(q, &gaps))?)?;
     }
-    Ok(limited(gaps.iter().fold(Num::ZERO, |sum, gap| &sum + &gap.abs()))?.into())
+    Ok(Gives(limited(gaps.iter().fold(Num::ZERO, |sum, gap| &sum + &gap.abs()))?.into()))
 }
 
 fn differences(from: &[Num], to: &[Num]) -> Result<Coordinates> {
     to.iter().zip(from).map(|(to, from)| limited(to - from)).collect()
 }
 
-fn within(args: &mut Args) -> Result<Value> {
-    if let [Value::Point(p), Value::Point(least), Value::Point(greatest)] = args.0 {
-        let (xs, ys) = (least.x()..=greatest.x(), least.y()..=greatest.y());
-        return Ok((xs.contains(&p.x()) && ys.contains(&p.y())).into());
-    }
-    let p = coordinates(&args[0]).blame(0)?;
-    let least = coordinates_like(&args[1], &p).blame(1)?;
-    let greatest = coordinates_like(&args[2], &p).blame(2)?;
-    Ok((0..p.len()).all(|axis| least[axis] <= p[axis] && p[axis] <= greatest[axis]).into())
+fn inline_within(p: &Value, least: &Value, greatest: &Value) -> Option<Value> {
+    let (Value::Point(p), Value::Point(least), Value::Point(greatest)) = (p, least, greatest)
+    else {
+        return None;
+    };
+    let (xs, ys) = (least.x()..=greatest.x(), least.y()..=greatest.y());
+    Some((xs.contains(&p.x()) && ys.contains(&p.y())).into())
 }
 
-fn segment(args: &mut Args) -> Result<Value> {
-    let mut at = coordinates(&args[0]).blame(0)?;
-    let end = coordinates_like(&args[1], &at).blame(1)?;
-    if let Some(index) = [&at, &end].iter().position(|point| !point.iter().all(Num::is_whole)) {
-        return Err(args.wrong(index, "a point with whole coordinates"));
+fn within(p: Coordinates, least: Point, greatest: Point) -> Result<bool> {
+    let like_p = |corner: Point| corner.read(|corner| coordinates_like(corner, &p));
+    let (least, greatest) = (like_p(least)?, like_p(greatest)?);
+    Ok((0..p.len()).all(|axis| least[axis] <= p[axis] && p[axis] <= greatest[axis]))
+}
+
+fn segment(p: Point, q: Point) -> Result<Vec<Value>> {
+    let mut at = p.read(coordinates)?;
+    let end = q.read(|q| coordinates_like(q, &at))?;
+    if let Some((point, _)) =
+        [(&p, &at), (&q, &end)].iter().find(|it| !it.1.iter().all(Num::is_whole))
+    {
+        return Err(point.wrong("a point with whole coordinates"));
     }
     let span = differences(&at, &end)?;
     let steps = span.iter().fold(Num::ZERO, |divisor, length| divisor.gcd(length));
@@ -96,8 +102,8 @@ fn segment(args: &mut Args) -> Result<Value> {
     afford::<Value>(count)?;
     let steps = steps.max(Num::ONE);
     let step: Coordinates = span.iter().map(|length| length / &steps).collect();
-    if let ([Value::Point(p), Value::Point(_)], [Num::Small(dx), Num::Small(dy)]) =
-        (&*args.0, &*step)
+    if let (Value::Point(p), Value::Point(_), [Num::Small(dx), Num::Small(dy)]) =
+        (&*p.value, &*q.value, &*step)
     {
         return Ok((0..count as i64)
             .map(|i| Value::point(p.x() + i * dx, p.y() + i * dy))
@@ -109,21 +115,21 @@ fn segment(args: &mut Args) -> Result<Value> {
         let next = at.iter().zip(&step).map(|(coordinate, step)| coordinate + step).collect();
         line.push(point_of(std::mem::replace(&mut at, next)));
     }
-    Ok(line.into())
+    Ok(line)
 }
 
 /// By the shoelace formula.
-fn area(corners: &Value) -> Result<Value> {
+fn area(corners: &Value) -> Result<Num> {
     let corners: Vec<[Num; 2]> = points(corners)?.0.map(|p| flat(&p?)).collect::<Result<_>>()?;
     let mut doubled = Num::ZERO;
     for ([ax, ay], [bx, by]) in corners.iter().zip(corners.iter().cycle().skip(1)) {
         poll()?;
         doubled = limited(&doubled + &(&product(ax, by)? - &product(ay, bx)?))?;
     }
-    Ok((&doubled.abs() / &Num::Small(2)).into())
+    Ok(&doubled.abs() / &Num::Small(2))
 }
 
-fn bounds(collection: &Value) -> Result<Value> {
+fn bounds(collection: &Value) -> Result<Gives<TUPLE>> {
     let (mut items, _) = points(collection)?;
     let first = items.pull()?.ok_or_else(|| Fault::new("there are no points, so no bounds"))?;
     let mut least = coordinates(&first)?;
@@ -147,16 +153,16 @@ fn bounds(collection: &Value) -> Result<Value> {
             }
         }
     }
-    Ok(Value::pair(point_of(least), point_of(greatest)))
+    Ok(Gives(Value::pair(point_of(least), point_of(greatest))))
 }
 
-fn regions(collection: &Value, diagonal: bool) -> Result<Value> {
+fn regions(collection: &Value, diagonal: bool) -> Result<Vec<Value>> {
     let all = Set::of(points(collection)?.0.into_vec()?)?;
     let mut groups = Groups::new(all.len());
     for (index, point) in all.keys().enumerate() {
         poll()?;
-        for neighbor in neighbors(point, diagonal)?.stored_items().unwrap_or_default() {
-            if let Some(other) = all.position(neighbor)? {
+        for neighbor in neighbors(point, diagonal)? {
+            if let Some(other) = all.position(&neighbor)? {
                 groups.join(index, other);
             }
         }

@@ -1,24 +1,24 @@
 //! Every way to turn or mirror a set of points.
 
-use super::coordinates::{Coordinates, point_list, point_of};
-use crate::library::framework::args::Blamed;
-use crate::library::framework::gather::gather;
-use crate::library::{Args, Builtin};
+use super::coordinates::{Coordinates, Points, point_list, point_of};
+use crate::library::framework::{Blamed, Builtin, builtin, gather};
 use crate::value::{Fault, Result, Set, Value};
 
 pub(super) static BUILTINS: &[Builtin] = &[
-    Builtin::plain("rotations(points)", |args| rotations(args).blame(0))
-        .doc(
-            "The 4 turns of flat points about the origin, clockwise, or the 24 of points in \
+    builtin!("rotations(points)", |points: Points| rotations(points.value.take())
+        .blame(points.slot))
+    .doc(
+        "The 4 turns of flat points about the origin, clockwise, or the 24 of points in \
             space. Each is a list in the order of `points`, which come first as they are.",
-        )
-        .example("rotations([(2, 1)])", "[[(2, 1)], [(-1, 2)], [(-2, -1)], [(1, -2)]]"),
-    Builtin::plain("symmetries(points)", |args| symmetries(args).blame(0))
-        .doc(
-            "The list of the different sets that turning and mirroring give, in two or three \
+    )
+    .example("rotations([(2, 1)])", "[[(2, 1)], [(-1, 2)], [(-2, -1)], [(1, -2)]]"),
+    builtin!("symmetries(points)", |points: Points| symmetries(points.value.take())
+        .blame(points.slot))
+    .doc(
+        "The list of the different sets that turning and mirroring give, in two or three \
             dimensions, the shape itself first. Each has its least corner at the origin.",
-        )
-        .example("{(4, 4), (5, 4)}.symmetries()", "[{(0, 0), (1, 0)}, {(0, 0), (0, 1)}]"),
+    )
+    .example("{(4, 4), (5, 4)}.symmetries()", "[{(0, 0), (1, 0)}, {(0, 0), (0, 1)}]"),
 ];
 
 /// For each new coordinate, the axis that it comes from and whether its sign changes.
@@ -48,8 +48,8 @@ fn turned(point: &Coordinates, turn: &Turn) -> Coordinates {
 }
 
 /// The points, and their dimension.
-fn shape(args: &mut Args) -> Result<(Vec<Coordinates>, usize)> {
-    let points = point_list(args.take(0))?;
+fn shape(points: Value) -> Result<(Vec<Coordinates>, usize)> {
+    let points = point_list(points)?;
     match points.first() {
         Some(first) if !(2..=3).contains(&first.len()) => {
             Err(Fault::expected("a point of two or three numbers", &point_of(first.clone())))
@@ -61,14 +61,14 @@ fn shape(args: &mut Args) -> Result<(Vec<Coordinates>, usize)> {
     }
 }
 
-fn rotations(args: &mut Args) -> Result<Value> {
-    let (points, dimensions) = shape(args)?;
+fn rotations(points: Value) -> Result<Vec<Value>> {
+    let (points, dimensions) = shape(points)?;
     let all = |turn| gather(points.len(), points.iter().map(|point| point_of(turned(point, turn))));
-    turns(dimensions).iter().map(all).collect()
+    turns(dimensions).iter().map(|turn| all(turn).map(Value::from)).collect()
 }
 
-fn symmetries(args: &mut Args) -> Result<Value> {
-    let (points, dimensions) = shape(args)?;
+fn symmetries(points: Value) -> Result<Vec<Value>> {
+    let (points, dimensions) = shape(points)?;
     let mut forms = Set::default();
     for is_mirrored in [false, true] {
         for mut turn in turns(dimensions) {

@@ -1,23 +1,22 @@
 //! Points as arrows from the origin: their products and their direction.
 
-use super::coordinates::{coordinates, coordinates_like, flat, point_of};
+use super::coordinates::{Point, coordinates, coordinates_like, flat, point_of};
 use crate::engine::number::Num;
-use crate::library::framework::args::Blamed;
-use crate::library::{Args, Builtin};
+use crate::library::framework::{Builtin, Gives, NUMBER, TUPLE, builtin};
 use crate::value::arithmetic::{limited, product};
 use crate::value::{Fault, Result, Value, unknown};
 
 pub(super) static BUILTINS: &[Builtin] = &[
-    Builtin::plain("dot(p, q)", dot)
+    builtin!("dot(p, q)", dot)
         .doc("The sum of the products of their coordinates.")
         .example("dot((1, 2), (30, 4))", "38"),
-    Builtin::plain("cross(p, q)", cross)
+    builtin!("cross(p, q)", cross)
         .doc(
             "The cross product: a point in three dimensions, and a number in two, which is above \
             0 if `q` lies less than half a turn clockwise from `p`.",
         )
         .example("[cross(up, right), cross((1, 0, 0), (0, 1, 0))]", "[1, (0, 0, 1)]"),
-    Builtin::plain("bearing(p)", |args| bearing(&args[0]).blame(0))
+    builtin!("bearing(p)", |p: Point| p.read(bearing))
         .doc(
             "An exact key that sorts directions clockwise from `up`, and is equal for equal \
             directions. It is 0, 1, 2 and 3 for `dirs4`, but not in proportion to the angle \
@@ -42,30 +41,30 @@ pub fn dot_product(left: &[Num], right: &[Num]) -> Result<Num> {
     Ok(&rest + &small.into())
 }
 
-fn dot(args: &mut Args) -> Result<Value> {
-    if args.0.iter().any(Value::holds_unknown) {
-        return unknown::dot(&args[0], &args[1]);
+fn dot(p: Point, q: Point) -> Result<Gives<NUMBER>> {
+    if p.value.holds_unknown() || q.value.holds_unknown() {
+        return unknown::dot(p.value, q.value).map(Gives);
     }
-    let p = coordinates(&args[0]).blame(0)?;
-    Ok(dot_product(&p, &coordinates_like(&args[1], &p).blame(1)?)?.into())
+    let p = p.read(coordinates)?;
+    Ok(Gives(dot_product(&p, &q.read(|q| coordinates_like(q, &p))?)?.into()))
 }
 
-fn cross(args: &mut Args) -> Result<Value> {
-    if args.0.iter().any(Value::holds_unknown) {
-        return unknown::cross(&args[0], &args[1]);
+fn cross(left: Point, right: Point) -> Result<Gives<{ NUMBER | TUPLE }>> {
+    if left.value.holds_unknown() || right.value.holds_unknown() {
+        return unknown::cross(left.value, right.value).map(Gives);
     }
-    let p = coordinates(&args[0]).blame(0)?;
-    let q = coordinates_like(&args[1], &p).blame(1)?;
+    let p = left.read(coordinates)?;
+    let q = right.read(|q| coordinates_like(q, &p))?;
     let area = |a: usize, b: usize| limited(&product(&p[a], &q[b])? - &product(&p[b], &q[a])?);
-    match p.len() {
-        2 => Ok(area(0, 1)?.into()),
-        3 => Ok(point_of([area(1, 2)?, area(2, 0)?, area(0, 1)?])),
-        _ => Err(args.wrong(0, "a point of two or three numbers")),
-    }
+    Ok(Gives(match p.len() {
+        2 => area(0, 1)?.into(),
+        3 => point_of([area(1, 2)?, area(2, 0)?, area(0, 1)?]),
+        _ => return Err(left.wrong("a point of two or three numbers")),
+    }))
 }
 
 /// How far round the diamond `|x| + |y| = 1` the direction lies, counting 1 for each side.
-fn bearing(point: &Value) -> Result<Value> {
+fn bearing(point: &Value) -> Result<Num> {
     let [x, y] = flat(point)?;
     let (side, along) = match (x.signum(), y.signum()) {
         (0, 0) => return Err(Fault::new("the point (0, 0) has no direction")),
@@ -74,5 +73,5 @@ fn bearing(point: &Value) -> Result<Value> {
         (_, 1) => (2, &x),
         _ => (3, &y),
     };
-    Ok(limited(&Num::Small(side) + &(&along.abs() / &(&x.abs() + &y.abs())))?.into())
+    limited(&Num::Small(side) + &(&along.abs() / &(&x.abs() + &y.abs())))
 }

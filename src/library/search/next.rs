@@ -1,25 +1,34 @@
 //! The `next` of a search or a graph: a function or a dict that tells where a state leads.
 
-use crate::library::Args;
-use crate::library::framework::args::Blamed;
+use crate::library::framework::{
+    Arguments, Blamed, DICT, FUNCTION, FromArgument, ParameterType, Role, wrong,
+};
 use crate::runtime::limits::afford;
 use crate::value::{Fault, Result, Runtime, Value};
 
-/// Where every function of this topic has it.
-const NEXT: usize = 1;
+#[derive(Clone, Copy)]
+pub struct Next<'a> {
+    pub value: &'a Value,
+    pub slot: usize,
+}
 
-pub struct Next(Value);
+impl FromArgument for Next<'_> {
+    type Read<'a> = Next<'a>;
+    const TYPE: ParameterType = ParameterType::with(FUNCTION | DICT, Role::Called);
 
-impl Next {
-    pub fn new(args: &Args) -> Result<Next> {
-        match &args[NEXT] {
-            next @ (Value::Function(_) | Value::Dict(_)) => Ok(Next(next.clone())),
-            _ => Err(args.wrong(NEXT, "a function or a dict that gives the next states")),
+    fn read<'a>(arguments: &mut Arguments<'a>) -> Result<Next<'a>> {
+        match arguments.advance() {
+            (value @ (Value::Function(_) | Value::Dict(_)), slot) => Ok(Next { value, slot }),
+            (other, slot) => {
+                Err(wrong(other, slot, "a function or a dict that gives the next states"))
+            }
         }
     }
+}
 
+impl Next<'_> {
     pub fn is_dict(&self) -> bool {
-        matches!(self.0, Value::Dict(_))
+        matches!(self.value, Value::Dict(_))
     }
 
     /// Visits the states one step on.
@@ -32,7 +41,7 @@ impl Next {
     ) -> Result<()> {
         self.ask(runtime, state)?
             .map_or(Ok(()), |answer| each_state_in(&answer, state, visit))
-            .blame(NEXT)
+            .blame(self.slot)
     }
 
     /// Visits what should be `(state, cost)` pairs.
@@ -43,16 +52,18 @@ impl Next {
         state: &Value,
         visit: impl FnMut(&Value) -> Result<()>,
     ) -> Result<()> {
-        self.ask(runtime, state)?.map_or(Ok(()), |answer| each(&answer, state, visit)).blame(NEXT)
+        self.ask(runtime, state)?
+            .map_or(Ok(()), |answer| each(&answer, state, visit))
+            .blame(self.slot)
     }
 
     #[inline(always)]
     fn ask(&self, runtime: &mut dyn Runtime, state: &Value) -> Result<Option<Value>> {
-        match &self.0 {
+        match self.value {
             Value::Dict(dict) => dict.lookup(state).map(Option::<&Value>::cloned),
             function => runtime.apply(function, state.clone()).map(Some),
         }
-        .blame(NEXT)
+        .blame(self.slot)
     }
 }
 

@@ -1,9 +1,12 @@
 //! `bfs`, `dijkstra`, and what can be asked of a finished search.
 
-use super::space::States;
-use crate::engine::search::{self, BestWays, Node, Search};
-use crate::library::framework::cached::Cached;
-use crate::library::{Args, Builtin};
+use super::next::Next;
+use super::space::{Limit, Starts, States};
+use crate::engine::search::{self, BestWays, Node, Search, Space};
+use crate::library::framework::{
+    Arg, Blamed, Builtin, Cached, Callback, DICT, Gives, INT, ItemTest, LIST, NONE, SEARCH, SET,
+    builtin, parameter, results,
+};
 use crate::runtime::limits::poll;
 use crate::value::{Dict, Fault, Opaque, Result, Runtime, Set, Table, Value};
 
@@ -15,34 +18,32 @@ macro_rules! diamond {
 }
 
 pub(super) static BUILTINS: &[Builtin] = &[
-    Builtin::calling("bfs(starts, next, goal: what, limit: n)", |args, runtime| run(args, runtime, false))
+    builtin!("bfs(starts, next, goal: what, limit: n)", bfs)
         .doc(
             "A breadth-first search, for shortest paths and all that can be reached. `next(state)` \
              gives the states one step away.",
         )
         .example("bfs([1], n => [n + 1, n * 3], goal: 10).path()", "[1, 3, 9, 10]"),
-    Builtin::calling("dijkstra(starts, next, goal: what, limit: n, estimate: f)", |args, runtime| {
-        run(args, runtime, true)
-    })
+    builtin!("dijkstra(starts, next, goal: what, limit: n, estimate: f)", dijkstra)
     .doc(
         "A search for shortest paths by weight, in which `next(state)` gives `(state, cost)` \
          pairs. A negative cost is an error. With `estimate` it is A*; `f(state)` must never \
          exceed the cost from there to a goal.",
     )
     .example("dijkstra([1], n => [(n + 1, 1), (n * 3, 5)], goal: 10).cost()", "8"),
-    Builtin::plain("cost(s)", |args| Ok(with_goal(args, "a search")?.search.best_cost().into()))
+    builtin!("cost(s)", |s: Arg<&SearchValue>| Ok(with_goal(s)?.search.best_cost()))
         .doc("The cost of a cheapest way to the goal, or `none`.")
         .example(diamond!("s.cost()"), "2"),
-    Builtin::plain("path(s)", path)
+    builtin!("path(s)", path)
         .doc(
             "The states of a cheapest way to the goal, both ends included, or `none`. Which of \
              several is not promised, but is the same on every run.",
         )
         .example("bfs([0], n => [n + 2], goal: 4).path()", "[0, 2, 4]"),
-    Builtin::plain("costs(s)", costs)
+    builtin!("costs(s)", costs)
         .doc("A dict of each state settled and its cost, in the order they were settled.")
         .example("bfs([1], n => [n * 2 % 7]).costs()", "{1: 0, 2: 1, 4: 2}"),
-    Builtin::plain("on_best_paths(s)", on_best_paths)
+    builtin!("on_best_paths(s)", on_best_paths)
         .doc(
             "The set of states on any cheapest way to the goal. Steps of cost 0 that a function gives \
              might never end, so past the first goal the search follows them only for 50,000 states \
@@ -50,13 +51,13 @@ pub(super) static BUILTINS: &[Builtin] = &[
              `count_paths` and `goals`.",
         )
         .example(diamond!("s.on_best_paths()"), "{1, 2, 3, 4}"),
-    Builtin::plain("count_paths(s)", count_paths)
+    builtin!("count_paths(s)", count_paths)
         .doc(
             "How many cheapest ways lead to the goal. A way is a list of states, so several steps \
              between the same two count once. A cycle of cost 0 on one of them is an error.",
         )
         .example(diamond!("s.count_paths()"), "2"),
-    Builtin::plain("goals(s)", goals)
+    builtin!("goals(s)", goals)
         .doc("The list of the goals that were reached at the least cost.")
         .example("bfs([0], n => [n + 2, n + 3], goal: n => n > 4).goals()", "[5, 6]"),
 ];
@@ -75,6 +76,9 @@ pub struct SearchValue {
     count: Cached,
     goals: Cached,
 }
+
+parameter!(&'a SearchValue: SEARCH, "a search", Value::as_object);
+results!(SearchValue: SEARCH, Value::object;);
 
 impl Opaque for SearchValue {
     fn kind(&self) -> &'static str {
@@ -109,13 +113,33 @@ impl SearchValue {
                 Fault::new("steps of cost 0 lead this search on too far to find all its best ways")
                     .hint("give `next` as a dict, or end those steps; `cost()` and `path()` work as it is")
             };
-            self.failure.clone().unwrap_or_else(endless).argument(0)
+            self.failure.clone().unwrap_or_else(endless)
         })
     }
 }
 
-fn run(args: &mut Args, runtime: &mut dyn Runtime, priced: bool) -> Result<Value> {
-    let mut states = States::new(args, runtime)?;
+fn bfs(
+    starts: Starts,
+    next: Next,
+    goal: Option<ItemTest>,
+    limit: Option<Limit>,
+    runtime: &mut dyn Runtime,
+) -> Result<SearchValue> {
+    run(States::new(starts, next, goal, limit, None, runtime)?, false)
+}
+
+fn dijkstra(
+    starts: Starts,
+    next: Next,
+    goal: Option<ItemTest>,
+    limit: Option<Limit>,
+    estimate: Option<Callback>,
+    runtime: &mut dyn Runtime,
+) -> Result<SearchValue> {
+    run(States::new(starts, next, goal, limit, estimate, runtime)?, true)
+}
+
+fn run(mut states: States, priced: bool) -> Result<SearchValue> {
     let starts = states.seen.len() as Node;
     let search = if priced {
         search::dijkstra(&mut states, starts)
@@ -123,39 +147,37 @@ fn run(args: &mut Args, runtime: &mut dyn Runtime, priced: bool) -> Result<Value
         search::bfs(&mut states, starts)
     }?;
     if search.best_cost().is_none() {
-        states.refuse_list_of_goals(args)?;
+        states.refuse_list_of_goals()?;
     }
-    Ok(Value::object(SearchValue {
+    Ok(SearchValue {
+        has_goal: states.has_goal(),
         states: states.seen,
         search,
         failure: states.put_off,
-        has_goal: args.has(2),
         path: Cached::default(),
         costs: Cached::default(),
         on_best_paths: Cached::default(),
         count: Cached::default(),
         goals: Cached::default(),
-    }))
+    })
 }
 
-fn with_goal<'a>(args: &'a Args, wanted: &str) -> Result<&'a SearchValue> {
-    let found: &SearchValue = args.object(0, wanted)?;
-    if found.has_goal {
-        return Ok(found);
+fn with_goal(search: Arg<&SearchValue>) -> Result<&SearchValue> {
+    if search.has_goal {
+        return Ok(search.value);
     }
-    Err(Fault::new("this search has no goal, so there is no way to ask about")
-        .hint("give the search a `goal: …`, or ask for `costs()`")
-        .argument(0))
+    Err(search
+        .fault("this search has no goal, so there is no way to ask about")
+        .hint("give the search a `goal: …`, or ask for `costs()`"))
 }
 
-fn path(args: &mut Args) -> Result<Value> {
-    let found = with_goal(args, "a search or a walk")?;
+fn path(s: Arg<&SearchValue>) -> Result<Gives<{ LIST | NONE }>> {
+    let found = with_goal(s)?;
     let states = |path: Vec<Node>| path.into_iter().map(|node| found.state(node).clone()).collect();
     found.path.get(|| Ok(found.search.best_path().map_or(Value::None, states)))
 }
 
-fn costs(args: &mut Args) -> Result<Value> {
-    let found: &SearchValue = args.object(0, "a search")?;
+fn costs(found: &SearchValue) -> Result<Gives<DICT>> {
     found.costs.get(|| {
         let mut costs = Table::with_capacity(found.states.len());
         found.search.each_settled(|node, cost| {
@@ -166,26 +188,27 @@ fn costs(args: &mut Args) -> Result<Value> {
     })
 }
 
-fn on_best_paths(args: &mut Args) -> Result<Value> {
-    let found = with_goal(args, "a search")?;
+fn on_best_paths(s: Arg<&SearchValue>) -> Result<Gives<SET>> {
+    let found = with_goal(s)?;
     found.on_best_paths.get(|| {
-        let nodes = found.best_ways()?.nodes()?;
+        let nodes = found.best_ways().blame(s.slot)?.nodes()?;
         Ok(Set::of(nodes.into_iter().map(|node| found.state(node).clone()))?.into())
     })
 }
 
-fn count_paths(args: &mut Args) -> Result<Value> {
-    let found = with_goal(args, "a search")?;
+fn count_paths(s: Arg<&SearchValue>) -> Result<Gives<INT>> {
+    let found = with_goal(s)?;
     let endless = || {
-        Fault::new("a cycle of cost 0 lies on this search's best ways, so they are endless")
+        s.fault("a cycle of cost 0 lies on this search's best ways, so they are endless")
             .hint("`on_best_paths()` gives the states on them")
-            .argument(0)
     };
-    found.count.get(|| found.best_ways()?.count()?.map(Value::from).ok_or_else(endless))
+    found
+        .count
+        .get(|| found.best_ways().blame(s.slot)?.count()?.map(Value::from).ok_or_else(endless))
 }
 
-fn goals(args: &mut Args) -> Result<Value> {
-    let found = with_goal(args, "a search")?;
+fn goals(s: Arg<&SearchValue>) -> Result<Gives<LIST>> {
+    let found = with_goal(s)?;
     let state = |&goal: &Node| found.state(goal).clone();
-    found.goals.get(|| Ok(found.best_ways()?.goals().iter().map(state).collect()))
+    found.goals.get(|| Ok(found.best_ways().blame(s.slot)?.goals().iter().map(state).collect()))
 }

@@ -3,67 +3,67 @@
 use super::next::Next;
 use crate::engine::number::Num;
 use crate::engine::search::{Node, Space};
-use crate::library::Args;
-use crate::library::framework::args::Blamed;
-use crate::library::framework::item_test::ItemTest;
+use crate::library::framework::{Callback, ItemTest, LIST, NUMBER, RANGE, SET, parameter, wrong};
 use crate::value::{Fault, Result, Runtime, Set, Value};
 
-/// Where `bfs` and `dijkstra` have these parameters.
-const STARTS: usize = 0;
-const GOAL: usize = 2;
-const LIMIT: usize = 3;
-const ESTIMATE: usize = 4;
+pub(super) struct Starts(Set);
+
+parameter!(Starts: LIST | SET | RANGE, |starts| match starts {
+    Value::List(_) | Value::Set(_) | Value::Range(_) => Set::of(starts.items()?.into_vec()?).map(Starts),
+    _ => Err(Fault::expected("a list or set of the states to start from", starts)
+        .hint(format!("for one start, write it in a list: `[{starts:?}]`"))),
+});
+
+pub(super) struct Limit(Num);
+
+parameter!(Limit: NUMBER, |value| match value.as_number() {
+    Some(limit) if !limit.is_negative() => Ok(Limit(limit)),
+    Some(_) => Err(Fault::expected("a limit of 0 or more", value)),
+    None => Err(Fault::expected("a number", value)),
+});
 
 pub(super) struct States<'a> {
     /// A state's position is its node.
     pub seen: Set,
-    next: Next,
-    goal: Option<ItemTest>,
+    next: Next<'a>,
+    goal: Option<ItemTest<'a>>,
     limit: Option<Num>,
-    estimate: Option<Value>,
+    estimate: Option<Callback<'a>>,
     /// An error that only a question about all the best ways raises.
     pub put_off: Option<Fault>,
     runtime: &'a mut dyn Runtime,
 }
 
 impl<'a> States<'a> {
-    pub fn new(args: &mut Args, runtime: &'a mut dyn Runtime) -> Result<States<'a>> {
-        let starts = &args[STARTS];
-        if !matches!(starts, Value::List(_) | Value::Set(_) | Value::Range(_)) {
-            let hint = format!("for one start, write it in a list: `[{starts:?}]`");
-            return Err(args.wrong(STARTS, "a list or set of the states to start from").hint(hint));
-        }
-        let has_estimate = args.0.len() > ESTIMATE && args.has(ESTIMATE);
-        if has_estimate && !args.has(GOAL) {
+    pub fn new(
+        Starts(seen): Starts,
+        next: Next<'a>,
+        goal: Option<ItemTest<'a>>,
+        limit: Option<Limit>,
+        estimate: Option<Callback<'a>>,
+        runtime: &'a mut dyn Runtime,
+    ) -> Result<States<'a>> {
+        if let (Some(estimate), None) = (estimate, goal) {
             return Err(Fault::new("an estimate is of the cost to a goal, but there is no goal")
                 .hint("add `goal: …`")
-                .argument(ESTIMATE));
+                .argument(estimate.slot));
         }
-        let limit = args.optional(LIMIT, Args::number)?;
-        if limit.as_ref().is_some_and(Num::is_negative) {
-            return Err(args.wrong(LIMIT, "a limit of 0 or more"));
-        }
-        Ok(States {
-            limit,
-            put_off: None,
-            seen: Set::of(args.vec(STARTS)?).blame(STARTS)?,
-            next: Next::new(args)?,
-            goal: args.has(GOAL).then(|| ItemTest::lenient(args, GOAL)),
-            estimate: has_estimate.then(|| args.function(ESTIMATE)).transpose()?,
-            runtime,
-        })
+        let (goal, limit) = (goal.map(ItemTest::lenient), limit.map(|Limit(limit)| limit));
+        Ok(States { seen, next, goal, limit, estimate, put_off: None, runtime })
     }
 
     /// A list is one state, so a list of goals is never reached, even where its items are.
-    pub fn refuse_list_of_goals(&self, args: &Args) -> Result<()> {
-        let Value::List(goals) = &args[GOAL] else { return Ok(()) };
+    pub fn refuse_list_of_goals(&self) -> Result<()> {
+        let Some(ItemTest { wanted: Value::List(goals), slot, .. }) = self.goal else {
+            return Ok(());
+        };
         let Some(reached) = goals.iter().find(|goal| self.seen.contains(goal).unwrap_or(false))
         else {
             return Ok(());
         };
         Err(Fault::new(format!("no state equals this list, but its item {reached:?} is a state"))
             .hint("several goals are written as a set: `goal: {a, b}` or `goal: set(goals)`")
-            .argument(GOAL))
+            .argument(slot))
     }
 
     #[inline(always)]
@@ -123,11 +123,11 @@ impl Space for States<'_> {
 
     #[inline]
     fn estimate(&mut self, node: Node) -> Result<Option<Num>> {
-        let Some(estimate) = &self.estimate else { return Ok(None) };
+        let Some(estimate) = self.estimate else { return Ok(None) };
         let state = self.state(node);
-        let guess = self.runtime.apply(estimate, state).blame(ESTIMATE)?;
-        let wrong = || Fault::expected("the estimate to give a number", &guess).argument(ESTIMATE);
-        guess.as_number().map(Some).ok_or_else(wrong)
+        let guess = estimate.call(self.runtime, [state])?;
+        let no_number = || wrong(&guess, estimate.slot, "the estimate to give a number");
+        guess.as_number().map(Some).ok_or_else(no_number)
     }
 }
 

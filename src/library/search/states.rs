@@ -3,7 +3,6 @@
 use std::cell::RefCell;
 
 use crate::engine::cycle;
-use crate::library::framework::args::Blamed;
 use crate::value::access::stored_len;
 use crate::value::{Fault, FieldName, Result, Value, equal};
 
@@ -91,7 +90,7 @@ impl<const IS_EXACT: bool> cycle::State for State<IS_EXACT> {
         if IS_EXACT && a.is_same_allocation(b) {
             return Ok(true);
         }
-        if equal(a, b).blame(0)? {
+        if equal(a, b)? {
             return Ok(!IS_EXACT || a.fine_print().ok() == b.fine_print().ok());
         }
         ways.clear();

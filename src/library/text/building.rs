@@ -2,85 +2,84 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::library::{Args, Builtin, Quick};
+use crate::library::framework::{
+    Arg, Builtin, Gives, INT, OneOf, Quick, Stream, TEXT, Whole, builtin,
+};
 use crate::runtime::limits::{afford, poll};
 use crate::value::print::{display, write_display};
-use crate::value::{Fault, Result, Runtime, Value};
+use crate::value::{Result, Value};
 
 pub static BUILTINS: &[Builtin] = &[
-    Builtin::plain("str(x)", str)
+    builtin!("str(x)", str)
         .quick(Quick::One(|x| match *x {
             Value::Int(n) => Some(itoa::Buffer::new().format(n).into()),
             _ => None,
         }))
         .doc("The value as `print` writes it.")
         .example(r#"str(12) + str((3, "a"))"#, r#"12(3, "a")"#),
-    Builtin::streaming(r#"join(items, sep = "")"#, join)
+    builtin!(r#"join(items, sep = "")"#, join)
         .doc("The items as `print` writes them, with `sep` between them.")
         .example(r#"[1, 2, 3].join("-")"#, "1-2-3"),
-    Builtin::plain("upper(text)", |args| recased(args, str::to_uppercase))
+    builtin!("upper(text)", |text: &str| recased(text, str::to_uppercase))
         .quick(Quick::One(|text| recased_letter(text, char::to_ascii_uppercase)))
         .doc("The text in capital letters.")
         .example(r#""Día 1".upper()"#, "DÍA 1"),
-    Builtin::plain("lower(text)", |args| recased(args, str::to_lowercase))
+    builtin!("lower(text)", |text: &str| recased(text, str::to_lowercase))
         .quick(Quick::One(|text| recased_letter(text, char::to_ascii_lowercase)))
         .doc("The text in small letters.")
         .example(r#""Día 1".lower()"#, "día 1"),
-    Builtin::plain("replace(text, old, new)", replace)
+    builtin!("replace(text, old, new)", replace)
         .doc("The text with `new` in place of every `old`.")
         .example(r#""a-b-c".replace("-", "+")"#, "a+b+c"),
-    Builtin::plain("translate(text, from, to)", translate)
+    builtin!("translate(text, from, to)", translate)
         .doc(
             "The text with each character of `from` replaced by the one at its place in `to`, \
             which must be as long.",
         )
         .example(r#""FBBF".translate("FB", "01")"#, "0110"),
-    Builtin::constant("letters", || "abcdefghijklmnopqrstuvwxyz".into())
+    builtin!("letters", || "abcdefghijklmnopqrstuvwxyz")
         .doc("The small letters from a to z, as one text.")
         .example("letters[..3].upper()", "ABC"),
-    Builtin::plain(r#"pad_left(text, width, fill = " ")"#, pad_left)
+    builtin!(r#"pad_left(text, width, fill = " ")"#, pad_left)
         .doc("The text with the character `fill` before it, often enough to be `width` long.")
         .example(r#""101".pad_left(8, "0")"#, "00000101"),
-    Builtin::plain("ord(char)", |args| Ok(code_of(args.char(0)?)))
-        .quick(Quick::One(|char| char.as_char().map(code_of)))
+    builtin!("ord(char)", code_of)
+        .quick(Quick::One(|char| Some(code_of(char.as_char()?).into())))
         .doc("A character's Unicode number.")
         .example(r#"ord("c") - ord("a")"#, "2"),
-    Builtin::plain("chr(code)", chr)
+    builtin!("chr(code)", chr)
         .quick(Quick::One(character))
         .doc("The character with this Unicode number.")
         .example(r#"chr(ord("a") + 2)"#, "c"),
 ];
 
-fn str(args: &mut Args) -> Result<Value> {
-    if args[0].is_text() { Ok(args.take(0)) } else { Ok(display(&args[0])?.into()) }
+fn str(x: Value) -> Result<Gives<TEXT>> {
+    Ok(Gives(if x.is_text() { x } else { display(&x)?.into() }))
 }
 
-fn join(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
-    if args.has(1) && !args[1].is_text() {
-        let fault = args.wrong(1, "a text to put between the items");
-        let swapped = args[0].is_text();
-        return Err(if swapped {
-            fault.hint(format!("the items come first: `xs.join({:?})`", args[0]))
-        } else {
-            fault
-        });
-    }
-    let separator = args.take(1);
-    let separator = separator.as_str().unwrap_or_default();
-    if !matches!(&args[0], Value::List(ints) if ints.is_packed())
-        && let Some(texts) = args[0].stored_items()
+fn join(mut items: Stream, sep: Option<OneOf<TEXT>>) -> Result<String> {
+    let separator = match &sep {
+        None => "",
+        Some(sep) => sep.value.as_str().ok_or_else(|| {
+            let fault = sep.wrong("a text to put between the items");
+            let hint = format!("the items come first: `xs.join({:?})`", items.value);
+            if items.value.is_text() { fault.hint(hint) } else { fault }
+        })?,
+    };
+    if !matches!(&*items.value, Value::List(ints) if ints.is_packed())
+        && let Some(texts) = items.value.stored_items()
         && let Some(size) = joined_size(texts, separator)
     {
         afford::<u8>(size)?;
-        return Ok(join_texts(texts, separator, size).into());
+        return Ok(join_texts(texts, separator, size));
     }
-    if !args[0].is_lazy()
-        && let Some(len) = args[0].items().ok().and_then(|items| items.total())
+    if !items.value.is_lazy()
+        && let Some(len) = items.value.items().ok().and_then(|items| items.total())
     {
         afford::<u8>(len.saturating_mul(separator.len().max(1)))?;
     }
     let (mut joined, mut before) = (String::new(), "");
-    args.each(runtime, |_, item| {
+    items.each(|_, item| {
         let coming = before.len() + item.as_str().map_or(0, str::len);
         if coming > joined.capacity() - joined.len() {
             afford::<u8>(joined.len() + coming)?;
@@ -93,7 +92,7 @@ fn join(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
         item.discard();
         Ok(())
     })?;
-    Ok(joined.into())
+    Ok(joined)
 }
 
 /// How many bytes joining the items takes, if they are all texts.
@@ -121,10 +120,9 @@ fn append(text: &mut String, more: &str) {
     }
 }
 
-fn recased(args: &Args, recase: fn(&str) -> String) -> Result<Value> {
-    let text = args.text(0)?;
+fn recased(text: &str, recase: fn(&str) -> String) -> Result<String> {
     afford::<u8>(text.len())?;
-    Ok(recase(text).into())
+    Ok(recase(text))
 }
 
 #[inline(always)]
@@ -132,8 +130,7 @@ fn recased_letter(text: &Value, recase: fn(&char) -> char) -> Option<Value> {
     text.as_char().filter(char::is_ascii).map(|letter| recase(&letter).into())
 }
 
-fn replace(args: &mut Args) -> Result<Value> {
-    let (text, old, new) = (args.text(0)?, args.text(1)?, args.text(2)?);
+fn replace(text: &str, old: &str, new: &str) -> Result<String> {
     let size = |places: usize| {
         places.saturating_mul(new.len().saturating_sub(old.len())).saturating_add(text.len())
     };
@@ -142,7 +139,7 @@ fn replace(args: &mut Args) -> Result<Value> {
         afford::<u8>(size(text.matches(old).count()))?;
     }
     if old.is_empty() {
-        return Ok(text.replace(old, new).into());
+        return Ok(text.replace(old, new));
     }
     let (mut replaced, mut copied) = (String::with_capacity(text.len()), 0);
     for at in memchr::memmem::find_iter(text.as_bytes(), old) {
@@ -151,16 +148,14 @@ fn replace(args: &mut Args) -> Result<Value> {
         copied = at + old.len();
     }
     replaced.push_str(&text[copied..]);
-    Ok(replaced.into())
+    Ok(replaced)
 }
 
-fn translate(args: &mut Args) -> Result<Value> {
-    let (text, from, to) = (args.text(0)?, args.text(1)?, args.text(2)?);
-    if let (Some(old), Some(new)) = (args[1].char_count(), args[2].char_count())
-        && old != new
-    {
+fn translate(text: &str, from: Arg<&str>, to: Arg<&str>) -> Result<String> {
+    let (old, new) = (from.chars().count(), to.chars().count());
+    if old != new {
         let message = format!("this text has the length {new}, but the one before it has {old}");
-        return Err(Fault::new(message).hint("give one character for each").argument(2));
+        return Err(to.fault(message).hint("give one character for each"));
     }
     let (mut ascii, mut others) = ([None; 128], FxHashMap::default());
     for (old, new) in from.chars().zip(to.chars()) {
@@ -171,7 +166,7 @@ fn translate(args: &mut Args) -> Result<Value> {
         if *known != new {
             let [old, known, new] = [old, *known, new].map(Value::from);
             let message = format!("{old:?} would become both {known:?} and {new:?}");
-            return Err(Fault::new(message).argument(1));
+            return Err(from.fault(message));
         }
     }
     afford::<u8>(text.len())?;
@@ -181,20 +176,20 @@ fn translate(args: &mut Args) -> Result<Value> {
         let new = ascii.get(c as usize).copied().unwrap_or_else(|| others.get(&c).copied());
         translated.push(new.unwrap_or(c));
     }
-    Ok(translated.into())
+    Ok(translated)
 }
 
-fn pad_left(args: &mut Args) -> Result<Value> {
-    let text = args.text(0).map_err(|fault| fault.hint("`str(x)` makes a text of any value"))?;
-    let width = usize::try_from(args.whole(1)?.saturated().max(0)).unwrap_or(usize::MAX);
-    let fill = args.optional(2, Args::char)?.unwrap_or(' ');
+fn pad_left(text: Result<&str>, Whole(width): Whole, fill: Option<char>) -> Result<String> {
+    let text = text.map_err(|fault| fault.hint("`str(x)` makes a text of any value"))?;
+    let width = usize::try_from(width.saturated().max(0)).unwrap_or(usize::MAX);
+    let fill = fill.unwrap_or(' ');
     let missing = width.saturating_sub(text.chars().count());
     afford::<u8>(missing.saturating_mul(fill.len_utf8()).saturating_add(text.len()))?;
-    Ok((fill.encode_utf8(&mut [0; 4]).repeat(missing) + text).into())
+    Ok(fill.encode_utf8(&mut [0; 4]).repeat(missing) + text)
 }
 
-fn code_of(c: char) -> Value {
-    Value::Int(u32::from(c).into())
+fn code_of(c: char) -> i64 {
+    u32::from(c).into()
 }
 
 fn character(code: &Value) -> Option<Value> {
@@ -202,6 +197,6 @@ fn character(code: &Value) -> Option<Value> {
     char::from_u32(code.try_into().ok()?).map(Value::from)
 }
 
-fn chr(args: &mut Args) -> Result<Value> {
-    character(&args[0]).ok_or_else(|| args.wrong(0, "the Unicode number of a character"))
+fn chr(code: OneOf<INT>) -> Result<Gives<TEXT>> {
+    character(code.value).map(Gives).ok_or_else(|| code.wrong("the Unicode number of a character"))
 }

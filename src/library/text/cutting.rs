@@ -1,39 +1,36 @@
 //! Cutting a text into pieces, which keep their place in the input.
 
-use crate::library::framework::gather::gather;
-use crate::library::{Args, Builtin};
-use crate::value::{Fault, Result, Value};
+use crate::library::framework::{
+    Arg, Builtin, Gives, Iterated, Produced, TEXT, Text, builtin, gather,
+};
+use crate::value::{Result, Value};
 
 pub static BUILTINS: &[Builtin] = &[
-    Builtin::plain("lines(text)", |args| pieces(args, lines(args.text(0)?)))
+    builtin!("lines(text)", |it: Text| pieces(it, lines(it.text)))
         .doc(
             "Its lines, blank ones included; `[]` for an empty text. A final line break adds no \
             line.",
         )
         .example(r#""a\n\nb\n".lines()"#, r#"["a", "", "b"]"#),
-    Builtin::plain("blocks(text)", |args| pieces(args, blocks(args.text(0)?)))
+    builtin!("blocks(text)", |it: Text| pieces(it, blocks(it.text)))
         .doc("The pieces between runs of blank lines.")
         .example(r#""a\nb\n\n\nc".blocks()"#, r#"["a\nb", "c"]"#),
-    Builtin::plain("words(text)", |args| pieces(args, args.text(0)?.split_whitespace()))
+    builtin!("words(text)", |it: Text| pieces(it, it.text.split_whitespace()))
         .doc("The pieces between runs of white space.")
         .example(r#"" move  3 up\n".words()"#, r#"["move", "3", "up"]"#),
-    Builtin::plain("chars(text)", chars)
-        .one_by_one(|args, _| {
-            args.text(0)?;
-            args.items(0).map(Some)
-        })
+    builtin!("chars(text)", chars)
         .doc("The list of its characters.")
         .example(r#""héy".chars()"#, r#"["h", "é", "y"]"#),
-    Builtin::plain("split(text, sep)", split)
+    builtin!("split(text, sep)", split)
         .doc("The pieces between each `sep`, empty ones included.")
         .example(r#""a,b,,c".split(",")"#, r#"["a", "b", "", "c"]"#),
-    Builtin::plain("trim(text)", trim)
+    builtin!("trim(text)", trim)
         .doc("The text without the white space at its ends.")
         .example(r#"["  a b\n".trim()]"#, r#"["a b"]"#),
 ];
 
-fn pieces<'a>(args: &Args, parts: impl Iterator<Item = &'a str>) -> Result<Value> {
-    gather(0, parts.map(|part| args[0].piece(part)))
+fn pieces<'a>(whole: Text, parts: impl Iterator<Item = &'a str>) -> Result<Vec<Value>> {
+    gather(0, parts.map(|part| whole.value.piece(part)))
 }
 
 fn lines(text: &str) -> impl Iterator<Item = &str> {
@@ -60,23 +57,25 @@ fn blocks(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-fn chars(args: &mut Args) -> Result<Value> {
-    gather(args[0].char_count().unwrap_or(0), args.text(0)?.chars().map(Value::from))
+fn chars(Text { text, value }: Text, Iterated(is_iterated): Iterated) -> Result<Produced> {
+    if is_iterated {
+        return value.items().map(Produced::Items);
+    }
+    let all = gather(value.char_count().unwrap_or(0), text.chars().map(Value::from))?;
+    Ok(Produced::Value(all.into()))
 }
 
-fn split(args: &mut Args) -> Result<Value> {
-    let (text, separator) = (args.text(0)?, args.text(1)?);
-    match separator.as_bytes() {
-        [] => Err(Fault::new("a text cannot be split at an empty separator")
-            .hint("`.chars()` gives its characters")
-            .argument(1)),
-        &[byte] => pieces(args, between(text, byte)),
-        _ => pieces(args, text.split(separator)),
+fn split(whole: Text, sep: Arg<&str>) -> Result<Vec<Value>> {
+    match sep.as_bytes() {
+        [] => Err(sep
+            .fault("a text cannot be split at an empty separator")
+            .hint("`.chars()` gives its characters")),
+        &[byte] => pieces(whole, between(whole.text, byte)),
+        _ => pieces(whole, whole.text.split(*sep)),
     }
 }
 
-fn trim(args: &mut Args) -> Result<Value> {
-    let text = args.text(0)?;
+fn trim(Text { text, value }: Text) -> Gives<TEXT> {
     let trimmed = text.trim();
-    Ok(if trimmed.len() == text.len() { args.take(0) } else { args[0].piece(trimmed) })
+    Gives(if trimmed.len() == text.len() { value.clone() } else { value.piece(trimmed) })
 }

@@ -3,20 +3,21 @@
 use std::ops::Range;
 
 use crate::engine::number::is_minus;
-use crate::library::framework::args::Blamed;
-use crate::library::{Args, Builtin, Quick};
+use crate::library::framework::{
+    Arg, BOOL, Blamed, Builtin, Gives, INT, OneOf, Quick, TEXT, builtin, parameter,
+};
 use crate::runtime::limits::poll;
 use crate::value::arithmetic::spelt;
 use crate::value::{Fault, Result, Value, unknown};
 
 pub static BUILTINS: &[Builtin] = &[
-    Builtin::plain("ints(text)", ints)
+    builtin!("ints(text)", ints)
         .doc(
             "Every int in the text. `-`, or a typeset `−` or `–`, is a sign unless a letter or \
             digit stands before it.",
         )
         .example(r#""2-4, x=-5".ints()"#, "[2, 4, -5]"),
-    Builtin::plain("int(x, base = 10)", int)
+    builtin!("int(x, base = 10)", int)
         .quick(Quick::One(quick_int))
         .doc(
             "The int that a text spells, spaces around it ignored; 1 or 0 for a bool. `base` is \
@@ -33,8 +34,7 @@ fn small_decimal(digits: &[u8]) -> i64 {
     digits.iter().fold(0, |n, digit| n * 10 + i64::from(digit - b'0'))
 }
 
-fn ints(args: &mut Args) -> Result<Value> {
-    let text = args.text(0)?;
+fn ints(Arg { value: text, slot }: Arg<&str>) -> Result<Vec<Value>> {
     let bytes = text.as_bytes();
     let mut found = Vec::new();
     let mut end = 0;
@@ -49,11 +49,11 @@ fn ints(args: &mut Args) -> Result<Value> {
             let n = small_decimal(&bytes[start..end]);
             Value::Int(if negative { -n } else { n })
         } else {
-            let n = spelt(&text[start..end], 10).blame(0)?;
+            let n = spelt(&text[start..end], 10).blame(slot)?;
             if negative { -&n } else { n }.into()
         });
     }
-    Ok(found.into())
+    Ok(found)
 }
 
 fn quick_int(x: &Value) -> Option<Value> {
@@ -66,31 +66,34 @@ fn quick_int(x: &Value) -> Option<Value> {
         .then(|| Value::Int(sign * small_decimal(digits)))
 }
 
-fn int(args: &mut Args) -> Result<Value> {
-    let base = match args[1] {
-        Value::Unset => 10,
-        Value::Int(base @ 2..=36) => base as u32,
-        _ => return Err(args.wrong(1, "a base from 2 to 36")),
-    };
-    let wanted = "a text or a bool";
-    match &args[0] {
-        text if text.is_text() => read_int(text, base).blame(0),
-        value @ (Value::Linear(_) | Value::Unknown(_)) => {
-            unknown::as_int(value, &|known| int(&mut Args(&mut [known.clone(), args[1].clone()])))
+struct Radix(u32);
+
+parameter!(Radix: INT, "a base from 2 to 36", |value| match *value {
+    Value::Int(base @ 2..=36) => Some(Radix(base as u32)),
+    _ => None,
+});
+
+fn int(x: OneOf<{ TEXT | BOOL | INT }>, base: Option<Radix>) -> Result<Gives<INT>> {
+    x.read(|x| int_of(x, base.map_or(10, |Radix(base)| base))).map(Gives)
+}
+
+fn int_of(x: &Value, base: u32) -> Result<Value> {
+    let wrong = || Fault::expected("a text or a bool", x);
+    match x {
+        _ if x.is_text() => read_int(x, base),
+        Value::Linear(_) | Value::Unknown(_) => unknown::as_int(x, &|known| int_of(known, base)),
+        _ if base != 10 => {
+            Err(Fault::expected("a text to read in this base", x).hint(cure_in_base(x, base)))
         }
-        other if base != 10 => {
-            Err(args.wrong(0, "a text to read in this base").hint(cure_in_base(other, base)))
-        }
-        Value::Int(_) | Value::Big(_) => Ok(args.take(0)),
+        Value::Int(_) | Value::Big(_) => Ok(x.clone()),
         Value::True => Ok(Value::Int(1)),
         Value::False => Ok(Value::Int(0)),
-        Value::Rat(_) => {
-            Err(args.wrong(0, wanted).hint("`floor`, `ceil` and `round` make an int of a rat"))
+        Value::Rat(_) => Err(wrong().hint("`floor`, `ceil` and `round` make an int of a rat")),
+        Value::List(_) => {
+            Err(wrong()
+                .hint("`xs.map(int)` reads each item, and `xs.join().int()` all as one number"))
         }
-        Value::List(_) => Err(args
-            .wrong(0, wanted)
-            .hint("`xs.map(int)` reads each item, and `xs.join().int()` all as one number")),
-        _ => Err(args.wrong(0, wanted)),
+        _ => Err(wrong()),
     }
 }
 

@@ -4,26 +4,25 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use crate::engine::number::{Num, is_minus};
-use crate::library::framework::args::Blamed;
-use crate::library::{Args, Builtin};
+use crate::library::framework::{Arg, Blamed, Builtin, Text, builtin};
 use crate::runtime::limits::{MAX_NESTING, poll};
 use crate::runtime::stack::deeper;
 use crate::value::arithmetic::{limited, scaled, spelt};
 use crate::value::{Dict, Fault, FieldName, Range, Record, Result, Set, Value};
 
-pub static BUILTINS: &[Builtin] = &[Builtin::plain("parse(text)", parse)
+pub static BUILTINS: &[Builtin] = &[builtin!("parse(text)", parse)
     .doc(
         "The value that a literal or JSON spells. It runs no code, reads every number exactly, \
         and takes brackets up to 200 deep.",
     )
     .example(r#""[1, [2.5], {\"a\": null}]".parse()"#, r#"[1, [5/2], {"a": none}]"#)];
 
-fn parse(args: &mut Args) -> Result<Value> {
-    let mut reader = Reader { whole: &args[0], rest: args.text(0)?, depth: 0 };
-    let value = reader.value().blame(0)?;
+fn parse(Arg { value: whole, slot }: Arg<Text>) -> Result<Value> {
+    let mut reader = Reader { whole: whole.value, rest: whole.text, depth: 0 };
+    let value = reader.value().blame(slot)?;
     match reader.peek() {
         None => Ok(value),
-        Some(_) => Err(reader.expected("the end of the text").argument(0)),
+        Some(_) => Err(reader.expected("the end of the text").argument(slot)),
     }
 }
 

@@ -5,14 +5,15 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use crate::library::framework::args::Blamed;
-use crate::library::{Args, Builtin};
+use crate::library::framework::{
+    Arg, Blamed, Builtin, Called, FUNCTION, OneOf, TEXT, Text, builtin, wrong,
+};
 use crate::runtime::limits::{afford, memory_limit, poll};
 use crate::value::print::write_display;
 use crate::value::{Fault, Result, Runtime, Value};
 
 pub static BUILTINS: &[Builtin] = &[
-    Builtin::plain("matches(text, regex)", matches)
+    builtin!("matches(text, regex)", matches)
         .doc(
             "Every match of a regular expression, or regex, without overlaps: its text, or with \
              groups a tuple of them, with `none` for one that took no part. The syntax is that of \
@@ -21,7 +22,7 @@ pub static BUILTINS: &[Builtin] = &[
              long text), or for one match to repeat something a million times.",
         )
         .example(r#""a=1, b=22".matches(r"(\w)=(\d+)")"#, r#"[("a", "1"), ("b", "22")]"#),
-    Builtin::calling("replace_matches(text, regex, with)", replace_matches)
+    builtin!("replace_matches(text, regex, with)", replace_matches)
         .doc(
             "The text with every match replaced. `with` is a text, in which `$1` is nothing \
             special, or a function from what `matches` would give to a text or a number.",
@@ -29,36 +30,40 @@ pub static BUILTINS: &[Builtin] = &[
         .example(r#""3x4, 5x1".replace_matches(r"(\d)x(\d)", (a, b) => int(a) * int(b))"#, "12, 5"),
 ];
 
-/// Where both functions have these parameters.
-const TEXT: usize = 0;
-const REGEX: usize = 1;
-
+/// `fancy_regex` alone would do, but it reads `a*+` as possessive and refuses `(?-u)`. Scripts are
+/// promised the syntax of `regex`.
 enum Regex {
     Linear(regex::Regex),
     /// With the number of steps back that it was built to allow.
     Backtracking(fancy_regex::Regex, usize),
 }
 
-fn matches(args: &mut Args) -> Result<Value> {
+fn matches(text: Text, regex: Arg<&str>) -> Result<Vec<Value>> {
     let mut all = Vec::new();
-    each_match(args, |_, found| {
+    each_match(text, regex, |_, found| {
         all.push(found);
         Ok(())
     })?;
-    Ok(all.into())
+    Ok(all)
 }
 
-fn replace_matches(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
-    let (text, with) = (args.text(TEXT)?, &args[2]);
-    if !with.is_text() && !with.is_function() {
-        return Err(args.wrong(2, "a text or a function"));
+fn replace_matches(
+    whole: Text,
+    regex: Arg<&str>,
+    Called(with): Called<OneOf<{ TEXT | FUNCTION }>>,
+    runtime: &mut dyn Runtime,
+) -> Result<String> {
+    if !with.value.is_text() && !with.value.is_function() {
+        return Err(with.wrong("a text or a function"));
     }
-    let (mut replaced, mut copied) = (String::new(), 0);
-    each_match(args, |matched, found| {
+    let (text, mut replaced, mut copied) = (whole.text, String::new(), 0);
+    each_match(whole, regex, |matched, found| {
         let new =
-            if with.is_text() { with.clone() } else { runtime.apply(with, found).blame(2)? };
+            with.read(
+                |with| if with.is_text() { Ok(with.clone()) } else { runtime.apply(with, found) },
+            )?;
         if !new.is_text() && !new.is_number() {
-            return Err(Fault::expected("this to give a text or a number", &new).argument(2));
+            return Err(wrong(&new, with.slot, "this to give a text or a number"));
         }
         let start = matched.as_ptr().addr() - text.as_ptr().addr();
         afford::<u8>(new.as_str().map_or(0, str::len))?;
@@ -67,20 +72,23 @@ fn replace_matches(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> 
         write_display(&new, &mut replaced)
     })?;
     replaced.push_str(&text[copied..]);
-    Ok(replaced.into())
+    Ok(replaced)
 }
 
 /// Visits the text of each match, and what `matches` gives for it.
-fn each_match(args: &Args, mut visit: impl FnMut(&str, Value) -> Result<()>) -> Result<()> {
-    let text = args.text(TEXT)?;
+fn each_match(
+    Text { text, value }: Text,
+    Arg { value: pattern, slot }: Arg<&str>,
+    mut visit: impl FnMut(&str, Value) -> Result<()>,
+) -> Result<()> {
     let mut found = |all: &mut dyn Iterator<Item = Option<&str>>, has_groups: bool| {
         poll()?;
-        let piece = |part: &str| args[TEXT].piece(part);
+        let piece = |part: &str| value.piece(part);
         let whole = all.next().flatten().unwrap_or(&text[..0]);
         let groups = all.map(|group| group.map(piece).into());
         visit(whole, if has_groups { Value::tuple(groups) } else { piece(whole) })
     };
-    match &*compiled(args.text(REGEX)?, text.len()).blame(REGEX)? {
+    match &*compiled(pattern, text.len()).blame(slot)? {
         Regex::Linear(regex) if regex.captures_len() == 1 => regex
             .find_iter(text)
             .try_for_each(|whole| found(&mut std::iter::once(Some(whole.as_str())), false)),
@@ -88,7 +96,7 @@ fn each_match(args: &Args, mut visit: impl FnMut(&str, Value) -> Result<()>) -> 
             found(&mut groups.iter().map(|group| Some(group?.as_str())), true)
         }),
         Regex::Backtracking(regex, _) => regex.captures_iter(text).try_for_each(|groups| {
-            let groups = groups.map_err(|error| runaway(&error))?;
+            let groups = groups.map_err(|error| runaway(&error)).blame(slot)?;
             found(&mut groups.iter().map(|group| Some(group?.as_str())), groups.len() > 1)
         }),
     }
@@ -160,11 +168,10 @@ fn unreadable(report: &str, error: &fancy_regex::Error) -> Fault {
 #[cold]
 fn runaway(error: &fancy_regex::Error) -> Fault {
     if let fancy_regex::Error::RuntimeError(fancy_regex::RuntimeError::StackOverflow) = error {
-        return Fault::new("one match of this regular expression has over a million repeats")
-            .hint("only look-around and backreferences have that limit; `runs` finds runs of any length")
-            .argument(REGEX);
+        return Fault::new("one match of this regular expression has over a million repeats").hint(
+            "only look-around and backreferences have that limit; `runs` finds runs of any length",
+        );
     }
     Fault::new("this regular expression backtracks too much on this text")
         .hint("avoid repeats that can share the same characters, as in `(a|aa)+`")
-        .argument(REGEX)
 }

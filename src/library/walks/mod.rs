@@ -5,8 +5,9 @@ mod rules;
 
 pub use object::{WalkValue, route_mark};
 
-use super::{Args, Builtin, Topic};
-use crate::library::framework::args::Blamed;
+use super::Topic;
+use crate::library::framework::{Arg, Blamed, Builtin, WALK, builtin, parameter, results};
+use crate::library::points::coordinates::Point;
 use crate::value::{Result, Value};
 
 pub static TOPIC: Topic = Topic {
@@ -38,47 +39,42 @@ macro_rules! patrol {
 }
 
 static BUILTINS: &[Builtin] = &[
-    Builtin::calling(
-        "walk(grid, from, facing, ahead = {}, on = {}, wrap = false)",
-        WalkValue::start,
-    )
-    .nameable(&["from", "facing"])
-    .doc(
-        "Follows a walker. `ahead` and `on` map a cell to a rule: a function from the heading \
+    builtin!("walk(grid, from, facing, ahead = {}, on = {}, wrap = false)", WalkValue::start,)
+        .nameable(&["from", "facing"])
+        .doc(
+            "Follows a walker. `ahead` and `on` map a cell to a rule: a function from the heading \
              to a new heading, to a list of headings (the walker splits), or to `none` (it stops). \
              Rules are asked beforehand, once for each of at most 64 headings that they can lead \
              to; a rule's own error shows only if a walker gets there. `from` and `facing` may be \
              named.",
-    )
-    .example(
-        r#"grid(".|.").walk((0, 0), right, on: {"|": d => none}).visited()"#,
-        "{(0, 0), (1, 0)}",
-    ),
-    Builtin::plain("visited(w)", |args| walk(args)?.visited())
+        )
+        .example(
+            r#"grid(".|.").walk((0, 0), right, on: {"|": d => none}).visited()"#,
+            "{(0, 0), (1, 0)}",
+        ),
+    builtin!("visited(w)", WalkValue::visited)
         .doc("The set of points stood on, the start included, in the order reached.")
         .example(patrol!("w.visited()"), "{(0, 0), (1, 0), (1, 1)}"),
-    Builtin::plain("path(w)", |args| walk(args)?.path())
-        .when(first_is_walk)
+    builtin!("path(w)", |Traced(w): Traced| w.path())
         .doc("Each `(position, heading)` state once, in the order reached.")
         .example(patrol!("w.path()[1..3]"), "[((1, 0), (1, 0)), ((1, 0), (0, 1))]"),
-    Builtin::plain("steps(w)", |args| Ok(Value::Int(walk(args)?.trace()?.steps as i64)))
+    builtin!("steps(w)", |w: &WalkValue| Ok(w.trace()?.steps as i64))
         .doc("How many moves were made. One into a state seen before counts; leaving does not.")
         .example(patrol!("w.steps()"), "2"),
-    Builtin::plain("turns(w)", |args| Ok(Value::Int(walk(args)?.trace()?.turns as i64)))
+    builtin!("turns(w)", |w: &WalkValue| Ok(w.trace()?.turns as i64))
         .doc("How many changes of heading were made. One into a state seen before counts.")
         .example(patrol!("w.turns()"), "1"),
-    Builtin::plain("loops(w)", |args| Ok(walk(args)?.loops()?.into()))
+    builtin!("loops(w)", WalkValue::loops)
         .doc("Whether the states hold a cycle. Two walkers merging is none.")
         .example(r#"grid("...").walk((0, 0), right, wrap: true).loops()"#, "true"),
-    Builtin::plain("what_if(w, p, cell)", what_if)
+    builtin!("what_if(w, p, cell)", what_if)
         .doc(
             "The walk on the same grid with one cell changed. It copies no grid, and `loops` on \
              it costs in proportion to the turns taken, not the steps, unless the walk wraps or \
              splits.",
         )
         .example(patrol!(r##"w.what_if((1, 0), "#").visited()"##), "{(0, 0), (0, 1)}"),
-    Builtin::plain("render(w)", |args| walk(args)?.render())
-        .when(first_is_walk)
+    builtin!("render(w)", WalkValue::render)
         .doc(
             "A text of the grid with the route drawn in `|`, `-` and `+` on cells without a rule, \
              the start kept, and a `what_if` cell as `O`.",
@@ -86,17 +82,14 @@ static BUILTINS: &[Builtin] = &[
         .example(patrol!("w.render()"), ">+#\n.|."),
 ];
 
-fn first_is_walk(args: &[Value]) -> bool {
-    args.first().is_some_and(|first| first.as_object::<WalkValue>().is_some())
-}
+parameter!(&'a WalkValue: WALK, "a walk", Value::as_object);
+results!(WalkValue: WALK, Value::object;);
 
-#[inline]
-fn walk<'a>(args: &'a Args) -> Result<&'a WalkValue> {
-    args.object(0, "a walk")
-}
+/// The walk of `path`, which also complains for the overload that takes a search.
+struct Traced<'a>(&'a WalkValue);
 
-fn what_if(args: &mut Args) -> Result<Value> {
-    let walk = walk(args)?;
-    let cell = object::cell_at(walk.grid(), &args[1]).blame(1)?;
-    Ok(Value::object(walk.what_if(cell, &args[2]).blame(2)?))
+parameter!(Traced<'a>: WALK, "a search or a walk", |value| value.as_object().map(Traced));
+
+fn what_if(walk: &WalkValue, p: Point, cell: Arg<&Value>) -> Result<WalkValue> {
+    walk.what_if(p.read(|p| object::cell_at(walk.grid(), p))?, &cell).blame(cell.slot)
 }

@@ -2,13 +2,10 @@
 
 use std::rc::Rc;
 
-use super::rules::{Kinds, heading};
+use super::rules::{CellKinds, RuleDict, heading};
 use crate::engine::walk::{Board, Cell, Heading, State, Trace, Trouble, Walk};
-use crate::library::Args;
-use crate::library::framework::args::Blamed;
-use crate::library::framework::cached::Cached;
-use crate::library::framework::gather::gather;
-use crate::library::points::coordinates::{flat_and_whole, point_of};
+use crate::library::framework::{Arg, Cached, Called, Gives, LIST, SET, gather};
+use crate::library::points::coordinates::{Point, flat_and_whole, point_of};
 use crate::runtime::limits::{afford, poll};
 use crate::value::print::display;
 use crate::value::{Fault, Grid, Opaque, Result, Runtime, Set, Value};
@@ -16,7 +13,7 @@ use crate::value::{Fault, Grid, Opaque, Result, Runtime, Set, Value};
 /// What a walk shares with every `what_if` that comes from it.
 struct Setting {
     grid: Rc<Grid>,
-    kinds: Rc<Kinds>,
+    kinds: Rc<CellKinds>,
     /// The errors of rules, kept until a walker gets to one.
     failures: Vec<Fault>,
 }
@@ -87,21 +84,28 @@ impl WalkValue {
         WalkValue { setting, walk, visited: Cached::default(), path: Cached::default() }
     }
 
-    pub(super) fn start(args: &mut Args, runtime: &mut dyn Runtime) -> Result<Value> {
-        let grid = Rc::clone(args.grid(0)?);
-        let start = cell_at(&grid, &args[1]).blame(1)?;
-        let facing = heading(&args[2]).ok_or_else(|| {
+    pub(super) fn start(
+        grid: &Rc<Grid>,
+        from: Point,
+        facing: Point,
+        Called(ahead): Called<Option<Arg<RuleDict>>>,
+        Called(on): Called<Option<Arg<RuleDict>>>,
+        wrap: Option<bool>,
+        runtime: &mut dyn Runtime,
+    ) -> Result<WalkValue> {
+        let (grid, wraps) = (Rc::clone(grid), wrap.unwrap_or(false));
+        let start = from.read(|from| cell_at(&grid, from))?;
+        let facing = heading(facing.value).ok_or_else(|| {
             let hint = "`right` is one, and so is `\">\".heading()`";
-            args.wrong(2, "a heading: a step of two ints other than (0, 0)").hint(hint)
+            facing.wrong("a heading: a step of two ints other than (0, 0)").hint(hint)
         })?;
-        let wraps = args.flag(5)?;
-        let kinds = Rc::new(Kinds::of_rules(args, &grid)?);
-        let (rules, failures) = kinds.ask(args, runtime, facing)?;
+        let kinds = Rc::new(CellKinds::of_rules([ahead, on], &grid)?);
+        let (rules, failures) = kinds.ask([ahead, on], runtime, facing)?;
         let kind_at = Rc::clone(&kinds).in_grid(Rc::clone(&grid));
         let board = Board::new((grid.width(), grid.height()), kind_at, rules, start, wraps)?;
         let setting = Rc::new(Setting { grid, kinds, failures });
         let walk = Walk::new(board).map_err(|trouble| setting.fault(trouble))?;
-        Ok(Value::object(WalkValue::new(setting, walk)))
+        Ok(WalkValue::new(setting, walk))
     }
 
     /// As it was before any `what_if`.
@@ -128,7 +132,7 @@ impl WalkValue {
         Ok(WalkValue::new(Rc::clone(&self.setting), walk))
     }
 
-    pub(super) fn visited(&self) -> Result<Value> {
+    pub(super) fn visited(&self) -> Result<Gives<SET>> {
         self.visited.get(|| {
             let cells = &self.trace()?.visited;
             afford::<(Value, usize)>(cells.len())?;
@@ -138,18 +142,18 @@ impl WalkValue {
         })
     }
 
-    pub(super) fn path(&self) -> Result<Value> {
+    pub(super) fn path(&self) -> Result<Gives<LIST>> {
         self.path.get(|| {
             let headings: Vec<Value> = self.walk.headings().iter().cloned().map(point_of).collect();
             let pair = |state: &State| {
                 Value::pair(point(state.at), headings[usize::from(state.heading)].clone())
             };
             let states = &self.trace()?.states;
-            gather(states.len(), states.iter().map(pair))
+            gather(states.len(), states.iter().map(pair)).map(Value::from)
         })
     }
 
-    pub fn render(&self) -> Result<Value> {
+    pub fn render(&self) -> Result<String> {
         let grid = self.grid();
         let index = |cell: Cell| cell.y as usize * grid.width() + cell.x as usize;
         let has_rule = self.walk.cells_with_rules();
@@ -165,6 +169,6 @@ impl WalkValue {
         poll()?;
         let cells = marks.into_iter().zip(grid.cells());
         let cells = cells.map(|(mark, cell)| mark.map_or_else(|| cell.clone(), Value::from));
-        Ok(display(&Grid::new(grid.width(), grid.height(), cells.collect()).into())?.into())
+        display(&Grid::new(grid.width(), grid.height(), cells.collect()).into())
     }
 }

@@ -6,37 +6,43 @@ use std::rc::Rc;
 use crate::engine::walk::{
     Answer, Heading, Kind, MAX_HEADINGS, PLAIN, Rules, TooManyHeadings, When,
 };
-use crate::library::Args;
-use crate::library::framework::args::Blamed;
+use crate::library::framework::{Arg, Blamed, DICT, parameter};
 use crate::library::points::coordinates::{flat_and_whole, point_of};
 use crate::runtime::limits::poll;
 use crate::value::{Dict, Fault, Grid, Result, Runtime, Short, Table, Value};
 
-/// Where `walk` has these parameters.
-const AHEAD: usize = 3;
-const ON: usize = 4;
+#[derive(Clone, Copy)]
+pub(super) struct RuleDict<'a>(&'a Dict);
+
+parameter!(RuleDict<'a>: DICT, |value| match value {
+    Value::Dict(rules) => Ok(RuleDict(rules)),
+    _ => Err(Fault::expected("a dict from cells to rules", value)
+        .hint(r##"for example `{"#": turn_right}`"##)),
+});
+
+/// `ahead` and `on`.
+type Given<'a> = [Option<Arg<RuleDict<'a>>>; 2];
 
 /// The cells that have rules.
-pub(super) struct Kinds {
+pub(super) struct CellKinds {
     /// Each is of the kind after its position.
     named: Table<()>,
     /// The kind of all other cells: plain, unless a dict of rules has a default.
     others: Kind,
 }
 
-impl Kinds {
-    pub fn of_rules(args: &Args, grid: &Grid) -> Result<Kinds> {
+impl CellKinds {
+    pub fn of_rules(given: Given, grid: &Grid) -> Result<CellKinds> {
         let (mut named, mut has_default) = (Table::default(), false);
-        for index in [AHEAD, ON] {
-            let Some(rules) = rules_at(args, index)? else { continue };
+        for Arg { value: RuleDict(rules), slot } in given.into_iter().flatten() {
             for (cell, rule) in rules.iter() {
-                check_rule(grid, cell, rule).blame(index)?;
+                check_rule(grid, cell, rule).blame(slot)?;
                 named.add(cell.clone())?;
             }
             has_default |= rules.default.is_some();
         }
         let others = if has_default { named.len() as Kind + 1 } else { PLAIN };
-        Ok(Kinds { named, others })
+        Ok(CellKinds { named, others })
     }
 
     #[inline]
@@ -45,9 +51,9 @@ impl Kinds {
     }
 
     /// Tells the kind of the cell at a place in reading order.
-    pub fn in_grid(self: Rc<Kinds>, grid: Rc<Grid>) -> Box<dyn Fn(usize) -> Kind> {
+    pub fn in_grid(self: Rc<CellKinds>, grid: Rc<Grid>) -> Box<dyn Fn(usize) -> Kind> {
         #[inline(never)]
-        fn look_up(kinds: &Kinds, cell: &Value, last: &Cell<Option<(Short, Kind)>>) -> Kind {
+        fn look_up(kinds: &CellKinds, cell: &Value, last: &Cell<Option<(Short, Kind)>>) -> Kind {
             // What cannot be a key is not among the keys.
             let kind = kinds.of(cell).unwrap_or(kinds.others);
             if let Value::Short(short) = cell {
@@ -66,18 +72,21 @@ impl Kinds {
     /// Asks every rule about every heading. Gives their errors too, as `Answer::Fails` numbers them.
     pub fn ask(
         &self,
-        args: &Args,
+        [ahead, on]: Given,
         runtime: &mut dyn Runtime,
         facing: Heading,
     ) -> Result<(Rules, Vec<Fault>)> {
         let mut failures = Vec::new();
         let last_kind = self.others.max(self.named.len() as Kind);
         let rules = Rules::ask(facing, last_kind, |kind, when, heading| -> Result<Answer> {
-            let index = if when == When::Ahead { AHEAD } else { ON };
-            let rule = match rules_at(args, index)? {
-                None => None,
-                Some(rules) if kind == self.others => rules.default.as_ref(),
-                Some(rules) => rules.lookup(self.named.at(kind as usize - 1).0)?,
+            let given = if when == When::Ahead { ahead } else { on };
+            let Some(Arg { value: RuleDict(rules), slot }) = given else {
+                return Ok(Answer::NoRule);
+            };
+            let rule = if kind == self.others {
+                rules.default.as_ref()
+            } else {
+                rules.lookup(self.named.at(kind as usize - 1).0)?
             };
             let Some(rule) = rule else { return Ok(Answer::NoRule) };
             let answer = runtime.apply(rule, point_of(heading.clone()));
@@ -86,22 +95,12 @@ impl Kinds {
             Ok(match answer.and_then(|answer| headings(&answer)) {
                 Ok(headings) => Answer::Headings(headings),
                 Err(fault) => {
-                    failures.push(fault.whole().argument(index));
+                    failures.push(fault.whole().argument(slot));
                     Answer::Fails(failures.len() - 1)
                 }
             })
         })?;
         Ok((rules, failures))
-    }
-}
-
-fn rules_at<'a>(args: &'a Args, index: usize) -> Result<Option<&'a Dict>> {
-    match &args[index] {
-        Value::Unset => Ok(None),
-        Value::Dict(rules) => Ok(Some(rules)),
-        _ => Err(args
-            .wrong(index, "a dict from cells to rules")
-            .hint(r##"for example `{"#": turn_right}`"##)),
     }
 }
 

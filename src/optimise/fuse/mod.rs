@@ -178,7 +178,7 @@ impl Fuser<'_, '_> {
     /// Both ways start from the root, so what cannot be repeated of it is worked out before them.
     /// So are items that the plain way may change: only of a place can it be told who holds them.
     fn settle(&mut self, root: &mut Node, may_change_items: bool) -> Vec<Node> {
-        let is_unstored = matches!(root.kind, Kind::Range(_)) || root.one_by_one().is_some();
+        let is_unstored = matches!(root.kind, Kind::Range(_)) || root.produces_items();
         let parts = if is_unstored && effects_of(self.tables, [&*root]).is_quiet() {
             root.children_mut().into_vec()
         } else {

@@ -80,17 +80,9 @@ pub fn unmark(node: &mut Node) {
 /// the line of input that an error should show.
 fn text_read_by(node: &Node) -> Option<&Node> {
     match &node.kind {
-        Kind::CallLibrary { forms, args } => args.first().filter(|_| forms.iter().all(reads_text)),
+        Kind::CallLibrary { forms, args } => args.first().filter(|_| forms.iter().all(Form::reads_text)),
         _ => node.bindings().iter().find(|binding| binding.pattern.is_template())?.value,
     }
-}
-
-/// Whether it only reads its first argument, as a text.
-fn reads_text(form: &Form) -> bool {
-    let signature = form.builtin.signature;
-    form.is_in_order
-        && (signature.starts_with("int(")
-            || signature.split_once('(').is_some_and(|it| it.1.starts_with("text")))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -64,7 +64,7 @@ impl Analysis {
 
 impl From<Entry> for Description {
     fn from(entry: Entry) -> Description {
-        let mut doc = entry.doc.to_owned();
+        let mut doc = entry.description();
         if !entry.example.is_empty() {
             doc = format!("{doc}\n\n```puz\n{}\n```", entry.worked_example());
         }

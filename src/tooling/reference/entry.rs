@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::library::Builtin;
+use crate::library::{self, Builtin};
 
 /// What the reference says of one form of a function, or of a keyword.
 #[derive(Clone, Copy)]
@@ -21,6 +21,14 @@ impl From<&Builtin> for Entry {
 }
 
 impl Entry {
+    /// The doc, after a function's kinds.
+    pub fn description(&self) -> String {
+        match library::forms(self.name).find(|builtin| builtin.signature == self.form) {
+            Some(builtin) => format!("{}\n\n{}", builtin.kinds_in_words(), self.doc),
+            None => self.doc.into(),
+        }
+    }
+
     /// The example, with its result in comments.
     pub fn worked_example(&self) -> String {
         let last_line = self.example.lines().last().unwrap_or_default();

@@ -21,14 +21,15 @@ const MOST_FOUND: usize = 12;
 
 const NOTATION: &str = "\
 Call a function as `f(x, y)` or as `x.f(y)`. A parameter shown as `x?` may be left out, one shown \
-as `x = 1` may also be named, one shown as `x: v` must be named, and `…` takes any more. Items are \
-anything that `for` goes over. A function that cannot answer is an error, unless it says that it \
-gives `none`.";
+as `x = 1` may also be named, one shown as `x: v` must be named, and `…` takes any more. The line \
+under a signature has the kinds of its arguments and its result: a `number` is an int or a rat, a \
+`collection` is a list, tuple, set or sequence, and `items` are anything that `for` goes over. A \
+function that cannot answer raises an error, unless it may return `none`.";
 
 impl Entry {
     fn print(&self) {
         console::print(&Stream::Out.styled(Style::Bold, self.form));
-        print_prose(self.doc, INDENT);
+        print_prose(&self.description().replace("\n\n", "\n"), INDENT);
         if !self.example.is_empty() {
             let example = self.worked_example();
             let example =

@@ -28,7 +28,7 @@ fn reference_page() -> String {
             writeln!(page, "\n{}", topic.intro.trim_end()).unwrap();
         }
         for entry in entries(topic) {
-            let (form, doc, example) = (entry.form, entry.doc, entry.worked_example());
+            let (form, doc, example) = (entry.form, entry.description(), entry.worked_example());
             writeln!(page, "\n### `{form}`\n\n{doc}\n\n```puz\n{example}\n```").unwrap();
         }
     }

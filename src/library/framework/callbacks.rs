@@ -1,0 +1,118 @@
+//! Parameters that are functions to call.
+
+use super::call::{Arguments, FromArgument, ParameterType, Role};
+use super::kinds::FUNCTION;
+use super::parameters::{Blamed, wrong};
+use crate::value::{Items, Result, Runtime, SideEffects, Value};
+
+/// A function, which is blamed for what goes wrong in calling it.
+#[derive(Clone, Copy)]
+pub struct Callback<'a> {
+    pub function: &'a Value,
+    pub slot: usize,
+}
+
+impl FromArgument for Callback<'_> {
+    type Read<'a> = Callback<'a>;
+    const TYPE: ParameterType = ParameterType::with(FUNCTION, Role::Called);
+
+    #[inline(always)]
+    fn read<'a>(arguments: &mut Arguments<'a>) -> Result<Callback<'a>> {
+        match arguments.advance() {
+            (function @ Value::Function(_), slot) => Ok(Callback { function, slot }),
+            (other, slot) => Err(wrong(other, slot, "a function")),
+        }
+    }
+}
+
+/// A `key` function, which may be left out or `none`.
+pub struct Key<'a>(pub Option<Callback<'a>>);
+
+impl FromArgument for Key<'_> {
+    type Read<'a> = Key<'a>;
+    const TYPE: ParameterType = Callback::TYPE.optional();
+
+    #[inline(always)]
+    fn read<'a>(arguments: &mut Arguments<'a>) -> Result<Key<'a>> {
+        if let none @ Value::None = &mut arguments.call.slots[0] {
+            *none = Value::Unset;
+        }
+        Option::<Callback>::read(arguments).map(Key)
+    }
+}
+
+/// Another type that may be a function to call, or hold some.
+pub struct Called<T>(pub T);
+
+impl<T: FromArgument> FromArgument for Called<T> {
+    type Read<'a> = Called<T::Read<'a>>;
+    const TYPE: ParameterType = ParameterType { role: Role::Called, ..T::TYPE };
+
+    #[inline(always)]
+    fn read<'a>(arguments: &mut Arguments<'a>) -> Result<Self::Read<'a>> {
+        T::read(arguments).map(Called)
+    }
+}
+
+impl Callback<'_> {
+    #[inline(always)]
+    pub fn call<const N: usize>(
+        self,
+        runtime: &mut dyn Runtime,
+        args: [Value; N],
+    ) -> Result<Value> {
+        runtime.call_with(self.function, args).blame(self.slot)
+    }
+
+    /// For one that must give a bool.
+    #[inline(always)]
+    pub fn test(self, runtime: &mut dyn Runtime, item: Value) -> Result<bool> {
+        runtime.test(self.function, item).blame(self.slot)
+    }
+
+    /// See `Runtime::apply_watched`.
+    #[inline(always)]
+    pub fn watch(self, runtime: &mut dyn Runtime, item: Value) -> Result<(Value, SideEffects)> {
+        runtime.apply_watched(self.function, item).blame(self.slot)
+    }
+
+    /// The sequence of what `produce` makes with this function, anew for each pass.
+    pub fn sequence(
+        self,
+        runtime: &mut dyn Runtime,
+        produce: impl Fn(Kept) -> Result<Items> + 'static,
+    ) -> Result<Value> {
+        let (function, slot) = (self.function.clone(), self.slot);
+        let sealed = runtime.sealed(&function).blame(slot)?;
+        Ok(Value::sequence(move || {
+            produce(Kept { runtime: sealed()?, function: function.clone(), slot })
+        }))
+    }
+}
+
+/// A function that a sequence keeps. It runs sealed off from the script's `var`s.
+pub struct Kept {
+    runtime: Box<dyn Runtime>,
+    function: Value,
+    slot: usize,
+}
+
+impl Kept {
+    #[inline(always)]
+    pub fn call<const N: usize>(&mut self, args: [Value; N]) -> Result<Value> {
+        let result = self.runtime.call_with(&self.function, args);
+        self.placed(result)
+    }
+
+    #[inline(always)]
+    pub fn test(&mut self, item: Value) -> Result<bool> {
+        let result = self.runtime.test(&self.function, item);
+        self.placed(result)
+    }
+
+    /// Blames the function where it was given, which is far from where the item was asked for.
+    #[inline(always)]
+    pub fn placed<T>(&self, result: Result<T>) -> Result<T> {
+        result.map_err(|fault| self.runtime.placed(fault.argument(self.slot)))
+    }
+}
