@@ -27,7 +27,7 @@ pub fn each_effect(tables: &Tables, node: &Node, visit: &mut impl FnMut(Effect))
         Kind::Read(place) if tables[place.var].mutable => visit(Effect::Reads(place.var)),
         Kind::CallFn { function, .. } => visit(Effect::Calls(*function)),
         Kind::CallValue { callee, .. } => calling(callee, visit),
-        Kind::CallLibrary { forms, .. } if forms[0].builtin.reaches_out => {
+        Kind::CallLibrary { overloads, .. } if overloads[0].builtin.reaches_out => {
             visit(Effect::ReachesOut);
         }
         Kind::CallLibrary { .. } => {
@@ -48,11 +48,11 @@ pub fn each_effect(tables: &Tables, node: &Node, visit: &mut impl FnMut(Effect))
 
 /// The arguments of a library call that may be or hold a function for it to call.
 fn called_arguments(node: &Node) -> impl Iterator<Item = &Node> {
-    let (forms, args) = match &node.kind {
-        Kind::CallLibrary { forms, args } => (&forms[..], &args[..]),
+    let (overloads, args) = match &node.kind {
+        Kind::CallLibrary { overloads, args } => (&overloads[..], &args[..]),
         _ => (&[][..], &[][..]),
     };
-    let is_called = move |at| forms.iter().any(|form| form.calls_argument(at));
+    let is_called = move |at| overloads.iter().any(|overload| overload.calls_argument(at));
     args.iter().enumerate().filter(move |(at, _)| is_called(*at)).map(|(_, arg)| arg)
 }
 
@@ -60,8 +60,10 @@ fn calling(callee: &Node, visit: &mut impl FnMut(Effect)) {
     match &callee.kind {
         Kind::Closure(function) => visit(Effect::Calls(*function)),
         Kind::Const(Value::Function(function)) if let Target::Library(name) = function.target => {
-            for form in library::forms(name).filter(|form| form.reaches_out || form.calls_back()) {
-                visit(if form.reaches_out { Effect::ReachesOut } else { Effect::CallsUnknown });
+            for overload in library::overloads(name)
+                .filter(|overload| overload.reaches_out || overload.calls_back())
+            {
+                visit(if overload.reaches_out { Effect::ReachesOut } else { Effect::CallsUnknown });
             }
         }
         _ => visit(Effect::CallsUnknown),
@@ -183,8 +185,8 @@ fn effects_of_sequences(tables: &Tables, bodies: &[(FnId, Node)]) -> Effects {
                 has_sequence = true;
                 add_effect(tables, &mut kept, Effect::Calls(*function));
             }
-            Kind::CallLibrary { forms, .. } if !forms[0].builtin.reaches_out => {
-                has_sequence |= forms.iter().any(|form| form.builtin.starts_sequence());
+            Kind::CallLibrary { overloads, .. } if !overloads[0].builtin.reaches_out => {
+                has_sequence |= overloads.iter().any(|overload| overload.builtin.starts_sequence());
                 add_effects(tables, &mut kept, node);
             }
             _ => {}

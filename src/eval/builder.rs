@@ -127,8 +127,8 @@ impl Builder<'_> {
                 self.call_value(callee, args, passing, span)
             }
             Kind::CallFn { function, args, slots } => self.call_fn(*function, args, slots, span),
-            Kind::CallLibrary { forms, args } => self.call_library(forms, args, span),
-            Kind::Change { forms, place, args } => self.change(forms, place, args, span),
+            Kind::CallLibrary { overloads, args } => self.call_library(overloads, args, span),
+            Kind::Change { overloads, place, args } => self.change(overloads, place, args, span),
             Kind::Block(nodes) => self.block(nodes),
             Kind::If { branches, otherwise } => {
                 self.branches(branches, otherwise, Builder::operand)

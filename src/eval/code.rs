@@ -160,7 +160,7 @@ impl Code {
         }
         let limit = format!("{},000", MAX_CALL_DEPTH / 1000);
         let hint = match self.name.as_deref() {
-            Some(name) if library::forms(name).next().is_some() => {
+            Some(name) if library::overloads(name).next().is_some() => {
                 format!(
                     "the script's own `{name}` hides the library's, so it may be calling itself by mistake"
                 )

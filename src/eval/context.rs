@@ -6,13 +6,13 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::Host;
-use crate::library::Form;
+use crate::library::Overload;
 
 pub struct Context {
     pub host: Rc<dyn Host>,
     pub is_plain: bool,
-    /// The forms of library functions used as values, by name and number of arguments.
-    pub library_forms: RefCell<LibraryForms>,
+    /// The overloads of library functions used as values, by name and number of arguments.
+    pub library_overloads: RefCell<OverloadCache>,
     /// A `memo` cache filled in an earlier epoch is empty.
     pub epoch: Counter,
     pub checkpoints: Counter,
@@ -20,13 +20,13 @@ pub struct Context {
     pub prints: Counter,
 }
 
-type LibraryForms = FxHashMap<(*const u8, usize), Rc<[Form]>>;
+type OverloadCache = FxHashMap<(*const u8, usize), Rc<[Overload]>>;
 
 impl Context {
     pub fn new(host: Rc<dyn Host>) -> Rc<Context> {
-        let (is_plain, library_forms) = (host.is_plain(), RefCell::default());
+        let (is_plain, library_overloads) = (host.is_plain(), RefCell::default());
         let [epoch, checkpoints, seals, prints] = Default::default();
-        Rc::new(Context { host, is_plain, library_forms, epoch, checkpoints, seals, prints })
+        Rc::new(Context { host, is_plain, library_overloads, epoch, checkpoints, seals, prints })
     }
 }
 

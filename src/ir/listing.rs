@@ -81,9 +81,9 @@ impl Lister<'_> {
             Kind::Is(_, pattern) => format!("is<{}>", self.pattern(pattern)),
             Kind::Closure(function) | Kind::Sequence(function) => self.function(*function),
             Kind::CallFn { function, .. } => format!("call {}", self.function(*function)),
-            Kind::CallLibrary { forms, .. } => forms[0].builtin.name.into(),
-            Kind::Change { forms, place, .. } => {
-                format!("{}<{}>", forms[0].builtin.name, self.place(place))
+            Kind::CallLibrary { overloads, .. } => overloads[0].builtin.name.into(),
+            Kind::Change { overloads, place, .. } => {
+                format!("{}<{}>", overloads[0].builtin.name, self.place(place))
             }
             Kind::Match { arms, .. } => {
                 format!("match<{}>", commas(arms.iter().map(|arm| self.pattern(&arm.pattern))))

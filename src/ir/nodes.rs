@@ -191,8 +191,8 @@ impl Node {
     /// The tag of the library function that it calls.
     pub fn intrinsic(&self) -> Option<Intrinsic> {
         match &self.kind {
-            Kind::CallLibrary { forms, .. } | Kind::Change { forms, .. } => {
-                forms.iter().find_map(|form| form.builtin.intrinsic)
+            Kind::CallLibrary { overloads, .. } | Kind::Change { overloads, .. } => {
+                overloads.iter().find_map(|overload| overload.builtin.intrinsic)
             }
             _ => None,
         }
@@ -224,8 +224,8 @@ impl Node {
 
     /// Whether it is a library call whose items need not all be made first.
     pub fn produces_items(&self) -> bool {
-        matches!(&self.kind, Kind::CallLibrary { forms, args }
-            if matches!(&forms[..], [form] if form.builtin.produces && form.is_in_order)
+        matches!(&self.kind, Kind::CallLibrary { overloads, args }
+            if matches!(&overloads[..], [overload] if overload.builtin.produces && overload.is_in_order)
                 && !args.iter().any(Node::is_stream))
     }
 

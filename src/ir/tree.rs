@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::diagnostic::Span;
-use crate::library::Form;
+use crate::library::Overload;
 use crate::syntax::ast::{BinaryOp, CompareOp, PatternPiece, SolveForm};
 use crate::syntax::format::Format;
 use crate::value::{FieldName, Value};
@@ -71,12 +71,12 @@ pub enum Kind {
         slots: Vec<usize>,
     },
     CallLibrary {
-        forms: Vec<Form>,
+        overloads: Vec<Overload>,
         args: Vec<Node>,
     },
     /// A library call that changes its first argument. `args` are the others.
     Change {
-        forms: Vec<Form>,
+        overloads: Vec<Overload>,
         place: Place,
         args: Vec<Node>,
     },

@@ -1,4 +1,4 @@
-//! The library: one file a topic, and one declaration a form of a function.
+//! The library: one file a topic, and one declaration an overload of a function.
 
 #![expect(clippy::needless_pass_by_value, reason = "arguments are read into their types by value")]
 
@@ -27,8 +27,8 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 pub use framework::{
-    Builtin, Call, Fold, Form, Intrinsic, Mismatch, Parameter, Quick, Signature, fitting_forms,
-    mismatch_message, visit_items,
+    Builtin, Call, Fold, Intrinsic, Mismatch, Overload, Parameter, Quick, Signature,
+    fitting_overloads, mismatch_message, visit_items,
 };
 pub use pictures::{check_area, picture_of};
 
@@ -60,8 +60,8 @@ pub fn all() -> impl Iterator<Item = &'static Builtin> {
     TOPICS.iter().flat_map(|topic| topic.builtins.iter().copied().flatten())
 }
 
-/// Every form of the function or constant with this name.
-pub fn forms(name: &str) -> impl Iterator<Item = &'static Builtin> {
+/// Every overload of the function or constant with this name.
+pub fn overloads(name: &str) -> impl Iterator<Item = &'static Builtin> {
     static BY_NAME: LazyLock<FxHashMap<&str, SmallVec<[&Builtin; 2]>>> = LazyLock::new(|| {
         let mut by_name = FxHashMap::<_, SmallVec<_>>::default();
         by_name.reserve(all().count());

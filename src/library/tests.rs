@@ -9,7 +9,7 @@ use proptest::prelude::Rng;
 use proptest::test_runner::TestRunner;
 
 use super::framework::has_kind;
-use super::{Builtin, Call, Form, Quick, all, fitting_forms};
+use super::{Builtin, Call, Overload, Quick, all, fitting_overloads};
 use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::engine::seeded;
 use crate::eval::Host;
@@ -163,7 +163,7 @@ fn every_fast_path_agrees_with_its_general_path() {
     }
 }
 
-/// Runs a form itself, so that no fast path can stand in for it.
+/// Runs an overload itself, so that no fast path can stand in for it.
 fn generally(builtin: &Builtin, args: &[&Value]) -> value::Result<Value> {
     let (_, width) = builtin.parameters().bind(args.len(), &[]).unwrap();
     let mut slots: Vec<Value> = args.iter().copied().cloned().collect();
@@ -246,7 +246,7 @@ fn no_arguments_make_a_function_panic_or_belie_its_kinds() {
                 Script::calling(builtin.name, &prefixes[..len], builtin.changes_first());
             let named = signature.parameters[..len].iter().filter(|it| !it.by_position);
             let names: Vec<&str> = named.map(|it| it.name).collect();
-            let forms = fitting_forms(builtin.name, len - names.len(), &names).unwrap();
+            let overloads = fitting_overloads(builtin.name, len - names.len(), &names).unwrap();
             // A function runs only in the session that made it.
             let functions = script.session.evaluate(&Source::new("test.puz", EDGE_FUNCTIONS));
             let values = [plain.clone(), functions.unwrap().into_vec().unwrap()].concat();
@@ -255,7 +255,7 @@ fn no_arguments_make_a_function_panic_or_belie_its_kinds() {
                 let ran =
                     ran.unwrap_or_else(|_| panic!("{} panics on {args:?}", builtin.signature));
                 if let Ok(result) = ran {
-                    lies.extend(lie(Form::chosen(&forms, &args), &args, &result));
+                    lies.extend(lie(Overload::chosen(&overloads, &args), &args, &result));
                 }
             }
         }
@@ -264,15 +264,15 @@ fn no_arguments_make_a_function_panic_or_belie_its_kinds() {
 }
 
 /// What a call that succeeded shows to be untrue of its declaration, and the arguments.
-fn lie(form: &Form, args: &[Value], result: &Value) -> Option<(String, String)> {
+fn lie(overload: &Overload, args: &[Value], result: &Value) -> Option<(String, String)> {
     // Where there are no items, none can be of the wrong kind. A `key` may be `none`.
     let is_nothing =
         |arg: &Value| arg.is_none() || arg.items().is_ok_and(|it| it.total() == Some(0));
-    let fits = |at: usize| has_kind(&args[at], form.type_of(at).kinds) || is_nothing(&args[at]);
+    let fits = |at: usize| has_kind(&args[at], overload.type_of(at).kinds) || is_nothing(&args[at]);
     let untrue = match (0..args.len()).find(|&at| !fits(at)) {
         Some(at) => format!("takes {} as argument {at}", args[at].a_kind()),
-        None if has_kind(result, form.builtin.gives) => return None,
+        None if has_kind(result, overload.builtin.gives) => return None,
         None => format!("gives {}", result.a_kind()),
     };
-    Some((format!("{} {untrue}", form.builtin.signature), format!("{args:?}")))
+    Some((format!("{} {untrue}", overload.builtin.signature), format!("{args:?}")))
 }

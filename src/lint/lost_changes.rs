@@ -46,9 +46,9 @@ impl<'a> Timeline<'a> {
                 self.copies.remove(&place.var);
             }
             Kind::Assign { place, .. } => self.change(place, node),
-            Kind::Change { place, forms, .. } => {
+            Kind::Change { place, overloads, .. } => {
                 self.change(place, node);
-                if is_used && !forms[0].builtin.gives_nothing() {
+                if is_used && !overloads[0].builtin.gives_nothing() {
                     self.read(place);
                 }
             }

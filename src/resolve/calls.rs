@@ -4,7 +4,7 @@ use super::names::{Binding, Lookup, Meaning};
 use super::{Pass, foreign_names};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{Brackets, Collect, FnId, Kind, Node, Passing};
-use crate::library::{self, Form, Mismatch, Signature, fitting_forms, mismatch_message};
+use crate::library::{self, Mismatch, Overload, Signature, fitting_overloads, mismatch_message};
 use crate::syntax::ast::{self, ExprKind, Name};
 
 /// A call's arguments, with the receiver of a dotted call first.
@@ -90,7 +90,7 @@ impl Pass<'_> {
         }
         let changes_argument = match meaning {
             Some(Meaning::Library(function)) => {
-                library::forms(function).any(library::Builtin::changes_first)
+                library::overloads(function).any(library::Builtin::changes_first)
             }
             Some(Meaning::Script(binding)) => self.lender(binding).is_some(),
             None => false,
@@ -194,7 +194,7 @@ impl Pass<'_> {
         self.argument_nodes(&args.values);
         let signature = self.resolver.tables[function].signature();
         let error = args.error(&format!("`{name}`"), mismatch);
-        let hint = if fitting_forms(name, args.positional(), &args.name_texts()).is_ok() {
+        let hint = if fitting_overloads(name, args.positional(), &args.name_texts()).is_ok() {
             format!(
                 "the script's own {} hides the library's `{name}`; rename it",
                 written(name, &signature)
@@ -207,46 +207,47 @@ impl Pass<'_> {
     }
 
     fn library_call(&mut self, function: &'static str, args: &Arguments) -> Kind {
-        if library::forms(function).any(library::Builtin::is_constant) {
+        if library::overloads(function).any(library::Builtin::is_constant) {
             let error =
                 Diagnostic::error(format!("`{function}` is a value, not a function")).at(args.call);
             return self.fail(error.hint("write it without brackets"));
         }
         let (positional, names) = (args.positional(), args.name_texts());
-        let forms = match fitting_forms(function, positional, &names) {
-            Ok(forms) => forms,
+        let overloads = match fitting_overloads(function, positional, &names) {
+            Ok(overloads) => overloads,
             Err(mismatch) => {
                 self.argument_nodes(&args.values);
                 let hint = foreign_names::for_call(function, positional, &names).map_or_else(
                     || {
-                        let forms =
-                            library::forms(function).map(|form| format!("`{}`", form.signature));
-                        format!("it is called as {}", forms.collect::<Vec<_>>().join(" or "))
+                        let overloads = library::overloads(function)
+                            .map(|overload| format!("`{}`", overload.signature));
+                        format!("it is called as {}", overloads.collect::<Vec<_>>().join(" or "))
                     },
                     String::from,
                 );
                 return self.fail(args.error(&format!("`{function}`"), &mismatch).hint(hint));
             }
         };
-        if forms[0].builtin.changes_first() {
-            return self.changing_call(forms, args);
+        if overloads[0].builtin.changes_first() {
+            return self.changing_call(overloads, args);
         }
         let mut nodes = self.argument_nodes(&args.values);
         if let Some(Node { kind: Kind::Comprehension(first), .. }) = nodes.first_mut()
             && matches!(&args.values[0].kind, ExprKind::Comprehension(written) if written.collect == ast::Collect::Bare)
-            && forms.iter().any(|form| form.builtin.streams())
+            && overloads.iter().any(|overload| overload.builtin.streams())
             && positional > 0
         {
             first.collect = Collect::Stream;
         }
-        Kind::CallLibrary { forms, args: nodes }
+        Kind::CallLibrary { overloads, args: nodes }
     }
 
-    fn changing_call(&mut self, forms: Vec<Form>, args: &Arguments) -> Kind {
-        let place = self.place(args.values[0], &format!("changed by `{}`", forms[0].builtin.name));
+    fn changing_call(&mut self, overloads: Vec<Overload>, args: &Arguments) -> Kind {
+        let place =
+            self.place(args.values[0], &format!("changed by `{}`", overloads[0].builtin.name));
         let others = self.argument_nodes(&args.values[1..]);
         let Some(place) = place else { return Node::none(args.call).kind };
         let args = others.into_iter().map(|arg| self.stored_in(&place, arg)).collect();
-        Kind::Change { forms, place, args }
+        Kind::Change { overloads, place, args }
     }
 }

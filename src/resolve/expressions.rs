@@ -241,7 +241,9 @@ impl Pass<'_> {
             Some(Meaning::Script(Binding::Variable { var, .. } | Binding::Replaceable(var))) => {
                 Kind::read(var, &name.0)
             }
-            Some(Meaning::Library(found)) if library::forms(found).any(Builtin::changes_first) => {
+            Some(Meaning::Library(found))
+                if library::overloads(found).any(Builtin::changes_first) =>
+            {
                 self.fail(
                     Diagnostic::error(format!(
                         "`{found}` changes a `var`, so it can only be called"
@@ -255,7 +257,7 @@ impl Pass<'_> {
     }
 
     pub(super) fn library_value(name: &'static str) -> Kind {
-        let constant = library::forms(name).find_map(Builtin::constant);
+        let constant = library::overloads(name).find_map(Builtin::constant);
         let (name, target) = (Some(name.into()), Target::Library(name));
         Kind::Const(
             constant.unwrap_or_else(|| Function { name, target, captures: Vec::new() }.into()),

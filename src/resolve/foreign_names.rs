@@ -132,7 +132,7 @@ pub fn habit_for(name: &str) -> Option<&'static str> {
     for_name(name, Lookup::Call).or_else(|| for_name(name, Lookup::Value))
 }
 
-/// For a call of a library function that fits none of its forms.
+/// For a call of a library function that fits none of its overloads.
 pub fn for_call(function: &str, positional: usize, names: &[&str]) -> Option<&'static str> {
     Some(match (function, positional) {
         ("cartesian" | "product", _) if names.contains(&"repeat") => {

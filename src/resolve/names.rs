@@ -166,7 +166,7 @@ impl Pass<'_> {
         if text == "input" && lookup != Lookup::Method {
             return Some(Meaning::Script(Binding::fixed(INPUT)));
         }
-        if let Some(builtin) = library::forms(text).next() {
+        if let Some(builtin) = library::overloads(text).next() {
             return Some(Meaning::Library(builtin.name));
         }
         let sees_later =

@@ -206,7 +206,7 @@ impl Pass<'_> {
         each_name(written, &mut |name| {
             // Unlike a direction, `letters` is a likely name for a part of a value.
             let is_constant = name.text() != "letters"
-                && library::forms(name.text()).any(library::Builtin::is_constant);
+                && library::overloads(name.text()).any(library::Builtin::is_constant);
             let is_outer = self.declared(name.text(), Lookup::Value).is_some();
             if is_constant || is_outer || self.file.imported.contains_key(name.text()) {
                 hiding.push(name);

@@ -143,10 +143,10 @@ impl Pass<'_> {
             Kind::Compare(_, links) if links[0].0 == ast::CompareOp::Equal => {
                 "`==` compares; `=` assigns".into()
             }
-            Kind::CallLibrary { forms, args }
+            Kind::CallLibrary { overloads, args }
                 if args.first().is_some_and(|first| first.place().is_some()) =>
             {
-                let (name, first) = (forms[0].builtin.name, args[0].span.text());
+                let (name, first) = (overloads[0].builtin.name, args[0].span.text());
                 format!(
                     "`{name}` leaves `{first}` as it is and gives a new value: keep it with `let` or `=`"
                 )
@@ -164,7 +164,7 @@ impl Pass<'_> {
 pub(super) fn is_effect(node: &Node) -> bool {
     match &node.kind {
         Kind::Change { .. } | Kind::Return(_) | Kind::Break | Kind::Continue => true,
-        Kind::CallLibrary { forms, .. } => forms[0].builtin.has_effect,
+        Kind::CallLibrary { overloads, .. } => overloads[0].builtin.has_effect,
         Kind::Block(statements) => statements.iter().any(|it| matches!(it.kind, Kind::Lend(_))),
         _ => false,
     }

@@ -169,7 +169,7 @@ impl Pass<'_> {
                 let var = self.global_named(name.text());
                 self.tables()[var].mutable |= mutable;
                 // Above its `let`, a script means the library's, whatever the REPL had so named.
-                if self.resolver.is_loading && library::forms(name.text()).next().is_some() {
+                if self.resolver.is_loading && library::overloads(name.text()).next().is_some() {
                     self.file.own.remove(name.text());
                 }
                 self.record(|it| it.declare_global(name, Binding::fixed(var)));

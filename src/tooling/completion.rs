@@ -80,7 +80,8 @@ pub fn complete(typed: &str, scope: &impl Scope) -> Completions {
 
 fn labels(call: &Call, scope: &impl Scope) -> Vec<String> {
     scope.labels(call).unwrap_or_else(|| {
-        let all = library::forms(call.name).flat_map(|form| form.parameters().parameters);
+        let all =
+            library::overloads(call.name).flat_map(|overload| overload.parameters().parameters);
         all.filter(|it| it.by_name).map(|it| it.name.into()).collect()
     })
 }

@@ -93,21 +93,21 @@ fn own_function<'a>(name: &str, globals: &'a [Global]) -> Option<&'a Global> {
     globals.iter().find(|it| it.name == name && it.params.is_some())
 }
 
-/// The forms of the function being called that have room for the argument being typed.
+/// The overloads of the function being called that have room for the argument being typed.
 pub fn signature(typed: &str, globals: &[Global]) -> Option<String> {
     let call = open_call(&tokens(typed))?;
     if let Some(own) = own_function(call.name, globals) {
         return own.signature();
     }
-    let mut forms: Vec<_> = library::forms(call.name).collect();
-    let has_room = |form: &&Builtin| {
-        let signature = form.parameters();
+    let mut overloads: Vec<_> = library::overloads(call.name).collect();
+    let has_room = |overload: &&Builtin| {
+        let signature = overload.parameters();
         signature.variadic || signature.parameters.len() > call.given
     };
-    if forms.iter().any(has_room) {
-        forms.retain(has_room);
+    if overloads.iter().any(has_room) {
+        overloads.retain(has_room);
     }
-    let signatures: Vec<&str> = forms.iter().map(|form| form.signature).collect();
+    let signatures: Vec<&str> = overloads.iter().map(|overload| overload.signature).collect();
     (!signatures.is_empty()).then(|| signatures.join("  "))
 }
 

@@ -131,7 +131,7 @@ impl Statement {
     /// Whether it may print or check something. Of a used file's functions that is not known.
     pub fn has_effect(&self) -> bool {
         self.imports()
-            .any(|name| library::forms(name).all(|form| form.has_effect && !form.changes_first()))
+            .any(|name| library::overloads(name).all(|it| it.has_effect && !it.changes_first()))
     }
 
     pub fn comments_above(&self) -> &str {

@@ -2,60 +2,65 @@
 
 use std::rc::Rc;
 
-use super::callback::{Callback, Feed};
+use super::caller::{Caller, Feed};
 use crate::diagnostic::Span;
 use crate::eval::frames::{arrange, fill, with_frame};
 use crate::eval::operand::{Operand, eval_into};
 use crate::eval::{Builder, Eval, Expr, Frame, Machine, Site, closure};
 use crate::ir::{Kind, Node};
-use crate::library::{Call, Form, Quick, fitting_forms, mismatch_message, visit_items};
+use crate::library::{Call, Overload, Quick, fitting_overloads, mismatch_message, visit_items};
 use crate::runtime::stack::deeper;
 use crate::value::{Blame, Fault, Items, Result, Runtime, Sink, Value};
 
-/// Runs `work` on a form's slots. `args` holds the arguments as written, then empty slots.
+/// Runs `work` on an overload's slots. `args` holds the arguments as written, then empty slots.
 #[inline(always)]
 pub fn in_slots(
-    form: &Form,
+    overload: &Overload,
     args: &mut [Value],
     work: impl FnOnce(&mut [Value]) -> Result<Value>,
 ) -> Result<Value> {
     let mut arranged;
-    let slots = if form.is_in_order && form.width <= args.len() {
-        &mut args[..form.width]
+    let slots = if overload.is_in_order && overload.width <= args.len() {
+        &mut args[..overload.width]
     } else {
-        arranged = arrange(args, &form.slots, form.width);
+        arranged = arrange(args, &overload.slots, overload.width);
         &mut arranged
     };
-    work(slots).map_err(|fault| as_written(fault, form))
+    work(slots).map_err(|fault| as_written(fault, overload))
 }
 
 /// Moves the blame from a slot to the argument that filled it.
 #[cold]
-fn as_written(fault: Fault, form: &Form) -> Fault {
+fn as_written(fault: Fault, overload: &Overload) -> Fault {
     let Blame::Argument(slot) = fault.blame() else { return fault };
-    match form.slots.iter().position(|&filled| filled == slot) {
+    match overload.slots.iter().position(|&filled| filled == slot) {
         Some(argument) => fault.whole().argument(argument),
         None => fault.whole(),
     }
 }
 
 #[inline(always)]
-fn invoke(form: &Form, args: &mut [Value], runtime: &mut dyn Runtime) -> Result<Value> {
-    in_slots(form, args, |slots| (form.builtin.run)(Call::new(slots, runtime)))
+fn invoke(overload: &Overload, args: &mut [Value], runtime: &mut dyn Runtime) -> Result<Value> {
+    in_slots(overload, args, |slots| (overload.builtin.run)(Call::new(slots, runtime)))
 }
 
 impl Machine {
-    pub(in crate::eval) fn forms_taking(
+    pub(in crate::eval) fn overloads_taking(
         &mut self,
         name: &'static str,
         count: usize,
-    ) -> Result<Rc<[Form]>> {
-        if let Some(forms) = self.context.library_forms.borrow().get(&(name.as_ptr(), count)) {
-            return Ok(Rc::clone(forms));
+    ) -> Result<Rc<[Overload]>> {
+        if let Some(overloads) =
+            self.context.library_overloads.borrow().get(&(name.as_ptr(), count))
+        {
+            return Ok(Rc::clone(overloads));
         }
-        let forms = forms_fitting(name, count, &[])?;
-        self.context.library_forms.borrow_mut().insert((name.as_ptr(), count), Rc::clone(&forms));
-        Ok(forms)
+        let overloads = overloads_fitting(name, count, &[])?;
+        self.context
+            .library_overloads
+            .borrow_mut()
+            .insert((name.as_ptr(), count), Rc::clone(&overloads));
+        Ok(overloads)
     }
 
     /// Calls a library function that was passed around as a value.
@@ -67,12 +72,12 @@ impl Machine {
         names: &[&str],
         site: &Site,
     ) -> Result<Value> {
-        let forms = match names {
-            [] => self.forms_taking(name, args.len())?,
-            _ => forms_fitting(name, args.len() - names.len(), names)?,
+        let overloads = match names {
+            [] => self.overloads_taking(name, args.len())?,
+            _ => overloads_fitting(name, args.len() - names.len(), names)?,
         };
-        let form = Form::chosen(&forms, args);
-        let quickly = match (form.quick, &*args) {
+        let overload = Overload::chosen(&overloads, args);
+        let quickly = match (overload.quick, &*args) {
             _ if self.context.is_plain => None,
             (Some(Quick::One(quick)), [only]) => quick(only),
             (Some(Quick::Two(quick)), [a, b]) => quick(a, b),
@@ -81,46 +86,46 @@ impl Machine {
         if let Some(result) = quickly {
             return Ok(result);
         }
-        with_frame(form.width.max(args.len()), |slots| {
+        with_frame(overload.width.max(args.len()), |slots| {
             slots.iter_mut().zip(args).for_each(|(slot, arg)| fill(slot, arg.take()));
-            deeper(|| invoke(form, slots, &mut Callback::new(self, site)))
+            deeper(|| invoke(overload, slots, &mut Caller::new(self, site)))
         })
     }
 }
 
-fn forms_fitting(name: &str, positional: usize, names: &[&str]) -> Result<Rc<[Form]>> {
-    let forms = fitting_forms(name, positional, names);
-    forms.map(Rc::from).map_err(|mismatch| {
+fn overloads_fitting(name: &str, positional: usize, names: &[&str]) -> Result<Rc<[Overload]>> {
+    let overloads = fitting_overloads(name, positional, names);
+    overloads.map(Rc::from).map_err(|mismatch| {
         Fault::new(mismatch_message(&format!("`{name}`"), &mismatch, positional, names))
     })
 }
 
-/// The forms that one written call may mean.
+/// The overloads that one written call may mean.
 pub struct Dispatch {
-    pub forms: Box<[Form]>,
+    pub overloads: Box<[Overload]>,
     /// Room for the arguments in any of them.
     pub width: usize,
     pub site: Box<Site>,
 }
 
 impl Dispatch {
-    pub fn new(forms: &[Form], site: Box<Site>) -> Dispatch {
-        let width = forms.iter().map(|form| form.width).max().unwrap_or(0);
-        Dispatch { forms: forms.into(), width, site }
+    pub fn new(overloads: &[Overload], site: Box<Site>) -> Dispatch {
+        let width = overloads.iter().map(|overload| overload.width).max().unwrap_or(0);
+        Dispatch { overloads: overloads.into(), width, site }
     }
 
-    pub fn of_call(forms: &[Form], args: &[Node], span: &Span) -> Dispatch {
-        Dispatch::new(forms, Site::new(span, args.iter().map(|arg| &arg.span)))
+    pub fn of_call(overloads: &[Overload], args: &[Node], span: &Span) -> Dispatch {
+        Dispatch::new(overloads, Site::new(span, args.iter().map(|arg| &arg.span)))
     }
 
     #[inline(always)]
-    fn chosen(&self, args: &[Value]) -> &Form {
-        Form::chosen(&self.forms, &args[..self.site.parts.len()])
+    fn chosen(&self, args: &[Value]) -> &Overload {
+        Overload::chosen(&self.overloads, &args[..self.site.parts.len()])
     }
 
     #[inline(always)]
     fn call(&self, m: &mut Machine, args: &mut [Value]) -> Eval<Value> {
-        let outcome = invoke(self.chosen(args), args, &mut Callback::new(m, &self.site));
+        let outcome = invoke(self.chosen(args), args, &mut Caller::new(m, &self.site));
         m.check(outcome, &self.site)
     }
 
@@ -149,11 +154,11 @@ impl Dispatch {
     fn call_fed<'a>(
         &'a self,
         m: &'a mut Machine,
-        form: &Form,
+        overload: &Overload,
         args: &mut [Value],
         feed: &'a mut Feed<'a>,
     ) -> Result<Value> {
-        invoke(form, args, &mut Callback::feeding(m, &self.site, feed))
+        invoke(overload, args, &mut Caller::feeding(m, &self.site, feed))
     }
 }
 
@@ -167,13 +172,13 @@ impl ItemsCall {
     /// The items, or else the call's value.
     #[inline(never)]
     pub fn eval(&self, m: &mut Machine, f: &mut Frame) -> Eval<std::result::Result<Items, Value>> {
-        let Dispatch { forms, width, site } = &self.dispatch;
+        let Dispatch { overloads, width, site } = &self.dispatch;
         with_frame(*width, |args| {
             eval_into(args, &self.args, m, f)?;
-            let (mut items, runtime) = (Items::NONE, &mut Callback::new(m, site));
+            let (mut items, runtime) = (Items::NONE, &mut Caller::new(m, site));
             let call = Call { items: Some(&mut items), ..Call::new(args, runtime) };
             let outcome =
-                (forms[0].builtin.run)(call).map_err(|fault| as_written(fault, &forms[0]));
+                (overloads[0].builtin.run)(call).map_err(|fault| as_written(fault, &overloads[0]));
             m.check(outcome, site)
                 .map(|value| if value.is_unset() { Ok(items) } else { Err(value) })
         })
@@ -182,39 +187,41 @@ impl ItemsCall {
 
 impl Builder<'_> {
     pub(in crate::eval) fn items_call(&mut self, node: &Node) -> Option<ItemsCall> {
-        let Kind::CallLibrary { forms, args } = &node.kind else { return None };
+        let Kind::CallLibrary { overloads, args } = &node.kind else { return None };
         node.produces_items().then(|| ItemsCall {
             args: self.operands(args),
-            dispatch: Dispatch::of_call(forms, args, &node.span),
+            dispatch: Dispatch::of_call(overloads, args, &node.span),
         })
     }
 
     pub(in crate::eval) fn call_library(
         &mut self,
-        forms: &[Form],
+        overloads: &[Overload],
         args: &[Node],
         span: &Span,
     ) -> Expr {
-        let dispatch = Dispatch::of_call(forms, args, span);
-        if let Some(stream) = args.first().and_then(|first| self.stream(first, forms, args)) {
+        let dispatch = Dispatch::of_call(overloads, args, span);
+        if let Some(generator) =
+            args.first().and_then(|first| self.generator(first, overloads, args))
+        {
             let others = self.operands(&args[1..]);
             return closure(move |m, f| {
                 with_frame(dispatch.width, |args| {
                     eval_into(&mut args[1..], &others, m, f)?;
-                    let (form, site) = (dispatch.chosen(args), &*dispatch.site);
-                    if !form.builtin.streams() {
-                        args[0] = stream.collect(m, f)?;
+                    let (overload, site) = (dispatch.chosen(args), &*dispatch.site);
+                    if !overload.builtin.streams() {
+                        args[0] = generator.collect(m, f)?;
                         return dispatch.call(m, args);
                     }
                     let mut feed = |m: &mut Machine, may_stop, sink: &mut Sink| {
-                        stream.feed(m, f, site, may_stop, sink)
+                        generator.feed(m, f, site, may_stop, sink)
                     };
-                    let outcome = dispatch.call_fed(m, form, args, &mut feed);
+                    let outcome = dispatch.call_fed(m, overload, args, &mut feed);
                     m.check(outcome, site)
                 })
             });
         }
-        if goes_straight_over(forms, args)
+        if goes_straight_over(overloads, args)
             && let Some(first) = self.items_call(&args[0])
         {
             let others = self.operands(&args[1..]);
@@ -222,16 +229,16 @@ impl Builder<'_> {
                 with_frame(dispatch.width, |args| {
                     let mut items = first.eval(m, f)?.map_err(|value| args[0] = value).ok();
                     eval_into(&mut args[1..], &others, m, f)?;
-                    let (form, site) = (dispatch.chosen(args), &*dispatch.site);
+                    let (overload, site) = (dispatch.chosen(args), &*dispatch.site);
                     let mut feed = |m: &mut Machine, may_stop, sink: &mut Sink| {
                         visit_items(
                             items.take().unwrap_or(Items::NONE),
-                            &mut Callback::new(m, site),
+                            &mut Caller::new(m, site),
                             may_stop,
                             sink,
                         )
                     };
-                    let outcome = dispatch.call_fed(m, form, args, &mut feed);
+                    let outcome = dispatch.call_fed(m, overload, args, &mut feed);
                     m.check(outcome, site)
                 })
             });
@@ -242,7 +249,7 @@ impl Builder<'_> {
 }
 
 /// Whether a call takes the items of another one by one.
-pub fn goes_straight_over(forms: &[Form], args: &[Node]) -> bool {
+pub fn goes_straight_over(overloads: &[Overload], args: &[Node]) -> bool {
     args.first().is_some_and(Node::produces_items)
-        && forms.iter().all(|form| form.builtin.streams() && form.slots[0] == 0)
+        && overloads.iter().all(|overload| overload.builtin.streams() && overload.slots[0] == 0)
 }

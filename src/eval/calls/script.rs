@@ -112,7 +112,7 @@ fn not_a_function(callee: &Value, written: &Span) -> Fault {
         callee.describe()
     ));
     let name = written.text();
-    if library::forms(name).next().is_some() {
+    if library::overloads(name).next().is_some() {
         fault.hint(format!("the script's own `{name}` hides the library's; rename it, or call the library's after a dot: `x.{name}(…)`"))
     } else if callee.is_number() {
         fault.hint("to multiply, write `*`")

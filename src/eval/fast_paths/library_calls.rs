@@ -1,9 +1,9 @@
-//! Calls of the library that can skip choosing a form and arranging its slots.
+//! Calls of the library that can skip choosing an overload and arranging its slots.
 
 use super::fixed::{Fixed, before};
 use super::set_sizes::Question;
 use crate::diagnostic::Span;
-use crate::eval::calls::callback::Callback;
+use crate::eval::calls::caller::Caller;
 use crate::eval::calls::library::{Dispatch, goes_straight_over};
 use crate::eval::frames::{fill, on_stack};
 use crate::eval::operand::{Child, Operand, eval_into};
@@ -12,7 +12,7 @@ use crate::eval::places::path::change_inside;
 use crate::eval::places::reads::Route;
 use crate::eval::{Builder, Closure, Expr, Site, closure};
 use crate::ir::{Collect, Kind, Node, Place};
-use crate::library::{Call, Form, Intrinsic, Quick};
+use crate::library::{Call, Intrinsic, Overload, Quick};
 use crate::value::access::stored_len;
 use crate::value::{Result, Value, discard_all};
 
@@ -35,7 +35,7 @@ impl Outcome for () {
     }
 }
 
-/// A changing function of one form, whose `N` slots are filled in order, `HOPS` deep in a `var`.
+/// A changing function of one overload, whose `N` slots are filled in order, `HOPS` deep in a `var`.
 fn changing<const HOPS: usize, const N: usize, T: Outcome>(
     (Route { root, hops }, args, site): (Route, Box<[Operand]>, Box<Site>),
     change: fn(Call) -> Result<Value>,
@@ -82,12 +82,12 @@ fn changing<const HOPS: usize, const N: usize, T: Outcome>(
 impl Builder<'_> {
     pub(super) fn fast_change<T: Outcome>(
         &mut self,
-        forms: &[Form],
+        overloads: &[Overload],
         place: &Place,
         args: &[Node],
         span: &Span,
     ) -> Option<Closure<T>> {
-        let [Form { builtin, is_in_order: true, width, .. }] = forms else { return None };
+        let [Overload { builtin, is_in_order: true, width, .. }] = overloads else { return None };
         let build = match (place.path.len(), width) {
             (0, 1) => changing::<0, 1, T>,
             (0, 2) => changing::<0, 2, T>,
@@ -106,19 +106,21 @@ impl Builder<'_> {
     pub(super) fn fast_library_call(
         &mut self,
         call: &Node,
-        forms: &[Form],
+        overloads: &[Overload],
         args: &[Node],
     ) -> Option<Expr> {
-        let dispatch = Dispatch::of_call(forms, args, &call.span);
+        let dispatch = Dispatch::of_call(overloads, args, &call.span);
         if let Some(first) = args.first().filter(|first| first.is_stream()) {
-            let fold =
-                forms.iter().find_map(|form| form.builtin.fold).filter(|_| args.len() == 1)?;
+            let fold = overloads
+                .iter()
+                .find_map(|overload| overload.builtin.fold)
+                .filter(|_| args.len() == 1)?;
             // A fold that may stop would not run a list to its end.
             let is_list = matches!(&first.kind, Kind::Comprehension(it) if it.collect == Collect::WholeStream);
             return if is_list && fold.may_stop {
                 None
             } else {
-                Some(self.stream(first, forms, args)?.folded(fold, dispatch.site))
+                Some(self.generator(first, overloads, args)?.folded(fold, dispatch.site))
             };
         }
         if let (Some(Intrinsic::Len), [only]) = (call.intrinsic(), args)
@@ -131,13 +133,13 @@ impl Builder<'_> {
                 _ => None,
             }));
         }
-        if goes_straight_over(forms, args) {
+        if goes_straight_over(overloads, args) {
             return None;
         }
         if let Some(question) = Question::of(call, args) {
             return Some(self.set_size(&question, dispatch));
         }
-        Some(match forms.iter().find_map(|form| form.quick) {
+        Some(match overloads.iter().find_map(|overload| overload.quick) {
             Some(Quick::One(fast_path)) => self.quick(args, dispatch, move |[a]| fast_path(a)),
             Some(Quick::Two(fast_path)) => {
                 self.quick(args, dispatch, move |[a, b]| fast_path(a, b))
@@ -145,7 +147,7 @@ impl Builder<'_> {
             Some(Quick::Three(fast_path)) => {
                 self.quick(args, dispatch, move |[a, b, c]| fast_path(a, b, c))
             }
-            _ if let [Form { builtin, is_in_order: true, width: ..=3, .. }] = forms => {
+            _ if let [Overload { builtin, is_in_order: true, width: ..=3, .. }] = overloads => {
                 let (run, args) = (builtin.run, self.operands(args));
                 closure(move |m, f| {
                     on_stack::<3, _>(
@@ -154,7 +156,7 @@ impl Builder<'_> {
                         |slots| {
                             eval_into(slots, &args, m, f)?;
                             let outcome =
-                                run(Call::new(slots, &mut Callback::new(m, &dispatch.site)));
+                                run(Call::new(slots, &mut Caller::new(m, &dispatch.site)));
                             m.check(outcome, &dispatch.site)
                         },
                     )

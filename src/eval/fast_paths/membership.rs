@@ -65,12 +65,12 @@ impl Builder<'_> {
                 };
                 return self.among_written(relation, item, items, build);
             }
-            Kind::CallLibrary { forms, args } if among.intrinsic() == Some(Intrinsic::Keys) => {
+            Kind::CallLibrary { overloads, args } if among.intrinsic() == Some(Intrinsic::Keys) => {
                 return self.among_keys(
                     relation,
                     item,
                     &args[0],
-                    Dispatch::of_call(forms, args, &among.span),
+                    Dispatch::of_call(overloads, args, &among.span),
                 );
             }
             _ => {}

@@ -38,8 +38,10 @@ impl Builder<'_> {
             Kind::CallValue { callee, args, passing } => {
                 self.fast_call_value(callee, args, passing, span)
             }
-            Kind::CallLibrary { forms, args } => self.fast_library_call(node, forms, args),
-            Kind::Change { forms, place, args } => self.fast_change(forms, place, args, span),
+            Kind::CallLibrary { overloads, args } => self.fast_library_call(node, overloads, args),
+            Kind::Change { overloads, place, args } => {
+                self.fast_change(overloads, place, args, span)
+            }
             Kind::Match { subject, arms } => self.match_slice(subject, arms, Builder::operand),
             _ => None,
         }
@@ -65,7 +67,9 @@ impl Builder<'_> {
             Kind::Match { subject, arms } => self.match_slice(subject, arms, Builder::stmt),
             Kind::Let(pattern, value) => self.fast_let(pattern, value),
             Kind::Assign { place, op, value } => self.fast_assign(place, *op, value, &node.span),
-            Kind::Change { forms, place, args } => self.fast_change(forms, place, args, &node.span),
+            Kind::Change { overloads, place, args } => {
+                self.fast_change(overloads, place, args, &node.span)
+            }
             _ => None,
         }
     }

@@ -1,7 +1,10 @@
 //! Loops, comprehensions and sequences.
 
-pub mod comprehension;
+mod comprehension;
 pub mod each;
+mod generator;
 mod inout;
+pub mod level;
+pub mod output;
 pub mod sequence;
 pub mod statements;

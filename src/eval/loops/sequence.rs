@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::comprehension::Level;
+use super::level::Level;
 use crate::eval::operand::{Child, Operand};
 use crate::eval::{Builder, Eval, Expr, Machine, closure};
 use crate::ir::{Comprehension, FnId};

@@ -8,7 +8,7 @@ use crate::eval::frames::with_frame;
 use crate::eval::operand::eval_into;
 use crate::eval::{Builder, Expr, Site, closure};
 use crate::ir::{Node, Place};
-use crate::library::{Call, Form};
+use crate::library::{Call, Overload};
 
 #[expect(clippy::unnecessary_box_returns, reason = "every site is boxed")]
 pub fn site_of_change(place: &Place, args: &[Node], span: &Span) -> Box<Site> {
@@ -18,13 +18,13 @@ pub fn site_of_change(place: &Place, args: &[Node], span: &Span) -> Box<Site> {
 impl Builder<'_> {
     pub(in crate::eval) fn change(
         &mut self,
-        forms: &[Form],
+        overloads: &[Overload],
         place: &Place,
         args: &[Node],
         span: &Span,
     ) -> Expr {
-        let Dispatch { forms, width, site } =
-            Dispatch::new(forms, site_of_change(place, args, span));
+        let Dispatch { overloads, width, site } =
+            Dispatch::new(overloads, site_of_change(place, args, span));
         let (Route { root, hops }, args) = (self.route(place), self.operands(args));
         closure(move |m, f| {
             let keys = eval_keys(&hops, m, f)?;
@@ -32,9 +32,9 @@ impl Builder<'_> {
                 eval_into(&mut slots[1..], &args, m, f)?;
                 let outcome = root.change(m, f, |base| {
                     change_inside(base, &hops, &keys, |target| {
-                        let form = Form::chosen(&forms, std::slice::from_ref(target));
-                        in_slots(form, slots, |slots| {
-                            (form.builtin.run)(Call::changing(target, slots))
+                        let overload = Overload::chosen(&overloads, std::slice::from_ref(target));
+                        in_slots(overload, slots, |slots| {
+                            (overload.builtin.run)(Call::changing(target, slots))
                         })
                         .map_err(|fault| (fault, &*site))
                     })

@@ -220,7 +220,7 @@ pub fn field_fault(fault: Fault, base: &Value, name: FieldName) -> Fault {
     match name {
         _ if base.is_none() => fault,
         "length" => fault.hint("write `.len()`"),
-        _ if library::forms(name).any(|form| !form.is_constant())
+        _ if library::overloads(name).any(|overload| !overload.is_constant())
             && !matches!(base, Value::Record(_)) =>
         {
             fault.hint(format!("`{name}` is a function: call it as `.{name}()`"))

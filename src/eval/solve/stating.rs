@@ -126,8 +126,8 @@ impl Builder<'_> {
     pub(in crate::eval) fn dropping_no_constraint(&mut self, node: &Node) -> Stmt {
         let (value, span) = (self.expr(node), node.span.clone());
         // `debug(c)` leaves the constraint in its variable.
-        let is_kept = matches!(&node.kind, Kind::CallLibrary { forms, args }
-            if forms[0].builtin.has_effect && args.iter().all(Node::is_leaf));
+        let is_kept = matches!(&node.kind, Kind::CallLibrary { overloads, args }
+            if overloads[0].builtin.has_effect && args.iter().all(Node::is_leaf));
         let is_constraint = Value::is_unknown_bool;
         closure(move |m, f| {
             let value = value(m, f)?;

@@ -10,7 +10,7 @@ use super::captures::Captures;
 use super::costs::Costs;
 use super::parallel_loop::ParallelLoop;
 use super::pool::{JobState, Pool, Worker, wait_for};
-use crate::eval::loops::comprehension::Output;
+use crate::eval::loops::output::Output;
 use crate::eval::machine::Jump;
 use crate::eval::{Eval, Frame, Machine};
 use crate::ir::FnId;

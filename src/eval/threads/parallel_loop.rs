@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use crate::diagnostic::Span;
 use crate::eval::code::Needs;
-use crate::eval::loops::comprehension::{Level, Output, Tail};
+use crate::eval::loops::level::{Level, Tail};
+use crate::eval::loops::output::Output;
 use crate::eval::{Eval, Frame, Machine};
 use crate::ir::FnId;
 

@@ -19,7 +19,7 @@ pub(in crate::library) use builtin;
 
 /// A fast path for the common case of a much-used function, called with exactly that many
 /// positional arguments, which it borrows. `None` leaves the call to the general path, which must
-/// agree wherever the fast one does answer. Only one form of a name may have one for a given
+/// agree wherever the fast one does answer. Only one overload of a name may have one for a given
 /// number of arguments.
 #[derive(Clone, Copy)]
 pub enum Quick {
@@ -54,7 +54,7 @@ pub enum Intrinsic {
     Rule,
 }
 
-/// One form of a function. A name may have several, in any topics.
+/// One overload of a function. A name may have several, in any topics.
 pub struct Builtin {
     pub name: &'static str,
     /// As the reference shows it; see `Signature` for the notation.
@@ -174,6 +174,7 @@ impl Builtin {
             format!("`({}) → {gives}`", takes.join(", "))
         };
         words.extend(self.is_lazy().then_some(", lazy"));
+        words.extend(self.produces.then_some(", streams its result"));
         words.extend(self.changes_first().then_some(", changes its first argument"));
         words
     }

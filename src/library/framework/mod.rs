@@ -5,11 +5,11 @@ mod builtin;
 mod cached;
 mod call;
 mod callbacks;
-mod forms;
 mod gather;
 mod item_test;
 mod kinds;
 mod lazy;
+mod overloads;
 mod parameters;
 mod results;
 mod signature;
@@ -20,11 +20,11 @@ pub use builtin::{Builtin, Intrinsic, Quick};
 pub use cached::Cached;
 pub use call::{Arguments, Call, Callable, FromArgument, IntoValue, ParameterType, Role};
 pub use callbacks::{Callback, Called, Kept, Key};
-pub use forms::{Form, fitting_forms};
 pub use gather::{gather, listed, room_for};
 pub use item_test::ItemTest;
 pub use kinds::*;
 pub use lazy::LIST_OR_LAZY;
+pub use overloads::{Overload, fitting_overloads};
 pub(super) use parameters::parameter;
 pub use parameters::{
     Arg, AtLeast, Blamed, Changed, Iterable, Iterated, Natural, OneOf, Positive, Text, Variadic,

@@ -2,7 +2,7 @@
 
 use super::Fuser;
 use crate::ir::{Kind, Node, Pattern, PatternKind};
-use crate::library::fitting_forms;
+use crate::library::fitting_overloads;
 use crate::value::{Target, Value};
 
 impl Fuser<'_, '_> {
@@ -17,7 +17,7 @@ impl Fuser<'_, '_> {
             Kind::Const(Value::Function(function))
                 if let Target::Library(name) = function.target =>
             {
-                fitting_forms(name, 1, &[]).is_ok()
+                fitting_overloads(name, 1, &[]).is_ok()
             }
             _ => false,
         }
@@ -83,7 +83,10 @@ impl Fuser<'_, '_> {
 fn call_of(f: &Node, args: Vec<Node>) -> Kind {
     match &f.kind {
         Kind::Const(Value::Function(function)) if let Target::Library(name) = function.target => {
-            Kind::CallLibrary { forms: fitting_forms(name, 1, &[]).unwrap_or_default(), args }
+            Kind::CallLibrary {
+                overloads: fitting_overloads(name, 1, &[]).unwrap_or_default(),
+                args,
+            }
         }
         _ => {
             let function = f.function().expect("only these two are inlined");

@@ -2,7 +2,7 @@
 
 use super::{Fuser, Stage, is_lazy, source};
 use crate::ir::{Clause, Collect, Comprehension, Kind, Node, Pattern, PatternKind, Place};
-use crate::library::fitting_forms;
+use crate::library::fitting_overloads;
 use crate::runtime::stack::deeper;
 use crate::value::Value;
 
@@ -140,12 +140,13 @@ impl Fuser<'_, '_> {
 /// Makes the last link take its items from the loops.
 fn finish(link: &mut Node, stage: Stage, (mut loops, is_list): (Comprehension, bool)) {
     match &mut link.kind {
-        Kind::CallLibrary { forms, args }
+        Kind::CallLibrary { overloads, args }
             if !stage.keeps_laziness() && stage != Stage::TakeWhile =>
         {
             if stage != Stage::Consumer {
                 args.truncate(1);
-                *forms = fitting_forms(forms[0].builtin.name, 1, &[]).unwrap_or_default();
+                *overloads =
+                    fitting_overloads(overloads[0].builtin.name, 1, &[]).unwrap_or_default();
             }
             loops.collect = if is_list { Collect::WholeStream } else { Collect::Stream };
             args[0].kind = Kind::Comprehension(Box::new(loops));

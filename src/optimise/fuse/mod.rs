@@ -128,7 +128,7 @@ impl Fuser<'_, '_> {
     }
 
     fn stage(&self, link: &Node, is_last: bool) -> Option<Stage> {
-        let (forms, args) = match &link.kind {
+        let (overloads, args) = match &link.kind {
             Kind::Comprehension(inner) => {
                 let fits = inner.collect == Collect::List
                     || is_last && matches!(inner.collect, Collect::Set | Collect::Dict);
@@ -136,10 +136,13 @@ impl Fuser<'_, '_> {
                     matches!(&inner.clauses[0], Clause::For(each, _) if !each.is_template());
                 return (fits && is_plain).then_some(Stage::Comprehension);
             }
-            Kind::CallLibrary { forms, args } if !args.first()?.is_stream() => (forms, args),
+            Kind::CallLibrary { overloads, args } if !args.first()?.is_stream() => {
+                (overloads, args)
+            }
             _ => return None,
         };
-        let is_inlined = matches!(&args[..], [_, f] if forms[0].is_in_order && self.can_inline(f));
+        let is_inlined =
+            matches!(&args[..], [_, f] if overloads[0].is_in_order && self.can_inline(f));
         let stage = match link.intrinsic() {
             Some(Intrinsic::Map) if is_inlined => Stage::Map,
             Some(Intrinsic::Filter) if is_inlined => Stage::Filter,
@@ -156,7 +159,10 @@ impl Fuser<'_, '_> {
             }
             Some(Intrinsic::First) if is_inlined => Stage::OfPassing,
             Some(Intrinsic::Count) if is_inlined => Stage::Count,
-            _ if forms.iter().any(|form| form.builtin.takes_all_alike() && form.slots[0] == 0) => {
+            _ if overloads
+                .iter()
+                .any(|overload| overload.builtin.takes_all_alike() && overload.slots[0] == 0) =>
+            {
                 Stage::Consumer
             }
             _ => return None,

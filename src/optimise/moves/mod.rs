@@ -14,7 +14,7 @@ use super::paths::Path;
 use crate::analyse::sharing::{grows, remakes_items};
 use crate::analyse::{add_effects, effects_of};
 use crate::ir::{Effects, FnId, Kind, Node, Pattern, Place, Tables, VarId};
-use crate::library::Form;
+use crate::library::Overload;
 use crate::runtime::stack::deeper;
 use aliases::{AliasGroups, each_input};
 use liveness::LiveSet;
@@ -80,7 +80,9 @@ pub fn unmark(node: &mut Node) {
 /// the line of input that an error should show.
 fn text_read_by(node: &Node) -> Option<&Node> {
     match &node.kind {
-        Kind::CallLibrary { forms, args } => args.first().filter(|_| forms.iter().all(Form::reads_text)),
+        Kind::CallLibrary { overloads, args } => {
+            args.first().filter(|_| overloads.iter().all(Overload::reads_text))
+        }
         _ => node.bindings().iter().find(|binding| binding.pattern.is_template())?.value,
     }
 }

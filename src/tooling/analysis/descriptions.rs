@@ -57,7 +57,9 @@ impl Analysis {
     fn forms_of(&self, call: &Call, at: usize) -> Vec<Description> {
         match self.visible_as(call.name, at, call.is_method) {
             Some(own) => own.is_function.then(|| describe(own)).into_iter().collect(),
-            None => library::forms(call.name).map(|form| Entry::from(form).into()).collect(),
+            None => {
+                library::overloads(call.name).map(|overload| Entry::from(overload).into()).collect()
+            }
         }
     }
 }

@@ -23,7 +23,7 @@ impl From<&Builtin> for Entry {
 impl Entry {
     /// The doc, after a function's kinds.
     pub fn description(&self) -> String {
-        match library::forms(self.name).find(|builtin| builtin.signature == self.form) {
+        match library::overloads(self.name).find(|builtin| builtin.signature == self.form) {
             Some(builtin) => format!("{}\n\n{}", builtin.kinds_in_words(), self.doc),
             None => self.doc.into(),
         }

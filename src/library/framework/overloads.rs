@@ -1,15 +1,15 @@
-//! Which forms of a library function a call may mean.
+//! Which overloads of a library function a call may mean.
 
 use super::builtin::{Builtin, Quick};
 use super::call::{ParameterType, Role};
 use super::kinds::{BOOL, Kinds, NUMBER, TEXT, has_kind};
 use super::signature::Mismatch;
-use crate::library::forms;
+use crate::library::overloads;
 use crate::value::Value;
 
-/// A form of a library function that fits a call.
+/// An overload of a library function that fits a call.
 #[derive(Clone)]
-pub struct Form {
+pub struct Overload {
     pub builtin: &'static Builtin,
     /// The slot of each argument.
     pub slots: Vec<usize>,
@@ -18,20 +18,20 @@ pub struct Form {
     pub is_in_order: bool,
     /// The fast path for these arguments.
     pub quick: Option<Quick>,
-    /// The first argument that can only be of one kind, and that kind. It decides between forms.
+    /// The first argument that can only be of one kind, and that kind. It decides between overloads.
     decider: Option<(usize, Kinds)>,
 }
 
-/// The forms of a library function that fit a call, in the order to try them; or why the
+/// The overloads of a library function that fit a call, in the order to try them; or why the
 /// nearest one does not.
-pub fn fitting_forms(
+pub fn fitting_overloads(
     function: &str,
     positional: usize,
     names: &[&str],
-) -> Result<Vec<Form>, Mismatch> {
+) -> Result<Vec<Overload>, Mismatch> {
     let mut fitting = Vec::new();
     let mut nearest = Mismatch::TooMany { most: 0 };
-    for builtin in forms(function) {
+    for builtin in overloads(function) {
         let signature = builtin.parameters();
         match (signature.bind(positional, names), &nearest) {
             (Ok((slots, width)), _) => {
@@ -39,10 +39,11 @@ pub fn fitting_forms(
                 // What is named after `…` would be taken for one more of those.
                 let is_positional = is_in_order && (names.is_empty() || !signature.variadic);
                 let quick = builtin.fast_path(slots.len()).filter(|_| is_positional);
-                let mut form = Form { builtin, slots, width, is_in_order, quick, decider: None };
-                let kinds = (0..form.slots.len()).map(|at| (at, form.type_of(at).kinds));
-                form.decider = kinds.into_iter().find(|(_, kinds)| kinds.is_power_of_two());
-                fitting.push(form);
+                let mut overload =
+                    Overload { builtin, slots, width, is_in_order, quick, decider: None };
+                let kinds = (0..overload.slots.len()).map(|at| (at, overload.type_of(at).kinds));
+                overload.decider = kinds.into_iter().find(|(_, kinds)| kinds.is_power_of_two());
+                fitting.push(overload);
             }
             (Err(Mismatch::TooMany { most }), Mismatch::TooMany { most: other })
                 if most < *other => {}
@@ -52,19 +53,21 @@ pub fn fitting_forms(
     }
     // The most general comes last, or among equals the first declared.
     fitting.reverse();
-    fitting.sort_by_key(|form| form.decider.map_or(usize::MAX, |(argument, _)| argument));
+    fitting.sort_by_key(|overload| overload.decider.map_or(usize::MAX, |(argument, _)| argument));
     if fitting.is_empty() { Err(nearest) } else { Ok(fitting) }
 }
 
-impl Form {
-    /// The form that these arguments, as written, ask for. If none claims them, the last one's
+impl Overload {
+    /// The overload that these arguments, as written, ask for. If none claims them, the last one's
     /// error says what was expected.
     #[inline(always)]
-    pub fn chosen<'f>(forms: &'f [Form], args: &[Value]) -> &'f Form {
-        let claims = |form: &&Form| {
-            form.decider.is_none_or(|(at, kind)| args.get(at).is_some_and(|it| has_kind(it, kind)))
+    pub fn chosen<'f>(overloads: &'f [Overload], args: &[Value]) -> &'f Overload {
+        let claims = |overload: &&Overload| {
+            overload
+                .decider
+                .is_none_or(|(at, kind)| args.get(at).is_some_and(|it| has_kind(it, kind)))
         };
-        let (last, others) = (&forms[forms.len() - 1], &forms[..forms.len() - 1]);
+        let (last, others) = (&overloads[overloads.len() - 1], &overloads[..overloads.len() - 1]);
         others.iter().find(claims).unwrap_or(last)
     }
 

@@ -1,0 +1,210 @@
+//! One `for` of a comprehension, with the clauses that follow it.
+
+use std::rc::Rc;
+
+use super::each::Each;
+use super::output::{Output, fold_up};
+use crate::diagnostic::Span;
+use crate::eval::expr::conditions::Condition;
+use crate::eval::expr::control::Statements;
+use crate::eval::operand::{Child, Operand};
+use crate::eval::solve::Guarded;
+use crate::eval::{Builder, Eval, Frame, Machine, Site, Stmt, Unwind};
+use crate::ir::{Clause, Collect, Comprehension};
+use crate::library::Builtin;
+use crate::runtime::stack::deeper;
+use crate::value::Items;
+
+/// A `for` clause and all that follows it.
+pub type Loop = Box<dyn Fn(&mut Machine, &mut Frame, &mut Output) -> Eval<()>>;
+
+/// A clause between one `for` and the next.
+enum Filter {
+    If(Condition),
+    Let(Stmt),
+}
+
+/// A `for` clause, and those up to the next.
+pub struct Level {
+    pub each: Each,
+    filters: Vec<Filter>,
+    /// The function that is given the items, if it allows an unknown `if`.
+    pub taker: Option<&'static Builtin>,
+    /// Whether a clause may end the whole comprehension, so that its items may be endless.
+    may_stop: bool,
+}
+
+impl Level {
+    pub fn gives_one_each(&self, tail: &Tail) -> bool {
+        matches!(tail, Tail::Item(..)) && self.filters.iter().all(|it| matches!(it, Filter::Let(_)))
+    }
+
+    #[inline(always)]
+    pub fn start(
+        &self,
+        m: &mut Machine,
+        f: &mut Frame,
+        gives_one_each: bool,
+        output: &mut Output,
+        items: &mut Items,
+    ) -> Eval<()> {
+        self.each.start(m, f, self.may_stop || output.may_stop(), items)?;
+        match output {
+            Output::List(list) if gives_one_each => self.each.reserve(m, items, list),
+            _ => Ok(()),
+        }
+    }
+
+    /// Runs the clauses after the `for`, and gives whether the item is kept.
+    #[inline(always)]
+    pub fn passes(&self, m: &mut Machine, f: &mut Frame) -> Eval<bool> {
+        for filter in &self.filters {
+            match filter {
+                Filter::If(condition) if !condition.holds(m, f)? => return Ok(false),
+                Filter::If(_) => {}
+                Filter::Let(bind) => bind(m, f)?,
+            }
+        }
+        Ok(true)
+    }
+
+    /// One pass: the clauses after the `for`, and then the tail.
+    #[inline(always)]
+    pub fn pass(
+        &self,
+        m: &mut Machine,
+        f: &mut Frame,
+        tail: &Tail,
+        output: &mut Output,
+    ) -> Eval<()> {
+        self.pass_from(m, f, &self.filters, tail, output)
+    }
+
+    #[inline(always)]
+    fn pass_from(
+        &self,
+        m: &mut Machine,
+        f: &mut Frame,
+        filters: &[Filter],
+        tail: &Tail,
+        output: &mut Output,
+    ) -> Eval<()> {
+        let mut rest = filters.iter();
+        while let Some(filter) = rest.next() {
+            match filter {
+                Filter::If(condition) => match (condition.test)(m, f) {
+                    Ok(true) => {}
+                    Ok(false) => return Ok(()),
+                    Err(unwind) => {
+                        let rest = (rest.as_slice(), &*condition.guarded);
+                        return self.undecided(m, f, unwind, rest, tail, output);
+                    }
+                },
+                Filter::Let(bind) => bind(m, f)?,
+            }
+        }
+        tail.run(m, f, output)
+    }
+
+    /// Runs what follows an unknown `if`, and hands its items on as guarded ones.
+    #[cold]
+    #[inline(never)]
+    fn undecided(
+        &self,
+        m: &mut Machine,
+        f: &mut Frame,
+        unwind: Unwind,
+        (filters, guarded): (&[Filter], &Guarded),
+        tail: &Tail,
+        output: &mut Output,
+    ) -> Eval<()> {
+        let Some(taker) = self.taker else { return Err(m.must_be_decided(unwind, &guarded.span)) };
+        let (condition, owner) = m.undecided(unwind)?;
+        let rest = |m: &mut Machine, f: &mut Frame| {
+            let run = |m: &mut Machine, f: &mut Frame, output: &mut Output| {
+                deeper(|| self.pass_from(m, f, filters, tail, output))
+            };
+            let mut items = Vec::new();
+            match taker.fold.filter(|fold| fold.may_stop) {
+                // The items of `any` and `all` guard each other.
+                Some(fold) => items.push(fold_up(m, f, run, fold, &Site::new(&guarded.span, []))?),
+                None => run(m, f, &mut Output::List(&mut items))?,
+            }
+            Ok(items)
+        };
+        let items = m.under(f, (&owner, &condition, true), guarded, &rest)?.unwrap_or_default();
+        let is_there = owner.claim(&condition).map_err(|fault| m.fail(fault, &guarded.span))?;
+        items.iter().try_for_each(|item| {
+            output.accept(m, owner.guarded_item(is_there, item), &guarded.span)
+        })
+    }
+}
+
+/// What each pass of a `for` clause ends in.
+#[repr(u8)]
+pub enum Tail {
+    Item(Operand, Span),
+    Entry(Operand, Operand, Span),
+    Statements(Statements),
+    Loop(Loop),
+}
+
+impl Tail {
+    #[inline(always)]
+    pub fn run(&self, m: &mut Machine, f: &mut Frame, output: &mut Output) -> Eval<()> {
+        match self {
+            Tail::Item(item, span) => {
+                let item = item.eval(m, f)?;
+                output.accept(m, item, span)
+            }
+            Tail::Entry(key, value, span) => {
+                let (key, value) = (key.eval(m, f)?, value.eval(m, f)?);
+                output.accept_entry(m, key, value, span)
+            }
+            Tail::Statements(body) => body.eval(m, f),
+            Tail::Loop(inner) => inner(m, f, output),
+        }
+    }
+}
+
+pub fn one_loop(level: Rc<Level>, tail: Rc<Tail>) -> Loop {
+    let gives_one_each = level.gives_one_each(&tail);
+    Box::new(move |m, f, output| {
+        let mut items = Items::NONE;
+        level.start(m, f, gives_one_each, output, &mut items)?;
+        level.each.run(
+            m,
+            f,
+            (&mut items, 0),
+            #[inline(always)]
+            |m, f| level.pass(m, f, &tail, output).map(|()| true),
+        )
+    })
+}
+
+impl Builder<'_> {
+    pub(in crate::eval) fn levels(&mut self, comprehension: &Comprehension) -> Vec<Level> {
+        let (mut levels, may_stop) = (Vec::<Level>::new(), comprehension.stops_itself());
+        for (at, clause) in comprehension.clauses.iter().enumerate() {
+            let filter = match clause {
+                Clause::For(pattern, items) => {
+                    let is_lazy = comprehension.collect == Collect::Lazy;
+                    let each = if is_lazy {
+                        self.each_in_turn(pattern, items)
+                    } else {
+                        self.each(pattern, items)
+                    };
+                    levels.push(Level { each, filters: Vec::new(), taker: None, may_stop });
+                    continue;
+                }
+                Clause::If(condition) => {
+                    let rest = comprehension.clauses[at + 1..].iter().map(Clause::node);
+                    Filter::If(self.condition(condition, rest.chain([&comprehension.item])))
+                }
+                Clause::Let(pattern, value) => Filter::Let(self.binding(pattern, value)),
+            };
+            levels.last_mut().expect("the first clause is a `for`").filters.push(filter);
+        }
+        levels
+    }
+}
