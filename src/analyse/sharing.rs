@@ -3,7 +3,7 @@
 //! These are guesses that only decide where letting go of a value is worth the trouble. Whether
 //! it is allowed is for `optimise/moves/` to say.
 
-use crate::ir::{Kind, Node, Tables};
+use crate::ir::{Collect, Kind, Node, Tables};
 use crate::library::Intrinsic;
 use crate::syntax::ast::BinaryOp;
 use crate::value::Value;
@@ -11,9 +11,12 @@ use crate::value::Value;
 /// Whether it is plainly no function, and holds none that the library would call.
 pub fn is_plain_data(node: &Node) -> bool {
     match &node.kind {
-        Kind::Const(value) => !value.is_function(),
-        Kind::Format(_) | Kind::Range(_) | Kind::Comprehension(_) | Kind::Sequence(_) => true,
-        Kind::Binary(op, ..) => *op != BinaryOp::Coalesce,
+        // A walk's rules are the values of a dict.
+        Kind::Const(value) => !matches!(value, Value::Function(_) | Value::Dict(_)),
+        Kind::Comprehension(inner) => inner.collect != Collect::Dict,
+        Kind::Format(_) | Kind::Range(_) | Kind::Sequence(_) => true,
+        Kind::Binary(BinaryOp::Coalesce, ..) => false,
+        Kind::Binary(op, ..) if !may_join(*op) => true,
         _ => is_small(node),
     }
 }
