@@ -14,13 +14,13 @@ static BUILTINS: &[Builtin] = &[
     builtin!("print(…)", print)
         .with_effect()
         .reaching_out()
-        .doc("Prints its arguments on one line, parted by spaces.")
+        .doc("Prints its arguments on one line, separated by spaces.")
         .example(r#"print("sum:", 1 + 2, ["a"])"#, r#"sum: 3 ["a"]"#),
     builtin!("debug(x)", debug)
         .with_effect()
         .reaching_out()
         .intrinsic(Intrinsic::Debug)
-        .doc("Gives `x`, after printing its place, source text and value to standard error.")
+        .doc("Returns `x`, after printing its place, source text and value to standard error.")
         .example("debug(2 * 3) + 1", "7"),
     builtin!(r#"assert(cond, message = "")"#, assert)
         .with_effect()

@@ -29,7 +29,7 @@ static BUILTINS: &[Builtin] = &[
         .nameable(&["modulus"])
         .doc(
             "A square matrix to the power `n`, which is 0 or more. With a `modulus`, a matrix of \
-             ints gives each entry's remainder, and its numbers stay small on the way.",
+             ints returns each entry's remainder, and its numbers stay small on the way.",
         )
         .example("matpow([[1, 1], [1, 0]], 10)", "[[89, 55], [55, 34]]"),
     builtin!("det(a)", |Square(a): Square| limited(linear::determinant(&a)?))

@@ -12,7 +12,7 @@ use crate::value::{Extent, Fault, Items, Result, Rows, Value, unshared};
 
 pub static BUILTINS: &[Builtin] = &[
     builtin!("reversed(items)", reversed)
-        .doc("The items from last to first. A text gives a text.")
+        .doc("The items from last to first. For a text, it returns a text.")
         .example(r#"[(1..4).reversed(), "abc".reversed()]"#, r#"[[3, 2, 1], "cba"]"#),
     builtin!("enumerate(items)", enumerate)
         .intrinsic(Intrinsic::Enumerate)
@@ -27,7 +27,7 @@ pub static BUILTINS: &[Builtin] = &[
     builtin!("roll(items, n)", roll)
         .doc(
             "The items moved `n` places to the right, with those that fall off coming round to \
-            the front. A negative `n` moves them left. A text gives a text.",
+             the front. A negative `n` moves them left. For a text, it returns a text.",
         )
         .example(r#"[[1, 2, 3].roll(1), "abc".roll(-1)]"#, r#"[[3, 1, 2], "bca"]"#),
 ];

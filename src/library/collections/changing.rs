@@ -14,25 +14,25 @@ pub static BUILTINS: &[Builtin] = &[
         .example("var xs = [1]\nxs.push(2)\nxs", "[1, 2]"),
     builtin!("pop(list)", pop)
         .intrinsic(Intrinsic::Pop)
-        .doc("Takes out a list's last item, or a heap's least, and gives it.")
+        .doc("Removes a list's last item, or a heap's least, and returns it.")
         .example("var xs = [1, 2]\n(xs.pop(), xs)", "(2, [1])"),
     builtin!("push_front(list, x)", push_front)
         .doc("Puts `x` at the start of a list, in constant time.")
         .example("var xs = [1]\nxs.push_front(0)\nxs", "[0, 1]"),
     builtin!("pop_front(list)", pop_front)
-        .doc("Takes out a list's first item, in constant time, and gives it.")
+        .doc("Removes a list's first item, in constant time, and returns it.")
         .example("var xs = [1, 2]\n(xs.pop_front(), xs)", "(1, [2])"),
     builtin!("insert(list, index, x)", insert)
         .doc("Puts `x` before the item at `index`, or at the end if `index` is the length.")
         .example("var xs = [1, 3]\nxs.insert(1, 2)\nxs", "[1, 2, 3]"),
     builtin!("add(set, x)", add)
-        .doc("Puts `x` into a set, and gives whether it was new.")
+        .doc("Puts `x` into a set, and returns whether it was new.")
         .example("var seen = {1}\n(seen.add(1), seen.add(2), seen)", "(false, true, {1, 2})"),
     builtin!("remove(collection, key, keep_order: false)", remove)
         .doc(
-            "Takes out a list's item by its index, a dict's value by its key, or a set's item. \
-            Gives what it took, or `none`. In a set or dict the last item fills the gap, unless \
-            `keep_order` is true.",
+            "Removes a list's item by its index, a dict's value by its key, or a set's item. \
+             Returns what it removed, or `none`. In a set or dict the last item fills the gap, \
+             unless `keep_order` is true.",
         )
         .example("var xs = [5, 6, 7]\n(xs.remove(1), xs)", "(6, [5, 7])"),
 ];

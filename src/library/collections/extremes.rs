@@ -17,8 +17,8 @@ pub static BUILTINS: &[Builtin] = &[
         .fold(extreme::<LEAST>())
         .taking_guarded_items()
         .doc(
-            "The first least item, or the first whose `key` is least. No items give the \
-            default, or else an error. Of a heap, it is the item that `pop` would give.",
+            "The first least item, or the first whose `key` is least. With no items it returns \
+             the default, or else fails. Of a heap, it is the item that `pop` would return.",
         )
         .example(r#"["ccc", "a", "b"].min(len)"#, "a"),
     builtin!("min(a, b, …, key: f)", of_arguments::<LEAST>)
@@ -31,8 +31,8 @@ pub static BUILTINS: &[Builtin] = &[
         .fold(extreme::<GREATEST>())
         .taking_guarded_items()
         .doc(
-            "The first greatest item, or the first whose `key` is greatest. No items give the \
-            default, or else an error.",
+            "The first greatest item, or the first whose `key` is greatest. With no items it \
+             returns the default, or else fails.",
         )
         .example("[3, -7, 5].max(key: abs)", "-7"),
     builtin!("max(a, b, …, key: f)", of_arguments::<GREATEST>)

@@ -25,20 +25,29 @@ pub static BUILTINS: &[Builtin] = &[
         .quick(Quick::One(|items| finding::<true>().quickly(items)))
         .taking_guarded_items()
         .intrinsic(Intrinsic::Quantifier)
-        .doc("Whether some item passes `f`. Without `f` the items are bools.")
+        .doc(
+            "Whether `f` returns true for some item. Without `f` the items are bools. It stops \
+             at the first true one, so the items may be infinite.",
+        )
         .example("any(n * n == 49 for n in 1..)", "true"),
     builtin!("all(items, f?)", finds::<false>)
         .fold(finding::<false>())
         .quick(Quick::One(|items| finding::<false>().quickly(items)))
         .taking_guarded_items()
         .intrinsic(Intrinsic::Quantifier)
-        .doc("Whether every item passes `f`. Without `f` the items are bools.")
+        .doc(
+            "Whether `f` returns true for every item. Without `f` the items are bools. It stops \
+             at the first false one, so the items may be infinite.",
+        )
         .example("[2, 4, 5].all(n => n % 2 == 0)", "false"),
     builtin!("first(items, f?)", first)
         .fold(FIRST)
         .quick(Quick::One(|items| Some(items.stored_items()?.first().cloned().into())))
         .intrinsic(Intrinsic::First)
-        .doc("The first item, or the first that passes `f`; `none` if there is none.")
+        .doc(
+            "The first item, or the first for which `f` returns true; `none` if there is none. \
+             It stops there, so the items may be infinite.",
+        )
         .example("first(n for n in 1.. if n * n > 50)", "8"),
     builtin!("last(items)", last)
         .quick(Quick::One(|items| Some(items.stored_items()?.last().cloned().into())))
@@ -47,8 +56,8 @@ pub static BUILTINS: &[Builtin] = &[
     builtin!("index_of(items, what)", index_of)
         .quick(Quick::Two(index_among_alike))
         .doc(
-            "The index of the first item that matches `what`, or `none`. In a text, a text is \
-            found as a part.",
+            "The index of the first item that matches `what`, or `none`. In a text, it finds a \
+             substring. It stops there, so the items may be infinite.",
         )
         .example(r#"[[5, 6, 7].index_of(7), "banana".index_of("na")]"#, "[2, 2]"),
 ];

@@ -27,7 +27,7 @@ pub static BUILTINS: &[Builtin] = &[
         .doc("`(item, count)` for each different item, most first. Ties keep the order first seen.")
         .example(r#""cabba".most_common()"#, r#"[("a", 2), ("b", 2), ("c", 1)]"#),
     builtin!("group_by(items, f)", group_by)
-        .doc("A dict from each value of `f` to the list of the items that give it.")
+        .doc("A dict from each value of `f` to the list of the items with that value.")
         .example("(1..6).group_by(n => n % 2)", "{1: [1, 3, 5], 0: [2, 4]}"),
     builtin!("union(groups)", union)
         .doc("The set of the items that are in any of the groups.")

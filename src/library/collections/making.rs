@@ -66,7 +66,7 @@ pub static BUILTINS: &[Builtin] = &[
         .doc("A dict's values, in its order.")
         .example(r#"{"b": 1, "a": 2}.values()"#, "[1, 2]"),
     builtin!("heap()", Heap::default)
-        .doc("An empty heap, or priority queue: a collection whose `pop` gives its least item.")
+        .doc("An empty heap, or priority queue: a collection whose `pop` returns its least item.")
         .example("var h = heap()\nh.push(5)\nh.push(2)\nh.pop()", "2"),
     builtin!("heap(items)", heap)
         .nameable(&["items"])

@@ -10,21 +10,21 @@ use crate::value::{Items, Result, Value};
 pub static BUILTINS: &[Builtin] = &[
     builtin!("map(items, f)", map)
         .intrinsic(Intrinsic::Map)
-        .doc("`f` of each item.")
+        .doc("What `f` returns for each item.")
         .example("(1..4).map(n => n * n)", "[1, 4, 9]"),
     builtin!("filter(items, f)", filter)
         .intrinsic(Intrinsic::Filter)
-        .doc("The items that pass `f`.")
+        .doc("The items for which `f` returns true.")
         .example("(1..7).filter(n => n % 2 == 0)", "[2, 4, 6]"),
     builtin!("flat_map(items, f)", flat_map)
         .intrinsic(Intrinsic::FlatMap)
-        .doc("The items of `f` of each item, in one list.")
+        .doc("Calls `f` on each item, and joins the items that it returns in one list.")
         .example(r#"["1 2", "3"].flat_map(ints)"#, "[1, 2, 3]"),
     builtin!("flatten(items)", flatten)
         .doc("The items of each item, in one list. It removes one level.")
         .example("[[1, 2], [], [[3]]].flatten()", "[1, 2, [3]]"),
     builtin!("partition(items, f)", partition)
-        .doc("`(those that pass, the others)`.")
+        .doc("`(the items for which f returns true, the others)`.")
         .example("(1..6).partition(n => n > 3)", "([4, 5], [1, 2, 3])"),
 ];
 

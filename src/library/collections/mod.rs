@@ -26,14 +26,15 @@ use crate::value::{Fault, Range, Result, Value};
 
 pub static TOPIC: Topic = Topic {
     title: "Collections",
-    intro: "Items are anything that `for` goes over: a list, tuple, set, range, the characters of \
-        a text, a dict's `(key, value)` pairs, a grid's `(point, cell)` pairs, a sequence, or a \
-        comprehension without brackets. Several items come back as a list, unless another kind is \
-        named.\n\n\
-        A function marked lazy returns a sequence when it is given a sequence or an endless \
-        range; `zip` does when every argument is one.\n\n\
-        `what` matches an item that equals it or that it accepts as a function. A set or a \
-        range also matches its own items, and on a grid of characters a text matches any of its characters.",
+    intro: "Items are anything that `for` goes over: a list, tuple, set, range, the characters \
+             of a text, a dict's `(key, value)` pairs, a grid's `(point, cell)` pairs, a \
+             sequence, or a comprehension without brackets. Several items come back as a list, \
+             unless another kind is named.\n\n\
+             A function marked lazy returns a sequence when it is given a sequence or an \
+             infinite range; `zip` does when every argument is one.\n\n\
+             `what` matches an item that equals it or that it accepts as a function. A set or a \
+             range also matches its own items, and on a grid of characters a text matches any of \
+             its characters.",
     builtins: &[
         making::BUILTINS,
         mapping::BUILTINS,

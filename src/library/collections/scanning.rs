@@ -12,7 +12,10 @@ pub static BUILTINS: &[Builtin] = &[
         reduce(items, Some(start), f)
     })
     .intrinsic(Intrinsic::Reduce)
-    .doc("Beginning with `start`, takes `f(so_far, item)` for each item, and gives the last.")
+    .doc(
+        "Beginning with `start`, takes `f(so_far, item)` for each item, and returns the \
+             last.",
+    )
     .example("[1, 0, 1].reduce(0, (n, bit) => 2 * n + bit)", "5"),
     builtin!("reduce(items, f)", |items: Stream, f: Result<Callback>| reduce(items, None, f))
         .doc("The same, beginning with the first item. No items is an error.")
@@ -22,16 +25,16 @@ pub static BUILTINS: &[Builtin] = &[
         Some(start),
         f
     ))
-    .doc("Like `reduce`, but gives every value on the way, beginning with `start`.")
+    .doc("Like `reduce`, but returns every value on the way, beginning with `start`.")
     .example("[3, 1, 4].scan(0, (total, n) => total + n)", "[0, 3, 4, 8]"),
     builtin!("scan(items, f)", |items: Stream, f: Result<Callback>| scan(items, None, f))
         .doc("The same, beginning with the first item.")
         .example("[3, 1, 4].scan(max)", "[3, 3, 4]"),
     builtin!("running_sums(items)", |items: Iterable| of_terms(items, running_sums))
-        .doc("The prefix sums: the sum up to and with each item, of numbers or points.")
+        .doc("The prefix sums: the sum up to and including each item, of numbers or points.")
         .example("running_sums([3, 1, 4])", "[3, 4, 8]"),
     builtin!("differences(items)", |items: Iterable| of_terms(items, differences))
-        .doc("Each item less the one before, of numbers or points.")
+        .doc("Each item minus the one before, of numbers or points.")
         .example("differences([3, 1, 4])", "[-2, 3]"),
 ];
 

@@ -11,22 +11,25 @@ use crate::value::{Extent, Fault, Flow, Items, Result, Runtime, Set, Value};
 
 pub static BUILTINS: &[Builtin] = &[
     builtin!("iterate(state, f)", iterate)
-        .doc("The endless sequence of `state`, `f(state)`, `f(f(state))` and so on.")
+        .doc("The infinite sequence of `state`, `f(state)`, `f(f(state))` and so on.")
         .example("iterate(1, n => 3 * n).take(4)", "[1, 3, 9, 27]"),
     builtin!("repeat(items)", repeat)
-        .doc("The sequence of the items round and round. It is empty if they are.")
+        .doc("The sequence of the items repeated for ever. It is empty if they are.")
         .example(r#""ab".repeat().take(3)"#, r#"["a", "b", "a"]"#),
     builtin!("primes()", || Gives::<SEQUENCE>(Value::sequence(primes)))
-        .doc("The endless sequence of the primes.")
+        .doc("The infinite sequence of the primes.")
         .example("primes().take_while(p => p < 12)", "[2, 3, 5, 7, 11]"),
     builtin!("cached(items)", cached)
         .doc(
-            "The same items as a sequence that keeps those it has worked out, for every later pass \
-            and part.",
+            "The same items as a sequence that keeps those it has computed, for every later pass \
+             and part.",
         )
         .example("let squares = (n * n for n in 0..).cached()\nsquares[3] + squares[4]", "25"),
     builtin!("first_repeat(items)", first_repeat)
-        .doc("The first item that has come before, or `none`.")
+        .doc(
+            "The first item that has come before, or `none`. It stops there, so the items may be \
+             infinite.",
+        )
         .example("[1, 2, 2, 1].first_repeat()", "2"),
 ];
 

@@ -13,26 +13,29 @@ use crate::value::{Extent, Fault, Flow, Items, Range, Result, Rows, Value};
 
 pub static BUILTINS: &[Builtin] = &[
     builtin!("take(items, n)", take)
-        .doc("The first `n` items, or all if there are fewer. A text gives a text.")
+        .doc(
+            "The first `n` items, or all if there are fewer. The items may be infinite. For a \
+             text, it returns a text.",
+        )
         .example("take(n * n for n in 1.., 4)", "[1, 4, 9, 16]"),
     builtin!("drop(items, n)", drop)
-        .doc("All but the first `n` items. A text gives a text.")
+        .doc("All but the first `n` items. For a text, it returns a text.")
         .example("[5, 6, 7].drop(1)", "[6, 7]"),
     builtin!("take_while(items, f)", take_while)
         .intrinsic(Intrinsic::TakeWhile)
-        .doc("The items before the first that fails `f`.")
+        .doc("The items before the first for which `f` returns false. The items may be infinite.")
         .example("(1..).take_while(n => n * n < 20)", "[1, 2, 3, 4]"),
     builtin!("step(items, n)", step)
-        .doc("The first item and every `n`th after it. A range gives a range.")
+        .doc("The first item and every `n`th after it. For a range, it returns a range.")
         .example("(0..10).step(3).list()", "[0, 3, 6, 9]"),
     builtin!("windows(items, n, wrap: false)", windows)
         .doc(
-            "Every run of `n` neighbouring items, as a list. A text gives texts. With \
-            `wrap: true` one starts at every item, and runs round the end.",
+            "Every run of `n` neighbouring items, as a list. For a text, they are texts. With \
+             `wrap: true` one starts at every item, and runs round the end.",
         )
         .example("[1, 2, 3].windows(2)", "[[1, 2], [2, 3]]"),
     builtin!("chunks(items, n)", chunks)
-        .doc("The items in lists of `n`; the last may be shorter. A text gives texts.")
+        .doc("The items in lists of `n`; the last may be shorter. For a text, they are texts.")
         .example(r#""abcde".chunks(2)"#, r#"["ab", "cd", "e"]"#),
 ];
 

@@ -13,10 +13,13 @@ pub static BUILTINS: &[Builtin] =
     &[builtin!("sorted(items, key = none, compare: f, reverse: false)", sorted)
         .doc(
             "The items in ascending order, or in that of their `key`; with `reverse: true`, \
-            descending. Equal ones keep their order. `compare(a, b)`, given in place of a key, gives \
-            a negative number when `a` goes first.",
+             descending. Equal ones keep their order. `compare(a, b)`, given in place of a key, \
+             returns a negative number when `a` goes first.",
         )
-        .example("[[3, 1, 2].sorted(), [3, 1, 2].sorted(reverse: true)]", "[[1, 2, 3], [3, 2, 1]]")];
+        .example(
+            "[[3, 1, 2].sorted(), [3, 1, 2].sorted(reverse: true)]",
+            "[[1, 2, 3], [3, 2, 1]]",
+        )];
 
 fn sorted(
     mut source: Iterable,

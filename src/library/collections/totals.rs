@@ -16,13 +16,13 @@ pub static BUILTINS: &[Builtin] = &[
         .taking_guarded_items()
         .intrinsic(Intrinsic::OfResults)
         .doc(
-            "The sum of the items, or of `f` of each; 0 for no items. It adds points too, and \
-            lists of numbers as points.",
+            "The sum of the items, or of what `f` returns for each; 0 for no items. It adds \
+             points too, and lists of numbers as points.",
         )
         .example("[sum(1..=100), [(1, 2), (3, 4)].sum()]", "[5050, (4, 6)]"),
     builtin!("product(items, f?)", product)
         .intrinsic(Intrinsic::OfResults)
-        .doc("The product of the items, or of `f` of each; 1 for no items.")
+        .doc("The product of the items, or of what `f` returns for each; 1 for no items.")
         .example(r#"["ab", "cde"].product(len)"#, "6"),
 ];
 

@@ -29,7 +29,7 @@ pub(super) static BUILTINS: &[Builtin] = &[
         .doc("A grid of any values. A row is any items, a text too.")
         .example("grid([[1, 2], [3, 4]])[(0, 1)]", "3"),
     builtin!("grid(width, height, f)", from_function)
-        .doc("The grid of `f` of each point, asked in reading order.")
+        .doc("The grid of what `f` returns for each point, called in reading order.")
         .example("grid(3, 2, (x, y) => x * y).rows()", "[[0, 0, 0], [0, 1, 2]]"),
     builtin!("filled(width, height, value)", filled)
         .doc("A grid with the same value in every cell.")

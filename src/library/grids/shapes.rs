@@ -12,7 +12,7 @@ use crate::value::{Grid, Result, Runtime, Set, Value};
 
 pub(super) static BUILTINS: &[Builtin] = &[
     builtin!("map_cells(g, f)", map_cells)
-        .doc("The grid of `f` of each cell.")
+        .doc("The grid of what `f` returns for each cell.")
         .example(r#"grid("12\n34").map_cells(int).rows()"#, "[[1, 2], [3, 4]]"),
     builtin!("rotate(g, turns = 1)", rotate)
         .doc("The grid after quarter turns clockwise.")
@@ -62,16 +62,16 @@ fn mirror(grid: &Rc<Grid>, name: OneOf<TEXT>) -> Result<Grid> {
 }
 
 fn symmetries(grid: Arg<&Rc<Grid>>) -> Result<Vec<Value>> {
-    let mut forms = Set::default();
+    let mut shapes = Set::default();
     for is_mirrored in [false, true] {
         for turns in 0..4 {
             let flip_x = (turns == 1 || turns == 2) != is_mirrored;
-            forms
+            shapes
                 .add(rearranged(&grid, turns % 2 == 1, flip_x, turns >= 2)?.into())
                 .blame(grid.slot)?;
         }
     }
-    Ok(forms.keys().cloned().collect())
+    Ok(shapes.keys().cloned().collect())
 }
 
 /// The grid, first transposed and then mirrored as asked.

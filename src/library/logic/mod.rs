@@ -28,8 +28,8 @@ static BUILTINS: &[Builtin] = &[
     builtin!("unknown(domain)", unknown)
         .with_effect()
         .doc(
-            "A helper for the `solve` block that is running: an unknown with a finite domain that is \
-             no part of the solution.",
+            "An auxiliary unknown for the `solve` block that is running. It has a finite domain, \
+             and is not part of the solution.",
         )
         .example("solve count n: 1..=20 { n == 3 * unknown(1..=9) }", "6"),
 ];

@@ -26,8 +26,8 @@ pub static BUILTINS: &[Builtin] = &[
         .example("lcm(4, 6)", "12"),
     builtin!("pow_mod(base, exponent, modulus)", pow_mod)
         .doc(
-            "`base ** exponent % modulus`, without the huge number. A negative exponent gives the \
-             modular inverse.",
+            "`base ** exponent % modulus`, without the huge number. A negative exponent returns \
+             the modular inverse.",
         )
         .example("[pow_mod(2, 10**18, 1000), pow_mod(3, -1, 7)]", "[376, 5]"),
     builtin!("is_prime(n)", |n: Whole| Ok(primes::is_prime(&n.0)?))

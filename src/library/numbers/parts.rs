@@ -27,7 +27,7 @@ pub static BUILTINS: &[Builtin] = &[
         Value::Point(p) => Some(Value::point(p.x().signum(), p.y().signum())),
         _ => None,
     }))
-    .doc("-1, 0 or 1; item by item on a point, which gives one step that way.")
+    .doc("-1, 0 or 1; item by item on a point, which returns one step that way.")
     .example("[sign(-3), sign((0, 7))]", "[-1, (0, 1)]"),
     builtin!("floor(x)", |x: Num| Whole(x.floor()))
         .doc("The number rounded down.")
@@ -39,10 +39,10 @@ pub static BUILTINS: &[Builtin] = &[
         .doc("The nearest int. Halves go away from zero.")
         .example("[7/3, 5/2, -5/2].map(round)", "[2, 3, -3]"),
     builtin!("numerator(x)", |x: Num| Whole(x.numerator()))
-        .doc("The top of the fraction in lowest terms, which carries the sign.")
+        .doc("The numerator of the fraction in lowest terms, which carries the sign.")
         .example("numerator(-6/4)", "-3"),
     builtin!("denominator(x)", |x: Num| Whole(x.denominator()))
-        .doc("The bottom of the fraction in lowest terms; 1 for an int.")
+        .doc("The denominator of the fraction in lowest terms; 1 for an int.")
         .example("denominator(-6/4)", "2"),
 ];
 

@@ -16,9 +16,9 @@ pub(super) static BUILTINS: &[Builtin] = &[
     builtin!("ocr(picture)", |picture: OneOf<{ COLLECTION | GRID | TEXT }>| picture
         .read(read_letters))
     .doc(
-        "The capital letters that a set of points, a grid or a text draws, in the 6-row or \
-             the 10-row font, wherever they stand. In a grid or text, `#` and `█` are lit. \
-             An unknown shape is an error that draws the picture and marks the shape.",
+        "The uppercase letters that a set of points, a grid or a text draws, in the 6-row or \
+             the 10-row font, wherever they stand. In a grid or text, `#` and `█` are lit. An \
+             unknown shape is an error that draws the picture and marks the shape.",
     )
     .example("(segment((0, 0), (0, 5)) + segment((1, 5), (3, 5))).ocr()", "L"),
 ];

@@ -8,8 +8,8 @@ pub(super) static BUILTINS: &[Builtin] = &[
     builtin!("rotations(points)", |points: Points| rotations(points.value.take())
         .blame(points.slot))
     .doc(
-        "The 4 turns of flat points about the origin, clockwise, or the 24 of points in \
-            space. Each is a list in the order of `points`, which come first as they are.",
+        "The 4 turns of 2-D points about the origin, clockwise, or the 24 of 3-D points. \
+             Each is a list in the order of `points`, which come first as they are.",
     )
     .example("rotations([(2, 1)])", "[[(2, 1)], [(-1, 2)], [(-2, -1)], [(1, -2)]]"),
     builtin!("symmetries(points)", |points: Points| symmetries(points.value.take())
@@ -69,7 +69,7 @@ fn rotations(points: Value) -> Result<Vec<Value>> {
 
 fn symmetries(points: Value) -> Result<Vec<Value>> {
     let (points, dimensions) = shape(points)?;
-    let mut forms = Set::default();
+    let mut shapes = Set::default();
     for is_mirrored in [false, true] {
         for mut turn in turns(dimensions) {
             turn[0].1 ^= is_mirrored;
@@ -79,8 +79,8 @@ fn symmetries(points: Value) -> Result<Vec<Value>> {
             let corner = moved().reduce(least).unwrap_or_default();
             let shifted =
                 |point: Coordinates| point_of(point.iter().zip(&corner).map(|(a, b)| a - b));
-            forms.add(Set::of(moved().map(shifted))?.into())?;
+            shapes.add(Set::of(moved().map(shifted))?.into())?;
         }
     }
-    Ok(forms.keys().cloned().collect())
+    Ok(shapes.keys().cloned().collect())
 }

@@ -27,8 +27,8 @@ pub(super) static BUILTINS: &[Builtin] = &[
         )?)
     )
     .doc(
-        "The same among `nodes`, of which a dict gives its keys. What `next` gives outside them \
-             is ignored, but `components(g, g)` is `components(g)`.",
+        "The same among `nodes`, of which a dict returns its keys. What `next` returns \
+             outside them is ignored, but `components(g, g)` is `components(g)`.",
     )
     .example("components(1..=4, n => [n + 3])", "[{1, 4}, {2}, {3}]"),
     builtin!("toposort(graph)", |graph: Arg<Numbered>| toposort(Edges::Listed(graph)))

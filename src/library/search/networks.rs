@@ -17,9 +17,9 @@ pub(super) static BUILTINS: &[Builtin] = &[
         .example("{1: [2, 3], 2: [3], 3: [4]}.cliques()", "[{1, 2, 3}, {3, 4}]"),
     builtin!("min_cut(graph)", min_cut)
         .doc(
-            "The fewest `edges` whose loss parts a graph in two, and the two `sides`. The first \
-            side has the first node, and the first end of each edge. The graph is read as by \
-            `cliques`.",
+            "The fewest `edges` whose removal splits a graph in two, and the two `sides`. The \
+             first side has the first node, and the first end of each edge. The graph is read as \
+             by `cliques`.",
         )
         .example(
             "{1: [2, 3], 2: [3], 3: [4]}.min_cut()",

@@ -20,23 +20,23 @@ macro_rules! diamond {
 pub(super) static BUILTINS: &[Builtin] = &[
     builtin!("bfs(starts, next, goal: what, limit: n)", bfs)
         .doc(
-            "A breadth-first search, for shortest paths and all that can be reached. `next(state)` \
-             gives the states one step away.",
+            "A breadth-first search, for shortest paths and all that can be reached. \
+             `next(state)` returns the states one step away.",
         )
         .example("bfs([1], n => [n + 1, n * 3], goal: 10).path()", "[1, 3, 9, 10]"),
     builtin!("dijkstra(starts, next, goal: what, limit: n, estimate: f)", dijkstra)
-    .doc(
-        "A search for shortest paths by weight, in which `next(state)` gives `(state, cost)` \
-         pairs. A negative cost is an error. With `estimate` it is A*; `f(state)` must never \
-         exceed the cost from there to a goal.",
-    )
-    .example("dijkstra([1], n => [(n + 1, 1), (n * 3, 5)], goal: 10).cost()", "8"),
+        .doc(
+            "A search for shortest paths by weight, in which `next(state)` returns `(state, \
+             cost)` pairs. A negative cost is an error. With `estimate` it is A*; `f(state)` \
+             must never exceed the cost from there to a goal.",
+        )
+        .example("dijkstra([1], n => [(n + 1, 1), (n * 3, 5)], goal: 10).cost()", "8"),
     builtin!("cost(s)", |s: Arg<&SearchValue>| Ok(with_goal(s)?.search.best_cost()))
-        .doc("The cost of a cheapest way to the goal, or `none`.")
+        .doc("The cost of a cheapest path to the goal, or `none`.")
         .example(diamond!("s.cost()"), "2"),
     builtin!("path(s)", path)
         .doc(
-            "The states of a cheapest way to the goal, both ends included, or `none`. Which of \
+            "The states of a cheapest path to the goal, both ends included, or `none`. Which of \
              several is not promised, but is the same on every run.",
         )
         .example("bfs([0], n => [n + 2], goal: 4).path()", "[0, 2, 4]"),
@@ -45,16 +45,17 @@ pub(super) static BUILTINS: &[Builtin] = &[
         .example("bfs([1], n => [n * 2 % 7]).costs()", "{1: 0, 2: 1, 4: 2}"),
     builtin!("on_best_paths(s)", on_best_paths)
         .doc(
-            "The set of states on any cheapest way to the goal. Steps of cost 0 that a function gives \
-             might never end, so past the first goal the search follows them only for 50,000 states \
-             and four times those before. If that is too few, this is an error, as are \
-             `count_paths` and `goals`.",
+            "The set of states on any cheapest path to the goal. Steps of cost 0 that a function \
+             returns might never end, so past the first goal the search follows them only for \
+             50,000 states plus four times as many as it had reached. If that is too few, this \
+             is an error, as are `count_paths` and `goals`.",
         )
         .example(diamond!("s.on_best_paths()"), "{1, 2, 3, 4}"),
     builtin!("count_paths(s)", count_paths)
         .doc(
-            "How many cheapest ways lead to the goal. A way is a list of states, so several steps \
-             between the same two count once. A cycle of cost 0 on one of them is an error.",
+            "How many cheapest paths lead to the goal. A path is a list of states, so several \
+             steps between the same two count once. A cycle of cost 0 on one of them is an \
+             error.",
         )
         .example(diamond!("s.count_paths()"), "2"),
     builtin!("goals(s)", goals)

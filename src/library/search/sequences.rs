@@ -17,21 +17,22 @@ pub(super) static BUILTINS: &[Builtin] = &[
         .example("iterate(1, n => n * 2 % 1000, 10**18)", "376"),
     builtin!("cycle(state, f)", find_cycle)
         .doc(
-            "Applies `f` until a state repeats. Gives the record of `start`, the steps before the \
-             stretch that repeats, and of its `length`. It may ask `f` about a state again, \
-             so it is an error if `f` changes a `var`.",
+            "Applies `f` until a state repeats. Returns the record of `start`, the steps before \
+             the stretch that repeats, and of its `length`. It may call `f` on a state again, so \
+             it is an error if `f` changes a `var`.",
         )
         .example("cycle(1, n => n * 2 % 1000)", "(start: 3, length: 100)"),
     builtin!("fixpoint(state, f)", fixpoint)
         .doc(
-            "Applies `f` until it leaves the state as it is, and gives that. A longer cycle is an \
-             error, unless `f` has changed a `var` and so may yet get out of it.",
+            "Applies `f` until it leaves the state as it is, and returns that. A longer cycle is \
+             an error, unless `f` has changed a `var` and so may yet get out of it.",
         )
         .example("fixpoint(100, n => n // 3 + 1)", "1"),
     builtin!("bisect(range, f)", bisect)
         .doc(
-            "A binary search: the first int of the range that passes `f`, or `none`. `f` must fail \
-             up to some int and pass from there on. The range may be endless.",
+            "A binary search: the first int of the range for which `f` returns true, or `none`. \
+             `f` must return false up to some int and true from there on. The range may be \
+             infinite.",
         )
         .example("bisect(0..10**18, n => n * n >= 10**20)", "10000000000"),
 ];

@@ -22,11 +22,11 @@ pub static BUILTINS: &[Builtin] = &[
         .example(r#"[1, 2, 3].join("-")"#, "1-2-3"),
     builtin!("upper(text)", |text: &str| recased(text, str::to_uppercase))
         .quick(Quick::One(|text| recased_letter(text, char::to_ascii_uppercase)))
-        .doc("The text in capital letters.")
+        .doc("The text in uppercase letters.")
         .example(r#""Día 1".upper()"#, "DÍA 1"),
     builtin!("lower(text)", |text: &str| recased(text, str::to_lowercase))
         .quick(Quick::One(|text| recased_letter(text, char::to_ascii_lowercase)))
-        .doc("The text in small letters.")
+        .doc("The text in lowercase letters.")
         .example(r#""Día 1".lower()"#, "día 1"),
     builtin!("replace(text, old, new)", replace)
         .doc("The text with `new` in place of every `old`.")
@@ -38,18 +38,18 @@ pub static BUILTINS: &[Builtin] = &[
         )
         .example(r#""FBBF".translate("FB", "01")"#, "0110"),
     builtin!("letters", || "abcdefghijklmnopqrstuvwxyz")
-        .doc("The small letters from a to z, as one text.")
+        .doc("The lowercase letters from a to z, as one text.")
         .example("letters[..3].upper()", "ABC"),
     builtin!(r#"pad_left(text, width, fill = " ")"#, pad_left)
         .doc("The text with the character `fill` before it, often enough to be `width` long.")
         .example(r#""101".pad_left(8, "0")"#, "00000101"),
     builtin!("ord(char)", code_of)
         .quick(Quick::One(|char| Some(code_of(char.as_char()?).into())))
-        .doc("A character's Unicode number.")
+        .doc("A character's Unicode code point.")
         .example(r#"ord("c") - ord("a")"#, "2"),
     builtin!("chr(code)", chr)
         .quick(Quick::One(character))
-        .doc("The character with this Unicode number.")
+        .doc("The character with this Unicode code point.")
         .example(r#"chr(ord("a") + 2)"#, "c"),
 ];
 

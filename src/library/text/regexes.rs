@@ -16,16 +16,16 @@ pub static BUILTINS: &[Builtin] = &[
     builtin!("matches(text, regex)", matches)
         .doc(
             "Every match of a regular expression, or regex, without overlaps: its text, or with \
-             groups a tuple of them, with `none` for one that took no part. The syntax is that of \
-             Rust's `regex` crate, which never backtracks. Look-around and backreferences work \
-             too, by backtracking. It is then an error to go back ten million times (more in a \
-             long text), or for one match to repeat something a million times.",
+             groups a tuple of them, with `none` for one that took no part. The syntax is that \
+             of Rust's `regex` crate, which never backtracks. Look-around and backreferences \
+             work too, by backtracking. It is then an error to backtrack ten million times (more \
+             in a long text), or for one match to repeat something a million times.",
         )
         .example(r#""a=1, b=22".matches(r"(\w)=(\d+)")"#, r#"[("a", "1"), ("b", "22")]"#),
     builtin!("replace_matches(text, regex, with)", replace_matches)
         .doc(
             "The text with every match replaced. `with` is a text, in which `$1` is nothing \
-            special, or a function from what `matches` would give to a text or a number.",
+             special, or a function from what `matches` would return to a text or a number.",
         )
         .example(r#""3x4, 5x1".replace_matches(r"(\d)x(\d)", (a, b) => int(a) * int(b))"#, "12, 5"),
 ];

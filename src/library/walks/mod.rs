@@ -42,11 +42,11 @@ static BUILTINS: &[Builtin] = &[
     builtin!("walk(grid, from, facing, ahead = {}, on = {}, wrap = false)", WalkValue::start,)
         .nameable(&["from", "facing"])
         .doc(
-            "Follows a walker. `ahead` and `on` map a cell to a rule: a function from the heading \
-             to a new heading, to a list of headings (the walker splits), or to `none` (it stops). \
-             Rules are asked beforehand, once for each of at most 64 headings that they can lead \
-             to; a rule's own error shows only if a walker gets there. `from` and `facing` may be \
-             named.",
+            "Follows a walker. `ahead` and `on` map a cell to a rule: a function from the \
+             heading to a new heading, to a list of headings (the walker splits), or to `none` \
+             (it stops). Rules are called beforehand, once for each of at most 64 headings that \
+             they can lead to; a rule's own error shows only if a walker gets there. `from` and \
+             `facing` may be named.",
         )
         .example(
             r#"grid(".|.").walk((0, 0), right, on: {"|": d => none}).visited()"#,
@@ -65,7 +65,7 @@ static BUILTINS: &[Builtin] = &[
         .doc("How many changes of heading were made. One into a state seen before counts.")
         .example(patrol!("w.turns()"), "1"),
     builtin!("loops(w)", WalkValue::loops)
-        .doc("Whether the states hold a cycle. Two walkers merging is none.")
+        .doc("Whether the states hold a cycle. Two walkers that merge are not a cycle.")
         .example(r#"grid("...").walk((0, 0), right, wrap: true).loops()"#, "true"),
     builtin!("what_if(w, p, cell)", what_if)
         .doc(

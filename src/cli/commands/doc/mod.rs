@@ -24,7 +24,8 @@ Call a function as `f(x, y)` or as `x.f(y)`. A parameter shown as `x?` may be le
 as `x = 1` may also be named, one shown as `x: v` must be named, and `…` takes any more. The line \
 under a signature has the kinds of its arguments and its result: a `number` is an int or a rat, a \
 `collection` is a list, tuple, set or sequence, and `items` are anything that `for` goes over. A \
-function that cannot answer raises an error, unless it may return `none`.";
+function that streams its result builds no list when a loop or another function goes straight \
+over it. A function that cannot answer raises an error, unless it may return `none`.";
 
 impl Entry {
     fn print(&self) {

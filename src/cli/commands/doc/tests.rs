@@ -11,8 +11,8 @@ use crate::value::print::display;
 fn reference_page() -> String {
     let mut page = format!(
         "# The library\n\n{NOTATION}\n\n\
-         `puz doc NAME` shows the same in a terminal. This page is made from the declarations in \
-         `src/library/`; `PUZ_REFRESH=1 cargo test` rewrites it.\n\n\
+         `puz doc NAME` shows the same in a terminal.\n\n\
+         <!-- Made from src/library/ by `PUZ_REFRESH=1 cargo test`. -->\n\n\
          | Topic | Functions |\n| --- | --- |\n"
     );
     for topic in TOPICS {
