@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::code::Code;
+use super::expr::control::jump;
 use super::machine::Jump;
 use super::{Closure, Expr, Host, Machine, Stmt, Test, closure};
 use crate::ir::{FnId, Home, Kind, Node, Tables};
@@ -59,16 +60,16 @@ pub struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    pub(super) fn expr(&mut self, node: &Node) -> Expr {
+    pub fn expr(&mut self, node: &Node) -> Expr {
         self.nested(node, Builder::fast_value, Builder::value_of)
     }
 
-    pub(super) fn test(&mut self, node: &Node) -> Test {
+    pub fn test(&mut self, node: &Node) -> Test {
         let span = &node.span;
         self.nested(node, Builder::fast_test, |builder, node| builder.test_of(node, span))
     }
 
-    pub(super) fn stmt(&mut self, node: &Node) -> Stmt {
+    pub fn stmt(&mut self, node: &Node) -> Stmt {
         self.nested(node, Builder::fast_effect, Builder::effect_of)
     }
 
@@ -135,12 +136,14 @@ impl Builder<'_> {
             }
             Kind::Match { subject, arms } => self.match_arms(subject, arms, Builder::operand),
             Kind::Returnable(body) => self.returnable(body),
-            Kind::Return(_) | Kind::Break | Kind::Continue => self.jump(node),
+            Kind::Return(value) => self.return_with(value),
+            Kind::Break => jump(Jump::Break),
+            Kind::Continue => jump(Jump::Continue),
             Kind::Release { places, value, needs_value } => {
                 self.release(places, value, *needs_value)
             }
             Kind::Fused { fast, plain, given_up } => self.fused(fast, plain, given_up),
-            Kind::StopItems => closure(|m, _| Err(m.leave(Jump::StopFeeding))),
+            Kind::StopItems => jump(Jump::StopFeeding),
             Kind::Stored { items, .. } => self.expr(items),
             Kind::Solve(solve) => self.solve(solve),
             Kind::Known(value) => self.known(value),
@@ -170,7 +173,9 @@ impl Builder<'_> {
             Kind::For { pattern, items, body } => self.for_loop(pattern, items, body),
             Kind::ForInout(each) => self.for_inout(each),
             Kind::While { condition, body } => self.while_loop(condition, body, span),
-            Kind::Return(_) | Kind::Break | Kind::Continue => self.jump(node),
+            Kind::Return(value) => self.return_with(value),
+            Kind::Break => jump(Jump::Break),
+            Kind::Continue => jump(Jump::Continue),
             Kind::Let(pattern, value) => self.let_statement(pattern, value),
             Kind::Default(var, value) => self.default(*var, value),
             Kind::NewCache(var) => self.new_cache(*var),

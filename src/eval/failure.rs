@@ -13,7 +13,7 @@ pub struct Failure {
 
 impl Failure {
     /// Takes the error for a library function to pass on, and keeps what is known about it.
-    pub fn lend(&mut self) -> Diagnostic {
+    pub fn take_error(&mut self) -> Diagnostic {
         let stray_jump = || Diagnostic::error("the script left a function it was not in");
         self.error.take().map_or_else(stray_jump, |error| *error)
     }

@@ -191,13 +191,13 @@ impl Machine {
     }
 
     pub(super) fn take_error(&mut self) -> Diagnostic {
-        std::mem::take(&mut self.failure).lend()
+        std::mem::take(&mut self.failure).take_error()
     }
 
     /// Wraps whatever is leaving, so that it can pass through a library function.
     #[cold]
     pub(super) fn suspend(&mut self) -> Fault {
         let blame = if self.jump == Jump::Error { Blame::Placed } else { Blame::Jump };
-        Fault::of(self.failure.lend(), blame)
+        Fault::of(self.failure.take_error(), blame)
     }
 }

@@ -41,7 +41,7 @@ const EVERYWHERE: Range<usize> = 0..usize::MAX;
 
 impl Builder<'_> {
     /// Only a run that is inspected needs more than parameters and loops.
-    pub(super) fn names(&self, body: &Node, wants_all: bool) -> Names {
+    pub fn names(&self, body: &Node, wants_all: bool) -> Names {
         let (facts, mut spoilt) = (&self.tables[self.function], Vec::new());
         let mut found: Vec<Declared> = Vec::new();
         found.extend(facts.captures.iter().map(|&var| (var, Role::Other, [EVERYWHERE, 0..0])));

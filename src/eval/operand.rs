@@ -175,7 +175,7 @@ pub fn eval_into(
 }
 
 impl Builder<'_> {
-    pub(super) fn shape(&mut self, node: &Node) -> Shape {
+    pub fn shape(&mut self, node: &Node) -> Shape {
         match &node.unwrapped().kind {
             Kind::Const(value) => Shape::Const(value.clone()),
             Kind::Read(place) if place.path.is_empty() => Shape::Variable(self.variable(place)),
@@ -183,11 +183,11 @@ impl Builder<'_> {
         }
     }
 
-    pub(super) fn operand(&mut self, node: &Node) -> Operand {
+    pub fn operand(&mut self, node: &Node) -> Operand {
         self.shape(node).into()
     }
 
-    pub(super) fn operands(&mut self, nodes: &[Node]) -> Box<[Operand]> {
+    pub fn operands(&mut self, nodes: &[Node]) -> Box<[Operand]> {
         nodes.iter().map(|node| self.operand(node)).collect()
     }
 }

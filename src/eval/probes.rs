@@ -7,7 +7,7 @@ use crate::runtime::profile;
 
 impl Builder<'_> {
     /// Gives the line that was marked before.
-    pub(super) fn enter_line(&mut self, node: &Node) -> Option<usize> {
+    pub fn enter_line(&mut self, node: &Node) -> Option<usize> {
         let outer = self.line;
         // A block does no work of its own.
         if let Some(host) =
@@ -19,7 +19,7 @@ impl Builder<'_> {
     }
 
     /// Only a node on another line than its parent marks it, so a loop on one line pays nothing.
-    pub(super) fn leave_line<T: 'static>(
+    pub fn leave_line<T: 'static>(
         &mut self,
         outer: Option<usize>,
         built: Closure<T>,
@@ -36,11 +36,7 @@ impl Builder<'_> {
     }
 
     /// In the REPL, a later entry may make a `let` of a `var` that this node changes.
-    pub(super) fn while_still_var<T: 'static>(
-        &self,
-        node: &Node,
-        mut built: Closure<T>,
-    ) -> Closure<T> {
+    pub fn while_still_var<T: 'static>(&self, node: &Node, mut built: Closure<T>) -> Closure<T> {
         if !self.tables.is_open_ended || self.tables[self.function].is_statement {
             return built;
         }

@@ -142,7 +142,7 @@ impl Variable {
 }
 
 impl Builder<'_> {
-    pub(super) fn slot(&self, var: VarId) -> Slot {
+    pub fn slot(&self, var: VarId) -> Slot {
         let facts = &self.tables[self.function];
         let slot = match self.tables[var].home {
             Home::Global(slot) => return Slot::Global(slot),
@@ -160,12 +160,12 @@ impl Builder<'_> {
     }
 
     /// The place in the frame of a variable that is not global.
-    pub(super) fn frame_index(&self, var: VarId) -> usize {
+    pub fn frame_index(&self, var: VarId) -> usize {
         let (Slot::Local(slot) | Slot::Shared(slot) | Slot::Global(slot)) = self.slot(var);
         slot
     }
 
-    pub(super) fn variable(&self, place: &Place) -> Variable {
+    pub fn variable(&self, place: &Place) -> Variable {
         let Place { var, is_last_use, .. } = *place;
         Variable {
             slot: self.slot(var),

@@ -153,7 +153,7 @@ impl Memoised {
 }
 
 impl Builder<'_> {
-    pub(in crate::eval) fn memoised(&self, memo: Memo, body: Expr, span: &Span) -> Expr {
+    pub fn memoised(&self, memo: Memo, body: Expr, span: &Span) -> Expr {
         let facts = &self.tables[self.function];
         // A `var` that it names is refused before the run; one behind a function value only here.
         let may_reach_var = facts.effects.calls_unknown
@@ -178,7 +178,7 @@ impl Builder<'_> {
         }
     }
 
-    pub(in crate::eval) fn new_cache(&self, cache: VarId) -> Stmt {
+    pub fn new_cache(&self, cache: VarId) -> Stmt {
         let slot = self.frame_index(cache);
         closure(move |_, f| {
             f[slot] = Value::object(RefCell::<Cache>::default());

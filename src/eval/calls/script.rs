@@ -122,7 +122,7 @@ fn not_a_function(callee: &Value, written: &Span) -> Fault {
 }
 
 impl Builder<'_> {
-    pub(in crate::eval) fn function_body(&mut self, body: &Node) -> Expr {
+    pub fn function_body(&mut self, body: &Node) -> Expr {
         if let Kind::Comprehension(inner) = &body.kind
             && inner.collect == Collect::Lazy
         {
@@ -137,11 +137,11 @@ impl Builder<'_> {
         }
     }
 
-    pub(in crate::eval) fn captured_slots(&self, function: FnId) -> Box<[usize]> {
+    pub fn captured_slots(&self, function: FnId) -> Box<[usize]> {
         self.tables[function].captures.iter().map(|&var| self.frame_index(var)).collect()
     }
 
-    pub(in crate::eval) fn function_value(&mut self, function: FnId) -> Expr {
+    pub fn function_value(&mut self, function: FnId) -> Expr {
         let (name, target) = (self.tables[function].name.clone(), Target::Script(function.0));
         let slots = self.captured_slots(function);
         if slots.is_empty() {
@@ -154,7 +154,7 @@ impl Builder<'_> {
         })
     }
 
-    pub(in crate::eval) fn direct_call(
+    pub fn direct_call(
         &mut self,
         function: FnId,
         args: &[Node],
@@ -169,18 +169,12 @@ impl Builder<'_> {
         }
     }
 
-    pub(in crate::eval) fn call_fn(
-        &mut self,
-        function: FnId,
-        args: &[Node],
-        slots: &[usize],
-        span: &Span,
-    ) -> Expr {
+    pub fn call_fn(&mut self, function: FnId, args: &[Node], slots: &[usize], span: &Span) -> Expr {
         let call = self.direct_call(function, args, slots, span);
         closure(move |m, f| with_frame(call.code.frame_size, |frame| call.run(m, f, frame)))
     }
 
-    pub(in crate::eval) fn value_call(
+    pub fn value_call(
         &mut self,
         callee: &Node,
         args: &[Node],
@@ -199,7 +193,7 @@ impl Builder<'_> {
         }
     }
 
-    pub(in crate::eval) fn call_value(
+    pub fn call_value(
         &mut self,
         callee: &Node,
         args: &[Node],

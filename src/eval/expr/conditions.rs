@@ -163,7 +163,7 @@ fn deciding_on<const DECIDING: bool>(
 }
 
 impl Builder<'_> {
-    pub(in crate::eval) fn condition<'n>(
+    pub fn condition<'n>(
         &mut self,
         node: &Node,
         guarded: impl IntoIterator<Item = &'n Node> + Clone,
@@ -171,7 +171,7 @@ impl Builder<'_> {
         Condition { test: self.test(node), guarded: self.guarded(&node.span, guarded).into() }
     }
 
-    pub(in crate::eval) fn test_of(&mut self, node: &Node, span: &Span) -> Test {
+    pub fn test_of(&mut self, node: &Node, span: &Span) -> Test {
         match &node.kind {
             Kind::Not(operand) => {
                 let (test, span) = (self.test(operand), operand.span.clone());
@@ -211,7 +211,7 @@ impl Builder<'_> {
     }
 
     /// Tests that are tried in turn. Each guards its own body, and all that comes after that.
-    pub(in crate::eval) fn conditions(
+    pub fn conditions(
         &mut self,
         tests: &[(&Node, Option<&Node>)],
         last: Option<&Node>,
@@ -251,7 +251,7 @@ impl Builder<'_> {
     }
 
     /// A comparison or a piece of logic as a value.
-    pub(in crate::eval) fn truth(&mut self, node: &Node) -> Expr {
+    pub fn truth(&mut self, node: &Node) -> Expr {
         let test = self.test(node);
         closure(move |m, f| {
             let outcome = test(m, f);
@@ -259,11 +259,7 @@ impl Builder<'_> {
         })
     }
 
-    pub(in crate::eval) fn links(
-        &mut self,
-        first: &Node,
-        links: &[(CompareOp, Node)],
-    ) -> (Operand, Box<[Link]>) {
+    pub fn links(&mut self, first: &Node, links: &[(CompareOp, Node)]) -> (Operand, Box<[Link]>) {
         let lefts = [first].into_iter().chain(links.iter().map(|(_, node)| node));
         let links = lefts.zip(links).enumerate().map(|(at, (left, (op, right)))| {
             let guarded = self.guarded(&right.span, links[at + 1..].iter().map(|(_, node)| node));

@@ -3,7 +3,7 @@
 use super::conditions::Condition;
 use crate::diagnostic::Span;
 use crate::eval::machine::Jump;
-use crate::eval::operand::{Child, Operand};
+use crate::eval::operand::Child;
 use crate::eval::patterns::{Matcher, no_arm_fits};
 use crate::eval::solve::Outcome;
 use crate::eval::{Builder, Closure, Eval, Expr, Frame, Machine, Stmt, Unwind, closure};
@@ -90,7 +90,7 @@ fn undecided<T: Outcome, Body: Child<T>>(
 }
 
 impl Builder<'_> {
-    pub(in crate::eval) fn body(&mut self, node: &Node) -> Statements {
+    pub fn body(&mut self, node: &Node) -> Statements {
         match &node.kind {
             Kind::Block(nodes) => self.in_order(nodes),
             _ => self.in_order(std::slice::from_ref(node)),
@@ -107,12 +107,12 @@ impl Builder<'_> {
         )
     }
 
-    pub(in crate::eval) fn statements(&mut self, nodes: &[Node]) -> Stmt {
+    pub fn statements(&mut self, nodes: &[Node]) -> Stmt {
         let statements = self.in_order(nodes);
         closure(move |m, f| statements.eval(m, f))
     }
 
-    pub(in crate::eval) fn block(&mut self, nodes: &[Node]) -> Expr {
+    pub fn block(&mut self, nodes: &[Node]) -> Expr {
         let Some((last, before)) = nodes.split_last() else {
             return closure(|_, _| Ok(Value::None));
         };
@@ -123,11 +123,7 @@ impl Builder<'_> {
         })
     }
 
-    pub(in crate::eval) fn if_statement(
-        &mut self,
-        branches: &[(Node, Node)],
-        otherwise: &Node,
-    ) -> Stmt {
+    pub fn if_statement(&mut self, branches: &[(Node, Node)], otherwise: &Node) -> Stmt {
         let ([(condition, body)], Some(_)) = (branches, otherwise.constant()) else {
             return self.branches(branches, otherwise, Builder::body);
         };
@@ -145,7 +141,7 @@ impl Builder<'_> {
     }
 
     /// An `if` that gives what its bodies give, as `build` makes them.
-    pub(in crate::eval) fn branches<T: Outcome + 'static, Body: Child<T>>(
+    pub fn branches<T: Outcome + 'static, Body: Child<T>>(
         &mut self,
         branches: &[(Node, Node)],
         otherwise: &Node,
@@ -168,7 +164,7 @@ impl Builder<'_> {
         }
     }
 
-    pub(in crate::eval) fn arms<Body>(
+    pub fn arms<Body>(
         &mut self,
         subject: &Node,
         arms: &[Arm],
@@ -184,7 +180,7 @@ impl Builder<'_> {
         Arms { all: arms, has_literals, subject: subject.span.clone() }
     }
 
-    pub(in crate::eval) fn match_arms<T: 'static, Body: Child<T>>(
+    pub fn match_arms<T: 'static, Body: Child<T>>(
         &mut self,
         subject: &Node,
         arms: &[Arm],
@@ -197,7 +193,7 @@ impl Builder<'_> {
         })
     }
 
-    pub(in crate::eval) fn returnable(&mut self, body: &Node) -> Expr {
+    pub fn returnable(&mut self, body: &Node) -> Expr {
         let body = self.expr(body);
         closure(move |m, f| match body(m, f) {
             Err(_) if m.jump == Jump::Return => Ok(m.returned.take()),
@@ -205,18 +201,16 @@ impl Builder<'_> {
         })
     }
 
-    pub(in crate::eval) fn jump<T: 'static>(&mut self, node: &Node) -> Closure<T> {
-        match &node.kind {
-            Kind::Return(value) => {
-                let value: Operand = self.operand(value);
-                closure(move |m, f| {
-                    let value = value.eval(m, f)?;
-                    m.returned.set(value);
-                    Err(m.leave(Jump::Return))
-                })
-            }
-            Kind::Break => closure(|m, _| Err(m.leave(Jump::Break))),
-            _ => closure(|m, _| Err(m.leave(Jump::Continue))),
-        }
+    pub fn return_with<T: 'static>(&mut self, value: &Node) -> Closure<T> {
+        let value = self.operand(value);
+        closure(move |m, f| {
+            let value = value.eval(m, f)?;
+            m.returned.set(value);
+            Err(m.leave(Jump::Return))
+        })
     }
+}
+
+pub fn jump<T: 'static>(jump: Jump) -> Closure<T> {
+    closure(move |m, _| Err(m.leave(jump)))
 }

@@ -6,7 +6,7 @@ use crate::ir::{Node, Place};
 use crate::value::Value;
 
 impl Builder<'_> {
-    pub(in crate::eval) fn fused(&mut self, fast: &Node, plain: &Node, given_up: &[Place]) -> Expr {
+    pub fn fused(&mut self, fast: &Node, plain: &Node, given_up: &[Place]) -> Expr {
         let (fast, plain, given_up) = (self.expr(fast), self.expr(plain), self.releases(given_up));
         closure(move |m, f| {
             let before = m.fusion;

@@ -15,7 +15,7 @@ use crate::value::{Dict, FieldName, Record, Set, Value};
 const LONG_TEXT: usize = 256;
 
 impl Builder<'_> {
-    pub(in crate::eval) fn format(&mut self, pieces: &[Node], span: &Span) -> Expr {
+    pub fn format(&mut self, pieces: &[Node], span: &Span) -> Expr {
         let (pieces, span) = (self.operands(pieces), span.clone());
         closure(move |m, f| {
             let mut text = std::mem::take(&mut m.spare_text);
@@ -42,19 +42,19 @@ impl Builder<'_> {
         })
     }
 
-    pub(in crate::eval) fn formatted(&mut self, value: &Node, format: Format) -> Expr {
+    pub fn formatted(&mut self, value: &Node, format: Format) -> Expr {
         let (value, span) = (self.operand(value), value.span.clone());
         closure(move |m, f| {
             formats::apply(format, &value.eval(m, f)?).map_err(|fault| m.fail(fault, &span))
         })
     }
 
-    pub(in crate::eval) fn tuple(&mut self, items: &[Node]) -> Expr {
+    pub fn tuple(&mut self, items: &[Node]) -> Expr {
         let items = self.operands(items);
         closure(move |m, f| Ok(Value::tuple_of(eval_all(&items, m, f)?)))
     }
 
-    pub(in crate::eval) fn list(&mut self, items: &[Node]) -> Expr {
+    pub fn list(&mut self, items: &[Node]) -> Expr {
         let items = self.operands(items);
         closure(move |m, f| {
             let mut values = Vec::with_capacity(items.len());
@@ -65,7 +65,7 @@ impl Builder<'_> {
         })
     }
 
-    pub(in crate::eval) fn set(&mut self, items: &[Node]) -> Expr {
+    pub fn set(&mut self, items: &[Node]) -> Expr {
         let items: Box<[_]> =
             items.iter().map(|item| (self.operand(item), item.span.clone())).collect();
         closure(move |m, f| {
@@ -77,7 +77,7 @@ impl Builder<'_> {
         })
     }
 
-    pub(in crate::eval) fn dict(&mut self, parts: &[Node]) -> Expr {
+    pub fn dict(&mut self, parts: &[Node]) -> Expr {
         let entries = parts
             .chunks(2)
             .map(|entry| (self.operand(&entry[0]), self.operand(&entry[1]), entry[0].span.clone()));
@@ -92,7 +92,7 @@ impl Builder<'_> {
         })
     }
 
-    pub(in crate::eval) fn record(&mut self, names: &Rc<[FieldName]>, values: &[Node]) -> Expr {
+    pub fn record(&mut self, names: &Rc<[FieldName]>, values: &[Node]) -> Expr {
         let (names, values) = (Rc::clone(names), self.operands(values));
         closure(move |m, f| Ok(Record::new(Rc::clone(&names), eval_all(&values, m, f)?).into()))
     }

@@ -30,13 +30,7 @@ pub const fn general(op: BinaryOp) -> General {
 }
 
 impl Builder<'_> {
-    pub(in crate::eval) fn binary(
-        &mut self,
-        op: BinaryOp,
-        left: &Node,
-        right: &Node,
-        span: &Span,
-    ) -> Expr {
+    pub fn binary(&mut self, op: BinaryOp, left: &Node, right: &Node, span: &Span) -> Expr {
         if op == BinaryOp::Coalesce {
             return self.coalesce(left, right);
         }
@@ -64,7 +58,7 @@ impl Builder<'_> {
         })
     }
 
-    pub(in crate::eval) fn negate(&mut self, operand: &Node, span: &Span) -> Expr {
+    pub fn negate(&mut self, operand: &Node, span: &Span) -> Expr {
         let (operand, site) = (self.operand(operand), Site::new(span, []));
         closure(move |m, f| match operand.eval(m, f)? {
             value @ Value::Int(n) if n != i64::MIN => {
@@ -75,7 +69,7 @@ impl Builder<'_> {
         })
     }
 
-    pub(in crate::eval) fn optional(&mut self, base: &Node) -> Expr {
+    pub fn optional(&mut self, base: &Node) -> Expr {
         let base = self.operand(base);
         closure(move |m, f| match base.eval(m, f)? {
             Value::None => Err(m.leave(Jump::SkipChain)),
@@ -83,7 +77,7 @@ impl Builder<'_> {
         })
     }
 
-    pub(in crate::eval) fn optional_chain(&mut self, chain: &Node) -> Expr {
+    pub fn optional_chain(&mut self, chain: &Node) -> Expr {
         let chain = self.expr(chain);
         closure(move |m, f| match chain(m, f) {
             Err(_) if m.jump == Jump::SkipChain => Ok(Value::None),

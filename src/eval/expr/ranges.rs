@@ -53,7 +53,7 @@ impl Ends {
 }
 
 impl Builder<'_> {
-    pub(in crate::eval) fn ends(&mut self, Bounds { start, end, inclusive, .. }: &Bounds) -> Ends {
+    pub fn ends(&mut self, Bounds { start, end, inclusive, .. }: &Bounds) -> Ends {
         let site = Site::new(&start.span, [start].into_iter().chain(end).map(|node| &node.span));
         Ends {
             start: self.operand(start),
@@ -63,7 +63,7 @@ impl Builder<'_> {
         }
     }
 
-    pub(in crate::eval) fn range(&mut self, bounds: &Bounds) -> Expr {
+    pub fn range(&mut self, bounds: &Bounds) -> Expr {
         let ends = self.ends(bounds);
         closure(move |m, f| {
             let (start, end) = ends.eval(m, f)?;

@@ -17,7 +17,7 @@ enum Role {
 }
 
 impl Builder<'_> {
-    pub(in crate::eval) fn updated(&mut self, base: &Node, fields: &[NewField]) -> Expr {
+    pub fn updated(&mut self, base: &Node, fields: &[NewField]) -> Expr {
         let (span, base) = (base.span.clone(), self.operand(base));
         let values: Vec<_> = fields.iter().map(|field| self.operand(&field.value)).collect();
         let named = |field: &NewField| match field.access.key {
@@ -47,7 +47,7 @@ impl Builder<'_> {
         })
     }
 
-    pub(in crate::eval) fn spliced(&mut self, brackets: Brackets, pieces: &[Piece]) -> Expr {
+    pub fn spliced(&mut self, brackets: Brackets, pieces: &[Piece]) -> Expr {
         let (mut operands, mut roles) = (Vec::new(), Vec::<(Role, Span)>::new());
         for piece in pieces {
             let (role, first, second) = match piece {

@@ -52,7 +52,7 @@ impl Fit {
 }
 
 impl Builder<'_> {
-    pub(super) fn matcher(&self, pattern: &Pattern) -> Matcher {
+    pub fn matcher(&self, pattern: &Pattern) -> Matcher {
         let all = |patterns: &[Pattern]| patterns.iter().map(|inner| self.matcher(inner)).collect();
         let fit = match &pattern.kind {
             PatternKind::Ignore => Fit::Ignore,

@@ -39,7 +39,7 @@ impl Assignment {
 }
 
 impl Builder<'_> {
-    pub(in crate::eval) fn let_statement(&mut self, pattern: &Pattern, value: &Node) -> Stmt {
+    pub fn let_statement(&mut self, pattern: &Pattern, value: &Node) -> Stmt {
         let (pattern, value) = (self.matcher(pattern), self.operand(value));
         closure(move |m, f| {
             let value = value.eval(m, f)?;
@@ -47,7 +47,7 @@ impl Builder<'_> {
         })
     }
 
-    pub(in crate::eval) fn default(&mut self, parameter: VarId, value: &Node) -> Stmt {
+    pub fn default(&mut self, parameter: VarId, value: &Node) -> Stmt {
         let (slot, value) = (self.frame_index(parameter), self.operand(value));
         closure(move |m, f| {
             if f[slot].is_unset() {
@@ -57,7 +57,7 @@ impl Builder<'_> {
         })
     }
 
-    pub(in crate::eval) fn assignment(
+    pub fn assignment(
         &mut self,
         place: &Place,
         op: Option<BinaryOp>,
@@ -68,7 +68,7 @@ impl Builder<'_> {
         Assignment { route: self.route(place), operator: op.map(general), site }
     }
 
-    pub(in crate::eval) fn assign(
+    pub fn assign(
         &mut self,
         place: &Place,
         op: Option<BinaryOp>,

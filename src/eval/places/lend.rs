@@ -130,7 +130,7 @@ impl Lending {
 }
 
 impl Builder<'_> {
-    pub(in crate::eval) fn lend(&mut self, Lend { loans, body }: &Lend) -> Stmt {
+    pub fn lend(&mut self, Lend { loans, body }: &Lend) -> Stmt {
         let loan = |(place, borrower): &(Place, _)| Loan {
             route: self.route(place),
             borrower: self.frame_index(*borrower),

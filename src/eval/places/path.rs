@@ -231,7 +231,7 @@ pub fn field_fault(fault: Fault, base: &Value, name: FieldName) -> Fault {
 
 impl Builder<'_> {
     /// `start` is where the value that the way starts from is written.
-    pub(in crate::eval) fn hops(&mut self, start: &Span, path: &[Access]) -> Vec<Hop> {
+    pub fn hops(&mut self, start: &Span, path: &[Access]) -> Vec<Hop> {
         let bases = [start].into_iter().chain(path.iter().map(|step| &step.span));
         let hop = |(base, step): (&Span, &Access)| match &step.key {
             Key::Field(name) => Hop::to_field(*name, &step.span),
@@ -240,7 +240,7 @@ impl Builder<'_> {
         bases.zip(path).map(hop).collect()
     }
 
-    pub(in crate::eval) fn hop_to_index(
+    pub fn hop_to_index(
         &mut self,
         base: &Span,
         index: &Node,

@@ -36,11 +36,11 @@ impl Route {
 }
 
 impl Builder<'_> {
-    pub(in crate::eval) fn route(&mut self, place: &Place) -> Route {
+    pub fn route(&mut self, place: &Place) -> Route {
         Route { root: self.variable(place), hops: self.hops(&place.var_span, &place.path) }
     }
 
-    pub(in crate::eval) fn read(&mut self, place: &Place) -> Expr {
+    pub fn read(&mut self, place: &Place) -> Expr {
         let (route, may_lack_key) = (self.route(place), place.may_lack_key);
         if route.hops.is_empty() {
             return Shape::Variable(route.root).into_expr();
@@ -55,12 +55,12 @@ impl Builder<'_> {
         })
     }
 
-    pub(in crate::eval) fn index(&mut self, base: &Node, key: &Node, span: &Span) -> Expr {
+    pub fn index(&mut self, base: &Node, key: &Node, span: &Span) -> Expr {
         let hop = self.hop_to_index(&base.span, key, span, key.through_last());
         self.inside(base, hop)
     }
 
-    pub(in crate::eval) fn field(&mut self, base: &Node, name: FieldName, span: &Span) -> Expr {
+    pub fn field(&mut self, base: &Node, name: FieldName, span: &Span) -> Expr {
         self.inside(base, Hop::to_field(name, span))
     }
 
@@ -74,17 +74,12 @@ impl Builder<'_> {
         })
     }
 
-    pub(in crate::eval) fn slicing(
-        &mut self,
-        base: &Node,
-        bounds: &Bounds,
-        span: &Span,
-    ) -> Slicing {
+    pub fn slicing(&mut self, base: &Node, bounds: &Bounds, span: &Span) -> Slicing {
         let (site, runs_through_last) = (Site::new(span, [&base.span]), bounds.runs_through_last);
         Slicing { base: self.operand(base), ends: self.ends(bounds), runs_through_last, site }
     }
 
-    pub(in crate::eval) fn slice(&mut self, base: &Node, bounds: &Bounds, span: &Span) -> Expr {
+    pub fn slice(&mut self, base: &Node, bounds: &Bounds, span: &Span) -> Expr {
         let slice = self.slicing(base, bounds, span);
         closure(move |m, f| {
             let (base, (start, end)) = (slice.base.eval(m, f)?, slice.ends.eval(m, f)?);

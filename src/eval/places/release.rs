@@ -45,12 +45,7 @@ fn reach<T>(
 }
 
 impl Builder<'_> {
-    pub(in crate::eval) fn release(
-        &mut self,
-        places: &[Place],
-        value: &Node,
-        needs_value: bool,
-    ) -> Expr {
+    pub fn release(&mut self, places: &[Place], value: &Node, needs_value: bool) -> Expr {
         let (releases, value) = (self.releases(places), self.operand(value));
         closure(move |m, f| {
             let value = value.eval(m, f)?;
@@ -61,12 +56,12 @@ impl Builder<'_> {
         })
     }
 
-    pub(in crate::eval) fn releases(&mut self, places: &[Place]) -> Releases {
+    pub fn releases(&mut self, places: &[Place]) -> Releases {
         Releases(places.iter().map(|place| self.route(place)).collect())
     }
 
     /// An operand without what it lets go of, for a parent that can tell when that is needed.
-    pub(in crate::eval) fn without_releases<'n>(&mut self, node: &'n Node) -> (&'n Node, Releases) {
+    pub fn without_releases<'n>(&mut self, node: &'n Node) -> (&'n Node, Releases) {
         match &node.kind {
             Kind::Release { places, value, .. } => (value, self.releases(places)),
             _ => (node, Releases::default()),

@@ -53,7 +53,7 @@ fn changing() -> Fault {
 }
 
 impl Builder<'_> {
-    pub(in crate::eval) fn guarded<'n>(
+    pub fn guarded<'n>(
         &self,
         condition: &Span,
         nodes: impl IntoIterator<Item = &'n Node> + Clone,

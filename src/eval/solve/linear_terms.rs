@@ -70,7 +70,7 @@ impl Sum {
 
 impl Builder<'_> {
     /// The sum of these nodes, each with its sign.
-    pub(super) fn plain_sum(&mut self, parts: &[(i64, &Node)]) -> Option<Sum> {
+    pub fn plain_sum(&mut self, parts: &[(i64, &Node)]) -> Option<Sum> {
         let mut pending: Vec<(i64, &Node)> = parts.iter().rev().copied().collect();
         let mut sum = Sum::default();
         while let Some((sign, node)) = pending.pop() {

@@ -105,7 +105,7 @@ fn escaping() -> Fault {
 }
 
 impl Builder<'_> {
-    pub(super) fn solve(&mut self, solve: &ir::Solve) -> Expr {
+    pub fn solve(&mut self, solve: &ir::Solve) -> Expr {
         let names = || solve.unknowns().map(|(_, name)| name);
         let fields = [names().collect(), names().chain([FieldName::new("value")]).collect()];
         let block = Block {
@@ -138,7 +138,7 @@ impl Builder<'_> {
     }
 
     /// A value that leaves a `solve` block.
-    pub(super) fn known(&mut self, node: &Node) -> Expr {
+    pub fn known(&mut self, node: &Node) -> Expr {
         let (value, span) = (self.expr(node), node.span.clone());
         closure(move |m, f| match value(m, f)? {
             value if value.holds_unknown() => Err(m.fail(escaping(), &span)),

@@ -74,7 +74,7 @@ impl Builder<'_> {
         })
     }
 
-    pub(in crate::eval) fn require(&mut self, constraint: &Node, loop_names: &[Node]) -> Stmt {
+    pub fn require(&mut self, constraint: &Node, loop_names: &[Node]) -> Stmt {
         let general = self.general_require(constraint, loop_names);
         let (Kind::Compare(left, links), false) = (&constraint.kind, self.is_plain) else {
             return general;
@@ -101,7 +101,7 @@ impl Builder<'_> {
         })
     }
 
-    pub(in crate::eval) fn objective(&mut self, maximize: bool, value: &Node, span: &Span) -> Stmt {
+    pub fn objective(&mut self, maximize: bool, value: &Node, span: &Span) -> Stmt {
         let sum =
             self.plain_sum(&[(if maximize { -1 } else { 1 }, value)]).filter(|_| !self.is_plain);
         let (objective, span, value_span) = (self.expr(value), span.clone(), value.span.clone());
@@ -123,7 +123,7 @@ impl Builder<'_> {
     }
 
     /// A statement that is not directly in a `solve` block, and so cannot state anything.
-    pub(in crate::eval) fn dropping_no_constraint(&mut self, node: &Node) -> Stmt {
+    pub fn dropping_no_constraint(&mut self, node: &Node) -> Stmt {
         let (value, span) = (self.expr(node), node.span.clone());
         // `debug(c)` leaves the constraint in its variable.
         let is_kept = matches!(&node.kind, Kind::CallLibrary { overloads, args }

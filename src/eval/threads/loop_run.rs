@@ -251,7 +251,7 @@ fn duration_of(passes: usize, seconds_each: f64) -> Duration {
 
 impl Builder<'_> {
     /// Gives `usual`, the loop on one thread, what it needs to spread, if it may.
-    pub(in crate::eval) fn spreading(
+    pub fn spreading(
         &mut self,
         whole: &Comprehension,
         (level, tail, item_span): (Rc<Level>, Rc<Tail>, Span),
