@@ -5,25 +5,12 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use crate::value::Value;
 
-/// Whether it never joins another such: Latin letters, arrows, boxes and most symbols.
-#[inline(always)]
-fn stands_alone(c: char) -> bool {
-    matches!(c, ..'\u{300}' | '\u{2190}'..'\u{2c00}')
-}
-
-fn first_len(text: &str) -> Option<usize> {
-    let mut chars = text.chars();
-    let first = chars.next()?;
-    let is_alone = chars.next().is_none_or(|next| stands_alone(first) && stands_alone(next));
-    Some(if is_alone { first.len_utf8() } else { text.graphemes(true).next()?.len() })
-}
-
 /// The grapheme clusters of a text.
 #[inline]
 pub fn glyphs(mut text: &str) -> impl Iterator<Item = &str> + Clone {
     std::iter::from_fn(move || {
         let is_ascii = matches!(text.as_bytes(), [..0x80] | [..0x80, ..0x80, ..]);
-        let len = if is_ascii { 1 } else { first_len(text)? };
+        let len = if is_ascii { 1 } else { text.graphemes(true).next()?.len() };
         let glyph;
         (glyph, text) = text.split_at(len);
         Some(glyph)
@@ -51,13 +38,6 @@ mod tests {
 
     use super::*;
     use crate::engine::seeded;
-
-    #[test]
-    fn what_stands_alone_does_so_beside_itself_and_a_letter() {
-        for c in ('\0'..=char::MAX).filter(|&c| stands_alone(c)) {
-            assert_eq!(format!("a{c}{c}a").graphemes(true).count(), 4, "{c:?}");
-        }
-    }
 
     proptest! {
         #![proptest_config(seeded(300))]
