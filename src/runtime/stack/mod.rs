@@ -54,15 +54,9 @@ pub fn with_room<T>(bytes: usize, work: impl FnOnce() -> T) -> T {
     if has_room(bytes) { work() } else { elsewhere(bytes, work) }
 }
 
-/// Miri's stack has no end.
-#[cfg(miri)]
-fn find_room(_bytes: usize, work: &mut dyn FnMut()) {
-    work();
-}
-
 /// Runs `work` on a new segment. The size of a thread's own stack is slow to ask of the system,
 /// so that counts as having no room.
-#[cfg(not(any(target_family = "wasm", miri)))]
+#[cfg(not(target_family = "wasm"))]
 fn find_room(bytes: usize, work: &mut dyn FnMut()) {
     use corosensei::stack::DefaultStack;
 
@@ -96,7 +90,7 @@ fn find_room(bytes: usize, work: &mut dyn FnMut()) {
     let _ = SPARE.try_with(|spare| spare.set(Some((segment, size))));
 }
 
-#[cfg(all(test, not(miri)))]
+#[cfg(test)]
 mod tests {
     use super::{address, deeper, has_room};
 
