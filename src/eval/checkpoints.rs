@@ -87,5 +87,5 @@ fn differs(old: &Value, new: &Value) -> bool {
     !(old.is_vacant()
         || new.is_vacant()
         || old.is_same_allocation(new)
-        || equal(old, new).unwrap_or(false) && old.fine_print().ok() == new.fine_print().ok())
+        || equal(old, new).unwrap_or(false) && old.exact_hash().ok() == new.exact_hash().ok())
 }

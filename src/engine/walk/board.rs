@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use super::rules::{Kind, Outcome, PLAIN, Rules};
-use super::{Cell, State, Trouble};
+use super::{Cell, State, WalkError};
 use crate::engine::number::Num;
 use crate::runtime::limits::Halt;
 
@@ -164,13 +164,18 @@ impl Board {
     }
 
     /// The walker is put on the start, a cell of this kind.
-    pub(super) fn set_out(&self, kind: Kind) -> Result<Move<'_>, Trouble> {
+    pub(super) fn set_out(&self, kind: Kind) -> Result<Move<'_>, WalkError> {
         Move::new(self.start, false, &self.rules.of(kind, 0).on)
     }
 
     /// The walker meets the cell `ahead`, which is of this kind.
     #[inline]
-    pub(super) fn meet(&self, state: State, ahead: Cell, kind: Kind) -> Result<Move<'_>, Trouble> {
+    pub(super) fn meet(
+        &self,
+        state: State,
+        ahead: Cell,
+        kind: Kind,
+    ) -> Result<Move<'_>, WalkError> {
         let rule = self.rules.of(kind, state.heading);
         match &rule.ahead {
             Some(outcome) => Move::new(state.at, false, outcome),
@@ -180,17 +185,17 @@ impl Board {
 
     /// `None` when the walker leaves.
     #[inline(always)]
-    pub(super) fn step(&self, state: State) -> Result<Option<Move<'_>>, Trouble> {
+    pub(super) fn step(&self, state: State) -> Result<Option<Move<'_>>, WalkError> {
         self.ahead(state).map(|ahead| self.meet(state, ahead, self.kind(ahead))).transpose()
     }
 }
 
 impl<'a> Move<'a> {
     #[inline]
-    fn new(to: Cell, stepped: bool, outcome: &'a Outcome) -> Result<Move<'a>, Trouble> {
+    fn new(to: Cell, stepped: bool, outcome: &'a Outcome) -> Result<Move<'a>, WalkError> {
         match outcome {
             Outcome::Headings(headings) => Ok(Move { to, stepped, headings }),
-            Outcome::Fails(failure) => Err(Trouble::Rule(*failure)),
+            Outcome::Fails(failure) => Err(WalkError::Rule(*failure)),
         }
     }
 

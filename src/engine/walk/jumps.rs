@@ -7,7 +7,7 @@
 
 use super::board::{Board, Move};
 use super::rules::{Kind, MAX_HEADINGS, PLAIN};
-use super::{Cell, State, Trouble};
+use super::{Cell, State, WalkError};
 use crate::runtime::limits::{Halt, afford, poll};
 
 /// The run of a state that has none yet. It is always retired.
@@ -62,7 +62,7 @@ impl Jumps {
         mut state: State,
         changed: Cell,
         kind: Kind,
-    ) -> Result<Ending, Trouble> {
+    ) -> Result<Ending, WalkError> {
         self.begin(board)?;
         let watched = self.entered + 1;
         for heading in 0..board.headings() as u8 {

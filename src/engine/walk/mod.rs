@@ -33,15 +33,15 @@ pub struct State {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Trouble {
+pub enum WalkError {
     Halted(Halt),
     /// A walker got to a rule that had given `Answer::Fails` with this number.
     Rule(usize),
 }
 
-impl From<Halt> for Trouble {
-    fn from(halt: Halt) -> Trouble {
-        Trouble::Halted(halt)
+impl From<Halt> for WalkError {
+    fn from(halt: Halt) -> WalkError {
+        WalkError::Halted(halt)
     }
 }
 
@@ -65,7 +65,7 @@ pub struct Walk {
 }
 
 impl Walk {
-    pub fn new(board: Board) -> Result<Walk, Trouble> {
+    pub fn new(board: Board) -> Result<Walk, WalkError> {
         let family = Family {
             first: Trace::of(&board)?,
             headings: board.rules.headings.clone(),
@@ -106,7 +106,7 @@ impl Walk {
         self.on_board(|board| board.kinds().iter().map(|&kind| kind != PLAIN).collect())
     }
 
-    pub fn trace(&self) -> Result<&Trace, Trouble> {
+    pub fn trace(&self) -> Result<&Trace, WalkError> {
         if self.unaffected() == NEVER_MET {
             return Ok(&self.family.first);
         }
@@ -117,7 +117,7 @@ impl Walk {
         Ok(self.trace.get_or_init(|| Box::new(trace)))
     }
 
-    pub fn loops(&self) -> Result<bool, Trouble> {
+    pub fn loops(&self) -> Result<bool, WalkError> {
         if let Some(change) = &self.last_change
             && change.unaffected != NEVER_MET
             && let Some(loops) = self.loops_by_jumps(change)?
@@ -128,7 +128,7 @@ impl Walk {
     }
 
     /// `None` if the walk wraps or splits.
-    fn loops_by_jumps(&self, change: &Change) -> Result<Option<bool>, Trouble> {
+    fn loops_by_jumps(&self, change: &Change) -> Result<Option<bool>, WalkError> {
         let scratch = &mut *self.family.scratch.borrow_mut();
         if scratch.board.wraps {
             return Ok(None);

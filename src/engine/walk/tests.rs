@@ -3,7 +3,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use proptest::prelude::{Just, Strategy, any};
 use proptest::{prop_assert_eq, prop_oneof, proptest};
 
-use super::{Answer, Board, Cell, Heading, Kind, Rules, TooManyHeadings, Trouble, Walk, When};
+use super::{Answer, Board, Cell, Heading, Kind, Rules, TooManyHeadings, Walk, WalkError, When};
 use crate::engine::seeded;
 
 type Point = (i64, i64);
@@ -67,7 +67,7 @@ impl Puzzle {
         Cell { x: (index % self.width) as u32, y: (index / self.width) as u32 }
     }
 
-    fn walk(&self) -> Result<Walk, Trouble> {
+    fn walk(&self) -> Result<Walk, WalkError> {
         let heading = |(x, y): Point| [x.into(), y.into()];
         let answer = |kind, when, asked: &Heading| -> Result<Answer, TooManyHeadings> {
             Ok(match self.rule(kind, when).map(|rule| rule.apply(small(asked))) {

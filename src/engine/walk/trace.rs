@@ -1,7 +1,7 @@
 //! A walk taken step by step, with everything it passed written down.
 
 use super::board::{Board, Move};
-use super::{Cell, State, Trouble};
+use super::{Cell, State, WalkError};
 use crate::runtime::limits::poll;
 
 #[derive(Debug, Default)]
@@ -74,7 +74,7 @@ impl Recorder<'_> {
 }
 
 impl Trace {
-    pub(super) fn of(board: &Board) -> Result<Trace, Trouble> {
+    pub(super) fn of(board: &Board) -> Result<Trace, WalkError> {
         let mut recorder = Recorder {
             board,
             trace: Trace::default(),
@@ -107,7 +107,7 @@ impl Trace {
 }
 
 /// Searches depth first for a state that leads back to itself.
-pub(super) fn has_cycle(board: &Board) -> Result<bool, Trouble> {
+pub(super) fn has_cycle(board: &Board) -> Result<bool, WalkError> {
     enum Task {
         Enter(State),
         Finish(usize),

@@ -25,7 +25,7 @@ type Numbered = u64;
 pub struct Cache {
     /// `Unset` marks a call that is still running.
     results: Vec<(Numbered, Table<Value>)>,
-    /// The collections seen, each paired with its `Value::fine_print`.
+    /// The collections seen, each paired with its `Value::exact_hash`.
     collections: Table<()>,
     /// The numbers of those, by their addresses, which hold as long as the table holds them.
     by_address: FxHashMap<usize, i64>,
@@ -74,7 +74,7 @@ impl Cache {
         {
             return Ok(number);
         }
-        let described = Value::pair(arg.clone(), Value::Int(arg.fine_print()? as i64));
+        let described = Value::pair(arg.clone(), Value::Int(arg.exact_hash()? as i64));
         let (number, is_new) = self.collections.find_or_add(described, || ())?;
         if is_new {
             self.by_address.extend(address.map(|address| (address, number as i64)));

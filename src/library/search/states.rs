@@ -91,7 +91,7 @@ impl<const IS_EXACT: bool> cycle::State for State<IS_EXACT> {
             return Ok(true);
         }
         if equal(a, b)? {
-            return Ok(!IS_EXACT || a.fine_print().ok() == b.fine_print().ok());
+            return Ok(!IS_EXACT || a.exact_hash().ok() == b.exact_hash().ok());
         }
         ways.clear();
         while ways.len() < DEEPEST

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::rules::{CellKinds, RuleDict, heading};
-use crate::engine::walk::{Board, Cell, Heading, State, Trace, Trouble, Walk};
+use crate::engine::walk::{Board, Cell, Heading, State, Trace, Walk, WalkError};
 use crate::library::framework::{Arg, Cached, Called, Gives, LIST, SET, gather};
 use crate::library::points::coordinates::{Point, flat_and_whole, point_of};
 use crate::runtime::limits::{afford, poll};
@@ -41,10 +41,10 @@ impl Opaque for WalkValue {
 
 impl Setting {
     #[cold]
-    fn fault(&self, trouble: Trouble) -> Fault {
-        match trouble {
-            Trouble::Halted(halt) => halt.into(),
-            Trouble::Rule(failure) => self.failures[failure].clone(),
+    fn fault(&self, error: WalkError) -> Fault {
+        match error {
+            WalkError::Halted(halt) => halt.into(),
+            WalkError::Rule(failure) => self.failures[failure].clone(),
         }
     }
 }
@@ -104,7 +104,7 @@ impl WalkValue {
         let kind_at = Rc::clone(&kinds).in_grid(Rc::clone(&grid));
         let board = Board::new((grid.width(), grid.height()), kind_at, rules, start, wraps)?;
         let setting = Rc::new(Setting { grid, kinds, failures });
-        let walk = Walk::new(board).map_err(|trouble| setting.fault(trouble))?;
+        let walk = Walk::new(board).map_err(|error| setting.fault(error))?;
         Ok(WalkValue::new(setting, walk))
     }
 
@@ -118,12 +118,12 @@ impl WalkValue {
     }
 
     pub fn trace(&self) -> Result<&Trace> {
-        self.walk.trace().map_err(|trouble| self.setting.fault(trouble).whole())
+        self.walk.trace().map_err(|error| self.setting.fault(error).whole())
     }
 
     #[inline]
     pub fn loops(&self) -> Result<bool> {
-        self.walk.loops().map_err(|trouble| self.setting.fault(trouble).whole())
+        self.walk.loops().map_err(|error| self.setting.fault(error).whole())
     }
 
     #[inline]

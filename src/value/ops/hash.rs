@@ -122,12 +122,12 @@ impl Value {
     /// tuples, the order of its dicts and records, the defaults of its dicts, and where its ranges
     /// start and end. The order of a set is left out, or one built in another order would never
     /// be recognised.
-    pub fn fine_print(&self) -> Result<u64> {
+    pub fn exact_hash(&self) -> Result<u64> {
         // With only one round, a small number in an item could undo that of the list around it.
         let then = |so_far: u64, word: u64| combine(combine(so_far, SPREAD), word);
         let within = |item: &Value| {
             poll()?;
-            deeper(|| item.fine_print())
+            deeper(|| item.exact_hash())
         };
         let in_order = |items: &[Value], seed: u64| {
             let mut containers = items.iter().zip(1..).filter(|(item, _)| !item.is_flat());
