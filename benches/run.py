@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from random import Random
-from statistics import geometric_mean, median
+from statistics import geometric_mean
 
 import growth
 import make_input
@@ -22,7 +22,6 @@ import workload_inputs
 HERE = Path(__file__).resolve().parent
 PROJECT = HERE.parent
 SOLVERS = "Against z3 and sympy"
-DAYS = 262
 Command = list[str | Path]
 
 
@@ -166,19 +165,6 @@ def report_variants(options: argparse.Namespace) -> None:
         print(row(title, *times, f"{one.megabytes:.0f}"), flush=True)
 
 
-def report_folder(options: argparse.Namespace) -> None:
-    """Times `puz all` on as many trivial scripts as Advent of Code has days."""
-    with tempfile.TemporaryDirectory() as folder:
-        for day in range(DAYS):
-            Path(folder, f"day{day}.puz").write_text("part 1 = input.ints().sum()\npart 2 = input.ints().max()\n")
-            Path(folder, f"day{day}.txt").write_text(f"1 2 {day}\n")
-        subprocess.run([options.puz, "all", "--record", folder], stdout=subprocess.DEVNULL, check=True)
-        loop: Command = ["sh", "-c", 'for day in "$1"/*.puz; do "$0" "$day"; done', options.puz, folder]
-        rounds = [(wall_time([options.puz, "all", folder]), wall_time(loop)) for _ in range(7)]
-    whole, looped = (median(times) for times in zip(*rounds, strict=True))
-    print(f"\n`puz all` on {DAYS} trivial scripts: {whole:.2f} s, {whole / looped:.2f} times a shell's loop over them.")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help="run only the workloads whose names start with one of these")
@@ -203,11 +189,6 @@ def main() -> None:
             report(title, chosen, options)
     if "variants".startswith(wanted):
         report_variants(options)
-    if "start".startswith(wanted):
-        puz, lua = race([[options.puz, "-e", "1"], ["lua5.4", "-e", "print(1)"]], options.seconds)
-        print(f"\nStart-up: puz {puz.seconds * 1000:.2f} ms, Lua {lua.seconds * 1000:.2f} ms.")
-    if "all".startswith(wanted):
-        report_folder(options)
     if "growth".startswith(wanted) and (flagged := growth.report(options.puz)):
         sys.exit(f"grows too fast: {'; '.join(flagged)}")
 
