@@ -1,8 +1,8 @@
 //! Parameters that are functions to call.
 
-use super::call::{Arguments, FromArgument, ParameterType, Role};
+use super::call::{Arguments, FromArgument, ParameterType};
 use super::kinds::FUNCTION;
-use super::parameters::{Blamed, wrong};
+use super::parameters::{Blamed, parameter, wrong};
 use crate::value::{Items, Result, Runtime, SideEffects, Value};
 
 /// A function, which is blamed for what goes wrong in calling it.
@@ -12,18 +12,10 @@ pub struct Callback<'a> {
     pub slot: usize,
 }
 
-impl FromArgument for Callback<'_> {
-    type Read<'a> = Callback<'a>;
-    const TYPE: ParameterType = ParameterType::with(FUNCTION, Role::Called);
-
-    #[inline(always)]
-    fn read<'a>(arguments: &mut Arguments<'a>) -> Result<Callback<'a>> {
-        match arguments.advance() {
-            (function @ Value::Function(_), slot) => Ok(Callback { function, slot }),
-            (other, slot) => Err(wrong(other, slot, "a function")),
-        }
-    }
-}
+parameter!(Callback<'a>: FUNCTION, Role::Called, |function, slot| match function {
+    Value::Function(_) => Ok(Callback { function, slot }),
+    other => Err(wrong(other, slot, "a function")),
+});
 
 /// A `key` function, which may be left out or `none`.
 pub struct Key<'a>(pub Option<Callback<'a>>);
@@ -38,19 +30,6 @@ impl FromArgument for Key<'_> {
             *none = Value::Unset;
         }
         Option::<Callback>::read(arguments).map(Key)
-    }
-}
-
-/// Another type that may be a function to call, or hold some.
-pub struct Called<T>(pub T);
-
-impl<T: FromArgument> FromArgument for Called<T> {
-    type Read<'a> = Called<T::Read<'a>>;
-    const TYPE: ParameterType = ParameterType { role: Role::Called, ..T::TYPE };
-
-    #[inline(always)]
-    fn read<'a>(arguments: &mut Arguments<'a>) -> Result<Self::Read<'a>> {
-        T::read(arguments).map(Called)
     }
 }
 

@@ -1,8 +1,7 @@
 //! The `what` of `count`, `points`, `find` and their like: which items are meant.
 
-use super::call::{Arguments, FromArgument, ParameterType, Role};
 use super::kinds::ANY;
-use super::parameters::Blamed;
+use super::parameters::{Blamed, parameter};
 use crate::value::unknown::{Leniency, contains, same};
 use crate::value::{Result, Runtime, Value, access, equal, glyphs, look_alike, strictly_equal};
 
@@ -24,22 +23,15 @@ enum Test {
     Equals,
 }
 
-impl FromArgument for ItemTest<'_> {
-    type Read<'a> = ItemTest<'a>;
-    const TYPE: ParameterType = ParameterType::with(ANY, Role::Called);
-
-    #[inline]
-    fn read<'a>(arguments: &mut Arguments<'a>) -> Result<ItemTest<'a>> {
-        let (wanted, slot) = arguments.advance();
-        let test = match wanted {
-            Value::Function(_) => Test::Accepts,
-            Value::Set(_) => Test::AmongSet,
-            Value::Range(_) => Test::InRange,
-            _ => Test::Equals,
-        };
-        Ok(ItemTest { wanted, slot, test, is_lenient: false })
-    }
-}
+parameter!(ItemTest<'a>: ANY, Role::Called, |wanted, slot| {
+    let test = match wanted {
+        Value::Function(_) => Test::Accepts,
+        Value::Set(_) => Test::AmongSet,
+        Value::Range(_) => Test::InRange,
+        _ => Test::Equals,
+    };
+    Ok(ItemTest { wanted, slot, test, is_lenient: false })
+});
 
 impl ItemTest<'_> {
     /// For the cells of a grid: if they are characters, a text matches any of its own.

@@ -19,7 +19,7 @@ pub(super) use builtin::builtin;
 pub use builtin::{Builtin, Intrinsic, Quick};
 pub use cached::Cached;
 pub use call::{Arguments, Call, Callable, FromArgument, IntoValue, ParameterType, Role};
-pub use callbacks::{Callback, Called, Kept, Key};
+pub use callbacks::{Callback, Kept, Key};
 pub use gather::{gather, listed, room_for};
 pub use item_test::ItemTest;
 pub use kinds::*;

@@ -30,32 +30,33 @@ pub fn wrong(value: &Value, slot: usize, wanted: &str) -> Fault {
     Fault::expected(wanted, value).argument(slot)
 }
 
-/// Makes a type a parameter's: its kinds, and how to read it from a `&'a Value`. The reading gives
-/// an `Option` if it follows what is wanted, and otherwise a `Result`.
+/// Makes a type a parameter's: its kinds, and how to read it from a `&'a Value`. After what is
+/// wanted, the reading gives an `Option`, and otherwise a `Result`. With a role, it also gets the slot.
 macro_rules! parameter {
     ($type:ty: $kinds:expr, $wanted:literal, $read:expr) => {
-        $crate::library::framework::parameter!(@ $type: $kinds, |value, slot| {
-            Some(value).and_then($read).ok_or_else(|| $crate::library::framework::wrong(value, slot, $wanted))
+        parameter!($type: $kinds, Role::Value, |value, slot| {
+            Some(value).and_then($read).ok_or_else(|| framework::wrong(value, slot, $wanted))
         });
     };
     ($type:ty: $kinds:expr, $read:expr) => {
-        $crate::library::framework::parameter!(@ $type: $kinds, |value, slot| {
-            Ok(value).and_then($read).map_err(|fault: $crate::value::Fault| fault.argument(slot))
+        parameter!($type: $kinds, Role::Value, |value, slot| {
+            framework::Blamed::blame(Result::Ok(value).and_then($read), slot)
         });
     };
-    (@ $type:ty: $kinds:expr, |$value:ident, $slot:ident| $body:block) => {
+    ($type:ty: $kinds:expr, $role:expr, |$value:ident, $slot:ident| $read:expr) => {
         const _: () = {
-            use $crate::library::framework::{Arguments, FromArgument, ParameterType};
+            use $crate::library::framework::{self, ParameterType, Role};
+            use $crate::value::Result;
             type Borrowing<'a> = $type;
-            impl FromArgument for Borrowing<'_> {
+            impl framework::FromArgument for Borrowing<'_> {
                 type Read<'a> = Borrowing<'a>;
-                const TYPE: ParameterType = ParameterType::of($kinds);
+                const TYPE: ParameterType = ParameterType::with($kinds, $role);
 
                 #[inline(always)]
-                fn read<'a>(arguments: &mut Arguments<'a>) -> $crate::value::Result<Borrowing<'a>> {
+                fn read<'a>(arguments: &mut framework::Arguments<'a>) -> Result<Borrowing<'a>> {
                     let (value, $slot) = arguments.advance();
                     let $value = &*value;
-                    $body
+                    $read
                 }
             }
         };

@@ -1,8 +1,6 @@
 //! The `next` of a search or a graph: a function or a dict that tells where a state leads.
 
-use crate::library::framework::{
-    Arguments, Blamed, DICT, FUNCTION, FromArgument, ParameterType, Role, wrong,
-};
+use crate::library::framework::{Blamed, DICT, FUNCTION, parameter, wrong};
 use crate::runtime::limits::afford;
 use crate::value::{Fault, Result, Runtime, Value};
 
@@ -12,19 +10,10 @@ pub struct Next<'a> {
     pub slot: usize,
 }
 
-impl FromArgument for Next<'_> {
-    type Read<'a> = Next<'a>;
-    const TYPE: ParameterType = ParameterType::with(FUNCTION | DICT, Role::Called);
-
-    fn read<'a>(arguments: &mut Arguments<'a>) -> Result<Next<'a>> {
-        match arguments.advance() {
-            (value @ (Value::Function(_) | Value::Dict(_)), slot) => Ok(Next { value, slot }),
-            (other, slot) => {
-                Err(wrong(other, slot, "a function or a dict that gives the next states"))
-            }
-        }
-    }
-}
+parameter!(Next<'a>: FUNCTION | DICT, Role::Called, |value, slot| match value {
+    Value::Function(_) | Value::Dict(_) => Ok(Next { value, slot }),
+    _ => Err(wrong(value, slot, "a function or a dict that gives the next states")),
+});
 
 impl Next<'_> {
     pub fn is_dict(&self) -> bool {

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use crate::library::framework::{
-    Arg, Blamed, Builtin, Called, FUNCTION, OneOf, TEXT, Text, builtin, wrong,
+    Arg, Blamed, Builtin, FUNCTION, TEXT, Text, builtin, parameter, wrong,
 };
 use crate::runtime::limits::{afford, memory_limit, poll};
 use crate::value::print::write_display;
@@ -47,23 +47,26 @@ fn matches(text: Text, regex: Arg<&str>) -> Result<Vec<Value>> {
     Ok(all)
 }
 
+/// A text, or a function that makes one of each match.
+struct Replacement<'a>(&'a Value, usize);
+
+parameter!(Replacement<'a>: TEXT | FUNCTION, Role::Called, |with, slot| match with {
+    _ if with.is_text() || with.is_function() => Ok(Replacement(with, slot)),
+    _ => Err(wrong(with, slot, "a text or a function")),
+});
+
 fn replace_matches(
     whole: Text,
     regex: Arg<&str>,
-    Called(with): Called<OneOf<{ TEXT | FUNCTION }>>,
+    Replacement(with, slot): Replacement,
     runtime: &mut dyn Runtime,
 ) -> Result<String> {
-    if !with.value.is_text() && !with.value.is_function() {
-        return Err(with.wrong("a text or a function"));
-    }
     let (text, mut replaced, mut copied) = (whole.text, String::new(), 0);
     each_match(whole, regex, |matched, found| {
         let new =
-            with.read(
-                |with| if with.is_text() { Ok(with.clone()) } else { runtime.apply(with, found) },
-            )?;
+            if with.is_text() { with.clone() } else { runtime.apply(with, found).blame(slot)? };
         if !new.is_text() && !new.is_number() {
-            return Err(wrong(&new, with.slot, "this to give a text or a number"));
+            return Err(wrong(&new, slot, "this to give a text or a number"));
         }
         let start = matched.as_ptr().addr() - text.as_ptr().addr();
         afford::<u8>(new.as_str().map_or(0, str::len))?;

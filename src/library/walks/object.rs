@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::rules::{CellKinds, RuleDict, heading};
 use crate::engine::walk::{Board, Cell, Heading, State, Trace, Walk, WalkError};
-use crate::library::framework::{Arg, Cached, Called, Gives, LIST, SET, gather};
+use crate::library::framework::{Cached, Gives, LIST, SET, gather};
 use crate::library::points::coordinates::{Point, flat_and_whole, point_of};
 use crate::runtime::limits::{afford, poll};
 use crate::value::print::display;
@@ -88,8 +88,8 @@ impl WalkValue {
         grid: &Rc<Grid>,
         from: Point,
         facing: Point,
-        Called(ahead): Called<Option<Arg<RuleDict>>>,
-        Called(on): Called<Option<Arg<RuleDict>>>,
+        ahead: Option<RuleDict>,
+        on: Option<RuleDict>,
         wrap: Option<bool>,
         runtime: &mut dyn Runtime,
     ) -> Result<WalkValue> {

@@ -6,22 +6,23 @@ use std::rc::Rc;
 use crate::engine::walk::{
     Answer, Heading, Kind, MAX_HEADINGS, PLAIN, Rules, TooManyHeadings, When,
 };
-use crate::library::framework::{Arg, Blamed, DICT, parameter};
+use crate::library::framework::{Blamed, DICT, parameter, wrong};
 use crate::library::points::coordinates::{flat_and_whole, point_of};
 use crate::runtime::limits::poll;
 use crate::value::{Dict, Fault, Grid, Result, Runtime, Short, Table, Value};
 
+/// `ahead` or `on`.
 #[derive(Clone, Copy)]
-pub(super) struct RuleDict<'a>(&'a Dict);
+pub(super) struct RuleDict<'a> {
+    rules: &'a Dict,
+    slot: usize,
+}
 
-parameter!(RuleDict<'a>: DICT, |value| match value {
-    Value::Dict(rules) => Ok(RuleDict(rules)),
-    _ => Err(Fault::expected("a dict from cells to rules", value)
+parameter!(RuleDict<'a>: DICT, Role::Called, |value, slot| match value {
+    Value::Dict(rules) => Ok(RuleDict { rules, slot }),
+    _ => Err(wrong(value, slot, "a dict from cells to rules")
         .hint(r##"for example `{"#": turn_right}`"##)),
 });
-
-/// `ahead` and `on`.
-type Given<'a> = [Option<Arg<RuleDict<'a>>>; 2];
 
 /// The cells that have rules.
 pub(super) struct CellKinds {
@@ -32,9 +33,9 @@ pub(super) struct CellKinds {
 }
 
 impl CellKinds {
-    pub fn of_rules(given: Given, grid: &Grid) -> Result<CellKinds> {
+    pub fn of_rules(given: [Option<RuleDict>; 2], grid: &Grid) -> Result<CellKinds> {
         let (mut named, mut has_default) = (Table::default(), false);
-        for Arg { value: RuleDict(rules), slot } in given.into_iter().flatten() {
+        for RuleDict { rules, slot } in given.into_iter().flatten() {
             for (cell, rule) in rules.iter() {
                 check_rule(grid, cell, rule).blame(slot)?;
                 named.add(cell.clone())?;
@@ -72,7 +73,7 @@ impl CellKinds {
     /// Asks every rule about every heading. Gives their errors too, as `Answer::Fails` numbers them.
     pub fn ask(
         &self,
-        [ahead, on]: Given,
+        [ahead, on]: [Option<RuleDict>; 2],
         runtime: &mut dyn Runtime,
         facing: Heading,
     ) -> Result<(Rules, Vec<Fault>)> {
@@ -80,7 +81,7 @@ impl CellKinds {
         let last_kind = self.others.max(self.named.len() as Kind);
         let rules = Rules::ask(facing, last_kind, |kind, when, heading| -> Result<Answer> {
             let given = if when == When::Ahead { ahead } else { on };
-            let Some(Arg { value: RuleDict(rules), slot }) = given else {
+            let Some(RuleDict { rules, slot }) = given else {
                 return Ok(Answer::NoRule);
             };
             let rule = if kind == self.others {
