@@ -4,7 +4,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::sharing::{grows, is_plain_data};
 use crate::ir::{
-    Bounds, Effects, FnId, Kind, Memo, Node, Tables, VarId, access, binder, branch, jump, operation,
+    Bounds, Effects, FnId, Kind, Memo, Node, Tables, VarId, access, binder, branch, jump, looping,
+    operation,
 };
 use crate::library;
 use crate::runtime::stack::deeper;
@@ -41,6 +42,7 @@ pub fn each_effect(tables: &Tables, node: &Node, visit: &mut impl FnMut(Effect))
         | operation!()
         | access!()
         | branch!()
+        | looping!()
         | jump!()
         | binder!() => {}
     }

@@ -94,10 +94,7 @@ impl Builder<'_> {
             pattern.each_var(&mut |var| names.push((var, role, reach.clone())));
             found.splice(at..at, names);
         }
-        let is_scope = matches!(
-            node.kind,
-            Kind::Block(_) | Kind::If { .. } | Kind::While { .. } | Kind::Comprehension(_)
-        );
+        let is_scope = matches!(node.kind, Kind::Block(_) | Kind::If { .. }) || node.is_loop();
         let end = if is_scope { node.span.range().end } else { end };
         for child in node.children() {
             deeper(|| self.find_names(child, end, found, spoilt));

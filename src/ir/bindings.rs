@@ -69,7 +69,9 @@ impl Node {
             Kind::Lend(lend) => lend.loans.iter().map(|(_, var)| nameless(*var)).collect(),
             Kind::Solve(solve) => solve.unknowns().map(|(var, _)| nameless(var)).collect(),
             Kind::NewCache(var) => vec![nameless(*var)],
-            operation!() | access!() | call!() | branch!() | jump!() => Vec::new(),
+            Kind::While { .. } | operation!() | access!() | call!() | branch!() | jump!() => {
+                Vec::new()
+            }
         }
     }
 

@@ -29,12 +29,17 @@ macro_rules! call {
     };
 }
 
-/// It may skip a child, repeat one or be the end of a jump.
+/// It may skip a child, or be the end of a jump.
 macro_rules! branch {
     () => {
-        Kind::And(..) | Kind::Or(..) | Kind::Compare(..) | Kind::If { .. } | Kind::While { .. }
+        Kind::And(..) | Kind::Or(..) | Kind::Compare(..) | Kind::If { .. }
         | Kind::Default(..) | Kind::Returnable(_) | Kind::OptionalChain(_) | Kind::Fused { .. }
     };
+}
+
+/// It repeats its last child, which `break` and `continue` leave. It may also declare variables.
+macro_rules! looping {
+    () => { Kind::While { .. } | Kind::For { .. } | Kind::ForInout(_) };
 }
 
 /// It may leave the nodes around it.
@@ -45,9 +50,9 @@ macro_rules! jump {
 /// It declares variables and changes no other. It may also branch.
 macro_rules! binder {
     () => {
-        Kind::Let(..) | Kind::Is(..) | Kind::Match { .. } | Kind::For { .. } | Kind::ForInout(_)
-        | Kind::Comprehension(_) | Kind::Solve(_) | Kind::NewCache(_)
+        Kind::Let(..) | Kind::Is(..) | Kind::Match { .. } | Kind::Comprehension(_)
+        | Kind::Solve(_) | Kind::NewCache(_)
     };
 }
 
-pub(crate) use {access, binder, branch, call, jump, operation};
+pub(crate) use {access, binder, branch, call, jump, looping, operation};

@@ -10,7 +10,7 @@ mod tree;
 mod walk;
 
 pub use bindings::{Binding, Scope};
-pub(crate) use families::{access, binder, branch, call, jump, operation};
+pub(crate) use families::{access, binder, branch, call, jump, looping, operation};
 pub use listing::listing;
 pub use tables::*;
 pub use tree::*;

@@ -2,7 +2,7 @@
 
 use super::{
     Access, Bounds, Clause, Collect, Comprehension, FnId, Key, Kind, Node, Pattern, PatternKind,
-    Place, Solve, VarId, access, binder, branch, call, jump, operation,
+    Place, Solve, VarId, access, binder, branch, call, jump, looping, operation,
 };
 use crate::diagnostic::Span;
 use crate::library::Intrinsic;
@@ -178,6 +178,7 @@ impl Node {
             | operation!()
             | access!()
             | branch!()
+            | looping!()
             | jump!()
             | binder!() => None,
         }
@@ -210,7 +211,7 @@ impl Node {
 
     /// Whether it is a loop statement, whose last child is its body.
     pub fn has_loop_body(&self) -> bool {
-        matches!(self.kind, Kind::For { .. } | Kind::ForInout(_) | Kind::While { .. })
+        matches!(self.kind, looping!())
     }
 
     pub fn is_loop(&self) -> bool {
@@ -235,7 +236,13 @@ impl Node {
             Kind::Read(place) | Kind::Change { place, .. } | Kind::Assign { place, .. } => {
                 Some(place)
             }
-            operation!() | call!() | branch!() | jump!() | binder!() | Kind::Lend(_) => None,
+            operation!()
+            | call!()
+            | branch!()
+            | looping!()
+            | jump!()
+            | binder!()
+            | Kind::Lend(_) => None,
         }
     }
 
@@ -243,7 +250,9 @@ impl Node {
     pub fn changed_places(&self) -> impl Iterator<Item = &Place> {
         let loans = match &self.kind {
             Kind::Lend(lend) => &lend.loans[..],
-            operation!() | access!() | call!() | branch!() | jump!() | binder!() => &[],
+            operation!() | access!() | call!() | branch!() | looping!() | jump!() | binder!() => {
+                &[]
+            }
         };
         let own = self.place().filter(|_| !matches!(self.kind, Kind::Read(_)));
         own.into_iter().chain(loans.iter().map(|(place, _)| place))

@@ -2,7 +2,9 @@
 
 use smallvec::SmallVec;
 
-use super::{Clause, Domain, Key, Kind, Node, Piece, access, binder, branch, call, operation};
+use super::{
+    Clause, Domain, Key, Kind, Node, Piece, access, binder, branch, call, looping, operation,
+};
 use crate::runtime::stack::deeper;
 
 /// Written once for both kinds of reference.
@@ -173,7 +175,7 @@ impl Node {
                 Kind::Match { arms, .. } => {
                     is_used || !arms.iter().any(|arm| std::ptr::eq(&raw const arm.body, child))
                 }
-                _ if self.has_loop_body() => !is_last,
+                looping!() => !is_last,
                 _ => true,
             };
             visit(child, is_child_used);
@@ -198,7 +200,7 @@ impl Node {
         let mut children = self.children();
         match self.kind {
             Kind::Break | Kind::Continue => return true,
-            _ if self.has_loop_body() => drop(children.pop()),
+            looping!() => drop(children.pop()),
             // `returns` looks for the first, and the next two never leave their expression.
             Kind::Return(_)
             | Kind::Optional(_)
