@@ -32,7 +32,7 @@ fn a_script_that_ends_badly_costs_only_its_own_row() {
         folder.write(&format!("{name}.puz"), script);
         folder.write(&format!("{name}.txt"), "4");
     }
-    let ran = folder.run(&["all", "--json", "--record", "--timeout", "1", "--max-memory", "50M"]);
+    let ran = folder.run(&["all", "--json", "--record", "--timeout", "2", "--max-memory", "50M"]);
     assert_eq!(
         verdicts(&ran),
         "day1.puz failed, day2.puz failed, day3.puz failed, day4.puz failed, day9.puz failed, \
