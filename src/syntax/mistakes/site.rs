@@ -2,6 +2,7 @@
 
 use crate::diagnostic::Span;
 use crate::syntax::grammar::{Fault, Rule};
+use crate::syntax::tokens::is_in_word;
 
 pub struct Site<'a> {
     /// All that was being parsed.
@@ -89,20 +90,16 @@ impl<'a> Site<'a> {
     }
 }
 
-fn is_word_character(character: char) -> bool {
-    character.is_alphanumeric() || character == '_'
-}
-
 pub fn is_word(text: &str) -> bool {
-    !text.is_empty() && text.chars().all(is_word_character)
+    !text.is_empty() && text.chars().all(is_in_word)
 }
 
 pub fn first_word(text: &str) -> &str {
-    &text[..text.len() - text.trim_start_matches(is_word_character).len()]
+    &text[..text.len() - text.trim_start_matches(is_in_word).len()]
 }
 
 pub fn last_word(text: &str) -> &str {
-    &text[text.trim_end_matches(is_word_character).len()..]
+    &text[text.trim_end_matches(is_in_word).len()..]
 }
 
 fn first_token(text: &str) -> &str {
@@ -112,7 +109,7 @@ fn first_token(text: &str) -> &str {
     ];
     let length = match text.chars().next() {
         None | Some('\n' | '#') => 0,
-        Some(first) if is_word_character(first) => first_word(text).len(),
+        Some(first) if is_in_word(first) => first_word(text).len(),
         Some(first) => PAIRS
             .iter()
             .find(|symbol| text.starts_with(**symbol))
