@@ -60,8 +60,11 @@ fn reversed(
 }
 
 fn enumerate(mut items: Iterable) -> Result<Produced<LIST_OR_LAZY>> {
-    let is_nested = items.value.as_sequence().is_some();
-    items.adapted(move |items| rows_of(vec![Items::Ints(0..i64::MAX), items], is_nested))
+    const INDICES: Items = Items::Ints(0..i64::MAX);
+    if items.value.is_lazy() {
+        return items.adapted(|items| rows_of(vec![INDICES, items], true));
+    }
+    Ok(Produced::Items(Items::zipped([INDICES, items.items()?])))
 }
 
 /// `zip` of more than two.

@@ -22,7 +22,7 @@ pub static BUILTINS: &[Builtin] = &[
         .example(r#"[count(n > 1 for n in 0..5), "banana".count("an")]"#, "[3, 2]"),
     builtin!("any(items, f?)", finds::<true>)
         .fold(finding::<true>())
-        .quick(Quick::One(|items| finding::<true>().quickly(items)))
+        .quick(Quick::One(finds_among_bools::<true>))
         .taking_guarded_items()
         .intrinsic(Intrinsic::Quantifier)
         .doc(
@@ -32,7 +32,7 @@ pub static BUILTINS: &[Builtin] = &[
         .example("any(n * n == 49 for n in 1..)", "true"),
     builtin!("all(items, f?)", finds::<false>)
         .fold(finding::<false>())
-        .quick(Quick::One(|items| finding::<false>().quickly(items)))
+        .quick(Quick::One(finds_among_bools::<false>))
         .taking_guarded_items()
         .intrinsic(Intrinsic::Quantifier)
         .doc(
@@ -174,6 +174,11 @@ fn look_at_unknown(found: &mut Value, item: Value, sought: bool) -> Result<Flow>
         return Err(Fault::expected("each item to be a bool", &item).hint(hint));
     };
     Tally::Sought(sought).step(&owner, found, item)
+}
+
+fn finds_among_bools<const SOUGHT: bool>(items: &Value) -> Option<Value> {
+    let decisive = items.stored_items()?.iter().find(|item| item.as_bool() != Some(!SOUGHT));
+    decisive.map_or(Some(!SOUGHT), Value::as_bool).map(Value::from)
 }
 
 fn finds<const SOUGHT: bool>(mut items: Stream, f: Option<Callback>) -> Result<Gives<BOOL>> {

@@ -138,20 +138,18 @@ impl Fold {
         }
     }
 
-    /// For `Quick`: the result for a list or tuple of ints or bools. Steps on those leave no trace,
-    /// so the general path can start afresh.
+    /// For `Quick`, of a fold that starts from its first int: the result for a list or tuple of
+    /// ints, if every state is one too.
     #[inline(always)]
-    pub fn quickly(self, items: &Value) -> Option<Value> {
-        let mut state = Value::Unset;
-        for item in items.as_seq()?.iter() {
-            let flow = match *item {
-                Value::Int(n) => (self.step)(&mut state, Value::Int(n)),
-                _ => (self.step)(&mut state, item.as_bool()?.into()),
-            };
-            if flow.ok()? == Flow::Stop {
-                break;
-            }
-        }
-        self.finish(state).ok()
+    pub fn of_ints(self, items: &Value) -> Option<Value> {
+        let int = |value: &Value| if let Value::Int(n) = *value { Some(n) } else { None };
+        let items = items.as_seq()?;
+        let (first, rest) = items.split_first()?;
+        let step = |so_far, item| {
+            let mut state = Value::Int(so_far);
+            (self.step)(&mut state, Value::Int(int(item)?)).ok()?;
+            int(&state).inspect(|_| std::mem::forget(state))
+        };
+        rest.iter().try_fold(int(first)?, step).map(Value::Int)
     }
 }

@@ -4,8 +4,8 @@ use crate::engine::modular::{self, Congruence};
 use crate::engine::number::Num;
 use crate::engine::primes;
 use crate::library::framework::{
-    Arg, AtLeast, Builtin, COLLECTION, DICT, Positive, RANGE, Stream, Variadic, Whole, builtin,
-    room_for,
+    Arg, AtLeast, Builtin, COLLECTION, DICT, Positive, Quick, RANGE, Stream, Variadic, Whole,
+    builtin, room_for,
 };
 use crate::runtime::limits::poll;
 use crate::value::arithmetic::{limited, product};
@@ -16,6 +16,7 @@ pub static BUILTINS: &[Builtin] = &[
         .doc("The greatest common divisor of ints, never negative; 0 for no items.")
         .example("[12, 18, 30].gcd()", "6"),
     builtin!("gcd(a, b, …)", |all: Variadic<Whole>| of_arguments(&all.0, gcd))
+        .quick(Quick::Two(|a, b| Some(a.as_whole()?.gcd(&b.as_whole()?).into())))
         .doc("The greatest common divisor of the arguments.")
         .example("gcd(12, -18)", "6"),
     builtin!("lcm(items)", |items: Stream<{ COLLECTION | RANGE }>| of_items(items, Num::ONE, lcm))
