@@ -276,3 +276,12 @@ fn lie(overload: &Overload, args: &[Value], result: &Value) -> Option<(String, S
     };
     Some((format!("{} {untrue}", overload.builtin.signature), format!("{args:?}")))
 }
+
+#[test]
+fn the_declaration_that_the_docs_show_is_a_real_one() {
+    let page = include_str!("../../docs/architecture.md");
+    let shown = page.split("```rust\n").nth(1).unwrap().split("```").next().unwrap();
+    let squeezed = |code: &str| code.split_whitespace().collect::<String>();
+    let source = squeezed(include_str!("text/cutting.rs"));
+    shown.split("\n\n").for_each(|part| assert!(source.contains(&squeezed(part)), "{part}"));
+}
