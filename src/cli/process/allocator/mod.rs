@@ -5,6 +5,8 @@
 mod free_lists;
 
 use std::alloc::{GlobalAlloc, Layout};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use mimalloc::MiMalloc;
 
@@ -17,17 +19,44 @@ pub struct Allocator;
 /// What may be taken past twice the limit. A list that doubles, and the error about it, must fit.
 const SLACK: usize = 64 << 20;
 
+const SMALL_RUN: usize = 3 << 20;
+
+/// The use of memory at which huge pages are next switched: off at the start, then on.
+static MILESTONE: AtomicUsize = AtomicUsize::new(0);
+
 #[inline(always)]
 fn count(bytes: usize) {
     let used = limits::count_allocated(bytes);
+    if used >= MILESTONE.load(Relaxed).min(limits::memory_limit()) {
+        past_a_milestone(used);
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn past_a_milestone(used: usize) {
+    if used >= MILESTONE.load(Relaxed) {
+        let is_large = used >= SMALL_RUN;
+        MILESTONE.store(if is_large { usize::MAX } else { SMALL_RUN }, Relaxed);
+        allow_huge_pages(is_large);
+    }
     if used > limits::memory_limit() {
         past_the_limit(used);
     }
 }
 
+/// Huge pages speed up a large run, but would make a small one take 4 to 6 MB more, half again.
+fn allow_huge_pages(is_allowed: bool) {
+    #[cfg(target_os = "linux")]
+    // SAFETY: this sets a flag of the process, and touches no memory.
+    unsafe {
+        libc::prctl(libc::PR_SET_THP_DISABLE, libc::c_ulong::from(!is_allowed), 0, 0, 0);
+    }
+    #[cfg(not(target_os = "linux"))]
+    let _ = is_allowed;
+}
+
 /// Raises the alarm, so that the run ends with an error at its place, unless that is too late.
-#[cold]
-#[inline(never)]
 fn past_the_limit(used: usize) {
     if used.saturating_sub(SLACK) / 2 > limits::memory_limit() {
         interrupts::out_of_memory();
