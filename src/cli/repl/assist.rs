@@ -148,6 +148,7 @@ mod tests {
         assert_eq!(offered("sorrow.dep"), "sorrow.depth");
         assert_eq!(offered("sorrow.sor"), "sorrow.sorcery");
         assert_eq!(offered("sorrow.depth.is_"), "sorrow.depth.is_prime");
+        assert_eq!(offered("sorrow.depth.di"), "sorrow.depth.digits|divisors");
         assert_eq!(offered("\"a\".is_"), "\"a\".is_digit|is_empty|is_letter");
         assert_eq!(offered("xs.max(ke"), "xs.max(key: ");
         assert_eq!(offered("sorcery(1, hi"), "sorcery(1, high: ");

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::caller::{Caller, Feed};
+use super::script_runtime::{Feed, ScriptRuntime};
 use crate::diagnostic::Span;
 use crate::eval::frames::{arrange, fill, with_frame};
 use crate::eval::operand::{Operand, eval_into};
@@ -88,7 +88,7 @@ impl Machine {
         }
         with_frame(overload.width.max(args.len()), |slots| {
             slots.iter_mut().zip(args).for_each(|(slot, arg)| fill(slot, arg.take()));
-            deeper(|| invoke(overload, slots, &mut Caller::new(self, site)))
+            deeper(|| invoke(overload, slots, &mut ScriptRuntime::new(self, site)))
         })
     }
 }
@@ -125,7 +125,7 @@ impl Dispatch {
 
     #[inline(always)]
     fn call(&self, m: &mut Machine, args: &mut [Value]) -> Eval<Value> {
-        let outcome = invoke(self.chosen(args), args, &mut Caller::new(m, &self.site));
+        let outcome = invoke(self.chosen(args), args, &mut ScriptRuntime::new(m, &self.site));
         m.check(outcome, &self.site)
     }
 
@@ -158,7 +158,7 @@ impl Dispatch {
         args: &mut [Value],
         feed: &'a mut Feed<'a>,
     ) -> Result<Value> {
-        invoke(overload, args, &mut Caller::feeding(m, &self.site, feed))
+        invoke(overload, args, &mut ScriptRuntime::feeding(m, &self.site, feed))
     }
 }
 
@@ -175,7 +175,7 @@ impl ItemsCall {
         let Dispatch { overloads, width, site } = &self.dispatch;
         with_frame(*width, |args| {
             eval_into(args, &self.args, m, f)?;
-            let (mut items, runtime) = (Items::NONE, &mut Caller::new(m, site));
+            let (mut items, runtime) = (Items::NONE, &mut ScriptRuntime::new(m, site));
             let call = Call { items: Some(&mut items), ..Call::new(args, runtime) };
             let outcome =
                 (overloads[0].builtin.run)(call).map_err(|fault| as_written(fault, &overloads[0]));
@@ -233,7 +233,7 @@ impl Builder<'_> {
                     let mut feed = |m: &mut Machine, may_stop, sink: &mut Sink| {
                         visit_items(
                             items.take().unwrap_or(Items::NONE),
-                            &mut Caller::new(m, site),
+                            &mut ScriptRuntime::new(m, site),
                             may_stop,
                             sink,
                         )

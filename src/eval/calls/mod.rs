@@ -1,6 +1,6 @@
 //! Calling the script's functions and the library's.
 
-pub mod caller;
 pub mod library;
 pub mod memo;
 pub mod script;
+pub mod script_runtime;

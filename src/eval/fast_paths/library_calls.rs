@@ -3,8 +3,8 @@
 use super::fixed::{Fixed, before};
 use super::set_sizes::Question;
 use crate::diagnostic::Span;
-use crate::eval::calls::caller::Caller;
 use crate::eval::calls::library::{Dispatch, goes_straight_over};
+use crate::eval::calls::script_runtime::ScriptRuntime;
 use crate::eval::frames::{fill, on_stack};
 use crate::eval::operand::{Child, Operand, eval_into};
 use crate::eval::places::changing_calls::site_of_change;
@@ -156,7 +156,7 @@ impl Builder<'_> {
                         |slots| {
                             eval_into(slots, &args, m, f)?;
                             let outcome =
-                                run(Call::new(slots, &mut Caller::new(m, &dispatch.site)));
+                                run(Call::new(slots, &mut ScriptRuntime::new(m, &dispatch.site)));
                             m.check(outcome, &dispatch.site)
                         },
                     )

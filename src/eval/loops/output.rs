@@ -1,7 +1,7 @@
 //! Where a comprehension's items go.
 
 use crate::diagnostic::Span;
-use crate::eval::calls::caller::Caller;
+use crate::eval::calls::script_runtime::ScriptRuntime;
 use crate::eval::machine::Jump;
 use crate::eval::{Eval, Frame, Machine, Site};
 use crate::library::Fold;
@@ -50,7 +50,7 @@ impl Output<'_, '_> {
                 Err(fault) => return Err(m.fail_at(fault.argument(0), site)),
             },
             Output::Library { sink: Some(take), site, may_stop } => {
-                match take(&mut Caller::new(m, site), item) {
+                match take(&mut ScriptRuntime::new(m, site), item) {
                     Ok(Flow::Continue) => {}
                     Ok(Flow::Stop) if *may_stop => return Err(m.leave(Jump::StopFeeding)),
                     Ok(Flow::Stop) => *self = Output::Library { sink: None, site, may_stop: false },

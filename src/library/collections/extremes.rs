@@ -109,7 +109,6 @@ fn no_items(greatest: bool) -> Fault {
     let (best, name) = if greatest { ("greatest", "max") } else { ("least", "min") };
     Fault::new(format!("there are no items, so none is the {best}"))
         .hint(format!("give a value to fall back on: `{name}(xs, default: 0)`"))
-        .argument(0)
 }
 
 fn of_items<const MAX: bool, const KINDS: Kinds>(

@@ -179,6 +179,11 @@ impl Builtin {
         words
     }
 
+    /// That of a slot, in a call that has `width` of them. Any extra ones are the first parameter's.
+    pub(super) fn type_of(&self, slot: usize, width: usize) -> ParameterType {
+        self.types[(slot + self.types.len()).saturating_sub(width)]
+    }
+
     pub(super) fn fast_path(&self, arguments: usize) -> Option<Quick> {
         *self.quick.get(arguments.checked_sub(1)?)?
     }
@@ -196,6 +201,7 @@ impl Builtin {
     /// Whether a value of the kind with this name can stand before a dot and this function.
     pub fn takes_first(&self, kind: &str) -> bool {
         self.types.first().is_some_and(|first| first.kinds & kind_named(kind) != 0)
+            && self.parameters().parameters.first().is_none_or(|first| first.by_position)
     }
 
     fn has_role(&self, role: Role) -> bool {

@@ -39,11 +39,9 @@ pub fn fitting_overloads(
                 // What is named after `…` would be taken for one more of those.
                 let is_positional = is_in_order && (names.is_empty() || !signature.variadic);
                 let quick = builtin.fast_path(slots.len()).filter(|_| is_positional);
-                let mut overload =
-                    Overload { builtin, slots, width, is_in_order, quick, decider: None };
-                let kinds = (0..overload.slots.len()).map(|at| (at, overload.type_of(at).kinds));
-                overload.decider = kinds.into_iter().find(|(_, kinds)| kinds.is_power_of_two());
-                fitting.push(overload);
+                let kinds = slots.iter().map(|&slot| builtin.type_of(slot, width).kinds);
+                let decider = kinds.enumerate().find(|(_, kinds)| kinds.is_power_of_two());
+                fitting.push(Overload { builtin, slots, width, is_in_order, quick, decider });
             }
             (Err(Mismatch::TooMany { most }), Mismatch::TooMany { most: other })
                 if most < *other => {}
@@ -73,8 +71,7 @@ impl Overload {
 
     /// That of the parameter which takes the argument at this place.
     pub fn type_of(&self, argument: usize) -> ParameterType {
-        let types = self.builtin.types;
-        types[(self.slots[argument] + types.len()).saturating_sub(self.width)]
+        self.builtin.type_of(self.slots[argument], self.width)
     }
 
     /// Whether the argument at this place is a function for it to call, and not to hand on.

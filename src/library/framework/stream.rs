@@ -5,6 +5,9 @@ use super::kinds::{ITEMS, Kinds};
 use super::parameters::{Blamed, OneOf};
 use crate::value::{Flow, Items, Result, Runtime, Value, unknown};
 
+/// Only a first argument can be streamed.
+const ITEMS_SLOT: usize = 0;
+
 /// Its value is `Unset` if the items are not stored, and come from `Runtime::feed`. What goes wrong
 /// with an item is blamed on it.
 pub struct Stream<'a, const KINDS: Kinds = ITEMS> {
@@ -81,12 +84,11 @@ impl<const KINDS: Kinds> Stream<'_, KINDS> {
         may_stop: bool,
         mut visit: impl FnMut(&mut dyn Runtime, Value) -> Result<Flow>,
     ) -> Result<()> {
-        let slot = self.slot;
-        let mut visit = |runtime: &mut dyn Runtime, item| visit(runtime, item).blame(slot);
+        let mut visit = |runtime: &mut dyn Runtime, item| visit(runtime, item).blame(ITEMS_SLOT);
         if self.value.is_unset() {
             return self.runtime.feed(may_stop, &mut visit);
         }
-        visit_items(self.source.items()?, self.runtime, may_stop, visit).blame(slot)
+        visit_items(self.source.items()?, self.runtime, may_stop, visit).blame(ITEMS_SLOT)
     }
 }
 
@@ -132,7 +134,7 @@ impl Fold {
     #[inline(always)]
     pub fn finish(self, state: Value) -> Result<Value> {
         match state {
-            Value::Unset => (self.otherwise)(),
+            Value::Unset => (self.otherwise)().blame(ITEMS_SLOT),
             Value::Unknown(_) => unknown::finish(state),
             _ => Ok(state),
         }

@@ -18,24 +18,24 @@ use crate::value::{
 pub type Feed<'a> = dyn FnMut(&mut Machine, bool, &mut Sink) -> Result<()> + 'a;
 
 /// It borrows the machine and the call's site, or owns them if a sequence keeps it.
-pub struct Caller<'a, M, S> {
+pub struct ScriptRuntime<'a, M, S> {
     m: M,
     site: S,
     feed: Option<&'a mut Feed<'a>>,
 }
 
-impl<'a> Caller<'a, &'a mut Machine, &'a Site> {
+impl<'a> ScriptRuntime<'a, &'a mut Machine, &'a Site> {
     #[inline(always)]
     pub fn new(m: &'a mut Machine, site: &'a Site) -> Self {
-        Caller { m, site, feed: None }
+        ScriptRuntime { m, site, feed: None }
     }
 
     pub fn feeding(m: &'a mut Machine, site: &'a Site, feed: &'a mut Feed<'a>) -> Self {
-        Caller { m, site, feed: Some(feed) }
+        ScriptRuntime { m, site, feed: Some(feed) }
     }
 }
 
-impl<M: BorrowMut<Machine>, S: std::ops::Deref<Target = Site>> Runtime for Caller<'_, M, S> {
+impl<M: BorrowMut<Machine>, S: std::ops::Deref<Target = Site>> Runtime for ScriptRuntime<'_, M, S> {
     fn call(&mut self, function: &Value, args: &mut [Value]) -> Result<Value> {
         let Value::Function(function) = function else {
             return Err(Fault::expected("a function", function));
@@ -59,7 +59,7 @@ impl<M: BorrowMut<Machine>, S: std::ops::Deref<Target = Site>> Runtime for Calle
         }
         let (sealer, site) = (m.sealer(), Rc::new(self.site.clone()));
         Ok(Box::new(move || {
-            Ok(Box::new(Caller { m: sealer.machine()?, site: Rc::clone(&site), feed: None }))
+            Ok(Box::new(ScriptRuntime { m: sealer.machine()?, site: Rc::clone(&site), feed: None }))
         }))
     }
 
@@ -74,7 +74,7 @@ impl<M: BorrowMut<Machine>, S: std::ops::Deref<Target = Site>> Runtime for Calle
     fn apply_watched(&mut self, function: &Value, argument: Value) -> Result<(Value, SideEffects)> {
         let (m, site) = (self.m.borrow_mut(), &*self.site);
         let call = |m: &mut Machine| {
-            (&mut Caller::new(m, site) as &mut dyn Runtime).apply(function, argument)
+            (&mut ScriptRuntime::new(m, site) as &mut dyn Runtime).apply(function, argument)
         };
         if let Value::Function(function) = function
             && matches!(function.target, Target::Script(index) if m.functions[index].is_quiet)
@@ -104,7 +104,7 @@ impl<M: BorrowMut<Machine>, S: std::ops::Deref<Target = Site>> Runtime for Calle
     fn verdict_under_guard(&mut self, function: &Value, argument: Value) -> Result<Value> {
         let (is_pure, site) = (self.is_pure(function), &*self.site);
         let ask = |m: &mut Machine| {
-            (&mut Caller::new(m, site) as &mut dyn Runtime).verdict(function, argument)
+            (&mut ScriptRuntime::new(m, site) as &mut dyn Runtime).verdict(function, argument)
         };
         if is_pure { ask(self.m.borrow_mut()) } else { self.m.borrow_mut().unless_vars_change(ask) }
     }
