@@ -80,7 +80,6 @@ pub struct Arguments<'a> {
     pub(super) slot: usize,
     /// How many slots a `Variadic` takes.
     pub(super) variadic: usize,
-    pub(super) is_iterated: bool,
 }
 
 impl<'a> Arguments<'a> {
@@ -134,8 +133,8 @@ macro_rules! callable {
             const TYPES: &'static [ParameterType] = &[$($parameter::TYPE),*];
 
             #[inline(always)]
-            #[allow(unused_mut, unused_variables, reason = "some have no parameters")]
-            fn invoke(self, mut call: Call) -> Result<Value> {
+            #[allow(unused_mut, reason = "some have no parameters")]
+            fn invoke(self, call: Call) -> Result<Value> {
                 #[inline(always)]
                 fn apply<R, $($parameter),*>(
                     body: impl Fn($($parameter),*) -> R,
@@ -143,10 +142,10 @@ macro_rules! callable {
                 ) -> R {
                     body($($argument),*)
                 }
-                let items = call.items.take();
                 let variadic = (call.slots.len() + 1).saturating_sub(const { arity(Self::TYPES) });
-                let mut arguments = Arguments { call, slot: 0, variadic, is_iterated: items.is_some() };
-                apply(self, ($($parameter::read(&mut arguments)?,)*)).into_value(items)
+                let mut arguments = Arguments { call, slot: 0, variadic };
+                let result = apply(self, ($($parameter::read(&mut arguments)?,)*));
+                result.into_value(arguments.call.items)
             }
         }
     };

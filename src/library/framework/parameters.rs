@@ -313,6 +313,6 @@ impl FromArgument for Iterated {
 
     #[inline(always)]
     fn read(arguments: &mut Arguments) -> Result<Iterated> {
-        Ok(Iterated(arguments.is_iterated))
+        Ok(Iterated(arguments.call.items.is_some()))
     }
 }
