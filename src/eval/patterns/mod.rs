@@ -10,7 +10,7 @@ use super::frames::NOWHERE;
 use super::machine::Unwind;
 use super::variables::Slot;
 use super::{Builder, Eval, Frame, Machine};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Span, plural};
 use crate::engine::template::Strictness;
 use crate::ir::{Pattern, PatternKind};
 use crate::value::access::known_field;
@@ -330,10 +330,10 @@ impl Matcher {
                 String::new()
             }
             (Fit::Sequence(patterns), _) => {
-                format!("a tuple or list of {}", count_of_items(patterns.len()))
+                format!("a tuple or list of {}", plural(patterns.len(), "item"))
             }
             (Fit::WithRest(patterns, _), _) => {
-                format!("a tuple or list of at least {}", count_of_items(patterns.len() - 1))
+                format!("a tuple or list of at least {}", plural(patterns.len() - 1, "item"))
             }
             (Fit::Record(fields), _) => {
                 parts.extend(
@@ -359,10 +359,6 @@ impl Matcher {
     }
 }
 
-fn count_of_items(count: usize) -> String {
-    if count == 1 { "1 item".into() } else { format!("{count} items") }
-}
-
 fn not_fitting(wanted: &str, value: &Value) -> Fault {
     let Some(items) = value.as_seq() else {
         let fault = Fault::expected(wanted, value);
@@ -375,7 +371,7 @@ fn not_fitting(wanted: &str, value: &Value) -> Fault {
     let fault = Fault::new(format!(
         "expected {wanted}, found {} with {}: {value:?}",
         value.a_kind(),
-        count_of_items(items.len())
+        plural(items.len(), "item")
     ));
     match (items.first().and_then(Value::origin), items.last().and_then(Value::origin)) {
         (Some(first), Some(last)) if Rc::ptr_eq(&first.source, &last.source) => {

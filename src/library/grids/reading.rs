@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::dropped_rows::warn_of_dropped_rows;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Span, plural};
 use crate::library::framework::{
     Arg, Blamed, Builtin, Callback, GRID, Gives, LIST, Natural, OneOf, SEQUENCE, TEXT, TUPLE, Text,
     builtin, parameter,
@@ -109,10 +109,6 @@ fn length(line: &str) -> usize {
     if line.is_ascii() { line.len() } else { glyphs(line).count() }
 }
 
-fn cells(count: usize) -> String {
-    if count == 1 { "1 cell".into() } else { format!("{count} cells") }
-}
-
 impl Rows<'_> {
     fn read(&self, pad: Option<&str>) -> Result<Grid> {
         let (height, lengths) = (self.lines.len(), self.lines.iter().map(|line| length(line)));
@@ -178,7 +174,7 @@ impl Rows<'_> {
         let line = self.lines[y];
         let fault = Fault::new(format!(
             "this row has {}, but the grid is {width} wide",
-            cells(length(line))
+            plural(length(line), "cell")
         ));
         let at = glyphs(line).take(width).map(str::len).sum();
         if at < line.len() {
@@ -193,7 +189,7 @@ impl Rows<'_> {
             fault.hint(hint),
             y,
             line,
-            &format!("{} missing", cells(width - length(line))),
+            &format!("{} missing", plural(width - length(line), "cell")),
         )
     }
 
@@ -282,7 +278,10 @@ fn from_rows(
         let length = items.must_end().blame(slot)?;
         let width = *width.get_or_insert(length);
         if length != width {
-            let fault = Fault::new(format!("row {y} has {}, but row 0 has {width}", cells(length)));
+            let fault = Fault::new(format!(
+                "row {y} has {}, but row 0 has {width}",
+                plural(length, "cell")
+            ));
             return Err(fault.about(row).argument(slot));
         }
         if y == 0 {

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::coordinates::{Points, flat_and_whole, points};
+use crate::diagnostic::plural;
 use crate::engine::number::Num;
 use crate::engine::ocr::{self, Unreadable};
 use crate::library::framework::{Builtin, COLLECTION, GRID, OneOf, TEXT, builtin};
@@ -134,7 +135,7 @@ fn read_letters(picture: &Value) -> Result<String> {
     match ocr::read(width, height, raster.lit.iter().copied()) {
         Ok(letters) => Ok(letters),
         Err(Unreadable::Height) => {
-            let rows = if height == 1 { "1 row".into() } else { format!("{height} rows") };
+            let rows = plural(height, "row");
             Err(Fault::new(format!("this picture is {rows} high, but letters are 6 or 10"))
                 .detail(raster.excerpt(0..0)?)
                 .hint("`render()` draws the whole of it"))

@@ -2,6 +2,7 @@
 
 use super::next::Next;
 use super::space::{Limit, Starts, States};
+use crate::diagnostic::plural;
 use crate::engine::search::{self, BestWays, Node, Search, Space};
 use crate::library::framework::{
     Arg, Blamed, Builtin, Cached, Callback, DICT, Gives, INT, ItemTest, LIST, NONE, SEARCH, SET,
@@ -87,10 +88,7 @@ impl Opaque for SearchValue {
     }
 
     fn summary(&self) -> String {
-        let states = match self.search.met {
-            1 => "1 state".into(),
-            count => format!("{count} states"),
-        };
+        let states = plural(self.search.met, "state");
         match self.search.best_cost() {
             Some(cost) => format!("<search of {states}, goal at cost {cost}>"),
             None if self.has_goal => format!("<search of {states}, goal not reached>"),

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::rules::{CellKinds, RuleDict, heading};
+use crate::diagnostic::plural;
 use crate::engine::walk::{Board, Cell, Heading, State, Trace, Walk, WalkError};
 use crate::library::framework::{Cached, Gives, LIST, SET, gather};
 use crate::library::points::coordinates::{Point, flat_and_whole, point_of};
@@ -32,8 +33,7 @@ impl Opaque for WalkValue {
 
     fn summary(&self) -> String {
         match self.walk.trace().map(|trace| trace.steps) {
-            Ok(1) => "<walk of 1 step>".into(),
-            Ok(steps) => format!("<walk of {steps} steps>"),
+            Ok(steps) => format!("<walk of {}>", plural(steps as usize, "step")),
             Err(_) => "<walk>".into(),
         }
     }
