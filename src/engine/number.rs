@@ -159,7 +159,10 @@ impl Num {
         match (self, other) {
             (Num::Small(0), n) | (n, Num::Small(0)) => n.abs(),
             (Num::Small(a), Num::Small(b)) => {
-                i128::from(a.unsigned_abs().gcd(b.unsigned_abs())).into()
+                // The binary method takes a step for each bit by which their sizes differ.
+                let (a, b) = (a.unsigned_abs(), b.unsigned_abs());
+                let (least, rest) = (a.min(b), a.max(b) % a.min(b));
+                i128::from(if rest == 0 { least } else { least.gcd(rest) }).into()
             }
             (a, b) => IBig::from((&*a.as_big()).gcd(&*b.as_big())).into(),
         }

@@ -45,6 +45,12 @@ fn choose(AtLeast(n): Natural, Whole(k): Whole) -> Result<Whole> {
     if k.signum() <= 0 {
         return Ok(Whole(Num::Small(k.is_zero().into())));
     }
+    if let (&Num::Small(n), &Num::Small(k)) = (&n, &k)
+        && let Some(ways) =
+            (0..k).try_fold(1_i64, |ways, i| Some(ways.checked_mul(n - i)? / (i + 1)))
+    {
+        return Ok(Whole(Num::Small(ways)));
+    }
     // The result is at least (n / k)^k.
     let k = within_limit(k.saturated(), (n.div_mod(&k).0.bits() - 1).max(1))?;
     let mut factors = room_for(k)?;

@@ -13,6 +13,10 @@ use crate::value::{Fault, Result, Value, unknown};
 
 pub static BUILTINS: &[Builtin] = &[
     builtin!("digits(n, base = 10)", digits)
+        .quick(Quick::One(|n| match *n {
+            Value::Int(n @ 0..) => Some(small_digits(n as u64, 10).into()),
+            _ => None,
+        }))
         .doc("The digits of an int that is not negative, as ints, the most significant first.")
         .example("[digits(120), digits(6, base: 2)]", "[[1, 2, 0], [1, 1, 0]]"),
     builtin!("from_digits(digits, base = 10)", from_digits)
@@ -38,7 +42,6 @@ fn base_or_ten(base: Option<AtLeast<2>>) -> Num {
 fn digits(AtLeast(n): Natural, base: Option<AtLeast<2>>) -> Result<Vec<Value>> {
     let base = base_or_ten(base);
     match (&n, &base) {
-        (&Num::Small(n), &Num::Small(10)) => Ok(small_digits(n as u64, 10)),
         (&Num::Small(n), &Num::Small(base)) => Ok(small_digits(n as u64, base as u64)),
         (Num::Big(n), &Num::Small(base @ ..=36)) => {
             let written = n.in_radix(base as _).to_string();

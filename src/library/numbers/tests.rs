@@ -1,6 +1,7 @@
 //! Against plain loops over another crate's big numbers.
 
 use num_bigint::BigInt;
+use num_integer::Integer;
 use num_rational::BigRational;
 use proptest::collection::vec;
 use proptest::prelude::Strategy;
@@ -37,6 +38,12 @@ proptest! {
             let falling: BigInt = (0..k).map(|below| &n - below).product();
             assert_eq!(shown(&format!("choose({n}, {k})")), (falling / factorial(k)).to_string());
         }
+    }
+
+    #[test]
+    fn a_divisor_and_a_remainder_are_those_of_another_crate(big in any_size(), a in -99..99_i64, b in proptest::num::i64::ANY, m in 1..99_i64) {
+        let (gcd, rest) = (BigInt::from(a).gcd(&b.into()), big.mod_floor(&m.into()));
+        assert_eq!(shown(&format!("[gcd({a}, {b}), ({big}) % {m}]")), format!("[{gcd}, {rest}]"));
     }
 
     #[test]

@@ -6,8 +6,8 @@
 
 use std::rc::Rc;
 
+use dashu_base::EstimatedLog2;
 use dashu_int::{IBig, UBig};
-use dashu_ratio::RBig;
 
 use crate::engine::number::{Num, floor_mod, has_too_many_digits};
 use crate::runtime::limits::{MAX_NUMBER_BITS, afford, poll};
@@ -223,6 +223,10 @@ pub fn modulo(a: Value, b: Value) -> Result<Value> {
         return Ok(Value::point(x, y));
     }
     match (a.as_number(), b.as_number()) {
+        (Some(Num::Big(a)), Some(Num::Small(b @ 1..))) => {
+            let rest = &*a % b;
+            Ok(Value::Int(if rest < 0 { rest + b } else { rest }))
+        }
         (Some(a), Some(b)) => Ok(limited(a.div_mod(&nonzero(b)?).1)?.into()),
         _ => scaling("%", a, &b, modulo),
     }
@@ -258,26 +262,23 @@ pub fn power(a: Value, b: Value) -> Result<Value> {
         Num::Small(-1..=1) => 2 + exponent.div_mod(&Num::Small(2)).1.saturated() as usize,
         _ => usize::try_from(exponent.abs().saturated()).unwrap_or(usize::MAX),
     };
-    let raise = |n: Num| -> Result<IBig> {
-        use dashu_base::EstimatedLog2;
-        let n = n.to_big();
-        let least_bits =
-            if n.is_zero() { 0.0 } else { f64::from(n.log2_bounds().0) * times as f64 };
-        if least_bits > MAX_NUMBER_BITS as f64 { Err(too_large()) } else { Ok(n.pow(times)) }
-    };
-    let numerator = raise(base.numerator())?;
-    let result = if base.is_whole() {
-        numerator.into()
-    } else {
-        RBig::from_parts(numerator, UBig::try_from(raise(base.denominator())?).unwrap_or(UBig::ONE))
-            .into()
+    // The longer half of a fraction decides.
+    let least_bits = |n: Num| if n.is_zero() { 0.0 } else { f64::from(n.as_big().log2_bounds().0) };
+    if least_bits(base.numerator()).max(least_bits(base.denominator())) * times as f64
+        > MAX_NUMBER_BITS as f64
+    {
+        return Err(too_large());
+    }
+    let result = match &base {
+        Num::Ratio(ratio) => ratio.pow(times as isize).into(),
+        whole => whole.as_big().pow(times).into(),
     };
     Ok(limited(result)?.into())
 }
 
-fn bitwise(symbol: &str, a: &Value, b: &Value, op: fn(IBig, IBig) -> IBig) -> Result<Value> {
+fn bitwise(symbol: &str, a: &Value, b: &Value, op: fn(&IBig, &IBig) -> IBig) -> Result<Value> {
     match (a.as_whole(), b.as_whole()) {
-        (Some(a), Some(b)) => Ok(limited(op(a.to_big(), b.to_big()).into())?.into()),
+        (Some(a), Some(b)) => Ok(limited(op(&a.as_big(), &b.as_big()).into())?.into()),
         _ => mismatch(symbol, a, b),
     }
 }
@@ -320,12 +321,12 @@ pub fn shift_left(a: Value, b: Value) -> Result<Value> {
     if !n.is_zero() && n.bits() + by > MAX_NUMBER_BITS {
         return Err(too_large());
     }
-    Ok(Num::from(n.to_big() << by).into())
+    Ok(Num::from(&*n.as_big() << by).into())
 }
 
 pub fn shift_right(a: Value, b: Value) -> Result<Value> {
     let Some((n, by)) = shift_operands(&a, &b)? else { return mismatch(">>", &a, &b) };
-    Ok(Num::from(n.to_big() >> by).into())
+    Ok(Num::from(&*n.as_big() >> by).into())
 }
 
 /// A non-empty tuple of numbers or unknowns.
