@@ -56,7 +56,7 @@ fn refused(wanted: &str, value: &Value) -> Fault {
 
 fn in_base(n: &Num, base: u8) -> Result<String> {
     afford::<u8>(n.bits())?;
-    Ok(n.to_big().in_radix(base).to_string())
+    Ok(n.as_big().in_radix(base).to_string())
 }
 
 fn with_decimals(number: &Num, places: usize) -> Result<String> {

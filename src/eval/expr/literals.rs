@@ -23,14 +23,15 @@ impl Builder<'_> {
             for (i, piece) in pieces.iter().enumerate() {
                 let value = piece.eval(m, f)?;
                 // So that `s = f"{s}…"` grows a long text where it is.
-                if i == 0 && value.char_count().is_some_and(|count| count > LONG_TEXT) {
+                if matches!(value, Value::Text(_)) && i == 0 && value.char_count() > Some(LONG_TEXT)
+                {
                     head = Some(value);
                     continue;
                 }
                 write_display(&value, &mut text).map_err(|fault| m.fail(fault, &span))?;
                 value.discard();
-                m.poll(&span)?;
             }
+            m.poll(&span)?;
             let built = match head {
                 Some(head) => head.appended(&text),
                 None if text.len() > LONG_TEXT => return Ok(text.into()),

@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
+use super::patterns::places;
 use crate::library::framework::{
-    Arg, Builtin, Gives, INT, OneOf, Quick, Stream, TEXT, Whole, builtin,
+    Arg, Builtin, Gives, INT, OneOf, Quick, Stream, TEXT, Text, Whole, builtin,
 };
 use crate::runtime::limits::{afford, poll};
 use crate::value::print::{display, write_display};
@@ -20,11 +21,11 @@ pub static BUILTINS: &[Builtin] = &[
     builtin!(r#"join(items, sep = "")"#, join)
         .doc("The items as `print` writes them, with `sep` between them.")
         .example(r#"[1, 2, 3].join("-")"#, "1-2-3"),
-    builtin!("upper(text)", |text: &str| recased(text, str::to_uppercase))
+    builtin!("upper(text)", |text: &str| recased(text, str::to_ascii_uppercase, str::to_uppercase))
         .quick(Quick::One(|text| recased_letter(text, char::to_ascii_uppercase)))
         .doc("The text in uppercase letters.")
         .example(r#""Día 1".upper()"#, "DÍA 1"),
-    builtin!("lower(text)", |text: &str| recased(text, str::to_lowercase))
+    builtin!("lower(text)", |text: &str| recased(text, str::to_ascii_lowercase, str::to_lowercase))
         .quick(Quick::One(|text| recased_letter(text, char::to_ascii_lowercase)))
         .doc("The text in lowercase letters.")
         .example(r#""Día 1".lower()"#, "día 1"),
@@ -71,24 +72,20 @@ fn join(mut items: Stream, sep: Option<OneOf<TEXT>>) -> Result<String> {
         && let Some(size) = joined_size(texts, separator)
     {
         afford::<u8>(size)?;
-        return Ok(join_texts(texts, separator, size));
+        return join_texts(texts, sep.map(|sep| &*sep.value), size);
     }
     if !items.value.is_lazy()
         && let Some(len) = items.value.items().ok().and_then(|items| items.total())
     {
         afford::<u8>(len.saturating_mul(separator.len().max(1)))?;
     }
-    let (mut joined, mut before) = (String::new(), "");
+    let (mut joined, mut before) = (String::new(), None);
+    let between = sep.as_ref().map(|sep| &*sep.value);
     items.each(|_, item| {
-        let coming = before.len() + item.as_str().map_or(0, str::len);
-        if coming > joined.capacity() - joined.len() {
-            afford::<u8>(joined.len() + coming)?;
+        if let Some(before) = std::mem::replace(&mut before, between) {
+            write_display(before, &mut joined)?;
         }
-        append(&mut joined, std::mem::replace(&mut before, separator));
-        match item.as_str() {
-            Some(text) => append(&mut joined, text),
-            None => write_display(&item, &mut joined)?,
-        }
+        write_display(&item, &mut joined)?;
         item.discard();
         Ok(())
     })?;
@@ -101,13 +98,16 @@ fn joined_size(items: &[Value], separator: &str) -> Option<usize> {
     items.iter().try_fold(separators, |size, item| Some(size.saturating_add(item.as_str()?.len())))
 }
 
-fn join_texts(texts: &[Value], separator: &str, size: usize) -> String {
-    let (mut joined, mut before) = (String::with_capacity(size), "");
-    for text in texts.iter().filter_map(Value::as_str) {
-        append(&mut joined, std::mem::replace(&mut before, separator));
-        append(&mut joined, text);
+fn join_texts(texts: &[Value], between: Option<&Value>, size: usize) -> Result<String> {
+    // A short text is written as a whole word.
+    let (mut joined, mut before) = (String::with_capacity(size + size_of::<u64>()), None);
+    for text in texts {
+        if let Some(before) = std::mem::replace(&mut before, between) {
+            write_display(before, &mut joined)?;
+        }
+        write_display(text, &mut joined)?;
     }
-    joined
+    Ok(joined)
 }
 
 /// `push_str`, without its call to copy memory for what is most often one character or none.
@@ -120,9 +120,9 @@ fn append(text: &mut String, more: &str) {
     }
 }
 
-fn recased(text: &str, recase: fn(&str) -> String) -> Result<String> {
+fn recased(text: &str, of_ascii: fn(&str) -> String, of_any: fn(&str) -> String) -> Result<String> {
     afford::<u8>(text.len())?;
-    Ok(recase(text))
+    Ok(if text.is_ascii() { of_ascii(text) } else { of_any(text) })
 }
 
 #[inline(always)]
@@ -131,18 +131,19 @@ fn recased_letter(text: &Value, recase: fn(&char) -> char) -> Option<Value> {
 }
 
 fn replace(text: &str, old: &str, new: &str) -> Result<String> {
-    let size = |places: usize| {
-        places.saturating_mul(new.len().saturating_sub(old.len())).saturating_add(text.len())
+    let size = |count: usize| {
+        count.saturating_mul(new.len().saturating_sub(old.len())).saturating_add(text.len())
     };
     // The places are counted only if the worst case would not fit.
     if afford::<u8>(size(text.len() + 1)).is_err() {
         afford::<u8>(size(text.matches(old).count()))?;
     }
-    if old.is_empty() {
+    // The standard library swaps one byte for another with vector instructions.
+    if old.is_empty() || old.len() == 1 && new.len() == 1 {
         return Ok(text.replace(old, new));
     }
     let (mut replaced, mut copied) = (String::with_capacity(text.len()), 0);
-    for at in memchr::memmem::find_iter(text.as_bytes(), old) {
+    for at in places(text, old) {
         append(&mut replaced, &text[copied..at]);
         append(&mut replaced, new);
         copied = at + old.len();
@@ -170,6 +171,12 @@ fn translate(text: &str, from: Arg<&str>, to: Arg<&str>) -> Result<String> {
         }
     }
     afford::<u8>(text.len())?;
+    if from.is_ascii() && to.is_ascii() {
+        let mut table: [u8; 256] = std::array::from_fn(|byte| byte as u8);
+        from.bytes().zip(to.bytes()).for_each(|(old, new)| table[usize::from(old)] = new);
+        let bytes = text.bytes().map(|byte| table[usize::from(byte)]).collect();
+        return Ok(String::from_utf8(bytes).unwrap_or_default());
+    }
     let mut translated = String::with_capacity(text.len());
     for c in text.chars() {
         poll()?;
@@ -179,13 +186,14 @@ fn translate(text: &str, from: Arg<&str>, to: Arg<&str>) -> Result<String> {
     Ok(translated)
 }
 
-fn pad_left(text: Result<&str>, Whole(width): Whole, fill: Option<char>) -> Result<String> {
-    let text = text.map_err(|fault| fault.hint("`str(x)` makes a text of any value"))?;
+fn pad_left(text: Result<Text>, Whole(width): Whole, fill: Option<char>) -> Result<String> {
+    let Text { text, value } =
+        text.map_err(|fault| fault.hint("`str(x)` makes a text of any value"))?;
     let width = usize::try_from(width.saturated().max(0)).unwrap_or(usize::MAX);
     let fill = fill.unwrap_or(' ');
-    let missing = width.saturating_sub(text.chars().count());
+    let missing = width.saturating_sub(value.char_count().unwrap_or(0));
     afford::<u8>(missing.saturating_mul(fill.len_utf8()).saturating_add(text.len()))?;
-    Ok(fill.encode_utf8(&mut [0; 4]).repeat(missing) + text)
+    Ok([&fill.encode_utf8(&mut [0; 4]).repeat(missing), text].concat())
 }
 
 fn code_of(c: char) -> i64 {

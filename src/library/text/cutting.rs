@@ -47,7 +47,10 @@ fn between(text: &str, separator: u8) -> impl Iterator<Item = &str> {
 }
 
 fn blocks(text: &str) -> impl Iterator<Item = &str> {
-    let is_filled = |line: &&str| !line.trim_start().is_empty();
+    let is_filled = |line: &&str| {
+        line.bytes().next().is_some_and(|byte| byte.is_ascii_graphic())
+            || !line.trim_start().is_empty()
+    };
     let offset = |line: &str| line.as_ptr().addr() - text.as_ptr().addr();
     let mut lines = lines(text);
     std::iter::from_fn(move || {

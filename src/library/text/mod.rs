@@ -8,6 +8,8 @@ mod parse;
 mod patterns;
 mod regexes;
 
+pub(super) use patterns::places;
+
 use super::Topic;
 
 pub static TOPIC: Topic = Topic {

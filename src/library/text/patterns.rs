@@ -28,6 +28,24 @@ pub static BUILTINS: &[Builtin] = &[
         .example(r#"["é", "abc", "a1", ""].map(is_letter)"#, "[true, true, false, false]"),
 ];
 
+/// The bytes at which `part`, which must not be empty, starts in the text, without overlaps.
+pub fn places<'a>(text: &'a str, part: &'a str) -> impl Iterator<Item = usize> + 'a {
+    let (text, part, mut from) = (text.as_bytes(), part.as_bytes(), 0);
+    // Preparing a search takes longer than trying each place of a short text.
+    let finder = (text.len() > 32).then(|| Box::new(memchr::memmem::Finder::new(part)));
+    std::iter::from_fn(move || {
+        let at = from
+            + match &finder {
+                Some(finder) => finder.find(&text[from..]),
+                None => text[from..]
+                    .windows(part.len())
+                    .position(|it| it.iter().zip(part).all(|(a, b)| a == b)),
+            }?;
+        from = at + part.len();
+        Some(at)
+    })
+}
+
 fn is_digit(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }

@@ -1,9 +1,10 @@
 //! Regular expressions.
 
 use std::cell::RefCell;
+use std::hash::BuildHasher;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::library::framework::{
     Arg, Blamed, Builtin, FUNCTION, TEXT, Text, builtin, parameter, wrong,
@@ -107,7 +108,7 @@ fn each_match(
 
 /// Compiling takes far longer than matching a line, so recent expressions are kept.
 fn compiled(pattern: &str, text_len: usize) -> Result<Rc<Regex>> {
-    const KEPT: usize = 64;
+    const KEPT: usize = 512;
     thread_local! {
         static CACHE: RefCell<FxHashMap<Box<str>, Rc<Regex>>> = RefCell::default();
     }
@@ -120,8 +121,11 @@ fn compiled(pattern: &str, text_len: usize) -> Result<Rc<Regex>> {
             return Ok(Rc::clone(regex));
         }
         let regex = Rc::new(compile(pattern, steps)?);
+        // Dropping the oldest would miss every time on a few too many that are used in turn.
         if cache.len() == KEPT {
-            cache.clear();
+            let unlucky =
+                cache.keys().nth(FxBuildHasher.hash_one(pattern) as usize % KEPT).cloned();
+            cache.remove(&unlucky.unwrap_or_default());
         }
         cache.insert(pattern.into(), Rc::clone(&regex));
         Ok(regex)

@@ -17,7 +17,18 @@ pub fn display(value: &Value) -> Result<String> {
     Ok(out)
 }
 
+#[inline(always)]
 pub fn write_display(value: &Value, out: &mut String) -> Result<()> {
+    match *value {
+        Value::Short(short) => short.write(out),
+        Value::Int(digit @ 0..=9) => out.push(char::from(b'0' + digit as u8)),
+        Value::Int(n) => write_int(n, out),
+        _ => return write_stored(value, out),
+    }
+    Ok(())
+}
+
+fn write_stored(value: &Value, out: &mut String) -> Result<()> {
     match value {
         _ if let Some(text) = value.as_str() => {
             if text.len() > out.capacity() - out.len() {
@@ -25,7 +36,6 @@ pub fn write_display(value: &Value, out: &mut String) -> Result<()> {
             }
             out.push_str(text);
         }
-        Value::Int(n) => write_int(*n, out),
         Value::Grid(grid) => write_rows(grid, out)?,
         _ => Printer { out, limit: usize::MAX }.value(value)?,
     }
@@ -55,10 +65,7 @@ pub fn shortened(value: &Value, limit: usize) -> String {
 }
 
 fn write_int(n: i64, out: &mut String) {
-    match n {
-        0..=9 => out.push(char::from(b'0' + n as u8)),
-        _ => out.push_str(itoa::Buffer::new().format(n)),
-    }
+    out.push_str(itoa::Buffer::new().format(n));
 }
 
 /// Cells of one character touch; wider ones stand in right-aligned columns.

@@ -44,15 +44,29 @@ impl Short {
     }
 
     #[inline(always)]
-    #[expect(unsafe_code, reason = "validating here again doubles the cost of reading a character")]
     pub fn as_str(&self) -> &str {
-        let len = (u64::from_le(self.0) >> 56 & 7) as usize;
-        // SAFETY: `pack` is only given whole characters, and put these `len` bytes at the start
-        // of the word.
+        self.bytes::<false>()
+    }
+
+    /// With `IS_PADDED`, all of the word.
+    #[inline(always)]
+    #[expect(unsafe_code, reason = "validating here again doubles the cost of reading a character")]
+    fn bytes<const IS_PADDED: bool>(&self) -> &str {
+        let len = if IS_PADDED { 8 } else { (u64::from_le(self.0) >> 56 & 7) as usize };
+        // SAFETY: `pack` is only given whole characters, and put them at the start of the word.
+        // The bytes after them are ASCII.
         unsafe {
             let bytes = std::slice::from_raw_parts((&raw const self.0).cast::<u8>(), len);
             std::str::from_utf8_unchecked(bytes)
         }
+    }
+
+    /// Copying a whole word takes no call, unlike copying some of its bytes.
+    #[inline(always)]
+    pub(in crate::value) fn write(self, out: &mut String) {
+        let len = out.len() + self.as_str().len();
+        out.push_str(self.bytes::<true>());
+        out.truncate(len);
     }
 
     /// The bytes, less those that go on a character, which start with the bits 10.
@@ -165,6 +179,17 @@ impl Text {
                 (a, b) if a == b && a != 0 && u64::from_le(a) >> 63 == 0 => true,
                 _ => self.as_str() == other.as_str(),
             }
+    }
+
+    /// The last part of a text that is gone takes over its bytes.
+    fn take_over(&mut self) {
+        if let Body::Part(whole, start, end) = &mut self.body
+            && let Some(Text { body: Body::Owned(bytes), .. }) = Rc::get_mut(whole)
+        {
+            bytes.truncate(*end as usize);
+            bytes.drain(..*start as usize);
+            self.body = Body::Owned(std::mem::take(bytes));
+        }
     }
 
     /// The byte at which character `index` starts. `index` must be at most the length.
@@ -308,6 +333,7 @@ impl Value {
     }
 
     /// The place in a file that a text was cut from.
+    #[inline]
     pub fn origin(&self) -> Option<&Span> {
         match self {
             Value::Text(text) if let Body::Piece(span) = &text.body => Some(span),
@@ -327,7 +353,10 @@ impl Value {
     /// A piece of this text that keeps its origin. `part` must be a slice of `self.as_str()`.
     #[inline]
     pub fn piece(&self, part: &str) -> Value {
-        self.piece_with(part, None)
+        match Short::checked(part) {
+            Some(short) if self.origin().is_none() => Value::Short(short),
+            _ => self.piece_with(part, None),
+        }
     }
 
     /// `chars` is the length of `part`, where the caller knows it.
@@ -362,21 +391,25 @@ impl Value {
     }
 
     /// The characters of a text at `range`, which must lie within it.
+    #[inline]
     pub fn substring(&self, range: Range<usize>) -> Value {
         let whole = self.as_str().unwrap_or_default();
         if self.char_count() == Some(whole.len()) {
             return self.piece(&whole[range]);
         }
-        self.piece_with(
-            &whole[self.byte_of(range.start)..self.byte_of(range.end)],
-            Some(range.len()),
-        )
+        self.piece_with(&whole[self.bytes_of(&range)], Some(range.len()))
     }
 
-    fn byte_of(&self, index: usize) -> usize {
-        match self {
+    fn bytes_of(&self, chars: &Range<usize>) -> Range<usize> {
+        let whole = self.as_str().unwrap_or_default();
+        let byte_of = |index| match self {
             Value::Text(text) => text.byte_of(index),
-            _ => nth_boundary(self.as_str().unwrap_or_default(), index),
+            _ => nth_boundary(whole, index),
+        };
+        let start = byte_of(chars.start);
+        match chars.len() {
+            len @ ..NEAR => start..start + nth_boundary(&whole[start..], len),
+            _ => start..byte_of(chars.end),
         }
     }
 
@@ -401,19 +434,26 @@ impl Value {
         Some(c.into())
     }
 
+    /// The text, if nothing else holds it or its bytes.
+    fn unshared_text(&mut self) -> Option<&mut Text> {
+        let Value::Text(text) = self else { return None };
+        let text = Rc::get_mut(text)?;
+        text.take_over();
+        Some(text)
+    }
+
     /// This text with `with` for the characters at `range`, which must lie within it. It is changed
     /// in place if nothing else holds it.
     pub fn replaced(mut self, range: Range<usize>, with: &str) -> Value {
-        let bytes = self.byte_of(range.start)..self.byte_of(range.end);
-        if let Value::Text(text) = &mut self
-            && let Some(Text { body: Body::Owned(own), chars, fingerprint, index }) =
-                Rc::get_mut(text)
+        let bytes = self.bytes_of(&range);
+        if let Some(Text { body: Body::Owned(own), chars, fingerprint, index }) =
+            self.unshared_text()
             && own.len() - bytes.len() + with.len() > Short::CAPACITY
         {
             let added = count_chars(with);
             if let Some(index) = index.get_mut() {
-                let moves_others = added != range.len() || with.len() != bytes.len() || added > 1;
-                index.forget_from(bytes.start, moves_others);
+                let shift = with.len() as isize - bytes.len() as isize;
+                index.note_change(bytes.start, (added == 1 && range.len() == 1).then_some(shift));
             }
             own.replace_range(bytes, with);
             *chars = *chars - range.len() + added;
@@ -426,9 +466,7 @@ impl Value {
 
     /// This text with `tail` after it, grown in place if nothing else holds it.
     pub fn appended(mut self, tail: &str) -> Value {
-        if let Value::Text(text) = &mut self
-            && let Some(Text { body: Body::Owned(head), chars, fingerprint, .. }) =
-                Rc::get_mut(text)
+        if let Some(Text { body: Body::Owned(head), chars, fingerprint, .. }) = self.unshared_text()
         {
             head.push_str(tail);
             *chars += count_chars(tail);

@@ -16,9 +16,17 @@ pub struct TextIndex {
 }
 
 #[inline]
-pub fn nth_boundary(text: &str, n: usize) -> usize {
-    let mut starts = text.bytes().enumerate().filter(|&(_, byte)| byte & 0xc0 != 0x80);
-    starts.nth(n).map_or(text.len(), |(at, _)| at)
+pub fn nth_boundary(text: &str, mut n: usize) -> usize {
+    const ONES: u64 = u64::MAX / 255;
+    let mut passed = 0;
+    // Eight bytes at a time. Those that go on a character start with the bits 10.
+    for word in text.as_bytes().as_chunks().0.iter().map(|&word| u64::from_ne_bytes(word)) {
+        let going_on = ((word & !(word << 1)) >> 7 & ONES).wrapping_mul(ONES) >> 56;
+        let Some(left) = n.checked_sub(8 - going_on as usize) else { break };
+        (n, passed) = (left, passed + 8);
+    }
+    let rest = text.as_bytes()[passed..].iter().enumerate();
+    rest.filter(|&(_, byte)| byte & 0xc0 != 0x80).nth(n).map_or(text.len(), |(at, _)| passed + at)
 }
 
 impl TextIndex {
@@ -40,12 +48,19 @@ impl TextIndex {
         line_break.is_none()
     }
 
-    /// The text is changed from this byte on, and perhaps its later characters move.
-    pub fn forget_from(&mut self, byte: usize, moves_others: bool) {
+    /// The text is changed from this byte on. If only one character took the place of another,
+    /// `shift` is how far those after it have moved.
+    pub fn note_change(&mut self, byte: usize, shift: Option<isize>) {
         self.unbroken.set(self.unbroken.get().min(byte));
-        if moves_others {
-            let offsets = self.offsets.get_mut();
-            offsets.truncate(offsets.partition_point(|&at| at <= byte));
+        let offsets = self.offsets.get_mut();
+        let kept = || offsets.partition_point(|&at| at <= byte);
+        match shift {
+            Some(0) => {}
+            Some(shift) => {
+                let kept = kept();
+                offsets[kept..].iter_mut().for_each(|at| *at = at.wrapping_add_signed(shift));
+            }
+            None => offsets.truncate(kept()),
         }
     }
 
