@@ -11,18 +11,30 @@ pub fn compare(a: &Value, b: &Value) -> Result<Ordering> {
     match (a, b) {
         (Value::Int(a), Value::Int(b)) => Ok(a.cmp(b)),
         (Value::Point(a), Value::Point(b)) => Ok((a.x(), a.y()).cmp(&(b.x(), b.y()))),
+        // Read big-endian, the word is the bytes and then the length.
+        (Value::Short(a), Value::Short(b)) => {
+            Ok(u64::from_be(a.word()).cmp(&u64::from_be(b.word())))
+        }
         _ => compare_otherwise(a, b),
     }
 }
 
 #[inline(always)]
 pub fn less(a: &Value, b: &Value) -> Result<bool> {
-    // A pair led by a number is what a heap or a sort nearly always holds.
-    if let (Value::Pair(a), Value::Pair(b)) = (a, b)
-        && let (Value::Int(a), Value::Int(b)) = (&a.0[0], &b.0[0])
-        && a != b
-    {
-        return Ok(a < b);
+    // A tuple led by a number or a word is what a heap or a sort nearly always holds.
+    let leaders = match (a, b) {
+        (Value::Pair(a), Value::Pair(b)) => Some((&a.0[0], &b.0[0])),
+        (Value::Tuple(_), Value::Tuple(_)) => {
+            a.stored_items().and_then(<[_]>::first).zip(b.stored_items().and_then(<[_]>::first))
+        }
+        _ => None,
+    };
+    match leaders {
+        Some((Value::Int(a), Value::Int(b))) if a != b => return Ok(a < b),
+        Some((a @ Value::Short(one), b @ Value::Short(other))) if one != other => {
+            return Ok(compare(a, b)?.is_lt());
+        }
+        _ => {}
     }
     Ok(compare(a, b)?.is_lt())
 }
@@ -85,14 +97,13 @@ fn unordered(a: &Value, b: &Value) -> Fault {
 }
 
 /// A stable sort of values in their own order.
-pub fn sort(items: &mut Vec<Value>) -> Result<()> {
+pub fn sort(items: &mut [Value]) -> Result<()> {
     if items.iter().all(|item| matches!(item, Value::Int(_))) {
-        items.sort_unstable_by_key(|item| if let Value::Int(n) = item { *n } else { 0 });
+        sort_by_word(items, |item| if let Value::Int(n) = item { *n } else { 0 });
     } else if items.iter().all(|item| matches!(item, Value::Point(_))) {
-        items.sort_unstable_by_key(Value::as_xy);
+        sort_by_word(items, Value::as_xy);
     } else if items.iter().all(|item| matches!(item, Value::Short(_))) {
-        // Read big-endian, the word is the bytes and then the length.
-        items.sort_unstable_by_key(|item| item.word().map(u64::from_be));
+        sort_by_word(items, |item| item.word().map(u64::from_be));
     } else if items.iter().all(Value::is_text) {
         items.sort_by(|a, b| a.as_str().cmp(&b.as_str()));
     } else {
@@ -101,10 +112,20 @@ pub fn sort(items: &mut Vec<Value>) -> Result<()> {
     Ok(())
 }
 
+/// Where equal keys are equal items. Only the stable sort makes use of long runs that are in order.
+fn sort_by_word<K: Ord>(items: &mut [Value], key: impl Fn(&Value) -> K) {
+    let mut descents = items.windows(2).filter(|pair| key(&pair[1]) < key(&pair[0]));
+    if descents.nth(items.len() / 64).is_none() {
+        items.sort_by_key(key);
+    } else {
+        items.sort_unstable_by_key(key);
+    }
+}
+
 /// A stable merge sort. Unlike the standard one, it lets `less` fail or contradict itself.
 /// After a failure the items are lost.
 pub fn sort_by<T: Default>(
-    items: &mut Vec<T>,
+    items: &mut [T],
     mut less: impl FnMut(&T, &T) -> Result<bool>,
 ) -> Result<()> {
     const RUN: usize = 6;
@@ -117,24 +138,28 @@ pub fn sort_by<T: Default>(
             }
         }
     }
-    let mut merged = Vec::new();
-    let mut width = RUN;
+    let (mut left, mut width) = (Vec::new(), RUN);
     while width < items.len() {
-        merged.reserve(items.len());
-        for both in items.chunks_mut(2 * width) {
+        for both in items.chunks_mut(2 * width).filter(|both| both.len() > width) {
             poll()?;
-            let (left, right) = both.split_at_mut(width.min(both.len()));
-            let (mut l, mut r) = (0, 0);
-            while l < left.len() && r < right.len() {
-                let from_right = less(&right[r], &left[l])?;
-                merged.push(std::mem::take(if from_right { &mut right[r] } else { &mut left[l] }));
+            // Long halves are often in order already, or nearly.
+            let is_long = width >= 4 * RUN;
+            if is_long && !less(&both[width], &both[width - 1])? {
+                continue;
+            }
+            left.clear();
+            left.extend(both[..width].iter_mut().map(std::mem::take));
+            let (mut l, mut r) = (0, width);
+            while l < width && r < both.len() {
+                let from_right = less(&both[r], &left[l])?;
+                let next = std::mem::take(if from_right { &mut both[r] } else { &mut left[l] });
+                // The place that it goes to is empty, and needs no drop.
+                std::mem::forget(std::mem::replace(&mut both[l + r - width], next));
                 r += usize::from(from_right);
                 l += usize::from(!from_right);
             }
-            merged.extend(left[l..].iter_mut().chain(&mut right[r..]).map(std::mem::take));
+            both[l + r - width..r].swap_with_slice(&mut left[l..]);
         }
-        std::mem::swap(items, &mut merged);
-        merged.clear();
         width *= 2;
     }
     Ok(())
