@@ -28,6 +28,7 @@ pub enum When {
 /// What a rule says to one heading.
 pub enum Answer {
     NoRule,
+    Heading(Heading),
     /// None stops the walker and several split it.
     Headings(Vec<Heading>),
     /// The rule failed. The number comes back if a walker ever gets there.
@@ -67,15 +68,17 @@ impl Rules {
         mut answer: impl FnMut(Kind, When, &Heading) -> Result<Answer, E>,
     ) -> Result<Rules, E> {
         let kinds = last_kind as usize + 1;
-        let mut rules = Rules { headings: vec![facing], table: Vec::new(), kinds };
+        let (headings, table) = (Vec::with_capacity(4), Vec::with_capacity(4 * kinds));
+        let mut rules = Rules { headings, table, kinds };
+        rules.headings.push(facing);
         let mut asked = 0;
         while let Some(heading) = rules.headings.get(asked).cloned() {
-            let straight_on = Outcome::Headings(SmallVec::from_slice(&[asked as u8]));
-            rules.table.push(Rule { ahead: None, on: straight_on.clone() });
+            let straight_on = || Outcome::Headings(SmallVec::from_slice(&[asked as u8]));
+            rules.table.push(Rule { ahead: None, on: straight_on() });
             for kind in 1..=last_kind {
                 let ahead = rules.outcome(answer(kind, When::Ahead, &heading)?)?;
                 let on = rules.outcome(answer(kind, When::On, &heading)?)?;
-                rules.table.push(Rule { ahead, on: on.unwrap_or_else(|| straight_on.clone()) });
+                rules.table.push(Rule { ahead, on: on.unwrap_or_else(straight_on) });
             }
             asked += 1;
         }
@@ -86,6 +89,9 @@ impl Rules {
         Ok(match answer {
             Answer::NoRule => None,
             Answer::Fails(failure) => Some(Outcome::Fails(failure)),
+            Answer::Heading(heading) => {
+                Some(Outcome::Headings(SmallVec::from_slice(&[self.number(heading)?])))
+            }
             Answer::Headings(headings) => {
                 let mut numbers = SmallVec::new();
                 for heading in headings {

@@ -2,15 +2,23 @@
 
 use super::coordinates::{Point, coordinates, coordinates_like, flat, point_of};
 use crate::engine::number::Num;
-use crate::library::framework::{Builtin, Gives, NUMBER, TUPLE, builtin};
+use crate::library::framework::{Builtin, Gives, NUMBER, Quick, TUPLE, builtin};
 use crate::value::arithmetic::{limited, product};
 use crate::value::{Fault, Result, Value, unknown};
 
 pub(super) static BUILTINS: &[Builtin] = &[
     builtin!("dot(p, q)", dot)
+        .quick(Quick::Two(|p, q| {
+            let ((a, b), (c, d)) = (p.as_xy()?, q.as_xy()?);
+            a.checked_mul(c)?.checked_add(b.checked_mul(d)?).map(Value::Int)
+        }))
         .doc("The sum of the products of their coordinates.")
         .example("dot((1, 2), (30, 4))", "38"),
     builtin!("cross(p, q)", cross)
+        .quick(Quick::Two(|p, q| {
+            let ((a, b), (c, d)) = (p.as_xy()?, q.as_xy()?);
+            a.checked_mul(d)?.checked_sub(b.checked_mul(c)?).map(Value::Int)
+        }))
         .doc(
             "The cross product: a point in three dimensions, and a number in two, which is above \
             0 if `q` lies less than half a turn clockwise from `p`.",

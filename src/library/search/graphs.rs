@@ -143,10 +143,7 @@ impl<'a> Edges<'a> {
             Edges::Asked(nodes, next, runtime) => {
                 for (from, node) in nodes.keys().enumerate() {
                     poll()?;
-                    next.each_state(runtime, node, |to| {
-                        nodes.position(&to)?.into_iter().for_each(|to| visit(from, to));
-                        Ok(())
-                    })?;
+                    next.each_among(runtime, node, &nodes, |to| visit(from, to))?;
                 }
                 Ok(nodes)
             }

@@ -2,7 +2,7 @@
 
 use crate::library::framework::{Blamed, DICT, FUNCTION, parameter, wrong};
 use crate::runtime::limits::afford;
-use crate::value::{Fault, Result, Runtime, Value};
+use crate::value::{Fault, Result, Runtime, Set, Table, Value};
 
 #[derive(Clone, Copy)]
 pub struct Next<'a> {
@@ -33,6 +33,28 @@ impl Next<'_> {
             .blame(self.slot)
     }
 
+    /// Visits the positions among `nodes` of the states one step on.
+    pub fn each_among(
+        &self,
+        runtime: &mut dyn Runtime,
+        state: &Value,
+        nodes: &Set,
+        mut visit: impl FnMut(usize),
+    ) -> Result<()> {
+        match self.ask(runtime, state)? {
+            Some(Value::Set(all)) if all.len() > 4 * nodes.len() => each_shared(&all, nodes, visit),
+            Some(Value::Dict(all)) if all.len() > 4 * nodes.len() => {
+                each_shared(&all, nodes, visit)
+            }
+            Some(answer) => each_state_in(&answer, state, |next| {
+                nodes.position(&next)?.into_iter().for_each(&mut visit);
+                Ok(())
+            }),
+            None => Ok(()),
+        }
+        .blame(self.slot)
+    }
+
     /// Visits what should be `(state, cost)` pairs.
     #[inline(always)]
     pub fn each_pair(
@@ -54,6 +76,17 @@ impl Next<'_> {
         }
         .blame(self.slot)
     }
+}
+
+/// Visits the positions of the few `nodes` that are among the many keys of `all`, in its order.
+fn each_shared<V>(all: &Table<V>, nodes: &Set, mut visit: impl FnMut(usize)) -> Result<()> {
+    let mut shared = Vec::new();
+    for (position, node) in nodes.keys().enumerate() {
+        shared.extend(all.position(node)?.map(|rank| (rank, position)));
+    }
+    shared.sort_unstable();
+    shared.into_iter().for_each(|(_, position)| visit(position));
+    Ok(())
 }
 
 /// Visits the states that come after this one. Where they come as a dict, they are its keys.

@@ -1,6 +1,9 @@
 //! Telling quickly that a state is none of those kept before, however large it is.
 
 use std::cell::RefCell;
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
 
 use crate::engine::cycle;
 use crate::value::access::stored_len;
@@ -56,6 +59,33 @@ impl Way {
     }
 }
 
+/// A hash of what lies near the ends of a value, down to `depth`. Its cost has a bound.
+#[inline]
+fn sketch(value: &Value, depth: u8) -> u64 {
+    const END: usize = 64;
+    let mixed =
+        |so_far: u64, part: &Value| FxBuildHasher.hash_one((so_far, sketch(part, depth - 1)));
+    match value {
+        Value::Int(n) => *n as u64,
+        Value::Big(n) => FxBuildHasher.hash_one(n.as_sign_words().1.first()),
+        _ if let Some(text) = value.as_bytes() => {
+            let (start, rest) = text.split_at(text.len().min(END));
+            FxBuildHasher.hash_one((start, &rest[rest.len().saturating_sub(END)..], rest.len()))
+        }
+        _ if depth == 0 => 0,
+        // Equal records may have their fields in different orders.
+        Value::Record(record) => {
+            record.fields().fold(0, |sum: u64, (_, field)| sum.wrapping_add(mixed(0, field)))
+        }
+        _ if let Some(items) = value.as_seq() => items
+            .iter()
+            .take(4)
+            .chain(items.iter().skip(4).rev().take(4))
+            .fold(items.len() as u64, mixed),
+        _ => stored_len(value).unwrap_or(0) as u64,
+    }
+}
+
 fn are_unequal(a: &Value, b: &Value) -> bool {
     matches!(equal(a, b), Ok(false))
 }
@@ -70,14 +100,9 @@ impl<const IS_EXACT: bool> From<Value> for State<IS_EXACT> {
 impl<const IS_EXACT: bool> cycle::State for State<IS_EXACT> {
     type Error = Fault;
 
-    /// An int, or the ints at the ends of a tuple or list.
     #[inline]
     fn sketch(&self) -> u64 {
-        let int = |value: &Value| if let Value::Int(n) = value { *n as u64 } else { 0 };
-        self.value.as_seq().map_or(int(&self.value), |items| {
-            let ends = items.iter().take(4).chain(items.iter().skip(4).rev().take(4));
-            ends.fold(0, |sketch: u64, item| sketch.rotate_left(21) ^ int(item))
-        })
+        sketch(&self.value, 2)
     }
 
     fn same(&self, other: &Self) -> Result<bool> {

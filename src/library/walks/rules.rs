@@ -7,7 +7,7 @@ use crate::engine::walk::{
     Answer, Heading, Kind, MAX_HEADINGS, PLAIN, Rules, TooManyHeadings, When,
 };
 use crate::library::framework::{Blamed, DICT, parameter, wrong};
-use crate::library::points::coordinates::{flat_and_whole, point_of};
+use crate::library::points::coordinates::point_of;
 use crate::runtime::limits::poll;
 use crate::value::{Dict, Fault, Grid, Result, Runtime, Short, Table, Value};
 
@@ -94,7 +94,7 @@ impl CellKinds {
             // Ctrl-C and the limits must not be put off like a rule's own error.
             poll()?;
             Ok(match answer.and_then(|answer| headings(&answer)) {
-                Ok(headings) => Answer::Headings(headings),
+                Ok(answer) => answer,
                 Err(fault) => {
                     failures.push(fault.whole().argument(slot));
                     Answer::Fails(failures.len() - 1)
@@ -121,17 +121,28 @@ fn check_rule(grid: &Grid, cell: &Value, rule: &Value) -> Result<()> {
 }
 
 pub(super) fn heading(value: &Value) -> Option<Heading> {
-    flat_and_whole(value).ok().filter(|[x, y]| !(x.is_zero() && y.is_zero()))
+    let whole = || match &*value.as_seq()? {
+        [x, y] => Some([x.as_whole()?, y.as_whole()?]),
+        _ => None,
+    };
+    value
+        .as_xy()
+        .map(|(x, y)| [x.into(), y.into()])
+        .or_else(whole)
+        .filter(|[x, y]| !(x.is_zero() && y.is_zero()))
 }
 
 /// Reads what a rule gave.
-fn headings(answer: &Value) -> Result<Vec<Heading>> {
+fn headings(answer: &Value) -> Result<Answer> {
+    if let Some(heading) = heading(answer) {
+        return Ok(Answer::Heading(heading));
+    }
     let several = match answer {
         Value::None => Some(Vec::new()),
         Value::Set(set) => set.keys().map(heading).collect(),
         _ => answer.as_seq().and_then(|items| items.iter().map(heading).collect()),
     };
-    several.or_else(|| Some(vec![heading(answer)?])).ok_or_else(|| {
+    several.map(Answer::Headings).ok_or_else(|| {
         Fault::expected("a rule to give a heading, a list of headings or none", answer)
             .hint("a heading is a step of two ints other than (0, 0), such as `left`")
     })
