@@ -3,8 +3,6 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
-
 use super::Host;
 use crate::library::Overload;
 
@@ -20,7 +18,7 @@ pub struct Context {
     pub prints: Counter,
 }
 
-type OverloadCache = FxHashMap<(*const u8, usize), Rc<[Overload]>>;
+type OverloadCache = Vec<((*const u8, usize), Rc<[Overload]>)>;
 
 impl Context {
     pub fn new(host: Rc<dyn Host>) -> Rc<Context> {

@@ -1,11 +1,9 @@
 //! Where each variable lives, and reading and writing it there.
 
-use std::rc::Rc;
-
 use super::{Builder, Eval, Frame, Machine};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{Home, INPUT, Place, VarId};
-use crate::value::{Fault, SharedVar, Value};
+use crate::value::{Fault, Value};
 
 #[derive(Clone, Copy)]
 pub enum Slot {
@@ -51,7 +49,7 @@ impl Slot {
 
 #[inline(never)]
 fn new_shared(m: &Machine, value: Value) -> Value {
-    Value::Shared(Rc::new(SharedVar::new(value, m.context.checkpoints.get(), m.seal.number)))
+    Value::shared(value, m.context.checkpoints.get(), m.seal.number)
 }
 
 /// One mention of a variable.

@@ -226,8 +226,14 @@ impl Node {
     /// Whether it is a library call whose items need not all be made first.
     pub fn produces_items(&self) -> bool {
         matches!(&self.kind, Kind::CallLibrary { overloads, args }
-            if matches!(&overloads[..], [overload] if overload.builtin.produces && overload.is_in_order)
+            if overloads.iter().all(|overload| overload.builtin.produces && overload.is_in_order)
                 && !args.iter().any(Node::is_stream))
+    }
+
+    /// The same, where those are the items of a list.
+    pub fn produces_list(&self) -> bool {
+        matches!(&self.kind, Kind::CallLibrary { overloads, .. }
+            if self.produces_items() && overloads.iter().all(|it| it.builtin.may_give_list()))
     }
 
     /// The variable that this node itself reads or changes.

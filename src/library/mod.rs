@@ -28,7 +28,7 @@ use smallvec::SmallVec;
 
 pub use framework::{
     Builtin, Call, Fold, Intrinsic, Mismatch, Overload, Parameter, Quick, Signature,
-    fitting_overloads, mismatch_message, visit_items,
+    fitting_overloads, listed, mismatch_message,
 };
 pub use pictures::{check_area, picture_of};
 

@@ -79,6 +79,11 @@ pub fn evaluate(text: &str) -> Value {
     Script::new(text).run(Vec::new()).unwrap()
 }
 
+/// The literal of what a script gives, or else its error's message.
+pub fn outcome(text: &str) -> String {
+    Script::new(text).run(Vec::new()).map_or_else(|message| message, |it| literal(&it).unwrap())
+}
+
 pub fn call(name: &str, args: Vec<Value>) -> Value {
     Script::calling(name, &vec![String::new(); args.len()], false).run(args).unwrap()
 }
@@ -105,7 +110,7 @@ fn edge_values() -> Vec<Value> {
 
 #[test]
 fn every_function_has_a_doc_and_an_example_that_gives_its_result() {
-    let outcome = |builtin: &Builtin| {
+    let shown = |builtin: &Builtin| {
         let mut script = Script::new(builtin.example);
         let outcome = script.run(Vec::new());
         let mut lines = script.printed.0.take();
@@ -119,7 +124,7 @@ fn every_function_has_a_doc_and_an_example_that_gives_its_result() {
     for builtin in all() {
         assert!(!builtin.doc.is_empty(), "{} has no doc", builtin.signature);
         assert!(builtin.example.contains(builtin.name), "{} has no example", builtin.signature);
-        assert_eq!(outcome(builtin), builtin.result, "{}", builtin.example);
+        assert_eq!(shown(builtin), builtin.result, "{}", builtin.example);
     }
 }
 

@@ -2,15 +2,15 @@
 
 use std::rc::Rc;
 
-use super::script_runtime::{Feed, ScriptRuntime};
+use super::script_runtime::ScriptRuntime;
 use crate::diagnostic::Span;
 use crate::eval::frames::{arrange, fill, with_frame};
 use crate::eval::operand::{Operand, eval_into};
 use crate::eval::{Builder, Eval, Expr, Frame, Machine, Site, closure};
-use crate::ir::{Kind, Node};
-use crate::library::{Call, Overload, Quick, fitting_overloads, mismatch_message, visit_items};
+use crate::ir::Node;
+use crate::library::{Call, Overload, Quick, fitting_overloads, mismatch_message};
 use crate::runtime::stack::deeper;
-use crate::value::{Blame, Fault, Items, Result, Runtime, Sink, Value};
+use crate::value::{Blame, Fault, Result, Runtime, Sink, Value};
 
 /// Runs `work` on an overload's slots. `args` holds the arguments as written, then empty slots.
 #[inline(always)]
@@ -50,16 +50,14 @@ impl Machine {
         name: &'static str,
         count: usize,
     ) -> Result<Rc<[Overload]>> {
-        if let Some(overloads) =
-            self.context.library_overloads.borrow().get(&(name.as_ptr(), count))
-        {
+        // A script holds only a few of the library's functions as values.
+        let (mut known, key) =
+            (self.context.library_overloads.borrow_mut(), (name.as_ptr(), count));
+        if let Some((_, overloads)) = known.iter().find(|it| it.0 == key) {
             return Ok(Rc::clone(overloads));
         }
         let overloads = overloads_fitting(name, count, &[])?;
-        self.context
-            .library_overloads
-            .borrow_mut()
-            .insert((name.as_ptr(), count), Rc::clone(&overloads));
+        known.push((key, Rc::clone(&overloads)));
         Ok(overloads)
     }
 
@@ -119,7 +117,7 @@ impl Dispatch {
     }
 
     #[inline(always)]
-    fn chosen(&self, args: &[Value]) -> &Overload {
+    pub fn chosen(&self, args: &[Value]) -> &Overload {
         Overload::chosen(&self.overloads, &args[..self.site.parts.len()])
     }
 
@@ -149,51 +147,9 @@ impl Dispatch {
             self.call(m, args)
         })
     }
-
-    /// A call whose first slot is empty, as `feed` gives those items.
-    fn call_fed<'a>(
-        &'a self,
-        m: &'a mut Machine,
-        overload: &Overload,
-        args: &mut [Value],
-        feed: &'a mut Feed<'a>,
-    ) -> Result<Value> {
-        invoke(overload, args, &mut ScriptRuntime::feeding(m, &self.site, feed))
-    }
-}
-
-/// A call that something goes straight over, so that its list need not be built.
-pub struct ItemsCall {
-    args: Box<[Operand]>,
-    dispatch: Dispatch,
-}
-
-impl ItemsCall {
-    /// The items, or else the call's value.
-    #[inline(never)]
-    pub fn eval(&self, m: &mut Machine, f: &mut Frame) -> Eval<std::result::Result<Items, Value>> {
-        let Dispatch { overloads, width, site } = &self.dispatch;
-        with_frame(*width, |args| {
-            eval_into(args, &self.args, m, f)?;
-            let (mut items, runtime) = (Items::NONE, &mut ScriptRuntime::new(m, site));
-            let call = Call { items: Some(&mut items), ..Call::new(args, runtime) };
-            let outcome =
-                (overloads[0].builtin.run)(call).map_err(|fault| as_written(fault, &overloads[0]));
-            m.check(outcome, site)
-                .map(|value| if value.is_unset() { Ok(items) } else { Err(value) })
-        })
-    }
 }
 
 impl Builder<'_> {
-    pub(in crate::eval) fn items_call(&mut self, node: &Node) -> Option<ItemsCall> {
-        let Kind::CallLibrary { overloads, args } = &node.kind else { return None };
-        node.produces_items().then(|| ItemsCall {
-            args: self.operands(args),
-            dispatch: Dispatch::of_call(overloads, args, &node.span),
-        })
-    }
-
     pub(in crate::eval) fn call_library(
         &mut self,
         overloads: &[Overload],
@@ -216,32 +172,16 @@ impl Builder<'_> {
                     let mut feed = |m: &mut Machine, may_stop, sink: &mut Sink| {
                         generator.feed(m, f, site, may_stop, sink)
                     };
-                    let outcome = dispatch.call_fed(m, overload, args, &mut feed);
+                    let mut runtime = ScriptRuntime::new(m, site);
+                    runtime.feed = Some(&mut feed);
+                    let outcome = invoke(overload, args, &mut runtime);
                     m.check(outcome, site)
                 })
             });
         }
-        if goes_straight_over(overloads, args)
-            && let Some(first) = self.items_call(&args[0])
-        {
-            let others = self.operands(&args[1..]);
-            return closure(move |m, f| {
-                with_frame(dispatch.width, |args| {
-                    let mut items = first.eval(m, f)?.map_err(|value| args[0] = value).ok();
-                    eval_into(&mut args[1..], &others, m, f)?;
-                    let (overload, site) = (dispatch.chosen(args), &*dispatch.site);
-                    let mut feed = |m: &mut Machine, may_stop, sink: &mut Sink| {
-                        visit_items(
-                            items.take().unwrap_or(Items::NONE),
-                            &mut ScriptRuntime::new(m, site),
-                            may_stop,
-                            sink,
-                        )
-                    };
-                    let outcome = dispatch.call_fed(m, overload, args, &mut feed);
-                    m.check(outcome, site)
-                })
-            });
+        if goes_straight_over(overloads, args) {
+            let call = self.chained_call(overloads, args, span);
+            return closure(move |m, f| call.call(m, f, None));
         }
         let args = self.operands(args);
         closure(move |m, f| dispatch.call_on(m, f, &args))

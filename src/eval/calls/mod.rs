@@ -2,5 +2,6 @@
 
 pub mod library;
 pub mod memo;
+pub mod produced;
 pub mod script;
 pub mod script_runtime;

@@ -11,7 +11,7 @@ use crate::eval::{Machine, Site};
 use crate::library::{self, Builtin};
 use crate::value::unknown::Owner;
 use crate::value::{
-    Blame, Fault, Function, Result, Runtime, Sealed, SideEffects, Sink, Target, Value,
+    Blame, Fault, Function, Items, Result, Runtime, Sealed, SideEffects, Sink, Target, Value,
 };
 
 /// Gives a sink the items of a call's first argument; see `Runtime::feed`.
@@ -21,17 +21,14 @@ pub type Feed<'a> = dyn FnMut(&mut Machine, bool, &mut Sink) -> Result<()> + 'a;
 pub struct ScriptRuntime<'a, M, S> {
     m: M,
     site: S,
-    feed: Option<&'a mut Feed<'a>>,
+    pub feed: Option<&'a mut Feed<'a>>,
+    pub produced: Option<&'a mut Items>,
 }
 
 impl<'a> ScriptRuntime<'a, &'a mut Machine, &'a Site> {
     #[inline(always)]
     pub fn new(m: &'a mut Machine, site: &'a Site) -> Self {
-        ScriptRuntime { m, site, feed: None }
-    }
-
-    pub fn feeding(m: &'a mut Machine, site: &'a Site, feed: &'a mut Feed<'a>) -> Self {
-        ScriptRuntime { m, site, feed: Some(feed) }
+        ScriptRuntime { m, site, feed: None, produced: None }
     }
 }
 
@@ -49,6 +46,10 @@ impl<M: BorrowMut<Machine>, S: std::ops::Deref<Target = Site>> Runtime for Scrip
         self.feed.take().map_or(Ok(()), |feed| feed(self.m.borrow_mut(), may_stop, sink))
     }
 
+    fn produced(&mut self) -> Option<&mut Items> {
+        self.produced.as_deref_mut()
+    }
+
     fn sealed(&mut self, function: &Value) -> Result<Sealed> {
         let m = self.m.borrow_mut();
         if let Value::Function(function) = function
@@ -59,7 +60,8 @@ impl<M: BorrowMut<Machine>, S: std::ops::Deref<Target = Site>> Runtime for Scrip
         }
         let (sealer, site) = (m.sealer(), Rc::new(self.site.clone()));
         Ok(Box::new(move || {
-            Ok(Box::new(ScriptRuntime { m: sealer.machine()?, site: Rc::clone(&site), feed: None }))
+            let (m, site) = (sealer.machine()?, Rc::clone(&site));
+            Ok(Box::new(ScriptRuntime { m, site, feed: None, produced: None }))
         }))
     }
 
@@ -143,7 +145,10 @@ impl Machine {
     fn call_back(&mut self, function: &Function, args: &mut [Value], site: &Site) -> Result<Value> {
         let requires_several = match function.target {
             Target::Script(index) => self.functions[index].required > 1,
-            Target::Library(name) => self.overloads_taking(name, 1).is_err(),
+            Target::Library(name) => {
+                matches!(&*args, [only] if only.as_seq().is_some())
+                    && self.overloads_taking(name, 1).is_err()
+            }
         };
         let len = match &*args {
             [only] if requires_several => only.as_seq().map(|it| it.len()),

@@ -1,14 +1,12 @@
 //! `in`, without building or taking the collection on its right.
 
 use super::fixed::{Fixed, before, fixing_leaf};
-use crate::eval::calls::library::Dispatch;
 use crate::eval::expr::conditions::Relation;
 use crate::eval::frames::on_stack;
 use crate::eval::operand::{Child, Operand, Shape, eval_into};
 use crate::eval::variables::Slot;
 use crate::eval::{Builder, Frame, Machine, Test, closure};
 use crate::ir::{Bounds, Kind, Node};
-use crate::library::Intrinsic;
 use crate::syntax::ast::CompareOp;
 use crate::value::{Value, access, same_inline};
 
@@ -64,14 +62,6 @@ impl Builder<'_> {
                     Value::tuple_from
                 };
                 return self.among_written(relation, item, items, build);
-            }
-            Kind::CallLibrary { overloads, args } if among.intrinsic() == Some(Intrinsic::Keys) => {
-                return self.among_keys(
-                    relation,
-                    item,
-                    &args[0],
-                    Dispatch::of_call(overloads, args, &among.span),
-                );
             }
             _ => {}
         }
@@ -144,20 +134,6 @@ impl Builder<'_> {
                     _ => relation.test(m, item, build(values)),
                 }
             })
-        })
-    }
-
-    /// `k in d.keys()` asks the dict itself, unless `k` could be no key.
-    fn among_keys(&mut self, relation: Relation, item: &Node, dict: &Node, keys: Dispatch) -> Test {
-        let (item, dict) = (self.operand(item), self.operand(dict));
-        closure(move |m, f| match (item.eval(m, f)?, dict.eval(m, f)?) {
-            (item, Value::Dict(dict)) if let Ok(found) = dict.contains(&item) => {
-                Ok(found == (relation.op == CompareOp::In))
-            }
-            (item, dict) => {
-                let keys = keys.call_with(m, [dict])?;
-                relation.test(m, item, keys)
-            }
         })
     }
 }

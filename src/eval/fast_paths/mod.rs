@@ -54,7 +54,7 @@ impl Builder<'_> {
         let Kind::Compare(first, links) = &node.kind else { return None };
         let general = match &links[..] {
             [(op @ (CompareOp::In | CompareOp::NotIn), second)] => {
-                self.membership(*op, first, second)
+                self.among_produced(node).unwrap_or_else(|| self.membership(*op, first, second))
             }
             [(op, second)] => self.comparison(*op, first, second),
             _ => self.between(first, links)?,

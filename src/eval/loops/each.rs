@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::diagnostic::Span;
-use crate::eval::calls::library::ItemsCall;
+use crate::eval::calls::produced::ItemsCall;
 use crate::eval::expr::ranges::Ends;
 use crate::eval::frames::NOWHERE;
 use crate::eval::machine::Jump;
@@ -163,27 +163,24 @@ impl Each {
         may_stop: bool,
         items: &mut Items,
     ) -> Eval<()> {
-        let mut put = |found| std::mem::forget(std::mem::replace(items, found));
+        let put = |items: &mut Items, found| std::mem::forget(std::mem::replace(items, found));
         let value = match &self.source {
             Source::Counting(ends) => match ends.eval(m, f)? {
                 both @ (Value::Int(start), Some(Value::Int(end))) if end < i64::MAX - 1 => {
                     std::mem::forget(both);
-                    put(Items::Ints(start..end + i64::from(ends.inclusive)));
+                    put(items, Items::Ints(start..end + i64::from(ends.inclusive)));
                     return Ok(());
                 }
                 (start, end) => ends.range(m, &start, end.as_ref())?,
             },
-            Source::Library(call) => match call.eval(m, f)? {
-                Ok(found) => {
-                    put(found);
-                    return Ok(());
-                }
-                Err(value) => value,
+            Source::Library(call) => match call.call(m, f, Some(items))? {
+                Value::Unset => return Ok(()),
+                value => value,
             },
             Source::Items(items) => items.eval(m, f)?,
         };
         match value {
-            Value::List(list) => put(Items::List(list, 0)),
+            Value::List(list) => put(items, Items::List(list, 0)),
             other => return self.start_otherwise(m, other, may_stop, items),
         }
         Ok(())
@@ -318,7 +315,7 @@ impl Builder<'_> {
             Kind::Range(bounds) if !self.is_plain => Source::Counting(self.ends(bounds)),
             // The characters of a text would be read by a template as that text.
             _ if !pattern.is_template()
-                && let Some(call) = self.items_call(items) =>
+                && let Some(call) = self.items_call(items, true) =>
             {
                 Source::Library(Box::new(call))
             }

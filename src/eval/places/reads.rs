@@ -57,7 +57,10 @@ impl Builder<'_> {
 
     pub fn index(&mut self, base: &Node, key: &Node, span: &Span) -> Expr {
         let hop = self.hop_to_index(&base.span, key, span, key.through_last());
-        self.inside(base, hop)
+        match base.produces_list().then(|| self.items_call(base, false)).flatten() {
+            Some(call) => Builder::index_of_produced(call, hop),
+            None => self.inside(base, hop),
+        }
     }
 
     pub fn field(&mut self, base: &Node, name: FieldName, span: &Span) -> Expr {

@@ -6,8 +6,8 @@ use rustc_hash::FxHashSet;
 
 use crate::eval::code::{Code, Needs};
 use crate::eval::{Frame, Machine};
+use crate::value::Value;
 use crate::value::parcel::{BackRefs, Packer, Parcel, Sources, Unsent};
-use crate::value::{SharedVar, Value};
 
 /// A slot of the frame, with whether its value is in a cell there.
 pub type Local = (usize, bool);
@@ -53,8 +53,7 @@ impl Captures {
         let mut refs = BackRefs::default();
         let mut values = self.values.open(sources, &mut refs)?.into_iter();
         for (&(slot, is_shared), value) in self.locals.iter().zip(&mut values) {
-            f[slot] =
-                if is_shared { Value::Shared(Rc::new(SharedVar::new(value, 0, 0))) } else { value };
+            f[slot] = if is_shared { Value::shared(value, 0, 0) } else { value };
         }
         self.globals.iter().zip(values).for_each(|(&slot, value)| m.globals[slot] = value);
         m.begin_step();

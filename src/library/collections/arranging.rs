@@ -1,5 +1,7 @@
 //! The same items, laid out another way.
 
+use std::rc::Rc;
+
 use super::as_list;
 use crate::engine::number::Num;
 use crate::library::framework::{
@@ -32,31 +34,28 @@ pub static BUILTINS: &[Builtin] = &[
         .example(r#"[[1, 2, 3].roll(1), "abc".roll(-1)]"#, r#"[[3, 1, 2], "bca"]"#),
 ];
 
-fn reversed(
-    mut items: Iterable,
-    Iterated(is_iterated): Iterated,
-) -> Result<Produced<{ LIST | TEXT }>> {
-    Ok(match &*items.value {
-        text if let Some(text) = text.as_str() => {
-            afford::<u8>(text.len())?;
-            Produced::Value(text.chars().rev().collect::<String>().into())
-        }
-        Value::List(list) if is_iterated => {
-            let (mut list, len) = (list.clone(), list.len());
-            Produced::Items(Items::counted(
-                len,
-                (0..len).rev().map_while(move |at| list.pass_on(at)),
-            ))
-        }
-        range @ Value::Range(_) if is_iterated && let Items::Ints(ints) = range.items()? => {
-            Produced::Items(Items::counted(items.known_len()?, ints.rev().map(Value::Int)))
-        }
-        _ => {
-            let mut all = items.vec()?;
-            all.reverse();
-            Produced::Value(all.into())
-        }
-    })
+fn reversed(mut items: Iterable, how: Iterated) -> Result<Produced<{ LIST | TEXT }>> {
+    if let Some(text) = items.value.as_str() {
+        afford::<u8>(text.len())?;
+        let ascii = text.is_ascii().then(|| String::from_utf8(text.bytes().rev().collect()).ok());
+        return Ok(Produced::Value(
+            ascii.flatten().unwrap_or_else(|| text.chars().rev().collect()).into(),
+        ));
+    }
+    // The items of a list that nothing else holds are moved, to be changed in place.
+    let is_own = matches!(items.value, Value::List(list) if Rc::strong_count(list) == 1);
+    if how.0
+        && !is_own
+        && !items.value.is_lazy()
+        && let all = items.read(Value::items)?
+        && let (true, Some(len)) = (all.is_indexed(), all.settled_len())
+    {
+        let at = move |index| if index < len { all.at(len - 1 - index) } else { Ok(None) };
+        return Ok(Produced::Items(Items::indexed(Extent::Exactly(len), at)));
+    }
+    let mut all = items.vec()?;
+    all.reverse();
+    Ok(Produced::Value(all.into()))
 }
 
 fn enumerate(mut items: Iterable) -> Result<Produced<LIST_OR_LAZY>> {
@@ -90,6 +89,9 @@ impl Rows for Abreast {
 fn zip(Variadic(mut sides): Variadic<Iterable>) -> Result<Produced<LIST_OR_LAZY>> {
     let is_nested = sides.iter().any(|side| side.value.as_sequence().is_some());
     if !sides.iter().all(|side| side.value.is_lazy()) {
+        if let ([a, b], false) = (&mut sides[..], is_nested) {
+            return Ok(Produced::Items(Items::zipped([a.items()?, b.items()?])));
+        }
         let sides = sides.iter_mut().map(Iterable::items).collect::<Result<_>>()?;
         return Ok(Produced::Items(rows_of(sides, is_nested)));
     }

@@ -43,7 +43,7 @@ struct Picks<F> {
     stale: usize,
 }
 
-impl<F: Fn(&mut [usize]) -> usize> Rows for Picks<F> {
+impl<F: FnMut(&mut [usize]) -> usize> Rows for Picks<F> {
     fn next_row(&mut self) -> Result<Option<&[Value]>> {
         let Some(left) = self.left.checked_sub(1) else { return Ok(None) };
         self.left = left;
@@ -59,7 +59,7 @@ fn tuples(
     count: usize,
     (indices, width): (Vec<usize>, usize),
     sources: Vec<Vec<Value>>,
-    advance: impl Fn(&mut [usize]) -> usize + 'static,
+    advance: impl FnMut(&mut [usize]) -> usize + 'static,
 ) -> Items {
     let row = vec![Value::Unset; width];
     Items::Rows(Box::new(Picks { left: count, indices, sources, advance, row, stale: 0 }), count)
@@ -101,21 +101,21 @@ fn orders(items: Vec<Value>, k: Option<usize>) -> Produced {
     let (n, k) = (items.len(), k.unwrap_or(items.len()));
     let Some(spare) = n.checked_sub(k) else { return Produced::Items(Items::NONE) };
     let count = (spare + 1..=n).try_fold(1, usize::checked_mul).unwrap_or(usize::MAX);
+    // Each place swaps in the items after it one by one, and is then rotated back to their order.
+    let mut swapped = vec![0; k];
     let advance = move |indices: &mut [usize]| {
-        // The unused places are in their first order; from their last, a used one must change.
-        indices[k..].reverse();
-        next_order(indices)
+        for at in (0..k).rev() {
+            swapped[at] += 1;
+            if at + swapped[at] < n {
+                indices.swap(at, at + swapped[at]);
+                return at;
+            }
+            swapped[at] = 0;
+            indices[at..].rotate_left(1);
+        }
+        0
     };
     Produced::Items(tuples(count, ((0..n).collect(), k), vec![items], advance))
-}
-
-/// Moves on to the next order in the dictionary, if there is one.
-fn next_order(indices: &mut [usize]) -> usize {
-    let Some(pivot) = indices.windows(2).rposition(|pair| pair[0] < pair[1]) else { return 0 };
-    let successor = indices.iter().rposition(|&index| index > indices[pivot]).unwrap_or(pivot);
-    indices.swap(pivot, successor);
-    indices[pivot + 1..].reverse();
-    pivot
 }
 
 fn cartesian(Variadic(mut sides): Variadic<Iterable>) -> Result<Items> {

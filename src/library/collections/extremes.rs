@@ -13,7 +13,7 @@ const GREATEST: bool = true;
 
 pub static BUILTINS: &[Builtin] = &[
     builtin!("min(items, key = none, default: v)", of_items::<LEAST, { ITEMS | HEAP }>)
-        .quick(Quick::One(|items| extreme::<LEAST>().of_ints(items)))
+        .quick(Quick::One(|items| Fold::of_ints(items, |a, b| Some(a.min(b)))))
         .fold(extreme::<LEAST>())
         .taking_guarded_items()
         .doc(
@@ -27,7 +27,7 @@ pub static BUILTINS: &[Builtin] = &[
         .doc("The first least of the arguments.")
         .example("min(3, 1/2, 2)", "1/2"),
     builtin!("max(items, key = none, default: v)", of_items::<GREATEST, ITEMS>)
-        .quick(Quick::One(|items| extreme::<GREATEST>().of_ints(items)))
+        .quick(Quick::One(|items| Fold::of_ints(items, |a, b| Some(a.max(b)))))
         .fold(extreme::<GREATEST>())
         .taking_guarded_items()
         .doc(

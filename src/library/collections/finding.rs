@@ -5,6 +5,7 @@ use crate::library::framework::{
     BOOL, Blamed, Builtin, Callback, Fold, Gives, INT, Intrinsic, ItemTest, NONE, Quick, Stream,
     builtin,
 };
+use crate::library::text::places;
 use crate::runtime::limits::poll;
 use crate::value::unknown::{self, Tally};
 use crate::value::{Fault, Flow, Grid, Result, Runtime, Value, same_inline};
@@ -21,6 +22,7 @@ pub static BUILTINS: &[Builtin] = &[
         )
         .example(r#"[count(n > 1 for n in 0..5), "banana".count("an")]"#, "[3, 2]"),
     builtin!("any(items, f?)", finds::<true>)
+        .stopping_early()
         .fold(finding::<true>())
         .quick(Quick::One(finds_among_bools::<true>))
         .taking_guarded_items()
@@ -31,6 +33,7 @@ pub static BUILTINS: &[Builtin] = &[
         )
         .example("any(n * n == 49 for n in 1..)", "true"),
     builtin!("all(items, f?)", finds::<false>)
+        .stopping_early()
         .fold(finding::<false>())
         .quick(Quick::One(finds_among_bools::<false>))
         .taking_guarded_items()
@@ -41,6 +44,7 @@ pub static BUILTINS: &[Builtin] = &[
         )
         .example("[2, 4, 5].all(n => n % 2 == 0)", "false"),
     builtin!("first(items, f?)", first)
+        .stopping_early()
         .fold(FIRST)
         .quick(Quick::One(|items| Some(items.stored_items()?.first().cloned().into())))
         .intrinsic(Intrinsic::First)
@@ -54,6 +58,7 @@ pub static BUILTINS: &[Builtin] = &[
         .doc("The last item, or `none`.")
         .example("[last(1..10), last([])]", "[9, none]"),
     builtin!("index_of(items, what)", index_of)
+        .stopping_early()
         .quick(Quick::Two(index_among_alike))
         .doc(
             "The index of the first item that matches `what`, or `none`. In a text, it finds a \
@@ -143,7 +148,7 @@ fn occurrences(text: &str, part: &str) -> Result<Value> {
         [] => Err(Fault::new("an empty text cannot be counted")
             .hint("`len` tells how many characters a text has")),
         &[byte] => Ok(memchr::memchr_iter(byte, text.as_bytes()).count().into()),
-        _ => Ok(text.matches(part).count().into()),
+        _ => Ok(places(text, part).count().into()),
     }
 }
 
@@ -215,6 +220,9 @@ fn first(mut items: Stream, f: Result<Option<Callback>>) -> Result<Value> {
 }
 
 fn last(mut items: Stream) -> Result<Value> {
+    if let Some((items, len @ 1..)) = items.settled() {
+        return items.pick(len - 1, len).map(Value::from);
+    }
     Ok(match &*items.value {
         Value::Range(range) => last_of(range).blame(items.slot)?.into(),
         Value::List(list) => list.last().cloned().into(),
@@ -249,7 +257,8 @@ fn index_of(mut items: Stream, what: ItemTest) -> Result<Gives<{ INT | NONE }>> 
         (text, part) if let (Some(text), Some(part)) = (text.as_str(), part.as_str()) => {
             let found = match part.as_bytes() {
                 &[byte] => memchr::memchr(byte, text.as_bytes()),
-                _ => text.find(part),
+                [] => Some(0),
+                _ => places(text, part).next(),
             };
             found.map(|at| text[..at].chars().count()).into()
         }

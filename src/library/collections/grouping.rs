@@ -7,7 +7,7 @@ use super::afford_distinct;
 use super::making::set_of;
 use crate::library::framework::{
     Blamed, Builtin, Callback, Gives, Iterable, LIST_OR_LAZY, Produced, SET, Stream, builtin,
-    gather, listed,
+    gather,
 };
 use crate::runtime::limits::afford;
 use crate::value::{Dict, Items, Result, Set, Table, Value, equal};
@@ -68,17 +68,21 @@ fn runs(mut items: Iterable) -> Result<Produced<LIST_OR_LAZY>> {
 }
 
 fn runs_in(mut items: Items, slot: usize) -> Items {
-    let mut run = Vec::new();
+    let mut next = None;
     Items::made(items.extent().derived(), move || {
+        let Some(first) = next.take().map_or_else(|| items.pull(), |it| Ok(Some(it)))? else {
+            return Ok(None);
+        };
+        let mut run = Vec::with_capacity(4);
+        run.push(first);
         while let Some(item) = items.pull()? {
-            let is_over = !run.first().map_or(Ok(true), |first| equal(first, &item)).blame(slot)?;
-            let over = is_over.then(|| std::mem::take(&mut run));
-            run.push(item);
-            if let Some(over) = over {
-                return Ok(Some(over.into()));
+            if !equal(&run[0], &item).blame(slot)? {
+                next = Some(item);
+                break;
             }
+            run.push(item);
         }
-        Ok((!run.is_empty()).then(|| std::mem::take(&mut run).into()))
+        Ok(Some(run.into()))
     })
 }
 
@@ -97,7 +101,7 @@ fn tally(mut items: Stream) -> Result<Table<Value>> {
 fn most_common(items: Stream) -> Result<Vec<Value>> {
     let mut counts: Vec<(Value, Value)> = tally(items)?.iter().cloned().collect();
     counts.sort_by_key(|(_, count)| Reverse(if let Value::Int(n) = count { *n } else { 0 }));
-    listed(Items::counted(counts.len(), counts.into_iter().map(|(a, b)| Value::pair(a, b))))
+    gather(counts.len(), counts.into_iter().map(|(a, b)| Value::pair(a, b)))
 }
 
 fn group_by(mut items: Stream, f: Callback) -> Result<Dict> {
@@ -114,6 +118,10 @@ fn group_by(mut items: Stream, f: Callback) -> Result<Dict> {
 }
 
 fn add_group(set: &mut Set, group: Value) -> Result<()> {
+    if let (true, Value::Set(first)) = (set.is_empty(), &group) {
+        *set = Table::clone(first).into();
+        return Ok(());
+    }
     let mut items = group.into_items()?;
     items.must_end()?;
     items.try_for_each(|item| set.add(item?).map(drop))

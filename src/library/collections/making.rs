@@ -5,12 +5,12 @@ use std::rc::Rc;
 use super::afford_distinct;
 use crate::engine::number::Num;
 use crate::library::framework::{
-    Builtin, DICT, Gives, HEAP, ITEMS, Intrinsic, Iterable, Kinds, LIST, OneOf, PAIRS, Quick, SET,
-    Stream, TUPLE, Whole, builtin, gather, parameter, room_for,
+    Builtin, DICT, Gives, HEAP, ITEMS, Intrinsic, Iterable, Iterated, Kinds, LIST, OneOf, PAIRS,
+    Produced, Quick, SET, Stream, TUPLE, Whole, builtin, parameter, room_for,
 };
 use crate::runtime::limits::afford;
 use crate::value::access::{self, stored_len};
-use crate::value::{Dict, Fault, Heap, Result, Set, Table, Value};
+use crate::value::{Dict, Fault, Heap, Items, Result, Set, Table, Value};
 
 pub static BUILTINS: &[Builtin] = &[
     builtin!("len(x)", len)
@@ -58,11 +58,12 @@ pub static BUILTINS: &[Builtin] = &[
         .nameable(&["pairs"])
         .doc("A dict of `(key, value)` pairs. Of two with one key, the later value wins.")
         .example(r#"zip("ab", 1..).dict()"#, r#"{"a": 1, "b": 2}"#),
-    builtin!("keys(d)", |d: &Dict| gather(d.len(), d.keys().cloned()))
-        .intrinsic(Intrinsic::Keys)
-        .doc("A dict's keys, in its order.")
-        .example(r#"{"b": 1, "a": 2}.keys()"#, r#"["b", "a"]"#),
-    builtin!("values(d)", |d: &Dict| gather(d.len(), d.values().cloned()))
+    builtin!("keys(d)", |d: &Rc<Dict>, how: Iterated| how
+        .shared::<LIST>(Items::Keys(Rc::clone(d), 0)))
+    .intrinsic(Intrinsic::Keys)
+    .doc("A dict's keys, in its order.")
+    .example(r#"{"b": 1, "a": 2}.keys()"#, r#"["b", "a"]"#),
+    builtin!("values(d)", values)
         .doc("A dict's values, in its order.")
         .example(r#"{"b": 1, "a": 2}.values()"#, "[1, 2]"),
     builtin!("heap()", Heap::default)
@@ -87,6 +88,9 @@ fn no_collection(x: &OneOf<SIZED>) -> Fault {
 }
 
 fn len(mut x: Stream<SIZED>) -> Result<Whole> {
+    if let Some((_, len)) = x.settled() {
+        return Ok(Whole(Num::Small(len as i64)));
+    }
     let len = match &*x.value {
         unstored if unstored.is_unset() || unstored.as_sequence().is_some() => {
             let mut len = 0;
@@ -176,12 +180,23 @@ fn dict(mut pairs: Stream<PAIRS>, default: Option<Value>) -> Result<Dict> {
     Ok(dict)
 }
 
-parameter!(&'a Dict: DICT, |value| match value {
-    Value::Dict(dict) => Ok(&**dict),
-    Value::Grid(_) => Err(Fault::expected("a dict", value)
-        .hint("`g.points()` gives a grid's points, and `g.rows().flatten()` its cells")),
-    _ => Err(Fault::expected("a dict", value)),
-});
+/// Moved out, so that the values of a dict that nothing else holds can be changed in place.
+fn values(d: OneOf<DICT>, how: Iterated) -> Result<Produced> {
+    let dict = d.read(|d| as_dict(d).cloned())?;
+    d.value.set(Value::Unset);
+    how.shared(Items::Values(dict, 0))
+}
+
+parameter!(&'a Rc<Dict>: DICT, as_dict);
+
+fn as_dict(value: &Value) -> Result<&Rc<Dict>> {
+    match value {
+        Value::Dict(dict) => Ok(dict),
+        Value::Grid(_) => Err(Fault::expected("a dict", value)
+            .hint("`g.points()` gives a grid's points, and `g.rows().flatten()` its cells")),
+        _ => Err(Fault::expected("a dict", value)),
+    }
+}
 
 fn heap(mut items: Stream) -> Result<Heap> {
     afford::<Value>(items.known_len()?)?;

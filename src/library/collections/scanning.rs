@@ -1,8 +1,8 @@
 //! Carrying a value along the items.
 
 use crate::library::framework::{
-    Builtin, Callback, Gives, Intrinsic, Iterable, Kept, LIST_OR_LAZY, Stream, builtin, room_for,
-    wrong,
+    Builtin, Callback, Gives, Intrinsic, Iterable, Kept, LIST_OR_LAZY, Quick, Stream, builtin,
+    room_for, wrong,
 };
 use crate::value::arithmetic::{add, subtract};
 use crate::value::{Extent, Fault, Items, Result, Value};
@@ -31,9 +31,14 @@ pub static BUILTINS: &[Builtin] = &[
         .doc("The same, beginning with the first item.")
         .example("[3, 1, 4].scan(max)", "[3, 3, 4]"),
     builtin!("running_sums(items)", |items: Iterable| of_terms(items, running_sums))
+        .quick(Quick::One(|items| {
+            let mut sum = 0;
+            of_ints(items, 0, |_, n| n.checked_add(sum).inspect(|more| sum = *more))
+        }))
         .doc("The prefix sums: the sum up to and including each item, of numbers or points.")
         .example("running_sums([3, 1, 4])", "[3, 4, 8]"),
     builtin!("differences(items)", |items: Iterable| of_terms(items, differences))
+        .quick(Quick::One(|items| of_ints(items, 1, |before, n| n.checked_sub(before))))
         .doc("Each item minus the one before, of numbers or points.")
         .example("differences([3, 1, 4])", "[-2, 3]"),
 ];
@@ -104,6 +109,24 @@ fn running(
         }
         Ok(Some(so_far.clone()))
     })
+}
+
+/// What `step` makes of each int of a list or tuple but the first `skipped`, and of the one before.
+fn of_ints(
+    items: &Value,
+    skipped: usize,
+    mut step: impl FnMut(i64, i64) -> Option<i64>,
+) -> Option<Value> {
+    let (items, mut before) = (items.as_seq()?, 0);
+    let mut all = room_for(items.len()).ok()?;
+    for (at, item) in items.iter().enumerate() {
+        let &Value::Int(n) = item else { return None };
+        if at >= skipped {
+            all.push(Value::Int(step(before, n)?));
+        }
+        before = n;
+    }
+    Some(all.into())
 }
 
 fn of_terms(mut items: Iterable, adapt: fn(Items) -> Items) -> Result<Gives<LIST_OR_LAZY>> {

@@ -26,6 +26,7 @@ pub static BUILTINS: &[Builtin] = &[
         )
         .example("let squares = (n * n for n in 0..).cached()\nsquares[3] + squares[4]", "25"),
     builtin!("first_repeat(items)", first_repeat)
+        .stopping_early()
         .doc(
             "The first item that has come before, or `none`. It stops there, so the items may be \
              infinite.",
@@ -65,6 +66,16 @@ fn repeated(source: Value) -> Result<Items> {
     let mut round = source.items()?;
     if round.total() == Some(0) {
         return Ok(Items::NONE);
+    }
+    if let (true, Some(len)) = (round.is_indexed(), round.settled_len()) {
+        return Ok(Items::indexed(Extent::ENDLESS, move |index| {
+            // Any larger index reads as one of the largest.
+            if index > isize::MAX as usize {
+                return Err(Fault::new("this is too far into a sequence")
+                    .hint("take the index modulo the number of items that repeat"));
+            }
+            round.at(index % len)
+        }));
     }
     // Whether a sequence has any item shows only by asking for one.
     let mut first = match round.extent() {
@@ -135,7 +146,7 @@ fn cached(items: Iterable) -> Result<Gives<SEQUENCE>> {
         let extent =
             if is_working { Extent::Unknown } else { cache.with_pass(|_, extent| Ok(extent))? };
         let cache = Rc::clone(&cache);
-        Ok(Items::Indexed(Box::new(move |index| cache.item(index)), 0, extent))
+        Ok(Items::indexed(extent, move |index| cache.item(index)))
     })))
 }
 

@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 
 use super::as_list;
 use crate::library::framework::{
-    Blamed, Builtin, Callback, Gives, INT, Intrinsic, Iterable, Iterated, LIST, LIST_OR_LAZY,
-    Natural, Positive, Produced, RANGE, Stream, TEXT, builtin, parameter,
+    Blamed, Builtin, Callback, Gives, INT, Intrinsic, Iterable, Iterated, Kinds, LIST,
+    LIST_OR_LAZY, Natural, Positive, Produced, RANGE, Stream, TEXT, builtin, parameter, room_for,
 };
 use crate::runtime::limits::{afford, poll};
 use crate::value::arithmetic::product;
@@ -13,6 +13,7 @@ use crate::value::{Extent, Fault, Flow, Items, Range, Result, Rows, Value};
 
 pub static BUILTINS: &[Builtin] = &[
     builtin!("take(items, n)", take)
+        .stopping_early()
         .doc(
             "The first `n` items, or all if there are fewer. The items may be infinite. For a \
              text, it returns a text.",
@@ -72,7 +73,7 @@ fn take(mut items: Stream, n: Result<Natural>) -> Result<Produced<{ LIST | TEXT 
     }))
 }
 
-fn drop(mut items: Iterable, n: Result<Natural>) -> Result<Gives<{ LIST_OR_LAZY | TEXT }>> {
+fn drop(items: Iterable, n: Result<Natural>) -> Result<Gives<{ LIST_OR_LAZY | TEXT }>> {
     let n = n.map_err(|fault| fault.hint("`xs[..-3]` drops the last three items"))?;
     let mut first = n.count();
     *items.value = match items.value.take() {
@@ -89,16 +90,45 @@ fn drop(mut items: Iterable, n: Result<Natural>) -> Result<Gives<{ LIST_OR_LAZY 
         }
         other => other,
     };
-    items.adapted(move |items| every(items, first, 1))?.finished()
+    spaced(items, first, 1)
 }
 
 /// The item at `first`, and each that is a `stride` further on.
+fn spaced<const KINDS: Kinds>(
+    mut items: Iterable,
+    first: usize,
+    stride: usize,
+) -> Result<Gives<KINDS>> {
+    if items.value.is_lazy() {
+        return Ok(Gives(items.sequence(move |items| every(items, first, stride))));
+    }
+    let all = items.items()?;
+    let (true, Some(len)) = (all.is_indexed(), all.settled_len()) else {
+        return Ok(Gives(every(all, first, stride).into_vec()?.into()));
+    };
+    let places = (first..len).step_by(stride);
+    let mut kept = room_for(places.len())?;
+    if let Items::List(list, _) = &all {
+        kept.extend(list.iter().skip(first).step_by(stride).cloned());
+    } else {
+        for at in places {
+            poll()?;
+            kept.push(all.at(at)?.into());
+        }
+    }
+    Ok(Gives(kept.into()))
+}
+
 fn every(mut items: Items, first: usize, stride: usize) -> Items {
-    let mut skipped = first;
     let count = items.total().map(|len| len.saturating_sub(first).div_ceil(stride));
-    Items::made(count.map_or(items.extent().derived(), Extent::Exactly), move || {
-        items.pull_after(std::mem::replace(&mut skipped, stride - 1))
-    })
+    let extent = count.map_or(items.extent().derived(), Extent::Exactly);
+    if let Items::Indexed(..) = items {
+        return Items::indexed(extent, move |at| {
+            items.at(at.saturating_mul(stride).saturating_add(first))
+        });
+    }
+    let mut skipped = first;
+    Items::made(extent, move || items.pull_after(std::mem::replace(&mut skipped, stride - 1)))
 }
 
 fn take_while(mut items: Stream, f: Callback, Iterated(is_iterated): Iterated) -> Result<Produced> {
@@ -131,13 +161,12 @@ parameter!(Stride: INT, |value| match value.as_number() {
     _ => Positive::of(value).map(Stride),
 });
 
-fn step(mut items: Iterable, Stride(n): Stride) -> Result<Gives<{ LIST_OR_LAZY | RANGE }>> {
+fn step(items: Iterable, Stride(n): Stride) -> Result<Gives<{ LIST_OR_LAZY | RANGE }>> {
     if let Value::Range(range) = items.value {
         let step = product(&range.step, &n.0)?;
         return Ok(Gives(Range { step, ..Range::clone(range) }.into()));
     }
-    let stride = n.count();
-    items.adapted(move |items| every(items, 0, stride))?.finished()
+    spaced(items, 0, n.count())
 }
 
 fn windows(mut items: Iterable, n: Positive, wrap: Option<bool>) -> Result<Produced<LIST_OR_LAZY>> {
@@ -205,15 +234,16 @@ fn stretches(
     size: usize,
     stride: usize,
 ) -> Result<Produced<LIST_OR_LAZY>> {
-    let places =
-        move |len: usize| (0..count).map(move |nth| nth * stride..len.min(nth * stride + size));
+    let place = move |nth: usize, len: usize| nth * stride..len.min(nth * stride + size);
     if let Some(len) = items.value.char_count() {
         let text = items.value.take();
-        let texts = places(len).map(move |place| text.substring(place));
-        return Ok(Produced::Items(Items::counted(count, texts)));
+        return Ok(Produced::Items(Items::counted(count, move |nth| {
+            text.substring(place(nth, len))
+        })));
     }
     let list = as_list(&mut items)?;
-    let places = places(list.stored_items().map_or(0, <[Value]>::len));
+    let len = list.stored_items().map_or(0, <[Value]>::len);
+    let places = (0..count).map(move |nth| place(nth, len));
     Ok(Produced::Items(Items::Rows(Box::new(Stretches { list, places }), count)))
 }
 

@@ -11,7 +11,7 @@ use crate::value::{Fault, Flow, Range, Result, Value, unknown};
 
 pub static BUILTINS: &[Builtin] = &[
     builtin!("sum(items, f?)", sum)
-        .quick(Quick::One(|items| SUM.of_ints(items)))
+        .quick(Quick::One(|items| Fold::of_ints(items, i64::checked_add)))
         .fold(SUM)
         .taking_guarded_items()
         .intrinsic(Intrinsic::OfResults)

@@ -1,7 +1,7 @@
 //! The one declaration of a library function, which checking, calling and the docs all read.
 
 use super::call::{Call, Callable, IntoValue, ParameterType, Role, arity};
-use super::kinds::{ANY, Kinds, NONE, SEQUENCE, kind_named, kinds_in_words};
+use super::kinds::{ANY, Kinds, LIST, NONE, SEQUENCE, kind_named, kinds_in_words};
 use super::signature::Signature;
 use super::stream::Fold;
 use crate::value::{Result, Value};
@@ -81,6 +81,8 @@ pub struct Builtin {
     pub has_effect: bool,
     /// Whether the `if` of a comprehension that is its only argument may be unknown.
     pub takes_guarded_items: bool,
+    /// Whether it may have its result before it has taken every item.
+    pub stops_early: bool,
     /// Whether it prints or reads a file.
     pub reaches_out: bool,
 }
@@ -112,6 +114,7 @@ impl Builtin {
             nameable: &[],
             has_effect: matches!(F::TYPES, [ParameterType { role: Role::Changed, .. }, ..]),
             takes_guarded_items: false,
+            stops_early: false,
             reaches_out: false,
         }
     }
@@ -139,6 +142,10 @@ impl Builtin {
 
     pub const fn taking_guarded_items(self) -> Builtin {
         Builtin { takes_guarded_items: true, ..self }
+    }
+
+    pub const fn stopping_early(self) -> Builtin {
+        Builtin { stops_early: true, ..self }
     }
 
     pub const fn reaching_out(self) -> Builtin {
@@ -227,6 +234,10 @@ impl Builtin {
 
     pub fn gives_nothing(&self) -> bool {
         self.gives == NONE
+    }
+
+    pub fn may_give_list(&self) -> bool {
+        self.gives & LIST != 0
     }
 
     /// Whether it gives a sequence, whatever it is given.

@@ -23,6 +23,11 @@ pub fn gather(len: usize, items: impl IntoIterator<Item = Value>) -> Result<Vec<
 
 /// The list of items that are each about as large as the first.
 pub fn listed(mut items: Items) -> Result<Vec<Value>> {
+    // A pair shares its halves.
+    if let Items::Zipped(..) = items {
+        afford::<[Value; 2]>(items.must_end()?)?;
+        return items.into_vec();
+    }
     let (count, first) = (items.must_end()?, items.pull()?);
     let size = |item: &Value| match (item.stored_items(), item.origin()) {
         (Some(parts), _) => size_of_val(parts),

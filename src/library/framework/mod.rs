@@ -33,4 +33,4 @@ pub use parameters::{
 pub(super) use results::results;
 pub use results::{Gives, Produced};
 pub use signature::{Mismatch, Parameter, Signature, mismatch_message};
-pub use stream::{Fold, Stream, visit_items};
+pub use stream::{Fold, Stream};

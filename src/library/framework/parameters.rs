@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::call::{Arguments, FromArgument, ParameterType, Role};
 use super::kinds::{ANY, BOOL, GRID, INT, ITEMS, Kinds, NUMBER, RANGE, TEXT};
+use super::results::Produced;
 use crate::engine::number::Num;
 use crate::value::access::stored_len;
 use crate::value::{Fault, Grid, Items, Range, Result, Runtime, Value};
@@ -306,6 +307,13 @@ fn lacking(what: &str) -> Fault {
 
 /// Whether the caller goes straight over the result, so that `Produced::Items` builds no list.
 pub struct Iterated(pub bool);
+
+impl Iterated {
+    /// For items that share their contents with an argument, so that only the list takes room.
+    pub fn shared<const KINDS: Kinds>(self, items: Items) -> Result<Produced<KINDS>> {
+        Ok(if self.0 { Produced::Items(items) } else { Produced::Value(items.into_vec()?.into()) })
+    }
+}
 
 impl FromArgument for Iterated {
     type Read<'a> = Iterated;

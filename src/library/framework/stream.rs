@@ -8,7 +8,7 @@ use crate::value::{Flow, Items, Result, Runtime, Value, unknown};
 /// Only a first argument can be streamed.
 const ITEMS_SLOT: usize = 0;
 
-/// Its value is `Unset` if the items are not stored, and come from `Runtime::feed`. What goes wrong
+/// Its value is `Unset` if the items are not stored, and come from the runtime. What goes wrong
 /// with an item is blamed on it.
 pub struct Stream<'a, const KINDS: Kinds = ITEMS> {
     pub source: OneOf<'a, KINDS>,
@@ -41,6 +41,20 @@ impl<const KINDS: Kinds> std::ops::DerefMut for Stream<'_, KINDS> {
 }
 
 impl<const KINDS: Kinds> Stream<'_, KINDS> {
+    /// Items that a library function gave without their list, and how many, if any may be skipped.
+    pub fn settled(&mut self) -> Option<(&mut Items, usize)> {
+        let items = self.source.value.is_unset().then(|| self.runtime.produced())??;
+        items.settled_len().map(|len| (items, len))
+    }
+
+    /// How many items there are; 0 if only going over them would tell.
+    pub fn known_len(&mut self) -> Result<usize> {
+        match self.settled() {
+            Some((_, len)) => Ok(len),
+            None => self.source.known_len(),
+        }
+    }
+
     /// Visits every item.
     #[inline(always)]
     pub fn each(
@@ -85,30 +99,21 @@ impl<const KINDS: Kinds> Stream<'_, KINDS> {
         mut visit: impl FnMut(&mut dyn Runtime, Value) -> Result<Flow>,
     ) -> Result<()> {
         let mut visit = |runtime: &mut dyn Runtime, item| visit(runtime, item).blame(ITEMS_SLOT);
-        if self.value.is_unset() {
-            return self.runtime.feed(may_stop, &mut visit);
+        let mut items = match self.value.is_unset().then(|| self.runtime.produced()) {
+            None => self.source.items()?,
+            Some(Some(produced)) => std::mem::replace(produced, Items::NONE),
+            Some(None) => return self.runtime.feed(may_stop, &mut visit),
+        };
+        if !may_stop {
+            items.must_end().blame(ITEMS_SLOT)?;
         }
-        visit_items(self.source.items()?, self.runtime, may_stop, visit).blame(ITEMS_SLOT)
-    }
-}
-
-/// Unless the visitor `may_stop`, endless items are an error.
-#[inline(always)]
-pub fn visit_items(
-    mut items: Items,
-    runtime: &mut dyn Runtime,
-    may_stop: bool,
-    mut visit: impl FnMut(&mut dyn Runtime, Value) -> Result<Flow>,
-) -> Result<()> {
-    if !may_stop {
-        items.must_end()?;
-    }
-    while let Some(item) = items.pull()? {
-        if visit(runtime, item)? == Flow::Stop {
-            break;
+        while let Some(item) = items.pull().blame(ITEMS_SLOT)? {
+            if visit(self.runtime, item)? == Flow::Stop {
+                break;
+            }
         }
+        Ok(())
     }
-    Ok(())
 }
 
 /// A function of items as one step for each, on a state that starts as `Unset`. The same steps
@@ -143,15 +148,10 @@ impl Fold {
     /// For `Quick`, of a fold that starts from its first int: the result for a list or tuple of
     /// ints, if every state is one too.
     #[inline(always)]
-    pub fn of_ints(self, items: &Value) -> Option<Value> {
+    pub fn of_ints(items: &Value, step: impl Fn(i64, i64) -> Option<i64>) -> Option<Value> {
         let int = |value: &Value| if let Value::Int(n) = *value { Some(n) } else { None };
         let items = items.as_seq()?;
         let (first, rest) = items.split_first()?;
-        let step = |so_far, item| {
-            let mut state = Value::Int(so_far);
-            (self.step)(&mut state, Value::Int(int(item)?)).ok()?;
-            int(&state).inspect(|_| std::mem::forget(state))
-        };
-        rest.iter().try_fold(int(first)?, step).map(Value::Int)
+        rest.iter().try_fold(int(first)?, |so_far, item| step(so_far, int(item)?)).map(Value::Int)
     }
 }

@@ -4,14 +4,14 @@ use std::rc::Rc;
 
 use crate::engine::groups::Groups;
 use crate::library::framework::{
-    Arg, Blamed, Builtin, Gives, ItemTest, Quick, TUPLE, builtin, gather,
+    Arg, Blamed, Builtin, Gives, ItemTest, Iterated, Produced, Quick, SET, TUPLE, builtin, gather,
 };
 use crate::library::points::coordinates::{Point, flat_and_whole};
 use crate::library::points::directions::steps;
 use crate::library::search::sets_of;
 use crate::runtime::limits::{afford, poll};
 use crate::value::print::preview;
-use crate::value::{Flow, Grid, Result, Runtime, Set, SetOrigin, Value, equal};
+use crate::value::{Flow, Grid, Items, Result, Runtime, Set, SetOrigin, Value, equal};
 
 pub(super) static BUILTINS: &[Builtin] = &[
     builtin!("width(g)", |g: &Rc<Grid>| g.width())
@@ -33,7 +33,7 @@ pub(super) static BUILTINS: &[Builtin] = &[
     builtin!("columns(g)", columns)
         .doc("Its columns from the left, each a list of cells.")
         .example(r#"grid("ab\ncd").columns()"#, r#"[["a", "c"], ["b", "d"]]"#),
-    builtin!("values(g)", |g: &Rc<Grid>| gather(g.cells().len(), g.cells().iter().cloned()))
+    builtin!("values(g)", values)
         .doc("Its cells, in reading order.")
         .example(r#"grid("ab\ncd").values()"#, r#"["a", "b", "c", "d"]"#),
     builtin!("points(g, what?)", points)
@@ -75,14 +75,27 @@ fn bounds(grid: Arg<&Rc<Grid>>) -> Result<Gives<TUPLE>> {
     }
 }
 
-fn rows(grid: &Rc<Grid>) -> Result<Vec<Value>> {
-    afford::<Value>(grid.cells().len())?;
-    gather(grid.height(), grid.rows().map(|row| row.to_vec().into()))
+fn rows(grid: &Rc<Grid>) -> Produced {
+    let (grid, width) = (Rc::clone(grid), grid.width());
+    Produced::Items(Items::counted(grid.height(), move |y| {
+        grid.cells()[y * width..][..width].to_vec().into()
+    }))
 }
 
-fn columns(grid: &Rc<Grid>) -> Result<Vec<Value>> {
-    afford::<Value>(grid.cells().len())?;
-    gather(grid.width(), (0..grid.width()).map(|x| grid.rows().map(|row| row[x].clone()).collect()))
+fn columns(grid: &Rc<Grid>) -> Produced {
+    let grid = Rc::clone(grid);
+    Produced::Items(Items::counted(grid.width(), move |x| {
+        grid.rows().map(|row| row[x].clone()).collect()
+    }))
+}
+
+fn values(grid: &Rc<Grid>, Iterated(is_iterated): Iterated) -> Result<Produced> {
+    let (grid, len) = (Rc::clone(grid), grid.cells().len());
+    Ok(if is_iterated {
+        Produced::Items(Items::counted(len, move |at| grid.cells()[at].clone()))
+    } else {
+        Produced::Value(gather(len, grid.cells().iter().cloned())?.into())
+    })
 }
 
 /// Visits, in reading order, the points whose cells match.
@@ -114,9 +127,17 @@ fn each_match(
     Ok(())
 }
 
-fn points(grid: &Rc<Grid>, what: Option<ItemTest>, runtime: &mut dyn Runtime) -> Result<Set> {
+fn points(
+    grid: &Rc<Grid>,
+    what: Option<ItemTest>,
+    Iterated(is_iterated): Iterated,
+    runtime: &mut dyn Runtime,
+) -> Result<Produced<SET>> {
     let mut found = Set::default();
     if what.is_none() {
+        if is_iterated {
+            return Ok(Produced::Items(Items::Points([grid.width(), grid.height()], [0, 0])));
+        }
         afford::<(Value, usize)>(grid.cells().len())?;
         found = Set::with_capacity(grid.cells().len());
     }
@@ -128,7 +149,7 @@ fn points(grid: &Rc<Grid>, what: Option<ItemTest>, runtime: &mut dyn Runtime) ->
         found.origin =
             Some(Rc::new(SetOrigin { grid: Rc::clone(origin), sought: preview(what.wanted) }));
     }
-    Ok(found)
+    Ok(Produced::Value(found.into()))
 }
 
 fn find(

@@ -4,6 +4,7 @@
 
 use std::rc::Rc;
 
+use super::indexed::Lookup;
 use crate::engine::number::Num;
 use crate::runtime::limits::{afford, poll};
 use crate::runtime::stack::deeper;
@@ -22,6 +23,10 @@ pub enum Items {
     Text(Value, usize),
     Set(Rc<Set>, usize),
     Dict(Rc<Dict>, usize),
+    Keys(Rc<Dict>, usize),
+    Values(Rc<Dict>, usize),
+    /// Those of a grid of this size, with the next one.
+    Points([usize; 2], [usize; 2]),
     /// The next cell's x and y.
     Grid(Rc<Grid>, usize, usize),
     /// `zip` of two, with how many more pairs there can be.
@@ -29,7 +34,7 @@ pub enum Items {
     /// Tuples or lists that are made one by one, with how many there are.
     Rows(Box<dyn Rows>, usize),
     /// Those that can be had by their index, with the next one's.
-    Indexed(Box<dyn Fn(usize) -> Result<Option<Value>>>, usize, Extent),
+    Indexed(Lookup, usize, Extent),
     /// Any others that are made one by one.
     Made(Maker, Extent),
 }
@@ -154,11 +159,6 @@ impl Items {
         Items::Made(Maker(Some(Box::new(next))), extent)
     }
 
-    /// Exactly `count` items that cannot fail.
-    pub fn counted(count: usize, mut items: impl Iterator<Item = Value> + 'static) -> Items {
-        Items::made(Extent::Exactly(count), move || Ok(items.next()))
-    }
-
     /// The ints from `start`, if all that a run could reach fit in a word.
     #[inline(always)]
     pub fn counting(start: i64, end: Option<i64>) -> Option<Items> {
@@ -197,16 +197,19 @@ impl Items {
 
     /// The pairs of two, as far as both go.
     pub fn zipped(sides: [Items; 2]) -> Items {
-        let most = sides.iter().filter_map(Items::total).min().unwrap_or(usize::MAX);
+        let most = |side: &Items| side.total().unwrap_or(usize::MAX);
+        let most = most(&sides[0]).min(most(&sides[1]));
         Items::Zipped(Box::new(sides), most)
     }
 
     /// The extent of taking an item from each in turn, until one has no more.
     pub fn shortest(sides: &[Items]) -> Extent {
-        if sides.iter().any(|side| side.extent() == Extent::Unknown) {
-            return Extent::Unknown;
-        }
-        sides.iter().filter_map(Items::total).min().map_or(Extent::ENDLESS, Extent::Exactly)
+        sides.iter().fold(Extent::ENDLESS, |shortest, side| match (shortest, side.extent()) {
+            (Extent::Unknown, _) | (_, Extent::Unknown) => Extent::Unknown,
+            (Extent::Exactly(a), Extent::Exactly(b)) => Extent::Exactly(a.min(b)),
+            (_, Extent::Endless { .. }) => shortest,
+            (_, exact) => exact,
+        })
     }
 
     pub fn extent(&self) -> Extent {
@@ -218,7 +221,8 @@ impl Items {
             Items::Tuple(tuple, _) => tuple.as_seq().map_or(0, |items| items.len()),
             Items::Text(text, _) => text.char_count().unwrap_or(0),
             Items::Set(set, _) => set.len(),
-            Items::Dict(dict, _) => dict.len(),
+            Items::Dict(dict, _) | Items::Keys(dict, _) | Items::Values(dict, _) => dict.len(),
+            Items::Points([width, height], _) => width * height,
             Items::Grid(grid, ..) => grid.cells().len(),
             Items::Zipped(sides, _) => return Items::shortest(&**sides),
             Items::Steps(_, count) | Items::Rows(_, count) => *count,
@@ -255,19 +259,28 @@ impl Items {
         Ok(all)
     }
 
-    pub fn append_to(self, all: &mut Vec<Value>) -> Result<()> {
+    pub fn append_to(mut self, all: &mut Vec<Value>) -> Result<()> {
         let more = self.must_end()?;
         if more > all.capacity() - all.len() {
             afford::<Value>(more.saturating_add(all.len()))?;
             all.reserve(more);
         }
-        if let Items::List(list, 0) = &self {
-            poll()?;
-            all.extend_from_slice(list);
-            return Ok(());
-        }
-        for item in self {
-            all.push(item?);
+        poll()?;
+        match &self {
+            Items::List(list, 0) => all.extend_from_slice(list),
+            Items::Set(set, 0) => all.extend(set.keys().cloned()),
+            Items::Keys(dict, 0) => all.extend(dict.keys().cloned()),
+            Items::Values(dict, 0) => all.extend(dict.values().cloned()),
+            Items::Zipped(..) => {
+                while let Some((first, second)) = self.pull_entry()? {
+                    all.push(Value::pair(first, second));
+                }
+            }
+            _ => {
+                while let Some(item) = self.pull()? {
+                    all.push(item);
+                }
+            }
         }
         Ok(())
     }
@@ -276,11 +289,20 @@ impl Items {
     #[inline(always)]
     pub fn pull(&mut self) -> Result<Option<Value>> {
         poll()?;
+        match self.pull_at_a_glance() {
+            Value::Unset => self.pull_otherwise(),
+            item => Ok(Some(item)),
+        }
+    }
+
+    /// The next of the usual kinds of items. For any others, and after the last, it is `Unset`.
+    #[inline(always)]
+    fn pull_at_a_glance(&mut self) -> Value {
         if let Items::List(list, at) = self {
             *at += 1;
-            return Ok(list.pass_on(*at - 1));
+            return list.pass_on(*at - 1).unwrap_or_default();
         }
-        Ok(match self {
+        match self {
             Items::Ints(range) => range.next().map(Value::Int),
             Items::Steps(ints, _) => ints.next().map(Value::Int),
             Items::Set(set, at) => set.advance(at).map(|(item, ())| item.clone()),
@@ -290,18 +312,29 @@ impl Items {
                 *at += 1;
                 Some(char::from(byte).into())
             }
-            _ => return self.pull_otherwise(),
-        })
+            _ => None,
+        }
+        .unwrap_or_default()
     }
 
     #[inline(never)]
     fn pull_otherwise(&mut self) -> Result<Option<Value>> {
         Ok(match self {
             Items::Made(maker, _) => return maker.next(),
-            Items::Indexed(item, at, _) => {
+            Items::Indexed(lookup, at, _) => {
                 *at += 1;
-                deeper(|| item(*at - 1))?
+                lookup.at(*at - 1)?
             }
+            Items::Keys(dict, at) => dict.advance(at).map(|(key, _)| key.clone()),
+            Items::Values(dict, at) => {
+                let value = dict.advance(at).map(|(_, value)| value.clone());
+                value.inspect(|value| hand_over(dict, *at - 1, value))
+            }
+            Items::Points([width, height], [x, y]) => (*x < *width && *y < *height).then(|| {
+                let point = Value::point(*x as i64, *y as i64);
+                (*x, *y) = if *x + 1 == *width { (0, *y + 1) } else { (*x + 1, *y) };
+                point
+            }),
             Items::Tuple(tuple, at) => {
                 *at += 1;
                 tuple.item_at(*at - 1)
@@ -343,18 +376,22 @@ impl Items {
         Ok(match self {
             Items::Dict(dict, at) => {
                 let entry = dict.advance(at).map(|(key, value)| (key.clone(), value.clone()));
-                // As with a list, a value is moved out of a dict that nothing else holds.
-                if entry.as_ref().is_some_and(|(_, value)| !value.is_inline())
-                    && let Some(own) = Rc::get_mut(dict)
-                {
-                    own.value_at_mut(*at - 1).set(Value::None);
-                }
-                entry
+                entry.inspect(|(_, value)| hand_over(dict, *at - 1, value))
             }
             Items::Zipped(sides, left @ 1..) => {
                 *left -= usize::from(*left < usize::MAX);
-                let Some(first) = sides[0].pull()? else { return Ok(None) };
-                sides[1].pull()?.map(|second| (first, second))
+                poll()?;
+                let mut pair = (sides[0].pull_at_a_glance(), Value::Unset);
+                if pair.0.is_unset() {
+                    let Some(first) = sides[0].pull_otherwise()? else { return Ok(None) };
+                    pair.0.set(first);
+                }
+                pair.1.set(sides[1].pull_at_a_glance());
+                if pair.1.is_unset() {
+                    let Some(second) = sides[1].pull_otherwise()? else { return Ok(None) };
+                    pair.1.set(second);
+                }
+                Some(pair)
             }
             Items::Grid(grid, x, y) => grid.get(*x as i64, *y as i64).cloned().map(|cell| {
                 let point = Value::point(*x as i64, *y as i64);
@@ -363,6 +400,16 @@ impl Items {
             }),
             _ => None,
         })
+    }
+}
+
+/// As with a list, a value is moved out of a dict that nothing else holds.
+#[inline(always)]
+fn hand_over(dict: &mut Rc<Dict>, position: usize, value: &Value) {
+    if !value.is_inline()
+        && let Some(own) = Rc::get_mut(dict)
+    {
+        own.value_at_mut(position).set(Value::None);
     }
 }
 

@@ -4,6 +4,7 @@ mod bytes;
 mod copies;
 pub mod grid;
 pub mod heap;
+mod indexed;
 pub mod items;
 pub mod list;
 pub mod range;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use crate::diagnostic::{Source, Span};
 use crate::value::unknown::Owner;
-use crate::value::{Fault, Result, Value, discard_all, free_all};
+use crate::value::{Fault, Items, Result, Value, discard_all, free_all};
 
 /// Which code a function runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,12 +40,6 @@ pub struct SharedVar {
     pub seal: u64,
 }
 
-impl SharedVar {
-    pub fn new(value: Value, born: u64, seal: u64) -> SharedVar {
-        SharedVar { value: RefCell::new(value), born, saved_for: Cell::new(born), seal }
-    }
-}
-
 /// What a call did besides giving a value.
 #[derive(Clone, Copy, Default)]
 pub struct SideEffects {
@@ -71,9 +65,14 @@ pub trait Runtime {
     /// function that requires several arguments.
     fn call(&mut self, function: &Value, args: &mut [Value]) -> Result<Value>;
 
-    /// Gives the sink the items of this call's first argument, where those are not stored: a bare
-    /// comprehension's, or a library function's. Unless it `may_stop`, endless ones are an error.
+    /// Gives the sink the items of this call's first argument, where that is a bare comprehension.
+    /// Unless it `may_stop`, endless ones are an error.
     fn feed(&mut self, may_stop: bool, sink: &mut Sink) -> Result<()>;
+
+    /// The items of this call's first argument, where a library function gave them without a list.
+    fn produced(&mut self) -> Option<&mut Items> {
+        None
+    }
 
     /// What a sequence needs to call `function` after this call is over.
     fn sealed(&mut self, function: &Value) -> Result<Sealed>;
