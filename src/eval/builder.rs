@@ -142,7 +142,9 @@ impl Builder<'_> {
             Kind::Release { places, value, needs_value } => {
                 self.release(places, value, *needs_value)
             }
-            Kind::Fused { fast, plain, given_up } => self.fused(fast, plain, given_up),
+            Kind::Fused { fast, plain, given_up, stops_early } => {
+                self.fused(fast, plain, given_up, *stops_early)
+            }
             Kind::StopItems => jump(Jump::StopFeeding),
             Kind::Stored { items, .. } => self.expr(items),
             Kind::Solve(solve) => self.solve(solve),

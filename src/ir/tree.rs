@@ -131,6 +131,8 @@ pub enum Kind {
         plain: Box<Node>,
         /// Places whose items `plain` may change in place. `fast` must leave them whole.
         given_up: Vec<Place>,
+        /// Whether `fast` skips items on which `plain` could fail. Both modes then start with it.
+        stops_early: bool,
     },
     /// Ends the comprehension that has it in the condition of a clause.
     StopItems,

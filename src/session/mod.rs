@@ -11,7 +11,7 @@ use crate::diagnostic::{Diagnostic, Source, Span, decode_input, decode_script};
 use crate::eval::{Host, Machine, PostMortem, Threads};
 use crate::ir::{FnId, Home, INPUT, Param, VarId, listing};
 use crate::lower::lower;
-use crate::optimise::optimise;
+use crate::optimise::{optimise, stop_early};
 use crate::resolve::{Example, Mention, Resolver, Role, Step, Unit};
 use crate::runtime::stack;
 use crate::syntax::{parse, parse_expression};
@@ -174,6 +174,7 @@ impl Session {
         let checked = lower(&mut self.resolver.tables, unit);
         let mut unit = checked.inspect_err(|_| self.resolver = before)?;
         let (tables, mut bodies) = (&mut self.resolver.tables, std::mem::take(&mut unit.bodies));
+        stop_early(tables, &mut bodies);
         let unsound = if self.host.is_plain() { Vec::new() } else { optimise(tables, &mut bodies) };
         if self.host.wants_ir() {
             listing(tables, &bodies).lines().for_each(|line| self.host.note(line));

@@ -6,11 +6,19 @@ use crate::ir::{Node, Place};
 use crate::value::Value;
 
 impl Builder<'_> {
-    pub fn fused(&mut self, fast: &Node, plain: &Node, given_up: &[Place]) -> Expr {
+    pub fn fused(
+        &mut self,
+        fast: &Node,
+        plain: &Node,
+        given_up: &[Place],
+        stops_early: bool,
+    ) -> Expr {
         let (fast, plain, given_up) = (self.expr(fast), self.expr(plain), self.releases(given_up));
         closure(move |m, f| {
             let before = m.fusion;
-            if before == Fusion::Off || !m.solving.is_empty() || given_up.would_free_items(m, f) {
+            if !m.solving.is_empty()
+                || !stops_early && (before == Fusion::Off || given_up.would_free_items(m, f))
+            {
                 return plain(m, f);
             }
             m.fusion = Fusion::Running;
@@ -32,9 +40,9 @@ fn fall_back(m: &mut Machine, f: &mut Frame, plain: &Expr, unwind: Unwind) -> Ev
         return Err(unwind);
     }
     let first = m.take_error();
-    m.fusion = Fusion::Off;
+    let before = std::mem::replace(&mut m.fusion, Fusion::Off);
     let outcome = plain(m, f);
-    m.fusion = Fusion::On;
+    m.fusion = before;
     // The plain way may lack the room or the time to reach the error.
     if m.failure.is_limit { Err(m.raise(first)) } else { outcome }
 }

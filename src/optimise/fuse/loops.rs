@@ -13,7 +13,7 @@ impl Fuser<'_, '_> {
             (Stage::Reduce, Kind::CallLibrary { args, .. }) => {
                 fast.kind = self.reducing(loops, args);
             }
-            (stage, _) => finish(&mut fast, stage, (loops, is_list)),
+            (stage, _) => finish(&mut fast, stage, (loops, is_list && !self.stops_early)),
         }
         fast
     }

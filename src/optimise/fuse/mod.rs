@@ -10,8 +10,9 @@ mod loops;
 use crate::analyse::effects_of;
 use crate::analyse::sharing::{is_small, remakes_items};
 use crate::ir::{Bounds, Clause, Collect, FnId, Kind, Node, Tables};
-use crate::library::Intrinsic;
+use crate::library::{Intrinsic, fitting_overloads};
 use crate::runtime::stack::deeper;
+use crate::value::Value;
 
 /// A longer pipeline is fused in stretches.
 const MOST_STAGES: usize = 16;
@@ -19,14 +20,22 @@ const MOST_STAGES: usize = 16;
 /// The body of a lambda, once that is optimised.
 pub type Lambdas<'a> = dyn Fn(FnId) -> Option<&'a Node> + 'a;
 
-pub fn fuse(tables: &mut Tables, function: FnId, body: &mut Node, lambdas: &Lambdas) {
-    Fuser { tables, function, lambdas }.visit(body);
+/// With `stops_early`, only where a function such as `first` can then stop the links before it.
+pub fn fuse(
+    tables: &mut Tables,
+    function: FnId,
+    body: &mut Node,
+    lambdas: &Lambdas,
+    stops_early: bool,
+) {
+    Fuser { tables, function, lambdas, stops_early }.visit(body);
 }
 
 struct Fuser<'a, 'l> {
     tables: &'a mut Tables,
     function: FnId,
     lambdas: &'a Lambdas<'l>,
+    stops_early: bool,
 }
 
 /// What one link of a pipeline makes of the items of the link before it.
@@ -80,9 +89,12 @@ fn may_run_twice(tables: &Tables, node: &Node) -> bool {
 
 impl Fuser<'_, '_> {
     fn visit(&mut self, node: &mut Node) {
-        // A temporary that held an unknown would seem to carry it out of its `solve`.
-        if matches!(node.kind, Kind::Solve(_) | Kind::Fused { .. }) {
-            return;
+        match &mut node.kind {
+            Kind::Fused { fast, stops_early: true, .. } => return deeper(|| self.visit(fast)),
+            // A temporary that held an unknown would seem to carry it out of its `solve`.
+            Kind::Solve(_) | Kind::Fused { .. } => return,
+            _ if self.stops_early => self.ask_for_one_item(node),
+            _ => {}
         }
         let stages = self.pipeline(node);
         if !stages.is_empty() {
@@ -91,8 +103,25 @@ impl Fuser<'_, '_> {
         node.children_mut().into_iter().for_each(|child| deeper(|| self.visit(child)));
     }
 
+    /// Makes `xs.filter(f).is_empty()` into `xs.filter(f).take(1).is_empty()`.
+    fn ask_for_one_item(&self, node: &mut Node) {
+        if node.intrinsic() == Some(Intrinsic::IsEmpty)
+            && let Some(items) = source(node)
+            && (items.produces_items()
+                || self.stage(items, false).is_some_and(Stage::keeps_laziness))
+            && effects_of(self.tables, [&*items]).is_quiet()
+        {
+            let args = vec![items.take(), Kind::Const(Value::Int(1)).at(&items.span)];
+            let overloads = fitting_overloads("take", 2, &[]).unwrap_or_default();
+            items.kind = Kind::CallLibrary { overloads, args };
+        }
+    }
+
     /// The stages that end in this node, last first; none unless fusing them saves something.
     fn pipeline(&self, node: &mut Node) -> Vec<Stage> {
+        if self.stops_early && !stops_early(node) {
+            return Vec::new();
+        }
         let (mut stages, mut link, mut uses_var) = (Vec::new(), node, false);
         let mut remembers = false;
         while let Some(stage) =
@@ -121,7 +150,11 @@ impl Fuser<'_, '_> {
         } else if stays_lazy && (uses_var || stages.iter().all(|it| it.keeps_laziness())) {
             stages.clear();
         }
-        if matches!(stages[..], [Stage::Comprehension | Stage::Consumer]) {
+        let has_links_to_stop =
+            || !is_lazy(link) && stages.len() > 1 && !stages.contains(&Stage::Comprehension);
+        if matches!(stages[..], [Stage::Comprehension | Stage::Consumer])
+            || self.stops_early && !has_links_to_stop()
+        {
             stages.clear();
         }
         stages
@@ -159,6 +192,7 @@ impl Fuser<'_, '_> {
             }
             Some(Intrinsic::First) if is_inlined => Stage::OfPassing,
             Some(Intrinsic::Count) if is_inlined => Stage::Count,
+            _ if self.stops_early && stops_early(link) => Stage::Consumer,
             _ if overloads
                 .iter()
                 .any(|overload| overload.builtin.takes_all_alike() && overload.slots[0] == 0) =>
@@ -177,7 +211,8 @@ impl Fuser<'_, '_> {
         deeper(|| self.visit(root));
         let statements = self.settle(root, may_change_items);
         let (fast, plain) = (Box::new(self.fused(node.clone(), stages)), Box::new(node.take()));
-        node.kind = Kind::Fused { fast, plain, given_up: Vec::new() };
+        node.kind =
+            Kind::Fused { fast, plain, given_up: Vec::new(), stops_early: self.stops_early };
         node.precede_with(statements);
     }
 
@@ -197,6 +232,10 @@ impl Fuser<'_, '_> {
         let hoisted = parts.into_iter().take(last.map_or(0, |last| last + 1));
         hoisted.map(|part| self.tables.hoist(self.function, part)).collect()
     }
+}
+
+fn stops_early(link: &Node) -> bool {
+    matches!(&link.kind, Kind::CallLibrary { overloads, .. } if overloads.iter().all(|it| it.builtin.stops_early))
 }
 
 /// Whether no variable holds a collection that it gives.

@@ -129,7 +129,7 @@ impl Walk<'_> {
                 lend.loans.iter().for_each(|(place, _)| self.change(place));
             }
             // The fast side may fail anywhere, and then the plain one runs.
-            Kind::Fused { fast, plain, given_up } => {
+            Kind::Fused { fast, plain, given_up, .. } => {
                 given_up.iter().for_each(|place| self.indices(place));
                 self.in_fused.push(self.moved.clone());
                 self.node(fast);
