@@ -53,7 +53,11 @@ impl Num {
     }
 
     /// The nearest `i64` to the number rounded down.
+    #[inline]
     pub fn saturated(&self) -> i64 {
+        if let Num::Small(n) = *self {
+            return n;
+        }
         self.floor().to_i64().unwrap_or(if self.is_negative() { i64::MIN } else { i64::MAX })
     }
 
@@ -158,6 +162,7 @@ impl Num {
     pub fn gcd(&self, other: &Num) -> Num {
         match (self, other) {
             (Num::Small(0), n) | (n, Num::Small(0)) => n.abs(),
+            (Num::Small(1), _) => Num::ONE,
             (Num::Small(a), Num::Small(b)) => {
                 // The binary method takes a step for each bit by which their sizes differ.
                 let (a, b) = (a.unsigned_abs(), b.unsigned_abs());

@@ -8,7 +8,7 @@ use crate::eval::frames::{arrange, fill, with_frame};
 use crate::eval::operand::{Operand, eval_into};
 use crate::eval::{Builder, Eval, Expr, Frame, Machine, Site, closure};
 use crate::ir::Node;
-use crate::library::{Call, Overload, Quick, fitting_overloads, mismatch_message};
+use crate::library::{Call, Intrinsic, Overload, Quick, fitting_overloads, mismatch_message};
 use crate::runtime::stack::deeper;
 use crate::value::{Blame, Fault, Result, Runtime, Sink, Value};
 
@@ -190,6 +190,10 @@ impl Builder<'_> {
 
 /// Whether a call takes the items of another one by one.
 pub fn goes_straight_over(overloads: &[Overload], args: &[Node]) -> bool {
-    args.first().is_some_and(Node::produces_items)
-        && overloads.iter().all(|overload| overload.builtin.streams() && overload.slots[0] == 0)
+    let Some(first) = args.first().filter(|first| first.produces_items()) else { return false };
+    // All of these are quicker to copy at once.
+    let is_copy = matches!(first.intrinsic(), Some(Intrinsic::Keys | Intrinsic::Values));
+    overloads.iter().all(|Overload { builtin, slots, .. }| {
+        builtin.streams() && slots[0] == 0 && (!is_copy || builtin.uses_few())
+    })
 }

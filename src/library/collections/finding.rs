@@ -54,6 +54,7 @@ pub static BUILTINS: &[Builtin] = &[
         )
         .example("first(n for n in 1.. if n * n > 50)", "8"),
     builtin!("last(items)", last)
+        .intrinsic(Intrinsic::Last)
         .quick(Quick::One(|items| Some(items.stored_items()?.last().cloned().into())))
         .doc("The last item, or `none`.")
         .example("[last(1..10), last([])]", "[9, none]"),

@@ -64,6 +64,7 @@ pub static BUILTINS: &[Builtin] = &[
     .doc("A dict's keys, in its order.")
     .example(r#"{"b": 1, "a": 2}.keys()"#, r#"["b", "a"]"#),
     builtin!("values(d)", values)
+        .intrinsic(Intrinsic::Values)
         .doc("A dict's values, in its order.")
         .example(r#"{"b": 1, "a": 2}.values()"#, "[1, 2]"),
     builtin!("heap()", Heap::default)

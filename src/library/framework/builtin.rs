@@ -44,7 +44,9 @@ pub enum Intrinsic {
     Count,
     Len,
     IsEmpty,
+    Last,
     Keys,
+    Values,
     Enumerate,
     /// It shows its argument and gives it back.
     Debug,
@@ -234,6 +236,11 @@ impl Builtin {
 
     pub fn gives_nothing(&self) -> bool {
         self.gives == NONE
+    }
+
+    /// Whether it may need only a few of its items.
+    pub fn uses_few(&self) -> bool {
+        self.stops_early || matches!(self.intrinsic, Some(Intrinsic::Len | Intrinsic::Last))
     }
 
     pub fn may_give_list(&self) -> bool {

@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use crate::engine::groups::Groups;
 use crate::library::framework::{
-    Arg, Blamed, Builtin, Gives, ItemTest, Iterated, Produced, Quick, SET, TUPLE, builtin, gather,
+    Arg, Blamed, Builtin, Gives, Intrinsic, ItemTest, Iterated, Produced, Quick, SET, TUPLE,
+    builtin, gather,
 };
 use crate::library::points::coordinates::{Point, flat_and_whole};
 use crate::library::points::directions::steps;
@@ -34,6 +35,7 @@ pub(super) static BUILTINS: &[Builtin] = &[
         .doc("Its columns from the left, each a list of cells.")
         .example(r#"grid("ab\ncd").columns()"#, r#"[["a", "c"], ["b", "d"]]"#),
     builtin!("values(g)", values)
+        .intrinsic(Intrinsic::Values)
         .doc("Its cells, in reading order.")
         .example(r#"grid("ab\ncd").values()"#, r#"["a", "b", "c", "d"]"#),
     builtin!("points(g, what?)", points)

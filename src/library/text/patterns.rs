@@ -32,15 +32,13 @@ pub static BUILTINS: &[Builtin] = &[
 pub fn places<'a>(text: &'a str, part: &'a str) -> impl Iterator<Item = usize> + 'a {
     let (text, part, mut from) = (text.as_bytes(), part.as_bytes(), 0);
     // Preparing a search takes longer than trying each place of a short text.
-    let finder = (text.len() > 32).then(|| Box::new(memchr::memmem::Finder::new(part)));
+    let mut finder = (text.len() > 64).then(|| Box::new(memchr::memmem::find_iter(text, part)));
     std::iter::from_fn(move || {
-        let at = from
-            + match &finder {
-                Some(finder) => finder.find(&text[from..]),
-                None => text[from..]
-                    .windows(part.len())
-                    .position(|it| it.iter().zip(part).all(|(a, b)| a == b)),
-            }?;
+        if let Some(finder) = &mut finder {
+            return finder.next();
+        }
+        let fits = |it: &[u8]| it[0] == part[0] && it.iter().eq(part);
+        let at = from + text[from..].windows(part.len()).position(fits)?;
         from = at + part.len();
         Some(at)
     })

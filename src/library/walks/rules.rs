@@ -90,7 +90,8 @@ impl CellKinds {
                 rules.lookup(self.named.at(kind as usize - 1).0)?
             };
             let Some(rule) = rule else { return Ok(Answer::NoRule) };
-            let answer = runtime.apply(rule, point_of(heading.clone()));
+            let answer = runtime
+                .apply(rule, Value::pair(heading[0].clone().into(), heading[1].clone().into()));
             // Ctrl-C and the limits must not be put off like a rule's own error.
             poll()?;
             Ok(match answer.and_then(|answer| headings(&answer)) {

@@ -138,12 +138,11 @@ pub fn sort_by<T: Default>(
             }
         }
     }
-    let (mut left, mut width) = (Vec::new(), RUN);
+    let (mut left, mut width, is_long) = (Vec::new(), RUN, items.len() > 4 * RUN);
     while width < items.len() {
         for both in items.chunks_mut(2 * width).filter(|both| both.len() > width) {
             poll()?;
-            // Long halves are often in order already, or nearly.
-            let is_long = width >= 4 * RUN;
+            // A long list is often in order already, or nearly.
             if is_long && !less(&both[width], &both[width - 1])? {
                 continue;
             }

@@ -5,7 +5,7 @@
 use std::cell::{Cell, RefCell};
 
 /// How many characters lie between two offsets.
-const STRIDE: usize = 16;
+const STRIDE: usize = 32;
 
 #[derive(Default)]
 pub struct TextIndex {
