@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::code::Code;
 use super::expr::control::jump;
 use super::machine::Jump;
+use super::typed::{typed_assignment, typed_expr, typed_test};
 use super::{Closure, Expr, Host, Machine, Stmt, Test, closure};
 use crate::ir::{FnId, Home, Kind, Node, Tables};
 use crate::runtime::stack::deeper;
@@ -26,20 +27,24 @@ impl Machine {
             .map(|it| Rc::new(Code::new(tables, it)));
         self.functions = self.functions.iter().cloned().chain(new).collect();
         let (functions, host) = (&self.functions, &*self.context.host);
-        for &(function, ref body) in bodies {
-            let mut builder = Builder {
-                tables,
-                functions,
-                function,
-                depth: 0,
-                is_plain: host.is_plain(),
-                may_use_threads,
-                profiled: host.is_profiled().then_some(host),
-                line: None,
-            };
-            let names = builder.names(body, host.post_mortem().is_some());
-            functions[function.0].names.get_or_init(|| names);
-            functions[function.0].define(builder.function_body(body));
+        let builder = |function| Builder {
+            tables,
+            functions,
+            function,
+            depth: 0,
+            is_plain: host.is_plain(),
+            may_use_threads,
+            profiled: host.is_profiled().then_some(host),
+            line: None,
+        };
+        // These come first, so that each call knows whether its function has one.
+        for (function, body) in bodies {
+            functions[function.0].typed.define(&builder(*function), body);
+        }
+        for (function, body) in bodies {
+            let (code, mut builder) = (&functions[function.0], builder(*function));
+            code.names.get_or_init(|| builder.names(body, host.post_mortem().is_some()));
+            code.define(builder.function_body(body));
         }
     }
 }
@@ -61,16 +66,16 @@ pub struct Builder<'a> {
 
 impl Builder<'_> {
     pub fn expr(&mut self, node: &Node) -> Expr {
-        self.nested(node, Builder::fast_value, Builder::value_of)
+        self.nested(node, Builder::fast_value, Builder::value_of, typed_expr)
     }
 
     pub fn test(&mut self, node: &Node) -> Test {
-        let span = &node.span;
-        self.nested(node, Builder::fast_test, |builder, node| builder.test_of(node, span))
+        let general = |builder: &mut Self, inner: &Node| builder.test_of(inner, &node.span);
+        self.nested(node, Builder::fast_test, general, typed_test)
     }
 
     pub fn stmt(&mut self, node: &Node) -> Stmt {
-        self.nested(node, Builder::fast_effect, Builder::effect_of)
+        self.nested(node, Builder::fast_effect, Builder::effect_of, typed_assignment)
     }
 
     /// Builds one level further down, now and then adding a check that the stack has room.
@@ -79,13 +84,15 @@ impl Builder<'_> {
         node: &Node,
         fast: fn(&mut Self, &Node) -> Option<Closure<T>>,
         general: impl FnOnce(&mut Self, &Node) -> Closure<T>,
+        with_typed: fn(&Builder, &Node, Closure<T>) -> Closure<T>,
     ) -> Closure<T> {
         let node = node.unwrapped();
         self.depth += 1;
         let outer_line = self.enter_line(node);
         let built = deeper(|| {
             let fast = if self.is_plain { None } else { fast(self, node) };
-            fast.unwrap_or_else(|| general(self, node))
+            let untyped = fast.unwrap_or_else(|| general(self, node));
+            with_typed(self, node, untyped)
         });
         let built = self.leave_line(outer_line, built);
         let built = self.while_still_var(node, built);
@@ -183,6 +190,9 @@ impl Builder<'_> {
             Kind::NewCache(var) => self.new_cache(*var),
             Kind::Assign { place, op, value } => self.assign(place, *op, value, span),
             Kind::Lend(lend) => self.lend(lend),
+            Kind::Release { places, value, needs_value: false } if value.constant().is_some() => {
+                self.releases(places).into_stmt()
+            }
             Kind::Require { loop_names, constraint } => self.require(constraint, loop_names),
             Kind::Objective { maximize, value } => self.objective(*maximize, value, span),
             _ => self.dropping_no_constraint(node),

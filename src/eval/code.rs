@@ -9,6 +9,7 @@ use super::loops::sequence::Clauses;
 use super::machine::{Jump, Unwind};
 use super::names::{Names, Role};
 use super::threads::parallel_loop::ParallelLoop;
+use super::typed::TypedBody;
 use super::{Eval, Expr, Frame, Machine};
 use crate::diagnostic::{Caller, Span};
 use crate::ir::{FnId, Function, Home, Param, Tables, VarId, signature_of};
@@ -69,6 +70,7 @@ pub struct Code {
     pub needs: Needs,
     /// Set after all functions exist, as they may call each other.
     body: OnceCell<Expr>,
+    pub typed: TypedBody,
     pub names: OnceCell<Names>,
     /// What a sequence has for a body.
     pub clauses: OnceCell<Clauses>,
@@ -99,6 +101,7 @@ impl Code {
                 facts.names.iter().map(|it| it.0),
             ),
             body: OnceCell::new(),
+            typed: TypedBody::default(),
             names: OnceCell::new(),
             clauses: OnceCell::new(),
             cache: Rc::default(),

@@ -1,5 +1,6 @@
 //! The state of a run, and how errors and jumps leave the closures.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use super::checkpoints::UndoLog;
@@ -62,7 +63,7 @@ pub struct Machine {
     pub(super) solving: Vec<Problem>,
     pub(super) scheduler: Option<Box<Scheduler>>,
     /// How many passes and calls may go by before `look_ahead`.
-    pub(super) fuel: u32,
+    pub(super) fuel: Cell<u32>,
     pub(super) fusion: Fusion,
     /// Whether a loop is running, so that the next one is not the outermost.
     pub(super) in_loop: bool,
@@ -89,7 +90,7 @@ impl Machine {
             undo: UndoLog::default(),
             solving: Vec::new(),
             scheduler: None,
-            fuel: u32::MAX,
+            fuel: Cell::new(u32::MAX),
             fusion: Fusion::On,
             in_loop: true,
             spare_text: String::new(),
@@ -135,9 +136,9 @@ impl Machine {
     }
 
     #[inline(always)]
-    pub(super) fn burn_fuel(&mut self) {
-        self.fuel -= 1;
-        if self.fuel == 0 {
+    pub(super) fn burn_fuel(&self) {
+        self.fuel.update(|fuel| fuel - 1);
+        if self.fuel.get() == 0 {
             self.look_ahead();
         }
     }

@@ -1,8 +1,8 @@
 //! The evaluator: a tree of closures, built once from the resolved tree and then walked.
 //!
 //! Each node is built as one of three kinds, by what its parent wants from it: a value, a bool or
-//! only its effect. Every node has a general closure, which says what it means. `fast_paths` has
-//! quicker ones for the common shapes, and the plain mode leaves those out.
+//! only its effect. Every node has a general closure, which says what it means. `typed` and
+//! `fast_paths` have quicker ways for the common cases, and the plain mode leaves those out.
 
 mod builder;
 mod calls;
@@ -27,6 +27,7 @@ mod solve;
 #[cfg(test)]
 mod tests;
 mod threads;
+mod typed;
 mod variables;
 
 pub use host::{Host, Threads};

@@ -107,16 +107,6 @@ impl Operand {
         f.get(self.local).unwrap_or_else(|| m.globals.get(self.global).unwrap_or(&self.constant))
     }
 
-    /// Whether `peek` gives its value, once it has one.
-    pub fn is_at_hand(&self) -> bool {
-        self.local != NOWHERE || self.lasts()
-    }
-
-    /// Whether `peek` is as good as evaluating it, once it has a value.
-    pub fn lasts(&self) -> bool {
-        self.local != NOWHERE && !self.moves || self.global != NOWHERE || !self.constant.is_unset()
-    }
-
     /// Evaluates it, looks at the value and lets go of it.
     #[inline(always)]
     pub fn look<T>(

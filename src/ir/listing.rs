@@ -74,7 +74,10 @@ impl Lister<'_> {
                 format!("loops<{:?}: {}>", inner.collect, commas(clauses))
             }
             Kind::Range(bounds) => if bounds.inclusive { "..=" } else { ".." }.into(),
-            Kind::Slice(_, bounds) => if bounds.inclusive { "slice=" } else { "slice" }.into(),
+            Kind::Slice(_, bounds) => {
+                let name = if bounds.is_fleeting { "view" } else { "slice" };
+                format!("{name}{}", if bounds.inclusive { "=" } else { "" })
+            }
             Kind::Field(_, name) => format!(".{}", name.as_str()),
             Kind::Binary(op, ..) => op.symbol().into(),
             Kind::Compare(_, links) => commas(links.iter().map(|(op, _)| op.symbol().into())),

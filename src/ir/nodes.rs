@@ -1,8 +1,8 @@
 //! Making nodes, and asking what one is.
 
 use super::{
-    Access, Bounds, Clause, Collect, Comprehension, FnId, Key, Kind, Node, Pattern, PatternKind,
-    Place, Solve, VarId, access, binder, branch, call, jump, looping, operation,
+    Access, Bounds, Clause, Collect, Comprehension, FnId, Key, Kind, Node, Passing, Pattern,
+    PatternKind, Place, Solve, VarId, access, binder, branch, call, jump, looping, operation,
 };
 use crate::diagnostic::Span;
 use crate::library::Intrinsic;
@@ -45,6 +45,13 @@ impl Access {
     /// Whether it is a field or a constant index.
     pub fn is_fixed(&self) -> bool {
         self.index().is_none_or(|index| index.constant().is_some())
+    }
+}
+
+impl Passing {
+    /// Whether no argument is named, spread or lent.
+    pub fn is_in_order(&self) -> bool {
+        self.names.is_empty() && !self.is_spread && self.lent.is_empty()
     }
 }
 

@@ -194,6 +194,8 @@ pub struct Bounds {
     /// Whether it ends in `..=-k`, where -1 is a slice's last item. `xs[0..=i - 1]` does not, and
     /// so is empty when `i` is 0.
     pub runs_through_last: bool,
+    /// Whether it is of a slice that is let go of before its list is changed.
+    pub is_fleeting: bool,
 }
 
 #[derive(Clone)]

@@ -15,6 +15,7 @@ mod temporaries;
 mod tests;
 mod updates;
 mod verify;
+mod views;
 
 use rustc_hash::FxHashMap;
 
@@ -52,6 +53,7 @@ pub fn optimise(tables: &mut Tables, bodies: &mut [(FnId, Node)]) -> Vec<Diagnos
             blocks::simplify(tables, node);
         });
         fuse::fuse(tables, function, body, lambdas, false);
+        body.each_mut(&mut |node| views::mark(tables, node));
     });
     let mut unsound = Vec::new();
     for (function, body) in bodies {

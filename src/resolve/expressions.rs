@@ -223,6 +223,7 @@ impl Pass<'_> {
             end: end.map(|end| self.boxed(end)),
             inclusive,
             runs_through_last,
+            is_fleeting: false,
         }
     }
 

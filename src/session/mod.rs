@@ -219,7 +219,7 @@ impl Session {
         let answer = self.step_apart(part)?;
         let is_sequence = |value: &Value| value.as_sequence().is_some();
         if is_sequence(&answer)
-            || answer.stored_items().is_some_and(|it| it.iter().any(is_sequence))
+            || answer.as_slice().is_some_and(|it| it.wide().iter().any(is_sequence))
         {
             let error = Diagnostic::error("a sequence cannot be an answer").at(&part.span);
             return Err(

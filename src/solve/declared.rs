@@ -57,7 +57,7 @@ impl Shape {
             Shape::One => item()?,
             Shape::List(length) => (0..*length).map(|_| item()).collect::<Result<_>>()?,
             Shape::Grid(grid) => {
-                let cells = grid.cells().iter().map(|_| item()).collect::<Result<_>>()?;
+                let cells = (0..grid.cells().len()).map(|_| item()).collect::<Result<Vec<_>>>()?;
                 Grid::new(grid.width(), grid.height(), cells).into()
             }
             Shape::Dict(keys) => {

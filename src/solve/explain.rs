@@ -64,7 +64,7 @@ impl Provenance {
         }
         let items = match value {
             _ if depth == 0 || !value.holds_unknown() => None,
-            Value::Grid(grid) => Some(grid.cells()),
+            Value::Grid(grid) => Some(&grid.cells()[..]),
             _ => value.stored_items(),
         };
         let shown = |item| self.shown(item, depth - 1);

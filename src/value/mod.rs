@@ -18,6 +18,7 @@ pub use collections::grid::{Grid, GridOrigin};
 pub use collections::heap::Heap;
 pub use collections::items::{Extent, Items, Rows};
 pub use collections::list::List;
+pub use collections::narrow::Slice;
 pub use collections::range::Range;
 pub use collections::record::{FieldName, Record};
 pub use collections::sets::{Dict, Set, SetOrigin};
@@ -25,6 +26,7 @@ pub use collections::table::Table;
 pub use fault::{Blame, Fault, Result};
 pub use ops::equality::{equal, same_at_a_glance, same_inline, strictly_equal};
 pub use ops::{access, arithmetic, order, parts, print, slips};
+pub use repr::borrowed::Borrowed;
 pub use repr::function::{Flow, Function, Runtime, Sealed, SharedVar, SideEffects, Sink, Target};
 pub use repr::glyphs::{glyphs, look_alike};
 pub use repr::object::{Object, Opaque};
@@ -171,6 +173,16 @@ impl Value {
         self.is_inline() || self.is_text() || self.is_number()
     }
 
+    /// Whether it is a list or a grid that does not store its items as values.
+    #[inline]
+    pub fn is_narrow(&self) -> bool {
+        match self {
+            Value::List(list) => list.is_narrow(),
+            Value::Grid(grid) => grid.cells().is_narrow(),
+            _ => false,
+        }
+    }
+
     pub fn is_function(&self) -> bool {
         matches!(self, Value::Function(_))
     }
@@ -292,4 +304,4 @@ macro_rules! from_payload {
     )*};
 }
 
-from_payload!(List Set Dict Record Range Grid Heap Function);
+from_payload!(List Record Range Grid Heap Function);

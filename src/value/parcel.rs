@@ -2,6 +2,7 @@
 //! counts need not be atomic.
 
 use std::cell::RefCell;
+use std::ops::Deref;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -175,13 +176,13 @@ impl<'a> Packer<'a> {
         Ok(())
     }
 
-    pub fn add_all<'v>(
+    pub fn add_all(
         &mut self,
-        values: impl IntoIterator<Item = &'v Value>,
+        values: impl IntoIterator<Item: Deref<Target = Value>>,
     ) -> Result<usize, Unsent> {
         values.into_iter().try_fold(0, |count, value| {
             self.spend(1)?;
-            self.add(value).map(|()| count + 1)
+            self.add(&value).map(|()| count + 1)
         })
     }
 
@@ -212,7 +213,7 @@ impl<'a> Packer<'a> {
 
     fn token_of(&mut self, value: &Value) -> Result<Token, Unsent> {
         Ok(Token::Other(Box::new(match value {
-            Value::List(list) => return Ok(Token::List(self.add_all(list.iter())?)),
+            Value::List(list) => return Ok(Token::List(self.add_all(list.as_slice().iter())?)),
             Value::Heap(heap) => return Ok(Token::Heap(self.add_all(heap.items())?)),
             _ if let Some(items) = value.stored_items() => {
                 return Ok(Token::Tuple(self.add_all(items)?));
@@ -247,7 +248,7 @@ impl<'a> Packer<'a> {
                 Other::Record(record.fields().map(|(name, _)| name.as_str()).collect())
             }
             Value::Grid(grid) => {
-                self.add_all(grid.cells())?;
+                self.add_all(grid.cells().as_slice().iter())?;
                 let origin = grid.origin.as_ref().map(|origin| self.sources.places_of(origin));
                 Other::Grid(grid.width(), grid.height(), origin)
             }

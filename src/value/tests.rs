@@ -1,7 +1,4 @@
-//! The containers against plain models, and arithmetic against another crate's.
-
-use std::collections::VecDeque;
-use std::rc::Rc;
+//! Tuples, texts and heaps against plain models, and arithmetic against another crate's.
 
 use num_bigint::BigInt;
 use num_integer::Integer;
@@ -12,14 +9,10 @@ use proptest::{prop_oneof, proptest};
 
 use super::order::{compare, sort_by};
 use super::print::literal;
-use super::{Heap, List, Result, Set, Table, Value, access, arithmetic, equal};
+use super::{Heap, Packed, Result, Set, Value, access, arithmetic, equal};
 use crate::diagnostic::{Source, Span};
 use crate::engine::number::Num;
 use crate::engine::seeded;
-
-fn int_of(value: &Value) -> i64 {
-    value.as_number().and_then(|n| n.to_i64()).unwrap()
-}
 
 #[test]
 fn a_value_is_two_words_with_room_for_a_failure() {
@@ -45,76 +38,17 @@ proptest! {
     #![proptest_config(seeded(500))]
 
     #[test]
-    fn a_table_keeps_the_order_that_a_list_would(steps in vec((0..5, 0..60i64), 0..400)) {
-        let (mut table, mut model) = (Table::<Value>::default(), Vec::<(i64, i64)>::new());
-        for (n, (step, key)) in (0..).zip(steps) {
-            let at = model.iter().position(|entry| entry.0 == key);
-            match (step, at) {
-                (0, _) => assert_eq!(table.remove(&key.into()).unwrap().map(|entry| int_of(&entry.1)), at.map(|at| model.swap_remove(at).1)),
-                (1 | 2, _) => assert_eq!(table.remove_in_order(&key.into()).unwrap().is_some(), at.map(|at| model.remove(at)).is_some()),
-                (_, Some(at)) => model[at].1 = n,
-                (_, None) => model.push((key, n)),
-            }
-            if step > 2 {
-                table.insert(key.into(), Value::Int(n)).unwrap();
-            }
-            assert_eq!(table.iter().map(|(key, value)| (int_of(key), int_of(value))).collect::<Vec<_>>(), model);
-            assert_eq!(table.len(), model.len());
-        }
-        for key in 0..60 {
-            assert_eq!(table.contains(&Value::Int(key)).unwrap(), model.iter().any(|entry| entry.0 == key));
-        }
-    }
-
-    #[test]
-    fn a_list_is_a_deque(steps in vec((0..9, 0..200usize), 0..300)) {
-        let (mut list, mut model) = (List::default(), VecDeque::new());
-        for (n, (step, at)) in (0..).zip(steps) {
-            let at = at % (model.len() + 1);
-            match step {
-                0..=2 => { list.push(Value::Int(n)); model.push_back(n); }
-                3 => { list.push_front(Value::Int(n)); model.push_front(n); }
-                4 => { list.insert(at, Value::Int(n)); model.insert(at, n); }
-                5 => assert_eq!(list.pop().as_ref().map(int_of), model.pop_back()),
-                6 => assert_eq!(list.pop_front().as_ref().map(int_of), model.pop_front()),
-                7 => assert_eq!(list.remove(at).as_ref().map(int_of), model.remove(at)),
-                _ => {
-                    let whole = Rc::new(list);
-                    let _sharer = (at % 2 == 0).then(|| Rc::clone(&whole));
-                    let Value::List(rest) = whole.slice(at.min(1)..model.len()) else { panic!("a slice of a list is a list") };
-                    list = Rc::into_inner(rest).unwrap();
-                    model.drain(..at.min(1));
-                }
-            }
-            assert!(list.iter().map(int_of).eq(model.iter().copied()));
-        }
-    }
-
-    #[test]
-    fn a_packed_list_is_a_list(steps in vec((0..16, -2..270i64), 0..40)) {
-        let (mut list, mut model) = (List::default(), Vec::new());
-        for (step, n) in steps {
-            let at = n.unsigned_abs() as usize % (model.len() + 1);
-            match step {
-                0 => assert!(list.iter().map(int_of).eq(model.iter().copied())),
-                1 => assert_eq!(list.pop().as_ref().map(int_of), model.pop()),
-                2 => {
-                    let whole = Rc::new(list);
-                    let _sharer = (n % 2 == 0).then(|| Rc::clone(&whole));
-                    let Value::List(rest) = whole.slice(at..model.len()) else { panic!("a slice of a list is a list") };
-                    list = Rc::into_inner(rest).unwrap();
-                    model.drain(..at);
-                }
-                3 => { list.extend([n, n / 2].map(Value::Int)); model.extend([n, n / 2]); }
-                _ => { list.push(Value::Int(n)); model.push(n); }
-            }
-            assert_eq!(list.len(), model.len());
-            assert!(Rc::new(list.clone()).into_vec().iter().map(int_of).eq(model.iter().copied()));
-            if list.is_packed() {
-                assert_eq!(list.own_item(at as i64).map(int_of), model.get(at).copied());
-                assert_eq!(list.own_item(-1 - at as i64).map(int_of), model.iter().rev().nth(at).copied());
-            }
-        }
+    fn small_tuples_are_added_item_by_item(pairs in vec((0..8usize, 0..8usize), 3..5)) {
+        let most = if pairs.len() == 3 { 1 << 20 } else { 1 << 14 };
+        let ints = [0, 1, -1, 5, -77, most / 2, most - 1, -most];
+        let (a, b): (Vec<i64>, Vec<i64>) = pairs.iter().map(|&(a, b)| (ints[a], ints[b])).unzip();
+        let expected = |op: fn(i64, i64) -> i64| {
+            let ints: Vec<i64> = a.iter().zip(&b).map(|(a, b)| op(*a, *b)).collect();
+            Packed::checked(&ints)
+        };
+        let [x, y] = [&a, &b].map(|ints| Packed::checked(ints).unwrap());
+        assert_eq!(x.checked_add(y), expected(|a, b| a + b));
+        assert_eq!(x.checked_sub(y), expected(|a, b| a - b));
     }
 
     #[test]
@@ -133,7 +67,7 @@ proptest! {
     fn a_tuple_and_a_list_of_its_items_are_one_key(a in vec(edgy(), 0..6), b in vec(edgy(), 0..6)) {
         let values = |ints: &[i64]| ints.iter().copied().map(Value::Int).collect::<Vec<_>>();
         let (tuple, other) = (Value::tuple(values(&a)), Value::tuple(values(&b)));
-        assert!(tuple.as_seq().unwrap().iter().map(int_of).eq(a.iter().copied()));
+        assert_eq!(format!("{:?}", &*tuple.as_seq().unwrap()), format!("{a:?}"));
         assert_eq!(Set::of([tuple.clone(), values(&a).into()]).unwrap().len(), 1);
         assert_eq!(equal(&tuple, &other).unwrap(), a == b);
         assert_eq!(compare(&tuple, &other).unwrap(), a.cmp(&b));
@@ -147,7 +81,7 @@ proptest! {
             let len = model.len() as i64;
             let (from, to) = (start.min(len), if end < 0 { (len + end).max(0) } else { end.min(len) });
             model = model[from as usize..to.max(from) as usize].to_vec();
-            forms = forms.map(|form| access::slice(form, start, Some(end)).unwrap());
+            forms = forms.map(|form| access::slice(form, start, Some(end), false).unwrap());
             let plain = Value::from(String::from_iter(&model));
             assert_eq!(Set::of(forms.iter().cloned().chain([plain])).unwrap().len(), 1);
             for form in &forms {

@@ -15,6 +15,24 @@ use crate::syntax::ast::CompareOp;
 use crate::value::order::compare;
 use crate::value::{self, Fault, Value, access, strictly_equal};
 
+/// Which of less, equal and greater a comparison accepts, as bits 0, 1 and 2.
+pub const fn accepted(op: CompareOp) -> u8 {
+    match op {
+        CompareOp::Less => 0b001,
+        CompareOp::Equal => 0b010,
+        CompareOp::LessOrEqual => 0b011,
+        CompareOp::Greater => 0b100,
+        CompareOp::NotEqual => 0b101,
+        CompareOp::GreaterOrEqual => 0b110,
+        CompareOp::In | CompareOp::NotIn => 0,
+    }
+}
+
+#[inline(always)]
+pub fn is_accepted(accepted: u8, a: i64, b: i64) -> bool {
+    accepted >> (u8::from(a >= b) + u8::from(a > b)) & 1 == 1
+}
+
 #[inline(always)]
 pub fn holds(op: CompareOp, a: &Value, b: &Value) -> value::Result<bool> {
     Ok(match (op, a, b) {
@@ -89,7 +107,7 @@ impl Relation {
     #[cold]
     fn may_have_missed_unknowns(&self, verdict: bool, item: &Value, among: &Value) -> bool {
         matches!((self.op, verdict), (CompareOp::In, false) | (CompareOp::NotIn, true))
-            && (item.holds_unknown() || among.stored_items().is_some() && among.holds_unknown())
+            && (item.holds_unknown() || among.as_slice().is_some() && among.holds_unknown())
     }
 }
 
@@ -126,7 +144,7 @@ impl Condition {
     /// For a test that must come out true or false.
     #[inline(always)]
     pub fn holds(&self, m: &mut Machine, f: &mut Frame) -> Eval<bool> {
-        (self.test)(m, f).map_err(|unwind| m.must_be_decided(unwind, &self.guarded.span))
+        self.test.eval(m, f).map_err(|unwind| m.must_be_decided(unwind, &self.guarded.span))
     }
 }
 
@@ -150,10 +168,8 @@ fn deciding_on<const DECIDING: bool>(
         m.undecided_side(f, unwind, DECIDING, &sides[0].guarded, &rest)
     }
     while let [side, rest @ ..] = sides {
-        if rest.is_empty() {
-            return (side.test)(m, f);
-        }
-        match (side.test)(m, f) {
+        match side.test.eval(m, f) {
+            outcome if rest.is_empty() => return outcome,
             Ok(verdict) if verdict == DECIDING => return Ok(DECIDING),
             Ok(_) => sides = rest,
             Err(unwind) => return undecided::<DECIDING>(m, f, unwind, sides),
@@ -175,7 +191,7 @@ impl Builder<'_> {
         match &node.kind {
             Kind::Not(operand) => {
                 let (test, span) = (self.test(operand), operand.span.clone());
-                closure(move |m, f| match test(m, f) {
+                closure(move |m, f| match test.eval(m, f) {
                     Ok(verdict) => Ok(!verdict),
                     Err(unwind) => m.undecided_not(unwind, &span),
                 })
@@ -244,10 +260,7 @@ impl Builder<'_> {
         sides.reverse();
         let sides =
             self.conditions(&sides.iter().map(|side| (*side, None)).collect::<Vec<_>>(), None);
-        match <[Condition; 2]>::try_from(sides) {
-            Ok(both) => closure(move |m, f| deciding_on::<DECIDING>(m, f, &both)),
-            Err(sides) => closure(move |m, f| deciding_on::<DECIDING>(m, f, &sides)),
-        }
+        closure(move |m, f| deciding_on::<DECIDING>(m, f, &sides))
     }
 
     /// A comparison or a piece of logic as a value.

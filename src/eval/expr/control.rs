@@ -1,10 +1,9 @@
 //! Blocks, branches and jumps.
 
 use super::conditions::Condition;
-use crate::diagnostic::Span;
 use crate::eval::machine::Jump;
 use crate::eval::operand::Child;
-use crate::eval::patterns::{Matcher, no_arm_fits};
+use crate::eval::patterns::no_arm_fits;
 use crate::eval::solve::Outcome;
 use crate::eval::{Builder, Closure, Eval, Expr, Frame, Machine, Stmt, Unwind, closure};
 use crate::ir::{Arm, Kind, Node};
@@ -24,37 +23,6 @@ impl Child<()> for Statements {
     }
 }
 
-/// The arms of a `match`.
-pub struct Arms<Body> {
-    pub all: Vec<(Matcher, Option<Condition>, Body)>,
-    has_literals: bool,
-    subject: Span,
-}
-
-impl<Body> Arms<Body> {
-    #[inline(always)]
-    pub fn run<T>(&self, m: &mut Machine, f: &mut Frame, value: Value) -> Eval<T>
-    where
-        Body: Child<T>,
-    {
-        let leading = if self.has_literals { value.leading_word() } else { None };
-        for (pattern, guard, body) in &self.all {
-            if pattern.may_lead_with(leading)
-                && pattern.fits(m, f, &value)?
-                && guard.as_ref().map_or(Ok(true), |guard| guard.holds(m, f))?
-            {
-                value.discard();
-                return body.eval(m, f);
-            }
-        }
-        Err(self.none_fits(m, f, &value))
-    }
-
-    pub fn none_fits(&self, m: &mut Machine, f: &mut Frame, value: &Value) -> Unwind {
-        no_arm_fits(m, f, value, &mut self.all.iter().map(|(pattern, ..)| pattern), &self.subject)
-    }
-}
-
 #[inline(always)]
 fn first_that_holds<T: Outcome, Body: Child<T>>(
     m: &mut Machine,
@@ -63,7 +31,7 @@ fn first_that_holds<T: Outcome, Body: Child<T>>(
     otherwise: &Body,
 ) -> Eval<T> {
     for (at, (condition, body)) in branches.iter().enumerate() {
-        match (condition.test)(m, f) {
+        match condition.test.eval(m, f) {
             Ok(true) => return body.eval(m, f),
             Ok(false) => {}
             Err(unwind) => return undecided(m, f, unwind, &branches[at..], otherwise),
@@ -98,13 +66,15 @@ impl Builder<'_> {
     }
 
     fn in_order(&mut self, nodes: &[Node]) -> Statements {
-        Statements(
-            nodes
-                .iter()
-                .filter(|node| node.constant().is_none())
-                .map(|node| self.stmt(node))
-                .collect(),
-        )
+        let (mut statements, mut rest) = (Vec::new(), Vec::from_iter(nodes.iter().rev()));
+        while let Some(node) = rest.pop() {
+            match &node.kind {
+                Kind::Const(_) => {}
+                Kind::Block(inner) => rest.extend(inner.iter().rev()),
+                _ => statements.push(self.stmt(node)),
+            }
+        }
+        Statements(statements.into())
     }
 
     pub fn statements(&mut self, nodes: &[Node]) -> Stmt {
@@ -128,7 +98,7 @@ impl Builder<'_> {
             return self.branches(branches, otherwise, Builder::body);
         };
         let (condition, body) = (self.condition(condition, [body]), self.body(body));
-        closure(move |m, f| match (condition.test)(m, f) {
+        closure(move |m, f| match condition.test.eval(m, f) {
             Ok(true) => body.eval(m, f),
             Ok(false) => Ok(()),
             Err(unwind) => m.undecided_if(
@@ -154,30 +124,7 @@ impl Builder<'_> {
             .map(|(condition, (_, body))| (condition, build(self, body)))
             .collect();
         let otherwise = build(self, otherwise);
-        match <[(Condition, Body); 1]>::try_from(branches) {
-            Ok(only) => closure(move |m, f| match (only[0].0.test)(m, f) {
-                Ok(true) => only[0].1.eval(m, f),
-                Ok(false) => otherwise.eval(m, f),
-                Err(unwind) => undecided(m, f, unwind, &only, &otherwise),
-            }),
-            Err(branches) => closure(move |m, f| first_that_holds(m, f, &branches, &otherwise)),
-        }
-    }
-
-    pub fn arms<Body>(
-        &mut self,
-        subject: &Node,
-        arms: &[Arm],
-        build: fn(&mut Self, &Node) -> Body,
-    ) -> Arms<Body> {
-        let arm = |arm: &Arm| {
-            let guard = arm.guard.as_ref().map(|guard| self.condition(guard, []));
-            (self.matcher(&arm.pattern), guard, build(self, &arm.body))
-        };
-        let arms: Vec<_> = arms.iter().map(arm).collect();
-        let has_literals =
-            !self.is_plain && arms.iter().any(|(pattern, ..)| pattern.leading.is_some());
-        Arms { all: arms, has_literals, subject: subject.span.clone() }
+        closure(move |m, f| first_that_holds(m, f, &branches, &otherwise))
     }
 
     pub fn match_arms<T: 'static, Body: Child<T>>(
@@ -186,10 +133,27 @@ impl Builder<'_> {
         arms: &[Arm],
         build: fn(&mut Self, &Node) -> Body,
     ) -> Closure<T> {
-        let (arms, subject) = (self.arms(subject, arms, build), self.operand(subject));
+        let arm = |arm: &Arm| {
+            let guard = arm.guard.as_ref().map(|guard| Box::new(self.condition(guard, [])));
+            (self.matcher(&arm.pattern), guard, build(self, &arm.body))
+        };
+        let arms: Vec<_> = arms.iter().map(arm).collect();
+        let has_literals =
+            !self.is_plain && arms.iter().any(|(pattern, ..)| pattern.leading.is_some());
+        let (span, subject) = (subject.span.clone(), self.operand(subject));
         closure(move |m, f| {
             let value = subject.eval(m, f)?;
-            arms.run(m, f, value)
+            let leading = if has_literals { value.leading_word() } else { None };
+            for (pattern, guard, body) in &arms {
+                if pattern.may_lead_with(leading)
+                    && pattern.fits(m, f, &value)?
+                    && guard.as_ref().map_or(Ok(true), |guard| guard.holds(m, f))?
+                {
+                    value.discard();
+                    return body.eval(m, f);
+                }
+            }
+            Err(no_arm_fits(m, f, &value, &mut arms.iter().map(|(pattern, ..)| pattern), &span))
         })
     }
 

@@ -1,7 +1,8 @@
 //! Literals with a `..` in them. What is spread first is changed in place if nothing else holds it.
 
 use crate::diagnostic::Span;
-use crate::eval::operand::{Child, eval_all};
+use crate::eval::frames::with_frame;
+use crate::eval::operand::{Child, eval_all, eval_into};
 use crate::eval::places::path::field_fault;
 use crate::eval::{Builder, Expr, closure};
 use crate::ir::{Brackets, Key, NewField, Node, Piece};
@@ -26,23 +27,28 @@ impl Builder<'_> {
         };
         let names: Vec<_> = fields.iter().filter_map(named).collect();
         closure(move |m, f| {
-            let (mut whole, values) = (base.eval(m, f)?, eval_all(&values, m, f)?);
-            for ((name, place), value) in names.iter().zip(values) {
-                let Value::Record(record) = &mut whole else {
-                    return Err(
-                        m.fail(Fault::expected("a record to change fields of", &whole), &span)
-                    );
-                };
-                match unshared(record).get_mut(*name) {
-                    Some(field) => field.set(value),
-                    None => {
-                        return Err(m.fail(
-                            field_fault(access::no_field(&whole, *name), &whole, *name),
-                            place,
-                        ));
+            let mut whole = base.eval(m, f)?;
+            with_frame(
+                values.len(),
+                #[inline(always)]
+                |new| {
+                    eval_into(new, &values, m, f)?;
+                    let Value::Record(record) = &mut whole else {
+                        return Err(
+                            m.fail(Fault::expected("a record to change fields of", &whole), &span)
+                        );
+                    };
+                    let record = unshared(record);
+                    for ((name, place), value) in names.iter().zip(new) {
+                        let Some(field) = record.get_mut(*name) else {
+                            let fault = field_fault(access::no_field(&whole, *name), &whole, *name);
+                            return Err(m.fail(fault, place));
+                        };
+                        field.set(value.take());
                     }
-                }
-            }
+                    Ok(())
+                },
+            )?;
             Ok(whole)
         })
     }
@@ -93,7 +99,11 @@ fn in_a_row(mut whole: Value, role: Role, piece: Value) -> Result<Value> {
 }
 
 /// The same for a set or a dict, whichever the first piece makes it.
-fn in_braces(whole: Value, role: Role, piece: Value, value: Option<Value>) -> Result<Value> {
+fn in_braces(mut whole: Value, role: Role, piece: Value, value: Option<Value>) -> Result<Value> {
+    if let (Role::Item, Value::Set(set)) = (role, &mut whole) {
+        unshared(set).add(piece)?;
+        return Ok(whole);
+    }
     let more = match (role, piece) {
         (Role::Spread, Value::Dict(mut dict))
             if whole.is_unset() || matches!(whole, Value::Dict(_)) =>

@@ -122,7 +122,7 @@ impl Builder<'_> {
         passing: &Passing,
         span: &Span,
     ) -> Option<Expr> {
-        if !passing.names.is_empty() || passing.is_spread || !passing.lent.is_empty() {
+        if !passing.is_in_order() {
             return None;
         }
         let call = self.value_call(callee, args, passing, span);

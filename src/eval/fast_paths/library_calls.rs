@@ -1,7 +1,5 @@
 //! Calls of the library that can skip choosing an overload and arranging its slots.
 
-use super::fixed::{Fixed, before};
-use super::set_sizes::Question;
 use crate::diagnostic::Span;
 use crate::eval::calls::library::{Dispatch, goes_straight_over};
 use crate::eval::calls::script_runtime::ScriptRuntime;
@@ -12,8 +10,7 @@ use crate::eval::places::path::change_inside;
 use crate::eval::places::reads::Route;
 use crate::eval::{Builder, Closure, Expr, Site, closure};
 use crate::ir::{Collect, Kind, Node, Place};
-use crate::library::{Call, Intrinsic, Overload, Quick};
-use crate::value::access::stored_len;
+use crate::library::{Call, Overload, Quick};
 use crate::value::{Result, Value, discard_all};
 
 /// What a changing call gives: its value, or nothing when it stands as a statement.
@@ -105,11 +102,11 @@ impl Builder<'_> {
 
     pub(super) fn fast_library_call(
         &mut self,
-        call: &Node,
         overloads: &[Overload],
         args: &[Node],
+        span: &Span,
     ) -> Option<Expr> {
-        let dispatch = Dispatch::of_call(overloads, args, &call.span);
+        let dispatch = Dispatch::of_call(overloads, args, span);
         if let Some(first) = args.first().filter(|first| first.is_stream()) {
             let fold = overloads
                 .iter()
@@ -123,21 +120,8 @@ impl Builder<'_> {
                 Some(self.generator(first, overloads, args)?.folded(fold, dispatch.site))
             };
         }
-        if let (Some(Intrinsic::Len), [only]) = (call.intrinsic(), args)
-            && let Some(list) =
-                self.name(only).filter(|_| only.place().is_some_and(|it| !it.is_last_use))
-        {
-            let general = self.quick(args, dispatch, |[x]| stored_len(x).map(Value::from));
-            return Some(before(general, move |m, f| match list.peek(m, f) {
-                Value::List(list) => Some(list.len().into()),
-                _ => None,
-            }));
-        }
         if goes_straight_over(overloads, args) {
             return None;
-        }
-        if let Some(question) = Question::of(call, args) {
-            return Some(self.set_size(&question, dispatch));
         }
         Some(match overloads.iter().find_map(|overload| overload.quick) {
             Some(Quick::One(fast_path)) => self.quick(args, dispatch, move |[a]| fast_path(a)),
@@ -173,16 +157,6 @@ impl Builder<'_> {
         fast_path: impl Fn([&Value; N]) -> Option<Value> + 'static,
     ) -> Expr {
         let args: [Operand; N] = std::array::from_fn(|at| self.operand(&args[at]));
-        if args.iter().all(Operand::lasts) {
-            return closure(move |m, f| {
-                let values = args.each_ref().map(|arg| arg.peek(m, f));
-                let are_set = !values.iter().any(|value| value.is_vacant());
-                match if are_set { fast_path(values) } else { None } {
-                    Some(result) => Ok(result),
-                    None => dispatch.call_on(m, f, &args),
-                }
-            });
-        }
         closure(move |m, f| {
             let mut values = [const { Value::Unset }; N];
             eval_into(&mut values, &args, m, f)?;

@@ -12,11 +12,11 @@ use crate::eval::{Builder, Eval, Expr, Frame, Machine, closure};
 use crate::ir::{Collect, Comprehension, Kind, Node};
 use crate::library::Builtin;
 use crate::runtime::stack::deeper;
-use crate::value::{Dict, Set, Value};
+use crate::value::{Dict, List, Set, Value};
 
 #[inline(always)]
 pub fn collect_list(run: &Loop, m: &mut Machine, f: &mut Frame) -> Eval<Value> {
-    let mut list = Vec::with_capacity(FEW);
+    let mut list = List::with_capacity(FEW);
     run(m, f, &mut Output::List(&mut list))?;
     Ok(list.into())
 }

@@ -15,7 +15,7 @@ use crate::ir::{Kind, Node, Pattern, PatternKind};
 use crate::library::Intrinsic;
 use crate::runtime::limits::afford;
 use crate::runtime::progress;
-use crate::value::{Items, Value};
+use crate::value::{Items, List, Value};
 
 /// How many items a comprehension's list has room for from the start.
 pub const FEW: usize = 4;
@@ -118,19 +118,20 @@ impl Each {
                 );
                 // Items are worth moving only out of a list that is about to go.
                 if let (Items::List(list, at), true) = (&mut *items, self.is_specialised)
-                    && !list.is_packed()
-                    && let Some(rest) = list.get(taken..)
-                    && (Rc::strong_count(list) > 1 || rest.first().is_some_and(Value::is_inline))
+                    && let all = list.as_slice()
+                    && (Rc::strong_count(list) > 1
+                        || all.get(taken).is_some_and(|it| it.is_inline()))
                 {
-                    let mut rest = rest.iter();
-                    while let Some(item) = rest.next() {
+                    let (mut next, local) = (taken, self.pattern.local());
+                    while let Some(item) = all.get(next) {
                         m.poll(&self.span)?;
-                        match self.pattern.local() {
+                        next += 1;
+                        match local {
                             Some(slot) => f[slot].set(item.clone()),
-                            None => self.pattern.bind_borrowed(m, f, item)?,
+                            None => self.pattern.bind_borrowed(m, f, &item)?,
                         }
                         if !pass(m, f)? {
-                            *at = list.len() - rest.len();
+                            *at = next;
                             break;
                         }
                     }
@@ -144,12 +145,12 @@ impl Each {
 
     /// Room in `list` for one item from each pass, unless a template decides how many there are.
     #[inline(always)]
-    pub fn reserve(&self, m: &mut Machine, items: &Items, list: &mut Vec<Value>) -> Eval<()> {
+    pub fn reserve(&self, m: &mut Machine, items: &Items, list: &mut List) -> Eval<()> {
         let passes = if self.pattern.is_template() { 0 } else { items.total().unwrap_or(0) };
         if passes > FEW {
             afford::<Value>(passes).map_err(|halt| m.fail(halt.into(), &self.span))?;
+            list.reserve(passes);
         }
-        list.reserve(passes);
         Ok(())
     }
 
@@ -196,7 +197,7 @@ impl Each {
     ) -> Eval<()> {
         let value = match (value, self.stored) {
             (value, Some(_)) if value.is_lazy() => return Err(m.leave(Jump::Decline)),
-            (Value::Grid(grid), Some(true)) => grid.cells().to_vec().into(),
+            (Value::Grid(grid), Some(true)) => grid.cells().clone().into(),
             (value, _) => value,
         };
         let must_end = !may_stop && value.is_lazy();

@@ -13,7 +13,7 @@ use crate::eval::{Builder, Eval, Frame, Machine, Site, Stmt, Unwind};
 use crate::ir::{Clause, Collect, Comprehension};
 use crate::library::Builtin;
 use crate::runtime::stack::deeper;
-use crate::value::Items;
+use crate::value::{Items, List};
 
 /// A `for` clause and all that follows it.
 pub type Loop = Box<dyn Fn(&mut Machine, &mut Frame, &mut Output) -> Eval<()>>;
@@ -92,7 +92,7 @@ impl Level {
         let mut rest = filters.iter();
         while let Some(filter) = rest.next() {
             match filter {
-                Filter::If(condition) => match (condition.test)(m, f) {
+                Filter::If(condition) => match condition.test.eval(m, f) {
                     Ok(true) => {}
                     Ok(false) => return Ok(()),
                     Err(unwind) => {
@@ -124,7 +124,7 @@ impl Level {
             let run = |m: &mut Machine, f: &mut Frame, output: &mut Output| {
                 deeper(|| self.pass_from(m, f, filters, tail, output))
             };
-            let mut items = Vec::new();
+            let mut items = List::default();
             match taker.fold.filter(|fold| fold.may_stop) {
                 // The items of `any` and `all` guard each other.
                 Some(fold) => items.push(fold_up(m, f, run, fold, &Site::new(&guarded.span, []))?),
@@ -152,11 +152,17 @@ pub enum Tail {
 impl Tail {
     #[inline(always)]
     pub fn run(&self, m: &mut Machine, f: &mut Frame, output: &mut Output) -> Eval<()> {
+        if let Tail::Item(item, span) = self {
+            let item = item.eval(m, f)?;
+            return output.accept(m, item, span);
+        }
+        self.run_otherwise(m, f, output)
+    }
+
+    #[inline(never)]
+    fn run_otherwise(&self, m: &mut Machine, f: &mut Frame, output: &mut Output) -> Eval<()> {
         match self {
-            Tail::Item(item, span) => {
-                let item = item.eval(m, f)?;
-                output.accept(m, item, span)
-            }
+            Tail::Item(..) => self.run(m, f, output),
             Tail::Entry(key, value, span) => {
                 let (key, value) = (key.eval(m, f)?, value.eval(m, f)?);
                 output.accept_entry(m, key, value, span)
@@ -201,7 +207,7 @@ impl Builder<'_> {
                     let rest = comprehension.clauses[at + 1..].iter().map(Clause::node);
                     Filter::If(self.condition(condition, rest.chain([&comprehension.item])))
                 }
-                Clause::Let(pattern, value) => Filter::Let(self.binding(pattern, value)),
+                Clause::Let(pattern, value) => Filter::Let(self.let_statement(pattern, value)),
             };
             levels.last_mut().expect("the first clause is a `for`").filters.push(filter);
         }

@@ -5,13 +5,13 @@ use crate::eval::calls::script_runtime::ScriptRuntime;
 use crate::eval::machine::Jump;
 use crate::eval::{Eval, Frame, Machine, Site};
 use crate::library::Fold;
-use crate::value::{Dict, Flow, Set, Sink, Value, unknown};
+use crate::value::{Dict, Flow, List, Set, Sink, Value, unknown};
 
 /// It has a plain tag, which is quicker to match on than a hidden one.
 #[repr(u8)]
 pub enum Output<'a, 'b> {
     Nowhere,
-    List(&'a mut Vec<Value>),
+    List(&'a mut List),
     Set(&'a mut Set),
     Dict(&'a mut Dict),
     Fold(&'a Fold, &'a mut Value, &'a Site),
@@ -33,14 +33,26 @@ pub enum Output<'a, 'b> {
 impl Output<'_, '_> {
     #[inline(always)]
     pub fn accept(&mut self, m: &mut Machine, item: Value, span: &Span) -> Eval<()> {
-        if let (Output::Fold(Fold { adds_ints: true, .. }, Value::Int(total), _), &Value::Int(n)) =
-            (&mut *self, &item)
-            && let Some(more) = total.checked_add(n)
-        {
-            *total = more;
-            std::mem::forget(item);
-            return Ok(());
+        match (&mut *self, &item) {
+            (Output::List(list), _) => list.push(item),
+            (Output::Fold(Fold { adds_ints: true, .. }, Value::Int(total), _), &Value::Int(n))
+                if let Some(more) = total.checked_add(n) =>
+            {
+                *total = more;
+                std::mem::forget(item);
+            }
+            (Output::Fold(Fold { passes_over: Some(idle), .. }, ..), _)
+                if item.as_bool() == Some(*idle) =>
+            {
+                std::mem::forget(item);
+            }
+            _ => return self.accept_otherwise(m, item, span),
         }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn accept_otherwise(&mut self, m: &mut Machine, item: Value, span: &Span) -> Eval<()> {
         match self {
             Output::List(list) => list.push(item),
             Output::Set(set) => drop(set.add(item).map_err(|fault| m.fail(fault, span))?),

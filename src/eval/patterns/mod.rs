@@ -15,7 +15,7 @@ use crate::engine::template::Strictness;
 use crate::ir::{Pattern, PatternKind};
 use crate::value::access::known_field;
 use crate::value::unknown::not_known_yet;
-use crate::value::{Fault, FieldName, Value, equal, same_at_a_glance};
+use crate::value::{Fault, FieldName, Slice, Value, equal, same_at_a_glance};
 
 pub struct Matcher {
     fit: Fit,
@@ -27,17 +27,20 @@ pub struct Matcher {
     span: Span,
 }
 
+/// The tags are far apart, so that a `match` compares them. The processor foresees that better than
+/// a jump through a table.
+#[repr(u8)]
 enum Fit {
-    Local(usize),
-    Bind(Slot),
-    Ignore,
-    Literal(Value),
-    Either(Box<[Matcher]>),
-    Sequence(Box<[Matcher]>),
+    Local(usize) = 0,
+    Literal(Value) = 25,
+    Ignore = 50,
+    Sequence(Box<[Matcher]>) = 75,
     /// With the index of the pattern that takes the rest.
-    WithRest(Box<[Matcher]>, usize),
-    Record(Box<[(FieldName, Matcher)]>),
-    Template(Box<Template>),
+    WithRest(Box<[Matcher]>, usize) = 100,
+    Bind(Slot) = 125,
+    Either(Box<[Matcher]>) = 150,
+    Record(Box<[(FieldName, Matcher)]>) = 175,
+    Template(Box<Template>) = 200,
 }
 
 impl Fit {
@@ -104,28 +107,6 @@ impl Matcher {
         if let Fit::Local(slot) = self.fit { Some(slot) } else { None }
     }
 
-    /// Whether it can tell the items of a slice apart without the slice being made.
-    pub fn takes_items(&self) -> bool {
-        match &self.fit {
-            Fit::WithRest(items, rest) => matches!(items[*rest].fit, Fit::Ignore),
-            other => matches!(other, Fit::Sequence(_) | Fit::Ignore),
-        }
-    }
-
-    /// `fits` for a list of these items, if it `takes_items`.
-    #[inline(always)]
-    pub fn fits_items(&self, m: &mut Machine, f: &mut Frame, items: &[Value]) -> Eval<bool> {
-        let (patterns, rest) = match &self.fit {
-            Fit::Sequence(patterns) if patterns.len() == items.len() => (patterns, patterns.len()),
-            Fit::WithRest(patterns, rest) if patterns.len() <= items.len() + 1 => (patterns, *rest),
-            other => return Ok(matches!(other, Fit::Ignore)),
-        };
-        let last = patterns.get(rest + 1..).unwrap_or_default();
-        Ok(fit_all(&patterns[..rest], m, f, items, Strictness::Exact)?
-            && (last.is_empty()
-                || fit_all(last, m, f, &items[items.len() - last.len()..], Strictness::Exact)?))
-    }
-
     #[inline(always)]
     pub fn is_pair(&self) -> bool {
         matches!(&self.fit, Fit::Sequence(items) if items.len() == 2)
@@ -164,6 +145,12 @@ impl Matcher {
             Fit::Ignore => Ok(true),
             _ if self.plain_slots.is_some() && !value.is_unknown_item() => {
                 Ok(self.fits_plainly(f, value))
+            }
+            Fit::Sequence(patterns) if !value.is_unknown() => {
+                fit_items(patterns, m, f, value, Strictness::Exact)
+            }
+            Fit::WithRest(patterns, rest) if !value.is_unknown() => {
+                fit_around(patterns, *rest, m, f, value, Strictness::Exact)
             }
             _ => self.fit(m, f, value, Strictness::Exact),
         }
@@ -237,7 +224,7 @@ impl Matcher {
             set(y, &Value::Int(point.y()));
             return true;
         }
-        let Some(items) = value.as_seq().filter(|items| items.len() == slots.len()) else {
+        let Some(items) = value.as_seq_of(slots.len()) else {
             return false;
         };
         slots.iter().zip(items.iter()).for_each(|(&slot, item)| set(slot, item));
@@ -279,12 +266,7 @@ impl Matcher {
             }
             Fit::Template(template) => return template.fit(m, f, value, strictness),
             Fit::Sequence(patterns) => {
-                return match value.as_seq() {
-                    Some(items) if items.len() == patterns.len() => {
-                        fit_all(patterns, m, f, &items, strictness)
-                    }
-                    _ => Ok(false),
-                };
+                return fit_items(patterns, m, f, value, strictness);
             }
             Fit::WithRest(patterns, rest) => {
                 return fit_around(patterns, *rest, m, f, value, strictness);
@@ -398,8 +380,8 @@ fn fit_all(
                     return Ok(false);
                 }
             }
-            (Fit::Sequence(inner), Value::List(list)) => {
-                if inner.len() != list.len() || !fit_inner(inner, m, f, list, strictness)? {
+            (Fit::Sequence(inner), Value::List(_)) => {
+                if !fit_items(inner, m, f, item, strictness)? {
                     return Ok(false);
                 }
             }
@@ -411,14 +393,15 @@ fn fit_all(
 }
 
 #[inline(never)]
-fn fit_inner(
+fn fit_items(
     patterns: &[Matcher],
     m: &mut Machine,
     f: &mut Frame,
-    items: &[Value],
+    value: &Value,
     strictness: Strictness,
 ) -> Eval<bool> {
-    fit_all(patterns, m, f, items, strictness)
+    let Some(items) = value.as_seq_of(patterns.len()) else { return Ok(false) };
+    fit_all(patterns, m, f, &items, strictness)
 }
 
 #[inline(never)]
@@ -430,18 +413,25 @@ fn fit_around(
     value: &Value,
     strictness: Strictness,
 ) -> Eval<bool> {
-    let Some(items) = value.as_seq().filter(|items| items.len() + 1 >= patterns.len()) else {
-        return Ok(false);
+    let fit = |items: Slice| {
+        let Some(left_over) = (items.len() + 1).checked_sub(patterns.len()) else {
+            return Ok(false);
+        };
+        for (at, pattern) in patterns.iter().enumerate().filter(|&(at, _)| at != rest) {
+            let item = items.get(if at < rest { at } else { at - 1 + left_over });
+            if !fit_all(from_ref(pattern), m, f, item.as_deref().map_or(&[], from_ref), strictness)?
+            {
+                return Ok(false);
+            }
+        }
+        let middle = || match value {
+            Value::List(list) => Rc::clone(list).slice(rest..rest + left_over, false),
+            _ => items.part(rest..rest + left_over).to_vec().into(),
+        };
+        let rest = &patterns[rest];
+        Ok(matches!(rest.fit, Fit::Ignore) || rest.fit(m, f, &middle(), strictness)?)
     };
-    let rest_end = items.len() + 1 + rest - patterns.len();
-    let middle = || match value {
-        Value::List(list) => Rc::clone(list).slice(rest..rest_end),
-        _ => items[rest..rest_end].to_vec().into(),
-    };
-    Ok(fit_all(&patterns[..rest], m, f, &items, strictness)?
-        && fit_all(&patterns[rest + 1..], m, f, &items[rest_end..], strictness)?
-        && (matches!(patterns[rest].fit, Fit::Ignore)
-            || patterns[rest].fit(m, f, &middle(), strictness)?))
+    value.with_slice(fit).unwrap_or(Ok(false))
 }
 
 #[cold]

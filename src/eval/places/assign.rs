@@ -6,8 +6,9 @@ use crate::diagnostic::Span;
 use crate::eval::expr::operators::{General, general};
 use crate::eval::frames::fill;
 use crate::eval::operand::Child;
+use crate::eval::typed::typed_store;
 use crate::eval::{Builder, Eval, Frame, Machine, Site, Stmt, closure};
-use crate::ir::{Node, Pattern, Place, VarId};
+use crate::ir::{Node, Pattern, PatternKind, Place, VarId};
 use crate::syntax::ast::BinaryOp;
 use crate::value::Value;
 
@@ -40,11 +41,13 @@ impl Assignment {
 
 impl Builder<'_> {
     pub fn let_statement(&mut self, pattern: &Pattern, value: &Node) -> Stmt {
-        let (pattern, value) = (self.matcher(pattern), self.operand(value));
-        closure(move |m, f| {
-            let value = value.eval(m, f)?;
-            pattern.bind(m, f, value)
-        })
+        let (matcher, operand) = (self.matcher(pattern), self.operand(value));
+        let general = closure(move |m, f| {
+            let value = operand.eval(m, f)?;
+            matcher.bind(m, f, value)
+        });
+        let PatternKind::Bind(var) = pattern.kind else { return general };
+        typed_store(self, (self.slot(var), None, value), general)
     }
 
     pub fn default(&mut self, parameter: VarId, value: &Node) -> Stmt {

@@ -1,8 +1,6 @@
 //! `inout`: a place's value is moved out for a call or a loop, and then back.
 
-use smallvec::SmallVec;
-
-use super::path::{Hop, Keys, eval_keys, follow, store_inside, vacate};
+use super::path::{Hop, Keys, eval_keys, follow, let_go, store_inside, unshared_place, vacate};
 use super::reads::Route;
 use crate::diagnostic::Span;
 use crate::eval::{Builder, Eval, Frame, Machine, Stmt, Unwind, closure};
@@ -36,6 +34,18 @@ fn lie_apart(whole: &Value, [(a, a_keys), (b, b_keys)]: [(&[Hop], &[Value]); 2])
     false
 }
 
+/// The place that the hops lead to, if it is unshared and may be given any value.
+#[inline(always)]
+fn changeable_place<'v>(
+    whole: &'v mut Value,
+    hops: &[Hop],
+    keys: &[Value],
+) -> Option<&'v mut Value> {
+    let Some(last) = hops.len().checked_sub(1) else { return Some(whole) };
+    let base = unshared_place(whole, &hops[..last], keys).filter(|base| !base.is_tuple())?;
+    unshared_place(base, &hops[last..], &keys[last..])
+}
+
 struct Loan {
     route: Route,
     borrower: usize,
@@ -51,10 +61,36 @@ struct Lending {
 
 impl Lending {
     fn run(&self, m: &mut Machine, f: &mut Frame) -> Eval<()> {
-        let mut held = SmallVec::<[(Value, Keys); 2]>::new();
-        for loan in &self.loans {
-            held.push((Value::Unset, eval_keys(&loan.route.hops, m, f)?));
+        let [only] = &self.loans[..] else {
+            let keys = self.loans.iter().map(|loan| eval_keys(&loan.route.hops, m, f));
+            let held = keys.map(|keys| Ok((Value::Unset, keys?))).collect::<Eval<_>>()?;
+            return self.run_with(m, f, held);
+        };
+        let Route { root, hops } = &only.route;
+        let keys = eval_keys(hops, m, f)?;
+        let mut whole = root.change(m, f, Value::take)?;
+        // Nothing else can reach the variable meanwhile, so the place is found only once.
+        let Some(place) = changeable_place(&mut whole, hops, &keys) else {
+            root.slot.reach(m, f, |place| place.set(whole));
+            return self.run_with(m, f, vec![(Value::Unset, keys)]);
+        };
+        f[only.borrower].set(place.clone());
+        if hops.is_empty() {
+            place.set(Value::Unset)
+        } else {
+            let_go(place, Value::None)
         }
+        let outcome = (self.body)(m, f).map_err(|unwind| self.explained(m, unwind));
+        // A call that has failed gives nothing back.
+        if !f[only.borrower].is_vacant() {
+            place.set(f[only.borrower].take());
+        }
+        root.slot.reach(m, f, |place| place.set(whole));
+        outcome
+    }
+
+    #[inline(never)]
+    fn run_with(&self, m: &mut Machine, f: &mut Frame, mut held: Vec<(Value, Keys)>) -> Eval<()> {
         let outcome = self.hand_over(m, f, &mut held).and_then(|()| {
             let outcome = (self.body)(m, f).map_err(|unwind| self.explained(m, unwind));
             self.take_back(m, f, &mut held).and(outcome)
@@ -138,22 +174,6 @@ impl Builder<'_> {
             span: place.span().clone(),
         };
         let lending = Lending { loans: loans.iter().map(loan).collect(), body: self.stmt(body) };
-        if let [Loan { route, borrower, .. }] = &lending.loans[..]
-            && route.hops.is_empty()
-        {
-            let (root, borrower) = (route.root.clone(), *borrower);
-            return closure(move |m, f| {
-                let value = root.change(m, f, Value::take)?;
-                f[borrower].set(value);
-                let outcome = (lending.body)(m, f).map_err(|unwind| lending.explained(m, unwind));
-                let value = f[borrower].take();
-                // A call that has failed gives nothing back.
-                if !value.is_vacant() {
-                    root.slot.reach(m, f, |place| place.set(value));
-                }
-                outcome
-            });
-        }
         closure(move |m, f| lending.run(m, f))
     }
 }

@@ -9,7 +9,7 @@ use crate::eval::{Builder, Eval, Frame, Machine, Site};
 use crate::ir::{Access, Key, Node};
 use crate::library;
 use crate::runtime::stack::deeper;
-use crate::value::{self, Fault, FieldName, Range, Value, access, parts, unshared};
+use crate::value::{self, Fault, FieldName, Range, Slice, Value, access, parts, unshared};
 
 /// A fault, with the operation that met it.
 pub type Sited<'s, T> = Result<T, (Fault, &'s Site)>;
@@ -58,7 +58,7 @@ impl Hop {
             }
             other => other.clone(),
         };
-        match (key.stored_items(), self.through_last) {
+        match (key.as_slice().map(Slice::wide), self.through_last) {
             _ if matches!(base, Value::Dict(_)) => key.clone(),
             (Some([xs, ys]), [x, y]) => Value::pair(opened(xs, x), opened(ys, y)),
             (_, [is_open, _]) => opened(key, is_open),
@@ -93,10 +93,11 @@ impl Hop {
         .map_err(|fault| (fault, &*self.site))
     }
 
-    /// A tuple's form depends on its items, and a part has none, so these are read and put back.
+    /// A tuple's form depends on its items, and a part or a narrow item has none, so these are read
+    /// and put back.
     #[inline(always)]
     fn is_unstored(&self, base: &Value, key: &Value) -> bool {
-        base.is_tuple() || self.field.is_none() && parts::is_part(base, key)
+        base.is_tuple() || self.field.is_none() && (parts::is_part(base, key) || base.is_narrow())
     }
 
     #[inline(never)]
@@ -108,9 +109,10 @@ impl Hop {
             return Ok(());
         }
         let sited = |fault| (fault, &*self.site);
-        let Some(mut items) = base.as_seq().filter(|_| base.is_tuple()).map(|it| it.to_vec())
+        let Some(mut items) =
+            base.is_tuple().then(|| base.with_slice(|items| items.to_vec())).flatten()
         else {
-            return access::replace_part(base, &self.as_meant(base, key), value).map_err(sited);
+            return access::replace(base, &self.as_meant(base, key), value).map_err(sited);
         };
         self.read(base, key)?;
         match (self.field.and_then(FieldName::axis), key) {
@@ -120,7 +122,7 @@ impl Hop {
             }
             _ => {
                 let mut list = items.into();
-                access::replace_part(&mut list, &self.as_meant(base, key), value).map_err(sited)?;
+                access::replace(&mut list, &self.as_meant(base, key), value).map_err(sited)?;
                 items = list.into_vec().map_err(sited)?;
             }
         }
@@ -130,11 +132,17 @@ impl Hop {
 }
 
 pub fn follow<'s>(base: &Value, hops: &'s [Hop], keys: &[Value]) -> Sited<'s, Value> {
-    hops.iter().zip(keys).try_fold(base.clone(), |value, (hop, key)| {
-        match hop.read(&value, key)? {
-            Value::Released => Err((Fault::released(), &*hop.site)),
-            found => Ok(found),
-        }
+    let (mut base, mut steps) = (base.borrowed(), hops.iter().zip(keys).peekable());
+    // Items are not counted on the way, as far as they are only looked up.
+    while let Some(&(Hop { field: None, .. }, key)) = steps.peek()
+        && let Some(item) =
+            base.inside(|base| access::item(base, key)).filter(|it| !it.is_released())
+    {
+        (base, _) = (item, steps.next());
+    }
+    steps.try_fold(base.clone(), |value, (hop, key)| match hop.read(&value, key)? {
+        Value::Released => Err((Fault::released(), &*hop.site)),
+        found => Ok(found),
     })
 }
 
@@ -189,6 +197,7 @@ pub fn store_inside<'s>(
 }
 
 /// The place that the hops lead to, if it is there and nothing else could see it change.
+#[inline(always)]
 pub fn unshared_place<'v>(
     base: &'v mut Value,
     hops: &[Hop],

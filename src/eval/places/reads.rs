@@ -2,8 +2,7 @@
 
 use super::path::{Hop, eval_keys, follow};
 use crate::diagnostic::Span;
-use crate::eval::expr::ranges::Ends;
-use crate::eval::operand::{Child, Operand, Shape};
+use crate::eval::operand::{Child, Shape};
 use crate::eval::variables::Variable;
 use crate::eval::{Builder, Eval, Expr, Frame, Machine, Site, closure};
 use crate::ir::{Bounds, Node, Place};
@@ -45,6 +44,14 @@ impl Builder<'_> {
         if route.hops.is_empty() {
             return Shape::Variable(route.root).into_expr();
         }
+        if let ([Hop { field: None, .. }], false) = (&route.hops[..], may_lack_key) {
+            return closure(move |m, f| {
+                let key = route.hops[0].index.eval(m, f)?;
+                let found = route.read(m, f, std::slice::from_ref(&key));
+                key.discard();
+                found
+            });
+        }
         closure(move |m, f| {
             let keys = eval_keys(&route.hops, m, f)?;
             if may_lack_key && route.lacks(m, f, &keys)? {
@@ -77,46 +84,22 @@ impl Builder<'_> {
         })
     }
 
-    pub fn slicing(&mut self, base: &Node, bounds: &Bounds, span: &Span) -> Slicing {
-        let (site, runs_through_last) = (Site::new(span, [&base.span]), bounds.runs_through_last);
-        Slicing { base: self.operand(base), ends: self.ends(bounds), runs_through_last, site }
-    }
-
     pub fn slice(&mut self, base: &Node, bounds: &Bounds, span: &Span) -> Expr {
-        let slice = self.slicing(base, bounds, span);
+        let &Bounds { runs_through_last, is_fleeting, .. } = bounds;
+        let site = Site::new(span, [&base.span]);
+        let (base, ends) = (self.operand(base), self.ends(bounds));
         closure(move |m, f| {
-            let (base, (start, end)) = (slice.base.eval(m, f)?, slice.ends.eval(m, f)?);
-            slice.of(m, base, start, end)
+            let (base, (start, end)) = (base.eval(m, f)?, ends.eval(m, f)?);
+            if let Value::Dict(_) = base {
+                let key = ends.range(m, &start, end.as_ref())?;
+                return m.check(access::index(&base, &key), &site);
+            }
+            let start = ends.clamped(m, 0, start)?;
+            let end = match end.map(|end| ends.clamped(m, 1, end)).transpose()? {
+                Some(-1) if runs_through_last => None,
+                end => end.map(|end| end.saturating_add(ends.inclusive.into())),
+            };
+            m.check(access::slice(base, start, end, is_fleeting), &site)
         })
-    }
-}
-
-pub struct Slicing {
-    pub base: Operand,
-    pub ends: Ends,
-    runs_through_last: bool,
-    site: Box<Site>,
-}
-
-impl Slicing {
-    #[inline]
-    pub fn of(
-        &self,
-        m: &mut Machine,
-        base: Value,
-        start: Value,
-        end: Option<Value>,
-    ) -> Eval<Value> {
-        let Slicing { ends, site, .. } = self;
-        if let Value::Dict(_) = base {
-            let key = ends.range(m, &start, end.as_ref())?;
-            return m.check(access::index(&base, &key), site);
-        }
-        let start = ends.clamped(m, 0, start)?;
-        let end = match end.map(|end| ends.clamped(m, 1, end)).transpose()? {
-            Some(-1) if self.runs_through_last => None,
-            end => end.map(|end| end.saturating_add(ends.inclusive.into())),
-        };
-        m.check(access::slice(base, start, end), site)
     }
 }

@@ -4,7 +4,7 @@ use super::path::{eval_keys, let_go, unshared_place};
 use super::reads::Route;
 use crate::eval::operand::Child;
 use crate::eval::variables::Slot;
-use crate::eval::{Builder, Expr, Frame, Machine, closure};
+use crate::eval::{Builder, Expr, Frame, Machine, Stmt, closure};
 use crate::ir::{Kind, Node, Place};
 use crate::value::Value;
 
@@ -17,9 +17,17 @@ impl Releases {
         for route in &self.0 {
             match (route.root.slot, route.hops.is_empty()) {
                 (Slot::Local(slot), true) => f[slot].set(Value::Released),
+                (Slot::Local(slot), false) if !f[slot].is_unique() => {}
                 _ => drop(reach(route, m, f, |place| let_go(place, Value::Released))),
             }
         }
+    }
+
+    pub fn into_stmt(self) -> Stmt {
+        closure(move |m, f| {
+            self.run(m, f);
+            Ok(())
+        })
     }
 
     /// Whether a place alone holds a collection of collections.

@@ -16,6 +16,7 @@ mod pool;
 #[cfg(test)]
 mod tests;
 
+use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -27,12 +28,12 @@ use pool::{MakeMachine, Pool};
 pub struct Scheduler {
     pool: Arc<Pool>,
     sources: Rc<Sources>,
-    parts: parts::PartsAhead,
+    parts: RefCell<parts::PartsAhead>,
 }
 
 impl Scheduler {
     fn new(pool: Arc<Pool>, sources: Rc<Sources>) -> Scheduler {
-        Scheduler { pool, sources, parts: parts::PartsAhead::default() }
+        Scheduler { pool, sources, parts: RefCell::default() }
     }
 }
 

@@ -33,26 +33,29 @@ impl Machine {
     /// Says which parts will run after the next step, from the values that the globals have now.
     pub fn expect_parts(&mut self, next: &[FnId]) {
         let Some(Scheduler { pool, parts, .. }) = self.scheduler.as_deref_mut() else { return };
+        let parts = parts.get_mut();
         let is_started = |part: &FnId| parts.started.iter().any(|(other, ..)| other == part);
         let may_start = |part: &FnId| !is_started(part) && !self.functions[part.0].reaches_out;
         parts.waiting = next.iter().copied().rev().filter(may_start).collect();
         parts.globals = if parts.waiting.is_empty() { Vec::new() } else { self.globals.clone() };
         parts.due = Some(Instant::now() + 10 * pool.patience);
-        self.fuel = 1;
+        self.fuel.set(1);
     }
 
     /// Stops every part that has been started ahead.
     pub fn forget_parts(&mut self) {
-        self.scheduler.iter_mut().for_each(|it| it.parts = PartsAhead::default());
+        self.scheduler.iter().for_each(|it| drop(it.parts.take()));
     }
 
     /// Called when the fuel runs out.
     #[cold]
     #[inline(never)]
-    pub(in crate::eval) fn look_ahead(&mut self) {
-        self.fuel = u32::MAX;
-        if let Some(scheduler) = self.scheduler.as_mut().filter(|it| !it.parts.waiting.is_empty()) {
-            self.fuel = LOOK_EVERY;
+    pub(in crate::eval) fn look_ahead(&self) {
+        self.fuel.set(u32::MAX);
+        if let Some(scheduler) = &self.scheduler
+            && !scheduler.parts.borrow().waiting.is_empty()
+        {
+            self.fuel.set(LOOK_EVERY);
             scheduler.start_if_due(&self.functions);
         }
     }
@@ -60,10 +63,11 @@ impl Machine {
     /// The answer of a part that was started ahead, unless that has failed.
     pub(in crate::eval) fn answer_ahead(&mut self, part: FnId) -> Result<Option<Value>, Halt> {
         let Some(scheduler) = &mut self.scheduler else { return Ok(None) };
-        let started = scheduler.parts.started.extract_if(.., |(other, ..)| *other == part).next();
+        let parts = scheduler.parts.get_mut();
+        let started = parts.started.extract_if(.., |(other, ..)| *other == part).next();
         let Some((_, reply, _cancel)) = started else { return Ok(None) };
         // This thread only waits now, so there is room for one more.
-        scheduler.parts.due = Some(Instant::now());
+        parts.due = Some(Instant::now());
         scheduler.start_if_due(&self.functions);
         let open =
             |answer: Parcel| answer.open(&scheduler.sources, &mut BackRefs::default())?.pop();
@@ -72,20 +76,26 @@ impl Machine {
 }
 
 impl Scheduler {
-    fn start_if_due(&mut self, functions: &[Rc<Code>]) {
-        if self.parts.due.is_some_and(|due| Instant::now() >= due)
-            && self.parts.started.len() + 1 < self.pool.size
-            && let Some(part) = self.parts.waiting.pop()
-            && self.start(part, functions) == Err(Unsent::TooLarge)
+    fn start_if_due(&self, functions: &[Rc<Code>]) {
+        let parts = &mut *self.parts.borrow_mut();
+        if parts.due.is_some_and(|due| Instant::now() >= due)
+            && parts.started.len() + 1 < self.pool.size
+            && let Some(part) = parts.waiting.pop()
+            && self.start(parts, part, functions) == Err(Unsent::TooLarge)
         {
-            self.parts.waiting.push(part);
-            self.parts.due = Some(Instant::now() + 3 * self.pool.since.elapsed());
+            parts.waiting.push(part);
+            parts.due = Some(Instant::now() + 3 * self.pool.since.elapsed());
         }
     }
 
-    fn start(&mut self, part: FnId, functions: &[Rc<Code>]) -> Result<(), Unsent> {
+    fn start(
+        &self,
+        parts: &mut PartsAhead,
+        part: FnId,
+        functions: &[Rc<Code>],
+    ) -> Result<(), Unsent> {
         let budget = self.pool.costs().budget(self.pool.since.elapsed());
-        let (script, needs) = ((functions, &*self.parts.globals), functions[part.0].needs.clone());
+        let (script, needs) = ((functions, &*parts.globals), functions[part.0].needs.clone());
         let (captures, _) = Captures::pack(script, needs, (vec![], vec![]), &self.sources, budget)?;
         let (cancel, (sender, reply)) = (CancelOnDrop::default(), flume::bounded(1));
         let (token, pool) = (cancel.token(), Arc::clone(&self.pool));
@@ -101,7 +111,7 @@ impl Scheduler {
             worker.clear();
             let _ = answer.map(|answer| sender.send(answer));
         });
-        self.parts.started.push((part, reply, cancel));
+        parts.started.push((part, reply, cancel));
         Ok(())
     }
 }

@@ -8,7 +8,7 @@ use crate::library::framework::{
 use crate::library::text::places;
 use crate::runtime::limits::poll;
 use crate::value::unknown::{self, Tally};
-use crate::value::{Fault, Flow, Grid, Result, Runtime, Value, same_inline};
+use crate::value::{Fault, Flow, Grid, Result, Runtime, Value, same_at_a_glance};
 
 pub static BUILTINS: &[Builtin] = &[
     builtin!("count(items, what?)", count)
@@ -46,7 +46,7 @@ pub static BUILTINS: &[Builtin] = &[
     builtin!("first(items, f?)", first)
         .stopping_early()
         .fold(FIRST)
-        .quick(Quick::One(|items| Some(items.stored_items()?.first().cloned().into())))
+        .quick(Quick::One(|items| Some(items.as_slice()?.iter().next().as_deref().cloned().into())))
         .intrinsic(Intrinsic::First)
         .doc(
             "The first item, or the first for which `f` returns true; `none` if there is none. \
@@ -55,7 +55,9 @@ pub static BUILTINS: &[Builtin] = &[
         .example("first(n for n in 1.. if n * n > 50)", "8"),
     builtin!("last(items)", last)
         .intrinsic(Intrinsic::Last)
-        .quick(Quick::One(|items| Some(items.stored_items()?.last().cloned().into())))
+        .quick(Quick::One(|items| {
+            Some(items.as_slice()?.iter().next_back().as_deref().cloned().into())
+        }))
         .doc("The last item, or `none`.")
         .example("[last(1..10), last([])]", "[9, none]"),
     builtin!("index_of(items, what)", index_of)
@@ -69,26 +71,30 @@ pub static BUILTINS: &[Builtin] = &[
 ];
 
 fn count_alike(items: &Value, wanted: &Value) -> Option<Value> {
-    let mut items = items.stored_items()?.iter();
-    let count = match wanted {
+    let items = items.as_slice()?;
+    let count: std::result::Result<i64, ()> = match wanted {
         Value::Set(set) => items.try_fold(0, |count, item| {
-            Some(count + i64::from(set.get_at_a_glance(item)?.is_some()))
+            Ok(count
+                + i64::from(item.is_flat().then(|| set.contains(item).ok()).flatten().ok_or(())?))
         }),
-        _ => items.try_fold(0, |count, item| Some(count + i64::from(same_inline(item, wanted)?))),
+        _ => items.try_fold(0, |count, item| {
+            Ok(count + i64::from(same_at_a_glance(item, wanted).ok_or(())?))
+        }),
     };
-    count.map(Value::Int)
+    count.ok().map(Value::Int)
 }
 
 fn index_among_alike(items: &Value, wanted: &Value) -> Option<Value> {
-    for (index, item) in items.stored_items()?.iter().enumerate() {
-        if same_inline(item, wanted)? {
+    for (index, item) in items.as_slice()?.iter().enumerate() {
+        if same_at_a_glance(&item, wanted)? {
             return Some(index.into());
         }
     }
     Some(Value::None)
 }
 
-const COUNT: Fold = Fold::new(add_to_count, || Ok(Value::Int(0)));
+const COUNT: Fold =
+    Fold { passes_over: Some(false), ..Fold::new(add_to_count, || Ok(Value::Int(0))) };
 
 #[inline(always)]
 fn add_to_count(count: &mut Value, item: Value) -> Result<Flow> {
@@ -132,13 +138,13 @@ fn count(mut items: Stream, what: Option<ItemTest>) -> Result<Gives<INT>> {
 }
 
 fn count_cells(grid: &Grid, what: Option<ItemTest>, runtime: &mut dyn Runtime) -> Result<Value> {
-    let what = what.map(|what| what.among(grid.cells()));
+    let what = what.map(|what| what.among(grid.cells().as_slice().iter()));
     let mut count = Value::Int(0);
-    for cell in grid.cells() {
+    for cell in grid.cells().as_slice().iter() {
         poll()?;
         add_to_count(
             &mut count,
-            what.as_ref().map_or_else(|| Ok(cell.clone()), |what| what.verdict(runtime, cell))?,
+            what.as_ref().map_or_else(|| Ok(cell.clone()), |what| what.verdict(runtime, &cell))?,
         )?;
     }
     Ok(count)
@@ -155,7 +161,11 @@ fn occurrences(text: &str, part: &str) -> Result<Value> {
 
 /// Gives `SOUGHT` if some item is that, and otherwise the other bool.
 const fn finding<const SOUGHT: bool>() -> Fold {
-    Fold { may_stop: true, ..Fold::new(look_at::<SOUGHT>, || Ok((!SOUGHT).into())) }
+    Fold {
+        may_stop: true,
+        passes_over: Some(!SOUGHT),
+        ..Fold::new(look_at::<SOUGHT>, || Ok((!SOUGHT).into()))
+    }
 }
 
 #[inline(always)]
@@ -183,8 +193,8 @@ fn look_at_unknown(found: &mut Value, item: Value, sought: bool) -> Result<Flow>
 }
 
 fn finds_among_bools<const SOUGHT: bool>(items: &Value) -> Option<Value> {
-    let decisive = items.stored_items()?.iter().find(|item| item.as_bool() != Some(!SOUGHT));
-    decisive.map_or(Some(!SOUGHT), Value::as_bool).map(Value::from)
+    let decisive = items.as_slice()?.iter().find(|item| item.as_bool() != Some(!SOUGHT));
+    decisive.map_or(Some(!SOUGHT), |item| item.as_bool()).map(Value::from)
 }
 
 fn finds<const SOUGHT: bool>(mut items: Stream, f: Option<Callback>) -> Result<Gives<BOOL>> {
@@ -207,6 +217,7 @@ const FIRST: Fold = Fold {
     },
     otherwise: || Ok(Value::None),
     adds_ints: false,
+    passes_over: None,
     may_stop: true,
 };
 
@@ -226,7 +237,7 @@ fn last(mut items: Stream) -> Result<Value> {
     }
     Ok(match &*items.value {
         Value::Range(range) => last_of(range).blame(items.slot)?.into(),
-        Value::List(list) => list.last().cloned().into(),
+        Value::List(list) => list.as_slice().iter().next_back().as_deref().cloned().into(),
         Value::Set(set) => set.keys().next_back().cloned().into(),
         Value::Dict(dict) => dict
             .iter()

@@ -6,11 +6,11 @@ use super::afford_distinct;
 use crate::engine::number::Num;
 use crate::library::framework::{
     Builtin, DICT, Gives, HEAP, ITEMS, Intrinsic, Iterable, Iterated, Kinds, LIST, OneOf, PAIRS,
-    Produced, Quick, SET, Stream, TUPLE, Whole, builtin, parameter, room_for,
+    Produced, Quick, SET, Stream, TUPLE, Whole, builtin, parameter,
 };
 use crate::runtime::limits::afford;
 use crate::value::access::{self, stored_len};
-use crate::value::{Dict, Fault, Heap, Items, Result, Set, Table, Value};
+use crate::value::{Dict, Fault, Heap, Items, List, Result, Set, Table, Value};
 
 pub static BUILTINS: &[Builtin] = &[
     builtin!("len(x)", len)
@@ -144,7 +144,9 @@ fn list(mut items: Stream) -> Result<Gives<LIST>> {
     if let Value::List(_) = items.value {
         return Ok(Gives(items.value.take()));
     }
-    let mut all = room_for(items.known_len()?)?;
+    let len = items.known_len()?;
+    afford::<Value>(len)?;
+    let mut all = List::with_capacity(len);
     items.each(|_, item| {
         all.push(item);
         Ok(())
@@ -159,9 +161,10 @@ pub(super) fn set_of(mut items: Stream) -> Result<Rc<Set>> {
         return Ok(Rc::clone(set));
     }
     afford_distinct(&items)?;
-    let mut set = Set::with_capacity(items.known_len()?.min(MOST_RESERVED));
+    let room = if items.value.is_text() { 0 } else { items.known_len()?.min(MOST_RESERVED) };
+    let mut set = Set::with_capacity(room);
     items.each(|_, item| set.add(item).map(drop))?;
-    Ok(Rc::new(set))
+    Ok(set.into_shared())
 }
 
 fn tuple(mut items: Iterable) -> Result<Gives<TUPLE>> {
@@ -173,6 +176,9 @@ fn tuple(mut items: Iterable) -> Result<Gives<TUPLE>> {
 }
 
 fn dict(mut pairs: Stream<PAIRS>, default: Option<Value>) -> Result<Dict> {
+    if let Value::Dict(dict) = &*pairs.value {
+        return Ok(Dict::new(Table::clone(dict), default));
+    }
     let mut dict = Dict::new(Table::default(), default);
     pairs.each(|_, pair| match pair.as_seq().as_deref() {
         Some([key, value]) => dict.insert(key.clone(), value.clone()),

@@ -55,7 +55,7 @@ fn take(mut items: Stream, n: Result<Natural>) -> Result<Produced<{ LIST | TEXT 
     Ok(Produced::Value(match items.value.take() {
         Value::List(list) => {
             let len = list.len();
-            list.slice(0..n.min(len))
+            list.slice(0..n.min(len), false)
         }
         text if let Some(len) = text.char_count() => text.substring(0..n.min(len)),
         Value::Unset => {
@@ -79,7 +79,7 @@ fn drop(items: Iterable, n: Result<Natural>) -> Result<Gives<{ LIST_OR_LAZY | TE
     *items.value = match items.value.take() {
         Value::List(list) => {
             let len = list.len();
-            return Ok(Gives(list.slice(first.min(len)..len)));
+            return Ok(Gives(list.slice(first.min(len)..len, false)));
         }
         text if let Some(len) = text.char_count() => {
             return Ok(Gives(text.substring(first.min(len)..len)));

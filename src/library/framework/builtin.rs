@@ -1,7 +1,9 @@
 //! The one declaration of a library function, which checking, calling and the docs all read.
 
 use super::call::{Call, Callable, IntoValue, ParameterType, Role, arity};
-use super::kinds::{ANY, Kinds, LIST, NONE, SEQUENCE, kind_named, kinds_in_words};
+use super::kinds::{
+    ANY, BOOL, INT, Kinds, LIST, NONE, SEQUENCE, TEXT, TUPLE, kind_named, kinds_in_words,
+};
 use super::signature::Signature;
 use super::stream::Fold;
 use crate::value::{Result, Value};
@@ -232,6 +234,16 @@ impl Builtin {
     /// Whether it runs none of the script's code, and does nothing but give its result.
     pub fn is_pure(&self) -> bool {
         !(self.calls_back() || self.streams() || self.reaches_out || self.has_effect)
+    }
+
+    /// Whether its result may be a value that owns nothing.
+    pub fn may_give_inline(&self) -> bool {
+        self.gives & (NONE | BOOL | INT | TEXT | TUPLE) != 0
+    }
+
+    /// Whether its result is never its first argument, nor holds that.
+    pub fn only_looks(&self) -> bool {
+        self.streams() || self.produces || self.gives & !(NONE | BOOL | INT | TEXT) == 0
     }
 
     pub fn gives_nothing(&self) -> bool {

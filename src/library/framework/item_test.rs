@@ -3,7 +3,9 @@
 use super::kinds::ANY;
 use super::parameters::{Blamed, parameter};
 use crate::value::unknown::{Leniency, contains, same};
-use crate::value::{Result, Runtime, Value, access, equal, glyphs, look_alike, strictly_equal};
+use crate::value::{
+    Borrowed, Result, Runtime, Value, access, equal, glyphs, look_alike, strictly_equal,
+};
 
 #[derive(Clone, Copy)]
 pub struct ItemTest<'a> {
@@ -35,12 +37,10 @@ parameter!(ItemTest<'a>: ANY, Role::Called, |wanted, slot| {
 
 impl ItemTest<'_> {
     /// For the cells of a grid: if they are characters, a text matches any of its own.
-    pub fn among<'c>(self, cells: impl IntoIterator<Item = &'c Value>) -> Self {
-        let is_character = |cell: &Value| cell.is_always(|it| it.as_glyph().is_some());
+    pub fn among<'c>(self, mut cells: impl Iterator<Item = Borrowed<'c>>) -> Self {
+        let is_character = |cell: Borrowed| cell.is_always(|it| it.as_glyph().is_some());
         // One ASCII character only matches an equal cell, so the cells need no look.
-        if self.wanted.as_str().is_some_and(|text| text.len() != 1)
-            && cells.into_iter().all(is_character)
-        {
+        if self.wanted.as_str().is_some_and(|text| text.len() != 1) && cells.all(is_character) {
             return ItemTest { test: Test::AmongCharacters, ..self };
         }
         self

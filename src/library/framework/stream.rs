@@ -126,6 +126,8 @@ pub struct Fold {
     pub may_stop: bool,
     /// Whether its step on two ints adds them, which a loop can do without calling it.
     pub adds_ints: bool,
+    /// A bool for which its step does nothing, and so need not be called either.
+    pub passes_over: Option<bool>,
 }
 
 impl Fold {
@@ -133,7 +135,7 @@ impl Fold {
         step: fn(&mut Value, Value) -> Result<Flow>,
         otherwise: fn() -> Result<Value>,
     ) -> Fold {
-        Fold { step, otherwise, may_stop: false, adds_ints: false }
+        Fold { step, otherwise, may_stop: false, adds_ints: false, passes_over: None }
     }
 
     #[inline(always)]
@@ -150,8 +152,10 @@ impl Fold {
     #[inline(always)]
     pub fn of_ints(items: &Value, step: impl Fn(i64, i64) -> Option<i64>) -> Option<Value> {
         let int = |value: &Value| if let Value::Int(n) = *value { Some(n) } else { None };
-        let items = items.as_seq()?;
-        let (first, rest) = items.split_first()?;
-        rest.iter().try_fold(int(first)?, |so_far, item| step(so_far, int(item)?)).map(Value::Int)
+        items.with_slice(|items| {
+            let step = |so_far, item: &Value| int(item).and_then(|n| step(so_far, n)).ok_or(());
+            let first = int(&*items.get(0)?)?;
+            items.part(1..items.len()).try_fold(first, step).ok().map(Value::Int)
+        })?
     }
 }

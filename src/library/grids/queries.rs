@@ -5,7 +5,7 @@ use std::rc::Rc;
 use crate::engine::groups::Groups;
 use crate::library::framework::{
     Arg, Blamed, Builtin, Gives, Intrinsic, ItemTest, Iterated, Produced, Quick, SET, TUPLE,
-    builtin, gather,
+    builtin,
 };
 use crate::library::points::coordinates::{Point, flat_and_whole};
 use crate::library::points::directions::steps;
@@ -80,23 +80,23 @@ fn bounds(grid: Arg<&Rc<Grid>>) -> Result<Gives<TUPLE>> {
 fn rows(grid: &Rc<Grid>) -> Produced {
     let (grid, width) = (Rc::clone(grid), grid.width());
     Produced::Items(Items::counted(grid.height(), move |y| {
-        grid.cells()[y * width..][..width].to_vec().into()
+        grid.cells().copy_of(y * width..(y + 1) * width, 0).into()
     }))
 }
 
 fn columns(grid: &Rc<Grid>) -> Produced {
     let grid = Rc::clone(grid);
     Produced::Items(Items::counted(grid.width(), move |x| {
-        grid.rows().map(|row| row[x].clone()).collect()
+        (0..grid.height()).map(|y| grid.cell(y * grid.width() + x).clone()).collect()
     }))
 }
 
 fn values(grid: &Rc<Grid>, Iterated(is_iterated): Iterated) -> Result<Produced> {
     let (grid, len) = (Rc::clone(grid), grid.cells().len());
     Ok(if is_iterated {
-        Produced::Items(Items::counted(len, move |at| grid.cells()[at].clone()))
+        Produced::Items(Items::counted(len, move |at| grid.cell(at).clone()))
     } else {
-        Produced::Value(gather(len, grid.cells().iter().cloned())?.into())
+        Produced::Value(grid.cells().copy_of(0..len, 0).into())
     })
 }
 
@@ -108,20 +108,20 @@ fn each_match(
     runtime: &mut dyn Runtime,
     mut visit: impl FnMut(Value) -> Result<Flow>,
 ) -> Result<()> {
-    let what = what.map(|what| what.among(grid.cells()));
+    let what = what.map(|what| what.among(grid.cells().as_slice().iter()));
     // Grids hold long runs of one character, and only a function could judge them differently.
     let remembers = !what.is_some_and(|what| what.wanted.is_function());
     let (mut last, mut matches) = (None, true);
-    for (y, row) in (0..).zip(grid.rows()) {
+    for y in 0..grid.height() {
         poll()?;
-        for (x, cell) in (0..).zip(row) {
-            let short = if let Value::Short(short) = cell { Some(*short) } else { None };
+        for (x, cell) in (0..).zip(grid.row(y).iter()) {
+            let short = if let Value::Short(short) = *cell { Some(short) } else { None };
             if let Some(what) = &what
                 && !(remembers && short.is_some() && short == last)
             {
-                (last, matches) = (short, what.matches(runtime, cell)?);
+                (last, matches) = (short, what.matches(runtime, &cell)?);
             }
-            if matches && visit(Value::point(x, y))? == Flow::Stop {
+            if matches && visit(Value::point(x, y as i64))? == Flow::Stop {
                 return Ok(());
             }
         }
@@ -202,7 +202,7 @@ fn neighbors(
     let what = what.among(inside.clone().map(|(.., cell)| cell));
     let mut matching = Vec::with_capacity(steps(diagonal).len());
     for (x, y, cell) in inside {
-        if what.matches(runtime, cell)? {
+        if what.matches(runtime, &cell)? {
             matching.push(Value::point(x, y));
         }
     }
@@ -210,7 +210,7 @@ fn neighbors(
 }
 
 fn regions(grid: Arg<&Rc<Grid>>, diagonal: Option<bool>) -> Result<Vec<Value>> {
-    let alike = |a: usize, b: usize| equal(&grid.cells()[a], &grid.cells()[b]).blame(grid.slot);
+    let alike = |a: usize, b: usize| equal(&grid.cell(a), &grid.cell(b)).blame(grid.slot);
     let groups = Groups::of_grid(grid.width(), grid.height(), diagonal.unwrap_or(false), alike)?;
     sets_of(groups, |index| grid.point(index))
 }

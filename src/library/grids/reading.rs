@@ -12,7 +12,9 @@ use crate::library::framework::{
     builtin, parameter,
 };
 use crate::runtime::limits::{afford, poll};
-use crate::value::{Fault, Grid, GridOrigin, Result, Runtime, Value, glyphs, look_alike};
+use crate::value::{
+    Fault, Grid, GridOrigin, List, Result, Runtime, Slice, Value, glyphs, look_alike,
+};
 
 pub(super) static BUILTINS: &[Builtin] = &[
     builtin!("grid(text, cells: allowed, pad: char)", from_text)
@@ -306,7 +308,7 @@ fn size(width: &Natural, height: &Natural) -> Result<(usize, usize)> {
 
 fn filled(width: Natural, height: Natural, value: Value) -> Result<Grid> {
     let (width, height) = size(&width, &height)?;
-    Ok(Grid::new(width, height, vec![value; width * height]))
+    Ok(Grid::new(width, height, List::repeated(Slice::Values(&[value]), width * height)))
 }
 
 fn from_function(

@@ -37,7 +37,8 @@ fn map_cells(g: OneOf<GRID>, f: Result<Callback>, runtime: &mut dyn Runtime) -> 
     afford::<Value>(grid.cells().len())?;
     let mut grid = Rc::unwrap_or_clone(grid);
     let (width, origin) = (grid.width(), grid.origin.clone());
-    for (index, cell) in grid.cells_mut().iter_mut().enumerate() {
+    let mut cells = Rc::new(std::mem::take(grid.cells_mut())).into_vec();
+    for (index, cell) in cells.iter_mut().enumerate() {
         poll()?;
         *cell = f.call(runtime, [cell.take()]).map_err(|fault| {
             match origin.as_ref().and_then(|origin| origin.cell(index % width, index / width)) {
@@ -46,6 +47,7 @@ fn map_cells(g: OneOf<GRID>, f: Result<Callback>, runtime: &mut dyn Runtime) -> 
             }
         })?;
     }
+    *grid.cells_mut() = cells.into();
     Ok(grid)
 }
 

@@ -67,7 +67,7 @@ fn join(mut items: Stream, sep: Option<OneOf<TEXT>>) -> Result<String> {
             if items.value.is_text() { fault.hint(hint) } else { fault }
         })?,
     };
-    if !matches!(&*items.value, Value::List(ints) if ints.is_packed())
+    if !items.value.is_narrow()
         && let Some(texts) = items.value.stored_items()
         && let Some(size) = joined_size(texts, separator)
     {

@@ -64,7 +64,7 @@ impl CellKinds {
         }
         // Grids hold long runs of one character.
         let last = Cell::new(None);
-        Box::new(move |index| match (&grid.cells()[index], last.get()) {
+        Box::new(move |index| match (&*grid.cell(index), last.get()) {
             (Value::Short(short), Some((known, kind))) if *short == known => kind,
             (cell, _) => look_up(&self, cell, &last),
         })

@@ -4,7 +4,7 @@ use super::checked;
 use crate::ir::listing;
 use crate::optimise::optimise;
 
-const SCRIPTS: [(&str, &str); 10] = [
+const SCRIPTS: [(&str, &str); 11] = [
     ("blocks", "fn f(n) { let (a, b) = (n, n); if a < 0 { return 0 }; return b }"),
     ("constants", "fn f(p) = p + (1, -2) * 2 ** 3 in {(0, 0), (1, 1)}"),
     ("copied_vars", "fn f(xs) { var least = 0; least += 1; xs.sorted(key: x => x - least) }"),
@@ -18,6 +18,7 @@ const SCRIPTS: [(&str, &str); 10] = [
     ("moves_keeps_texts", "fn f(line, other) = (line.words(), other.reversed())"),
     ("temporaries", "fn f(var xs, i) { (xs[i], xs[0]) = (xs[0], xs[i]); xs }"),
     ("updates", "fn f(r, x) = (..r, log: r.log + [x])"),
+    ("views", "fn f(var xs, i) { for x in xs[..i] { xs[0] = x }; (xs[i..].first(), xs[i..]) }"),
 ];
 
 #[test]

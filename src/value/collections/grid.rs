@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::diagnostic::Span;
-use crate::value::{Value, free_all, glyphs};
+use crate::value::{Borrowed, List, Slice, Value, glyphs};
 
 /// Where in a file each row of a grid was read.
 pub struct GridOrigin {
@@ -22,13 +22,14 @@ impl GridOrigin {
 pub struct Grid {
     width: usize,
     height: usize,
-    cells: Vec<Value>,
+    cells: List,
     pub origin: Option<Rc<GridOrigin>>,
 }
 
 impl Grid {
     /// `cells` are in reading order, `width * height` of them.
-    pub fn new(width: usize, height: usize, cells: Vec<Value>) -> Grid {
+    pub fn new(width: usize, height: usize, cells: impl Into<List>) -> Grid {
+        let cells = cells.into();
         debug_assert_eq!(cells.len(), width * height);
         Grid { width, height, cells, origin: None }
     }
@@ -44,15 +45,21 @@ impl Grid {
     }
 
     #[inline(always)]
-    pub fn cells(&self) -> &[Value] {
+    pub fn cells(&self) -> &List {
         &self.cells
     }
 
+    /// Their number must stay as it is.
     #[inline(always)]
-    pub fn cells_mut(&mut self) -> &mut [Value] {
+    pub fn cells_mut(&mut self) -> &mut List {
         &mut self.cells
     }
 
+    pub fn row(&self, y: usize) -> Slice<'_> {
+        self.cells.as_slice().part(y * self.width..(y + 1) * self.width)
+    }
+
+    /// The rows as values, which a narrow grid has to spell out.
     pub fn rows(&self) -> impl DoubleEndedIterator<Item = &[Value]> {
         (0..self.height).map(|y| &self.cells[y * self.width..][..self.width])
     }
@@ -65,20 +72,19 @@ impl Grid {
     }
 
     #[inline(always)]
-    pub fn get(&self, x: i64, y: i64) -> Option<&Value> {
-        self.cells.get(self.index(x, y)?)
+    pub fn get(&self, x: i64, y: i64) -> Option<Borrowed<'_>> {
+        self.cells.item(self.index(x, y)?)
+    }
+
+    /// `index` must be less than the number of cells.
+    #[inline(always)]
+    pub fn cell(&self, index: usize) -> Borrowed<'_> {
+        self.cells.item(index).expect("the index is of a cell")
     }
 
     /// The point of an index into `cells`.
     #[inline(always)]
     pub fn point(&self, index: usize) -> Value {
         Value::point((index % self.width) as i64, (index / self.width) as i64)
-    }
-}
-
-impl Drop for Grid {
-    fn drop(&mut self) {
-        free_all(&mut self.cells);
-        self.cells.drain(..).for_each(std::mem::forget);
     }
 }

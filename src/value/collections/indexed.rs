@@ -59,7 +59,7 @@ impl Items {
     #[inline]
     pub fn at(&self, index: usize) -> Result<Option<Value>> {
         Ok(match self {
-            Items::List(list, _) => list.get(index).cloned(),
+            Items::List(list, _) => list.item(index).as_deref().cloned(),
             Items::Ints(ints) => ints.clone().nth(index).map(Value::Int),
             Items::Steps(ints, _) => ints.clone().nth(index).map(Value::Int),
             Items::Tuple(tuple, _) => tuple.item_at(index),

@@ -126,8 +126,8 @@ impl Value {
     pub fn owns_collections(&self) -> bool {
         let is_on_heap = |item: &Value| !item.is_inline();
         match self {
-            Value::List(list) if Rc::strong_count(list) == 1 && !list.is_packed() => {
-                list.iter().any(is_on_heap)
+            Value::List(list) if Rc::strong_count(list) == 1 => {
+                list.as_slice().wide().iter().any(is_on_heap)
             }
             Value::Dict(dict) if Rc::strong_count(dict) == 1 => dict.values().any(is_on_heap),
             _ => false,
@@ -267,7 +267,7 @@ impl Items {
         }
         poll()?;
         match &self {
-            Items::List(list, 0) => all.extend_from_slice(list),
+            Items::List(list, 0) => list.as_slice().append_to(all),
             Items::Set(set, 0) => all.extend(set.keys().cloned()),
             Items::Keys(dict, 0) => all.extend(dict.keys().cloned()),
             Items::Values(dict, 0) => all.extend(dict.values().cloned()),
@@ -393,11 +393,13 @@ impl Items {
                 }
                 Some(pair)
             }
-            Items::Grid(grid, x, y) => grid.get(*x as i64, *y as i64).cloned().map(|cell| {
-                let point = Value::point(*x as i64, *y as i64);
-                (*x, *y) = if *x + 1 == grid.width() { (0, *y + 1) } else { (*x + 1, *y) };
-                (point, cell)
-            }),
+            Items::Grid(grid, x, y) => {
+                grid.get(*x as i64, *y as i64).as_deref().cloned().map(|cell| {
+                    let point = Value::point(*x as i64, *y as i64);
+                    (*x, *y) = if *x + 1 == grid.width() { (0, *y + 1) } else { (*x + 1, *y) };
+                    (point, cell)
+                })
+            }
             _ => None,
         })
     }

@@ -1,40 +1,111 @@
-//! Lists: one slice of items, cheap to change at both ends.
+//! Lists: cheap to change at both ends, and stored as narrowly as their items allow.
+//!
+//! A list that is long or is copied takes a narrow form, and widens when it is given an item that
+//! does not fit. Code that must have values side by side gets them from `Deref`. A narrow list
+//! spells them out for that, and stays wide from its next change on, so no loop goes to and fro.
 
+use std::cell::{Cell, OnceCell};
 use std::ops::{Deref, DerefMut, Range};
 use std::rc::Rc;
 
-use super::bytes::Bytes;
+use super::deque::Deque;
+use super::narrow::{Code, Slice, Slot, narrowed};
 use crate::runtime::stack::deeper;
-use crate::value::Value;
+use crate::value::{Borrowed, Value};
 
-#[derive(Default)]
+/// A list is narrowed when it has this many items.
+const LONG: usize = if cfg!(test) { 6 } else { 64 };
+/// A copy is narrowed sooner, as it is likely to be one of many states.
+const LONG_COPY: usize = if cfg!(test) { 3 } else { 8 };
+
 pub struct List {
-    /// The first `gap` are `Unset`: room that the front has left, or may grow into.
-    slots: Vec<Value>,
-    gap: usize,
-    /// If this is set, there are no slots.
-    backing: Option<Box<Backing>>,
+    store: Store,
+    /// What `hash` has worked out since the last change, or 0.
+    pub(in crate::value) hash: Cell<u64>,
+    /// A narrow list's items as values, once something has needed those.
+    #[expect(clippy::box_collection, reason = "it keeps a list within one line of memory")]
+    spelt_out: OnceCell<Box<Vec<Value>>>,
 }
 
-enum Backing {
-    /// For a slice that is most of another list: that list's items, until this one is changed.
-    /// Recursion on `xs[1..]` then copies a list about twice in all, not once for each item.
-    Borrowed(Rc<List>, Range<usize>),
-    /// For a list that has grown long, until it is changed in any way but growing.
-    Packed(Bytes),
+/// The first three each hold a `Deque`. The last tag is far from theirs, so that a `match` compares
+/// them: a jump through a table costs as much as the rest of reading an item.
+#[repr(u8)]
+enum Store {
+    Values {
+        stays_wide: bool,
+        gap: u32,
+        slots: Vec<Value>,
+    },
+    Ints {
+        gap: u32,
+        slots: Vec<i32>,
+    },
+    Codes {
+        gap: u32,
+        slots: Vec<Code>,
+    },
+    /// Another list's items, until this one is changed. That list is no view.
+    View(Rc<List>, Range<usize>) = 200,
 }
 
-/// A list is packed when it runs out of room at one of these lengths. Unpacking makes room for all
-/// of them, so that no loop goes to and fro.
-const PACKED_AT: Range<usize> = if cfg!(test) { 4..8 } else { 1 << 17..1 << 18 };
+/// Evaluates `$body` on the `Deque` of a list that has been through `own`.
+macro_rules! with_deque {
+    ($list:expr, $deque:ident => $body:expr) => {
+        match &mut $list.store {
+            Store::Values { gap, slots, .. } => {
+                let $deque = &mut Deque { slots, gap };
+                $body
+            }
+            Store::Ints { gap, slots } => {
+                let $deque = &mut Deque { slots, gap };
+                $body
+            }
+            Store::Codes { gap, slots } => {
+                let $deque = &mut Deque { slots, gap };
+                $body
+            }
+            Store::View(..) => unreachable!("a view is copied before it is changed"),
+        }
+    };
+}
 
+impl Store {
+    #[inline(always)]
+    fn wide(slots: Vec<Value>, stays_wide: bool) -> Store {
+        Store::Values { stays_wide, gap: 0, slots }
+    }
+
+    fn narrow(items: &[Value], room: usize) -> Option<Store> {
+        let codes = narrowed(items.iter(), room).map(|slots| Store::Codes { gap: 0, slots });
+        codes.or_else(|| Some(Store::Ints { gap: 0, slots: narrowed(items.iter(), room)? }))
+    }
+
+    #[inline(always)]
+    fn holds(&self, item: &Value) -> bool {
+        match self {
+            Store::Ints { .. } => i32::checked(item).is_some(),
+            Store::Codes { .. } => Code::checked(item).is_some(),
+            Store::Values { .. } | Store::View(..) => true,
+        }
+    }
+}
+
+impl From<Store> for List {
+    #[inline(always)]
+    fn from(store: Store) -> List {
+        List { store, hash: Cell::new(0), spelt_out: OnceCell::new() }
+    }
+}
+
+// Reading.
 impl List {
     #[inline(always)]
     pub fn len(&self) -> usize {
-        match self.backing.as_deref() {
-            None => self.slots.len() - self.gap,
-            Some(Backing::Borrowed(_, range)) => range.len(),
-            Some(Backing::Packed(bytes)) => bytes.len(),
+        match &self.store {
+            Store::Values { gap, slots, .. } => slots.len() - *gap as usize,
+            Store::Ints { gap, slots } => slots.len() - *gap as usize,
+            Store::Codes { gap, slots } => slots.len() - *gap as usize,
+            Store::View(_, range) => range.end - range.start,
         }
     }
 
@@ -43,264 +114,347 @@ impl List {
         self.len() == 0
     }
 
+    /// The items, in whichever form they have.
     #[inline(always)]
-    fn packed(&self) -> Option<&Bytes> {
-        if let Backing::Packed(bytes) = self.backing.as_deref()? { Some(bytes) } else { None }
+    pub fn as_slice(&self) -> Slice<'_> {
+        #[inline(never)]
+        fn otherwise(list: &List) -> Slice<'_> {
+            match &list.store {
+                Store::Values { .. } => list.as_slice(),
+                Store::Ints { gap, slots } => Slice::Ints(&slots[*gap as usize..]),
+                Store::Codes { gap, slots } => Slice::Codes(&slots[*gap as usize..]),
+                Store::View(whole, range) => whole.as_slice().part(range.clone()),
+            }
+        }
+        match &self.store {
+            Store::Values { gap, slots, .. } => Slice::Values(&slots[*gap as usize..]),
+            _ => otherwise(self),
+        }
     }
 
-    /// Whether its items are better taken one by one than as a slice, which would unpack them.
+    /// `item`, unless it is a view.
     #[inline(always)]
-    pub fn is_packed(&self) -> bool {
-        self.packed().is_some()
-    }
-
-    /// The slot that an index names, counting a negative one from the end.
-    #[inline(always)]
-    fn slot(&self, index: i64) -> Option<usize> {
-        let slot = if index < 0 { self.slots.len() } else { self.gap } as u64;
-        let slot = slot.wrapping_add_signed(index);
-        (slot >= self.gap as u64 && slot < self.slots.len() as u64).then_some(slot as usize)
-    }
-
-    /// The item at an index, unless it is out of range or the list is borrowed.
-    #[inline(always)]
-    pub fn own_item(&self, index: i64) -> Option<&Value> {
-        let Some(slot) = self.slot(index) else {
-            std::hint::cold_path();
-            return self.packed()?.get(index);
-        };
-        self.slots.get(slot)
+    pub fn own_item(&self, index: usize) -> Option<Borrowed<'_>> {
+        #[inline(always)]
+        fn get<T: Slot>(slots: &[T], gap: u32, index: usize) -> Option<Borrowed<'_>> {
+            slots.get(index.checked_add(gap as usize)?).map(Slot::get)
+        }
+        match &self.store {
+            Store::Values { gap, slots, .. } => get(slots, *gap, index),
+            Store::Ints { gap, slots } => get(slots, *gap, index),
+            Store::Codes { gap, slots } => get(slots, *gap, index),
+            Store::View(..) => None,
+        }
     }
 
     #[inline(always)]
-    pub fn own_item_mut(&mut self, index: i64) -> Option<&mut Value> {
-        self.slot(index).and_then(|slot| self.slots.get_mut(slot))
-    }
-
-    /// Makes the items its own, as every change must first.
-    #[inline(always)]
-    fn own(&mut self) {
+    pub fn item(&self, index: usize) -> Option<Borrowed<'_>> {
         #[cold]
         #[inline(never)]
-        fn copy(list: &mut List) {
-            let (mut whole, range) = match list.backing.take().map(|it| *it) {
-                Some(Backing::Borrowed(whole, range)) => (whole, range),
-                Some(Backing::Packed(bytes)) => {
-                    list.slots = bytes.into_values();
-                    return list.slots.reserve(PACKED_AT.end.saturating_sub(list.slots.len()));
-                }
-                None => return,
-            };
-            // The last slice of a list that is gone takes over its items.
-            match Rc::get_mut(&mut whole) {
-                Some(whole) => {
-                    whole.own();
-                    whole.keep(range);
-                    std::mem::swap(list, whole);
-                }
-                None => list.slots = whole.copy_of(range),
-            }
+        fn otherwise(list: &List, index: usize) -> Option<Borrowed<'_>> {
+            list.as_slice().get(index)
         }
-        if self.backing.is_some() {
-            copy(self);
-        }
+        self.own_item(index).or_else(|| otherwise(self, index))
     }
 
     #[inline(always)]
-    pub fn push(&mut self, item: Value) {
-        if self.slots.len() == self.slots.capacity() {
-            return self.push_without_room(item);
-        }
-        self.slots.push(item);
-    }
-
-    #[inline(never)]
-    fn push_without_room(&mut self, item: Value) {
-        if let Some(Backing::Packed(bytes)) = self.backing.as_deref_mut()
-            && bytes.push(&item)
-        {
-            return item.discard();
-        }
-        self.own();
-        // A queue reuses the room that its front has left.
-        if self.gap > self.len() / 2 {
-            self.close_gap();
-        }
-        if self.len() == self.slots.capacity()
-            && PACKED_AT.contains(&self.len())
-            && let Some(mut bytes) = Bytes::of(&self.slots)
-            && bytes.push(&item)
-        {
-            return *self = List::backed_by(Backing::Packed(bytes));
-        }
-        self.slots.push(item);
-    }
-
-    fn backed_by(backing: Backing) -> List {
-        List { slots: Vec::new(), gap: 0, backing: Some(Box::new(backing)) }
-    }
-
-    fn copy_of(&self, range: Range<usize>) -> Vec<Value> {
-        match self.packed() {
-            Some(bytes) => bytes.copy_of(range),
-            None => self[range].to_vec(),
-        }
-    }
-
-    #[inline]
-    pub fn pop(&mut self) -> Option<Value> {
-        self.own();
-        if self.is_empty() { None } else { self.slots.pop() }
-    }
-
-    pub fn push_front(&mut self, item: Value) {
-        self.own();
-        if self.gap == 0 {
-            self.gap = self.slots.len() / 2 + 2;
-            self.slots.splice(0..0, std::iter::repeat_n(Value::Unset, self.gap));
-        }
-        self.gap -= 1;
-        self.slots[self.gap] = item;
-    }
-
-    #[inline]
-    pub fn pop_front(&mut self) -> Option<Value> {
-        let first = self.first_mut()?.take();
-        self.widen_gap(1);
-        Some(first)
-    }
-
-    /// `index` must be at most the length.
-    pub fn insert(&mut self, index: usize, item: Value) {
-        self.own();
-        if index < self.len() / 2 {
-            self.push_front(item);
-            self[..=index].rotate_left(1);
-        } else {
-            self.slots.insert(self.gap + index, item);
-        }
-    }
-
-    pub fn remove(&mut self, index: usize) -> Option<Value> {
-        self.own();
-        if index < self.len() / 2 {
-            self[..=index].rotate_right(1);
-            self.pop_front()
-        } else {
-            (index < self.len()).then(|| self.slots.remove(self.gap + index))
-        }
-    }
-
-    /// The items at `range`, without a copy if they are most of the list.
-    pub fn slice(mut self: Rc<List>, range: Range<usize>) -> Value {
-        if let Some(list) = Rc::get_mut(&mut self)
-            && list.backing.is_none()
-            && range.len() >= list.slots.capacity() / 8
-        {
-            list.keep(range);
-            return Value::List(self);
-        }
-        let (whole, offset) = match self.backing.as_deref() {
-            Some(Backing::Borrowed(whole, part)) => (whole, part.start),
-            _ => (&self, 0),
-        };
-        if range.len() < 4 || range.len() < whole.len() / 2 {
-            return self.copy_of(range).into();
-        }
-        let part = offset + range.start..offset + range.end;
-        List::backed_by(Backing::Borrowed(Rc::clone(whole), part)).into()
-    }
-
-    /// Drops the items outside `range`, of a list that has its own slots.
-    fn keep(&mut self, range: Range<usize>) {
-        self.slots.drain(self.gap + range.end..).for_each(Value::discard);
-        self[..range.start].iter_mut().for_each(|item| item.set(Value::Unset));
-        self.widen_gap(range.start);
-    }
-
-    /// Moves the last `places` items to the front, in time that grows with the shorter part.
-    pub fn roll(&mut self, places: usize) {
-        let others = self.len() - places;
-        if places.min(others) > self.len() / 16 {
-            return self.rotate_right(places);
-        }
-        for _ in 0..places.min(others) {
-            if places < others {
-                self.pop().into_iter().for_each(|last| self.push_front(last));
-            } else {
-                self.pop_front().into_iter().for_each(|first| self.push(first));
-            }
-        }
-    }
-
-    /// Puts `items` in place of those at `range`.
-    pub fn splice(&mut self, range: Range<usize>, items: Vec<Value>) {
-        self.own();
-        let shorter_by = range.len().saturating_sub(items.len());
-        if shorter_by > 0 && range.start < self.len() - range.end {
-            self[..range.end].rotate_right(shorter_by);
-            self.keep(shorter_by..self.len());
-            return self.splice(range.start..range.end - shorter_by, items);
-        }
-        self.slots.splice(self.gap + range.start..self.gap + range.end, items);
-    }
-
-    #[inline]
-    fn widen_gap(&mut self, by: usize) {
-        self.gap += by;
-        if self.gap > 32 && self.gap > 2 * self.len() {
-            self.close_gap();
-        }
-    }
-
-    fn close_gap(&mut self) {
-        self.slots.drain(..self.gap).for_each(std::mem::forget);
-        self.gap = 0;
-    }
-
-    /// The items, moved out if nothing else holds the list.
-    pub fn into_vec(mut self: Rc<List>) -> Vec<Value> {
-        match Rc::get_mut(&mut self) {
-            Some(list) if list.backing.is_none() => {
-                if list.gap > 0 {
-                    list.close_gap();
-                }
-                std::mem::take(&mut list.slots)
-            }
-            _ => self.copy_of(0..self.len()),
-        }
+    pub fn is_narrow(&self) -> bool {
+        !matches!(self.as_slice(), Slice::Values(_))
     }
 
     /// An item that will not be asked for again, moved out if nothing else holds the list.
     #[inline(always)]
     pub fn pass_on(self: &mut Rc<List>, index: usize) -> Option<Value> {
         match Rc::get_mut(self) {
-            Some(List { slots, gap, backing: None }) => {
-                slots.get_mut(*gap + index).map(Value::take)
+            Some(List { store: Store::Values { gap, slots, .. }, .. }) => {
+                slots.get_mut(index.checked_add(*gap as usize)?).map(Value::take)
             }
-            _ => match self.packed() {
-                Some(bytes) => bytes.get(index as i64).cloned(),
-                None => self.get(index).cloned(),
-            },
+            _ => self.item(index).as_deref().cloned(),
         }
+    }
+
+    /// The items, moved out if nothing else holds the list.
+    pub fn into_vec(mut self: Rc<List>) -> Vec<Value> {
+        let Some(List { store: Store::Values { gap, slots, .. }, .. }) = Rc::get_mut(&mut self)
+        else {
+            return self.as_slice().to_vec();
+        };
+        if *gap > 0 {
+            let start = *gap as usize;
+            Deque { slots, gap }.close_gap(start);
+        }
+        std::mem::take(slots)
     }
 }
 
-impl Extend<Value> for List {
-    fn extend<I: IntoIterator<Item = Value>>(&mut self, items: I) {
-        let items = items.into_iter();
-        // A few at a time is how a list grows in a loop.
-        if items.size_hint().0 < 8 {
-            return items.for_each(|item| self.push(item));
+// Copying.
+impl List {
+    /// Its items `times` over.
+    pub fn repeated(items: Slice, times: usize) -> List {
+        let (items, len) = (items.to_vec(), items.len() * times);
+        match Store::narrow(&items, 0).filter(|_| len >= LONG) {
+            Some(Store::Ints { gap, slots }) => Store::Ints { gap, slots: slots.repeat(times) },
+            Some(Store::Codes { gap, slots }) => Store::Codes { gap, slots: slots.repeat(times) },
+            _ if let [item] = &items[..] => Store::wide(vec![item.clone(); len], false),
+            _ => Store::wide(items.iter().cycle().take(len).cloned().collect(), false),
+        }
+        .into()
+    }
+
+    /// A list of the items at `range`, with room for `more`.
+    pub fn copy_of(&self, range: Range<usize>, more: usize) -> List {
+        fn copy<T: Clone>(items: &[T], room: usize) -> Vec<T> {
+            let mut slots = Vec::with_capacity(room);
+            slots.extend_from_slice(items);
+            slots
+        }
+        let stays_wide = self.spelt_out.get().is_some()
+            || matches!(self.store, Store::Values { stays_wide: true, .. });
+        let (room, narrows) = (range.len() + more, range.len() >= LONG_COPY && !stays_wide);
+        match self.as_slice().part(range) {
+            Slice::Ints(items) if narrows => Store::Ints { gap: 0, slots: copy(items, room) },
+            Slice::Codes(items) if narrows => Store::Codes { gap: 0, slots: copy(items, room) },
+            Slice::Values(items) if narrows && let Some(store) = Store::narrow(items, room) => {
+                store
+            }
+            items => {
+                let mut slots = Vec::with_capacity(room);
+                items.append_to(&mut slots);
+                Store::wide(slots, stays_wide)
+            }
+        }
+        .into()
+    }
+
+    /// The items at `range`. They are shared rather than copied if they are most of the list, so
+    /// that recursion on `xs[1..]` copies it about twice in all, or if the slice `is_fleeting`, and
+    /// so cannot keep a long list alive.
+    pub fn slice(mut self: Rc<List>, range: Range<usize>, is_fleeting: bool) -> Value {
+        if let Some(list) = Rc::get_mut(&mut self)
+            && !matches!(list.store, Store::View(..))
+        {
+            list.own();
+            with_deque!(list, deque => deque.keep(range));
+            return Value::List(self);
+        }
+        let (whole, offset) = match &self.store {
+            Store::View(whole, part) => (whole, part.start),
+            _ => (&self, 0),
+        };
+        if !is_fleeting && range.len() < (whole.len() / 2).max(4) {
+            return self.copy_of(range, 0).into();
+        }
+        List::from(Store::View(Rc::clone(whole), offset + range.start..offset + range.end)).into()
+    }
+}
+
+// Changing.
+impl List {
+    #[inline]
+    pub fn with_capacity(room: usize) -> List {
+        Store::wide(Vec::with_capacity(room), false).into()
+    }
+
+    /// Makes the items its own, and forgets what it knew of them, as every change must first.
+    #[inline(always)]
+    fn own(&mut self) {
+        #[cold]
+        #[inline(never)]
+        fn otherwise(list: &mut List) {
+            match (&mut list.store, list.spelt_out.take()) {
+                (_, Some(slots)) => list.store = Store::wide(*slots, true),
+                // The last slice of a list that is gone takes over its items.
+                (Store::View(whole, range), _) if Rc::strong_count(whole) == 1 => {
+                    let (whole, range) = (Rc::make_mut(whole), range.clone());
+                    whole.own();
+                    with_deque!(whole, deque => deque.keep(range));
+                    *list = std::mem::take(whole);
+                }
+                _ => *list = list.clone(),
+            }
+        }
+        self.hash.set(0);
+        if self.spelt_out.get().is_some() || matches!(self.store, Store::View(..)) {
+            otherwise(self);
+        }
+    }
+
+    /// `own`, in a form that can also hold `item`.
+    #[inline(always)]
+    fn admit(&mut self, item: &Value) {
+        #[cold]
+        #[inline(never)]
+        fn widen(list: &mut List, item: &Value) {
+            let room = with_deque!(list, deque => deque.slots.capacity());
+            let items = list.as_slice();
+            list.store = match i32::checked(item).and_then(|_| narrowed(items.iter(), room)) {
+                Some(slots) => Store::Ints { gap: 0, slots },
+                None => {
+                    let mut slots = Vec::with_capacity(room);
+                    items.append_to(&mut slots);
+                    Store::wide(slots, true)
+                }
+            };
         }
         self.own();
-        self.slots.extend(items);
+        if !self.store.holds(item) {
+            widen(self, item);
+        }
+    }
+
+    /// Takes a narrow form, with room for `room` items, unless that was tried before.
+    #[inline(never)]
+    fn try_narrowing(&mut self, room: usize) {
+        if let Store::Values { stays_wide: stays_wide @ false, gap, slots } = &mut self.store {
+            *stays_wide = true;
+            if let Some(narrow) = Store::narrow(&slots[*gap as usize..], room) {
+                // They own nothing.
+                slots.drain(..).for_each(std::mem::forget);
+                self.store = narrow;
+            }
+        }
+    }
+
+    pub fn reserve(&mut self, more: usize) {
+        self.own();
+        with_deque!(self, deque => deque.slots.reserve(more));
+    }
+
+    /// Puts an item at an index if there is one, and that needs no other form and no call.
+    #[inline(always)]
+    pub fn set_inline(&mut self, index: usize, item: &Value) -> Option<()> {
+        #[inline(always)]
+        fn set<T: Slot>(slots: &mut [T], gap: u32, index: usize, item: &Value) -> Option<()> {
+            let slot = slots.get_mut(index.checked_add(gap as usize)?)?;
+            let fits = item.is_inline() && slot.get().is_inline();
+            fits.then_some(())?;
+            std::mem::forget(std::mem::replace(slot, T::checked(item)?));
+            Some(())
+        }
+        self.hash.set(0);
+        match &mut self.store {
+            Store::Values { gap, slots, .. } => set(slots, *gap, index, item),
+            _ if self.spelt_out.get().is_some() => None,
+            Store::Ints { gap, slots } => set(slots, *gap, index, item),
+            Store::Codes { gap, slots } => set(slots, *gap, index, item),
+            Store::View(..) => None,
+        }
+    }
+
+    /// `index` must be less than the length.
+    pub fn set(&mut self, index: usize, item: Value) {
+        self.admit(&item);
+        with_deque!(self, deque => deque.items()[index] = Slot::of(item));
+    }
+
+    /// The place of an item, if it is stored as a value of the list's own.
+    #[inline(always)]
+    pub fn place(&mut self, index: usize) -> Option<&mut Value> {
+        let Store::Values { gap, slots, .. } = &mut self.store else { return None };
+        self.hash.set(0);
+        slots.get_mut(index.checked_add(*gap as usize)?)
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, item: Value) {
+        #[inline(never)]
+        fn otherwise(list: &mut List, item: Value) {
+            if let Store::Values { slots, .. } = &list.store
+                && slots.len() >= LONG
+            {
+                list.try_narrowing(slots.capacity());
+            }
+            list.admit(&item);
+            with_deque!(list, deque => deque.push(Slot::of(item)));
+        }
+        match &mut self.store {
+            Store::Values { slots, .. }
+                if slots.len() != slots.capacity() && slots.len() != LONG =>
+            {
+                self.hash.set(0);
+                slots.push(item);
+            }
+            _ => otherwise(self, item),
+        }
+    }
+
+    #[inline]
+    pub fn pop(&mut self) -> Option<Value> {
+        self.own();
+        with_deque!(self, deque => deque.pop().map(Slot::into_value))
+    }
+
+    pub fn push_front(&mut self, item: Value) {
+        self.insert(0, item);
+    }
+
+    #[inline]
+    pub fn pop_front(&mut self) -> Option<Value> {
+        self.own();
+        with_deque!(self, deque => deque.pop_front().map(Slot::into_value))
+    }
+
+    /// `index` must be at most the length.
+    pub fn insert(&mut self, index: usize, item: Value) {
+        if self.len() == LONG {
+            self.try_narrowing(2 * LONG);
+        }
+        self.admit(&item);
+        with_deque!(self, deque => deque.insert(index, Slot::of(item)));
+    }
+
+    pub fn remove(&mut self, index: usize) -> Option<Value> {
+        self.own();
+        with_deque!(self, deque => deque.remove(index).map(Slot::into_value))
+    }
+
+    /// Moves the last `places` items to the front.
+    pub fn roll(&mut self, places: usize) {
+        self.own();
+        with_deque!(self, deque => deque.roll(places));
+    }
+
+    /// Puts `items` in place of those at `range`.
+    pub fn splice(&mut self, range: Range<usize>, items: Slice) {
+        self.own();
+        match (&mut self.store, items) {
+            (Store::Ints { gap, slots }, Slice::Ints(items)) => {
+                Deque { slots, gap }.splice(range, items.iter().copied());
+            }
+            (Store::Codes { gap, slots }, Slice::Codes(items)) => {
+                Deque { slots, gap }.splice(range, items.iter().copied());
+            }
+            _ => {
+                items.iter().for_each(|item| self.admit(&item));
+                with_deque!(self, deque => deque.splice(range, items.iter().map(|it| Slot::of(it.clone()))));
+            }
+        }
+    }
+
+    pub fn append(&mut self, items: Slice) {
+        // A few at a time is how a list grows in a loop.
+        if items.len() < LONG_COPY {
+            return items.iter().for_each(|item| self.push(item.clone()));
+        }
+        let len = self.len();
+        self.splice(len..len, items);
+        if self.len() >= LONG {
+            self.try_narrowing(self.len());
+        }
     }
 }
 
+impl Default for List {
+    #[inline]
+    fn default() -> List {
+        List::with_capacity(0)
+    }
+}
+
+/// A list is mostly copied to be changed, so the copy has room for one more item.
 impl Clone for List {
     fn clone(&self) -> List {
-        List { slots: self.copy_of(0..self.len()), gap: 0, backing: None }
+        self.copy_of(0..self.len(), 1)
     }
 }
 
@@ -309,33 +463,57 @@ impl Deref for List {
 
     #[inline(always)]
     fn deref(&self) -> &[Value] {
-        #[cold]
         #[inline(never)]
-        fn items(backing: &Backing) -> &[Value] {
-            match backing {
-                Backing::Borrowed(whole, range) => &whole[range.clone()],
-                Backing::Packed(bytes) => bytes.as_values(),
+        fn otherwise(list: &List) -> &[Value] {
+            match (&list.store, list.as_slice()) {
+                (_, Slice::Values(values)) => values,
+                // Each of a run of long views would spell out much the same items.
+                (Store::View(whole, range), _) if range.len() >= whole.len() / 2 => {
+                    &whole[range.clone()]
+                }
+                (_, narrow) => list.spelt_out.get_or_init(|| Box::new(narrow.to_vec())),
             }
         }
-        self.backing.as_deref().map_or_else(|| &self.slots[self.gap..], items)
+        match &self.store {
+            Store::Values { gap, slots, .. } => &slots[*gap as usize..],
+            _ => otherwise(self),
+        }
     }
 }
 
 impl DerefMut for List {
-    #[inline(always)]
+    #[inline]
     fn deref_mut(&mut self) -> &mut [Value] {
-        self.own();
-        &mut self.slots[self.gap..]
+        // Only the wide form can hold this.
+        self.admit(&Value::Unset);
+        match &mut self.store {
+            Store::Values { gap, slots, .. } => &mut slots[*gap as usize..],
+            _ => unreachable!("it has just been widened"),
+        }
     }
 }
 
 impl Drop for List {
     fn drop(&mut self) {
-        if self.slots.iter().all(Value::is_inline) {
-            self.slots.drain(..).for_each(std::mem::forget);
+        let Store::Values { slots, .. } = &mut self.store else { return };
+        if slots.iter().all(Value::is_inline) {
+            slots.drain(..).for_each(std::mem::forget);
         } else {
-            deeper(|| self.slots.drain(..).for_each(Value::discard));
+            deeper(|| slots.drain(..).for_each(Value::discard));
         }
+    }
+}
+
+impl From<Vec<Value>> for List {
+    #[inline]
+    fn from(mut slots: Vec<Value>) -> List {
+        Deque { slots: &mut slots, gap: &mut 0 }.give_back_room();
+        let len = slots.len();
+        let mut list = List::from(Store::wide(slots, false));
+        if len >= LONG {
+            list.try_narrowing(len);
+        }
+        list
     }
 }
 
@@ -343,7 +521,7 @@ impl Drop for List {
 impl From<Vec<Value>> for Value {
     #[inline]
     fn from(slots: Vec<Value>) -> Value {
-        List { slots, gap: 0, backing: None }.into()
+        List::from(slots).into()
     }
 }
 

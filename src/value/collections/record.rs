@@ -1,6 +1,6 @@
 //! Records: values with named fields.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
@@ -30,6 +30,11 @@ impl FieldName {
         self.0
     }
 
+    /// A word that no other name has, on this thread.
+    pub(in crate::value) fn word(self) -> u64 {
+        self.0.as_ptr().addr() as u64
+    }
+
     /// Which coordinate of a point it names.
     pub fn axis(self) -> Option<usize> {
         match self.0 {
@@ -49,7 +54,6 @@ impl PartialEq for FieldName {
     }
 }
 
-#[derive(Clone)]
 pub struct Record {
     names: Rc<[FieldName]>,
     values: SmallVec<[Value; 4]>,
@@ -70,6 +74,26 @@ impl Record {
         self.names.iter().copied().zip(&self.values)
     }
 
+    /// `get`, which first tries where the field was in the last record.
+    #[inline(always)]
+    pub fn get_near(&self, name: FieldName, guess: &Cell<usize>) -> Option<&Value> {
+        if self.names.get(guess.get()) != Some(&name) {
+            std::hint::cold_path();
+            guess.set(self.names.iter().position(|&field| field == name)?);
+        }
+        self.values.get(guess.get())
+    }
+
+    /// The values of both, if they have the same fields in the same order.
+    #[inline]
+    pub(in crate::value) fn side_by_side<'a>(
+        &'a self,
+        other: &'a Record,
+    ) -> Option<[&'a [Value]; 2]> {
+        (Rc::ptr_eq(&self.names, &other.names) || self.names == other.names)
+            .then_some([&self.values, &other.values])
+    }
+
     #[inline(always)]
     pub fn get(&self, name: FieldName) -> Option<&Value> {
         self.values.get(self.names.iter().position(|&field| field == name)?)
@@ -78,6 +102,20 @@ impl Record {
     #[inline(always)]
     pub fn get_mut(&mut self, name: FieldName) -> Option<&mut Value> {
         self.values.get_mut(self.names.iter().position(|&field| field == name)?)
+    }
+}
+
+impl Clone for Record {
+    fn clone(&self) -> Record {
+        // This is several times as quick as the `SmallVec`'s own.
+        let values = match &self.values[..] {
+            few @ ([] | [_] | [_, _] | [_, _, _] | [_, _, _, _]) => {
+                let values = std::array::from_fn(|at| few.get(at).cloned().unwrap_or_default());
+                SmallVec::from_buf_and_len(values, few.len())
+            }
+            many => SmallVec::from_vec(many.to_vec()),
+        };
+        Record { names: Rc::clone(&self.names), values }
     }
 }
 

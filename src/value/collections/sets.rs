@@ -1,11 +1,12 @@
 //! Sets and dicts, and the operators on them.
 
+use std::cell::Cell;
 use std::ops::{Deref, DerefMut};
 use std::rc::Rc;
 
 use crate::runtime::limits::poll;
 use crate::value::unshared;
-use crate::value::{GridOrigin, Result, Table, Value, free_all};
+use crate::value::{GridOrigin, Result, Table, Value, free_all, same_inline};
 
 /// How a set of points was found in a grid read from a file, so that an error can point there.
 pub struct SetOrigin {
@@ -25,6 +26,8 @@ pub struct Dict {
     table: Table<Value>,
     /// What a missing key reads as.
     pub default: Option<Value>,
+    /// What `hash` has worked out since the last change, or 0.
+    pub(in crate::value) hash: Cell<u64>,
 }
 
 impl Set {
@@ -39,6 +42,12 @@ impl Set {
         Ok(set)
     }
 
+    #[inline]
+    pub fn into_shared(mut self) -> Rc<Set> {
+        self.table.give_back_room();
+        Rc::new(self)
+    }
+
     pub fn add_all(&mut self, items: impl IntoIterator<Item = Value>) -> Result<()> {
         for item in items {
             poll()?;
@@ -47,23 +56,24 @@ impl Set {
         Ok(())
     }
 
-    /// How many items both have, counting no further than `most`.
-    pub fn count_common(&self, other: &Set, most: usize) -> Result<usize> {
-        let (smaller, larger) =
-            if self.len() <= other.len() { (self, other) } else { (other, self) };
-        let mut count = 0;
-        for item in smaller.keys() {
-            count += usize::from(larger.contains(item)?);
-            if count == most {
-                break;
-            }
-        }
-        Ok(count)
-    }
-
     pub fn is_subset(&self, other: &Set) -> Result<bool> {
         for item in self.keys() {
             if !other.contains(item)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    pub(in crate::value) fn same(&self, other: &Set) -> Result<bool> {
+        if self.len() != other.len() || self.digest() != other.digest() {
+            return Ok(false);
+        }
+        // Equal sets were often built in one order, or from one another.
+        for (item, beside) in self.keys().zip(other.keys()) {
+            let is_beside =
+                same_inline(item, beside) == Some(true) || item.is_same_allocation(beside);
+            if !is_beside && !other.contains(item)? {
                 return Ok(false);
             }
         }
@@ -76,8 +86,8 @@ impl Set {
     }
 
     pub(in crate::value) fn intersection(&self, other: &Set) -> Result<Value> {
-        if self.len() <= 2 * other.len() {
-            return Ok(Set::from(self.filtered(other, true)?).into());
+        if self.len() <= 2 * other.len() + 8 {
+            return self.filtered(other, true).map(Value::Set);
         }
         let mut positions = Vec::new();
         for item in other.keys() {
@@ -89,7 +99,7 @@ impl Set {
 
     pub(in crate::value) fn difference(mut self: Rc<Set>, other: &Set) -> Result<Value> {
         if self.len() <= other.len() {
-            return Ok(Set::from(self.filtered(other, false)?).into());
+            return self.filtered(other, false).map(Value::Set);
         }
         let left = unshared(&mut self);
         for item in other.keys() {
@@ -111,7 +121,7 @@ impl Set {
 
 impl Dict {
     pub fn new(table: Table<Value>, default: Option<Value>) -> Dict {
-        Dict { table, default }
+        Dict { table, default, hash: Cell::new(0) }
     }
 
     /// The key's value, or else the default.
@@ -120,15 +130,10 @@ impl Dict {
         Ok(self.get(key)?.or(self.default.as_ref()))
     }
 
-    /// What `lookup` finds, if it can be told with no call.
-    #[inline(always)]
-    pub fn lookup_at_a_glance(&self, key: &Value) -> Option<&Value> {
-        self.get_at_a_glance(key)?.or(self.default.as_ref())
-    }
-
     /// The key's value to change; a missing key is added if there is a default.
     #[inline(always)]
     pub fn lookup_mut(&mut self, key: &Value) -> Result<Option<&mut Value>> {
+        self.hash.set(0);
         Ok(match &self.default {
             Some(default) => Some(self.table.entry(key.clone(), || default.clone())?),
             None => self.table.position(key)?.map(|position| self.table.value_at_mut(position)),
@@ -147,6 +152,21 @@ impl Dict {
 impl From<Table<()>> for Set {
     fn from(table: Table<()>) -> Set {
         Set { table, origin: None }
+    }
+}
+
+impl From<Set> for Value {
+    #[inline]
+    fn from(set: Set) -> Value {
+        Value::Set(set.into_shared())
+    }
+}
+
+impl From<Dict> for Value {
+    #[inline]
+    fn from(mut dict: Dict) -> Value {
+        dict.table.give_back_room();
+        Value::Dict(Rc::new(dict))
     }
 }
 
@@ -182,6 +202,7 @@ impl Deref for Dict {
 impl DerefMut for Dict {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut Table<Value> {
+        self.hash.set(0);
         &mut self.table
     }
 }

@@ -3,82 +3,59 @@
 //! It is not `indexmap` because comparing values can fail, and because a set difference must keep
 //! the order of what is left without touching all of it.
 
-use hashbrown::HashTable;
+use std::rc::Rc;
 
+use super::index::{FEW, Index};
 use crate::runtime::limits::{Halt, afford, poll};
 use crate::runtime::stack::deeper;
-use crate::value::ops::hash::{hash, hash_of_word};
-use crate::value::{Result, Value, equal};
+use crate::value::ops::hash::{hash, hash_of_word, scrambled};
+use crate::value::{Result, Set, Value, equal};
 
 pub struct Table<V> {
-    slots: HashTable<Slot>,
-    layout: Layout,
+    index: Index,
     /// An `Unset` key is a hole left by `remove_in_order`. The last entry is never one.
     entries: Vec<(Value, V)>,
-    holes: usize,
+    /// How many entries the index has room for.
+    room: u32,
+    holes: u32,
     /// Every entry before this one is a hole.
-    first: usize,
+    first: u32,
+    /// Whether no key that it has had holds other values.
+    is_flat: bool,
+    /// The sum of the keys' scrambled hashes, so that a set has its own hash at hand.
+    digest: u64,
 }
 
 impl<V> Default for Table<V> {
+    #[inline]
     fn default() -> Self {
-        Table::with_capacity(0)
+        let (index, entries) = (Index::default(), Vec::new());
+        Table { index, entries, room: FEW as u32, holes: 0, first: 0, is_flat: true, digest: 0 }
     }
 }
 
 /// A table is mostly copied to be given one more key, so the copy has room for that.
 impl<V: Clone> Clone for Table<V> {
     fn clone(&self) -> Self {
-        let mut entries = Vec::with_capacity((self.entries.len() + 1).min(self.slots.capacity()));
+        let mut entries = Vec::with_capacity(self.entries.len() + 1);
         entries.extend_from_slice(&self.entries);
-        Table { slots: self.slots.clone(), entries, ..*self }
+        Table { index: self.index.clone(), entries, ..*self }
     }
 }
 
-/// A key's hash, kept so that growing hashes nothing again, and its place among the entries.
-#[derive(Clone, Copy)]
-struct Slot {
-    hash: u32,
-    position: u32,
-}
-
-/// What a hash is multiplied by. hashbrown takes a place from the low bits of the product, and
-/// tells keys in one group of places apart by the high ones.
-#[derive(Clone, Copy)]
-struct Layout(u64);
-
-impl Layout {
-    /// The fewest collisions.
-    const SCATTERED: Layout = Layout(0x9e37_79b9_7f4a_7c15);
-    /// Neighbouring hashes share a line of memory, which matters more once a table is `LARGE`.
-    const NEIGHBOURLY: Layout = Layout(0x9e37_79b9_0000_0001);
-
-    fn for_keys(count: usize) -> Layout {
-        if count < LARGE { Layout::SCATTERED } else { Layout::NEIGHBOURLY }
-    }
-
-    #[inline(always)]
-    fn of(self, hash: u32) -> u64 {
-        u64::from(hash).wrapping_mul(self.0)
-    }
-}
-
-/// From about this many keys, a table no longer fits the processor's caches.
-const LARGE: usize = if cfg!(test) { 20 } else { 200_000 };
-
-/// How many keys a new table has room for.
-const FEW: usize = 7;
+const MOST_ENTRIES: usize = 1 << 30;
 
 impl<V> Table<V> {
     #[inline]
     pub fn with_capacity(entries: usize) -> Table<V> {
-        let (slots, layout) = (HashTable::with_capacity(entries), Layout::for_keys(entries));
-        Table { slots, layout, entries: Vec::with_capacity(entries), holes: 0, first: 0 }
+        let (index, room) = Index::with_room(entries.min(MOST_ENTRIES));
+        let (entries, room) = (Vec::with_capacity(entries), room as u32);
+        Table { index, entries, room, holes: 0, first: 0, is_flat: true, digest: 0 }
     }
 
     #[inline(always)]
     pub fn len(&self) -> usize {
-        self.entries.len() - self.holes
+        self.entries.len() - self.holes as usize
     }
 
     #[inline(always)]
@@ -87,7 +64,7 @@ impl<V> Table<V> {
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &(Value, V)> + Clone {
-        self.entries[self.first..].iter().filter(|(key, _)| !key.is_unset())
+        self.entries[self.first as usize..].iter().filter(|(key, _)| !key.is_unset())
     }
 
     pub fn keys(&self) -> impl DoubleEndedIterator<Item = &Value> + Clone {
@@ -113,7 +90,7 @@ impl<V> Table<V> {
     /// The first entry at or after `cursor`, which then moves past it.
     #[inline(always)]
     pub(in crate::value) fn advance(&self, cursor: &mut usize) -> Option<&(Value, V)> {
-        *cursor = self.first.max(*cursor);
+        *cursor = (self.first as usize).max(*cursor);
         loop {
             let entry = self.entries.get(*cursor)?;
             *cursor += 1;
@@ -123,9 +100,15 @@ impl<V> Table<V> {
         }
     }
 
-    /// Each key's hash with its value, in no order.
-    pub(in crate::value) fn hashed(&self) -> impl Iterator<Item = (u32, &V)> {
-        self.slots.iter().map(|slot| (slot.hash, &self.entries[slot.position as usize].1))
+    /// The same for equal sets of keys.
+    #[inline(always)]
+    pub(in crate::value) fn digest(&self) -> u64 {
+        self.digest
+    }
+
+    /// The keys that hold other values.
+    pub(in crate::value) fn compound_keys(&self) -> impl Iterator<Item = &Value> {
+        self.keys().take(if self.is_flat { 0 } else { usize::MAX }).filter(|key| !key.is_flat())
     }
 
     /// `look_up` for the usual keys, with no call; `None` if it cannot tell.
@@ -133,11 +116,16 @@ impl<V> Table<V> {
     fn glance(&self, key: &Value) -> Option<(u32, Option<usize>)> {
         let identity = key.identity()?;
         let hash = hash_of_word(identity.1);
-        let Some(slot) = self.slots.find(self.layout.of(hash), |slot| slot.hash == hash) else {
-            return Some((hash, None));
-        };
-        let position = slot.position as usize;
-        (self.entries.get(position)?.0.identity()? == identity).then_some((hash, Some(position)))
+        let position = self.index.find(hash, |_| true);
+        match position.and_then(|position| self.entries.get(position)) {
+            Some((found, _)) => (found.identity()? == identity).then_some((hash, position)),
+            None => Some((hash, None)),
+        }
+    }
+
+    #[inline(always)]
+    pub fn has_at_a_glance(&self, key: &Value) -> Option<bool> {
+        Some(self.glance(key)?.1.is_some())
     }
 
     /// The key's hash, and its position if it is there.
@@ -148,22 +136,12 @@ impl<V> Table<V> {
 
     #[inline(never)]
     fn look_up_any(&self, key: &Value) -> Result<(u32, Option<usize>)> {
-        let hash = hash(key)?;
-        let mut verdict = Ok(false);
-        let found = self.slots.find(self.layout.of(hash), |slot| {
-            if slot.hash == hash {
-                verdict = equal(&self.entries[slot.position as usize].0, key);
-            }
+        let (hash, mut verdict) = (hash(key)?, Ok(false));
+        let found = self.index.find(hash, |position| {
+            verdict = self.entries.get(position).map_or(Ok(false), |entry| equal(&entry.0, key));
             !matches!(verdict, Ok(false))
         });
-        verdict.map(|_| (hash, found.map(|slot| slot.position as usize)))
-    }
-
-    /// `get`, if it can be told with no call.
-    #[inline(always)]
-    #[expect(clippy::option_option, reason = "the inner one is the answer")]
-    pub fn get_at_a_glance(&self, key: &Value) -> Option<Option<&V>> {
-        Some(self.glance(key)?.1.and_then(|position| Some(&self.entries.get(position)?.1)))
+        verdict.map(|_| (hash, found))
     }
 
     #[inline(always)]
@@ -193,16 +171,16 @@ impl<V> Table<V> {
         }
     }
 
-    /// Adds a key that is not there, and gives its position. Being generic, it gives each caller
-    /// its own copy of hashbrown's insertion, which is then inlined.
+    /// Adds a key that is not there, and gives its position.
     #[inline(always)]
     fn append(&mut self, hash: u32, key: Value, fresh: impl FnOnce() -> V) -> Result<usize> {
-        if self.entries.len() == self.entries.capacity() {
+        if self.entries.len() == self.room as usize {
             self.grow()?;
         }
         let position = self.entries.len();
-        let (layout, slot) = (self.layout, Slot { hash, position: position as u32 });
-        self.slots.insert_unique(layout.of(hash), slot, |slot| layout.of(slot.hash));
+        self.index.insert(hash, position);
+        self.digest = self.digest.wrapping_add(scrambled(hash.into()));
+        self.is_flat &= key.is_flat();
         self.entries.push((key, fresh()));
         Ok(position)
     }
@@ -216,78 +194,77 @@ impl<V> Table<V> {
 
     #[inline(never)]
     fn grow(&mut self) -> Result<()> {
-        match self.entries.len() {
-            0 => *self = Table::with_capacity(FEW),
-            0x4000_0000.. => return Err(Halt::OutOfMemory.into()),
-            _ if self.holes > self.len() / 4 + 1 => self.close_holes(),
-            len => {
-                afford::<(Slot, Value, V)>(len)?;
-                self.entries.reserve_exact(len);
-                self.lay_out(|position| position);
-            }
+        let len = self.entries.len();
+        if self.holes as usize > len / 4 {
+            return self.lay_out(len);
         }
+        if len >= MOST_ENTRIES {
+            return Err(Halt::OutOfMemory.into());
+        }
+        afford::<([u64; 2], Value, V)>(len)?;
+        self.entries.reserve_exact(len);
+        self.lay_out(2 * len)
+    }
+
+    /// Closes the holes, and makes a new index with room for at least `entries`.
+    #[inline(never)]
+    fn lay_out(&mut self, entries: usize) -> Result<()> {
+        let (mut index, room) = Index::with_room(entries);
+        if self.index.is_small() {
+            for (position, (key, _)) in self.entries.iter().enumerate() {
+                index.insert(hash(key)?, position);
+            }
+        } else if self.holes == 0 {
+            self.index.entries().for_each(|(hash, position)| index.insert(hash, position));
+        } else {
+            let mut kept = 0;
+            let next_position = |(key, _): &(Value, V)| {
+                kept += u32::from(!key.is_unset());
+                kept.wrapping_sub(1)
+            };
+            let positions: Vec<u32> = self.entries.iter().map(next_position).collect();
+            self.index
+                .entries()
+                .for_each(|(hash, old)| index.insert(hash, positions[old] as usize));
+            self.entries.retain(|(key, _)| !key.is_unset());
+        }
+        (self.index, self.room, self.holes, self.first) = (index, room as u32, 0, 0);
+        self.entries.shrink_to(entries);
         Ok(())
     }
 
-    fn close_holes(&mut self) {
-        let mut kept = 0;
-        let mut next_position = |(key, _): &(Value, V)| {
-            kept += u32::from(!key.is_unset());
-            kept.wrapping_sub(1)
-        };
-        let positions: Vec<u32> = self.entries.iter().map(&mut next_position).collect();
-        self.entries.retain(|(key, _)| !key.is_unset());
-        (self.holes, self.first) = (0, 0);
-        self.entries.shrink_to(2 * self.entries.len() + 1);
-        self.lay_out(|position| positions[position as usize]);
+    /// Gives back the room that it was made with or has had, if it now needs far less.
+    #[inline(always)]
+    pub(in crate::value) fn give_back_room(&mut self) {
+        let len = self.len();
+        if !self.index.is_small() && (len < self.room as usize / 4 || self.holes as usize > len + 8)
+        {
+            // Only a small index has keys hashed, which may fail.
+            let _ = self.lay_out(len + len / 2);
+        }
     }
 
-    /// Moves the slots into a table with room for as many as the entries have, renumbering each.
-    fn lay_out(&mut self, renumber: impl Fn(u32) -> u32) {
-        let room = self.entries.capacity();
-        let (layout, mut slots) = (Layout::for_keys(room), HashTable::with_capacity(room));
-        for &Slot { hash, position } in &self.slots {
-            let slot = Slot { hash, position: renumber(position) };
-            slots.insert_unique(layout.of(hash), slot, |slot| layout.of(slot.hash));
+    fn after_removing(&mut self, hash: u32) {
+        self.digest = self.digest.wrapping_sub(scrambled(hash.into()));
+        if self.holes > 0 {
+            while self.entries.pop_if(|(key, _)| key.is_unset()).is_some() {
+                self.holes -= 1;
+            }
+            self.first = self.first.min(self.entries.len() as u32);
+            while self.entries.get(self.first as usize).is_some_and(|(key, _)| key.is_unset()) {
+                self.first += 1;
+            }
         }
-        (self.layout, self.slots) = (layout, slots);
-    }
-
-    /// Empties the key's slot, and gives its position.
-    fn vacate(&mut self, key: &Value) -> Result<Option<usize>> {
-        let (hash, Some(position)) = self.look_up(key)? else { return Ok(None) };
-        let slot =
-            self.slots.find_entry(self.layout.of(hash), |slot| slot.position as usize == position);
-        Ok(slot.ok().map(|slot| slot.remove().0.position as usize))
-    }
-
-    fn trim_holes(&mut self) {
-        while self.entries.pop_if(|(key, _)| key.is_unset()).is_some() {
-            self.holes -= 1;
-        }
-        self.first = self.first.min(self.entries.len());
-        while self.entries.get(self.first).is_some_and(|(key, _)| key.is_unset()) {
-            self.first += 1;
-        }
-        if self.holes > self.len() + 8 {
-            self.close_holes();
-        }
+        self.give_back_room();
     }
 
     /// Removes a key, and moves the last entry into the gap.
     pub fn remove(&mut self, key: &Value) -> Result<Option<(Value, V)>> {
-        let Some(position) = self.vacate(key)? else { return Ok(None) };
+        let (gone, Some(position)) = self.look_up(key)? else { return Ok(None) };
         let last = self.entries.len() - 1;
-        if position != last {
-            let hash = self.layout.of(hash(&self.entries[last].0)?);
-            if let Some(moved) = self.slots.find_mut(hash, |slot| slot.position as usize == last) {
-                moved.position = position as u32;
-            }
-        }
+        self.index.swap_remove((gone, position), (|| hash(&self.entries[last].0), last))?;
         let entry = self.entries.swap_remove(position);
-        if self.holes > 0 {
-            self.trim_holes();
-        }
+        self.after_removing(gone);
         Ok(Some(entry))
     }
 
@@ -296,18 +273,26 @@ impl<V> Table<V> {
     where
         V: Default,
     {
-        let Some(position) = self.vacate(key)? else { return Ok(None) };
-        let entry = std::mem::take(&mut self.entries[position]);
-        self.holes += 1;
-        self.trim_holes();
+        let (gone, Some(position)) = self.look_up(key)? else { return Ok(None) };
+        self.index.remove(gone, position);
+        let entry = if self.index.is_small() {
+            self.entries.remove(position)
+        } else {
+            self.holes += 1;
+            std::mem::take(&mut self.entries[position])
+        };
+        self.after_removing(gone);
         Ok(Some(entry))
     }
 }
 
 impl Table<()> {
     /// The items whose presence in `other` is as `wanted`, each hashed once.
-    pub(in crate::value) fn filtered(&self, other: &Table<()>, wanted: bool) -> Result<Table<()>> {
-        let mut kept = Table::default();
+    #[inline(always)]
+    pub(in crate::value) fn filtered(&self, other: &Table<()>, wanted: bool) -> Result<Rc<Set>> {
+        // Built where it stays, as moving a table costs as much as filling a small one.
+        let mut set = Rc::<Set>::default();
+        let kept = &mut **Rc::make_mut(&mut set);
         for item in self.keys() {
             poll()?;
             let (hash, position) = other.look_up(item)?;
@@ -315,7 +300,7 @@ impl Table<()> {
                 kept.append(hash, item.clone(), || ())?;
             }
         }
-        Ok(kept)
+        Ok(set)
     }
 
     /// Gives whether the item was new.
@@ -335,6 +320,8 @@ impl Table<Value> {
 
 impl<V> Drop for Table<V> {
     fn drop(&mut self) {
-        deeper(|| self.entries.drain(..).for_each(|(key, _)| key.discard()));
+        if !self.entries.is_empty() {
+            deeper(|| self.entries.drain(..).for_each(|(key, _)| key.discard()));
+        }
     }
 }

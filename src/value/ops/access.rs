@@ -6,7 +6,10 @@ use std::rc::Rc;
 
 use crate::engine::number::Num;
 use crate::value::parts::{self, position, stretch};
-use crate::value::{Dict, Fault, FieldName, Grid, Range, Result, Value, equal, unknown, unshared};
+use crate::value::{
+    Borrowed, Dict, Fault, FieldName, Grid, List, Range, Result, Slice, Value, equal, unknown,
+    unshared,
+};
 
 /// How many items a collection has, unless it is a range or no collection.
 #[inline(always)]
@@ -21,30 +24,64 @@ pub fn stored_len(value: &Value) -> Option<usize> {
     })
 }
 
-/// The item of a list or the cell of a grid, if it can be found with no call and no fault.
+/// `base[key]`, unless that is a slice or a fault, or takes more than looking it up.
 #[inline(always)]
-pub fn nearest_item<'a>(base: &'a Value, key: &Value) -> Option<&'a Value> {
-    match (base, key) {
-        (Value::List(list), &Value::Int(index)) => list.own_item(index),
-        (Value::Grid(grid), Value::Point(point)) => grid.get(point.x(), point.y()),
-        _ => None,
+pub fn item<'a>(base: &'a Value, key: &Value) -> Option<Borrowed<'a>> {
+    #[inline(never)]
+    fn otherwise<'a>(base: Borrowed<'a>, key: Borrowed) -> Option<Borrowed<'a>> {
+        base.inside(|base| {
+            if let Value::Dict(dict) = base {
+                return dict.lookup(&key).ok()?.map(Value::borrowed);
+            }
+            let Value::Int(index) = *key else { return None };
+            let at = match usize::try_from(index) {
+                Ok(at) => at,
+                Err(_) => position(index, stored_len(base)?)?,
+            };
+            match base {
+                _ if base.is_text() => {
+                    base.ascii_at(at).or_else(|| base.char_at(at)).map(Borrowed::inline)
+                }
+                _ if base.is_inline() => base.item_at(at).map(Borrowed::inline),
+                _ => base.as_slice()?.get(at),
+            }
+        })
     }
+    item_at_a_glance(base, key).or_else(|| otherwise(base.borrowed(), key.borrowed()))
 }
 
-/// The same as a place to change, if nothing else holds the collection.
+/// The same for a list or a grid, if it needs no call.
 #[inline(always)]
-pub fn nearest_unshared<'a>(base: &'a mut Value, key: &Value) -> Option<&'a mut Value> {
-    match (base, key) {
-        (Value::List(list), &Value::Int(index)) => Rc::get_mut(list)?.own_item_mut(index),
+pub fn item_at_a_glance<'a>(base: &'a Value, key: &Value) -> Option<Borrowed<'a>> {
+    let (list, at) = match (base, key) {
+        (Value::List(list), &Value::Int(index)) => (&**list, usize::try_from(index).ok()?),
         (Value::Grid(grid), Value::Point(point)) => {
-            let index = grid.index(point.x(), point.y())?;
-            Rc::get_mut(grid)?.cells_mut().get_mut(index)
+            (grid.cells(), grid.index(point.x(), point.y())?)
+        }
+        _ => return None,
+    };
+    list.own_item(at)
+}
+
+/// The list that holds an item or a cell, and its index there, if nothing else holds the collection.
+#[inline(always)]
+pub fn unshared_slot<'a>(base: &'a mut Value, key: &Value) -> Option<(&'a mut List, usize)> {
+    match (base, key) {
+        (Value::List(list), &Value::Int(index)) => {
+            let at = if index < 0 { index + list.len() as i64 } else { index };
+            Some((Rc::get_mut(list)?, at.try_into().ok()?))
+        }
+        (Value::Grid(grid), Value::Point(point)) => {
+            let at = grid.index(point.x(), point.y())?;
+            Some((Rc::get_mut(grid)?.cells_mut(), at))
         }
         _ => None,
     }
 }
 
-/// The same of a dict or a tuple too. A tuple's item must not be given another kind of value.
+/// `base[key]` as a place to change, if nothing else holds the collection. A tuple's item must not
+/// be given another kind of value.
+#[inline]
 pub fn unshared_item<'a>(base: &'a mut Value, key: &Value) -> Option<&'a mut Value> {
     match (base, key) {
         (Value::Dict(dict), _) => {
@@ -55,7 +92,7 @@ pub fn unshared_item<'a>(base: &'a mut Value, key: &Value) -> Option<&'a mut Val
             let items = tuple.unshared_tuple()?;
             items.get_mut(position(index, items.len())?)
         }
-        (base, _) => nearest_unshared(base, key),
+        (base, _) => unshared_slot(base, key).and_then(|(list, at)| list.place(at)),
     }
 }
 
@@ -72,7 +109,7 @@ pub fn index(base: &Value, key: &Value) -> Result<Value> {
 
 #[inline]
 fn known_index(base: &Value, key: &Value) -> Result<Value> {
-    if let Some(item) = nearest_item(base, key) {
+    if let Some(item) = item(base, key) {
         return Ok(item.clone());
     }
     let found = match (base, key) {
@@ -89,6 +126,7 @@ fn known_index(base: &Value, key: &Value) -> Result<Value> {
                 base.clone(),
                 range.start.saturated(),
                 range.end.as_ref().map(Num::saturated),
+                false,
             );
         }
         (Value::Range(range), _) if let Some(back) = key.as_whole().filter(Num::is_negative) => {
@@ -106,18 +144,19 @@ fn known_index(base: &Value, key: &Value) -> Result<Value> {
 #[inline(always)]
 pub fn get(base: &Value, key: &Value) -> Result<Option<Value>> {
     match (base, key) {
-        (Value::Grid(grid), Value::Point(point)) => Ok(grid.get(point.x(), point.y()).cloned()),
-        (Value::Dict(dict), _) if let Some(found) = dict.get_at_a_glance(key) => {
-            Ok(found.or(dict.default.as_ref()).cloned())
+        (Value::Grid(grid), Value::Point(point)) => {
+            Ok(grid.get(point.x(), point.y()).as_deref().cloned())
         }
+        (Value::Dict(dict), _) => Ok(dict.lookup(key).map_err(|fault| fault.argument(1))?.cloned()),
         _ => get_otherwise(base, key),
     }
 }
 
 fn get_otherwise(base: &Value, key: &Value) -> Result<Option<Value>> {
     match base {
-        Value::Dict(dict) => Ok(dict.lookup(key).map_err(|fault| fault.argument(1))?.cloned()),
-        Value::Grid(grid) => Ok(cell_index(grid, key)?.map(|at| grid.cells()[at].clone())),
+        Value::Grid(grid) => {
+            Ok(cell_index(grid, key)?.and_then(|at| grid.cells().item(at)).as_deref().cloned())
+        }
         Value::Range(range) => {
             let at = key.as_whole().ok_or_else(|| not_an_index(key))?;
             Ok(range.nth(&at).map(Value::from))
@@ -127,10 +166,10 @@ fn get_otherwise(base: &Value, key: &Value) -> Result<Option<Value>> {
             Some(index) if index.is_negative() => Ok(None),
             _ => sequence.start()?.pull_after(plain_index(key)?),
         },
-        _ => {
-            let items = base.as_seq().ok_or_else(|| not_indexable(base))?;
-            Ok(items.get(plain_index(key)?).cloned())
+        _ if base.is_tuple() || matches!(base, Value::List(_)) => {
+            Ok(base.item_at(plain_index(key)?))
         }
+        _ => Err(not_indexable(base)),
     }
 }
 
@@ -161,25 +200,35 @@ pub fn cell_index(grid: &Grid, point: &Value) -> Result<Option<usize>> {
 /// `base[key]` as a place to change, in a list, dict or grid.
 #[inline(always)]
 pub fn index_mut<'a>(base: &'a mut Value, key: &Value) -> Result<&'a mut Value> {
+    match base {
+        Value::Dict(dict) => value_mut(unshared(dict), key),
+        _ => slot_mut(base, key).map(|(list, at)| &mut list[at]),
+    }
+}
+
+/// The list that holds `base[key]`, ready to change, and its index there.
+#[inline(always)]
+fn slot_mut<'a>(base: &'a mut Value, key: &Value) -> Result<(&'a mut List, usize)> {
     let at = match (&*base, key) {
         (Value::List(list), Value::Int(n)) => position(*n, list.len()),
         (Value::List(_), Value::Big(_)) => None,
         (Value::List(_), _) => return Err(not_an_index(key)),
         (Value::Grid(grid), _) => cell_index(grid, key)?,
-        (Value::Dict(_), _) => Some(0),
         _ => return Err(unchangeable(base)),
     };
     let Some(at) = at else { return Err(missing(base, key)) };
     match base {
-        Value::List(list) => Ok(&mut unshared(list)[at]),
-        Value::Grid(grid) => Ok(&mut unshared(grid).cells_mut()[at]),
-        Value::Dict(dict) => value_mut(unshared(dict), key),
+        Value::List(list) => Ok((unshared(list), at)),
+        Value::Grid(grid) => Ok((unshared(grid).cells_mut(), at)),
         _ => Err(unchangeable(base)),
     }
 }
 
-/// `base[key] = new`, where `parts::is_part` holds.
-pub fn replace_part(base: &mut Value, key: &Value, new: Value) -> Result<()> {
+/// `base[key] = new`, for a part, or an item of a list or a grid.
+pub fn replace(base: &mut Value, key: &Value, new: Value) -> Result<()> {
+    if !parts::is_part(base, key) {
+        return slot_mut(base, key).map(|(list, at)| list.set(at, new));
+    }
     parts::replace(base, key, new, |text| {
         plain_index(key).err().unwrap_or_else(|| missing(text, key))
     })
@@ -191,8 +240,9 @@ fn value_mut<'a>(dict: &'a mut Dict, key: &Value) -> Result<&'a mut Value> {
     dict.lookup_mut(key).map_err(|fault| fault.argument(1))?.ok_or_else(|| missing_key(key))
 }
 
-/// `base[start..end]`: negative ends count from the back, and both are clamped.
-pub fn slice(base: Value, start: i64, end: Option<i64>) -> Result<Value> {
+/// `base[start..end]`: negative ends count from the back, and both are clamped. A slice that
+/// `is_fleeting` is let go of before anything is changed.
+pub fn slice(base: Value, start: i64, end: Option<i64>, is_fleeting: bool) -> Result<Value> {
     let len = match &base {
         Value::List(list) => Some(list.len()),
         _ => base.char_count().or_else(|| Some(base.as_seq()?.len())),
@@ -207,7 +257,7 @@ pub fn slice(base: Value, start: i64, end: Option<i64>) -> Result<Value> {
     })?;
     let range = stretch(start, end, len);
     Ok(match base {
-        Value::List(list) => list.slice(range),
+        Value::List(list) => list.slice(range, is_fleeting),
         _ if let Some(items) = base.as_seq() => Value::tuple_from(&items[range]),
         text => text.substring(range),
     })
@@ -276,20 +326,20 @@ fn contains_otherwise(collection: &Value, item: &Value) -> Result<bool> {
             }
             Ok(false)
         }
-        _ => {
-            let items = collection.as_seq().ok_or_else(|| {
-                Fault::expected("a list, set, dict, range, text or grid after `in`", collection)
-                    .argument(1)
-            })?;
-            is_among(&items, item)
-        }
+        _ => collection.with_slice(|items| is_among(items, item)).ok_or_else(|| {
+            Fault::expected("a list, set, dict, range, text or grid after `in`", collection)
+                .argument(1)
+        })?,
     }
 }
 
 #[inline]
-pub fn is_among(items: &[Value], item: &Value) -> Result<bool> {
-    for candidate in items {
-        if equal(candidate, item)? {
+fn is_among(items: Slice, item: &Value) -> Result<bool> {
+    if let Some(found) = items.position_of(item) {
+        return Ok(found.is_some());
+    }
+    for candidate in items.iter() {
+        if equal(&candidate, item)? {
             return Ok(true);
         }
     }

@@ -13,7 +13,7 @@ use crate::engine::number::{Num, floor_mod, has_too_many_digits};
 use crate::runtime::limits::{MAX_NUMBER_BITS, afford, poll};
 use crate::runtime::profile;
 use crate::value::ops::mismatch::mismatch;
-use crate::value::{Fault, Packed, Result, Value};
+use crate::value::{Fault, List, Packed, Result, Slice, Value};
 
 impl Value {
     /// A number, or a sum of unknowns, which stands for one.
@@ -93,19 +93,18 @@ pub fn add(a: Value, b: Value) -> Result<Value> {
             if a.len() < b.len() / 4
                 && let Some(longer) = Rc::get_mut(&mut b)
             {
-                a.iter().rev().for_each(|item| longer.push_front(item.clone()));
+                longer.splice(0..0, a.as_slice());
                 return Ok(Value::List(b));
             }
             if let Some(list) = Rc::get_mut(&mut a) {
-                match Rc::get_mut(&mut b) {
-                    Some(tail) => list.extend(tail.iter_mut().map(Value::take)),
-                    None => list.extend(b.iter().cloned()),
-                }
+                list.append(b.as_slice());
                 return Ok(Value::List(a));
             }
             // Joining two lists of like size is no waste.
             profile::note_copy(if b.len() < a.len() / 4 { a.len() } else { 0 });
-            Ok(a.iter().chain(b.iter()).cloned().collect())
+            let mut joined = a.copy_of(0..a.len(), b.len());
+            joined.append(b.as_slice());
+            Ok(joined.into())
         }
         (a, b) if a.is_text() && b.is_text() => {
             let tail = b.as_str().unwrap_or_default();
@@ -182,15 +181,9 @@ fn repeat(items: &Value, times: usize) -> Result<Value> {
         afford::<u8>(text.len().saturating_mul(times))?;
         return Ok(text.repeat(times).into());
     }
-    let items = items.stored_items().unwrap_or_default();
-    let len = items.len().saturating_mul(times);
-    afford::<Value>(len)?;
-    let mut repeated = Vec::with_capacity(len);
-    match items {
-        [item] => repeated.resize(len, item.clone()),
-        _ => repeated.extend(items.iter().cycle().take(len).cloned()),
-    }
-    Ok(repeated.into())
+    let items = items.as_slice().unwrap_or(Slice::Values(&[]));
+    afford::<Value>(items.len().saturating_mul(times))?;
+    Ok(List::repeated(items, times).into())
 }
 
 fn nonzero(divisor: Num) -> Result<Num> {

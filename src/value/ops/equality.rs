@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::slips::{incomparable, only_shown, refuse_slip};
 use crate::runtime::limits::poll;
 use crate::runtime::stack::deeper;
-use crate::value::{Fault, Result, Value, unknown};
+use crate::value::{Fault, List, Result, Slice, Value, unknown};
 
 impl Value {
     /// A kind and a word that only equal values share, if they are at hand: for an inline value,
@@ -19,6 +19,10 @@ impl Value {
                 let short = ManuallyDrop::new(Value::Short(text.known_short()?));
                 Some((discriminant(&*short), short.word()?))
             }
+            (None, Value::False | Value::True) => Some((
+                discriminant(&*ManuallyDrop::new(Value::True)),
+                u64::from(matches!(self, Value::True)),
+            )),
             _ => None,
         }
     }
@@ -45,8 +49,9 @@ pub fn equal(a: &Value, b: &Value) -> Result<bool> {
         if let Some(same) = same_text(a, b) {
             return Ok(same);
         }
-        match (a.stored_items(), b.stored_items()) {
-            (Some(a), Some(b)) => all_equal(a, b),
+        match (a, b) {
+            (Value::List(a), Value::List(b)) => same_items(a, b),
+            (Value::Pair(a), Value::Pair(b)) => all_equal(&*a.0, &*b.0),
             _ => equal_otherwise(a, b),
         }
     }
@@ -63,6 +68,9 @@ pub fn strictly_equal(a: &Value, b: &Value) -> Result<bool> {
     fn checked(a: &Value, b: &Value) -> Result<bool> {
         if let Some(same) = same_text(a, b) {
             return Ok(same);
+        }
+        if b.is_none() && !a.is_unknown() && !a.is_released() {
+            return Ok(a.is_none());
         }
         if discriminant(a) != discriminant(b) || a.is_function() {
             refuse_slip(a, b)?;
@@ -98,6 +106,22 @@ fn nested(a: &Value, b: &Value) -> Result<bool> {
 }
 
 #[inline]
+fn same_items(a: &List, b: &List) -> Result<bool> {
+    if a.len() != b.len() {
+        return Ok(false);
+    }
+    if let Some(same) = a.same_by_hash(b) {
+        return Ok(same);
+    }
+    match (a.as_slice(), b.as_slice()) {
+        (Slice::Values(a), Slice::Values(b)) => all_equal(a, b),
+        (Slice::Ints(a), Slice::Ints(b)) => Ok(std::ptr::eq(a, b) || a == b),
+        (Slice::Codes(a), Slice::Codes(b)) => Ok(std::ptr::eq(a, b) || a == b),
+        (a, b) => all(a.iter().zip(b.iter()).map(|(a, b)| nested(&a, &b))),
+    }
+}
+
+#[inline]
 fn all_equal(a: &[Value], b: &[Value]) -> Result<bool> {
     if a.len() != b.len() {
         return Ok(false);
@@ -126,20 +150,22 @@ fn equal_otherwise(a: &Value, b: &Value) -> Result<bool> {
         (V::Big(a), V::Big(b)) => a == b,
         (V::Rat(a), V::Rat(b)) => a == b,
         (V::Range(a), V::Range(b)) => a.identity() == b.identity(),
-        (V::Set(a), V::Set(b)) => {
-            Rc::ptr_eq(a, b) || a.len() == b.len() && deeper(|| a.is_subset(b))?
-        }
+        (V::List(a), V::List(b)) => same_items(a, b)?,
+        (V::Set(a), V::Set(b)) => Rc::ptr_eq(a, b) || deeper(|| a.same(b))?,
         (V::Dict(a), V::Dict(b)) => {
             Rc::ptr_eq(a, b)
                 || a.len() == b.len()
                     && deeper(|| all(a.iter().map(|(key, value)| has(b.get(key)?, value))))?
+        }
+        (V::Record(a), V::Record(b)) if let Some([a, b]) = a.side_by_side(b) => {
+            all(a.iter().zip(b).map(|(a, b)| nested(a, b)))?
         }
         (V::Record(a), V::Record(b)) => {
             a.fields().len() == b.fields().len()
                 && all(a.fields().map(|(name, value)| has(b.get(name), value)))?
         }
         (V::Grid(a), V::Grid(b)) => {
-            (a.width(), a.height()) == (b.width(), b.height()) && all_equal(a.cells(), b.cells())?
+            (a.width(), a.height()) == (b.width(), b.height()) && same_items(a.cells(), b.cells())?
         }
         (V::Heap(a), V::Heap(b)) => a.len() == b.len() && all_equal(&a.sorted()?, &b.sorted()?)?,
         (V::None, other) | (other, V::None) if !other.is_unknown_item() => false,

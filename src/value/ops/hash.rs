@@ -1,10 +1,12 @@
 //! Hashing values as keys. Equal values hash alike, whatever their form.
 
+use std::cell::Cell;
 use std::hash::{Hash, Hasher};
+use std::mem::ManuallyDrop;
 
 use crate::runtime::limits::poll;
 use crate::runtime::stack::deeper;
-use crate::value::{Fault, Result, Value, unknown};
+use crate::value::{Borrowed, Fault, List, Result, Slice, Value, unknown};
 
 const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
 
@@ -17,8 +19,14 @@ pub(in crate::value) fn hash(value: &Value) -> Result<u32> {
 /// over them in order then finds most of them in a line of memory that it has just read.
 #[inline(always)]
 pub(in crate::value) fn hash_of_word(word: u64) -> u32 {
-    let run = (word >> 3).wrapping_mul(SPREAD);
-    (((run ^ run >> 32).wrapping_mul(SPREAD) >> 32) + (word & 7)) as u32
+    scrambled(word >> 3).wrapping_add(word & 7) as u32
+}
+
+/// Every bit of the result depends on every bit of the word, for one multiplication.
+#[inline(always)]
+pub(in crate::value) fn scrambled(word: u64) -> u64 {
+    let product = u128::from(word ^ 0x243f_6a88_85a3_08d3) * u128::from(SPREAD);
+    product as u64 ^ (product >> 64) as u64
 }
 
 impl Value {
@@ -26,10 +34,11 @@ impl Value {
     /// two deep at most.
     #[inline(always)]
     pub fn leading_word(&self) -> Option<u64> {
-        fn first(value: &Value) -> Option<&Value> {
-            value.stored_items().map_or(Some(value), <[Value]>::first)
+        #[inline(always)]
+        fn first(value: &Value) -> Option<Borrowed<'_>> {
+            value.as_slice().map_or(Some(value.borrowed()), |items| items.get(0))
         }
-        match first(first(self)?)? {
+        match &*first(self)?.inside(first)? {
             Value::Int(n) => Some(*n as u64),
             Value::Short(short) => Some(short.word()),
             Value::Text(text) => Some(text.fingerprint()),
@@ -46,21 +55,20 @@ fn combine(so_far: u64, word: u64) -> u64 {
 
 #[inline(always)]
 fn word(value: &Value) -> Result<u64> {
-    match (value.word(), value) {
-        (Some(word), _) => Ok(word),
-        (None, Value::Text(text)) => Ok(text.fingerprint()),
-        (None, _) => compound(value),
-    }
+    at_hand(value).map_or_else(|| compound(value), Ok)
 }
 
+/// The word of a value that needs none of its parts looked at.
 #[inline(always)]
-fn sequence(items: &[Value]) -> Result<u64> {
-    let mut so_far = SPREAD;
-    for item in items {
-        let word = if let Value::Int(n) = *item { n as u64 } else { nested(item)? };
-        so_far = combine(so_far, word);
+fn at_hand(value: &Value) -> Option<u64> {
+    match (value.word(), value) {
+        (Some(word), _) => Some(word),
+        (None, Value::Text(text)) => Some(text.fingerprint()),
+        (None, Value::Set(set)) => Some(set.digest()),
+        (None, Value::False) => Some(0),
+        (None, Value::True) => Some(1),
+        (None, _) => None,
     }
-    Ok(so_far)
 }
 
 #[inline(always)]
@@ -70,7 +78,48 @@ fn nested(item: &Value) -> Result<u64> {
         poll()?;
         deeper(|| compound(item))
     }
-    if item.is_inline() || item.is_text() { word(item) } else { container(item) }
+    at_hand(item).map_or_else(|| container(item), Ok)
+}
+
+/// No item waits for the one before it, as each is scrambled with its place and then added.
+#[inline(always)]
+fn sequence(items: Slice) -> Result<u64> {
+    let step = |(sum, place): (u64, u64), item: &Value| -> Result<_> {
+        Ok((sum.wrapping_add(scrambled(nested(item)? ^ place)), place.wrapping_add(SPREAD)))
+    };
+    Ok(items.try_fold((0, SPREAD), step)?.0)
+}
+
+#[inline(always)]
+fn cached(cache: &Cell<u64>, work_out: impl FnOnce() -> Result<u64>) -> Result<u64> {
+    match cache.get() {
+        0 => work_out().inspect(|&word| cache.set(word)),
+        known => Ok(known),
+    }
+}
+
+impl List {
+    /// A list as long as an inline tuple keeps a word only if it equals that tuple, and so two of
+    /// them are equal if their words are.
+    #[inline(always)]
+    fn word(&self) -> Result<u64> {
+        if !(2..=4).contains(&self.len()) {
+            return cached(&self.hash, || sequence(self.as_slice()));
+        }
+        match Value::inline_tuple(self).and_then(|tuple| ManuallyDrop::new(tuple).word()) {
+            Some(word) => cached(&self.hash, || Ok(word)),
+            None => sequence(self.as_slice()),
+        }
+    }
+
+    /// Whether two of one length are equal, if their words tell.
+    #[inline(always)]
+    pub(super) fn same_by_hash(&self, other: &List) -> Option<bool> {
+        match (self.hash.get(), other.hash.get()) {
+            (0, _) | (_, 0) => None,
+            (a, b) => (a != b || (2..=4).contains(&self.len())).then_some(a == b),
+        }
+    }
 }
 
 fn plain(thing: impl Hash) -> u64 {
@@ -83,34 +132,27 @@ fn plain(thing: impl Hash) -> u64 {
 fn unordered(parts: impl Iterator<Item = Result<u64>>) -> Result<u64> {
     let mut sum = 0u64;
     for part in parts {
-        sum = sum.wrapping_add(combine(SPREAD, combine(1, part?)));
+        sum = sum.wrapping_add(scrambled(part?));
     }
     Ok(sum)
 }
 
 #[inline(never)]
 fn compound(value: &Value) -> Result<u64> {
-    if let Some(items) = value.stored_items() {
-        return match value {
-            Value::List(_) if let Some(tuple) = Value::inline_tuple(items) => word(&tuple),
-            _ => sequence(items),
-        };
-    }
     match value {
+        Value::List(list) => list.word(),
+        _ if let Some(items) = value.stored_items() => sequence(Slice::Values(items)),
         Value::None => Ok(0x6e6f_6e65),
-        Value::False => Ok(0x6661_6c73),
-        Value::True => Ok(0x7472_7565),
         Value::Big(n) => Ok(plain(n)),
         Value::Rat(r) => Ok(plain(r)),
         Value::Range(range) => Ok(plain(range.identity())),
-        Value::Grid(grid) => sequence(grid.cells()),
+        Value::Grid(grid) => grid.cells().word(),
         Value::Heap(heap) => unordered(heap.items().iter().map(nested)),
-        Value::Set(set) => unordered(set.hashed().map(|(key, ())| Ok(key.into()))),
-        Value::Dict(dict) => unordered(
-            dict.hashed().map(|(key, value)| Ok(combine(combine(1, key.into()), nested(value)?))),
-        ),
+        Value::Dict(dict) => cached(&dict.hash, || {
+            unordered(dict.iter().map(|(key, value)| Ok(scrambled(nested(key)?) ^ nested(value)?)))
+        }),
         Value::Record(record) => unordered(
-            record.fields().map(|(name, value)| Ok(combine(plain(name.as_str()), nested(value)?))),
+            record.fields().map(|(name, value)| Ok(scrambled(name.word()) ^ nested(value)?)),
         ),
         Value::Linear(_) | Value::Unknown(_) => Err(unknown::not_known_yet()),
         _ => Err(Fault::new(format!("{} cannot be a key or an item of a set", value.a_kind()))),
@@ -136,13 +178,13 @@ impl Value {
         let keyed = |key: &Value| -> Result<u64> { Ok(then(then(1, nested(key)?), within(key)?)) };
         match self {
             _ if self.is_flat() => Ok(0),
-            Value::List(list) => in_order(list, 1),
-            Value::Grid(grid) => in_order(grid.cells(), 0),
+            Value::List(list) => in_order(list.as_slice().wide(), 1),
+            Value::Grid(grid) => in_order(grid.cells().as_slice().wide(), 0),
             Value::Range(range) => Ok(plain((&range.start, &range.end, &range.step))),
-            Value::Set(set) => unordered(set.keys().filter(|key| !key.is_flat()).map(keyed)),
+            Value::Set(set) => unordered(set.compound_keys().map(keyed)),
             Value::Heap(heap) => unordered(heap.items().iter().map(keyed)),
             Value::Record(record) => record.fields().try_fold(0, |so_far, (name, value)| {
-                Ok(then(then(so_far, plain(name.as_str())), within(value)?))
+                Ok(then(then(so_far, name.word()), within(value)?))
             }),
             Value::Dict(dict) => {
                 let default = dict.default.as_ref().map_or(Ok(0), keyed)?;

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use crate::engine::number::Num;
 use crate::runtime::limits::afford;
-use crate::value::{Fault, Grid, Result, Value, unshared};
+use crate::value::{Fault, Grid, List, Result, Slice, Value, unshared};
 
 /// The position that an index names, counting a negative one from the end.
 #[inline(always)]
@@ -33,7 +33,7 @@ fn stretch_of(range: &crate::value::Range, len: usize) -> Result<Range<usize>> {
 /// Whether `key` asks a grid for more than one cell.
 #[inline]
 pub fn is_rectangle(key: &Value) -> bool {
-    matches!(key.stored_items(), Some([Value::Range(_), _] | [_, Value::Range(_)]))
+    matches!(key.as_slice().map(Slice::wide), Some([Value::Range(_), _] | [_, Value::Range(_)]))
 }
 
 /// The columns and the rows of a rectangle.
@@ -52,8 +52,9 @@ fn rectangle(grid: &Grid, key: &Value) -> Result<[Range<usize>; 2]> {
 pub fn grid_part(grid: &Grid, key: &Value) -> Result<Value> {
     let [xs, ys] = rectangle(grid, key)?;
     afford::<Value>(xs.len() * ys.len())?;
-    let rows = ys.clone().map(|y| &grid.cells()[y * grid.width()..][xs.clone()]);
-    Ok(Grid::new(xs.len(), ys.len(), rows.flatten().cloned().collect()).into())
+    let mut cells = Vec::with_capacity(xs.len() * ys.len());
+    ys.clone().for_each(|y| grid.row(y).part(xs.clone()).append_to(&mut cells));
+    Ok(Grid::new(xs.len(), ys.len(), cells).into())
 }
 
 /// Whether `base[key]` is such a part.
@@ -75,9 +76,13 @@ pub fn replace(
 ) -> Result<()> {
     match (&mut *base, key) {
         (Value::List(list), Value::Range(range)) => {
-            let (place, items) = (stretch_of(range, list.len())?, new.into_vec()?);
+            let place = stretch_of(range, list.len())?;
+            let items = match new {
+                Value::List(items) => items,
+                other => List::from(other.into_vec()?).into(),
+            };
             afford::<Value>(items.len())?;
-            unshared(list).splice(place, items);
+            unshared(list).splice(place, items.as_slice());
         }
         (Value::Grid(grid), _) => {
             let [xs, ys] = rectangle(grid, key)?;
@@ -95,8 +100,8 @@ pub fn replace(
                 )));
             }
             let (width, cells) = (grid.width(), unshared(grid).cells_mut());
-            for (y, row) in ys.zip(part.rows()) {
-                cells[y * width..][xs.clone()].clone_from_slice(row);
+            for (row, y) in ys.enumerate() {
+                cells.splice(y * width + xs.start..y * width + xs.end, part.row(row));
             }
         }
         (text, _) => {

@@ -72,7 +72,7 @@ fn write_int(n: i64, out: &mut String) {
 fn write_rows(grid: &Grid, out: &mut String) -> Result<()> {
     let cell_text = |cell: &Value| if cell.is_text() { display(cell) } else { literal(cell) };
     let mut width = 0;
-    for cell in grid.cells() {
+    for cell in grid.cells().iter() {
         width = width.max(match cell.as_glyph() {
             Some(_) => 1,
             None => glyphs(&cell_text(cell)?).count(),

@@ -79,7 +79,9 @@ fn cells_in(value: &Value) -> (Vec<*const SharedVar>, usize) {
                 left.extend(it.values());
             }
             // A slice that borrows another list's items has none of its own.
-            Value::List(it) if Rc::strong_count(it) == 1 && has_functions(it.own_item(0)) => {
+            Value::List(it)
+                if Rc::strong_count(it) == 1 && has_functions(it.own_item(0).as_deref()) =>
+            {
                 left.extend(it.iter());
             }
             _ => {}

@@ -1,5 +1,6 @@
 //! How texts, tuples, functions and objects lie in a value, and how references are counted.
 
+pub mod borrowed;
 mod cycles;
 pub mod function;
 pub mod glyphs;

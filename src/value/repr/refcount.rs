@@ -76,6 +76,12 @@ impl Value {
         self.address().is_some_and(|address| Some(address) == other.address())
     }
 
+    /// Whether it is on the heap, and this is the only reference to it.
+    #[inline(always)]
+    pub fn is_unique(&self) -> bool {
+        with_counts!(self, counts => Rc::strong_count(counts) == 1, false)
+    }
+
     /// Moves the value out, leaving `Released`. One that holds nothing stays, for an error to show.
     #[inline(always)]
     pub fn moved(&mut self) -> Value {

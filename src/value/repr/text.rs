@@ -38,6 +38,10 @@ impl Short {
         Short((word | (Short::MARK | bytes.len() as u64) << 56).to_le())
     }
 
+    pub(in crate::value) const fn of_ascii(char: u8) -> Short {
+        Short(((char & 0x7f) as u64 | (Short::MARK | 1) << 56).to_le())
+    }
+
     #[inline(always)]
     pub fn checked(text: &str) -> Option<Short> {
         (text.len() <= Short::CAPACITY).then(|| Short::pack(text.as_bytes()))

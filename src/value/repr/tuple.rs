@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use crate::value::{Value, free_all};
+use crate::value::{Slice, Value, free_all};
 
 /// Two `i32`s in one word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -75,6 +75,29 @@ impl Packed {
     #[inline(always)]
     pub fn get(self, index: usize) -> Option<i64> {
         (index < self.len()).then(|| self.field(if self.len() == 3 { 21 } else { 15 }, index))
+    }
+
+    /// The sign bit of each item, if the other has as many.
+    #[inline(always)]
+    fn signs(self, other: Packed) -> Option<u64> {
+        const OF_THREE: u64 = 1 << 20 | 1 << 41 | 1 << 62;
+        const OF_FOUR: u64 = 1 << 14 | 1 << 29 | 1 << 44 | 1 << 59;
+        (self.len() == other.len()).then_some(if self.len() == 3 { OF_THREE } else { OF_FOUR })
+    }
+
+    /// Adds all the items at once. Their signs are worked out apart, so no carry reaches the next.
+    #[inline(always)]
+    pub fn checked_add(self, other: Packed) -> Option<Packed> {
+        let (signs, a, b) = (self.signs(other)?, self.0, other.0 & !Packed::HAS_FOUR);
+        let sum = ((a & !signs) + (b & !signs)) ^ ((a ^ b) & signs);
+        (!(a ^ b) & (a ^ sum) & signs == 0).then_some(Packed(sum))
+    }
+
+    #[inline(always)]
+    pub fn checked_sub(self, other: Packed) -> Option<Packed> {
+        let (signs, a, b) = (self.signs(other)?, self.0, other.0 & !Packed::HAS_FOUR);
+        let difference = ((a | signs) - (b & !signs)) ^ ((a ^ !b) & signs);
+        ((a ^ b) & (a ^ difference) & signs == 0).then_some(Packed(difference))
     }
 
     /// The same with `n` at an index from the front, if there is one and `n` fits.
@@ -261,11 +284,36 @@ impl Value {
         match self {
             Value::Point(point) => [point.x(), point.y()].get(index).copied().map(Value::Int),
             Value::Packed(packed) => packed.get(index).map(Value::Int),
-            _ => self.stored_items()?.get(index).cloned(),
+            _ => self.as_slice()?.get(index).as_deref().cloned(),
         }
     }
 
-    /// The items of a list, or of a tuple that is not inline.
+    /// `as_seq`, if there are that many items. It spells out no long list to find that out.
+    #[inline(always)]
+    pub fn as_seq_of(&self, len: usize) -> Option<Seq<'_>> {
+        if let Value::List(list) = self {
+            return (list.len() == len).then(|| Seq::Stored(list));
+        }
+        self.as_seq().filter(|items| items.len() == len)
+    }
+
+    /// The items of a list, or of a tuple that is not inline, as they are stored.
+    #[inline(always)]
+    pub fn as_slice(&self) -> Option<Slice<'_>> {
+        match self {
+            Value::List(list) => Some(list.as_slice()),
+            _ => self.stored_items().map(Slice::Values),
+        }
+    }
+
+    /// Looks at the items of any list or tuple, as they are stored.
+    #[inline(always)]
+    pub fn with_slice<T>(&self, look: impl FnOnce(Slice) -> T) -> Option<T> {
+        let unpacked = if self.is_inline() { self.as_seq() } else { None };
+        unpacked.as_deref().map(Slice::Values).or_else(|| self.as_slice()).map(look)
+    }
+
+    /// `as_slice` as values, which a narrow list has to spell out.
     #[inline(always)]
     pub fn stored_items(&self) -> Option<&[Value]> {
         match self {
@@ -291,7 +339,7 @@ impl Value {
         if let Value::Point(point) = self {
             return Some((point.x(), point.y()));
         }
-        match *self.stored_items()? {
+        match *self.as_seq_of(2)? {
             [Value::Int(x), Value::Int(y)] => Some((x, y)),
             _ => None,
         }

@@ -138,7 +138,10 @@ impl Owner {
         for (y, in_row) in self.options(&y, 0, grid.height() as i64)? {
             poll()?;
             for &(x, in_column) in &columns {
-                cases.push((self.model().all([in_row, in_column]), grid.get(x, y).cloned().into()));
+                cases.push((
+                    self.model().all([in_row, in_column]),
+                    grid.get(x, y).as_deref().cloned().into(),
+                ));
             }
         }
         Ok(cases)

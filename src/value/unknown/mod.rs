@@ -111,8 +111,8 @@ impl Value {
             Value::Unknown(unknown) => Some(&unknown.owner),
             Value::Dict(dict) => first(dict.values()),
             Value::Record(record) => first(record.fields().map(|(_, value)| value)),
-            Value::Grid(grid) => first(grid.cells().iter()),
-            _ => first(self.stored_items()?.iter()),
+            Value::Grid(grid) => first(grid.cells().as_slice().wide().iter()),
+            _ => first(self.as_slice()?.wide().iter()),
         }
     }
 

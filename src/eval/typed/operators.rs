@@ -4,7 +4,7 @@ use crate::engine::number::{Num, floor_div, floor_mod};
 use crate::eval::expr::operators::{General, general};
 use crate::eval::{Eval, Machine, Site};
 use crate::syntax::ast::BinaryOp;
-use crate::value::{self, Value};
+use crate::value::{self, Packed, Value};
 
 pub trait Operator: 'static {
     const GENERAL: General;
@@ -18,15 +18,36 @@ pub trait Operator: 'static {
         None
     }
 
-    /// The other cases that are common enough to be worth a test.
     #[inline(always)]
     fn points(_: &Value, _: &Value) -> Option<Value> {
         None
     }
+
+    #[inline(always)]
+    fn packed(_: Packed, _: Packed) -> Option<Packed> {
+        None
+    }
+
+    /// The result, if neither it nor an operand owns anything.
+    #[inline(always)]
+    fn inline(a: &Value, b: &Value) -> Option<Value> {
+        if let (&Value::Int(a), &Value::Int(b)) = (a, b) {
+            let Some(result) = Self::ints(a, b) else {
+                std::hint::cold_path();
+                return None;
+            };
+            return Some(Value::Int(result));
+        }
+        std::hint::cold_path();
+        if let (&Value::Packed(a), &Value::Packed(b)) = (a, b) {
+            return Self::packed(a, b).map(Value::Packed);
+        }
+        Self::points(a, b)
+    }
 }
 
 macro_rules! operators {
-    ($($name:ident: $ints:expr, $wide:expr $(, $points:expr)?;)*) => {
+    ($($name:ident: $ints:expr, $wide:expr $(, $points:expr $(, $packed:expr)?)?;)*) => {
         $(
             pub struct $name;
 
@@ -49,6 +70,13 @@ macro_rules! operators {
                         let ((ax, ay), (bx, by)) = $points(a, b)?;
                         value::Point::checked(Self::ints(ax, bx)?, Self::ints(ay, by)?).map(Value::Point)
                     }
+
+                    $(
+                        #[inline(always)]
+                        fn packed(a: Packed, b: Packed) -> Option<Packed> {
+                            $packed(a, b)
+                        }
+                    )?
                 )?
             }
         )*
@@ -58,7 +86,7 @@ macro_rules! operators {
             ($op:expr, $Op:ident => $body:expr) => {
                 match $op {
                     $($crate::syntax::ast::BinaryOp::$name => {
-                        type $Op = $crate::eval::fast_paths::operators::$name;
+                        type $Op = $crate::eval::typed::operators::$name;
                         $body
                     })*
                     $crate::syntax::ast::BinaryOp::Coalesce => unreachable!("`??` is a branch, not an operator"),
@@ -69,8 +97,8 @@ macro_rules! operators {
 }
 
 operators! {
-    Add: i64::checked_add, i128::checked_add, two_points;
-    Subtract: i64::checked_sub, i128::checked_sub, two_points;
+    Add: i64::checked_add, i128::checked_add, two_points, Packed::checked_add;
+    Subtract: i64::checked_sub, i128::checked_sub, two_points, Packed::checked_sub;
     Multiply: i64::checked_mul, i128::checked_mul, scaled_point;
     Divide: exact_quotient, |_, _| None;
     FloorDivide: floor_div, |a: i128, b| (b > 0).then(|| a.div_euclid(b));
@@ -84,31 +112,7 @@ operators! {
 }
 
 #[allow(clippy::single_component_path_imports, reason = "it exports the macro")]
-pub(super) use with_operator;
-
-/// `%` by a power of two, which needs no division.
-pub struct LowBits;
-
-impl Operator for LowBits {
-    const GENERAL: General = general(BinaryOp::Modulo);
-
-    #[inline(always)]
-    fn ints(a: i64, power_of_two: i64) -> Option<i64> {
-        Some(a & (power_of_two - 1))
-    }
-}
-
-/// `//` by a power of two.
-pub struct HighBits;
-
-impl Operator for HighBits {
-    const GENERAL: General = general(BinaryOp::FloorDivide);
-
-    #[inline(always)]
-    fn ints(a: i64, power_of_two: i64) -> Option<i64> {
-        Some(a >> power_of_two.trailing_zeros())
-    }
-}
+pub(in crate::eval) use with_operator;
 
 type Coordinates = ((i64, i64), (i64, i64));
 
@@ -130,7 +134,7 @@ fn scaled_point(a: &Value, b: &Value) -> Option<Coordinates> {
 
 /// A test for a power of two is far quicker than a division, and a sign needs mending.
 #[inline(always)]
-fn modulo(a: i64, b: i64) -> Option<i64> {
+pub fn modulo(a: i64, b: i64) -> Option<i64> {
     match b {
         1.. if b & (b - 1) == 0 => Some(a & (b - 1)),
         1.. if a >= 0 => Some((a as u64 % b as u64) as i64),
@@ -166,30 +170,13 @@ fn shifted_left(a: i64, b: i64) -> Option<i64> {
     ((0..64).contains(&b) && a << b >> b == a).then(|| a << b)
 }
 
-#[inline(always)]
-pub fn apply<Op: Operator>(m: &mut Machine, a: Value, b: Value, site: &Site) -> Eval<Value> {
-    #[inline(never)]
-    fn otherwise<Op: Operator>(m: &mut Machine, a: Value, b: Value, site: &Site) -> Eval<Value> {
-        if let Some(point) = Op::points(&a, &b) {
-            std::mem::forget((a, b));
-            return Ok(point);
-        }
-        in_general::<Op>(m, a, b, site)
+/// For operands that `inline` has no answer for.
+#[inline(never)]
+pub fn in_general<Op: Operator>(m: &mut Machine, a: Value, b: Value, site: &Site) -> Eval<Value> {
+    if let Some(result) = as_wide(&a).zip(as_wide(&b)).and_then(|(a, b)| Op::wide(a, b)) {
+        a.discard();
+        b.discard();
+        return Ok(Num::from(result).into());
     }
-    #[inline(never)]
-    fn in_general<Op: Operator>(m: &mut Machine, a: Value, b: Value, site: &Site) -> Eval<Value> {
-        if let Some(result) = as_wide(&a).zip(as_wide(&b)).and_then(|(a, b)| Op::wide(a, b)) {
-            a.discard();
-            b.discard();
-            return Ok(Num::from(result).into());
-        }
-        m.check(Op::GENERAL(a, b), site)
-    }
-    if let (&Value::Int(x), &Value::Int(y)) = (&a, &b)
-        && let Some(result) = Op::ints(x, y)
-    {
-        std::mem::forget((a, b));
-        return Ok(Value::Int(result));
-    }
-    otherwise::<Op>(m, a, b, site)
+    m.check(Op::GENERAL(a, b), site)
 }
