@@ -44,14 +44,17 @@ fn reversed(mut items: Iterable, how: Iterated) -> Result<Produced<{ LIST | TEXT
     }
     // The items of a list that nothing else holds are moved, to be changed in place.
     let is_own = matches!(items.value, Value::List(list) if Rc::strong_count(list) == 1);
-    if how.0
-        && !is_own
-        && !items.value.is_lazy()
-        && let all = items.read(Value::items)?
-        && let (true, Some(len)) = (all.is_indexed(), all.settled_len())
-    {
-        let at = move |index| if index < len { all.at(len - 1 - index) } else { Ok(None) };
-        return Ok(Produced::Items(Items::indexed(Extent::Exactly(len), at)));
+    if how.0 && !is_own && !items.value.is_lazy() {
+        let all = items.read(Value::items)?;
+        if let Items::Ints(ints) = &all {
+            let ints = ints.clone();
+            let at = move |index| Ok(ints.clone().nth_back(index).map(Value::Int));
+            return Ok(Produced::Items(Items::indexed(all.extent(), at)));
+        }
+        if let (true, Some(len)) = (all.is_indexed(), all.settled_len()) {
+            let at = move |index| if index < len { all.at(len - 1 - index) } else { Ok(None) };
+            return Ok(Produced::Items(Items::indexed(Extent::Exactly(len), at)));
+        }
     }
     let mut all = items.vec()?;
     all.reverse();
