@@ -111,16 +111,16 @@ fn running(
     })
 }
 
-/// What `step` makes of each int of a list or tuple but the first `skipped`, and of the one before.
+/// What `step` makes of each int of a list but the first `skipped`, and of the one before.
 fn of_ints(
     items: &Value,
     skipped: usize,
     mut step: impl FnMut(i64, i64) -> Option<i64>,
 ) -> Option<Value> {
-    let (items, mut before) = (items.as_seq()?, 0);
+    let (items, mut before) = (items.as_slice()?, 0);
     let mut all = room_for(items.len()).ok()?;
     for (at, item) in items.iter().enumerate() {
-        let &Value::Int(n) = item else { return None };
+        let Value::Int(n) = *item else { return None };
         if at >= skipped {
             all.push(Value::Int(step(before, n)?));
         }

@@ -9,7 +9,7 @@ use crate::library::framework::{
 };
 use crate::runtime::limits::{afford, poll};
 use crate::value::arithmetic::product;
-use crate::value::{Extent, Fault, Flow, Items, Range, Result, Rows, Value};
+use crate::value::{Extent, Fault, Flow, Items, Range, Result, Rows, Slice, Value};
 
 pub static BUILTINS: &[Builtin] = &[
     builtin!("take(items, n)", take)
@@ -109,7 +109,8 @@ fn spaced<const KINDS: Kinds>(
     let places = (first..len).step_by(stride);
     let mut kept = room_for(places.len())?;
     if let Items::List(list, _) = &all {
-        kept.extend(list.iter().skip(first).step_by(stride).cloned());
+        let list = list.as_slice();
+        kept.extend(places.map(|at| list.get(at).as_deref().cloned().unwrap_or_default()));
     } else {
         for at in places {
             poll()?;
@@ -242,19 +243,31 @@ fn stretches(
         })));
     }
     let list = as_list(&mut items)?;
-    let len = list.stored_items().map_or(0, <[Value]>::len);
+    let len = list.as_slice().map_or(0, Slice::len);
     let places = (0..count).map(move |nth| place(nth, len));
-    Ok(Produced::Items(Items::Rows(Box::new(Stretches { list, places }), count)))
+    Ok(Produced::Items(Items::Rows(Box::new(Stretches { list, places, row: Vec::new() }), count)))
 }
 
 struct Stretches<P> {
     list: Value,
     places: P,
+    /// For those of a narrow list.
+    row: Vec<Value>,
 }
 
 impl<P: Iterator<Item = std::ops::Range<usize>>> Rows for Stretches<P> {
     fn next_row(&mut self) -> Result<Option<&[Value]>> {
-        Ok(self.places.next().and_then(|place| self.list.stored_items()?.get(place)))
+        let Some((place, all)) = self.places.next().zip(self.list.as_slice()) else {
+            return Ok(None);
+        };
+        Ok(Some(match all.part(place) {
+            Slice::Values(row) => row,
+            narrow => {
+                self.row.clear();
+                narrow.append_to(&mut self.row);
+                &self.row
+            }
+        }))
     }
 
     fn maker(&self) -> fn(&[Value]) -> Value {

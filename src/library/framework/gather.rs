@@ -29,8 +29,8 @@ pub fn listed(mut items: Items) -> Result<Vec<Value>> {
         return items.into_vec();
     }
     let (count, first) = (items.must_end()?, items.pull()?);
-    let size = |item: &Value| match (item.stored_items(), item.origin()) {
-        (Some(parts), _) => size_of_val(parts),
+    let size = |item: &Value| match (item.as_slice(), item.origin()) {
+        (Some(parts), _) => size_of_val(parts.wide()).max(parts.len()),
         // Pieces of a file share its text.
         (None, Some(_)) => 0,
         (None, None) => item.as_str().map_or(0, str::len),

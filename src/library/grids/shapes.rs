@@ -83,14 +83,19 @@ fn rearranged(grid: &Grid, transposed: bool, flip_x: bool, flip_y: bool) -> Resu
     } else {
         (grid.width(), grid.height(), 1, grid.width())
     };
-    let old = grid.cells();
+    let old = grid.cells().as_slice();
     afford::<Value>(old.len())?;
     let mut cells = Vec::with_capacity(old.len());
     let along = |at: usize, length: usize, flip: bool| if flip { length - 1 - at } else { at };
     for y in 0..height {
         poll()?;
         let start = along(y, height, flip_y) * y_stride;
-        cells.extend((0..width).map(|x| old[start + along(x, width, flip_x) * x_stride].clone()));
+        cells.extend((0..width).map(|x| {
+            old.get(start + along(x, width, flip_x) * x_stride)
+                .as_deref()
+                .cloned()
+                .unwrap_or_default()
+        }));
     }
     Ok(Grid::new(width, height, cells))
 }

@@ -35,7 +35,7 @@ fn tiles(grid: &Rc<Grid>, width: Arg<Positive>, height: Arg<Positive>) -> Result
         let (left, top) = (index % across * width, index / across * height);
         let mut cells = Vec::with_capacity(width * height);
         for y in top..top + height {
-            cells.extend_from_slice(&grid.cells()[y * grid.width() + left..][..width]);
+            grid.row(y).part(left..left + width).append_to(&mut cells);
         }
         tiles.push(Grid::new(width, height, cells).into());
     }
@@ -68,8 +68,7 @@ fn stitch(value: &Value) -> Result<Grid> {
     for row in tiles.chunks(outer.width().max(1)) {
         for y in 0..height {
             poll()?;
-            row.iter()
-                .for_each(|tile| cells.extend_from_slice(&tile.cells()[y * width..][..width]));
+            row.iter().for_each(|tile| tile.row(y).append_to(&mut cells));
         }
     }
     Ok(Grid::new(whole.0, whole.1, cells))

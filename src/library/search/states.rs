@@ -7,7 +7,7 @@ use rustc_hash::FxBuildHasher;
 
 use crate::engine::cycle;
 use crate::value::access::stored_len;
-use crate::value::{Fault, FieldName, Result, Value, equal};
+use crate::value::{Borrowed, Fault, FieldName, Result, Value, equal};
 
 /// How far into a state a difference is followed.
 const DEEPEST: usize = 8;
@@ -29,24 +29,31 @@ enum Way {
     Key(Value),
 }
 
+type Two<'v> = (Borrowed<'v>, Borrowed<'v>);
+
 impl Way {
-    fn part_of<'v>(&self, whole: &'v Value) -> Option<&'v Value> {
+    fn part_of<'v>(&self, whole: &'v Value) -> Option<Borrowed<'v>> {
         match (self, whole) {
-            (Way::Position(at), Value::Grid(grid)) => grid.cells().get(*at),
-            (Way::Position(at), _) => whole.stored_items()?.get(*at),
-            (Way::Field(name), Value::Record(record)) => record.get(*name),
-            (Way::Key(key), Value::Dict(dict)) => dict.get(key).ok()?,
+            (Way::Position(at), Value::Grid(grid)) => grid.cells().item(*at),
+            (Way::Position(at), _) => whole.as_slice()?.get(*at),
+            (Way::Field(name), Value::Record(record)) => record.get(*name).map(Value::borrowed),
+            (Way::Key(key), Value::Dict(dict)) => dict.get(key).ok()?.map(Value::borrowed),
             (Way::Key(key), Value::Set(set)) => {
-                Some(if set.contains(key).ok()? { &Value::True } else { &Value::False })
+                Some(Borrowed::inline(set.contains(key).ok()?.into()))
             }
             _ => None,
         }
     }
 
+    fn parts_of<'v>(&self, (a, b): &Two<'v>) -> Option<Two<'v>> {
+        a.inside(|a| self.part_of(a)).zip(b.inside(|b| self.part_of(b)))
+    }
+
     /// The first way into `a` at which `b` has something else.
     fn to_difference(a: &Value, b: &Value) -> Option<Way> {
-        let differs =
-            |way: &Way| way.part_of(a).zip(way.part_of(b)).is_some_and(|(a, b)| are_unequal(a, b));
+        let differs = |way: &Way| {
+            way.part_of(a).zip(way.part_of(b)).is_some_and(|(a, b)| are_unequal(&a, &b))
+        };
         match a {
             Value::Grid(grid) => (0..grid.cells().len()).map(Way::Position).find(differs),
             Value::Record(record) => {
@@ -54,7 +61,7 @@ impl Way {
             }
             Value::Dict(dict) => dict.keys().cloned().map(Way::Key).find(differs),
             Value::Set(set) => set.keys().cloned().map(Way::Key).find(differs),
-            _ => (0..a.stored_items()?.len()).map(Way::Position).find(differs),
+            _ => (0..a.as_slice()?.len()).map(Way::Position).find(differs),
         }
     }
 }
@@ -77,12 +84,12 @@ fn sketch(value: &Value, depth: u8) -> u64 {
         Value::Record(record) => {
             record.fields().fold(0, |sum: u64, (_, field)| sum.wrapping_add(mixed(0, field)))
         }
-        _ if let Some(items) = value.as_seq() => items
-            .iter()
-            .take(4)
-            .chain(items.iter().skip(4).rev().take(4))
-            .fold(items.len() as u64, mixed),
-        _ => stored_len(value).unwrap_or(0) as u64,
+        _ => value
+            .with_slice(|items| {
+                let ends = items.iter().take(4).chain(items.iter().skip(4).rev().take(4));
+                ends.fold(items.len() as u64, |so_far, item| mixed(so_far, &item))
+            })
+            .unwrap_or_else(|| stored_len(value).unwrap_or(0) as u64),
     }
 }
 
@@ -106,12 +113,12 @@ impl<const IS_EXACT: bool> cycle::State for State<IS_EXACT> {
     }
 
     fn same(&self, other: &Self) -> Result<bool> {
-        let (mut ways, whole) = (self.differed_at.borrow_mut(), (&self.value, &other.value));
-        let parts = ways.iter().try_fold(whole, |(a, b), way| way.part_of(a).zip(way.part_of(b)));
-        if !ways.is_empty() && parts.is_some_and(|(a, b)| are_unequal(a, b)) {
+        let (mut ways, (a, b)) = (self.differed_at.borrow_mut(), (&self.value, &other.value));
+        let parts =
+            ways.iter().try_fold((a.borrowed(), b.borrowed()), |two, way| way.parts_of(&two));
+        if !ways.is_empty() && parts.is_some_and(|(a, b)| are_unequal(&a, &b)) {
             return Ok(false);
         }
-        let (mut a, mut b) = whole;
         if IS_EXACT && a.is_same_allocation(b) {
             return Ok(true);
         }
@@ -119,12 +126,13 @@ impl<const IS_EXACT: bool> cycle::State for State<IS_EXACT> {
             return Ok(!IS_EXACT || a.exact_hash().ok() == b.exact_hash().ok());
         }
         ways.clear();
+        let mut two = (a.borrowed(), b.borrowed());
         while ways.len() < DEEPEST
-            && stored_len(a) == stored_len(b)
-            && let Some(way) = Way::to_difference(a, b)
-            && let Some(parts) = way.part_of(a).zip(way.part_of(b))
+            && stored_len(&two.0) == stored_len(&two.1)
+            && let Some(way) = Way::to_difference(&two.0, &two.1)
+            && let Some(parts) = way.parts_of(&two)
         {
-            (a, b) = parts;
+            two = parts;
             ways.push(way);
         }
         Ok(false)
