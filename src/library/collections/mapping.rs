@@ -5,7 +5,7 @@ use crate::library::framework::{
     room_for,
 };
 use crate::runtime::limits::afford;
-use crate::value::{Items, Result, Value};
+use crate::value::{Items, List, Result, Value};
 
 pub static BUILTINS: &[Builtin] = &[
     builtin!("map(items, f)", map)
@@ -91,13 +91,8 @@ fn flat_map(mut items: Stream, f: Callback) -> Result<Gives<LIST_OR_LAZY>> {
         };
         return items.sequence_with(f, opened).map(Gives);
     }
-    let mut all = Vec::new();
-    items.each(|runtime, item| {
-        f.call(runtime, [item])?
-            .into_items()
-            .and_then(|more| more.append_to(&mut all))
-            .blame(f.slot)
-    })?;
+    let mut all = List::default();
+    items.each(|runtime, item| append(&mut all, f.call(runtime, [item])?).blame(f.slot))?;
     Ok(Gives(all.into()))
 }
 
@@ -105,9 +100,21 @@ fn flatten(mut items: Stream) -> Result<Gives<LIST_OR_LAZY>> {
     if items.value.is_lazy() {
         return Ok(Gives(items.sequence(|items| chained(items, Value::into_items))));
     }
-    let mut all = Vec::new();
-    items.each(|_, item| item.into_items()?.append_to(&mut all))?;
+    let mut all = List::default();
+    items.each(|_, item| append(&mut all, item))?;
     Ok(Gives(all.into()))
+}
+
+/// A narrow list is copied as it is stored.
+fn append(all: &mut List, more: Value) -> Result<()> {
+    if let Value::List(list) = &more {
+        afford::<Value>(list.len())?;
+        all.append(list.as_slice());
+        return Ok(());
+    }
+    let mut items = more.into_items()?;
+    afford::<Value>(items.must_end()?)?;
+    items.try_for_each(|item| item.map(|item| all.push(item)))
 }
 
 /// The items that `open` finds in each item, one after the other.
