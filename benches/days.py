@@ -23,6 +23,7 @@ def timed(command: Command, script: Path) -> Timing:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("other", help="the build to compare with, such as the last release")
+    parser.add_argument("folder", nargs="?", default="days", choices=["days", "searches"])
     parser.add_argument("--puz", default=str(PROJECT / "target/release/puz"))
     parser.add_argument("--rounds", type=int, default=1, help="the best of this many runs counts")
     options = parser.parse_args()
@@ -30,7 +31,7 @@ def main() -> None:
     print(row("Solution", "The other's s", "puz s", "Times faster", "On two threads", "The other's MB", "puz MB"))
     print(row("---", *["--:"] * 6))
     ratios = []
-    for script in sorted((HERE / "days").glob("*.puz")):
+    for script in sorted((HERE / options.folder).glob("*.puz")):
         rounds = [[timed(command, script) for command in commands] for _ in range(options.rounds)]
         other, one, two = (min(runs, key=lambda it: it.seconds) for runs in zip(*rounds, strict=True))
         ratios.append([other.seconds / one.seconds, other.seconds / two.seconds])

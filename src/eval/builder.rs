@@ -39,7 +39,7 @@ impl Machine {
         };
         // These come first, so that each call knows whether its function has one.
         for (function, body) in bodies {
-            functions[function.0].typed.define(&builder(*function), body);
+            functions[function.0].in_registers.define(&builder(*function), body);
         }
         for (function, body) in bodies {
             let (code, mut builder) = (&functions[function.0], builder(*function));

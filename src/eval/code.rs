@@ -8,8 +8,8 @@ use super::frames::{arrange, fill, on_stack, with_frame};
 use super::loops::sequence::Clauses;
 use super::machine::{Jump, Unwind};
 use super::names::{Names, Role};
+use super::registers::IntFunction;
 use super::threads::parallel_loop::ParallelLoop;
-use super::typed::TypedBody;
 use super::{Eval, Expr, Frame, Machine};
 use crate::diagnostic::{Caller, Span};
 use crate::ir::{FnId, Function, Home, Param, Tables, VarId, signature_of};
@@ -70,7 +70,7 @@ pub struct Code {
     pub needs: Needs,
     /// Set after all functions exist, as they may call each other.
     body: OnceCell<Expr>,
-    pub typed: TypedBody,
+    pub in_registers: IntFunction,
     pub names: OnceCell<Names>,
     /// What a sequence has for a body.
     pub clauses: OnceCell<Clauses>,
@@ -101,7 +101,7 @@ impl Code {
                 facts.names.iter().map(|it| it.0),
             ),
             body: OnceCell::new(),
-            typed: TypedBody::default(),
+            in_registers: IntFunction::default(),
             names: OnceCell::new(),
             clauses: OnceCell::new(),
             cache: Rc::default(),
@@ -144,6 +144,9 @@ impl Code {
     #[inline(always)]
     pub fn enter(&self, m: &mut Machine, frame: &mut Frame, called_at: &Span) -> Eval<Value> {
         m.burn_fuel();
+        if let Some(result) = self.in_registers.result(m, frame) {
+            return Ok(result);
+        }
         CALLS_LEFT.with(|left| left.set(left.get() - 1));
         let outcome = if CALLS_LEFT.get() >= 0 && has_room(0) && poll().is_ok() {
             self.run(m, frame)

@@ -1,8 +1,8 @@
 //! The evaluator: a tree of closures, built once from the resolved tree and then walked.
 //!
 //! Each node is built as one of three kinds, by what its parent wants from it: a value, a bool or
-//! only its effect. Every node has a general closure, which says what it means. `typed` and
-//! `fast_paths` have quicker ways for the common cases, and the plain mode leaves those out.
+//! only its effect. Every node has a general closure, which says what it means. `typed`,
+//! `registers` and `fast_paths` have quicker ways, which the plain mode leaves out.
 
 mod builder;
 mod calls;
@@ -22,6 +22,7 @@ mod patterns;
 mod places;
 mod post_mortem;
 mod probes;
+mod registers;
 mod sealed;
 mod solve;
 #[cfg(test)]

@@ -21,12 +21,7 @@ impl Machine {
         site: &Site,
     ) -> Option<Result<Value, Fault>> {
         let Target::Script(index) = function.target else { return None };
-        let code = self.functions.get(index).filter(|code| code.takes(args.len()))?;
-        if let Some(result) = code.result_at_a_glance(self, &function.captures, args) {
-            args.iter_mut().for_each(|arg| arg.set(Value::Unset));
-            return Some(Ok(result));
-        }
-        let code = Rc::clone(code);
+        let code = Rc::clone(self.functions.get(index).filter(|code| code.takes(args.len()))?);
         Some(code.call(self, &function.captures, args, &site.whole).map_err(|_| self.suspend()))
     }
 

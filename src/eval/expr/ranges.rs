@@ -17,7 +17,9 @@ pub struct Ends {
 impl Ends {
     #[inline(always)]
     pub fn eval(&self, m: &mut Machine, f: &mut Frame) -> Eval<(Value, Option<Value>)> {
-        Ok((self.start.eval(m, f)?, self.end.as_ref().map(|end| end.eval(m, f)).transpose()?))
+        let start = self.start.eval(m, f)?;
+        let Some(end) = &self.end else { return Ok((start, None)) };
+        Ok((start, Some(end.eval(m, f)?)))
     }
 
     /// The end at `index`, 0 or 1, which must be an int.

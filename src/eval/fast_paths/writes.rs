@@ -34,7 +34,7 @@ impl Write {
             (Some(BinaryOp::Add), &Value::Int(a), &Value::Int(b)) => {
                 Add::ints(a, b).map(Value::Int)
             }
-            _ => (self.inline)(old, value),
+            _ => (self.inline)(&old.borrowed(), &value.borrowed()),
         }
     }
 
@@ -42,11 +42,15 @@ impl Write {
     #[inline(always)]
     fn put_item(&self, base: &mut Value, key: &Value, value: &Value) -> Option<()> {
         let (list, at) = unshared_slot(base, key)?;
-        if self.op.is_none() {
-            return list.set_inline(at, value);
-        }
-        let new = std::mem::ManuallyDrop::new(self.updated(&*list.item(at)?, value)?);
-        list.set_inline(at, &new)
+        let old = list.replace_inline(
+            at,
+            #[inline(always)]
+            |old| match self.op {
+                None => value.is_inline().then(|| value.clone()),
+                Some(_) => self.updated(old, value),
+            },
+        );
+        old.map(std::mem::forget)
     }
 
     /// Any other place in `base` that nothing else can see. Gives the value back if there is none.

@@ -10,6 +10,7 @@ use crate::eval::machine::Jump;
 use crate::eval::operand::{Child, Operand};
 use crate::eval::patterns::Matcher;
 use crate::eval::patterns::template::Template;
+use crate::eval::registers::IntLoop;
 use crate::eval::{Builder, Eval, Frame, Machine};
 use crate::ir::{Kind, Node, Pattern, PatternKind};
 use crate::library::Intrinsic;
@@ -30,6 +31,7 @@ pub struct Each {
     stored: Option<bool>,
     /// Whether ranges and lists get loops of their own.
     is_specialised: bool,
+    pub in_registers: Option<Box<IntLoop>>,
     pub span: Span,
 }
 
@@ -95,11 +97,13 @@ impl Each {
                 if let (Items::Ints(ints), Some(slot), None, true) =
                     (&mut *items, self.pattern.plain_slot(), self.counter, self.is_specialised)
                 {
-                    for n in ints.clone() {
+                    let registers = self.in_registers.as_deref();
+                    while !registers.is_some_and(|it| it.run(m, f, ints, is_outermost))
+                        && let Some(n) = ints.next()
+                    {
                         m.poll(&self.span)?;
                         f.get_mut(slot).into_iter().for_each(|name| name.set(Value::Int(n)));
                         if !pass(m, f)? {
-                            ints.start = n + 1;
                             break;
                         }
                     }
@@ -329,6 +333,7 @@ impl Builder<'_> {
             counter: None,
             stored,
             is_specialised,
+            in_registers: None,
             span: items.span.clone(),
         }
     }

@@ -5,7 +5,7 @@ use crate::eval::calls::script_runtime::ScriptRuntime;
 use crate::eval::machine::Jump;
 use crate::eval::{Eval, Frame, Machine, Site};
 use crate::library::Fold;
-use crate::value::{Dict, Flow, List, Set, Sink, Value, unknown};
+use crate::value::{Dict, Flow, List, Result, Set, Sink, Value, unknown};
 
 /// It has a plain tag, which is quicker to match on than a hidden one.
 #[repr(u8)]
@@ -46,9 +46,23 @@ impl Output<'_, '_> {
             {
                 std::mem::forget(item);
             }
+            (Output::Library { sink: Some(take), site, .. }, _) => {
+                return match take(&mut ScriptRuntime::new(m, site), item) {
+                    Ok(Flow::Continue) => Ok(()),
+                    other => self.stop_feeding(m, other),
+                };
+            }
             _ => return self.accept_otherwise(m, item, span),
         }
         Ok(())
+    }
+
+    #[cold]
+    fn stop_feeding(&mut self, m: &mut Machine, outcome: Result<Flow>) -> Eval<()> {
+        let Output::Library { sink, site, may_stop } = self else { return Ok(()) };
+        outcome.map_err(|fault| m.fail_at(fault, site))?;
+        *sink = None;
+        if *may_stop { Err(m.leave(Jump::StopFeeding)) } else { Ok(()) }
     }
 
     #[inline(never)]
@@ -61,14 +75,6 @@ impl Output<'_, '_> {
                 Ok(Flow::Stop) => return Err(m.leave(Jump::StopFeeding)),
                 Err(fault) => return Err(m.fail_at(fault.argument(0), site)),
             },
-            Output::Library { sink: Some(take), site, may_stop } => {
-                match take(&mut ScriptRuntime::new(m, site), item) {
-                    Ok(Flow::Continue) => {}
-                    Ok(Flow::Stop) if *may_stop => return Err(m.leave(Jump::StopFeeding)),
-                    Ok(Flow::Stop) => *self = Output::Library { sink: None, site, may_stop: false },
-                    Err(fault) => return Err(m.fail_at(fault, site)),
-                }
-            }
             Output::Batch { items, fold, state } => {
                 let goes_on = fold
                     .is_none_or(|it| matches!((it.step)(state, item.clone()), Ok(Flow::Continue)));
@@ -77,7 +83,7 @@ impl Output<'_, '_> {
                     return Err(m.leave(Jump::StopFeeding));
                 }
             }
-            Output::Nowhere | Output::Dict(_) | Output::Library { sink: None, .. } => {}
+            Output::Nowhere | Output::Dict(_) | Output::Library { .. } => {}
         }
         Ok(())
     }

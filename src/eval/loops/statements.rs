@@ -3,6 +3,7 @@
 use crate::diagnostic::Span;
 use crate::eval::machine::Jump;
 use crate::eval::operand::Child;
+use crate::eval::registers::IntLoop;
 use crate::eval::{Builder, Eval, Machine, Stmt, closure};
 use crate::ir::{Node, Pattern};
 use crate::value::Items;
@@ -25,7 +26,9 @@ impl Builder<'_> {
         items: &Node,
         body: &Node,
     ) -> Stmt {
-        let (each, body) = (self.each(pattern, items), self.body(body));
+        let mut each = self.each(pattern, items);
+        each.in_registers = IntLoop::of_for(self, pattern, body);
+        let body = self.body(body);
         closure(move |m, f| {
             let mut items = Items::NONE;
             each.start(m, f, true, &mut items)?;
@@ -49,13 +52,16 @@ impl Builder<'_> {
         span: &Span,
     ) -> Stmt {
         let head = span.part(0..condition.span.range().end.saturating_sub(span.range().start));
+        let in_registers = IntLoop::of_while(self, condition, body);
         let (condition, body) = (self.condition(condition, []), self.body(body));
         closure(move |m, f| {
             m.looping(
                 || 0,
                 #[inline(always)]
                 |m, _| {
-                    while condition.holds(m, f)? {
+                    while !in_registers.as_ref().is_some_and(|it| it.run(m, f, &mut (0..0), false))
+                        && condition.holds(m, f)?
+                    {
                         m.poll(&head)?;
                         match body.eval(m, f) {
                             Err(_) if m.jump == Jump::Break => break,

@@ -400,8 +400,17 @@ fn fit_items(
     value: &Value,
     strictness: Strictness,
 ) -> Eval<bool> {
-    let Some(items) = value.as_seq_of(patterns.len()) else { return Ok(false) };
-    fit_all(patterns, m, f, &items, strictness)
+    let unpacked;
+    let items = match value {
+        Value::List(list) if list.len() != patterns.len() => return Ok(false),
+        _ if let Some(items) = value.stored_items() => items,
+        _ => {
+            unpacked = value.as_seq();
+            let Some(items) = &unpacked else { return Ok(false) };
+            items
+        }
+    };
+    Ok(items.len() == patterns.len() && fit_all(patterns, m, f, items, strictness)?)
 }
 
 #[inline(never)]
@@ -417,10 +426,17 @@ fn fit_around(
         let Some(left_over) = (items.len() + 1).checked_sub(patterns.len()) else {
             return Ok(false);
         };
-        for (at, pattern) in patterns.iter().enumerate().filter(|&(at, _)| at != rest) {
-            let item = items.get(if at < rest { at } else { at - 1 + left_over });
-            if !fit_all(from_ref(pattern), m, f, item.as_deref().map_or(&[], from_ref), strictness)?
-            {
+        let (before, after) = (&patterns[..rest], &patterns[rest + 1..]);
+        for (patterns, start) in [(before, 0), (after, rest + left_over)] {
+            let spelt_out;
+            let items = match items.part(start..start + patterns.len()) {
+                Slice::Values(items) => items,
+                narrow => {
+                    spelt_out = narrow.to_vec();
+                    &spelt_out
+                }
+            };
+            if !fit_all(patterns, m, f, items, strictness)? {
                 return Ok(false);
             }
         }

@@ -132,18 +132,22 @@ impl Hop {
 }
 
 pub fn follow<'s>(base: &Value, hops: &'s [Hop], keys: &[Value]) -> Sited<'s, Value> {
-    let (mut base, mut steps) = (base.borrowed(), hops.iter().zip(keys).peekable());
+    let (mut base, mut done) = (base.borrowed(), 0);
     // Items are not counted on the way, as far as they are only looked up.
-    while let Some(&(Hop { field: None, .. }, key)) = steps.peek()
-        && let Some(item) =
-            base.inside(|base| access::item(base, key)).filter(|it| !it.is_released())
+    while let (Some(Hop { field: None, .. }), Some(key)) = (hops.get(done), keys.get(done))
+        && let Some(item) = base.inside(|base| access::item(base, key))
+        && !item.is_released()
     {
-        (base, _) = (item, steps.next());
+        (base, done) = (item, done + 1);
     }
-    steps.try_fold(base.clone(), |value, (hop, key)| match hop.read(&value, key)? {
-        Value::Released => Err((Fault::released(), &*hop.site)),
-        found => Ok(found),
-    })
+    let mut value = base.clone();
+    for (hop, key) in hops.iter().zip(keys).skip(done) {
+        value = hop.read(&value, key)?;
+        if value.is_released() {
+            return Err((Fault::released(), &*hop.site));
+        }
+    }
+    Ok(value)
 }
 
 /// Follows the hops from `base`, unsharing each collection on the way, and changes what it finds.
@@ -199,14 +203,17 @@ pub fn store_inside<'s>(
 /// The place that the hops lead to, if it is there and nothing else could see it change.
 #[inline(always)]
 pub fn unshared_place<'v>(
-    base: &'v mut Value,
+    mut base: &'v mut Value,
     hops: &[Hop],
     keys: &[Value],
 ) -> Option<&'v mut Value> {
-    hops.iter().zip(keys).try_fold(base, |base, (hop, key)| match hop.field {
-        Some(name) => access::unshared_field(base, name),
-        None => access::unshared_item(base, key),
-    })
+    for (hop, key) in hops.iter().zip(keys) {
+        base = match hop.field {
+            Some(name) => access::unshared_field(base, name),
+            None => access::unshared_item(base, key),
+        }?;
+    }
+    Some(base)
 }
 
 /// Replaces a collection with `mark`. Nothing is gained by letting go of any other value.

@@ -2,10 +2,10 @@
 
 use std::marker::PhantomData;
 
-use super::operators::{Operator, modulo, with_operator};
+use super::operators::{Operator, product_modulo, with_operator};
 use super::terms::{Term, inline_node, shaped};
-use super::{Locals, Part, Typer};
-use crate::eval::Machine;
+use super::{Part, Typer};
+use crate::eval::{Frame, Machine};
 use crate::ir::{Kind, Node};
 use crate::syntax::ast::BinaryOp;
 use crate::value::{Borrowed, Packed, Point, Value};
@@ -13,8 +13,10 @@ use crate::value::{Borrowed, Packed, Point, Value};
 struct Binary<Op, L, R>(L, R, PhantomData<Op>);
 
 impl<Op: Operator, L: Part, R: Part> Part for Binary<Op, L, R> {
+    const GLANCES: bool = L::IS_LEAF && R::IS_LEAF;
+
     #[inline(always)]
-    fn get<'a>(&'a self, m: &'a Machine, f: &Locals<'a>) -> Option<Borrowed<'a>> {
+    fn get<'a>(&'a self, m: &'a Machine, f: &'a Frame) -> Option<Borrowed<'a>> {
         // A leaf is read last, so that it need not be kept during a call.
         let (a, b) = if L::IS_LEAF {
             self.1.get(m, f).and_then(|b| Some((self.0.get(m, f)?, b)))?
@@ -25,8 +27,7 @@ impl<Op: Operator, L: Part, R: Part> Part for Binary<Op, L, R> {
     }
 
     #[inline(always)]
-    fn glance<'a>(&'a self, m: &'a Machine, f: &Locals<'a>) -> Option<Value> {
-        (L::IS_LEAF && R::IS_LEAF).then_some(())?;
+    fn glance<'a>(&'a self, m: &'a Machine, f: &'a Frame) -> Option<Value> {
         Op::inline(&*self.0.get(m, f)?, &*self.1.get(m, f)?)
     }
 }
@@ -38,29 +39,18 @@ pub(super) fn binary(op: BinaryOp, left: Term, right: Term) -> Term {
     }))
 }
 
-/// `a * b % n`, whose product often passes 64 bits though its result never does.
-fn product_modulo(terms: [Term; 3]) -> Term {
-    inline_node!(terms, |[a, b, n], m, f| {
-        let (a, b, n) = (a.int(m, f)?, b.int(m, f)?, n.int(m, f)?);
-        match a.checked_mul(b) {
-            Some(product) => modulo(product, n),
-            None => (n > 0).then(|| (i128::from(a) * i128::from(b)).rem_euclid(n.into()) as i64),
-        }
-        .map(Borrowed::int)
-    })
-}
-
 struct Pair<X, Y>(X, Y);
 
 impl<X: Part, Y: Part> Part for Pair<X, Y> {
+    const GLANCES: bool = X::IS_LEAF && Y::IS_LEAF;
+
     #[inline(always)]
-    fn get<'a>(&'a self, m: &'a Machine, f: &Locals<'a>) -> Option<Borrowed<'a>> {
+    fn get<'a>(&'a self, m: &'a Machine, f: &'a Frame) -> Option<Borrowed<'a>> {
         Some(Borrowed::inline(Value::Point(Point::checked(self.0.int(m, f)?, self.1.int(m, f)?)?)))
     }
 
     #[inline(always)]
-    fn glance<'a>(&'a self, m: &'a Machine, f: &Locals<'a>) -> Option<Value> {
-        (X::IS_LEAF && Y::IS_LEAF).then_some(())?;
+    fn glance<'a>(&'a self, m: &'a Machine, f: &'a Frame) -> Option<Value> {
         self.get(m, f).as_deref().cloned()
     }
 }
@@ -79,7 +69,10 @@ impl Typer<'_, '_> {
     pub(super) fn binary(&mut self, op: BinaryOp, left: &Node, right: &Node) -> Option<Term> {
         Some(match (op, &left.kind) {
             (BinaryOp::Modulo, Kind::Binary(BinaryOp::Multiply, a, b)) => {
-                product_modulo([self.scalar(a)?, self.scalar(b)?, self.scalar(right)?])
+                let terms = [self.scalar(a)?, self.scalar(b)?, self.scalar(right)?];
+                inline_node!(terms, |[a, b, n], m, f| {
+                    product_modulo(a.int(m, f)?, b.int(m, f)?, n.int(m, f)?).map(Borrowed::int)
+                })
             }
             _ => binary(op, self.scalar(left)?, self.scalar(right)?),
         })

@@ -3,9 +3,9 @@
 use std::mem::discriminant;
 
 use super::terms::{Constant, Term, inline_node, shaped};
-use super::{DEEPEST, Locals, Part, Typer};
-use crate::eval::Machine;
+use super::{DEEPEST, Part, Typer};
 use crate::eval::expr::conditions::{accepted, holds, is_accepted};
+use crate::eval::{Frame, Machine};
 use crate::ir::{Bounds, Kind, Node};
 use crate::syntax::ast::CompareOp;
 use crate::value::{Borrowed, Value, same_at_a_glance, same_inline};
@@ -17,10 +17,12 @@ fn verdict<'a>(truth: bool) -> Option<Borrowed<'a>> {
 
 /// A test that its parent runs without a call.
 trait Check: 'static {
-    fn holds<'a>(&'a self, m: &'a Machine, f: &Locals<'a>) -> Option<bool>;
+    const GLANCES: bool = false;
+
+    fn holds<'a>(&'a self, m: &'a Machine, f: &'a Frame) -> Option<bool>;
 
     #[inline(always)]
-    fn holds_at_a_glance<'a>(&'a self, _: &'a Machine, _: &Locals<'a>) -> Option<bool> {
+    fn holds_at_a_glance<'a>(&'a self, _: &'a Machine, _: &'a Frame) -> Option<bool> {
         None
     }
 }
@@ -56,25 +58,27 @@ impl Use {
 struct Verdict<C>(C, bool);
 
 impl<C: Check> Part for Verdict<C> {
+    const GLANCES: bool = C::GLANCES;
+
     #[inline(always)]
-    fn get<'a>(&'a self, m: &'a Machine, f: &Locals<'a>) -> Option<Borrowed<'a>> {
+    fn get<'a>(&'a self, m: &'a Machine, f: &'a Frame) -> Option<Borrowed<'a>> {
         verdict(self.0.holds(m, f)? == self.1)
     }
 
     #[inline(always)]
-    fn glance<'a>(&'a self, m: &'a Machine, f: &Locals<'a>) -> Option<Value> {
+    fn glance<'a>(&'a self, m: &'a Machine, f: &'a Frame) -> Option<Value> {
         self.glance_at_test(m, f).map(Value::from)
     }
 
     #[inline(always)]
-    fn glance_at_test<'a>(&'a self, m: &'a Machine, f: &Locals<'a>) -> Option<bool> {
+    fn glance_at_test<'a>(&'a self, m: &'a Machine, f: &'a Frame) -> Option<bool> {
         Some(self.0.holds_at_a_glance(m, f)? == self.1)
     }
 }
 
 impl Check for Term {
     #[inline(always)]
-    fn holds<'a>(&'a self, m: &'a Machine, f: &Locals<'a>) -> Option<bool> {
+    fn holds<'a>(&'a self, m: &'a Machine, f: &'a Frame) -> Option<bool> {
         self.get(m, f)?.as_bool()
     }
 }
@@ -107,8 +111,10 @@ impl<const OP: u8, L: Part, R: Part> Comparison<OP, L, R> {
 }
 
 impl<const OP: u8, L: Part, R: Part> Check for Comparison<OP, L, R> {
+    const GLANCES: bool = L::IS_LEAF && R::IS_LEAF;
+
     #[inline(always)]
-    fn holds<'a>(&'a self, m: &'a Machine, f: &Locals<'a>) -> Option<bool> {
+    fn holds<'a>(&'a self, m: &'a Machine, f: &'a Frame) -> Option<bool> {
         let (a, b) = (self.0.get(m, f)?, self.1.get(m, f)?);
         match Self::of(&a, &b) {
             None if OP == EQUAL => holds_of_any(CompareOp::Equal, a, b),
@@ -122,8 +128,7 @@ impl<const OP: u8, L: Part, R: Part> Check for Comparison<OP, L, R> {
     }
 
     #[inline(always)]
-    fn holds_at_a_glance<'a>(&'a self, m: &'a Machine, f: &Locals<'a>) -> Option<bool> {
-        (L::IS_LEAF && R::IS_LEAF).then_some(())?;
+    fn holds_at_a_glance<'a>(&'a self, m: &'a Machine, f: &'a Frame) -> Option<bool> {
         Self::of(&*self.0.get(m, f)?, &*self.1.get(m, f)?)
     }
 }
@@ -141,7 +146,7 @@ struct Between([Term; 3], [u8; 2]);
 
 impl Check for Between {
     #[inline(always)]
-    fn holds<'a>(&'a self, m: &'a Machine, f: &Locals<'a>) -> Option<bool> {
+    fn holds<'a>(&'a self, m: &'a Machine, f: &'a Frame) -> Option<bool> {
         let Between([low, x, high], [first, second]) = self;
         let (low, x, high) = (low.int(m, f)?, x.int(m, f)?, high.int(m, f)?);
         Some(is_accepted(*first, low, x) & is_accepted(*second, x, high))
@@ -153,7 +158,7 @@ struct AmongWritten(Term, Box<[Term]>);
 
 impl Check for AmongWritten {
     #[inline(always)]
-    fn holds<'a>(&'a self, m: &'a Machine, f: &Locals<'a>) -> Option<bool> {
+    fn holds<'a>(&'a self, m: &'a Machine, f: &'a Frame) -> Option<bool> {
         let (item, mut is_found) = (self.0.get(m, f)?, false);
         for other in &self.1 {
             is_found |= Comparison::<EQUAL, Term, Term>::of(&item, &*other.get(m, f)?)?;
@@ -166,7 +171,7 @@ struct Among<I, C>(I, C);
 
 impl<I: Part, C: Part> Check for Among<I, C> {
     #[inline(always)]
-    fn holds<'a>(&'a self, m: &'a Machine, f: &Locals<'a>) -> Option<bool> {
+    fn holds<'a>(&'a self, m: &'a Machine, f: &'a Frame) -> Option<bool> {
         let (item, collection) = (self.0.get(m, f)?, self.1.get(m, f)?);
         if let Value::Set(set) = &*collection
             && let Some(is_found) = set.has_at_a_glance(&item)
@@ -186,7 +191,7 @@ struct Any(Box<[Term]>);
 
 impl Check for Any {
     #[inline(always)]
-    fn holds<'a>(&'a self, m: &'a Machine, f: &Locals<'a>) -> Option<bool> {
+    fn holds<'a>(&'a self, m: &'a Machine, f: &'a Frame) -> Option<bool> {
         for side in &self.0 {
             if side.holds(m, f)? {
                 return Some(true);

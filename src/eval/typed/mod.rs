@@ -11,21 +11,16 @@ mod logic;
 pub mod operators;
 mod reads;
 mod roots;
-mod statements;
 mod terms;
 
-pub use calls::TypedBody;
-pub use roots::{typed_assignment, typed_expr, typed_store, typed_test};
+pub use roots::{Patience, typed_assignment, typed_expr, typed_store, typed_test};
 pub use terms::Address;
 
-use super::{Builder, Machine};
+use super::{Builder, Frame, Machine};
 use crate::ir::{Kind, Node};
 use crate::syntax::ast::BinaryOp;
 use crate::value::{Borrowed, Value};
 use terms::{Leaf, Term};
-
-/// The variables of a call, as the typed tree sees them.
-type Locals<'a> = [Borrowed<'a>];
 
 /// A deeper expression has several typed trees. No stack is checked within one.
 const DEEPEST: usize = 16;
@@ -85,8 +80,6 @@ impl<'a, 'b> Typer<'a, 'b> {
             Kind::Binary(op, left, right) => typer.binary(*op, left, right),
             Kind::Not(_) | Kind::And(..) | Kind::Or(..) | Kind::Compare(..) => typer.truth(node),
             Kind::If { branches, otherwise } => typer.branches(branches, otherwise),
-            Kind::CallFn { function, args, slots } => typer.call_fn(*function, args, slots),
-            Kind::CallValue { callee, args, passing } => typer.call_value(callee, args, passing),
             Kind::CallLibrary { overloads, args } => typer.call_library(node, overloads, args),
             _ => None,
         })
@@ -97,24 +90,26 @@ impl<'a, 'b> Typer<'a, 'b> {
 trait Part: 'static {
     /// Whether `get` calls nothing.
     const IS_LEAF: bool = false;
+    /// Whether it has a `glance`.
+    const GLANCES: bool = false;
 
     /// It may be a vacant value, which is a miss for whatever would keep or compare it.
-    fn get<'a>(&'a self, m: &'a Machine, f: &Locals<'a>) -> Option<Borrowed<'a>>;
+    fn get<'a>(&'a self, m: &'a Machine, f: &'a Frame) -> Option<Borrowed<'a>>;
 
     #[inline(always)]
-    fn int<'a>(&'a self, m: &'a Machine, f: &Locals<'a>) -> Option<i64> {
+    fn int<'a>(&'a self, m: &'a Machine, f: &'a Frame) -> Option<i64> {
         if let Value::Int(n) = *self.get(m, f)? { Some(n) } else { None }
     }
 
     /// Its value in the usual case, if that needs no call and leaves no variable to be moved.
     #[inline(always)]
-    fn glance<'a>(&'a self, _: &'a Machine, _: &Locals<'a>) -> Option<Value> {
+    fn glance<'a>(&'a self, _: &'a Machine, _: &'a Frame) -> Option<Value> {
         None
     }
 
     /// The same for a bool.
     #[inline(always)]
-    fn glance_at_test<'a>(&'a self, _: &'a Machine, _: &Locals<'a>) -> Option<bool> {
+    fn glance_at_test<'a>(&'a self, _: &'a Machine, _: &'a Frame) -> Option<bool> {
         None
     }
 }

@@ -134,11 +134,20 @@ fn scaled_point(a: &Value, b: &Value) -> Option<Coordinates> {
 
 /// A test for a power of two is far quicker than a division, and a sign needs mending.
 #[inline(always)]
-pub fn modulo(a: i64, b: i64) -> Option<i64> {
+fn modulo(a: i64, b: i64) -> Option<i64> {
     match b {
         1.. if b & (b - 1) == 0 => Some(a & (b - 1)),
         1.. if a >= 0 => Some((a as u64 % b as u64) as i64),
         _ => floor_mod(a, b),
+    }
+}
+
+/// `a * b % n`, whose product often passes 64 bits though its result never does.
+#[inline(always)]
+pub fn product_modulo(a: i64, b: i64, n: i64) -> Option<i64> {
+    match a.checked_mul(b) {
+        Some(product) => modulo(product, n),
+        None => wide_modulo(i128::from(a) * i128::from(b), n.into()).map(|rest| rest as i64),
     }
 }
 

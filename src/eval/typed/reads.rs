@@ -3,9 +3,9 @@
 use std::cell::Cell;
 
 use super::terms::{Leaf, Term, inline_node, shaped};
-use super::{Locals, Part, Typer};
-use crate::eval::Machine;
+use super::{Part, Typer};
 use crate::eval::variables::Slot;
+use crate::eval::{Frame, Machine};
 use crate::ir::{Key, Node, Place};
 use crate::value::{Borrowed, FieldName, Value, access};
 
@@ -18,8 +18,10 @@ struct Field<B> {
 }
 
 impl<B: Part> Part for Field<B> {
+    const GLANCES: bool = B::IS_LEAF;
+
     #[inline(always)]
-    fn get<'a>(&'a self, m: &'a Machine, f: &Locals<'a>) -> Option<Borrowed<'a>> {
+    fn get<'a>(&'a self, m: &'a Machine, f: &'a Frame) -> Option<Borrowed<'a>> {
         self.base.get(m, f)?.inside(
             #[inline(always)]
             |base| match (base, self.axis) {
@@ -35,8 +37,7 @@ impl<B: Part> Part for Field<B> {
     }
 
     #[inline(always)]
-    fn glance<'a>(&'a self, m: &'a Machine, f: &Locals<'a>) -> Option<Value> {
-        B::IS_LEAF.then_some(())?;
+    fn glance<'a>(&'a self, m: &'a Machine, f: &'a Frame) -> Option<Value> {
         self.get(m, f).filter(|found| !found.is_vacant()).as_deref().cloned()
     }
 }
@@ -52,15 +53,16 @@ fn item_of<'a>(base: &Borrowed<'a>, key: &Value) -> Option<Borrowed<'a>> {
 }
 
 impl<B: Part, K: Part> Part for Item<B, K> {
+    const GLANCES: bool = B::IS_LEAF && K::IS_LEAF;
+
     #[inline(always)]
-    fn get<'a>(&'a self, m: &'a Machine, f: &Locals<'a>) -> Option<Borrowed<'a>> {
+    fn get<'a>(&'a self, m: &'a Machine, f: &'a Frame) -> Option<Borrowed<'a>> {
         let key = self.1.get(m, f)?;
         item_of(&self.0.get(m, f)?, &key)
     }
 
     #[inline(always)]
-    fn glance<'a>(&'a self, m: &'a Machine, f: &Locals<'a>) -> Option<Value> {
-        (B::IS_LEAF && K::IS_LEAF).then_some(())?;
+    fn glance<'a>(&'a self, m: &'a Machine, f: &'a Frame) -> Option<Value> {
         let (base, key) = (self.0.get(m, f)?, self.1.get(m, f)?);
         access::item_at_a_glance(&base, &key).filter(|found| !found.is_vacant()).as_deref().cloned()
     }
@@ -87,7 +89,7 @@ fn shared(slot: usize) -> Term {
     inline_node!(slot, |&slot, m, f| {
         // SAFETY: a `var` is changed only by a machine that is lent for changing, which this one is
         // not until the tree has ended. Nothing in the tree runs another machine.
-        f.get(slot)?.inside(|cell| unsafe { Borrowed::of_var(m.seal.cell(cell)?) })
+        unsafe { m.seal.cell(f.get(slot)?)?.value.try_borrow_unguarded() }.ok().map(Value::borrowed)
     })
 }
 

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use super::terms::{Leaf, Term};
-use super::{Address, Locals, Part, Typer, arithmetic};
+use super::{Address, Part, Typer, arithmetic};
 use crate::eval::frames::fill;
 use crate::eval::variables::Slot;
 use crate::eval::{Builder, Closure, Eval, Expr, Frame, Machine, Stmt, Test, closure};
@@ -11,63 +11,181 @@ use crate::ir::{Kind, Node};
 use crate::syntax::ast::BinaryOp;
 use crate::value::{Borrowed, Value};
 
-/// After this many misses in a row a tree is passed over, until they add up to `FRESH_START`.
-const PATIENCE: u32 = 4;
-const FRESH_START: u32 = 1024;
+/// Stops trying a quick way that keeps missing, but for a few tries now and then.
+#[derive(Default)]
+pub struct Patience {
+    misses: Cell<u32>,
+}
+
+impl Patience {
+    const TRIES: u32 = 4;
+    const FRESH_START: u32 = 1024;
+
+    #[inline(always)]
+    pub fn attempt<T>(&self, run: impl FnOnce() -> Option<T>) -> Option<T> {
+        if self.misses.get() < Patience::TRIES
+            && let Some(found) = run()
+        {
+            self.misses.set(0);
+            return Some(found);
+        }
+        self.misses.set((self.misses.get() + 1) % Patience::FRESH_START);
+        None
+    }
+}
 
 /// What is kept beside a typed tree.
 pub(super) struct Root<T> {
-    misses: Cell<u32>,
+    patience: Patience,
     moved: Box<[Address]>,
     general: Closure<T>,
 }
 
-impl<T> Root<T> {
+/// What a root does with the value of its tree.
+trait Use: 'static {
+    type Found;
+    type Result: 'static;
+
+    fn glance(tree: &impl Part, m: &Machine, f: &Frame) -> Option<Self::Found>;
+
+    fn keep(value: &Value) -> Option<Self::Found>;
+
+    fn finish(&self, m: &mut Machine, f: &mut Frame, found: Self::Found) -> Eval<Self::Result>;
+}
+
+struct AsValue;
+struct AsTest;
+
+impl Use for AsValue {
+    type Found = Value;
+    type Result = Value;
+
     #[inline(always)]
-    fn attempt<U>(
-        &self,
-        (tree, m, f): (&impl Part, &Machine, &Frame),
-        take: impl FnOnce(&Value) -> Option<U>,
-    ) -> Option<U> {
-        if self.misses.get() < PATIENCE
-            && let Some(found) = tree.get(m, Borrowed::all(f))
-            && let Some(taken) = take(&found)
-        {
-            self.misses.set(0);
-            return Some(taken);
-        }
-        self.misses.set((self.misses.get() + 1) % FRESH_START);
-        None
+    fn glance(tree: &impl Part, m: &Machine, f: &Frame) -> Option<Value> {
+        tree.glance(m, f)
     }
 
-    /// Lets go of the variables that have had their last use.
     #[inline(always)]
-    fn finish(&self, m: &mut Machine, f: &mut Frame, result: T) -> Eval<T> {
-        #[inline(never)]
-        fn release<T>(moved: &[Address], m: &mut Machine, f: &mut Frame, result: T) -> Eval<T> {
-            for at in moved {
-                at.place(m, f).into_iter().for_each(|value| value.moved().discard());
-            }
-            Ok(result)
-        }
-        if self.moved.iter().all(|at| at.place(m, f).is_none_or(|value| value.is_inline())) {
-            return Ok(result);
-        }
-        release(&self.moved, m, f, result)
+    fn keep(value: &Value) -> Option<Value> {
+        (!value.is_vacant()).then(|| value.clone())
+    }
+
+    #[inline(always)]
+    fn finish(&self, _: &mut Machine, _: &mut Frame, value: Value) -> Eval<Value> {
+        Ok(value)
     }
 }
 
-#[inline(always)]
-fn owned(found: &Value) -> Option<Value> {
-    (!found.is_vacant()).then(|| found.clone())
+impl Use for AsTest {
+    type Found = bool;
+    type Result = bool;
+
+    #[inline(always)]
+    fn glance(tree: &impl Part, m: &Machine, f: &Frame) -> Option<bool> {
+        tree.glance_at_test(m, f)
+    }
+
+    #[inline(always)]
+    fn keep(value: &Value) -> Option<bool> {
+        value.as_bool()
+    }
+
+    #[inline(always)]
+    fn finish(&self, _: &mut Machine, _: &mut Frame, holds: bool) -> Eval<bool> {
+        Ok(holds)
+    }
+}
+
+/// It is stored there.
+impl Use for Address {
+    type Found = Value;
+    type Result = ();
+
+    #[inline(always)]
+    fn glance(tree: &impl Part, m: &Machine, f: &Frame) -> Option<Value> {
+        tree.glance(m, f)
+    }
+
+    #[inline(always)]
+    fn keep(value: &Value) -> Option<Value> {
+        AsValue::keep(value)
+    }
+
+    #[inline(always)]
+    fn finish(&self, m: &mut Machine, f: &mut Frame, value: Value) -> Eval<()> {
+        #[inline(never)]
+        fn replace(old: &mut Value, value: Value) -> Eval<()> {
+            old.set(value);
+            Ok(())
+        }
+        match self.place(m, f) {
+            Some(old) if old.is_inline() => fill(old, value),
+            Some(old) => return replace(old, value),
+            None => std::mem::forget(value),
+        }
+        Ok(())
+    }
+}
+
+impl<T: 'static> Root<T> {
+    /// Lets go of the variables that have had their last use.
+    #[inline(never)]
+    fn release<U: Use<Result = T>>(
+        &self,
+        m: &mut Machine,
+        f: &mut Frame,
+        used: &U,
+        found: U::Found,
+    ) -> Eval<T> {
+        for at in &self.moved {
+            at.place(m, f).into_iter().for_each(|value| value.moved().discard());
+        }
+        used.finish(m, f, found)
+    }
+
+    #[inline(always)]
+    fn run<U: Use<Result = T>>(
+        &self,
+        tree: &impl Part,
+        used: &U,
+        m: &mut Machine,
+        f: &mut Frame,
+    ) -> Eval<T> {
+        let found = self.patience.attempt(
+            #[inline(always)]
+            || U::keep(&*tree.get(m, f)?),
+        );
+        let Some(found) = found else { return (self.general)(m, f) };
+        if self.moved.iter().all(|at| at.place(m, f).is_none_or(|value| value.is_inline())) {
+            return used.finish(m, f, found);
+        }
+        self.release(m, f, used, found)
+    }
+
+    /// A glance calls nothing, and a closure that needs no stack frame costs half as much.
+    fn into_closure<P: Part, U: Use<Result = T>>(self, tree: P, used: U) -> Closure<T> {
+        #[inline(never)]
+        fn apart<U: Use>(
+            all: &(Root<U::Result>, impl Part, U),
+            m: &mut Machine,
+            f: &mut Frame,
+        ) -> Eval<U::Result> {
+            all.0.run(&all.1, &all.2, m, f)
+        }
+        let all = (self, tree, used);
+        if !P::GLANCES {
+            return closure(move |m, f| all.0.run(&all.1, &all.2, m, f));
+        }
+        closure(move |m, f| match U::glance(&all.1, m, f) {
+            Some(found) => all.2.finish(m, f, found),
+            None => apart(&all, m, f),
+        })
+    }
 }
 
 /// A typed node. At the root it is built into the closure that uses it, which saves a call.
-///
-/// Each of those first has a glance, which calls nothing. A closure that needs no stack frame costs
-/// half as much.
 pub(super) trait Tree {
-    fn run<'a>(&'a self, m: &'a Machine, f: &Locals<'a>) -> Option<Borrowed<'a>>;
+    fn run<'a>(&'a self, m: &'a Machine, f: &'a Frame) -> Option<Borrowed<'a>>;
 
     fn into_expr(self: Box<Self>, root: Root<Value>) -> Expr;
 
@@ -77,81 +195,20 @@ pub(super) trait Tree {
 }
 
 impl<T: Part> Tree for T {
-    fn run<'a>(&'a self, m: &'a Machine, f: &Locals<'a>) -> Option<Borrowed<'a>> {
+    fn run<'a>(&'a self, m: &'a Machine, f: &'a Frame) -> Option<Borrowed<'a>> {
         self.get(m, f)
     }
 
     fn into_expr(self: Box<Self>, root: Root<Value>) -> Expr {
-        #[inline(never)]
-        fn in_full(
-            (tree, root): &(impl Part, Root<Value>),
-            m: &mut Machine,
-            f: &mut Frame,
-        ) -> Eval<Value> {
-            match root.attempt((tree, m, f), owned) {
-                Some(value) => root.finish(m, f, value),
-                None => (root.general)(m, f),
-            }
-        }
-        let both = (*self, root);
-        closure(move |m, f| match both.0.glance(m, Borrowed::all(f)) {
-            Some(value) => Ok(value),
-            None => in_full(&both, m, f),
-        })
+        root.into_closure(*self, AsValue)
     }
 
     fn into_test(self: Box<Self>, root: Root<bool>) -> Test {
-        #[inline(never)]
-        fn in_full(
-            (tree, root): &(impl Part, Root<bool>),
-            m: &mut Machine,
-            f: &mut Frame,
-        ) -> Eval<bool> {
-            match root.attempt((tree, m, f), Value::as_bool) {
-                Some(holds) => root.finish(m, f, holds),
-                None => (root.general)(m, f),
-            }
-        }
-        let both = (*self, root);
-        closure(move |m, f| match both.0.glance_at_test(m, Borrowed::all(f)) {
-            Some(holds) => Ok(holds),
-            None => in_full(&both, m, f),
-        })
+        root.into_closure(*self, AsTest)
     }
 
     fn into_store(self: Box<Self>, root: Root<()>, at: Address) -> Stmt {
-        #[inline(always)]
-        fn store(at: &Address, m: &mut Machine, f: &mut Frame, value: Value) -> Eval<()> {
-            #[inline(never)]
-            fn replace(old: &mut Value, value: Value) -> Eval<()> {
-                old.set(value);
-                Ok(())
-            }
-            match at.place(m, f) {
-                Some(old) if old.is_inline() => fill(old, value),
-                Some(old) => return replace(old, value),
-                None => std::mem::forget(value),
-            }
-            Ok(())
-        }
-        #[inline(never)]
-        fn in_full(
-            (tree, root, at): &(impl Part, Root<()>, Address),
-            m: &mut Machine,
-            f: &mut Frame,
-        ) -> Eval<()> {
-            let Some(value) = root.attempt((tree, m, f), owned) else {
-                return (root.general)(m, f);
-            };
-            let value = std::mem::ManuallyDrop::new(value);
-            root.finish(m, f, ())?;
-            store(at, m, f, std::mem::ManuallyDrop::into_inner(value))
-        }
-        let all = (*self, root, at);
-        closure(move |m, f| match all.0.glance(m, Borrowed::all(f)) {
-            Some(value) => store(&all.2, m, f, value),
-            None => in_full(&all, m, f),
-        })
+        root.into_closure(*self, at)
     }
 }
 
@@ -165,7 +222,10 @@ fn rooted<T>(
     let is_one_line = || builder.profiled.is_none() || !node.span.text().contains('\n');
     let Some(mut typer) = Typer::new(builder).filter(|_| is_one_line()) else { return general };
     let Some(term) = build(&mut typer) else { return general };
-    root(term.into_tree(), Root { misses: Cell::new(0), moved: typer.moved.into(), general })
+    root(
+        term.into_tree(),
+        Root { patience: Patience::default(), moved: typer.moved.into(), general },
+    )
 }
 
 pub fn typed_expr(builder: &Builder, node: &Node, general: Expr) -> Expr {

@@ -1,7 +1,7 @@
 //! The children of a typed node. A call costs more than most nodes do, so a leaf needs none.
 
+use super::Part;
 use super::roots::Tree;
-use super::{Locals, Part};
 use crate::eval::frames::NOWHERE;
 use crate::eval::variables::Slot;
 use crate::eval::{Frame, Machine};
@@ -61,12 +61,13 @@ impl Leaf {
 
 impl Part for Leaf {
     const IS_LEAF: bool = true;
+    const GLANCES: bool = true;
 
     #[inline(always)]
-    fn get<'a>(&'a self, m: &'a Machine, f: &Locals<'a>) -> Option<Borrowed<'a>> {
+    fn get<'a>(&'a self, m: &'a Machine, f: &'a Frame) -> Option<Borrowed<'a>> {
         // Spelt out, as with `get` and `or_else` the compiler works out every place each time.
         Some(if self.at.local < f.len() {
-            f[self.at.local].again()
+            f[self.at.local].borrowed()
         } else if self.at.global < m.globals.len() {
             m.globals[self.at.global].borrowed()
         } else {
@@ -75,12 +76,12 @@ impl Part for Leaf {
     }
 
     #[inline(always)]
-    fn glance<'a>(&'a self, m: &'a Machine, f: &Locals<'a>) -> Option<Value> {
+    fn glance<'a>(&'a self, m: &'a Machine, f: &'a Frame) -> Option<Value> {
         self.get(m, f).filter(|it| it.is_inline() && !it.is_vacant()).as_deref().cloned()
     }
 
     #[inline(always)]
-    fn glance_at_test<'a>(&'a self, m: &'a Machine, f: &Locals<'a>) -> Option<bool> {
+    fn glance_at_test<'a>(&'a self, m: &'a Machine, f: &'a Frame) -> Option<bool> {
         self.get(m, f)?.as_bool()
     }
 }
@@ -89,7 +90,7 @@ impl Part for i64 {
     const IS_LEAF: bool = true;
 
     #[inline(always)]
-    fn get<'a>(&'a self, _: &'a Machine, _: &Locals<'a>) -> Option<Borrowed<'a>> {
+    fn get<'a>(&'a self, _: &'a Machine, _: &'a Frame) -> Option<Borrowed<'a>> {
         Some(Borrowed::int(*self))
     }
 }
@@ -100,14 +101,14 @@ impl Part for Constant {
     const IS_LEAF: bool = true;
 
     #[inline(always)]
-    fn get<'a>(&'a self, _: &'a Machine, _: &Locals<'a>) -> Option<Borrowed<'a>> {
+    fn get<'a>(&'a self, _: &'a Machine, _: &'a Frame) -> Option<Borrowed<'a>> {
         Some(self.0.borrowed())
     }
 }
 
 impl Part for Box<dyn Tree> {
     #[inline(always)]
-    fn get<'a>(&'a self, m: &'a Machine, f: &Locals<'a>) -> Option<Borrowed<'a>> {
+    fn get<'a>(&'a self, m: &'a Machine, f: &'a Frame) -> Option<Borrowed<'a>> {
         self.as_ref().run(m, f)
     }
 }
@@ -140,7 +141,7 @@ impl From<Leaf> for Term {
 
 impl Part for Term {
     #[inline(always)]
-    fn get<'a>(&'a self, m: &'a Machine, f: &Locals<'a>) -> Option<Borrowed<'a>> {
+    fn get<'a>(&'a self, m: &'a Machine, f: &'a Frame) -> Option<Borrowed<'a>> {
         match &self.node {
             None => self.leaf.get(m, f),
             Some(node) => node.get(m, f),
@@ -163,16 +164,16 @@ pub(super) use shaped;
 /// A node that works out its value from `parts`. A closure could not lend what it has captured.
 pub(super) fn node<Parts: 'static>(
     parts: Parts,
-    run: impl for<'a> Fn(&'a Parts, &'a Machine, &Locals<'a>) -> Option<Borrowed<'a>> + 'static,
+    run: impl for<'a> Fn(&'a Parts, &'a Machine, &'a Frame) -> Option<Borrowed<'a>> + 'static,
 ) -> Term {
     struct Node<Parts, Run>(Parts, Run);
 
     impl<Parts: 'static, Run> Part for Node<Parts, Run>
     where
-        Run: for<'a> Fn(&'a Parts, &'a Machine, &Locals<'a>) -> Option<Borrowed<'a>> + 'static,
+        Run: for<'a> Fn(&'a Parts, &'a Machine, &'a Frame) -> Option<Borrowed<'a>> + 'static,
     {
         #[inline(always)]
-        fn get<'a>(&'a self, m: &'a Machine, f: &Locals<'a>) -> Option<Borrowed<'a>> {
+        fn get<'a>(&'a self, m: &'a Machine, f: &'a Frame) -> Option<Borrowed<'a>> {
             (self.1)(&self.0, m, f)
         }
     }

@@ -2,6 +2,7 @@
 //!
 //! `PROGRAMS=100000` tries that many in place of the usual few hundred.
 
+mod int_programs;
 mod passes;
 mod programs;
 mod verifier;
@@ -45,6 +46,18 @@ fn optimising_changes_no_error() {
         let script = program(seed, true);
         assert_eq!(transcript(&script, true), transcript(&script, false), "seed {seed}\n{script}");
     }
+}
+
+#[test]
+fn registers_change_nothing() {
+    let mut whole_runs = 0;
+    for seed in seeds(400) {
+        let script = int_programs::program(seed);
+        let plain = transcript(&script, true);
+        assert_eq!(plain, transcript(&script, false), "seed {seed}\n{script}");
+        whole_runs += usize::from(!plain.contains('×'));
+    }
+    assert!(whole_runs > seeds(400).count() / 2, "only {whole_runs} ran to their end");
 }
 
 #[test]

@@ -52,14 +52,19 @@ impl Index {
     #[inline(always)]
     pub fn find(&self, hash: u32, mut accepts: impl FnMut(usize) -> bool) -> Option<usize> {
         let Some(mask) = self.slots.len().checked_sub(1) else {
-            // This is one comparison of all the tags at once.
-            let mut alike = u128::from_le_bytes(self.tags.map(|tag| u8::from(tag == hash as u8)));
-            while alike != 0 {
-                let position = alike.trailing_zeros() as usize / 8;
-                if accepts(position) {
-                    return Some(position);
+            const ONES: u64 = u64::MAX / 0xff;
+            let wanted = ONES * u64::from(hash as u8);
+            for half in 0..FEW / 8 {
+                // This finds every byte that is 0, and now and then one after it.
+                let differing = u64::from_le_bytes(self.tags.as_chunks().0[half]) ^ wanted;
+                let mut alike = differing.wrapping_sub(ONES) & !differing & ONES << 7;
+                while alike != 0 {
+                    let position = 8 * half + alike.trailing_zeros() as usize / 8;
+                    if accepts(position) {
+                        return Some(position);
+                    }
+                    alike &= alike - 1;
                 }
-                alike &= alike - 1;
             }
             return None;
         };

@@ -289,10 +289,12 @@ impl Items {
     #[inline(always)]
     pub fn pull(&mut self) -> Result<Option<Value>> {
         poll()?;
-        match self.pull_at_a_glance() {
-            Value::Unset => self.pull_otherwise(),
-            item => Ok(Some(item)),
+        let item = self.pull_at_a_glance();
+        if item.is_unset() {
+            std::mem::forget(item);
+            return self.pull_otherwise();
         }
+        Ok(Some(item))
     }
 
     /// The next of the usual kinds of items. For any others, and after the last, it is `Unset`.

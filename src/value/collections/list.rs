@@ -5,11 +5,12 @@
 //! spells them out for that, and stays wide from its next change on, so no loop goes to and fro.
 
 use std::cell::{Cell, OnceCell};
+use std::mem::ManuallyDrop;
 use std::ops::{Deref, DerefMut, Range};
 use std::rc::Rc;
 
 use super::deque::Deque;
-use super::narrow::{Code, Slice, Slot, narrowed};
+use super::narrow::{Code, Slice, Slot};
 use crate::runtime::stack::deeper;
 use crate::value::{Borrowed, Value};
 
@@ -76,8 +77,8 @@ impl Store {
     }
 
     fn narrow(items: &[Value], room: usize) -> Option<Store> {
-        let codes = narrowed(items.iter(), room).map(|slots| Store::Codes { gap: 0, slots });
-        codes.or_else(|| Some(Store::Ints { gap: 0, slots: narrowed(items.iter(), room)? }))
+        let codes = Slice::Values(items).narrowed(room).map(|slots| Store::Codes { gap: 0, slots });
+        codes.or_else(|| Some(Store::Ints { gap: 0, slots: Slice::Values(items).narrowed(room)? }))
     }
 
     #[inline(always)]
@@ -107,11 +108,6 @@ impl List {
             Store::Codes { gap, slots } => slots.len() - *gap as usize,
             Store::View(_, range) => range.end - range.start,
         }
-    }
-
-    #[inline(always)]
-    pub fn is_empty(&self) -> bool {
-        self.len() == 0
     }
 
     /// The items, in whichever form they have.
@@ -287,7 +283,7 @@ impl List {
         fn widen(list: &mut List, item: &Value) {
             let room = with_deque!(list, deque => deque.slots.capacity());
             let items = list.as_slice();
-            list.store = match i32::checked(item).and_then(|_| narrowed(items.iter(), room)) {
+            list.store = match i32::checked(item).and_then(|_| items.narrowed(room)) {
                 Some(slots) => Store::Ints { gap: 0, slots },
                 None => {
                     let mut slots = Vec::with_capacity(room);
@@ -320,23 +316,33 @@ impl List {
         with_deque!(self, deque => deque.slots.reserve(more));
     }
 
-    /// Puts an item at an index if there is one, and that needs no other form and no call.
+    /// Replaces an item that owns nothing with what `new` makes of it, which must own nothing
+    /// either, and gives the old one. It changes nothing if that needs another form.
     #[inline(always)]
-    pub fn set_inline(&mut self, index: usize, item: &Value) -> Option<()> {
+    pub fn replace_inline(
+        &mut self,
+        index: usize,
+        new: impl FnOnce(&Value) -> Option<Value>,
+    ) -> Option<Value> {
         #[inline(always)]
-        fn set<T: Slot>(slots: &mut [T], gap: u32, index: usize, item: &Value) -> Option<()> {
+        fn replace<T: Slot>(
+            (slots, gap): (&mut [T], u32),
+            index: usize,
+            new: impl FnOnce(&Value) -> Option<Value>,
+        ) -> Option<Value> {
             let slot = slots.get_mut(index.checked_add(gap as usize)?)?;
-            let fits = item.is_inline() && slot.get().is_inline();
-            fits.then_some(())?;
-            std::mem::forget(std::mem::replace(slot, T::checked(item)?));
-            Some(())
+            if !slot.get().is_inline() {
+                return None;
+            }
+            let new = ManuallyDrop::new(new(&slot.get())?);
+            Some(std::mem::replace(slot, T::checked(&new)?).into_value())
         }
         self.hash.set(0);
         match &mut self.store {
-            Store::Values { gap, slots, .. } => set(slots, *gap, index, item),
+            Store::Values { gap, slots, .. } => replace((slots, *gap), index, new),
             _ if self.spelt_out.get().is_some() => None,
-            Store::Ints { gap, slots } => set(slots, *gap, index, item),
-            Store::Codes { gap, slots } => set(slots, *gap, index, item),
+            Store::Ints { gap, slots } => replace((slots, *gap), index, new),
+            Store::Codes { gap, slots } => replace((slots, *gap), index, new),
             Store::View(..) => None,
         }
     }

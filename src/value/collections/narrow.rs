@@ -1,6 +1,6 @@
 //! The forms in which a list stores its items: as values, or in four bytes or one.
 
-use std::ops::{Deref, Range};
+use std::ops::Range;
 
 use crate::value::{Borrowed, Short, Value};
 
@@ -89,34 +89,26 @@ const MEANINGS: &[Value; 256] = &{
 impl Slot for Code {
     #[inline(always)]
     fn checked(item: &Value) -> Option<Code> {
-        Some(match item {
-            &Value::Int(n @ -29..128) => n as u8,
-            Value::Short(short) if let [char @ b' '..128] = short.as_str().as_bytes() => {
-                char + CHARS
-            }
-            Value::None => NONE,
-            Value::False => FALSE,
-            Value::True => TRUE,
-            _ => return None,
-        })
+        // Kept apart, as a `match` on all the kinds would jump through a table.
+        #[inline(never)]
+        #[expect(clippy::needless_pass_by_value, reason = "so that it stays in registers")]
+        fn of_symbol(item: Borrowed) -> Option<Code> {
+            item.as_bool().map(|truth| FALSE + u8::from(truth)).or(item.is_none().then_some(NONE))
+        }
+        match item {
+            &Value::Int(n) => (-29..128).contains(&n).then_some(n as u8),
+            Value::Short(short) => match short.as_str().as_bytes() {
+                [char @ b' '..128] => Some(char + CHARS),
+                _ => None,
+            },
+            _ => of_symbol(item.borrowed()),
+        }
     }
 
     #[inline(always)]
     fn get(&self) -> Borrowed<'_> {
         MEANINGS[usize::from(*self)].borrowed()
     }
-}
-
-/// The items in one form, with room for `room` of them, if they all fit.
-pub fn narrowed<T: Slot>(
-    items: impl Iterator<Item: Deref<Target = Value>> + Clone,
-    room: usize,
-) -> Option<Vec<T>> {
-    items.clone().all(|item| T::checked(&item).is_some()).then(|| {
-        let mut slots = Vec::with_capacity(room);
-        slots.extend(items.map(|item| T::checked(&item).unwrap_or_default()));
-        slots
-    })
 }
 
 /// Some items as they are stored.
@@ -170,7 +162,11 @@ impl<'a> Slice<'a> {
         start: T,
         mut step: impl FnMut(T, &Value) -> Result<T, E>,
     ) -> Result<T, E> {
-        with_slots!(self, slots => slots.iter().try_fold(start, |so_far, slot| step(so_far, &slot.get())))
+        let mut so_far = start;
+        with_slots!(self, slots => for slot in slots {
+            so_far = step(so_far, &slot.get())?;
+        });
+        Ok(so_far)
     }
 
     /// Where an item first is, if the form is narrow and could hold it.
@@ -184,6 +180,15 @@ impl<'a> Slice<'a> {
                 ints.iter().position(|&n| n == wanted)
             }
         })
+    }
+
+    /// The items in one form, with room for `room` of them, if they all fit.
+    #[inline]
+    pub(super) fn narrowed<T: Slot>(self, room: usize) -> Option<Vec<T>> {
+        self.try_fold((), |(), item| T::checked(item).map(drop).ok_or(())).ok()?;
+        let mut narrow = Vec::with_capacity(room);
+        with_slots!(self, slots => narrow.extend(slots.iter().map(|slot| T::checked(&slot.get()).unwrap_or_default())));
+        Some(narrow)
     }
 
     pub fn append_to(self, values: &mut Vec<Value>) {

@@ -96,7 +96,7 @@ proptest! {
                 8 => assert_eq!(shown(&list.pop_front()), shown(&(len > 0).then(|| model.remove(0)))),
                 9 => assert_eq!(shown(&list.remove(at)), shown(&(at < len).then(|| model.remove(at)))),
                 10 | 11 if at < len => {
-                    if list.set_inline(at, &new).is_none() {
+                    if list.replace_inline(at, |_| new.is_inline().then(|| new.clone())).is_none() {
                         list.set(at, new.clone());
                     }
                     model[at] = new;

@@ -39,9 +39,7 @@ pub fn item<'a>(base: &'a Value, key: &Value) -> Option<Borrowed<'a>> {
                 Err(_) => position(index, stored_len(base)?)?,
             };
             match base {
-                _ if base.is_text() => {
-                    base.ascii_at(at).or_else(|| base.char_at(at)).map(Borrowed::inline)
-                }
+                _ if base.is_text() => base.char_at(at).map(Borrowed::inline),
                 _ if base.is_inline() => base.item_at(at).map(Borrowed::inline),
                 _ => base.as_slice()?.get(at),
             }
@@ -50,13 +48,16 @@ pub fn item<'a>(base: &'a Value, key: &Value) -> Option<Borrowed<'a>> {
     item_at_a_glance(base, key).or_else(|| otherwise(base.borrowed(), key.borrowed()))
 }
 
-/// The same for a list or a grid, if it needs no call.
+/// The same for a list, a grid or a text, if it needs no call.
 #[inline(always)]
 pub fn item_at_a_glance<'a>(base: &'a Value, key: &Value) -> Option<Borrowed<'a>> {
     let (list, at) = match (base, key) {
         (Value::List(list), &Value::Int(index)) => (&**list, usize::try_from(index).ok()?),
         (Value::Grid(grid), Value::Point(point)) => {
             (grid.cells(), grid.index(point.x(), point.y())?)
+        }
+        (Value::Short(_) | Value::Text(_), &Value::Int(index)) => {
+            return base.ascii_at(index.try_into().ok()?).map(Borrowed::inline);
         }
         _ => return None,
     };
@@ -242,11 +243,15 @@ fn value_mut<'a>(dict: &'a mut Dict, key: &Value) -> Result<&'a mut Value> {
 
 /// `base[start..end]`: negative ends count from the back, and both are clamped. A slice that
 /// `is_fleeting` is let go of before anything is changed.
+#[inline(always)]
 pub fn slice(base: Value, start: i64, end: Option<i64>, is_fleeting: bool) -> Result<Value> {
-    let len = match &base {
-        Value::List(list) => Some(list.len()),
-        _ => base.char_count().or_else(|| Some(base.as_seq()?.len())),
-    };
+    let Value::List(list) = base else { return slice_otherwise(base, start, end) };
+    let range = stretch(start, end, list.len());
+    Ok(list.slice(range, is_fleeting))
+}
+
+fn slice_otherwise(base: Value, start: i64, end: Option<i64>) -> Result<Value> {
+    let len = base.char_count().or_else(|| Some(base.as_seq()?.len()));
     let len = len.ok_or_else(|| {
         let fault = Fault::expected("a text, list or tuple to slice", &base).argument(0);
         match base {
@@ -256,11 +261,12 @@ pub fn slice(base: Value, start: i64, end: Option<i64>, is_fleeting: bool) -> Re
         }
     })?;
     let range = stretch(start, end, len);
-    Ok(match base {
-        Value::List(list) => list.slice(range, is_fleeting),
-        _ if let Some(items) = base.as_seq() => Value::tuple_from(&items[range]),
-        text => text.substring(range),
-    })
+    let sliced = match base.as_seq() {
+        Some(items) => Value::tuple_from(&items[range]),
+        None => base.substring(range),
+    };
+    base.discard();
+    Ok(sliced)
 }
 
 /// `base.name`

@@ -84,10 +84,15 @@ fn nested(item: &Value) -> Result<u64> {
 /// No item waits for the one before it, as each is scrambled with its place and then added.
 #[inline(always)]
 fn sequence(items: Slice) -> Result<u64> {
-    let step = |(sum, place): (u64, u64), item: &Value| -> Result<_> {
-        Ok((sum.wrapping_add(scrambled(nested(item)? ^ place)), place.wrapping_add(SPREAD)))
-    };
-    Ok(items.try_fold((0, SPREAD), step)?.0)
+    let total: Result<_> = items.try_fold(
+        (0_u64, SPREAD),
+        #[inline(always)]
+        |(sum, place), item| {
+            let word = if let Value::Int(n) = *item { n as u64 } else { nested(item)? };
+            Ok((sum.wrapping_add(scrambled(word ^ place)), place.wrapping_add(SPREAD)))
+        },
+    );
+    Ok(total?.0)
 }
 
 #[inline(always)]

@@ -6,11 +6,10 @@ use std::marker::PhantomData;
 use std::mem::ManuallyDrop;
 use std::ops::Deref;
 
-use crate::value::{SharedVar, Value};
+use crate::value::Value;
 
 /// Like `&'a Value`, but it travels in registers, and so can also be an int that lies nowhere.
 /// `.clone()` gives a value of one's own.
-#[repr(transparent)]
 pub struct Borrowed<'a>(ManuallyDrop<Value>, PhantomData<&'a Value>);
 
 impl Value {
@@ -33,27 +32,6 @@ impl<'a> Borrowed<'a> {
     #[inline(always)]
     pub const fn int(n: i64) -> Borrowed<'a> {
         Borrowed::inline(Value::Int(n))
-    }
-
-    #[inline(always)]
-    pub fn all(values: &'a [Value]) -> &'a [Borrowed<'a>] {
-        // SAFETY: the two types have one layout.
-        unsafe { &*(std::ptr::from_ref(values) as *const [Borrowed<'a>]) }
-    }
-
-    /// What a shared `var` holds.
-    ///
-    /// # Safety
-    ///
-    /// The `var` must not change while the result is in use.
-    #[inline(always)]
-    pub unsafe fn of_var(var: &'a SharedVar) -> Option<Borrowed<'a>> {
-        unsafe { var.value.try_borrow_unguarded() }.ok().map(Value::borrowed)
-    }
-
-    #[inline(always)]
-    pub fn again(&self) -> Borrowed<'a> {
-        Borrowed(self.borrowed().0, PhantomData)
     }
 
     /// What `find` finds inside it.
