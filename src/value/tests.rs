@@ -52,7 +52,9 @@ proptest! {
     }
 
     #[test]
-    fn a_heap_and_a_sort_give_the_standard_order(mut items in vec((0..9i64, 0..99i64), 0..80)) {
+    fn a_heap_and_a_sort_give_the_standard_order(mut items in vec((0..9i64, 0..99i64), 0..200), in_order in 0..200usize) {
+        let in_order = in_order.min(items.len());
+        items[..in_order].sort_by_key(|item| item.0);
         let mut heap = Heap::default();
         items.iter().for_each(|&(x, y)| heap.push(Value::point(x, y)).unwrap());
         let mut by_first = items.clone();

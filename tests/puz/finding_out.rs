@@ -84,7 +84,7 @@ fn inspecting_gives_the_names_as_they_were_at_the_error() {
 
 #[test]
 fn a_profile_names_the_hot_line_and_the_copies() {
-    let script = "fn grow(n) {\n  var xs = list(0..20000)\n  var old = []\n  for i in 0..n {\n    \
+    let script = "fn grow(n) {\n  var xs = list(2**40..2**40 + 20000)\n  var old = []\n  for i in 0..n {\n    \
                   old = xs\n    xs[0] = i\n  }\n  old[0]\n}\npart 1 = grow(1000)";
     let ran = Folder::with(&[("a.puz", script)]).run(&["a.puz", "--profile"]);
     ran.ends(0, "part 1: 998\n", &["about 20000 items was copied 1000 times", "a.puz:6:5"]);

@@ -66,7 +66,7 @@ impl Builder<'_> {
     }
 
     fn in_order(&mut self, nodes: &[Node]) -> Statements {
-        let (mut statements, mut rest) = (Vec::new(), Vec::from_iter(nodes.iter().rev()));
+        let (mut statements, mut rest) = (Vec::new(), nodes.iter().rev().collect::<Vec<_>>());
         while let Some(node) = rest.pop() {
             match &node.kind {
                 Kind::Const(_) => {}

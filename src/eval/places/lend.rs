@@ -76,9 +76,9 @@ impl Lending {
         };
         f[only.borrower].set(place.clone());
         if hops.is_empty() {
-            place.set(Value::Unset)
+            place.set(Value::Unset);
         } else {
-            let_go(place, Value::None)
+            let_go(place, Value::None);
         }
         let outcome = (self.body)(m, f).map_err(|unwind| self.explained(m, unwind));
         // A call that has failed gives nothing back.

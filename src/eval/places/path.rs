@@ -109,9 +109,8 @@ impl Hop {
             return Ok(());
         }
         let sited = |fault| (fault, &*self.site);
-        let Some(mut items) =
-            base.is_tuple().then(|| base.with_slice(|items| items.to_vec())).flatten()
-        else {
+        let tuple = if base.is_tuple() { base.as_seq() } else { None };
+        let Some(mut items) = tuple.map(|items| items.to_vec()) else {
             return access::replace(base, &self.as_meant(base, key), value).map_err(sited);
         };
         self.read(base, key)?;

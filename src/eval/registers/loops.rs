@@ -57,8 +57,13 @@ impl IntLoop {
         let mut allocator = Allocator::new(builder, None)?;
         let (test, counters) = head(&mut allocator)?;
         let passes = test.repeating(allocator.block(body)?, counters[0], true);
-        let mut names: Vec<_> =
-            Register::FREE.into_iter().zip(&allocator.names).filter(|it| it.1.is_outer).collect();
+        let mut names: Vec<_> = allocator
+            .bank()
+            .iter()
+            .copied()
+            .zip(&allocator.names)
+            .filter(|it| it.1.is_outer)
+            .collect();
         names.sort_by_key(|(_, name)| !name.is_changed);
         let changed = names.iter().filter(|(_, name)| name.is_changed).count();
         let outer = names.iter().filter_map(|&(register, name)| {

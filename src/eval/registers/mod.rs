@@ -24,27 +24,30 @@ use statements::Exit;
 /// No stack is checked within one tree.
 const DEEPEST: usize = 24;
 
-/// Each call has its own, and more would take long to clear. As an enum it needs no bounds check.
+/// As an enum it needs no bounds check. Loops and functions each have a bank of their own, so only a
+/// call from a function has to save any.
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[rustfmt::skip]
-enum Register { Zero, Sink, Result, A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q }
-
-impl Register {
-    const FIRST_FREE: usize = Register::A as usize;
-    #[rustfmt::skip]
-    const FREE: [Register; 17] = {
-        use Register::{A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q};
-        [A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q]
-    };
+enum Register {
+    Zero, Sink, Result,
+    L0, L1, L2, L3, L4, L5, L6, L7, L8, L9, L10, L11, L12, L13, L14, L15, L16,
+    F0, F1, F2, F3, F4, F5, F6, F7, F8, F9, F10, F11,
 }
 
-type Ints = [i64; Register::FIRST_FREE + Register::FREE.len()];
+#[rustfmt::skip]
+#[allow(clippy::enum_glob_use, reason = "they are listed here")]
+const BANKS: [&[Register]; 2] = { use Register::*; [
+    &[L0, L1, L2, L3, L4, L5, L6, L7, L8, L9, L10, L11, L12, L13, L14, L15, L16],
+    &[F0, F1, F2, F3, F4, F5, F6, F7, F8, F9, F10, F11],
+]};
+const OF_FUNCTIONS: &[Register] = BANKS[1];
+
+type Ints = [i64; Register::F11 as usize + 1];
 
 struct State<'a> {
     ints: Ints,
     exit: Exit,
     m: &'a Machine,
-    /// A function has none.
     held: Option<&'a mut Held>,
     most_passes: i64,
 }
@@ -125,7 +128,7 @@ struct Name {
 struct Allocator<'a, 'b> {
     builder: &'a Builder<'b>,
     depth: usize,
-    /// Those of the free registers.
+    /// Those of the registers in its bank.
     names: Vec<Name>,
     /// The collections and functions that a loop uses; `None` in a function.
     held: Option<Vec<VarId>>,
@@ -157,16 +160,20 @@ impl<'a, 'b> Allocator<'a, 'b> {
         built
     }
 
+    fn bank(&self) -> &'static [Register] {
+        BANKS[usize::from(self.gives.is_some())]
+    }
+
     fn declare(&mut self, var: Option<VarId>, sort: Sort) -> Option<Register> {
         var.is_none_or(|var| !self.builder.tables[var].is_shared).then_some(())?;
         self.names.push(Name { var, sort, is_outer: false, is_changed: false });
-        Register::FREE.get(self.names.len() - 1).copied()
+        self.bank().get(self.names.len() - 1).copied()
     }
 
     fn find(&self, var: VarId, is_length: bool) -> Option<(Register, &Name)> {
         let is_it = |name: &Name| name.var == Some(var) && (name.sort == Sort::Length) == is_length;
         let at = self.names.iter().position(is_it)?;
-        Some((*Register::FREE.get(at)?, &self.names[at]))
+        Some((*self.bank().get(at)?, &self.names[at]))
     }
 
     /// A loop takes in a variable from around it at its first mention.

@@ -102,20 +102,33 @@ macro_rules! with_way {
 }
 
 fn reading(number: usize, way: impl Way, sort: Sort) -> Term {
-    Term::checked(
-        #[inline(always)]
-        move |s| {
-            let Item(number, row, key) = way.item(number, s)?;
-            let base = &s.held.as_ref()?.values[number % MOST_HELD];
-            match row {
-                None => sort.read(&*access::item(base, &key)?),
-                Some(row) => {
-                    let row = access::item(base, &ManuallyDrop::new(Value::Int(row)))?;
-                    sort.read(&*access::item(&row, &key)?)
-                }
+    #[inline(never)]
+    fn any_item(s: &mut State, Item(number, row, key): Item, sort: Sort) -> i64 {
+        let find = |held: &Held| {
+            let mut base = held.values[number % MOST_HELD].borrowed();
+            if let Some(row) = row {
+                base = base.inside(|rows| access::item(rows, &Value::Int(row)))?;
             }
-        },
-    )
+            sort.read(&*access::item(&base, &key)?)
+        };
+        let found = s.held.as_deref().and_then(find);
+        s.checked(found)
+    }
+    Term::node(move |s| {
+        let Some(item) = way.item(number, s) else { return s.checked(None) };
+        if let Some(held) = &s.held
+            && let base = &held.values[number % MOST_HELD]
+            && let Some(base) = match item.1 {
+                Some(row) => access::listed_item(base, &ManuallyDrop::new(Value::Int(row))),
+                None => Some(base.borrowed()),
+            }
+            && let Some(found) = access::listed_item(&base, &item.2)
+            && let Some(n) = sort.read(&found)
+        {
+            return n;
+        }
+        any_item(s, item, sort)
+    })
 }
 
 fn writing(

@@ -111,8 +111,9 @@ impl Allocator<'_, '_> {
                     if let Kind::Range(Bounds { start, end: Some(end), inclusive, .. }) =
                         &items.kind =>
                 {
-                    let ends = [it.int(start)?, it.past(end, *inclusive)?];
+                    // Declared first, so that a call for the end saves the start.
                     let (test, registers) = it.counting(pattern)?;
+                    let ends = [it.int(start)?, it.past(end, *inclusive)?];
                     block.0.extend(registers.into_iter().zip(ends));
                     it.inner_loop(test, body, registers[0])?
                 }
@@ -187,7 +188,8 @@ impl Allocator<'_, '_> {
             return Some((Register::Sink, self.write(place, op, (value, sort))?));
         }
         let register = self.register(place.var, sort)?;
-        self.names[register as usize - Register::FIRST_FREE].is_changed = true;
+        let at = register as usize - self.bank()[0] as usize;
+        self.names[at].is_changed = true;
         Some((
             register,
             match op {

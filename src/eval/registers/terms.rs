@@ -142,8 +142,11 @@ impl Allocator<'_, '_> {
     /// The guess for a value that is only kept.
     pub(super) fn sort_of(&self, node: &Node) -> Sort {
         match &node.unwrapped().kind {
-            Kind::Not(_) | Kind::And(..) | Kind::Or(..) | Kind::Compare(..) => Sort::Bool,
-            Kind::Const(Value::True | Value::False) => Sort::Bool,
+            Kind::Not(_)
+            | Kind::And(..)
+            | Kind::Or(..)
+            | Kind::Compare(..)
+            | Kind::Const(Value::True | Value::False) => Sort::Bool,
             Kind::Release { value, .. } => self.sort_of(value),
             Kind::Read(place) if let Some((_, name)) = self.find(place.var, false) => name.sort,
             _ => Sort::Int,

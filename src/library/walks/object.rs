@@ -169,6 +169,6 @@ impl WalkValue {
         poll()?;
         let cells = marks.into_iter().zip(grid.cells().as_slice().iter());
         let cells = cells.map(|(mark, cell)| mark.map_or_else(|| cell.clone(), Value::from));
-        display(&Grid::new(grid.width(), grid.height(), Vec::from_iter(cells)).into())
+        display(&Grid::new(grid.width(), grid.height(), cells.collect::<Vec<_>>()).into())
     }
 }

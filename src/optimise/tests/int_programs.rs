@@ -134,7 +134,8 @@ impl Writer {
         self.in_loop = was_in_loop;
         match self.below(3) {
             0 => format!("var {name} = 0\nwhile {name} < {passes} {{\n{name} += 1\n{body}\n}}"),
-            _ => format!("for {name} in -1..{}{passes} {{\n{body}\n}}", self.pick(&["", "="])),
+            1 => format!("for {name} in -1..down(6, 0) % 2 + {passes} {{\n{body}\n}}"),
+            _ => format!("for {name} in -1..={passes} {{\n{body}\n}}"),
         }
     }
 
@@ -143,8 +144,9 @@ impl Writer {
         let (value, test) = (self.int(2), self.test(1));
         match self.below(13) {
             0 => {
-                self.names.push(format!("n{}_{}", self.names.len(), self.below(1000)));
-                format!("let {} = {value}", self.names[self.names.len() - 1])
+                let name = format!("n{}_{}", self.names.len(), self.below(1000));
+                self.names.push(name.clone());
+                format!("let {name} = {value}")
             }
             1 => format!("on = {test}"),
             2 if depth > 0 => self.a_loop(depth),

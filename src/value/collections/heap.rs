@@ -42,8 +42,9 @@ impl Heap {
     #[inline(always)]
     fn is_less(&self, a: usize, b: usize) -> Result<bool> {
         match (self.ranks[a], self.ranks[b]) {
-            ([Some(a), _], [Some(b), _]) if a != b => Ok(a < b),
-            ([Some(_), Some(a)], [Some(_), Some(b)]) if a != b => Ok(a < b),
+            ([Some(a), _], [Some(b), _]) | ([Some(_), Some(a)], [Some(_), Some(b)]) if a != b => {
+                Ok(a < b)
+            }
             _ => less(&self.items[a], &self.items[b]),
         }
     }

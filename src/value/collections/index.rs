@@ -79,6 +79,14 @@ impl Index {
         }
     }
 
+    /// Whether the tags alone show that `other` lacks the entry at this position.
+    #[inline(always)]
+    pub fn is_absent_from(&self, position: usize, other: &Index) -> bool {
+        self.is_small()
+            && other.is_small()
+            && other.find(self.tags[position % FEW].into(), |_| true).is_none()
+    }
+
     /// The first slot along a hash's probes that has this `after`.
     #[inline(always)]
     fn slot_with(&self, hash: u32, after: usize) -> usize {

@@ -283,14 +283,13 @@ impl List {
         fn widen(list: &mut List, item: &Value) {
             let room = with_deque!(list, deque => deque.slots.capacity());
             let items = list.as_slice();
-            list.store = match i32::checked(item).and_then(|_| items.narrowed(room)) {
-                Some(slots) => Store::Ints { gap: 0, slots },
-                None => {
-                    let mut slots = Vec::with_capacity(room);
-                    items.append_to(&mut slots);
-                    Store::wide(slots, true)
-                }
-            };
+            if let Some(slots) = i32::checked(item).and_then(|_| items.narrowed(room)) {
+                list.store = Store::Ints { gap: 0, slots };
+            } else {
+                let mut slots = Vec::with_capacity(room);
+                items.append_to(&mut slots);
+                list.store = Store::wide(slots, true);
+            }
         }
         self.own();
         if !self.store.holds(item) {

@@ -293,7 +293,10 @@ impl Table<()> {
         // Built where it stays, as moving a table costs as much as filling a small one.
         let mut set = Rc::<Set>::default();
         let kept = &mut **Rc::make_mut(&mut set);
-        for item in self.keys() {
+        for (at, item) in self.keys().enumerate() {
+            if wanted && self.index.is_absent_from(at, &other.index) {
+                continue;
+            }
             poll()?;
             let (hash, position) = other.look_up(item)?;
             if position.is_some() == wanted {

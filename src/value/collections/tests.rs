@@ -169,7 +169,7 @@ proptest! {
         }
         let entries = || model.iter().map(|&(number, n)| Value::pair(key(number), Value::Int(n)));
         let ours: Vec<Value> = table.iter().map(|(key, n)| Value::pair(key.clone(), n.clone())).collect();
-        assert_eq!(shown(&ours), shown(&Vec::from_iter(entries())));
+        assert_eq!(shown(&ours), shown(&entries().collect::<Vec<_>>()));
         for number in 0..keys {
             assert_eq!(table.contains(&key(number)).unwrap(), model.iter().any(|entry| entry.0 == number));
         }

@@ -28,6 +28,7 @@ pub fn stored_len(value: &Value) -> Option<usize> {
 #[inline(always)]
 pub fn item<'a>(base: &'a Value, key: &Value) -> Option<Borrowed<'a>> {
     #[inline(never)]
+    #[expect(clippy::needless_pass_by_value, reason = "so that they stay in registers")]
     fn otherwise<'a>(base: Borrowed<'a>, key: Borrowed) -> Option<Borrowed<'a>> {
         base.inside(|base| {
             if let Value::Dict(dict) = base {
@@ -51,17 +52,22 @@ pub fn item<'a>(base: &'a Value, key: &Value) -> Option<Borrowed<'a>> {
 /// The same for a list, a grid or a text, if it needs no call.
 #[inline(always)]
 pub fn item_at_a_glance<'a>(base: &'a Value, key: &Value) -> Option<Borrowed<'a>> {
-    let (list, at) = match (base, key) {
-        (Value::List(list), &Value::Int(index)) => (&**list, usize::try_from(index).ok()?),
-        (Value::Grid(grid), Value::Point(point)) => {
-            (grid.cells(), grid.index(point.x(), point.y())?)
+    match key {
+        &Value::Int(index) if base.is_text() => {
+            base.ascii_at(index.try_into().ok()?).map(Borrowed::inline)
         }
-        (Value::Short(_) | Value::Text(_), &Value::Int(index)) => {
-            return base.ascii_at(index.try_into().ok()?).map(Borrowed::inline);
-        }
-        _ => return None,
-    };
-    list.own_item(at)
+        _ => listed_item(base, key),
+    }
+}
+
+/// The same for a list or a grid.
+#[inline(always)]
+pub fn listed_item<'a>(base: &'a Value, key: &Value) -> Option<Borrowed<'a>> {
+    match (base, key) {
+        (Value::List(list), &Value::Int(index)) => list.own_item(index.try_into().ok()?),
+        (Value::Grid(grid), Value::Point(at)) => grid.cells().own_item(grid.index(at.x(), at.y())?),
+        _ => None,
+    }
 }
 
 /// The list that holds an item or a cell, and its index there, if nothing else holds the collection.

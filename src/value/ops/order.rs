@@ -1,6 +1,7 @@
 //! Which of two values comes first, and sorting by that.
 
 use std::cmp::Ordering;
+use std::ops::Range;
 
 use crate::runtime::limits::poll;
 use crate::runtime::stack::deeper;
@@ -146,6 +147,14 @@ pub fn sort_by<T: Default>(
             if is_long && !less(&both[width], &both[width - 1])? {
                 continue;
             }
+            // Searching would not pay in the many short merges.
+            let is_wide = width >= 8 * RUN;
+            let (both, width) =
+                if is_wide { out_of_place(both, width, &mut less)? } else { (both, width) };
+            if is_wide && both.len() == width + 1 {
+                both.rotate_right(1);
+                continue;
+            }
             left.clear();
             left.extend(both[..width].iter_mut().map(std::mem::take));
             let (mut l, mut r) = (0, width);
@@ -162,4 +171,25 @@ pub fn sort_by<T: Default>(
         width *= 2;
     }
     Ok(())
+}
+
+/// Of two sorted runs, of which the first is `width` long, the stretch that merging would change.
+fn out_of_place<'a, T>(
+    both: &'a mut [T],
+    width: usize,
+    less: &mut impl FnMut(&T, &T) -> Result<bool>,
+) -> Result<(&'a mut [T], usize)> {
+    fn first_where(
+        mut among: Range<usize>,
+        mut holds: impl FnMut(usize) -> Result<bool>,
+    ) -> Result<usize> {
+        while !among.is_empty() {
+            let middle = among.start.midpoint(among.end);
+            among = if holds(middle)? { among.start..middle } else { middle + 1..among.end };
+        }
+        Ok(among.start)
+    }
+    let start = first_where(0..width - 1, |at| less(&both[width], &both[at]))?;
+    let end = first_where(width + 1..both.len(), |at| Ok(!less(&both[at], &both[width - 1])?))?;
+    Ok((&mut both[start..end], width - start))
 }

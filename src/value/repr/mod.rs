@@ -7,5 +7,4 @@ pub mod glyphs;
 pub mod object;
 pub mod refcount;
 pub mod text;
-mod text_index;
 pub mod tuple;

@@ -13,6 +13,8 @@ pub struct TextIndex {
     offsets: RefCell<Vec<usize>>,
     /// How many bytes are known to hold no line break.
     unbroken: Cell<usize>,
+    /// How often one character in place of another has moved those after it.
+    shifts: usize,
 }
 
 #[inline]
@@ -58,10 +60,16 @@ impl TextIndex {
             Some(0) => {}
             Some(shift) => {
                 let kept = kept();
+                self.shifts += 1;
                 offsets[kept..].iter_mut().for_each(|at| *at = at.wrapping_add_signed(shift));
             }
             None => offsets.truncate(kept()),
         }
+    }
+
+    /// Whether those moves have cost about as much as changing the text's form would.
+    pub fn has_moved_often(&self) -> bool {
+        self.shifts > if cfg!(test) { 0 } else { 200 }
     }
 
     /// Takes over what `other`, the index of `whole`, knows about this one's `part` of it.
@@ -81,6 +89,26 @@ mod tests {
 
     proptest! {
         #![proptest_config(seeded(100))]
+
+        #[test]
+        fn characters_of_any_width_replace_each_other(
+            start in "[aé😀]{300}",
+            steps in vec((0..300_usize, "[aé😀]", 0..12), 40),
+        ) {
+            let mut plain: Vec<char> = start.chars().collect();
+            let mut text = Value::from(start);
+            for (index, with, then) in steps {
+                text = text.replaced(index..index + 1, &with);
+                plain[index] = with.parse().unwrap();
+                match then {
+                    0 => assert_eq!(text.as_str().unwrap(), String::from_iter(&plain)),
+                    1 => text = text.appended(""),
+                    2 => assert_eq!(text.substring(9..299).as_str().unwrap(), String::from_iter(&plain[9..299])),
+                    _ => assert_eq!(text.char_at(299 - index).unwrap().as_char(), Some(plain[299 - index])),
+                }
+            }
+            assert_eq!(text.as_str().unwrap(), String::from_iter(&plain));
+        }
 
         #[test]
         fn a_text_that_is_cut_changed_and_grown_reads_like_a_list_of_characters(

@@ -1,5 +1,8 @@
 //! Texts. A short one lives inside the value; one cut from a file remembers its place there.
 
+mod edits;
+mod index;
+
 use std::cell::{Cell, OnceCell};
 use std::hash::Hasher;
 use std::ops::Range;
@@ -7,7 +10,7 @@ use std::rc::Rc;
 
 use crate::diagnostic::Span;
 use crate::value::Value;
-use crate::value::repr::text_index::{TextIndex, nth_boundary};
+use index::{TextIndex, nth_boundary};
 
 /// So few characters from an end of a text are quicker to count than to look up.
 const NEAR: usize = 16;
@@ -92,6 +95,9 @@ enum Body {
     Piece(Span),
     /// Much of an owned text, which saves a copy when a script eats a text from one end.
     Part(Rc<Text>, u32, u32),
+    /// For a long text whose characters are replaced by wider or narrower ones, which would each
+    /// move the rest of it. It is spelt out once something needs its bytes.
+    Chars(Box<(Vec<char>, OnceCell<String>)>),
 }
 
 pub struct Text {
@@ -114,29 +120,37 @@ impl Text {
 
     #[inline(always)]
     pub fn as_str(&self) -> &str {
+        #[inline(never)]
+        fn otherwise(text: &Text) -> &str {
+            match &text.body {
+                Body::Part(whole, start, end) => &whole.as_str()[*start as usize..*end as usize],
+                Body::Chars(both) => both.1.get_or_init(|| both.0.iter().collect()),
+                Body::Owned(_) | Body::Piece(_) => text.as_str(),
+            }
+        }
         match &self.body {
             Body::Owned(text) => text,
             Body::Piece(span) => span.text(),
-            Body::Part(whole, start, end) => match &whole.body {
-                Body::Owned(text) => &text[*start as usize..*end as usize],
-                Body::Piece(_) | Body::Part(..) => unreachable!("a part is cut from an owned text"),
-            },
+            _ => otherwise(self),
         }
     }
 
     /// Quicker than `as_str`, which checks that its ends fall between characters.
     #[inline(always)]
-    fn as_bytes(&self) -> &[u8] {
+    fn stored_bytes(&self) -> Option<&[u8]> {
         match &self.body {
-            Body::Owned(text) => text.as_bytes(),
-            Body::Piece(span) => span.source.text.as_bytes().get(span.range()).unwrap_or_default(),
-            Body::Part(whole, start, end) => match &whole.body {
-                Body::Owned(text) => {
-                    text.as_bytes().get(*start as usize..*end as usize).unwrap_or_default()
-                }
-                Body::Piece(_) | Body::Part(..) => &[],
-            },
+            Body::Owned(text) => Some(text.as_bytes()),
+            Body::Piece(span) => span.source.text.as_bytes().get(span.range()),
+            Body::Part(whole, start, end) if let Body::Owned(text) = &whole.body => {
+                text.as_bytes().get(*start as usize..*end as usize)
+            }
+            _ => None,
         }
+    }
+
+    #[inline(always)]
+    fn as_bytes(&self) -> &[u8] {
+        self.stored_bytes().unwrap_or_else(|| self.as_str().as_bytes())
     }
 
     /// Its `Short` form if it has one, and otherwise a hash that is no `Short`.
@@ -183,17 +197,6 @@ impl Text {
                 (a, b) if a == b && a != 0 && u64::from_le(a) >> 63 == 0 => true,
                 _ => self.as_str() == other.as_str(),
             }
-    }
-
-    /// The last part of a text that is gone takes over its bytes.
-    fn take_over(&mut self) {
-        if let Body::Part(whole, start, end) = &mut self.body
-            && let Some(Text { body: Body::Owned(bytes), .. }) = Rc::get_mut(whole)
-        {
-            bytes.truncate(*end as usize);
-            bytes.drain(..*start as usize);
-            self.body = Body::Owned(std::mem::take(bytes));
-        }
     }
 
     /// The byte at which character `index` starts. `index` must be at most the length.
@@ -382,6 +385,7 @@ impl Value {
         let body = match &text.body {
             Body::Piece(span) => Some(Body::Piece(span.part(start..start + part.len()))),
             Body::Owned(_) => part_of(text, start),
+            Body::Chars(_) => None,
             Body::Part(owner, offset, _) => part_of(owner, *offset as usize + start),
         };
         let Some(body) = body else { return part.into() };
@@ -420,15 +424,27 @@ impl Value {
     /// `char_at` for the usual case, a text that is all ASCII.
     #[inline(always)]
     pub fn ascii_at(&self, index: usize) -> Option<Value> {
-        let (bytes, chars) = (self.as_bytes()?, self.char_count()?);
-        let byte = bytes.get(index).filter(|_| bytes.len() == chars)?;
-        Some(char::from(byte & 0x7f).into())
+        let byte = match self {
+            Value::Short(short)
+                if short.0 & 0x8080_8080_8080_8080 == 0 && index < short.as_str().len() =>
+            {
+                (u64::from_le(short.0) >> (8 * index)) as u8
+            }
+            Value::Text(text)
+                if let Some(bytes) = text.stored_bytes().filter(|it| it.len() == text.chars) =>
+            {
+                *bytes.get(index)?
+            }
+            _ => return None,
+        };
+        Some(Value::Short(Short::of_ascii(byte)))
     }
 
     /// The character of a text at `index`.
     #[inline]
     pub fn char_at(&self, index: usize) -> Option<Value> {
         let c = match self {
+            Value::Text(text) if let Body::Chars(both) = &text.body => *both.0.get(index)?,
             Value::Text(text) if index < text.chars => {
                 text.as_str()[text.byte_of(index)..].chars().next()?
             }
@@ -436,57 +452,5 @@ impl Value {
             _ => return None,
         };
         Some(c.into())
-    }
-
-    /// The text, if nothing else holds it or its bytes.
-    fn unshared_text(&mut self) -> Option<&mut Text> {
-        let Value::Text(text) = self else { return None };
-        let text = Rc::get_mut(text)?;
-        text.take_over();
-        Some(text)
-    }
-
-    /// This text with `with` for the characters at `range`, which must lie within it. It is changed
-    /// in place if nothing else holds it.
-    pub fn replaced(mut self, range: Range<usize>, with: &str) -> Value {
-        let bytes = self.bytes_of(&range);
-        if let Some(Text { body: Body::Owned(own), chars, fingerprint, index }) =
-            self.unshared_text()
-            && own.len() - bytes.len() + with.len() > Short::CAPACITY
-        {
-            let added = count_chars(with);
-            if let Some(index) = index.get_mut() {
-                let shift = with.len() as isize - bytes.len() as isize;
-                index.note_change(bytes.start, (added == 1 && range.len() == 1).then_some(shift));
-            }
-            own.replace_range(bytes, with);
-            *chars = *chars - range.len() + added;
-            fingerprint.set(0);
-            return self;
-        }
-        let whole = self.as_str().unwrap_or_default();
-        [&whole[..bytes.start], with, &whole[bytes.end..]].concat().into()
-    }
-
-    /// This text with `tail` after it, grown in place if nothing else holds it.
-    pub fn appended(mut self, tail: &str) -> Value {
-        if let Some(Text { body: Body::Owned(head), chars, fingerprint, .. }) = self.unshared_text()
-        {
-            head.push_str(tail);
-            *chars += count_chars(tail);
-            fingerprint.set(0);
-            return self;
-        }
-        let head = self.as_str().unwrap_or_default();
-        let len = head.len() + tail.len();
-        if len <= Short::CAPACITY {
-            let mut bytes = [0; Short::CAPACITY];
-            head.bytes().chain(tail.bytes()).zip(&mut bytes).for_each(|(byte, to)| *to = byte);
-            return Value::Short(Short::pack(&bytes[..len]));
-        }
-        let mut joined = String::with_capacity(len);
-        joined.push_str(head);
-        joined.push_str(tail);
-        joined.into()
     }
 }
