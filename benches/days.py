@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Time heavy solutions, on one thread and on two, beside another build of puz."""
+"""Time heavy solutions, on one thread and on two, beside another build of puz on one."""
 
 import argparse
 import subprocess
@@ -27,7 +27,8 @@ def main() -> None:
     parser.add_argument("--puz", default=str(PROJECT / "target/release/puz"))
     parser.add_argument("--rounds", type=int, default=1, help="the best of this many runs counts")
     options = parser.parse_args()
-    commands: list[Command] = [[options.other], [options.puz, "--threads=1"], [options.puz, "--threads=2"]]
+    builds = [(options.other, 1), (options.puz, 1), (options.puz, 2)]
+    commands: list[Command] = [[puz, f"--threads={threads}"] for puz, threads in builds]
     print(row("Solution", "The other's s", "puz s", "Times faster", "On two threads", "The other's MB", "puz MB"))
     print(row("---", *["--:"] * 6))
     ratios = []

@@ -8,7 +8,14 @@ pub fn mark(tables: &Tables, node: &mut Node) {
     if !looked_at(node).iter().any(|operand| matches!(operand.kind, Kind::Slice(..))) {
         return;
     }
-    let changed = effects_of(tables, [&*node]).writes;
+    let meanwhile = match &node.kind {
+        // A `match` lets go of its subject before it runs a body.
+        Kind::Match { subject, arms } => {
+            arms.iter().filter_map(|arm| arm.guard.as_ref()).chain([&**subject]).collect()
+        }
+        _ => vec![&*node],
+    };
+    let changed = effects_of(tables, meanwhile).writes;
     for operand in looked_at(node) {
         if let Kind::Slice(base, bounds) = &mut operand.kind {
             bounds.is_fleeting = base.place().is_some_and(|place| !changed.contains(&place.var));

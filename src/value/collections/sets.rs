@@ -209,6 +209,7 @@ impl DerefMut for Dict {
 
 impl Drop for Dict {
     fn drop(&mut self) {
+        self.table.free(Value::discard);
         free_all(&mut self.default);
     }
 }

@@ -38,7 +38,7 @@ impl<V> Default for Table<V> {
 impl<V: Clone> Clone for Table<V> {
     fn clone(&self) -> Self {
         let mut entries = Vec::with_capacity(self.entries.len() + 1);
-        entries.extend_from_slice(&self.entries);
+        entries.extend(self.entries.iter().map(|(key, value)| (key.clone(), value.clone())));
         Table { index: self.index.clone(), entries, ..*self }
     }
 }
@@ -244,6 +244,19 @@ impl<V> Table<V> {
         }
     }
 
+    /// Drops the entries, and leaves the table fit only to be dropped.
+    #[inline(always)]
+    pub(super) fn free(&mut self, discard: impl Fn(V)) {
+        if !self.entries.is_empty() {
+            deeper(|| {
+                for (key, value) in self.entries.drain(..) {
+                    key.discard();
+                    discard(value);
+                }
+            });
+        }
+    }
+
     fn after_removing(&mut self, hash: u32) {
         self.digest = self.digest.wrapping_sub(scrambled(hash.into()));
         if self.holes > 0 {
@@ -323,8 +336,6 @@ impl Table<Value> {
 
 impl<V> Drop for Table<V> {
     fn drop(&mut self) {
-        if !self.entries.is_empty() {
-            deeper(|| self.entries.drain(..).for_each(|(key, _)| key.discard()));
-        }
+        self.free(drop);
     }
 }
