@@ -1,5 +1,6 @@
 //! Calls of the library that can skip choosing an overload and arranging its slots.
 
+use super::set_sizes::Question;
 use crate::diagnostic::Span;
 use crate::eval::calls::library::{Dispatch, goes_straight_over};
 use crate::eval::calls::script_runtime::ScriptRuntime;
@@ -102,11 +103,14 @@ impl Builder<'_> {
 
     pub(super) fn fast_library_call(
         &mut self,
+        call: &Node,
         overloads: &[Overload],
         args: &[Node],
-        span: &Span,
     ) -> Option<Expr> {
-        let dispatch = Dispatch::of_call(overloads, args, span);
+        let dispatch = Dispatch::of_call(overloads, args, &call.span);
+        if let Some(question) = Question::of(call, args) {
+            return Some(self.set_size(&question, dispatch));
+        }
         if let Some(first) = args.first().filter(|first| first.is_stream()) {
             let fold = overloads
                 .iter()

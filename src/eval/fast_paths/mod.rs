@@ -7,6 +7,7 @@
 mod calls;
 mod library_calls;
 mod operations;
+mod set_sizes;
 mod writes;
 
 use crate::eval::{Builder, Expr, Stmt, Test};
@@ -27,7 +28,7 @@ impl Builder<'_> {
             Kind::CallValue { callee, args, passing } => {
                 self.fast_call_value(callee, args, passing, span)
             }
-            Kind::CallLibrary { overloads, args } => self.fast_library_call(overloads, args, span),
+            Kind::CallLibrary { overloads, args } => self.fast_library_call(node, overloads, args),
             Kind::Change { overloads, place, args } => {
                 self.fast_change(overloads, place, args, span)
             }

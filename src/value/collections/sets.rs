@@ -56,6 +56,20 @@ impl Set {
         Ok(())
     }
 
+    /// How many items both have, counting no further than `most`.
+    pub fn count_common(&self, other: &Set, most: usize) -> Result<usize> {
+        let (smaller, larger) =
+            if self.len() <= other.len() { (self, other) } else { (other, self) };
+        let mut count = 0;
+        for item in smaller.keys() {
+            count += usize::from(larger.contains(item)?);
+            if count == most {
+                break;
+            }
+        }
+        Ok(count)
+    }
+
     pub fn is_subset(&self, other: &Set) -> Result<bool> {
         for item in self.keys() {
             if !other.contains(item)? {
