@@ -88,11 +88,9 @@ fn a_profile_names_the_hot_line_and_the_copies() {
                   old = xs\n    xs[0] = i\n  }\n  old[0]\n}\npart 1 = grow(1000)";
     let ran = Folder::with(&[("a.puz", script)]).run(&["a.puz", "--profile"]);
     ran.ends(0, "part 1: 998\n", &["about 20000 items was copied 1000 times", "a.puz:6:5"]);
-    assert!(
-        ran.err.lines().any(|it| it.ends_with("%  a.puz:6  fn grow  xs[0] = i")),
-        "{}",
-        ran.err
-    );
+    // The columns' widths depend on which other lines were sampled.
+    let words = ran.err.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(words.contains("% a.puz:6 fn grow xs[0] = i"), "{}", ran.err);
 
     let script = "let xs = (0..9)\n  .list()\n  .map(n => n + 1)\nwhile true { }";
     let ran = Folder::with(&[]).run(&["-e", script, "--profile", "--timeout", "1"]);
