@@ -78,6 +78,8 @@ pub enum Cause {
     Undefined,
     /// Something needed a value and was given `none`, as by a `solve` with no solution.
     GivenNone,
+    /// Something needed a value and was given an unknown.
+    NotKnownYet,
     Other,
 }
 

@@ -288,6 +288,8 @@ pub struct Arm {
 #[derive(Clone)]
 pub struct Solve {
     pub form: SolveForm,
+    /// Its `limit` or `seed`.
+    pub option: Option<Node>,
     pub groups: Vec<UnknownGroup>,
     pub body: Node,
     /// The block's own variables, which are emptied when it ends.

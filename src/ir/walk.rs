@@ -126,6 +126,7 @@ macro_rules! children {
                     all.push(constraint);
                 }
                 Kind::Solve(solve) => {
+                    all.extend(&$($mut)? solve.option);
                     for group in &$($mut)? solve.groups {
                         for (_, _, len) in &$($mut)? group.unknowns {
                             all.extend(len);

@@ -36,6 +36,7 @@ fn note_loop_names(node: &mut Node, around: &mut Vec<VarId>) {
 impl Pass<'_> {
     pub(super) fn solve(&mut self, solve: &ast::Solve) -> Kind {
         self.resolver.tables.has_solve = true;
+        let option = solve.option.as_ref().map(|option| self.expr(option));
         let first = VarId(self.resolver.tables.variables.len());
         let groups: Vec<UnknownGroup> =
             solve.groups.iter().map(|group| self.unknown_group(group)).collect();
@@ -50,6 +51,9 @@ impl Pass<'_> {
                 } else if name.text() == "value" {
                     let error = Diagnostic::error("an unknown cannot be named `value`").at(&name.0);
                     pass.report(error.hint("a solution's `value` is that of its objective"));
+                } else if name.text() == "because" && solve.form == SolveForm::Steps {
+                    let error = Diagnostic::error("an unknown of `solve steps` cannot be named `because`");
+                    pass.report(error.at(&name.0).hint("a step's `because` holds its reasons"));
                 }
                 pass.declare_local(name, Binding::fixed(*var));
                 pass.record(Recorder::mark_unknown);
@@ -63,6 +67,7 @@ impl Pass<'_> {
         let locals = locals.filter(|&var| tables.owns(self.context.function, var)).collect();
         Kind::Solve(Box::new(Solve {
             form: solve.form,
+            option,
             groups,
             body,
             locals,
@@ -94,7 +99,7 @@ impl Pass<'_> {
         let error = match self.context.solve {
             Some((SolveForm::One, _)) => return Kind::Objective { maximize, value },
             Some(_) => {
-                Diagnostic::error("`solve any`, `all`, `count` and `forced` take no objective")
+                Diagnostic::error("`solve any`, `all`, `count`, `forced` and `steps` take no objective")
                     .hint("a plain `solve` with an objective gives a best solution")
             }
             None => Diagnostic::error(

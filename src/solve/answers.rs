@@ -20,7 +20,7 @@ const MOST_DIFFERENCES: usize = 8;
 /// What a block asks for.
 pub struct Question {
     pub form: SolveForm,
-    /// The fields of a solution without an objective, and with one.
+    /// The declared fields, and those with the last that an objective or a step adds.
     pub fields: [Rc<[FieldName]>; 2],
     pub head: Span,
 }
@@ -30,6 +30,8 @@ struct Query<'a> {
     problem: &'a Problem,
     declared: &'a Declared,
     model: &'a Model,
+    /// Its `limit` or `seed`.
+    option: Option<Num>,
 }
 
 /// The engine's failure, or one in making a value of its answer.
@@ -51,18 +53,19 @@ impl From<Fault> for Error {
 }
 
 impl Question {
-    /// `explain` is told why there is no solution, if the problem has notes.
+    /// `explain` is told why there is no solution. For that the problem must have notes.
     pub fn answer(
         &self,
         problem: &Problem,
         declared: &Declared,
-        explain: impl FnOnce(&Diagnostic),
+        option: Option<Num>,
+        explain: Option<impl FnOnce(&Diagnostic)>,
     ) -> std::result::Result<Value, (Fault, Span)> {
-        let query = Query { question: self, problem, declared, model: &problem.owner.model() };
+        let query = Query { question: self, problem, declared, model: &problem.owner.model(), option };
         let answer = query.solutions().and_then(|solutions| match (solutions, &problem.notes) {
             (Some(solutions), _) => Ok(solutions),
             (None, notes) => {
-                if let Some(notes) = notes {
+                if let (Some(notes), Some(explain)) = (notes, explain) {
                     explain(&notes.explanation(query.model, &self.head)?);
                 }
                 Ok(match self.form {
@@ -81,10 +84,22 @@ impl Query<'_> {
     fn solutions(&self) -> std::result::Result<Option<Value>, Error> {
         let outcome = match self.question.form {
             _ if self.model.is_plainly_impossible() => return Ok(None),
+            SolveForm::Count | SolveForm::All if self.option == Some(Num::ZERO) => {
+                let is_count = self.question.form == SolveForm::Count;
+                return Ok(Some(if is_count { Value::Int(0) } else { Vec::new().into() }));
+            }
             SolveForm::Count => {
-                let count = logic::count(self.model)?.ok_or_else(|| endless("counted"))?;
+                let count = logic::count(self.model, self.option.as_ref())?;
+                let count = count.ok_or_else(|| endless("counted"))?;
                 return Ok(Some(count).filter(|count| !count.is_zero()).map(Value::from));
             }
+            SolveForm::All if let Some(limit) = &self.option => {
+                logic::all(self.model, Some(limit.saturated() as usize))?
+            }
+            SolveForm::Any if let Some(seed) = &self.option => {
+                logic::seeded(self.model, seed)?.map_or(Outcome::Impossible, Outcome::Found)
+            }
+            SolveForm::Steps => return self.steps(),
             SolveForm::Forced => {
                 let Some(agreed) = logic::forced(self.model)? else { return Ok(None) };
                 let values = self.declared.solved(|at| agreed[at].as_ref())?;
@@ -108,6 +123,22 @@ impl Query<'_> {
             }
             Outcome::Refuted => return Err(Failure::Refuted.into()),
         }))
+    }
+
+    fn steps(&self) -> std::result::Result<Option<Value>, Error> {
+        let Some(notes) = &self.problem.notes else { return Ok(None) };
+        let Some(steps) = logic::steps(self.model, notes.groups())? else { return Ok(None) };
+        let (mut known, mut records) = (vec![None; self.model.shown], Vec::new());
+        for step in steps {
+            step.found.into_iter().for_each(|(unknown, value)| known[unknown] = Some(value));
+            let mut values = self.declared.solved(|at| known[at].as_ref())?;
+            values.push(step.because.iter().map(|group| Value::from(notes.wording(*group))).collect());
+            let mut record = Record::new(Rc::clone(&self.question.fields[1]), values);
+            let keys = step.mentioned.into_iter().filter_map(|unknown| self.declared.key(unknown));
+            record.mentions = Some(Rc::new(keys.collect()));
+            records.push(Value::from(record));
+        }
+        Ok(Some(records.into()))
     }
 
     fn record(&self, solution: &[Num]) -> Result<Value> {

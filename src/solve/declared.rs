@@ -70,14 +70,13 @@ impl Shape {
         })
     }
 
-    /// How the item at this position is written.
-    fn label(&self, name: FieldName, at: usize) -> String {
-        let name = name.as_str();
+    /// What finds the item at this position.
+    fn key(&self, at: usize) -> Option<Value> {
         match self {
-            Shape::One => name.into(),
-            Shape::List(_) => format!("{name}[{at}]"),
-            Shape::Grid(grid) => format!("{name}[{:?}]", grid.point(at)),
-            Shape::Dict(keys) => format!("{name}[{:?}]", keys[at]),
+            Shape::One => None,
+            Shape::List(_) => Some(at.into()),
+            Shape::Grid(grid) => Some(grid.point(at)),
+            Shape::Dict(keys) => Some(keys[at].clone()),
         }
     }
 }
@@ -155,14 +154,27 @@ impl Declared {
         Ok(values)
     }
 
-    /// How one of the model's unknowns is written, and its domain if it is a declared one.
-    pub fn label(&self, fields: &[FieldName], mut at: usize) -> (String, Option<&Domain>) {
-        for ((shape, domain), name) in self.names.iter().zip(fields) {
+    /// For one of the model's unknowns that is declared: which name it belongs to, and where.
+    fn place(&self, mut at: usize) -> Option<(usize, usize)> {
+        for (name, (shape, _)) in self.names.iter().enumerate() {
             match at.checked_sub(shape.len()) {
                 Some(beyond) => at = beyond,
-                None => return (shape.label(*name, at), Some(&self.domains[*domain])),
+                None => return Some((name, at)),
             }
         }
-        ("an operand".into(), None)
+        None
+    }
+
+    /// How one of the model's unknowns is written, and its domain if it is a declared one.
+    pub fn label(&self, fields: &[FieldName], at: usize) -> (String, Option<&Domain>) {
+        let Some((name, at)) = self.place(at) else { return ("an operand".into(), None) };
+        let (shape, domain) = &self.names[name];
+        let key = shape.key(at).map_or(String::new(), |key| format!("[{key:?}]"));
+        (format!("{}{key}", fields[name].as_str()), Some(&self.domains[*domain]))
+    }
+
+    /// The index, point or key of one of the model's unknowns in its name's collection.
+    pub fn key(&self, at: usize) -> Option<Value> {
+        self.place(at).and_then(|(name, at)| self.names[name].0.key(at))
     }
 }

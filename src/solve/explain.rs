@@ -1,4 +1,4 @@
-//! Why a block has no solution: the few of its constraints that clash.
+//! Where each constraint of a block was stated: for the reasons of a step, and to say which clash.
 
 use rustc_hash::FxHashMap;
 
@@ -10,7 +10,7 @@ use crate::value::print::shortened;
 /// How much of a loop name's value is shown.
 const MOST_SHOWN: usize = 60;
 
-/// What is written down about a block while it runs, if explanations are wanted.
+/// What is written down about a block while it runs, for `solve steps` and `--explain`.
 #[derive(Default)]
 pub struct Provenance {
     groups: Vec<ConstraintGroup>,
@@ -37,7 +37,7 @@ impl Provenance {
         self.names.clear();
     }
 
-    /// Provenance what a statement has added to the model since it had so many constraints and rules.
+    /// Notes what a statement has added to the model since it had so many constraints and rules.
     pub fn add(
         &mut self,
         model: &Model,
@@ -55,6 +55,17 @@ impl Provenance {
             self.places.push((span.clone(), values.collect::<Vec<_>>().join(", ")));
             self.groups.push(ConstraintGroup { constraints, rules });
         }
+    }
+
+    pub fn groups(&self) -> &[ConstraintGroup] {
+        &self.groups
+    }
+
+    /// A group's statement on one line, with the values of its loops.
+    pub fn wording(&self, group: usize) -> String {
+        let (span, values) = &self.places[group];
+        let statement = span.text().lines().map(str::trim).collect::<Vec<_>>().join(" ");
+        if values.is_empty() { statement } else { format!("{statement} for {values}") }
     }
 
     /// A value with its unknowns by name, as far as `depth`.

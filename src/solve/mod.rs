@@ -9,7 +9,6 @@ pub use declared::{Declared, Shape};
 
 use crate::diagnostic::Span;
 use crate::engine::linear::Goal;
-use crate::value::arithmetic::negate;
 use crate::value::unknown::Owner;
 use crate::value::{Fault, Result, Value};
 use explain::Provenance;
@@ -38,6 +37,7 @@ impl Problem {
     pub fn close(&mut self) -> bool {
         self.notes.iter_mut().for_each(|notes| notes.let_go_of_unknowns());
         self.owner.drop_guards(0);
+        self.owner.model().drop_unread();
         self.owner.has_unknowns_alive()
     }
 
@@ -81,14 +81,12 @@ impl Problem {
             return Err(Fault::new("a `solve` can have only one objective")
                 .hint("add them up into one, with weights"));
         }
-        let objective =
-            if maximize && objective.is_scalar() { negate(objective)? } else { objective };
-        let form = self.owner.form(&objective).map_err(|fault| match objective {
-            Value::Linear(_) => fault,
-            _ => {
-                Fault::new(format!("an objective must be one number, not {}", objective.describe()))
-            }
-        })?;
+        if !(objective.is_scalar() || objective.is_unknown_item()) {
+            let found = objective.describe();
+            return Err(Fault::new(format!("an objective must be one number, not {found}")));
+        }
+        let form = self.owner.form(&objective)?;
+        let form = if maximize { form.negated() } else { form };
         self.owner.model().linear.goal = Goal::Minimize(form);
         Ok(())
     }

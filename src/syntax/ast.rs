@@ -296,11 +296,25 @@ pub enum SolveForm {
     All,
     Count,
     Forced,
+    Steps,
+}
+
+impl SolveForm {
+    /// The name of the argument that it may have.
+    pub fn option(self) -> Option<&'static str> {
+        match self {
+            SolveForm::Any => Some("seed"),
+            SolveForm::All | SolveForm::Count => Some("limit"),
+            SolveForm::One | SolveForm::Forced | SolveForm::Steps => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
 pub struct Solve {
     pub form: SolveForm,
+    /// Its `limit` or `seed`.
+    pub option: Option<Expr>,
     pub groups: Vec<UnknownGroup>,
     pub body: Block,
     /// From `solve` to the last domain.

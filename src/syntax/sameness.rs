@@ -19,7 +19,7 @@ equal_by! {
     Stmt: kind;
     Block: stmts;
     Expr: kind;
-    Solve: form, groups, body;
+    Solve: form, option, groups, body;
     Pattern: kind;
 }
 

@@ -17,7 +17,7 @@ pub const FORMS: &[&str] = &[
     "is",
 ];
 /// What may follow `solve`, before the first unknown.
-pub const SOLVE_FORMS: &[&str] = &["any", "all", "count", "forced"];
+pub const SOLVE_FORMS: &[&str] = &["any", "all", "count", "forced", "steps"];
 /// What may follow the colon of an unknown.
 pub const DOMAINS: &[&str] = &["nat", "int", "rat", "bool"];
 

@@ -106,7 +106,7 @@ fn is_keyword_here(
         word => {
             SOLVE_FORMS.contains(&word)
                 && last.is_some_and(|it| it.text == "solve")
-                && is_name(next)
+                && (is_name(next) || next.text == "(")
         }
     }
 }

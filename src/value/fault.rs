@@ -39,7 +39,7 @@ impl Fault {
     #[cold]
     pub fn expected(wanted: &str, found: &Value) -> Fault {
         if found.holds_unknown() {
-            return super::unknown::not_known_yet();
+            return super::unknown::refused(found);
         }
         Fault::new(format!("expected {wanted}, found {}", found.describe())).about(found)
     }
@@ -66,14 +66,22 @@ impl Fault {
         self
     }
 
-    /// See `Cause::Undefined`.
-    pub fn undefined(mut self) -> Fault {
-        self.0.0.cause = Cause::Undefined;
+    pub fn because(mut self, cause: Cause) -> Fault {
+        self.0.0.cause = cause;
         self
     }
 
+    pub fn cause(&self) -> Cause {
+        self.0.0.cause
+    }
+
+    /// See `Cause::Undefined`.
+    pub fn undefined(self) -> Fault {
+        self.because(Cause::Undefined)
+    }
+
     pub fn is_undefined(&self) -> bool {
-        self.0.0.cause == Cause::Undefined
+        self.cause() == Cause::Undefined
     }
 
     /// Blames one argument, unless the fault already has a closer place.

@@ -207,6 +207,7 @@ impl Value {
             Value::Function(_) => "function",
             Value::Object(object) => object.kind(),
             Value::Unknown(_) if self.is_unknown_bool() => "unknown bool",
+            Value::Unknown(_) if self.guarded_items().is_some() => "list of unknown length",
             Value::Linear(_) | Value::Unknown(_) => "unknown",
         }
     }

@@ -16,7 +16,8 @@ syntax keyword puzInput input
 " These words are ordinary names unless the rest of their form follows.
 syntax match puzForm /\v<part\ze\s+[0-9"]/
 syntax match puzForm /\v<%(show|use|example)\ze\s+r?"|^\s*example\ze\s*\{/
-syntax match puzForm /\v<%(param|inout|solve%(\s+%(any|all|count|forced))?)\ze\s+%(%(in|and|or|not|if|for|let)>)@!\K/
+syntax match puzForm /\v<%(param|inout|solve%(\s+%(any|all|count|forced|steps))?)\ze\s+%(%(in|and|or|not|if|for|let)>)@!\K/
+syntax match puzForm /\v<solve\s+%(any|all|count)\ze\(/
 syntax match puzForm /\v%(%(^|[{;])\s*)@80<=<m%(in|ax)imize>\ze\s*%(%(in|and|or|not)>)@!%(\k|\(|-\=@!)/
 syntax match puzOperator
       \ /\v%(%(\k|[])}"])\s+)@20<=%(<%(let|var|fn|if|match|for|in|while|return|and|or|not|inout|param)\s+)@20<!<is>/

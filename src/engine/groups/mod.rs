@@ -52,12 +52,20 @@ impl Groups {
         a != b
     }
 
-    fn root(&mut self, mut thing: usize) -> usize {
+    /// The first member of its group.
+    pub fn root(&mut self, mut thing: usize) -> usize {
         while self.parents[thing] != thing {
             self.parents[thing] = self.parents[self.parents[thing]];
             thing = self.parents[thing];
         }
         thing
+    }
+
+    /// For each thing, the sum of the weights in its group.
+    pub fn sums(mut self, weights: &[i64]) -> Vec<i64> {
+        let mut sums = vec![0; weights.len()];
+        weights.iter().enumerate().for_each(|(thing, weight)| sums[self.root(thing)] += weight);
+        (0..weights.len()).map(|thing| sums[self.root(thing)]).collect()
     }
 
     /// The groups in the order of their first members, each in ascending order.

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::{Failure, Model, Result, solve};
-use crate::engine::linear::{Goal, Outcome};
+use super::{Claim, Failure, Model, Result, solve};
+use crate::engine::linear::{Constraint, Goal, Outcome};
 
 /// Some of a model's linear constraints and rules, which stand or fall together.
 #[derive(Clone, Debug)]
@@ -12,22 +12,34 @@ pub struct ConstraintGroup {
     pub rules: Range<usize>,
 }
 
+impl ConstraintGroup {
+    pub(super) fn parts_of<'a>(&self, model: &'a Model) -> (&'a [Constraint], &'a [Claim]) {
+        (&model.linear.constraints[self.constraints.clone()], &model.rules[self.rules.clone()])
+    }
+}
+
+impl Model {
+    /// What is in none of the groups, with no objective.
+    pub(super) fn without(&self, groups: &[ConstraintGroup]) -> Model {
+        let mut rest = self.clone();
+        rest.linear.goal = Goal::Any;
+        for group in groups.iter().rev() {
+            rest.linear.constraints.drain(group.constraints.clone());
+            rest.rules.drain(group.rules.clone());
+        }
+        rest
+    }
+}
+
 /// Which of the groups of a model with no solution clash, with none to spare. Whatever is in no
 /// group always holds.
 pub fn clash(model: &Model, groups: &[ConstraintGroup]) -> Result<Vec<usize>> {
-    let mut background = model.clone();
-    background.linear.goal = Goal::Any;
-    for group in groups.iter().rev() {
-        background.linear.constraints.drain(group.constraints.clone());
-        background.rules.drain(group.rules.clone());
-    }
+    let background = model.without(groups);
     least_clash(groups.len(), &mut |chosen| {
         let mut part = background.clone();
-        for ConstraintGroup { constraints, rules } in
-            chosen.iter().map(|group| groups[*group].clone())
-        {
-            part.linear.constraints.extend_from_slice(&model.linear.constraints[constraints]);
-            part.rules.extend_from_slice(&model.rules[rules]);
+        for (constraints, rules) in chosen.iter().map(|group| groups[*group].parts_of(model)) {
+            part.linear.constraints.extend_from_slice(constraints);
+            part.rules.extend_from_slice(rules);
         }
         match solve(&part) {
             // The groups that give the bounds are a part of the reason.

@@ -13,8 +13,9 @@ mod sat;
 mod search;
 
 pub use clash::{ConstraintGroup, clash};
-pub use model::{Claim, Graph, Model, Operator};
-pub use search::{count, forced, solve};
+pub use model::{Claim, Graph, Model, Operator, Shape};
+pub use presolve::MACHINE_LIMIT;
+pub use search::{all, count, forced, seeded, solve, steps};
 
 use crate::runtime::limits::Halt;
 

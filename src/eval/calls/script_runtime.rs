@@ -103,10 +103,10 @@ impl<M: BorrowMut<Machine>, S: std::ops::Deref<Target = Site>> Runtime for Scrip
         self.m.borrow().solving.last().map(|statement| statement.owner.clone())
     }
 
-    fn verdict_under_guard(&mut self, function: &Value, argument: Value) -> Result<Value> {
+    fn apply_under_guard(&mut self, function: &Value, argument: Value) -> Result<Value> {
         let (is_pure, site) = (self.is_pure(function), &*self.site);
         let ask = |m: &mut Machine| {
-            (&mut ScriptRuntime::new(m, site) as &mut dyn Runtime).verdict(function, argument)
+            (&mut ScriptRuntime::new(m, site) as &mut dyn Runtime).apply(function, argument)
         };
         if is_pure { ask(self.m.borrow_mut()) } else { self.m.borrow_mut().unless_vars_change(ask) }
     }

@@ -57,8 +57,8 @@ pub fn not_a_condition(value: &Value) -> Fault {
     if value.holds_unknown() {
         if value.may_be_bool() {
             return Fault::new("this condition is unknown until `solve` is done").hint(
-                "an unknown can be the condition of an `if`, also in a comprehension straight inside \
-                 `sum`, `count`, `any`, `all`, `min`, `max` or `distinct`",
+                "an unknown can be the condition of an `if`, also in a comprehension that makes a list \
+                 or is straight inside a function such as `sum`, `count`, `any` or `distinct`",
             );
         }
         return Fault::new("a condition must be a bool, but this is another kind of unknown")

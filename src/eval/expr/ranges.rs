@@ -29,6 +29,9 @@ impl Ends {
             let fault = Fault::expected("an int at each end of a range", value).argument(index);
             let fault = match value {
                 Value::Rat(_) => fault.hint("`/` is exact; `//` divides and rounds down"),
+                _ if value.is_unknown() => {
+                    fault.hint("filter a known range, as in `(0..10).filter(k => k < n)`; a slice may have unknown ends")
+                }
                 _ if value.as_char().is_some() => {
                     fault.hint("`ord(c)` gives a character's number, and `chr(n)` the character")
                 }

@@ -3,27 +3,26 @@
 use std::rc::Rc;
 
 use super::each::FEW;
-use super::level::{Loop, Tail, one_loop};
+use super::level::{Loop, Tail, Taker, one_loop};
 use super::output::Output;
 use crate::eval::builder::UNCHECKED_DEPTH;
 use crate::eval::machine::Jump;
 use crate::eval::operand::Operand;
 use crate::eval::{Builder, Eval, Expr, Frame, Machine, closure};
 use crate::ir::{Collect, Comprehension, Kind, Node};
-use crate::library::Builtin;
 use crate::runtime::stack::deeper;
-use crate::value::{Dict, List, Set, Value};
+use crate::value::{Dict, List, Set, Value, unknown};
 
 #[inline(always)]
 pub fn collect_list(run: &Loop, m: &mut Machine, f: &mut Frame) -> Eval<Value> {
     let mut list = List::with_capacity(FEW);
     run(m, f, &mut Output::List(&mut list))?;
-    Ok(list.into())
+    Ok(if m.solving.is_empty() { list.into() } else { unknown::list_of(list.to_vec()) })
 }
 
 impl Builder<'_> {
     pub(in crate::eval) fn collection(&mut self, comprehension: &Comprehension) -> Expr {
-        let run = self.loops(comprehension, None);
+        let run = self.loops(comprehension, (comprehension.collect == Collect::List).then_some(Taker(None)));
         match comprehension.collect {
             Collect::Set => closure(move |m, f| {
                 let mut set = Set::default();
@@ -46,7 +45,7 @@ impl Builder<'_> {
     pub(super) fn loops(
         &mut self,
         comprehension: &Comprehension,
-        taker: Option<&'static Builtin>,
+        taker: Option<Taker>,
     ) -> Loop {
         let mut tail = self.item(&comprehension.item, comprehension.collect);
         let (levels, mut item_span) = (self.levels(comprehension), comprehension.item.span.clone());

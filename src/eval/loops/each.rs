@@ -11,7 +11,8 @@ use crate::eval::operand::{Child, Operand};
 use crate::eval::patterns::Matcher;
 use crate::eval::patterns::template::Template;
 use crate::eval::registers::IntLoop;
-use crate::eval::{Builder, Eval, Frame, Machine};
+use crate::eval::solve::{Guard, Guarded};
+use crate::eval::{Builder, Eval, Frame, Machine, Unwind};
 use crate::ir::{Kind, Node, Pattern, PatternKind};
 use crate::library::Intrinsic;
 use crate::runtime::limits::afford;
@@ -32,6 +33,8 @@ pub struct Each {
     /// Whether ranges and lists get loops of their own.
     is_specialised: bool,
     pub in_registers: Option<Box<IntLoop>>,
+    /// The code of a pass, if the loop may go over a list of unknown length.
+    guarded: Option<Box<Guarded>>,
     pub span: Span,
 }
 
@@ -201,6 +204,10 @@ impl Each {
     ) -> Eval<()> {
         let value = match (value, self.stored) {
             (value, Some(_)) if value.is_lazy() => return Err(m.leave(Jump::Decline)),
+            (value, _) if self.guarded.is_some() && value.guarded_items().is_some() => {
+                m.returned = value;
+                return Err(m.leave(Jump::Undecided));
+            }
             (Value::Grid(grid), Some(true)) => grid.cells().clone().into(),
             (value, _) => value,
         };
@@ -210,6 +217,27 @@ impl Each {
             if must_end { items.must_end() } else { Ok(0) }
         });
         started.map(drop).map_err(|fault| m.fail(fault, &self.span))
+    }
+
+    /// Where `start` has left with a list of unknown length: binds each item, and has `pass` run
+    /// under the guard that it is there.
+    #[cold]
+    #[inline(never)]
+    pub fn over_guarded_items(
+        &self,
+        m: &mut Machine,
+        f: &mut Frame,
+        unwind: Unwind,
+        pass: &mut dyn FnMut(&mut Machine, &mut Frame, Guard, &Guarded) -> Eval<()>,
+    ) -> Eval<()> {
+        let Some(guarded) = &self.guarded else { return Err(unwind) };
+        let (list, owner) = m.undecided(unwind)?;
+        for item in list.guarded_items().unwrap_or_default().iter().filter(|it| !it.is_absent()) {
+            let (is_there, item) = item.unguarded();
+            self.pattern.bind_borrowed(m, f, item)?;
+            pass(m, f, (&owner, &owner.truth(is_there), true), guarded)?;
+        }
+        Ok(())
     }
 
     /// Gives false when there are no more items.
@@ -284,12 +312,20 @@ impl Each {
 
 impl Builder<'_> {
     /// For a loop that is made by `Each::run`.
-    pub(in crate::eval) fn each(&mut self, pattern: &Pattern, items: &Node) -> Each {
+    pub(in crate::eval) fn each<'n>(
+        &mut self,
+        pattern: &Pattern,
+        items: &Node,
+        pass: impl IntoIterator<Item = &'n Node> + Clone,
+    ) -> Each {
         match self.numbered(pattern, items) {
             Some((counter, pattern, items)) => {
                 Each { counter: Some(counter), ..self.each_in_turn(pattern, items) }
             }
-            None => self.each_in_turn(pattern, items),
+            None => {
+                let guarded = Some(self.guarded(&items.span, pass).into());
+                Each { guarded, ..self.each_in_turn(pattern, items) }
+            }
         }
     }
 
@@ -334,6 +370,7 @@ impl Builder<'_> {
             stored,
             is_specialised,
             in_registers: None,
+            guarded: None,
             span: items.span.clone(),
         }
     }

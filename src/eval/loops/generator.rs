@@ -1,13 +1,13 @@
 //! A comprehension that is a library function's first argument, and hands it each item in turn.
 
 use super::comprehension::collect_list;
-use super::level::Loop;
+use super::level::{Loop, Taker};
 use super::output::{Output, fold_up};
 use crate::eval::machine::Jump;
 use crate::eval::solve::Guarded;
 use crate::eval::{Builder, Eval, Expr, Frame, Machine, Site, closure};
 use crate::ir::{Collect, Kind, Node};
-use crate::library::{Fold, Overload};
+use crate::library::{Builtin, Fold, Intrinsic, Overload};
 use crate::runtime::stack::deeper;
 use crate::value::{self, Sink, Value};
 
@@ -54,16 +54,15 @@ impl Builder<'_> {
             return None;
         };
         let must_finish = comprehension.collect == Collect::WholeStream;
-        let taker = overloads
-            .iter()
-            .map(|overload| overload.builtin)
-            .find(|builtin| builtin.takes_guarded_items);
-        let taker = taker.filter(|_| args.len() == 1 && !must_finish);
+        let mut builtins = overloads.iter().map(|overload| overload.builtin);
+        let taker = builtins.find(|builtin| builtin.takes_guarded_items && !must_finish);
+        let is_quantifier = |it: &&Builtin| it.intrinsic == Some(Intrinsic::Quantifier) && args.len() == 1;
+        let taker = taker.map(|builtin| Taker(Some(builtin).filter(is_quantifier).and_then(|it| it.fold)));
         let mut run = deeper(|| self.loops(comprehension, taker));
         let guarded =
             taker.map(|_| self.guarded(&node.span, [node])).filter(Guarded::may_change_vars);
         if let Some(guarded) = guarded {
-            // An unknown item of `any` or `all` leaves a guard on those after it.
+            // An unknown item of `any`, `all` or `first` leaves a guard on those after it.
             run = Box::new(move |m, f, output| {
                 let depth =
                     |m: &Machine| m.solving.last().map(|statement| statement.owner.guard_depth());

@@ -5,13 +5,13 @@ use std::rc::Rc;
 use super::each::Each;
 use super::output::{Output, fold_up};
 use crate::diagnostic::Span;
-use crate::eval::expr::conditions::Condition;
+use crate::eval::expr::conditions::{Condition, not_a_condition};
 use crate::eval::expr::control::Statements;
 use crate::eval::operand::{Child, Operand};
-use crate::eval::solve::Guarded;
-use crate::eval::{Builder, Eval, Frame, Machine, Site, Stmt, Unwind};
+use crate::eval::solve::{Guard, Guarded};
+use crate::eval::{Builder, Eval, Frame, Machine, Site, Stmt};
 use crate::ir::{Clause, Collect, Comprehension};
-use crate::library::Builtin;
+use crate::library::Fold;
 use crate::runtime::stack::deeper;
 use crate::value::{Items, List};
 
@@ -24,12 +24,16 @@ enum Filter {
     Let(Stmt),
 }
 
+/// What is given a comprehension's items, if it allows some to be there only under an unknown
+/// condition. For `any` and `all` it has the fold, as their items guard each other.
+#[derive(Clone, Copy)]
+pub struct Taker(pub Option<Fold>);
+
 /// A `for` clause, and those up to the next.
 pub struct Level {
     pub each: Each,
     filters: Vec<Filter>,
-    /// The function that is given the items, if it allows an unknown `if`.
-    pub taker: Option<&'static Builtin>,
+    pub taker: Option<Taker>,
     /// Whether a clause may end the whole comprehension, so that its items may be endless.
     may_stop: bool,
 }
@@ -97,7 +101,8 @@ impl Level {
                     Ok(false) => return Ok(()),
                     Err(unwind) => {
                         let rest = (rest.as_slice(), &*condition.guarded);
-                        return self.undecided(m, f, unwind, rest, tail, output);
+                        let (truth, owner) = m.undecided(unwind)?;
+                        return self.under(m, f, (&owner, &truth, true), rest, tail, output);
                     }
                 },
                 Filter::Let(bind) => bind(m, f)?,
@@ -106,34 +111,34 @@ impl Level {
         tail.run(m, f, output)
     }
 
-    /// Runs what follows an unknown `if`, and hands its items on as guarded ones.
+    /// Runs the rest of a pass under an unknown condition, and hands its items on as guarded ones.
     #[cold]
     #[inline(never)]
-    fn undecided(
+    fn under(
         &self,
         m: &mut Machine,
         f: &mut Frame,
-        unwind: Unwind,
+        guard @ (owner, condition, _): Guard,
         (filters, guarded): (&[Filter], &Guarded),
         tail: &Tail,
         output: &mut Output,
     ) -> Eval<()> {
-        let Some(taker) = self.taker else { return Err(m.must_be_decided(unwind, &guarded.span)) };
-        let (condition, owner) = m.undecided(unwind)?;
+        let Some(Taker(fold)) = self.taker else {
+            return Err(m.fail(not_a_condition(condition), &guarded.span));
+        };
         let rest = |m: &mut Machine, f: &mut Frame| {
             let run = |m: &mut Machine, f: &mut Frame, output: &mut Output| {
                 deeper(|| self.pass_from(m, f, filters, tail, output))
             };
             let mut items = List::default();
-            match taker.fold.filter(|fold| fold.may_stop) {
-                // The items of `any` and `all` guard each other.
+            match fold {
                 Some(fold) => items.push(fold_up(m, f, run, fold, &Site::new(&guarded.span, []))?),
                 None => run(m, f, &mut Output::List(&mut items))?,
             }
             Ok(items)
         };
-        let items = m.under(f, (&owner, &condition, true), guarded, &rest)?.unwrap_or_default();
-        let is_there = owner.claim(&condition).map_err(|fault| m.fail(fault, &guarded.span))?;
+        let items = m.under(f, guard, guarded, &rest)?.unwrap_or_default();
+        let is_there = owner.claim(condition).map_err(|fault| m.fail(fault, &guarded.span))?;
         items.iter().try_for_each(|item| {
             output.accept(m, owner.guarded_item(is_there, item), &guarded.span)
         })
@@ -177,7 +182,11 @@ pub fn one_loop(level: Rc<Level>, tail: Rc<Tail>) -> Loop {
     let gives_one_each = level.gives_one_each(&tail);
     Box::new(move |m, f, output| {
         let mut items = Items::NONE;
-        level.start(m, f, gives_one_each, output, &mut items)?;
+        if let Err(unwind) = level.start(m, f, gives_one_each, output, &mut items) {
+            return level.each.over_guarded_items(m, f, unwind, &mut |m, f, guard, guarded| {
+                level.under(m, f, guard, (&level.filters, guarded), &tail, output)
+            });
+        }
         level.each.run(
             m,
             f,
@@ -192,21 +201,20 @@ impl Builder<'_> {
     pub(in crate::eval) fn levels(&mut self, comprehension: &Comprehension) -> Vec<Level> {
         let (mut levels, may_stop) = (Vec::<Level>::new(), comprehension.stops_itself());
         for (at, clause) in comprehension.clauses.iter().enumerate() {
+            let rest = comprehension.clauses[at + 1..].iter().map(Clause::node);
+            let rest = rest.chain([&comprehension.item]);
             let filter = match clause {
                 Clause::For(pattern, items) => {
                     let is_lazy = comprehension.collect == Collect::Lazy;
                     let each = if is_lazy {
                         self.each_in_turn(pattern, items)
                     } else {
-                        self.each(pattern, items)
+                        self.each(pattern, items, rest)
                     };
                     levels.push(Level { each, filters: Vec::new(), taker: None, may_stop });
                     continue;
                 }
-                Clause::If(condition) => {
-                    let rest = comprehension.clauses[at + 1..].iter().map(Clause::node);
-                    Filter::If(self.condition(condition, rest.chain([&comprehension.item])))
-                }
+                Clause::If(condition) => Filter::If(self.condition(condition, rest)),
                 Clause::Let(pattern, value) => Filter::Let(self.let_statement(pattern, value)),
             };
             levels.last_mut().expect("the first clause is a `for`").filters.push(filter);

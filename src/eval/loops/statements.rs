@@ -26,12 +26,16 @@ impl Builder<'_> {
         items: &Node,
         body: &Node,
     ) -> Stmt {
-        let mut each = self.each(pattern, items);
+        let mut each = self.each(pattern, items, [body]);
         each.in_registers = IntLoop::of_for(self, pattern, body);
         let body = self.body(body);
         closure(move |m, f| {
             let mut items = Items::NONE;
-            each.start(m, f, true, &mut items)?;
+            if let Err(unwind) = each.start(m, f, true, &mut items) {
+                return each.over_guarded_items(m, f, unwind, &mut |m, f, guard, guarded| {
+                    m.under(f, guard, guarded, &|m, f| body.eval(m, f)).map(drop)
+                });
+            }
             each.run(
                 m,
                 f,

@@ -14,7 +14,7 @@ use crate::diagnostic::{Span, plural};
 use crate::engine::template::Strictness;
 use crate::ir::{Pattern, PatternKind};
 use crate::value::access::known_field;
-use crate::value::unknown::not_known_yet;
+use crate::value::unknown::{Need, not_known_yet};
 use crate::value::{Fault, FieldName, Slice, Value, equal, same_at_a_glance};
 
 pub struct Matcher {
@@ -260,7 +260,12 @@ impl Matcher {
             Fit::Local(slot) => f[*slot].set(value.clone()),
             Fit::Bind(slot) => slot.declare(m, f, value.clone()),
             Fit::Ignore => {}
-            _ if value.is_unknown_item() => return Err(m.fail(not_known_yet(), &self.span)),
+            _ if value.is_unknown_item() || value.guarded_items().is_some() => {
+                return Err(m.fail(not_known_yet(Need::Pattern), &self.span));
+            }
+            Fit::Literal(_) if value.is_unknown() => {
+                return Err(m.fail(not_known_yet(Need::Pattern), &self.span));
+            }
             Fit::Literal(wanted) => {
                 return equal(value, wanted).map_err(|fault| m.fail(fault, &self.span));
             }

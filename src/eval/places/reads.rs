@@ -6,6 +6,7 @@ use crate::eval::operand::{Child, Shape};
 use crate::eval::variables::Variable;
 use crate::eval::{Builder, Eval, Expr, Frame, Machine, Site, closure};
 use crate::ir::{Bounds, Node, Place};
+use crate::value::unknown::{self, End};
 use crate::value::{FieldName, Value, access};
 
 /// A variable, with the way to a place inside it.
@@ -93,6 +94,11 @@ impl Builder<'_> {
             if let Value::Dict(_) = base {
                 let key = ends.range(m, &start, end.as_ref())?;
                 return m.check(access::index(&base, &key), &site);
+            }
+            let unknown = || [&base, &start].into_iter().chain(&end).find(|it| it.is_unknown());
+            if !m.solving.is_empty() && let Some(owner) = unknown().and_then(Value::owner).cloned() {
+                let end = end.map(|value| End { value, is_inclusive: ends.inclusive, runs_through_last });
+                return m.check(unknown::slice(&owner, &base, &start, end), &site);
             }
             let start = ends.clamped(m, 0, start)?;
             let end = match end.map(|end| ends.clamped(m, 1, end)).transpose()? {

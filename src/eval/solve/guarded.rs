@@ -13,6 +13,9 @@ use crate::value::{Blame, Fault, Result, Value};
 
 pub type Run<'a, T> = dyn Fn(&mut Machine, &mut Frame) -> Eval<T> + 'a;
 
+/// A block, a condition on its unknowns, and the truth that it must have.
+pub type Guard<'a> = (&'a Owner, &'a Value, bool);
+
 /// What is known of such code before it runs.
 #[derive(Clone)]
 pub struct Guarded {
@@ -120,7 +123,7 @@ impl Machine {
     pub(in crate::eval) fn under<T>(
         &mut self,
         f: &mut Frame,
-        (owner, condition, truth): (&Owner, &Value, bool),
+        (owner, condition, truth): Guard,
         guarded: &Guarded,
         run: &Run<T>,
     ) -> Eval<Option<T>> {

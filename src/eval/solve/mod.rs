@@ -8,14 +8,14 @@ mod stray_texts;
 mod tests;
 mod undecided;
 
-pub use guarded::{Guarded, refused};
+pub use guarded::{Guard, Guarded, refused};
 pub use stray_texts::WrittenTexts;
 pub use undecided::Outcome;
 
 use super::machine::Jump;
 use super::operand::{Child, Operand};
 use super::{Builder, Eval, Expr, Frame, Machine, Stmt, closure};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Diagnostic, Span};
 use crate::engine::linear::{Goal, Unknown};
 use crate::engine::number::Num;
 use crate::ir::{self, Node};
@@ -46,6 +46,7 @@ struct Group {
 
 struct Block {
     question: Question,
+    option: Option<Spanned>,
     groups: Vec<Group>,
     body: Stmt,
     locals: Box<[usize]>,
@@ -56,12 +57,15 @@ impl Block {
         let Question { form, fields, head } = &self.question;
         let owner = Owner::new(match form {
             SolveForm::One => Goal::Unique,
-            SolveForm::Any | SolveForm::Count | SolveForm::Forced => Goal::Any,
+            SolveForm::Any | SolveForm::Count | SolveForm::Forced | SolveForm::Steps => Goal::Any,
             SolveForm::All => Goal::All,
         });
+        let read = if *form == SolveForm::Any { seed } else { limit };
+        let option = self.option.as_ref().map(|option| option.read(m, f, read)).transpose()?;
         let mut declared = Declared::default();
         self.declare(m, f, &mut declared)?;
-        let mut problem = Problem::new(owner, m.context.host.wants_explanations());
+        let explains = m.context.host.wants_explanations();
+        let mut problem = Problem::new(owner, explains || *form == SolveForm::Steps);
         let mut slots = self.groups.iter().flat_map(|group| &group.unknowns).map(|(slot, _)| *slot);
         let made = declared.make_unknowns(&mut problem, &fields[0], |unknown| {
             if let Some(slot) = slots.next() {
@@ -78,7 +82,8 @@ impl Block {
             return Err(m.fail(escaping(), head));
         }
         stated?;
-        let answer = self.question.answer(&problem, &declared, |why| m.context.host.explain(why));
+        let explain = explains.then_some(|why: &Diagnostic| m.context.host.explain(why));
+        let answer = self.question.answer(&problem, &declared, option, explain);
         answer.map_err(|(fault, span)| m.fail(fault, &span))
     }
 
@@ -98,6 +103,15 @@ impl Block {
     }
 }
 
+fn seed(value: Value) -> value::Result<Num> {
+    value.as_whole().ok_or_else(|| Fault::expected("an int for the seed", &value))
+}
+
+fn limit(value: Value) -> value::Result<Num> {
+    let limit = value.as_whole().filter(|limit| !limit.is_negative());
+    limit.ok_or_else(|| Fault::expected("a limit of 0 or more", &value))
+}
+
 #[cold]
 fn escaping() -> Fault {
     Fault::new("an unknown cannot leave its `solve` block")
@@ -107,9 +121,11 @@ fn escaping() -> Fault {
 impl Builder<'_> {
     pub fn solve(&mut self, solve: &ir::Solve) -> Expr {
         let names = || solve.unknowns().map(|(_, name)| name);
-        let fields = [names().collect(), names().chain([FieldName::new("value")]).collect()];
+        let last = FieldName::new(if solve.form == SolveForm::Steps { "because" } else { "value" });
+        let fields = [names().collect(), names().chain([last]).collect()];
         let block = Block {
             question: Question { form: solve.form, fields, head: solve.head.clone() },
+            option: solve.option.as_ref().map(|option| self.spanned(option)),
             groups: solve.groups.iter().map(|group| self.group(group)).collect(),
             body: self.stmt(&solve.body),
             locals: solve.locals.iter().map(|&var| self.frame_index(var)).collect(),

@@ -5,7 +5,7 @@ use crate::library::framework::{
     ANY, Blamed, Builtin, Fold, HEAP, ITEMS, Key, Kinds, OneOf, Quick, Stream, Variadic, builtin,
 };
 use crate::value::order::less;
-use crate::value::unknown::{self, Tally, not_known_yet};
+use crate::value::unknown::{self, Tally};
 use crate::value::{Fault, Flow, Result, Runtime, Value, equal};
 
 const LEAST: bool = false;
@@ -57,7 +57,7 @@ fn of_two_ints<const MAX: bool>(a: &Value, b: &Value) -> Option<Value> {
 fn is_better<const MAX: bool>(best: &Value, key: &Value) -> Result<bool> {
     match (best, key) {
         (Value::Int(best), Value::Int(new)) => Ok(if MAX { new > best } else { new < best }),
-        (Value::Unset, Value::Unknown(_)) => Err(not_known_yet()),
+        (Value::Unset, Value::Unknown(_)) => Err(unknown::refused(key)),
         (Value::Unset, _) => Ok(true),
         (best, new) if MAX => less(best, new),
         (best, new) => less(new, best),
@@ -117,11 +117,26 @@ fn of_items<const MAX: bool, const KINDS: Kinds>(
     default: Option<Value>,
 ) -> Result<Value> {
     let mut best = Best::<MAX>::default();
+    items.admit_guarded();
     match (key, &*items.value) {
         (None, Value::Heap(heap)) if !MAX => best.item = heap.items().first().cloned(),
         (None, Value::Range(range)) => {
             let end = if MAX { last_of(range) } else { Ok(range.nth(&0i64.into())) };
             best.item = end.blame(items.slot)?.map(Value::from);
+        }
+        _ if (key.is_some() || default.is_some()) && items.runtime.solving().is_some() => {
+            let (mut all, mut keys) = (Vec::new(), Vec::new());
+            items.each(|runtime, item| {
+                keys.push(key.map_or_else(|| Ok(item.clone()), |f| f.apply(runtime, item.clone()))?);
+                all.push(item);
+                Ok(())
+            })?;
+            if let Some(owner) = keys.iter().find_map(Value::owner) {
+                let keys = key.map(|_| &keys[..]);
+                return unknown::extreme_by(owner, &all, keys, default, MAX).blame(items.slot);
+            }
+            let slot = key.map_or(items.slot, |f| f.slot);
+            keys.into_iter().zip(all).try_for_each(|(key, it)| best.offer(key, Some(it))).blame(slot)?;
         }
         (None, _) => {
             best.key = items.fold(Fold { otherwise: || Ok(Value::Unset), ..extreme::<MAX>() })?;

@@ -28,8 +28,8 @@ pub static BUILTINS: &[Builtin] = &[
         .taking_guarded_items()
         .intrinsic(Intrinsic::Quantifier)
         .doc(
-            "Whether `f` returns true for some item. Without `f` the items are bools. It stops \
-             at the first true one, so the items may be infinite.",
+            "Whether `f` returns true for some item, or some cell of a grid. Without `f` they are \
+             bools. It stops at the first true one, so the items may be infinite.",
         )
         .example("any(n * n == 49 for n in 1..)", "true"),
     builtin!("all(items, f?)", finds::<false>)
@@ -39,11 +39,12 @@ pub static BUILTINS: &[Builtin] = &[
         .taking_guarded_items()
         .intrinsic(Intrinsic::Quantifier)
         .doc(
-            "Whether `f` returns true for every item. Without `f` the items are bools. It stops \
-             at the first false one, so the items may be infinite.",
+            "Whether `f` returns true for every item, or every cell of a grid. Without `f` they are \
+             bools. It stops at the first false one, so the items may be infinite.",
         )
         .example("[2, 4, 5].all(n => n % 2 == 0)", "false"),
     builtin!("first(items, f?)", first)
+        .taking_guarded_items()
         .stopping_early()
         .fold(FIRST)
         .quick(Quick::One(|items| Some(items.as_slice()?.iter().next().as_deref().cloned().into())))
@@ -61,6 +62,7 @@ pub static BUILTINS: &[Builtin] = &[
         .doc("The last item, or `none`.")
         .example("[last(1..10), last([])]", "[9, none]"),
     builtin!("index_of(items, what)", index_of)
+        .taking_guarded_items()
         .stopping_early()
         .quick(Quick::Two(index_among_alike))
         .doc(
@@ -108,8 +110,16 @@ fn add_to_count(count: &mut Value, item: Value) -> Result<Flow> {
     Ok(Flow::Continue)
 }
 
+/// Counts an item of any kind, which may be guarded.
+#[inline(always)]
+pub(super) fn count_if_there(count: &mut Value, item: &Value) -> Result<()> {
+    let is_there = if item.is_guarded() { unknown::if_there(item, |_| Ok(Value::True))? } else { Value::True };
+    add_to_count(count, is_there).map(drop)
+}
+
 fn count(mut items: Stream, what: Option<ItemTest>) -> Result<Gives<INT>> {
     let wanted = what.map(|what| what.wanted);
+    items.admit_guarded();
     Ok(Gives(match (&*items.source.value, what) {
         (Value::Grid(grid), _) => count_cells(grid, what, items.runtime)?,
         (dict @ Value::Dict(_), _)
@@ -130,7 +140,7 @@ fn count(mut items: Stream, what: Option<ItemTest>) -> Result<Gives<INT>> {
         }
         (_, None) => items.fold(COUNT)?,
         (_, Some(what)) => items.fold_with(COUNT, |runtime, count, item| {
-            let verdict = what.verdict(runtime, &item)?;
+            let verdict = what.verdict(runtime, &item, false)?;
             item.discard();
             add_to_count(count, verdict)
         })?,
@@ -144,7 +154,7 @@ fn count_cells(grid: &Grid, what: Option<ItemTest>, runtime: &mut dyn Runtime) -
         poll()?;
         add_to_count(
             &mut count,
-            what.as_ref().map_or_else(|| Ok(cell.clone()), |what| what.verdict(runtime, &cell))?,
+            what.as_ref().map_or_else(|| Ok(cell.clone()), |what| what.verdict(runtime, &cell, false))?,
         )?;
     }
     Ok(count)
@@ -158,6 +168,8 @@ fn occurrences(text: &str, part: &str) -> Result<Value> {
         _ => Ok(places(text, part).count().into()),
     }
 }
+
+pub(super) const ALL: Fold = finding::<false>();
 
 /// Gives `SOUGHT` if some item is that, and otherwise the other bool.
 const fn finding<const SOUGHT: bool>() -> Fold {
@@ -198,36 +210,49 @@ fn finds_among_bools<const SOUGHT: bool>(items: &Value) -> Option<Value> {
 }
 
 fn finds<const SOUGHT: bool>(mut items: Stream, f: Option<Callback>) -> Result<Gives<BOOL>> {
+    if let Value::Grid(grid) = &*items.value {
+        *items.value = grid.cells().clone().into();
+    }
+    items.admit_guarded();
     let Some(f) = f else { return items.fold(finding::<SOUGHT>()).map(Gives) };
     let found = items.fold_with(finding::<SOUGHT>(), |runtime, found, item| {
-        let verdict = if found.is_unset() {
-            runtime.verdict(f.function, item)
-        } else {
-            runtime.verdict_under_guard(f.function, item)
-        };
-        look_at::<SOUGHT>(found, verdict.blame(f.slot)?)
+        let verdict = f.verdict(runtime, item, !found.is_unset())?;
+        look_at::<SOUGHT>(found, verdict)
     });
     found.map(Gives)
 }
 
-const FIRST: Fold = Fold {
-    step: |found, item| {
-        found.set(item);
-        Ok(Flow::Stop)
-    },
-    otherwise: || Ok(Value::None),
-    adds_ints: false,
-    passes_over: None,
-    may_stop: true,
-};
+const FIRST: Fold = Fold { may_stop: true, ..Fold::new(take_first, || Ok(Value::None)) };
+
+#[inline(always)]
+fn take_first(found: &mut Value, item: Value) -> Result<Flow> {
+    if (item.is_guarded() || !found.is_unset())
+        && let Some(owner) = found.owner().or_else(|| item.owner()).cloned()
+    {
+        return Tally::First.step(&owner, found, item);
+    }
+    found.set(item);
+    Ok(Flow::Stop)
+}
+
+#[inline(always)]
+fn take_first_passing(found: &mut Value, item: Value, verdict: Value) -> Result<Flow> {
+    match verdict {
+        Value::False => Ok(Flow::Continue),
+        Value::True => take_first(found, item),
+        _ => take_first(found, unknown::if_passed(item, &verdict)?),
+    }
+}
 
 fn first(mut items: Stream, f: Result<Option<Callback>>) -> Result<Value> {
     let f = f.map_err(|fault| {
         fault.hint("`take(n)` gives the first n items, and `index_of(x)` finds an item")
     })?;
-    items.fold_with(FIRST, |runtime, found, item| match f {
-        Some(f) if !f.test(runtime, item.clone())? => Ok(Flow::Continue),
-        _ => (FIRST.step)(found, item),
+    items.admit_guarded();
+    let Some(f) = f else { return items.fold(FIRST) };
+    items.fold_with(FIRST, |runtime, found, item| {
+        let verdict = f.verdict(runtime, item.clone(), !found.is_unset())?;
+        take_first_passing(found, item, verdict)
     })
 }
 
@@ -275,13 +300,13 @@ fn index_of(mut items: Stream, what: ItemTest) -> Result<Gives<{ INT | NONE }>> 
             found.map(|at| text[..at].chars().count()).into()
         }
         _ => {
-            let (mut index, mut found) = (0i64, false);
-            items.each_until(|runtime, item| {
-                found = what.matches(runtime, &item)?;
-                index += 1;
-                Ok(if found { Flow::Stop } else { Flow::Continue })
-            })?;
-            found.then_some(index - 1).into()
+            items.admit_guarded();
+            let mut count = Value::Int(0);
+            items.fold_with(FIRST, |runtime, found, item| {
+                let (verdict, index) = (what.verdict(runtime, &item, !found.is_unset())?, count.clone());
+                count_if_there(&mut count, &item)?;
+                take_first_passing(found, index, verdict)
+            })?
         }
     }))
 }

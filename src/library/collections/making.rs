@@ -3,17 +3,19 @@
 use std::rc::Rc;
 
 use super::afford_distinct;
+use super::finding::count_if_there;
 use crate::engine::number::Num;
 use crate::library::framework::{
     Builtin, DICT, Gives, HEAP, ITEMS, Intrinsic, Iterable, Iterated, Kinds, LIST, OneOf, PAIRS,
-    Produced, Quick, SET, Stream, TUPLE, Whole, builtin, parameter,
+    Produced, Quick, SET, Stream, TUPLE, BOOL, INT, builtin, parameter,
 };
 use crate::runtime::limits::afford;
 use crate::value::access::{self, stored_len};
-use crate::value::{Dict, Fault, Heap, Items, List, Result, Set, Table, Value};
+use crate::value::{unknown, Dict, Fault, Heap, Items, List, Result, Set, Table, Value};
 
 pub static BUILTINS: &[Builtin] = &[
     builtin!("len(x)", len)
+        .taking_guarded_items()
         .quick(Quick::One(|x| stored_len(x).map(Value::from)))
         .intrinsic(Intrinsic::Len)
         .doc(
@@ -22,6 +24,7 @@ pub static BUILTINS: &[Builtin] = &[
         )
         .example(r#"[len("héllo"), len({1, 2}), len(10..20)]"#, "[5, 2, 10]"),
     builtin!("is_empty(x)", is_empty)
+        .taking_guarded_items()
         .quick(Quick::One(|x| emptiness(x).map(Value::from)))
         .intrinsic(Intrinsic::IsEmpty)
         .doc("Whether a collection has no items.")
@@ -88,32 +91,36 @@ fn no_collection(x: &OneOf<SIZED>) -> Fault {
     }
 }
 
-fn len(mut x: Stream<SIZED>) -> Result<Whole> {
+fn len(mut x: Stream<SIZED>) -> Result<Gives<INT>> {
     if let Some((_, len)) = x.settled() {
-        return Ok(Whole(Num::Small(len as i64)));
+        return Ok(Gives(len.into()));
     }
     let len = match &*x.value {
+        Value::Unknown(unknown) if let Some(items) = x.value.guarded_items() => {
+            return unknown.owner.length(items).map(Gives);
+        }
         unstored if unstored.is_unset() || unstored.as_sequence().is_some() => {
-            let mut len = 0;
-            x.each(|_, _| {
-                len += 1;
-                Ok(())
-            })?;
-            Num::Small(len)
+            let mut len = Value::Int(0);
+            x.each(|_, item| count_if_there(&mut len, &item))?;
+            return Ok(Gives(len));
         }
         Value::Range(range) => {
             range.len().ok_or_else(|| x.fault("this range never ends, so it has no length"))?
         }
         other => Num::Small(stored_len(other).ok_or_else(|| no_collection(&x))? as i64),
     };
-    Ok(Whole(len))
+    Ok(Gives(len.into()))
 }
 
-fn is_empty(x: OneOf<SIZED>) -> Result<bool> {
+fn is_empty(x: OneOf<SIZED>) -> Result<Gives<BOOL>> {
     if let Some(sequence) = x.value.as_sequence() {
-        return Ok(sequence.start()?.pull()?.is_none());
+        return Ok(Gives(sequence.start()?.pull()?.is_none().into()));
     }
-    emptiness(x.value).ok_or_else(|| no_collection(&x))
+    if let (Value::Unknown(unknown), Some(items)) = (&*x.value, x.value.guarded_items()) {
+        let claim = unknown.owner.model().all(items.iter().map(|item| !item.unguarded().0));
+        return Ok(Gives(unknown.owner.truth(claim)));
+    }
+    emptiness(x.value).map(|it| Gives(it.into())).ok_or_else(|| no_collection(&x))
 }
 
 #[inline(always)]
@@ -125,9 +132,18 @@ fn emptiness(collection: &Value) -> Option<bool> {
 }
 
 fn get(x: OneOf<{ ITEMS & !SET }>, key: &Value, default: Option<Value>) -> Result<Value> {
-    Ok(match default {
-        Some(default) => item_not_default(x.value, key)?.unwrap_or(default),
-        None => access::get(x.value, key)?.into(),
+    get_or(x.value, key, default.as_ref())
+}
+
+fn get_or(base: &Value, key: &Value, default: Option<&Value>) -> Result<Value> {
+    let found = match default {
+        Some(default) => item_not_default(base, key).map(|it| it.unwrap_or_else(|| default.clone())),
+        None => access::get(base, key).map(Value::from),
+    };
+    found.or_else(|fault| {
+        let own = if let Value::Dict(dict) = base { dict.default.as_ref() } else { None };
+        let otherwise = default.or(own).cloned().into();
+        unknown::get(base, key, otherwise, &|base, key| get_or(base, key, default)).unwrap_or(Err(fault))
     })
 }
 

@@ -5,14 +5,16 @@ use crate::library::framework::{
     room_for,
 };
 use crate::runtime::limits::afford;
-use crate::value::{Items, List, Result, Value};
+use crate::value::{Items, List, Result, Value, unknown};
 
 pub static BUILTINS: &[Builtin] = &[
     builtin!("map(items, f)", map)
+        .taking_guarded_items()
         .intrinsic(Intrinsic::Map)
         .doc("What `f` returns for each item.")
         .example("(1..4).map(n => n * n)", "[1, 4, 9]"),
     builtin!("filter(items, f)", filter)
+        .taking_guarded_items()
         .intrinsic(Intrinsic::Filter)
         .doc("The items for which `f` returns true.")
         .example("(1..7).filter(n => n % 2 == 0)", "[2, 4, 6]"),
@@ -41,12 +43,13 @@ fn map(mut items: Stream, f: Result<Callback>) -> Result<Gives<LIST_OR_LAZY>> {
     if items.value.is_lazy() {
         return items.sequence_with(f, mapped).map(Gives);
     }
+    items.admit_guarded();
     let mut mapped = room_for(items.known_len()?)?;
     items.each(|runtime, item| {
-        mapped.push(f.call(runtime, [item])?);
+        mapped.push(f.apply(runtime, item)?);
         Ok(())
     })?;
-    Ok(Gives(mapped.into()))
+    Ok(Gives(unknown::list_of(mapped)))
 }
 
 fn mapped(mut items: Items, mut f: Kept) -> Items {
@@ -60,14 +63,17 @@ fn filter(mut items: Stream, f: Result<Callback>) -> Result<Gives<LIST_OR_LAZY>>
     if items.value.is_lazy() {
         return items.sequence_with(f, filtered).map(Gives);
     }
+    items.admit_guarded();
     let mut kept = Vec::new();
     items.each(|runtime, item| {
-        if f.test(runtime, item.clone())? {
-            kept.push(item);
+        match f.verdict(runtime, item.clone(), false)? {
+            Value::True => kept.push(item),
+            Value::False => {}
+            verdict => kept.push(unknown::if_passed(item, &verdict)?),
         }
         Ok(())
     })?;
-    Ok(Gives(kept.into()))
+    Ok(Gives(unknown::list_of(kept)))
 }
 
 fn filtered(mut items: Items, mut f: Kept) -> Items {

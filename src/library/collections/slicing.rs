@@ -3,16 +3,20 @@
 use std::collections::VecDeque;
 
 use super::as_list;
+use super::finding::ALL;
 use crate::library::framework::{
     Blamed, Builtin, Callback, Gives, INT, Intrinsic, Iterable, Iterated, Kinds, LIST,
     LIST_OR_LAZY, Natural, Positive, Produced, RANGE, Stream, TEXT, builtin, parameter, room_for,
 };
 use crate::runtime::limits::{afford, poll};
 use crate::value::arithmetic::product;
-use crate::value::{Extent, Fault, Flow, Items, Range, Result, Rows, Slice, Value};
+use crate::value::{Extent, Fault, Flow, Items, Range, Result, Rows, Slice, Value, unknown};
+
+const UNKNOWN_COUNT: &str = "a slice may have unknown ends: `xs[..n]` or `xs[n..]`";
 
 pub static BUILTINS: &[Builtin] = &[
     builtin!("take(items, n)", take)
+        .on_unknowns(UNKNOWN_COUNT)
         .stopping_early()
         .doc(
             "The first `n` items, or all if there are fewer. The items may be infinite. For a \
@@ -20,9 +24,11 @@ pub static BUILTINS: &[Builtin] = &[
         )
         .example("take(n * n for n in 1.., 4)", "[1, 4, 9, 16]"),
     builtin!("drop(items, n)", drop)
+        .on_unknowns(UNKNOWN_COUNT)
         .doc("All but the first `n` items. For a text, it returns a text.")
         .example("[5, 6, 7].drop(1)", "[6, 7]"),
     builtin!("take_while(items, f)", take_while)
+        .taking_guarded_items()
         .intrinsic(Intrinsic::TakeWhile)
         .doc("The items before the first for which `f` returns false. The items may be infinite.")
         .example("(1..).take_while(n => n * n < 20)", "[1, 2, 3, 4]"),
@@ -143,15 +149,21 @@ fn take_while(mut items: Stream, f: Callback, Iterated(is_iterated): Iterated) -
         });
         return passing?.into_items().map(Produced::Items);
     }
-    let mut taken = Vec::new();
-    items.each_until(|runtime, item| {
-        if !f.test(runtime, item.clone())? {
-            return Ok(Flow::Stop);
+    items.admit_guarded();
+    // From the first unknown verdict on, each guards the items after it, as for `all`.
+    let (mut taken, mut doubtful) = (Vec::new(), Vec::new());
+    let all_pass = items.fold_with(ALL, |runtime, all_pass, item| {
+        let verdict = f.verdict(runtime, item.clone(), !all_pass.is_unset())?;
+        match verdict {
+            Value::True if doubtful.is_empty() => taken.push(item),
+            Value::False => {}
+            _ => doubtful.push((item, verdict.clone())),
         }
-        taken.push(item);
-        Ok(Flow::Continue)
+        (ALL.step)(all_pass, verdict)
     })?;
-    Ok(Produced::Value(taken.into()))
+    let Some(owner) = all_pass.owner() else { return Ok(Produced::Value(taken.into())) };
+    taken.extend(unknown::prefix(owner, &doubtful)?);
+    Ok(Produced::Value(unknown::list_of(taken)))
 }
 
 struct Stride(Positive);
@@ -172,6 +184,10 @@ fn step(items: Iterable, Stride(n): Stride) -> Result<Gives<{ LIST_OR_LAZY | RAN
 
 fn windows(mut items: Iterable, n: Positive, wrap: Option<bool>) -> Result<Produced<LIST_OR_LAZY>> {
     let (size, wraps) = (n.count(), wrap.unwrap_or(false));
+    if let Value::Grid(_) = items.value {
+        let hint = format!("write `windows({size}, {size})`, or take those of its `rows()` or `values()`");
+        return Err(items.fault("the windows of a grid have a width and a height").hint(hint));
+    }
     if items.value.is_lazy() {
         return items.adapted(move |items| sliding(items, size, wraps));
     }

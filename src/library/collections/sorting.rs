@@ -11,6 +11,7 @@ use crate::value::{Fault, Result, Runtime, Value};
 
 pub static BUILTINS: &[Builtin] =
     &[builtin!("sorted(items, key = none, compare: f, reverse: false)", sorted)
+        .on_unknowns("declare the sorted list as more unknowns, and state its order and that each value `count`s the same in both")
         .doc(
             "The items in ascending order, or in that of their `key`; with `reverse: true`, \
              descending. Equal ones keep their order. `compare(a, b)`, given in place of a key, \

@@ -27,11 +27,12 @@ pub static BUILTINS: &[Builtin] = &[
 ];
 
 fn sum(mut items: Stream, f: Option<Callback>) -> Result<Gives<{ NUMBER | TUPLE }>> {
+    items.admit_guarded();
     match (&*items.value, f) {
         (Value::Range(range), None) if range.end.is_some() => sum_of_range(range),
         (_, None) => items.fold(SUM),
         (_, Some(f)) => items.fold_with(SUM, |runtime, total, item| {
-            add_to(total, f.call(runtime, [item])?).blame(f.slot)
+            add_to(total, f.apply(runtime, item)?).blame(f.slot)
         }),
     }
     .map(Gives)
@@ -54,6 +55,9 @@ fn add_to(total: &mut Value, term: Value) -> Result<Flow> {
 
 #[inline(never)]
 fn add_otherwise(total: &mut Value, term: Value) -> Result<()> {
+    if term.is_absent() {
+        return Ok(());
+    }
     let term = summand(term)?;
     *total = if total.is_unset() { term } else { add(total.take(), term).map_err(Fault::whole)? };
     Ok(())

@@ -83,8 +83,10 @@ pub struct Builtin {
     pub nameable: &'static [&'static str],
     /// Whether it is called for what it does rather than for what it gives.
     pub has_effect: bool,
-    /// Whether the `if` of a comprehension that is its only argument may be unknown.
+    /// Whether the `if` of a comprehension that is its first argument may be unknown.
     pub takes_guarded_items: bool,
+    /// What to write instead, if it is given an unknown that it cannot take.
+    pub hint_for_unknowns: Option<&'static str>,
     /// Whether it may have its result before it has taken every item.
     pub stops_early: bool,
     /// Whether it prints or reads a file.
@@ -118,6 +120,7 @@ impl Builtin {
             nameable: &[],
             has_effect: matches!(F::TYPES, [ParameterType { role: Role::Changed, .. }, ..]),
             takes_guarded_items: false,
+            hint_for_unknowns: None,
             stops_early: false,
             reaches_out: false,
         }
@@ -146,6 +149,10 @@ impl Builtin {
 
     pub const fn taking_guarded_items(self) -> Builtin {
         Builtin { takes_guarded_items: true, ..self }
+    }
+
+    pub const fn on_unknowns(self, hint: &'static str) -> Builtin {
+        Builtin { hint_for_unknowns: Some(hint), ..self }
     }
 
     pub const fn stopping_early(self) -> Builtin {

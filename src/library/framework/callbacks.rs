@@ -3,7 +3,7 @@
 use super::call::{Arguments, FromArgument, ParameterType};
 use super::kinds::FUNCTION;
 use super::parameters::{Blamed, parameter, wrong};
-use crate::value::{Items, Result, Runtime, SideEffects, Value};
+use crate::value::{Items, Result, Runtime, SideEffects, Value, unknown};
 
 /// A function, which is blamed for what goes wrong in calling it.
 #[derive(Clone, Copy)]
@@ -43,7 +43,30 @@ impl Callback<'_> {
         runtime.call_with(self.function, args).blame(self.slot)
     }
 
-    /// For one that must give a bool.
+    /// What it makes of an item. That of a guarded item is guarded too.
+    #[inline(always)]
+    pub fn apply(self, runtime: &mut dyn Runtime, item: Value) -> Result<Value> {
+        if item.is_guarded() { self.under_guard(runtime, &item) } else { self.call(runtime, [item]) }
+    }
+
+    #[cold]
+    fn under_guard(self, runtime: &mut dyn Runtime, item: &Value) -> Result<Value> {
+        let mut apply = |item: &Value| runtime.apply_under_guard(self.function, item.clone());
+        if item.is_guarded() { unknown::if_there(item, apply) } else { apply(item) }.blame(self.slot)
+    }
+
+    /// Like `apply`, for one that must give a bool, known or not. If `is_in_doubt`, an unknown
+    /// decides whether the call is made at all.
+    #[inline(always)]
+    pub fn verdict(self, runtime: &mut dyn Runtime, item: Value, is_in_doubt: bool) -> Result<Value> {
+        match if is_in_doubt { self.under_guard(runtime, &item) } else { self.apply(runtime, item) }? {
+            verdict @ (Value::True | Value::False) => Ok(verdict),
+            verdict if verdict.is_absent() || verdict.unguarded().1.may_be_bool() => Ok(verdict),
+            other => Err(wrong(other.unguarded().1, self.slot, "this function to give a bool")),
+        }
+    }
+
+    /// For one that must give a known bool.
     #[inline(always)]
     pub fn test(self, runtime: &mut dyn Runtime, item: Value) -> Result<bool> {
         runtime.test(self.function, item).blame(self.slot)

@@ -1,8 +1,9 @@
 //! The `what` of `count`, `points`, `find` and their like: which items are meant.
 
+use super::callbacks::Callback;
 use super::kinds::ANY;
 use super::parameters::{Blamed, parameter};
-use crate::value::unknown::{Leniency, contains, same};
+use crate::value::unknown::{Leniency, contains, if_there, same};
 use crate::value::{
     Borrowed, Result, Runtime, Value, access, equal, glyphs, look_alike, strictly_equal,
 };
@@ -51,11 +52,15 @@ impl ItemTest<'_> {
         ItemTest { is_lenient: true, ..self }
     }
 
-    /// Like `matches`, but with unknowns about it may give an unknown bool.
+    /// Like `matches`, but with unknowns about it may give an unknown bool. See `Callback::verdict`.
     #[inline]
-    pub fn verdict(&self, runtime: &mut dyn Runtime, item: &Value) -> Result<Value> {
+    pub fn verdict(&self, runtime: &mut dyn Runtime, item: &Value, is_in_doubt: bool) -> Result<Value> {
         if let Test::Accepts = self.test {
-            return runtime.verdict(self.wanted, item.clone()).blame(self.slot);
+            let function = Callback { function: self.wanted, slot: self.slot };
+            return function.verdict(runtime, item.clone(), is_in_doubt);
+        }
+        if item.is_guarded() {
+            return if_there(item, |item| self.verdict(runtime, item, false));
         }
         self.matches(runtime, item).map(Value::from).or_else(|fault| {
             let Some(owner) = item.owner().or_else(|| self.wanted.owner()) else {

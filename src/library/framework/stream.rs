@@ -47,6 +47,14 @@ impl<const KINDS: Kinds> Stream<'_, KINDS> {
         items.settled_len().map(|len| (items, len))
     }
 
+    /// For a function that takes guarded items: a list of unknown length gives it those.
+    #[inline(always)]
+    pub fn admit_guarded(&mut self) {
+        if let Some(items) = self.source.value.guarded_items() {
+            *self.source.value = items.to_vec().into();
+        }
+    }
+
     /// How many items there are; 0 if only going over them would tell.
     pub fn known_len(&mut self) -> Result<usize> {
         match self.settled() {

@@ -1,6 +1,7 @@
 //! Grids.
 
 mod dropped_rows;
+mod neighborhoods;
 mod queries;
 mod reading;
 mod shapes;
@@ -14,5 +15,5 @@ pub static TOPIC: Topic = Topic {
              `g[p] = v` changes one, `g.get(p)` returns `none` outside, and `p in g` tells \
              whether a point is inside. As items, a grid is its `(point, cell)` pairs in reading \
              order.",
-    builtins: &[reading::BUILTINS, queries::BUILTINS, shapes::BUILTINS, tiles::BUILTINS],
+    builtins: &[reading::BUILTINS, queries::BUILTINS, neighborhoods::BUILTINS, shapes::BUILTINS, tiles::BUILTINS],
 };

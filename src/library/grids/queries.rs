@@ -14,6 +14,12 @@ use crate::runtime::limits::{afford, poll};
 use crate::value::print::preview;
 use crate::value::{Flow, Grid, Items, Result, Runtime, Set, SetOrigin, Value, equal};
 
+const UNKNOWN_CELLS: &str =
+    "test the cells of known points, as in `g.points().filter(p => g[p] == 1)`";
+
+pub(super) const UNKNOWN_REGIONS: &str =
+    "`region_sizes`, `region_sums` and `connected` state rules about the regions of unknown cells";
+
 pub(super) static BUILTINS: &[Builtin] = &[
     builtin!("width(g)", |g: &Rc<Grid>| g.width())
         .doc("How many columns it has.")
@@ -39,15 +45,18 @@ pub(super) static BUILTINS: &[Builtin] = &[
         .doc("Its cells, in reading order.")
         .example(r#"grid("ab\ncd").values()"#, r#"["a", "b", "c", "d"]"#),
     builtin!("points(g, what?)", points)
+        .on_unknowns(UNKNOWN_CELLS)
         .doc(
             "The set of all its points, or of those whose cell matches `what`, in reading order. \
              On a grid of characters, a text matches any of its characters.",
         )
         .example(r#"grid("a.\n.b").points("ab")"#, "{(0, 0), (1, 1)}"),
     builtin!("find(g, what)", find)
+        .on_unknowns(UNKNOWN_CELLS)
         .doc("The first point in reading order whose cell matches `what`, or `none`.")
         .example(r#"grid("..\nS.").find("S")"#, "(0, 1)"),
     builtin!("neighbors(g, p, diagonal = false, only: what)", neighbors)
+        .on_unknowns(UNKNOWN_CELLS)
         .quick(Quick::Two(|grid, point| match (grid, point) {
             (Value::Grid(grid), Value::Point(p)) => Some(around(grid, p.x(), p.y(), false).into()),
             _ => None,
@@ -58,6 +67,7 @@ pub(super) static BUILTINS: &[Builtin] = &[
         )
         .example(r#"grid("ab\ncd").neighbors((0, 0))"#, "[(1, 0), (0, 1)]"),
     builtin!("regions(g, diagonal = false)", regions)
+        .on_unknowns(UNKNOWN_REGIONS)
         .doc("The connected sets of points with equal cells, in reading order.")
         .example(r#"grid("aab\nacb").regions().map(len)"#, "[3, 2, 1]"),
 ];

@@ -1,4 +1,4 @@
-//! Cutting a grid into tiles, and putting them together again.
+//! Cutting a grid into tiles or windows, and putting tiles together again.
 
 use std::rc::Rc;
 
@@ -10,6 +10,9 @@ pub(super) static BUILTINS: &[Builtin] = &[
     builtin!("tiles(g, width, height)", tiles)
         .doc("A grid of grids, each `width` by `height`, which must divide `g` evenly.")
         .example(r#"grid("abcd\nefgh").tiles(2, 2)[(1, 0)]"#, "cd\ngh"),
+    builtin!("windows(g, width, height)", windows)
+        .doc("All its parts of that size, which overlap, in reading order.")
+        .example(r#"grid("abc\ndef").windows(2, 2)[1]"#, "bc\nef"),
     builtin!("stitch(tiles)", |tiles: OneOf<GRID>| tiles.read(stitch))
         .doc("The one grid that a grid of grids, all of one size, makes up.")
         .example(r#"filled(2, 1, grid("ab\ncd")).stitch()"#, "abab\ncdcd"),
@@ -28,18 +31,34 @@ fn tiles(grid: &Rc<Grid>, width: Arg<Positive>, height: Arg<Positive>) -> Result
     let (width, height) =
         (side(&width, grid.width(), "wide")?, side(&height, grid.height(), "high")?);
     let (across, down) = (grid.width() / width, grid.height() / height);
-    afford::<Value>(grid.cells().len())?;
-    let mut tiles = room_for(across * down)?;
+    Ok(Grid::new(across, down, parts(grid, (width, height), (across, down), (width, height))?))
+}
+
+fn windows(grid: &Rc<Grid>, width: Positive, height: Positive) -> Result<Vec<Value>> {
+    let (width, height) = (width.count(), height.count());
+    let counts = ((grid.width() + 1).saturating_sub(width), (grid.height() + 1).saturating_sub(height));
+    parts(grid, (width, height), counts, (1, 1))
+}
+
+/// So many parts across and down, whose corners lie `stride` apart.
+fn parts(
+    grid: &Grid,
+    (width, height): (usize, usize),
+    (across, down): (usize, usize),
+    stride: (usize, usize),
+) -> Result<Vec<Value>> {
+    afford::<Value>((across * down).saturating_mul(width).saturating_mul(height))?;
+    let mut parts = room_for(across * down)?;
     for index in 0..across * down {
         poll()?;
-        let (left, top) = (index % across * width, index / across * height);
+        let (left, top) = (index % across * stride.0, index / across * stride.1);
         let mut cells = Vec::with_capacity(width * height);
         for y in top..top + height {
             grid.row(y).part(left..left + width).append_to(&mut cells);
         }
-        tiles.push(Grid::new(width, height, cells).into());
+        parts.push(Grid::new(width, height, cells).into());
     }
-    Ok(Grid::new(across, down, tiles))
+    Ok(parts)
 }
 
 fn stitch(value: &Value) -> Result<Grid> {

@@ -1,10 +1,11 @@
 //! The rules that logic puzzles are made of. Each is a plain test of known values, and gives an
 //! unknown bool of unknown ones.
 
-mod networks;
+mod edges;
+mod regions;
 
 use super::Topic;
-use crate::engine::logic::Claim;
+use crate::engine::logic::{Claim, Graph, Shape};
 use crate::library::framework::{
     Arg, BOOL, Blamed, Builtin, COLLECTION, Gives, Intrinsic, Natural, OneOf, RANGE, Stream, TEXT,
     builtin, wrong,
@@ -15,7 +16,7 @@ use crate::value::{Fault, Result, Runtime, Set, Value};
 pub static TOPIC: Topic = Topic {
     title: "Logic",
     intro: "These test known values, and state rules about the unknowns of a [`solve`](solve.md).",
-    builtins: &[BUILTINS, networks::BUILTINS],
+    builtins: &[BUILTINS, regions::BUILTINS, edges::BUILTINS],
 };
 
 static BUILTINS: &[Builtin] = &[
@@ -40,6 +41,7 @@ fn distinct(mut source: Stream<{ COLLECTION | TEXT | RANGE }>) -> Result<Gives<B
             format!("the items of {} are pairs, which always differ", source.value.a_kind());
         return Err(source.fault(message).hint("`.values()` gives what it holds"));
     }
+    source.admit_guarded();
     let mut items = Vec::new();
     source.each(|_, item| {
         items.push(item);
@@ -65,6 +67,16 @@ fn claims<'a>(
         fault.hint("compare each first, as in `.map(n => n > 0)` or `.map_cells(…)`")
     });
     Ok((claims?, owner.cloned()))
+}
+
+/// With no `owner`, all the graph's claims are known.
+fn has_shape(graph: Graph, shape: Shape, owner: Option<Owner>) -> Gives<BOOL> {
+    let Some(owner) = owner else {
+        let truths: Vec<bool> = graph.claims().map(|claim| claim == Claim::TRUE).collect();
+        return Gives(graph.has_shape(shape, &truths).into());
+    };
+    let claim = owner.model().has_shape(graph, shape);
+    Gives(owner.truth(claim))
 }
 
 fn has_runs(

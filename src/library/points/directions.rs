@@ -170,3 +170,12 @@ fn all_around(choices: &[[Value; 3]], count: usize, found: &mut Vec<Value>) -> R
     }
     Ok(())
 }
+
+/// The neighbours of a point that are 1 further along one axis.
+pub fn next_along_each_axis(point: &Value) -> Result<Vec<Value>> {
+    let coordinates = coordinates(point)?;
+    let moved = |axis| {
+        point_of((0..).zip(&coordinates).map(|(at, n)| n + &Num::Small((at == axis).into())))
+    };
+    Ok((0..coordinates.len()).map(moved).collect())
+}

@@ -18,14 +18,19 @@ macro_rules! diamond {
     };
 }
 
+const UNKNOWN_WAYS: &str =
+    "`connected`, `region_sizes`, `one_loop` and `no_loop` state how unknowns hang together";
+
 pub(super) static BUILTINS: &[Builtin] = &[
     builtin!("bfs(starts, next, goal: what, limit: n)", bfs)
+        .on_unknowns(UNKNOWN_WAYS)
         .doc(
             "A breadth-first search, for shortest paths and all that can be reached. \
              `next(state)` returns the states one step away.",
         )
         .example("bfs([1], n => [n + 1, n * 3], goal: 10).path()", "[1, 3, 9, 10]"),
     builtin!("dijkstra(starts, next, goal: what, limit: n, estimate: f)", dijkstra)
+        .on_unknowns(UNKNOWN_WAYS)
         .doc(
             "A search for shortest paths by weight, in which `next(state)` returns `(state, \
              cost)` pairs. A negative cost is an error. With `estimate` it is A*; `f(state)` \

@@ -2,7 +2,7 @@
 
 use super::{Fuser, Stage, is_lazy, source};
 use crate::ir::{Clause, Collect, Comprehension, Kind, Node, Pattern, PatternKind, Place};
-use crate::library::fitting_overloads;
+use crate::library::{Intrinsic, fitting_overloads};
 use crate::runtime::stack::deeper;
 use crate::value::Value;
 
@@ -20,18 +20,19 @@ impl Fuser<'_, '_> {
 
     /// The loops of a link, and whether they stand for a list, all of which must be worked out.
     fn loops(&mut self, link: &mut Node, stages: &[Stage]) -> (Comprehension, bool) {
+        let as_cells = stages[0] == Stage::Count || link.intrinsic() == Some(Intrinsic::Quantifier);
         let (stage, items) = (stages[0], source(link).expect("a stage has a source"));
         let (mut clauses, items, mut is_list) = if stages.len() > 1 {
             let (Comprehension { clauses, item, .. }, is_list) = self.loops(items, &stages[1..]);
             (clauses, item, is_list)
         } else {
             let (items, span) = (Box::new(items.take()), items.span.clone());
-            let is_checked = !is_lazy(&items) && (stage.keeps_laziness() || stage == Stage::Count);
-            let stored = Kind::Stored { items: items.clone(), as_cells: stage == Stage::Count };
+            let is_checked = !is_lazy(&items) && (stage.keeps_laziness() || as_cells);
+            let stored = Kind::Stored { items: items.clone(), as_cells };
             (
                 Vec::new(),
                 if is_checked { stored.at(&span) } else { *items },
-                is_checked && stage != Stage::Count,
+                is_checked && !as_cells,
             )
         };
         let bind = if clauses.is_empty() { Clause::For } else { Clause::Let };

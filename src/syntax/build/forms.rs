@@ -3,7 +3,7 @@
 use super::{Builder, Built, Pair, Pairs, check_chain, first_inside, next, next_if, read_number};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::ast::{
-    Arm, Block, Domain, Expr, ExprKind, Literal, Param, Solve, SolveForm, Stmt, StmtKind,
+    Arg, Arm, Block, Domain, Name, Expr, ExprKind, Literal, Param, Solve, SolveForm, Stmt, StmtKind,
     UnknownGroup,
 };
 use crate::syntax::grammar::Rule;
@@ -144,8 +144,11 @@ impl<'s> Builder<'s> {
             Some("any") => SolveForm::Any,
             Some("count") => SolveForm::Count,
             Some("forced") => SolveForm::Forced,
+            Some("steps") => SolveForm::Steps,
             Some(_) => SolveForm::All,
         };
+        let option = next_if(&mut inner, Rule::arguments).map(|it| self.solve_option(form, it));
+        let option = option.transpose()?;
         let mut head = span.part(0..0);
         let mut groups = Vec::new();
         while let Some(group) = next_if(&mut inner, Rule::unknowns) {
@@ -153,7 +156,21 @@ impl<'s> Builder<'s> {
             groups.push(self.unknowns(group)?);
         }
         let body = self.with_in_solve(true, |builder| builder.block(next(&mut inner)))?;
-        Ok(Solve { form, groups, body, head })
+        Ok(Solve { form, option, groups, body, head })
+    }
+
+    fn solve_option(&mut self, form: SolveForm, pair: Pair<'s>) -> Built<Expr> {
+        let span = self.span(&pair);
+        let is_right = |name: &Name| Some(name.text()) == form.option();
+        match <[Arg; 1]>::try_from(self.arguments(pair)?) {
+            Ok([Arg { name: Some(name), value }]) if is_right(&name) => Ok(value),
+            _ => Err(Diagnostic::error(match form.option() {
+                Some(name) => format!("this form of `solve` takes only `{name}: …`"),
+                None => "this form of `solve` takes no arguments".into(),
+            })
+            .at(&span)
+            .hint("there are `solve any(seed: 7)`, `solve all(limit: 5)` and `solve count(limit: 2)`")),
+        }
     }
 
     fn unknowns(&mut self, pair: Pair<'s>) -> Built<UnknownGroup> {

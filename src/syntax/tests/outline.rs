@@ -190,7 +190,8 @@ fn solve(solve: &Solve) -> String {
             domain => format!("{unknowns}:{domain:?}"),
         }
     });
-    node(&["solve", &format!("{:?}", solve.form), &groups, &block(&solve.body)])
+    let option = solve.option.as_ref().map_or(String::new(), |it| format!(":{}", expr(it)));
+    node(&["solve", &format!("{:?}{option}", solve.form), &groups, &block(&solve.body)])
 }
 
 fn pattern(whole: &Pattern) -> String {

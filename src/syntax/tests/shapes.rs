@@ -185,6 +185,8 @@ fn solve_blocks() {
         ("solve any x: nat { }", "(solve Any x:Nat {})"),
         ("solve count x: nat { }", "(solve Count x:Nat {})"),
         ("solve forced c[g]: {1, 2} { }", "(solve Forced c[g]:(set 1 2) {})"),
+        ("solve count(limit: n) x: bool { }", "(solve Count:n x:bool {})"),
+        ("solve steps steps: bool { }", "(solve Steps steps:bool {})"),
         ("solve count, forced: bool { }", "(solve One count,forced:bool {})"),
         ("solve any, all: 0.. { }", "(solve One any,all:(0 ..) {})"),
         ("solve x: nat { minimize -x }", "(solve One x:Nat {(Min (- x))})"),

@@ -119,7 +119,9 @@ pub static KEYWORDS: &[Entry] = &[
         form: "solve a, b: nat { constraints; minimize … }",
         doc: "The one choice of values that makes every statement true, a best one with `minimize` \
               or `maximize`, or `none`. `solve any` gives some solution, `solve all` lists them, \
-              `solve count` counts them, and `solve forced` gives what they all agree on. A domain \
+              `solve count` counts them, `solve forced` gives what they all agree on, and \
+              `solve steps` the deductions that find that. `any(seed: 7)` picks by a seed, and \
+              `all(limit: 5)` and `count(limit: 2)` stop at so many. A domain \
               is `nat`, `int`, `rat`, `bool`, a range or any other items. `x[n]` declares a list of \
               unknowns, `x[g]` a grid, and `x[keys]` a dict.",
         example: "solve a, b: nat { 3 * a + 5 * b == 22; minimize a + b }",

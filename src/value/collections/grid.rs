@@ -82,6 +82,16 @@ impl Grid {
         self.cells.item(index).expect("the index is of a cell")
     }
 
+    /// The indices of the cells that are side by side: each with the one to its right, and then
+    /// with the one below.
+    pub fn sides(&self) -> impl Iterator<Item = (usize, usize)> {
+        (0..self.cells.len()).flat_map(|at| {
+            let right = Some(at + 1).filter(|next| next % self.width > 0);
+            let below = Some(at + self.width).filter(|next| *next < self.cells.len());
+            right.into_iter().chain(below).map(move |next| (at, next))
+        })
+    }
+
     /// The point of an index into `cells`.
     #[inline(always)]
     pub fn point(&self, index: usize) -> Value {

@@ -57,17 +57,19 @@ impl PartialEq for FieldName {
 pub struct Record {
     names: Rc<[FieldName]>,
     values: SmallVec<[Value; 4]>,
+    /// For a step of `solve steps`: the points and keys that its reasons mention, to draw them.
+    pub mentions: Option<Rc<Vec<Value>>>,
 }
 
 impl Record {
     /// The names must differ, and be as many as the values.
     pub fn new(names: Rc<[FieldName]>, values: SmallVec<[Value; 4]>) -> Record {
-        Record { names, values }
+        Record { names, values, mentions: None }
     }
 
     pub fn of<const N: usize>(fields: [(&str, Value); N]) -> Record {
         let names = fields.iter().map(|(name, _)| FieldName::new(name)).collect();
-        Record { names, values: fields.into_iter().map(|(_, value)| value).collect() }
+        Record::new(names, fields.into_iter().map(|(_, value)| value).collect())
     }
 
     pub fn fields(&self) -> impl ExactSizeIterator<Item = (FieldName, &Value)> {
@@ -115,7 +117,7 @@ impl Clone for Record {
             }
             many => SmallVec::from_vec(many.to_vec()),
         };
-        Record { names: Rc::clone(&self.names), values }
+        Record::new(Rc::clone(&self.names), values)
     }
 }
 

@@ -312,7 +312,7 @@ pub fn contains(collection: &Value, item: &Value) -> Result<bool> {
 #[inline(never)]
 fn contains_otherwise(collection: &Value, item: &Value) -> Result<bool> {
     if item.is_unknown() {
-        return Err(unknown::not_known_yet());
+        return Err(unknown::refused(item));
     }
     match collection {
         Value::Grid(grid) => match cell_index(grid, item) {

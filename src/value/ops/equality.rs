@@ -170,7 +170,7 @@ fn equal_otherwise(a: &Value, b: &Value) -> Result<bool> {
         (V::Heap(a), V::Heap(b)) => a.len() == b.len() && all_equal(&a.sorted()?, &b.sorted()?)?,
         (V::None, other) | (other, V::None) if !other.is_unknown_item() => false,
         (V::Linear(_) | V::Unknown(_), _) | (_, V::Linear(_) | V::Unknown(_)) => {
-            return Err(unknown::not_known_yet());
+            return Err(unknown::refused(if a.is_unknown() { a } else { b }));
         }
         // It looks just like the grid or the points that it was made from.
         (V::Object(object), V::Grid(_) | V::Set(_))

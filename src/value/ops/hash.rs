@@ -159,7 +159,7 @@ fn compound(value: &Value) -> Result<u64> {
         Value::Record(record) => unordered(
             record.fields().map(|(name, value)| Ok(scrambled(name.word()) ^ nested(value)?)),
         ),
-        Value::Linear(_) | Value::Unknown(_) => Err(unknown::not_known_yet()),
+        Value::Linear(_) | Value::Unknown(_) => Err(unknown::not_known_yet(unknown::Need::Key)),
         _ => Err(Fault::new(format!("{} cannot be a key or an item of a set", value.a_kind()))),
     }
 }

@@ -76,7 +76,7 @@ fn compare_otherwise(a: &Value, b: &Value) -> Result<Ordering> {
 #[cold]
 fn unordered(a: &Value, b: &Value) -> Fault {
     if a.holds_unknown() || b.holds_unknown() {
-        return unknown::not_known_yet();
+        return unknown::refused(if a.holds_unknown() { a } else { b });
     }
     let fault =
         Fault::new(format!("there is no order between {} and {}", a.describe(), b.describe()));

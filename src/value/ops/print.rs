@@ -7,7 +7,7 @@ use crate::engine::number::Num;
 use crate::runtime::limits::{afford, poll};
 use crate::runtime::stack::deeper;
 use crate::value::order::{compare, sort, sort_by};
-use crate::value::unknown::not_known_yet;
+use crate::value::unknown::{Need, not_known_yet};
 use crate::value::{Fault, Grid, Range, Result, Value, equal, glyphs};
 
 /// As `print` and `str` show it: a text bare, a grid as its rows, all else as its literal.
@@ -155,7 +155,7 @@ impl Printer<'_> {
             },
             Value::Object(object) => self.put(&object.summary()),
             Value::Linear(_) | Value::Unknown(_) if self.limit == usize::MAX => {
-                return Err(not_known_yet());
+                return Err(not_known_yet(Need::Text));
             }
             Value::Linear(_) | Value::Unknown(_) => self.put(&format!("<{}>", value.kind())),
             _ => {

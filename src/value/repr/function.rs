@@ -94,8 +94,8 @@ pub trait Runtime {
         None
     }
 
-    /// Like `verdict`, where an unknown decides whether the call is made at all.
-    fn verdict_under_guard(&mut self, function: &Value, argument: Value) -> Result<Value> {
+    /// Like `apply`, where an unknown decides whether the call is made at all.
+    fn apply_under_guard(&mut self, function: &Value, argument: Value) -> Result<Value> {
         self.call(function, &mut [argument])
     }
 
@@ -124,16 +124,6 @@ impl dyn Runtime + '_ {
         let result = self.call(function, &mut args);
         discard_all(args);
         result
-    }
-
-    /// Applies a function that must give a bool, known or not.
-    #[inline]
-    pub fn verdict(&mut self, function: &Value, argument: Value) -> Result<Value> {
-        match self.apply(function, argument)? {
-            verdict @ (Value::True | Value::False) => Ok(verdict),
-            verdict if verdict.may_be_bool() => Ok(verdict),
-            other => Err(crate::value::Fault::expected("this function to give a bool", &other)),
-        }
     }
 
     /// Applies a function that must give a bool.

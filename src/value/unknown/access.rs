@@ -1,7 +1,7 @@
 //! Looking inside a value by an unknown index, key or point, or inside an unknown item.
 
 use super::select::Cases;
-use super::{Leniency, Owner, not_known_yet, same};
+use super::{Leniency, Owner, refused, same};
 use crate::engine::linear::LinearForm;
 use crate::engine::logic::Claim;
 use crate::engine::number::Num;
@@ -37,18 +37,66 @@ fn pick(owner: &Owner, base: &Value, key: &Value) -> Result<Value> {
     if let Some(item) = owner.as_item(key)? {
         return owner.for_each_case(item, |key| index_of_case(base, key));
     }
-    let (mut cases, is_valid) = match base {
-        Value::Dict(dict) => owner.entries(dict, key)?,
-        Value::Grid(grid) => (owner.cells(grid, key)?, owner.is_inside(grid, key)?),
-        _ if key.is_unknown_bool() => return Err(known::not_an_index(&Value::True)),
-        _ => owner.positions(base, &owner.form(key).map_err(|fault| fault.argument(1))?)?,
-    };
-    owner.demand(is_valid)?;
-    cases.push((!is_valid, owner.item(Vec::new())));
+    if let Value::Grid(grid) = base {
+        refuse_outside(grid, key)?;
+    }
+    let (mut cases, is_valid) = owner.cases_by_key(base, key, true)?;
+    let default = if let Value::Dict(dict) = base { dict.default.clone() } else { None };
+    if default.is_none() {
+        owner.demand(is_valid)?;
+    }
+    cases.push((!is_valid, default.unwrap_or_else(|| owner.item(Vec::new()))));
     owner.select(cases)
 }
 
+/// `base.get(key)`, if `base` is an unknown item or `key` holds an unknown. `get` is that for any two.
+#[cold]
+pub fn get(
+    base: &Value,
+    key: &Value,
+    default: Value,
+    get: &dyn Fn(&Value, &Value) -> Result<Value>,
+) -> Option<Result<Value>> {
+    let owner = if base.is_unknown_item() { base.owner() } else { key.owner() }?;
+    let picked = || {
+        if let Some(item) = owner.as_item(base)? {
+            return owner.for_each_case(item, |base| get(base, key));
+        }
+        if let Some(item) = owner.as_item(key)? {
+            return owner.for_each_case(item, |key| get(base, key));
+        }
+        let (mut cases, is_found) = owner.cases_by_key(base, key, false)?;
+        cases.push((!is_found, default));
+        owner.select(cases)
+    };
+    Some(picked())
+}
+
+/// A coordinate that is known, and is outside the grid, is an error and not a choice.
+fn refuse_outside(grid: &Grid, point: &Value) -> Result<()> {
+    for (at, (axis, len)) in [("x", grid.width()), ("y", grid.height())].into_iter().enumerate() {
+        if let Some(Value::Int(n)) = point.item_at(at)
+            && !(0..len as i64).contains(&n)
+        {
+            let fault = Fault::new(format!("this grid has no cell whose {axis} is {n}"));
+            return Err(fault.hint("ask first whether the point is `in` the grid").argument(1));
+        }
+    }
+    Ok(())
+}
+
 impl Owner {
+    /// What an unknown key may find, and the claim that it finds something. An index may be
+    /// negative if it `wraps`.
+    fn cases_by_key(&self, base: &Value, key: &Value, wraps: bool) -> Result<(Cases, Claim)> {
+        match base {
+            Value::Dict(dict) => self.entries(dict, key),
+            Value::Grid(grid) => Ok((self.cells(grid, key)?, self.is_inside(grid, key)?)),
+            _ if key.is_unknown_bool() => Err(known::not_an_index(&Value::True)),
+            _ => self.positions(base, &self.form(key).map_err(|fault| fault.argument(1))?, wraps),
+        }
+    }
+
     /// That a form is a whole number from `start` up to but not including `end`.
     fn is_within(&self, form: &LinearForm, start: i64, end: i64) -> Result<Claim> {
         let mut model = self.model();
@@ -75,18 +123,19 @@ impl Owner {
             .collect()
     }
 
-    fn positions(&self, base: &Value, index: &LinearForm) -> Result<(Cases, Claim)> {
+    fn positions(&self, base: &Value, index: &LinearForm, wraps: bool) -> Result<(Cases, Claim)> {
         let len = match base {
             Value::Range(range) => {
                 range.len().ok_or_else(crate::value::Range::endless)?.saturated()
             }
             _ if base.is_text() || base.as_seq().is_some() => stored_len(base).unwrap_or(0) as i64,
             _ => {
-                return Err(known::index(base, &Value::Int(0)).err().unwrap_or_else(not_known_yet));
+                return Err(known::index(base, &Value::Int(0)).err().unwrap_or_else(|| refused(base)));
             }
         };
-        let is_valid = self.is_within(index, -len, len)?;
-        let options = self.options(index, -len, len)?.into_iter();
+        let first = if wraps { -len } else { 0 };
+        let is_valid = self.is_within(index, first, len)?;
+        let options = self.options(index, first, len)?.into_iter();
         let cases = options.map(|(at, claim)| Ok((claim, known::index(base, &Value::Int(at))?)));
         Ok((cases.collect::<Result<_>>()?, is_valid))
     }
@@ -95,11 +144,9 @@ impl Owner {
         let is_key = |(other, value): &(Value, Value)| {
             Ok((self.claim(&same(self, key, other, Leniency::Lenient)?)?, value.clone()))
         };
-        let mut cases: Cases = dict.iter().map(is_key).collect::<Result<_>>()?;
+        let cases: Cases = dict.iter().map(is_key).collect::<Result<_>>()?;
         let is_found = self.model().any(cases.iter().map(|(claim, _)| *claim));
-        let Some(default) = &dict.default else { return Ok((cases, is_found)) };
-        cases.push((!is_found, default.clone()));
-        Ok((cases, Claim::TRUE))
+        Ok((cases, is_found))
     }
 
     fn coordinates(&self, point: &Value) -> Result<[LinearForm; 2]> {
@@ -124,15 +171,6 @@ impl Owner {
 
     fn cells(&self, grid: &Grid, point: &Value) -> Result<Cases> {
         let [x, y] = self.coordinates(point)?;
-        for (at, (axis, len)) in [("x", grid.width()), ("y", grid.height())].into_iter().enumerate()
-        {
-            if let Some(Value::Int(n)) = point.item_at(at)
-                && !(0..len as i64).contains(&n)
-            {
-                let fault = Fault::new(format!("this grid has no cell whose {axis} is {n}"));
-                return Err(fault.hint("ask first whether the point is `in` the grid").argument(1));
-            }
-        }
         let columns = self.options(&x, 0, grid.width() as i64)?;
         let mut cases = Vec::new();
         for (y, in_row) in self.options(&y, 0, grid.height() as i64)? {

@@ -1,6 +1,6 @@
 //! Arithmetic on unknowns that is more than adding them and scaling them.
 
-use super::{Owner, not_known_yet};
+use super::{Owner, refused};
 use crate::engine::linear::LinearForm;
 use crate::engine::logic::{Claim, Operator};
 use crate::engine::number::Num;
@@ -28,7 +28,7 @@ pub fn operate(owner: &Owner, symbol: &str, a: &Value, b: &Value) -> Result<Valu
         ));
     }
     if !(a.is_scalar() && b.is_scalar()) {
-        return Err(not_known_yet());
+        return Err(refused(if a.is_scalar() { b } else { a }));
     }
     let (x, y) = (owner.form(a)?, owner.form(b)?);
     match symbol {
@@ -40,9 +40,7 @@ pub fn operate(owner: &Owner, symbol: &str, a: &Value, b: &Value) -> Result<Valu
         }
         "//" | "%" => owner.divided(x, y, symbol == "%"),
         "**" if y.terms.is_empty() => power(a, &y.constant),
-        "**" if x.terms.is_empty() && x.constant.is_whole() => owner.exponential(x, y),
-        "**" => Err(not_linear("its exponent is unknown")
-            .hint("pick from a list: `[x ** 0, x, x ** 2][n]`")),
+        "**" => owner.exponential(owner.whole(x)?, y),
         "<<" | ">>" => {
             let factor = owner.shift_factor(y, b)?;
             let x = owner.number(owner.whole(x)?);
@@ -84,7 +82,7 @@ impl Owner {
         Ok(self.item(Vec::new()))
     }
 
-    fn whole(&self, form: LinearForm) -> Result<LinearForm> {
+    pub(super) fn whole(&self, form: LinearForm) -> Result<LinearForm> {
         if self.model().span(&form).whole {
             return Ok(form);
         }

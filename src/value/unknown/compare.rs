@@ -1,8 +1,6 @@
 //! Comparing values that hold unknowns. Each function gives a bool, which may be known.
 
-use rustc_hash::FxHashMap;
-
-use super::{Owner, Sort, not_known_yet};
+use super::{Owner, Sort, refused};
 use crate::engine::linear::{LinearForm, Relation};
 use crate::engine::logic::Claim;
 use crate::engine::number::Num;
@@ -10,7 +8,7 @@ use crate::runtime::limits::poll;
 use crate::runtime::stack::deeper;
 use crate::value::order::compare;
 use crate::value::slips::refuse_slip;
-use crate::value::{Fault, Range, Result, Value, access, equal, strictly_equal};
+use crate::value::{Fault, Range, Result, Table, Value, access, equal, strictly_equal};
 
 /// What to make of two values that could never be equal.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,6 +28,9 @@ pub fn same(owner: &Owner, a: &Value, b: &Value, leniency: Leniency) -> Result<V
     let differ = |why: &dyn Fn() -> Fault| {
         if leniency == Leniency::Strict { Err(why()) } else { Ok(Value::False) }
     };
+    if let Some(list) = [a, b].into_iter().find(|side| side.guarded_items().is_some()) {
+        return Err(refused(list));
+    }
     if a.is_unknown_item() || b.is_unknown_item() {
         return same_item(owner, a, b, leniency);
     }
@@ -91,6 +92,9 @@ pub fn same(owner: &Owner, a: &Value, b: &Value, leniency: Leniency) -> Result<V
 #[cold]
 fn incomparable(a: &Value, b: &Value) -> Fault {
     let (unknown, other) = if a.is_unknown() { (a, b) } else { (b, a) };
+    if unknown.guarded_items().is_some() {
+        return refused(unknown);
+    }
     let hint = if unknown.is_unknown_bool() {
         "`int(…)` turns a bool into 1 or 0"
     } else {
@@ -169,19 +173,21 @@ pub fn contains(owner: &Owner, collection: &Value, item: &Value, truth: bool) ->
         return owner.for_each_case(options, |item| contains(owner, collection, item, truth));
     }
     let claim = match collection {
+        _ if let Some(items) = collection.guarded_items() => {
+            among(owner, &items.iter().collect::<Vec<_>>(), item)?
+        }
         _ if !(item.holds_unknown() || collection.as_seq().is_some()) => {
             Claim::known(access::contains(collection, item)?)
         }
         Value::Range(range) if item.is_scalar() => in_range(owner, range, item)?,
         Value::Range(_) | Value::Text(_) | Value::Short(_) => Claim::FALSE,
         Value::Grid(grid) => owner.is_inside(grid, item)?,
-        Value::Set(set) => among(owner, &set.keys().collect::<Vec<_>>(), item, truth)?,
-        Value::Dict(dict) => among(owner, &dict.keys().collect::<Vec<_>>(), item, truth)?,
+        Value::Set(set) => among(owner, &set.keys().collect::<Vec<_>>(), item)?,
+        Value::Dict(dict) => among(owner, &dict.keys().collect::<Vec<_>>(), item)?,
         _ => among(
             owner,
-            &collection.as_seq().ok_or_else(not_known_yet)?.iter().collect::<Vec<_>>(),
+            &collection.as_seq().ok_or_else(|| refused(collection))?.iter().collect::<Vec<_>>(),
             item,
-            truth,
         )?,
     };
     Ok(owner.truth(claim.is(truth)))
@@ -203,43 +209,44 @@ fn in_range(owner: &Owner, range: &Range, item: &Value) -> Result<Claim> {
     Ok(model.all(all))
 }
 
-/// If `is_wanted`, the claim is put so that the most follows from its being true.
-fn among(owner: &Owner, options: &[&Value], item: &Value, is_wanted: bool) -> Result<Claim> {
-    let is_table = !options.iter().any(|option| option.holds_unknown());
-    if let (Value::Linear(_), true) = (item, is_table) {
+fn among(owner: &Owner, options: &[&Value], item: &Value) -> Result<Claim> {
+    let are_known = !options.iter().any(|option| option.holds_unknown());
+    if let (Value::Linear(_), true) = (item, are_known) {
         let form = owner.form(item)?;
         return Ok(owner
             .model()
             .among(&form, options.iter().filter_map(|option| option.as_number())));
     }
-    let rows =
-        options.iter().map(|option| owner.claim(&same(owner, item, option, Leniency::Lenient)?));
-    let rows: Vec<Claim> = rows.collect::<Result<_>>()?;
-    let mut all = vec![owner.model().any(rows.iter().copied())];
-    // In a table, each value of each column needs a row that has it.
-    for (at, cell) in item
-        .as_seq()
-        .filter(|_| is_table && is_wanted)
-        .iter()
-        .flat_map(|cells| cells.iter().enumerate())
-    {
-        let mut support: FxHashMap<Claim, Vec<Claim>> = FxHashMap::default();
-        for (option, row) in options.iter().zip(&rows).filter(|(_, row)| **row != Claim::FALSE) {
-            let has_value =
-                same(owner, cell, &option.item_at(at).unwrap_or(Value::None), Leniency::Lenient)?;
-            support.entry(owner.claim(&has_value)?).or_default().push(*row);
-        }
-        let mut support: Vec<_> = support.into_iter().collect();
-        support.sort_unstable();
-        let mut model = owner.model();
-        all.push(model.any(support.iter().map(|(has_value, _)| *has_value)));
-        all.extend(
-            support
-                .into_iter()
-                .map(|(has_value, rows)| model.any(rows.into_iter().chain([!has_value]))),
-        );
+    if let Some(cells) = item.as_seq().filter(|cells| are_known && cells.len() > 1) {
+        return in_table(owner, options, &cells);
     }
-    Ok(owner.model().all(all))
+    let mut matches = Vec::with_capacity(options.len());
+    for (is_there, option) in options.iter().map(|option| option.unguarded()) {
+        let is_same = owner.claim(&same(owner, item, option, Leniency::Lenient)?)?;
+        matches.push(owner.model().both(is_there, is_same));
+    }
+    Ok(owner.model().any(matches))
+}
+
+/// That the cells are those of one of the known rows.
+fn in_table(owner: &Owner, rows: &[&Value], cells: &[Value]) -> Result<Claim> {
+    // For each column, the claim that its cell has a value.
+    let mut has_value = vec![Table::<Value>::default(); cells.len()];
+    let mut claims = Vec::with_capacity(rows.len() * cells.len());
+    for row in rows.iter().filter_map(|row| row.as_seq()).filter(|row| row.len() == cells.len()) {
+        poll()?;
+        for ((cell, value), known) in cells.iter().zip(row.iter()).zip(&mut has_value) {
+            claims.push(if let Ok(Some(truth)) = known.get(value) {
+                owner.claim(truth)?
+            } else {
+                let claim = owner.claim(&same(owner, cell, value, Leniency::Lenient)?)?;
+                // A value that cannot be a key is only not remembered.
+                known.insert(value.clone(), owner.truth(claim)).ok();
+                claim
+            });
+        }
+    }
+    Ok(owner.model().table(&claims, cells.len()))
 }
 
 /// A number for each item that tells it from the others, if all are pairs of small ints.
@@ -261,6 +268,29 @@ fn numbered_pairs(owner: &Owner, items: &[Value]) -> Option<Vec<LinearForm>> {
     Some(xs.into_iter().zip(ys).map(|(x, y)| LinearForm::sum([x, y.times(&stride)])).collect())
 }
 
+/// That each value is that of at most one item that is there, if they are ints of few values.
+fn differ_by_value(owner: &Owner, items: &[Value]) -> Option<Claim> {
+    const MOST_VALUES: i64 = 64;
+    let items = items.iter().filter(|item| !item.is_absent()).map(Value::unguarded);
+    let items = items.map(|(claim, it)| it.is_scalar().then(|| Some((claim, owner.form(it).ok()?)))?);
+    let (claims, forms): (Vec<Claim>, Vec<LinearForm>) = items.collect::<Option<_>>()?;
+    let model = &mut *owner.model();
+    let hull = Some(model.hull(&forms)).filter(|hull| hull.whole)?;
+    let (width, least) = (hull.width()?.to_i64().filter(|width| *width < MOST_VALUES)?, hull.least?);
+    let forms: Vec<LinearForm> = forms.into_iter().map(|form| model.simple(form)).collect();
+    let mut all = Vec::new();
+    for value in (0..=width).map(|excess| LinearForm::of_constant(&least + &Num::Small(excess))) {
+        let takers = claims.iter().zip(&forms).map(|(is_there, form)| {
+            let has_it = model.equal(form, &value);
+            model.all([*is_there, has_it])
+        });
+        let takers: Vec<Claim> = takers.collect();
+        let count = model.count(&takers);
+        all.push(model.at_most(&count, &LinearForm::of_constant(Num::ONE)));
+    }
+    Some(model.all(all))
+}
+
 /// That no two of the items are equal. Some may be guarded.
 pub fn all_differ(owner: &Owner, items: &[Value]) -> Result<Value> {
     let are_numbers = items.iter().all(Value::is_scalar);
@@ -274,7 +304,10 @@ pub fn all_differ(owner: &Owner, items: &[Value]) -> Result<Value> {
         let claim = owner.model().distinct(&forms);
         return Ok(owner.truth(claim));
     }
-    let mut all = Vec::new();
+    if let Some(claim) = differ_by_value(owner, items) {
+        return Ok(owner.truth(claim));
+    }
+    let (items, mut all): (Vec<_>, _) = (items.iter().filter(|it| !it.is_absent()).collect(), Vec::new());
     for (at, a) in items.iter().enumerate() {
         for b in &items[..at] {
             let ((has_a, a), (has_b, b)) = (a.unguarded(), b.unguarded());

@@ -25,17 +25,19 @@ impl Owner {
         Value::Linear(Rc::new(Linear { form, owner: self.clone() }))
     }
 
+    /// What the model derives, unless that calls for a `<` between rationals.
+    pub(super) fn checked<T>(&self, derive: impl FnOnce(&mut Model) -> T) -> Result<T> {
+        let mut model = self.model();
+        let (known, derived) = (model.open_conditions(), derive(&mut model));
+        if model.open_conditions() > known { Err(open_ended()) } else { Ok(derived) }
+    }
+
     /// A number that the model derives from others.
     pub(super) fn derived(&self, derive: impl FnOnce(&mut Model) -> LinearForm) -> Result<Value> {
-        let mut model = self.model();
-        let known = model.definition_count();
-        let mut form = derive(&mut model);
-        if model.has_open_definition_from(known) {
-            return Err(open_ended());
-        }
+        let mut form = self.checked(derive)?;
         // Even if the domains decide it, it is an unknown: as an index it is no error.
         if form.terms.is_empty() {
-            form = model.zero().plus(&form.constant);
+            form = self.model().zero().plus(&form.constant);
         }
         Ok(self.number(form))
     }
@@ -44,6 +46,9 @@ impl Owner {
         match (value, value.sort()) {
             (Value::Linear(sum), _) => self.check(&sum.owner).map(|()| sum.form.clone()),
             (_, Some(Sort::Item(item))) if item.cases.is_empty() => Ok(LinearForm::default()),
+            (_, Some(Sort::Item(item))) => {
+                self.form(&self.for_each_case(item, |case| self.form(case).map(|_| case.clone()))?)
+            }
             _ => value
                 .as_number()
                 .map(LinearForm::of_constant)

@@ -10,22 +10,28 @@ mod arithmetic;
 mod compare;
 mod domain;
 mod linear;
+mod lists;
 mod owner;
+mod refusals;
+mod regions;
 mod select;
 mod slips;
 mod tally;
 mod truth;
 
-pub use access::{field, index};
+pub use access::{field, get, index};
 pub use arithmetic::{abs, as_int, cross, dot, from_digits, manhattan, operate, sign};
 pub use compare::{Leniency, all_differ, contains, less, same};
 pub use domain::Domain;
 pub use linear::Linear;
+pub use lists::{End, if_passed, if_there, list_of, prefix, slice};
 pub use owner::Owner;
+pub use refusals::{Need, not_known_yet, refused};
+pub use regions::region_sums;
 pub use slips::{domain_without, refuse_other_kinds};
-pub use tally::{Tally, add_count, finish, recover, summand};
+pub use tally::{Tally, add_count, extreme_by, finish, recover, summand};
 
-use super::{Fault, Value};
+use super::Value;
 use crate::engine::logic::Claim;
 use crate::runtime::limits::poll;
 use crate::runtime::stack::deeper;
@@ -41,7 +47,9 @@ enum Sort {
     Bool(truth::Truth),
     /// One of several values that are not all numbers, all bools or all of one shape.
     Item(select::Item),
-    /// An item of a comprehension that is there if the claim holds. A script never sees it.
+    /// A list of unknown length, some of whose items are guarded.
+    List(Vec<Value>),
+    /// An item that is there if the claim holds. A script never sees it.
     Guarded(Claim, Value),
     /// The items that a function has been fed so far. A script never sees it.
     Tally(tally::Pending),
@@ -49,18 +57,13 @@ enum Sort {
 
 impl Drop for Unknown {
     fn drop(&mut self) {
-        if let Sort::Item(item) = &mut self.sort {
-            super::free_all(item.cases.iter_mut().map(|(_, value)| value));
+        match &mut self.sort {
+            Sort::Item(item) => super::free_all(item.cases.iter_mut().map(|(_, value)| value)),
+            Sort::List(items) => super::free_all(items),
+            Sort::Guarded(_, item) => super::free_all([item]),
+            Sort::Bool(_) | Sort::Tally(_) => {}
         }
     }
-}
-
-#[cold]
-pub fn not_known_yet() -> Fault {
-    Fault::new("this needs the value of an unknown, which is not known until `solve` is done").hint(
-        "work out the known cases first and pick among them, as in `x in (2..100).filter(is_prime)` \
-         or `table[x]`",
-    )
 }
 
 impl Value {

@@ -8,7 +8,7 @@ use crate::engine::logic::Claim;
 use crate::engine::number::Num;
 use crate::runtime::limits::poll;
 use crate::runtime::stack::deeper;
-use crate::value::{Grid, Record, Result, Value};
+use crate::value::{Blame, Grid, Record, Result, Value};
 
 /// Values with their claims, of which exactly one holds. With none, there is no solution.
 pub(super) type Cases = Vec<(Claim, Value)>;
@@ -168,7 +168,12 @@ impl Owner {
         let mut results = Vec::with_capacity(item.cases.len());
         for (claim, value) in &item.cases {
             poll()?;
-            let result = self.under(&self.truth(*claim), true, || deeper(|| work(value)))?;
+            // A `none` that an unknown chose is a failed search, and no solution if it is used.
+            let work = || match deeper(|| work(value)) {
+                Err(fault) if value.is_none() && fault.blame() != Blame::Limit => Err(fault.undefined()),
+                outcome => outcome,
+            };
+            let result = self.under(&self.truth(*claim), true, work)?;
             results.push((*claim, result.unwrap_or_else(|| self.item(Vec::new()))));
         }
         self.select(results)

@@ -1,10 +1,12 @@
-//! Unknown items on their way into `sum`, `count`, `any`, `all`, `min` and `max`.
+//! Unknown items on their way into `sum`, `count`, `any`, `all`, `first`, `min` and `max`.
 
 use std::rc::Rc;
 
+use super::lists::{first, known_numbers};
 use super::{Leniency, Owner, Sort, less, same};
 use crate::engine::linear::LinearForm;
 use crate::engine::logic::Claim;
+use crate::engine::number::Num;
 use crate::value::arithmetic::{add, multiply};
 use crate::value::{Fault, Flow, Result, Value};
 
@@ -13,6 +15,8 @@ use crate::value::{Fault, Flow, Result, Value};
 pub enum Tally {
     /// Whether one is true, or whether none is false. Each guards those after it.
     Sought(bool),
+    /// The first that is there. Each guards those after it.
+    First,
     /// The greatest, or the least.
     Extreme { is_greatest: bool },
 }
@@ -23,25 +27,6 @@ pub(super) struct Pending {
     items: Vec<Value>,
     /// How many guards there were before the first item.
     guard_depth: usize,
-}
-
-impl Value {
-    /// The claim that an item of a comprehension is there, and the item.
-    pub(super) fn unguarded(&self) -> (Claim, &Value) {
-        match self.sort() {
-            Some(Sort::Guarded(is_there, item)) => (*is_there, item),
-            _ => (Claim::TRUE, self),
-        }
-    }
-}
-
-impl Owner {
-    /// An item of a comprehension that is there only if the claim holds.
-    pub fn guarded_item(&self, is_there: Claim, item: &Value) -> Value {
-        let (inner, item) = item.unguarded();
-        let is_there = self.model().all([is_there, inner]);
-        self.unknown(Sort::Guarded(is_there, item.clone()))
-    }
 }
 
 /// What an unknown item adds to a sum, where `of_plain` checks an item that is surely there.
@@ -90,9 +75,16 @@ impl Tally {
         let mut flow = Flow::Continue;
         let item = match self {
             Tally::Extreme { .. } => item,
+            Tally::First => {
+                let is_there = item.unguarded().0;
+                flow = if is_there == Claim::TRUE { Flow::Stop } else { flow };
+                owner.push_guard(&owner.truth(is_there), false);
+                item
+            }
             Tally::Sought(sought) => {
                 let verdict = match item.unguarded() {
                     (Claim::TRUE, item) if item.is_unknown_bool() => item.clone(),
+                    (Claim::FALSE, _) => owner.truth(Claim::known(!sought)),
                     (is_there, item) => {
                         let decides = owner.claim(item)?.is(sought);
                         let decides = owner.model().all([is_there, decides]);
@@ -124,7 +116,8 @@ pub fn finish(state: Value) -> Result<Value> {
     match pending.tally {
         Tally::Sought(true) => owner.any(items.iter().cloned()),
         Tally::Sought(false) => owner.all(items.iter().cloned()),
-        Tally::Extreme { is_greatest } => extreme(owner, items, is_greatest),
+        Tally::First => first(owner, items),
+        Tally::Extreme { is_greatest } => extreme_by(owner, items, None, None, is_greatest),
     }
 }
 
@@ -132,7 +125,7 @@ pub fn finish(state: Value) -> Result<Value> {
 #[cold]
 pub fn recover(state: Value, fault: Fault) -> Result<Value> {
     match (&state, state.sort()) {
-        (Value::Unknown(unknown), Some(Sort::Tally(Pending { tally: Tally::Sought(_), .. })))
+        (Value::Unknown(unknown), Some(Sort::Tally(Pending { tally: Tally::Sought(_) | Tally::First, .. })))
             if fault.is_undefined() =>
         {
             unknown.owner.demand(Claim::FALSE)?;
@@ -142,27 +135,63 @@ pub fn recover(state: Value, fault: Fault) -> Result<Value> {
     }
 }
 
-fn extreme(owner: &Owner, items: &[Value], is_greatest: bool) -> Result<Value> {
-    if items.iter().all(Value::is_scalar) {
+/// The first of the items that are there whose key is greatest, or least. With no `keys`, each is
+/// its own.
+#[cold]
+pub fn extreme_by(
+    owner: &Owner,
+    items: &[Value],
+    keys: Option<&[Value]>,
+    default: Option<Value>,
+    is_greatest: bool,
+) -> Result<Value> {
+    if keys.is_none() && !items.is_empty() && items.iter().all(Value::is_scalar) {
         let turned = |form: LinearForm| if is_greatest { form } else { form.negated() };
         let forms = items.iter().map(|item| owner.form(item).map(turned)).collect::<Result<_>>()?;
         return owner.derived(|model| turned(model.greatest(forms)));
     }
-    let (mut has_any, mut best) = (Claim::FALSE, None::<Value>);
-    for (is_there, item) in items.iter().map(Value::unguarded) {
-        let is_better = match &best {
-            Some(best) if is_greatest => owner.claim(&less(owner, best, item, false)?)?,
-            Some(best) => owner.claim(&less(owner, item, best, false)?)?,
-            None => Claim::TRUE,
-        };
+    let has_any = owner.model().any(keys.unwrap_or(items).iter().map(|key| key.unguarded().0));
+    let best = match known_numbers(items).filter(|_| keys.is_none()) {
+        Some(mut options) => {
+            options.sort_by(|a, b| if is_greatest { b.1.cmp(&a.1) } else { a.1.cmp(&b.1) });
+            let case = |same: &[(Claim, Num)]| (owner.model().any(same.iter().map(|it| it.0)), same[0].1.clone());
+            let options: Vec<_> = options.chunk_by(|a, b| a.1 == b.1).map(case).collect();
+            Some(owner.derived(|model| model.first_of(&options))?)
+        }
+        None => one_by_one(owner, items, keys, is_greatest)?,
+    };
+    if default.is_none() {
+        owner.demand(has_any)?;
+    }
+    owner.either(has_any, best, default)
+}
+
+/// Holds each item against the best before it.
+fn one_by_one(
+    owner: &Owner,
+    items: &[Value],
+    keys: Option<&[Value]>,
+    is_greatest: bool,
+) -> Result<Option<Value>> {
+    let (mut has_any, mut best_key, mut best) = (Claim::FALSE, None::<Value>, None);
+    for (item, key) in items.iter().zip(keys.unwrap_or(items)).filter(|(_, key)| !key.is_absent()) {
+        let (is_there, key) = key.unguarded();
+        let is_contested = owner.model().both(has_any, is_there);
+        let is_better = owner.under(&owner.truth(is_contested), true, || match &best_key {
+            Some(best) if is_greatest => owner.claim(&less(owner, best, key, false)?),
+            Some(best) => owner.claim(&less(owner, key, best, false)?),
+            None => Ok(Claim::TRUE),
+        })?;
         let is_taken = {
             let mut model = owner.model();
-            let would_win = model.any([!has_any, is_better]);
+            let would_win = model.any([!has_any, is_better.unwrap_or(Claim::FALSE)]);
             has_any = model.any([has_any, is_there]);
             model.all([is_there, would_win])
         };
-        best = Some(owner.either(is_taken, Some(item.clone()), best)?);
+        best_key = Some(owner.either(is_taken, Some(key.clone()), best_key)?);
+        if keys.is_some() {
+            best = Some(owner.either(is_taken, Some(item.unguarded().1.clone()), best)?);
+        }
     }
-    owner.demand(has_any)?;
-    Ok(best.into())
+    Ok(best.or(best_key))
 }

@@ -4,10 +4,10 @@ use super::Encoder;
 use crate::engine::linear::{Constraint, LinearForm, Relation};
 use crate::engine::logic::model::{Claim, Node};
 use crate::engine::logic::presolve::{MACHINE_LIMIT, machine_bounds};
-use crate::engine::logic::sat::{FALSE, Lit, TRUE};
+use crate::engine::logic::sat::{FALSE, Lit, TRUE, Unequal, View};
 use crate::engine::number::Num;
 
-/// A count of up to so many literals is stated by a clause for each way to go wrong.
+/// A sum of up to so many literals is stated by a clause for each way to go wrong.
 const MOST_COUNTED: usize = 6;
 
 type Pair = ([(usize, i64); 2], i64);
@@ -110,6 +110,13 @@ impl Encoder {
     /// If `condition`, one of the claims is false. Where some of them say that one number differs
     /// from others, this goes value by value: each of its values needs a partner.
     pub(super) fn enforce_any(&mut self, condition: Lit, denied: &[Claim]) {
+        // Between two inequalities, as for tasks that must not overlap, one literal can choose.
+        let is_inequality = |claim| matches!(self.model.node(claim), Some(Node::AtMost(form)) if form.terms.len() > 1);
+        if let [a, b] = *denied && condition == TRUE && is_inequality(a) && is_inequality(b) {
+            let choice = self.solver.new_lit();
+            self.add_privately(choice, !a);
+            return self.add_privately(!choice, !b);
+        }
         let pair = |claim: &Claim| match self.model.node(*claim)? {
             Node::Equal(form) if !claim.is_positive() => self.as_pair(form),
             _ => None,
@@ -145,6 +152,12 @@ impl Encoder {
                     self.solver.add_clause([!condition, !lit, partner.is(truth)]);
                 }
             }
+        } else if !truth
+            && let Some(Small { terms, constant, .. }) = self.small(form, MACHINE_LIMIT)
+            && let [a @ (_, 1 | -1), b @ (_, 1 | -1)] = terms[..]
+        {
+            let terms = [a, b].map(|term| self.as_rising(term).1);
+            self.solver.add_propagator(Unequal { condition, terms, sum: -constant });
         } else if !truth {
             let sides =
                 [form.clone(), form.clone().negated()].map(|form| !self.model.at_most_zero(form));
@@ -200,50 +213,55 @@ impl Encoder {
         if slack < 0 {
             return self.solver.add_clause([!condition]);
         }
-        if let Some((lits, weight)) = self.as_count(sum) {
-            let most = (slack / weight) as usize;
-            if most == 1 && condition == TRUE {
-                return self.solver.add_at_most_one(&lits);
+        if let Some(mut weighted) = self.as_weighted(sum) {
+            weighted.sort_by_key(|(weight, _)| -weight);
+            let (heaviest, lightest) = (weighted[0].0, weighted[weighted.len() - 1].0);
+            let is_plain = lightest > slack || sum.high + sum.constant <= lightest;
+            if is_plain || weighted.len() <= MOST_COUNTED {
+                return self.forbid_excess(&mut vec![!condition], &weighted, slack);
             }
-            if most == 0 || most + 1 == lits.len() || lits.len() <= MOST_COUNTED {
-                return self.forbid_each(&mut vec![!condition], &lits, most + 1);
+            if condition == TRUE && heaviest <= slack && slack < 2 * lightest {
+                let lits: Vec<Lit> = weighted.iter().map(|it| it.1).collect();
+                return self.solver.add_at_most_one(TRUE, &lits);
             }
         }
-        let terms = sum.terms.iter().map(|&(unknown, factor)| {
-            let view = self.view(unknown);
-            if factor < 0 { (-factor, -view) } else { (factor, view) }
-        });
-        let terms: Vec<_> = terms.collect();
+        let terms: Vec<_> = sum.terms.iter().map(|term| self.as_rising(*term)).collect();
         self.solver.add_sum(condition, &terms, -sum.constant);
     }
 
-    /// If each term has two values, all as far apart: the literals for the higher, and how far.
-    pub(super) fn as_count(&mut self, sum: &Small) -> Option<(Vec<Lit>, i64)> {
-        let rise = |&(unknown, factor): &(usize, i64)| match *self.numbers[unknown].values()? {
-            [low, high] => Some((high, factor.abs() * (high - low))),
-            _ => None,
-        };
-        let rises: Vec<(i64, i64)> = sum.terms.iter().map(rise).collect::<Option<_>>()?;
-        let weight = rises.first()?.1;
-        rises.iter().all(|rise| rise.1 == weight).then(|| {
-            let lits = sum.terms.iter().zip(&rises);
-            (
-                lits.map(|(term, rise)| self.at_least(term.0, rise.0).is(term.1 > 0)).collect(),
-                weight,
-            )
-        })
+    /// A term with a positive factor.
+    fn as_rising(&mut self, (unknown, factor): (usize, i64)) -> (i64, View) {
+        let view = self.view(unknown);
+        if factor < 0 { (-factor, -view) } else { (factor, view) }
     }
 
-    /// Adds `clause` once for each choice of `count` literals, with their opposites.
-    fn forbid_each(&mut self, clause: &mut Vec<Lit>, lits: &[Lit], count: usize) {
-        if count == 0 || count == lits.len() {
-            let rest = lits[..count].iter().map(|lit| !*lit);
-            return self.solver.add_clause(clause.iter().copied().chain(rest));
+    /// If each term has two values: how far apart they are, and the literal for the higher.
+    pub(super) fn as_weighted(&mut self, sum: &Small) -> Option<Vec<(i64, Lit)>> {
+        let ends = |term: &(usize, i64)| self.numbers[term.0].values()?.try_into().ok();
+        let ends: Vec<[i64; 2]> = sum.terms.iter().map(ends).collect::<Option<_>>()?;
+        let weighted = sum.terms.iter().zip(ends).map(|(&(unknown, factor), [low, high])| {
+            (factor.abs() * (high - low), self.at_least(unknown, high).is(factor > 0))
+        });
+        Some(weighted.collect())
+    }
+
+    /// Adds `clause` with the opposites of each least choice of literals that weighs more than
+    /// `slack`. The heaviest come first.
+    fn forbid_excess(&mut self, clause: &mut Vec<Lit>, weighted: &[(i64, Lit)], slack: i64) {
+        let mut rest: i64 = weighted.iter().map(|it| it.0).sum();
+        if slack < 0 || weighted.last().is_some_and(|lightest| slack < rest && rest - lightest.0 <= slack) {
+            let all = weighted.iter().filter(|_| slack >= 0).map(|it| !it.1);
+            return self.solver.add_clause(clause.iter().copied().chain(all));
         }
-        for at in 0..=lits.len() - count {
-            clause.push(!lits[at]);
-            self.forbid_each(clause, &lits[at + 1..], count - 1);
+        for (at, &(weight, lit)) in weighted.iter().enumerate() {
+            if rest <= slack {
+                break;
+            }
+            clause.push(!lit);
+            let others = if weight > slack { &[] } else { &weighted[at + 1..] };
+            self.forbid_excess(clause, others, slack - weight);
             clause.pop();
+            rest -= weight;
         }
     }
 }

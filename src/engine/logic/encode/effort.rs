@@ -14,19 +14,58 @@ use crate::runtime::limits::poll;
 const LARGEST_TABLE: usize = 4000;
 const ALL_TABLES: usize = 500_000;
 
+/// In conflicts. Most puzzles end within it, but tests should see the later ones.
+const FIRST_TURN: u64 = if cfg!(test) { 1 } else { 300 };
+
+/// A search goes in ever longer turns. The solver's own decisions and the guide's each win by far
+/// on some problems, so they alternate, and share what they learn.
+pub(super) struct Turn {
+    number: u32,
+    /// How many conflicts there will have been at its end.
+    end: u64,
+}
+
+impl Default for Turn {
+    fn default() -> Turn {
+        Turn { number: 0, end: FIRST_TURN }
+    }
+}
+
 impl Encoder {
-    /// Called between two turns of a search.
-    pub fn try_harder(&mut self) -> Result<()> {
-        match self.solver.turns_taken() {
-            1 => {
-                self.tabulate()?;
-                let guide = self.guide();
-                self.solver.follow(guide);
+    /// Gives whether all can be met with these assumptions, or `None` once there have been `until`
+    /// conflicts.
+    pub fn solve(&mut self, assumptions: &[Lit], until: u64) -> Result<Option<bool>> {
+        loop {
+            self.flush()?;
+            match self.solver.solve(assumptions, until.min(self.turn.end))? {
+                None if self.turn.end < until => self.begin_next_turn()?,
+                outcome => return Ok(outcome),
             }
-            5 => self.relax(Detail::ByValue),
+        }
+    }
+
+    fn begin_next_turn(&mut self) -> Result<()> {
+        use crate::engine::logic::sat::knob;
+        self.turn.number += 1;
+        match self.turn.number {
+            1 => {
+                if knob("TAB", 1) == 1 { self.tabulate()?; }
+                self.solver.guide = self.guide();
+            }
+            5 if knob("LPV", 1) == 1 => self.relax(Detail::ByValue),
             _ => {}
         }
-        self.flush()
+        self.flush()?;
+        let mut length = FIRST_TURN << self.turn.number.div_ceil(2).min(32);
+        let guide = &mut self.solver.guide;
+        guide.is_followed = self.turn.number % 2 == 1 && knob("GUIDE", 1) == 1;
+        if guide.is_followed && guide.needs.is_empty() {
+            length /= 4;
+        }
+        if self.turn.number % 2 == 1 { self.solver.probe(knob("PROBE", 0) as usize * length as usize)?; }
+        if knob("LOG", 0) == 1 { eprintln!("turn {} {}", self.turn.number, self.solver.stats()); }
+        self.turn.end = self.solver.conflicts() + length.max(1);
+        Ok(())
     }
 
     fn guide(&mut self) -> Guide {
@@ -47,8 +86,8 @@ impl Encoder {
             return None;
         };
         let sum = self.small(form, MACHINE_LIMIT)?;
-        let (lits, weight) = self.as_count(&sum)?;
-        (sum.low + sum.constant + weight == 0).then_some(lits)
+        let (weights, lits): (Vec<i64>, _) = self.as_weighted(&sum)?.into_iter().unzip();
+        weights.iter().all(|weight| sum.low + sum.constant + weight == 0).then_some(lits)
     }
 
     /// Ties a number such as `abs(a - b)` to its two sources value by value, where bounds alone

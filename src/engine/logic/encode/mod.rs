@@ -5,6 +5,7 @@
 
 mod comparisons;
 mod effort;
+mod graphs;
 mod numbers;
 mod patterns;
 mod relaxing;
@@ -15,13 +16,13 @@ use std::rc::Rc;
 pub use numbers::Number;
 pub use wide::Widen;
 
+use self::effort::Turn;
 use self::relaxing::Detail;
 use super::Result;
 use super::exact::Exact;
 use super::model::{Claim, Model, Node};
 use super::presolve::Presolved;
 use super::sat::{FALSE, Lit, Product, Solver, TRUE};
-use crate::engine::linear::Goal;
 use crate::runtime::limits::poll;
 
 #[derive(Clone, Copy)]
@@ -39,25 +40,23 @@ pub struct Encoder {
     /// Claims that all hold.
     roots: Vec<Claim>,
     gates: Vec<Option<Gate>>,
-    /// Whether some claim has a literal of its own, which may be false though the claim is true.
-    has_loose_gate: bool,
+    turn: Turn,
     /// Implications that are still to be encoded.
     pending: Vec<(Lit, Claim)>,
 }
 
 impl Encoder {
     pub fn new(mut presolved: Presolved, widen: Widen) -> Result<Encoder> {
-        let wants_all = matches!(presolved.model.linear.goal, Goal::All);
         let numbers = wide::numbers(&mut presolved, widen);
         let Presolved { model, roots, products, .. } = presolved;
         let mut encoder = Encoder {
             model,
-            solver: Solver::new(wants_all),
+            solver: Solver::default(),
             numbers,
             exact: Exact::default(),
             roots,
             gates: Vec::new(),
-            has_loose_gate: false,
+            turn: Turn::default(),
             pending: Vec::new(),
         };
         for unknown in 0..encoder.numbers.len() {
@@ -65,9 +64,9 @@ impl Encoder {
                 encoder.exact.add_unknown(&encoder.model, unknown, None);
             }
         }
-        for at in 0..encoder.model.indicators.len() {
-            let (unknown, claim) = encoder.model.indicators[at];
-            encoder.share_lit(unknown, claim);
+        for (unknown, steps) in encoder.model.stairs.clone() {
+            poll()?;
+            encoder.share_lits(unknown, &steps);
         }
         for product in products {
             let factors = product.operands.map(|operand| encoder.view(operand));
@@ -78,17 +77,16 @@ impl Encoder {
             encoder.require(encoder.roots[at]);
             encoder.flush()?;
         }
+        for regions in encoder.model.regions.clone() {
+            encoder.add_regions(&regions)?;
+        }
+        encoder.flush()?;
         for unknown in 0..encoder.model.shown {
             poll()?;
             encoder.make_readable(unknown);
         }
         encoder.relax(Detail::ByNumber);
         Ok(encoder)
-    }
-
-    /// Whether the shown unknowns settle every literal.
-    pub fn has_one_assignment_a_solution(&self) -> bool {
-        self.numbers.len() == self.model.shown && self.exact.is_empty() && !self.has_loose_gate
     }
 
     /// Makes a claim hold from now on, once `flush` is called.
@@ -119,7 +117,6 @@ impl Encoder {
             if let Some(lit) = self.direct(claim.is(side)) {
                 return Gate { lit, is_encoded: [true; 2] };
             }
-            self.has_loose_gate = true;
             // The search first tries to do without the claim.
             Gate { lit: self.solver.new_lit().is(side), is_encoded: [false; 2] }
         });
@@ -134,6 +131,22 @@ impl Encoder {
     pub fn equivalent(&mut self, claim: Claim) -> Lit {
         self.implying(claim);
         !self.implying(!claim)
+    }
+
+    /// A new literal that implies the claims, and is false unless it is assumed.
+    pub fn switch_for(&mut self, claims: &[Claim]) -> Lit {
+        let switch = self.solver.new_lit();
+        self.solver.insist_on(!switch);
+        claims.iter().for_each(|claim| self.add_privately(switch, *claim));
+        switch
+    }
+
+    /// If `condition`, the claim holds. It gets no literal of its own for that.
+    fn add_privately(&mut self, condition: Lit, claim: Claim) {
+        if claim.node().is_none() || self.direct(claim).is_some() {
+            return self.add_any(condition, [claim]);
+        }
+        self.pending.push((condition, claim));
     }
 
     pub fn flush(&mut self) -> Result<()> {
@@ -173,7 +186,8 @@ impl Encoder {
             Node::Equal(form) => self.enforce_equal(condition, form, truth),
             Node::Among(unknown, values) => self.enforce_among(condition, *unknown, values, truth),
             Node::Distinct(forms) => self.enforce_distinct(condition, forms, truth)?,
-            Node::Connected(graph) => self.enforce_connected(condition, graph, truth),
+            Node::Table(cells, width) => self.enforce_table(condition, cells, *width, truth)?,
+            Node::Shape(shape, graph) => self.enforce_shape(condition, (*shape, graph), truth),
             Node::Runs(items, lengths) => self.enforce_runs(condition, items, lengths, truth)?,
         }
         Ok(())

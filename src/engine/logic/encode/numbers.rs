@@ -16,6 +16,8 @@ pub enum Number {
         view: Option<View>,
         equals: FxHashMap<i64, Lit>,
     },
+    /// Equal to this other unknown, and in no other constraint.
+    Copy(usize),
     /// Left to the linear engine.
     Wide,
 }
@@ -45,7 +47,7 @@ impl Number {
     }
 
     /// A literal for each value, if it has those and more than two.
-    pub(super) fn value_lits(&self) -> Option<&[Lit]> {
+    pub fn value_lits(&self) -> Option<&[Lit]> {
         match self {
             Number::Listed(listed) if listed.equals.len() > 2 => Some(&listed.equals),
             _ => None,
@@ -56,30 +58,23 @@ impl Number {
         if let Number::Listed(listed) = self { &listed.steps } else { &[] }
     }
 
-    /// The value of a listed number, and two true literals that say so. Any other reads as its least.
-    pub fn read_lits(&self, is_true: impl Fn(Lit) -> bool) -> (i64, [Lit; 2]) {
+    /// Its value, and two true literals that say so. A wide number or a copy reads as 0.
+    pub fn read(&self, now: &Assignment) -> (i64, [Lit; 2]) {
         match self {
             Number::Listed(Listed { values, equals, steps, .. }) => {
-                if let Some(at) = equals.iter().position(|lit| is_true(*lit)) {
+                if let Some(at) = equals.iter().position(|lit| now.is_true(*lit)) {
                     return (values[at], [equals[at], TRUE]);
                 }
-                let Some(at) = steps.partition_point(|lit| is_true(*lit)).checked_sub(1) else {
+                let Some(at) = steps.partition_point(|lit| now.is_true(*lit)).checked_sub(1) else {
                     return (values[0], [TRUE; 2]);
                 };
                 (values[at], [steps[at], !*steps.get(at + 1).unwrap_or(&FALSE)])
             }
-            Number::Lazy { least, .. } => (*least, [TRUE; 2]),
-            Number::Wide => (0, [TRUE; 2]),
-        }
-    }
-
-    /// Its value, and two true literals that say so. A wide number reads as 0.
-    pub fn read(&self, now: &Assignment) -> (i64, [Lit; 2]) {
-        match self {
             Number::Lazy { view: Some(view), .. } => {
                 (now.low(*view), [now.low_lit(*view), now.low_lit(-*view)])
             }
-            _ => self.read_lits(|lit| now.is_true(lit)),
+            Number::Lazy { least, .. } => (*least, [TRUE; 2]),
+            Number::Copy(_) | Number::Wide => (0, [TRUE; 2]),
         }
     }
 }
@@ -94,14 +89,24 @@ impl Encoder {
         }
     }
 
-    /// Lets an indicator have its claim's literal for its own.
-    pub(super) fn share_lit(&mut self, unknown: usize, claim: Claim) {
-        if self.numbers[unknown].values() == Some(&[0, 1]) {
-            let lit = self.equivalent(claim);
-            let (equals, steps) = (vec![!lit, lit], vec![TRUE, lit]);
-            self.numbers[unknown] =
-                Number::Listed(Listed { values: vec![0, 1], equals, steps, view: None });
+    /// Lets a listed number have for its bounds the literals of the claims that it is at least 1,
+    /// at least 2, and so on.
+    pub(super) fn share_lits(&mut self, unknown: usize, claims: &[Claim]) {
+        let values = self.numbers[unknown].values().unwrap_or_default().to_vec();
+        let is_reached = |value: i64| match usize::try_from(value - 1) {
+            Ok(at) => claims.get(at).copied().unwrap_or(Claim::FALSE),
+            Err(_) => Claim::TRUE,
+        };
+        self.require(is_reached(values[0]));
+        let mut steps = vec![TRUE];
+        steps.extend(values[1..].iter().map(|value| self.equivalent(is_reached(*value))));
+        for (at, value) in values.iter().enumerate() {
+            let next = *steps.get(at + 1).unwrap_or(&FALSE);
+            self.solver.add_clause([steps[at], !next]);
+            self.add_all(!next, [!is_reached(value + 1)]);
         }
+        let equals = if let [_, is_high] = steps[..] { vec![!is_high, is_high] } else { Vec::new() };
+        self.numbers[unknown] = Number::Listed(Listed { values, equals, steps, view: None });
     }
 
     /// Gives a listed number its literals for the values, or else those for the bounds.
@@ -130,7 +135,7 @@ impl Encoder {
             steps.windows(2).for_each(|pair| solver.add_clause([pair[0], !pair[1]]));
         }
         if steps.is_empty() {
-            return solver.add_at_most_one(equals);
+            return solver.add_at_most_one(TRUE, equals);
         }
         for (at, equal) in equals.iter().enumerate() {
             let (reached, passed) = (steps[at], *steps.get(at + 1).unwrap_or(&FALSE));
@@ -161,7 +166,7 @@ impl Encoder {
             Number::Lazy { least, greatest, may_give_up, view, .. } => {
                 *view.get_or_insert_with(|| solver.add_lazy_int(*least, *greatest, *may_give_up))
             }
-            Number::Wide => unreachable!("a wide number is in no propagator"),
+            Number::Copy(_) | Number::Wide => unreachable!("it is in no propagator"),
         }
     }
 

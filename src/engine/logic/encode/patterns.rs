@@ -1,12 +1,12 @@
-//! Encoding the claims about many things at once: `distinct`, `connected` and `has_runs`.
+//! Encoding the claims about many things at once: `distinct`, tables and `has_runs`.
 
 use super::Encoder;
 use super::comparisons::Small;
 use crate::engine::linear::LinearForm;
 use crate::engine::logic::Result;
-use crate::engine::logic::model::{Claim, Graph};
+use crate::engine::logic::model::Claim;
 use crate::engine::logic::presolve::MACHINE_LIMIT;
-use crate::engine::logic::sat::{Connected, FALSE, Lit, TRUE};
+use crate::engine::logic::sat::{FALSE, Lit, TRUE};
 use crate::runtime::limits::{afford, poll};
 
 /// About what the solver keeps for one variable.
@@ -23,16 +23,15 @@ impl Encoder {
         let values = terms.filter_map(|term| self.numbers[term.0].values());
         afford::<[u8; BYTES_A_LIT]>(values.map(<[i64]>::len).sum())?;
         if truth
-            && condition == TRUE
             && let Some(takers) = self.takers(forms)
         {
             if takers.len() < forms.len() {
-                self.solver.add_clause([]);
+                self.solver.add_clause([!condition]);
             }
             for lits in &takers {
-                self.solver.add_at_most_one(lits);
+                self.solver.add_at_most_one(condition, lits);
                 if takers.len() == forms.len() {
-                    self.solver.add_clause(lits.iter().copied());
+                    self.solver.add_clause(lits.iter().copied().chain([!condition]));
                 }
             }
             return Ok(());
@@ -71,11 +70,38 @@ impl Encoder {
         Some(by_value.map(|same| same.iter().map(|option| option.1).collect()).collect())
     }
 
-    pub(super) fn enforce_connected(&mut self, condition: Lit, graph: &Graph, truth: bool) {
-        let nodes = graph.nodes.iter().map(|node| self.equivalent(*node)).collect();
-        let edges: Vec<_> =
-            graph.edges.iter().map(|&(a, b, edge)| (a, b, self.equivalent(edge))).collect();
-        self.solver.add_propagator(Connected::new(condition, truth, nodes, &edges));
+    /// Each value in a column needs a row that has it. With two columns, the other value stands for
+    /// the row.
+    pub(super) fn enforce_table(
+        &mut self,
+        condition: Lit,
+        cells: &[Claim],
+        width: usize,
+        truth: bool,
+    ) -> Result<()> {
+        afford::<[u8; BYTES_A_LIT]>(cells.len())?;
+        let mut supports = Vec::with_capacity(cells.len());
+        for row in cells.chunks(width) {
+            poll()?;
+            let lits: smallvec::SmallVec<[Lit; 8]> = row.iter().map(|it| self.equivalent(*it)).collect();
+            match lits[..] {
+                _ if !truth => self.solver.add_clause(lits.iter().map(|lit| !*lit).chain([!condition])),
+                _ if lits.iter().any(|lit| self.solver.is_fact(!*lit)) => {
+                    supports.extend(lits.into_iter().enumerate().map(|cell| (cell, FALSE)));
+                }
+                [a, b] => supports.extend([((0, a), b), ((1, b), a)]),
+                _ => {
+                    let is_row = self.solver.new_lit();
+                    lits.iter().for_each(|lit| self.solver.add_clause([!is_row, *lit]));
+                    supports.extend(lits.into_iter().enumerate().map(|cell| (cell, is_row)));
+                }
+            }
+        }
+        supports.sort_unstable();
+        for same in supports.chunk_by(|a, b| a.0 == b.0) {
+            self.solver.add_clause(same.iter().map(|it| it.1).chain([!same[0].0.1, !condition]));
+        }
+        Ok(())
     }
 
     /// Follows the items through the shortest pattern that has the runs, with a gap at each end.

@@ -88,7 +88,7 @@ impl Encoder {
             Goal::Minimize(objective) => objective.clone(),
             _ => LinearForm::default(),
         };
-        if detail == Detail::ByNumber && objective.terms.len() < 2 {
+        if detail == Detail::ByNumber && (objective.terms.len() < 2 || crate::engine::logic::sat::knob("LP", 1) == 0) {
             return;
         }
         let mut columns = Columns::default();
@@ -176,9 +176,13 @@ impl Encoder {
         if detail == Detail::ByNumber {
             return None;
         }
-        if let Some(cases) = self.model.lookups.get(&unknown).cloned() {
-            let option = |(claim, value): (_, i32)| Some((value.into(), self.direct(claim)?));
-            return cases.into_iter().map(option).collect();
+        if let Some(lookup) = self.model.lookups.get(&unknown).cloned() {
+            self.numbers[lookup.source].values()?;
+            let option = |(at, lit): (i64, Lit)| {
+                let value = lookup.values.get((at - lookup.first) as usize)?.to_i64()?;
+                Some((i32::try_from(value).ok()?.into(), lit))
+            };
+            return self.options(lookup.source).map(option).collect();
         }
         let number = &self.numbers[unknown];
         (number.value_lits().is_some() || number.values()?.len() == 2)

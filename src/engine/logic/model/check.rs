@@ -1,6 +1,6 @@
 //! Putting values into a model, with nothing shared with the way that they were found.
 
-use super::{Claim, Graph, Model, Node, Operation};
+use super::{Claim, Model, Node, Operation, Regions};
 use crate::engine::groups::Groups;
 use crate::engine::number::Num;
 
@@ -11,12 +11,25 @@ impl Model {
         for node in &self.nodes {
             truths.push(node.is_true(point, &|claim| is_true(claim, &truths)));
         }
+        let holds = |claim: Claim| is_true(claim, &truths);
         let is_right = |Operation { operator, operands: [a, b], result }: &Operation| {
             operator.apply(&point[*a], &point[*b]) == point[*result]
         };
+        let count = |steps: &[Claim]| Num::Small(steps.iter().filter(|it| holds(**it)).count() as i64);
         self.linear.is_solved_by(point)
-            && self.rules.iter().chain(&self.definitions).all(|claim| is_true(*claim, &truths))
+            && self.rules.iter().copied().chain(self.definitions.iter().map(|it| it.1)).all(holds)
             && self.operations.iter().all(is_right)
+            && self.stairs.iter().all(|(unknown, steps)| point[*unknown] == count(steps))
+            && self.regions.iter().all(|regions| self.has_sums(regions, point, holds))
+    }
+
+    fn has_sums(&self, regions: &Regions, point: &[Num], holds: impl Fn(Claim) -> bool) -> bool {
+        let mut groups = Groups::new(regions.weights.len());
+        for &(a, b, _) in regions.edges.iter().filter(|edge| holds(edge.2)) {
+            groups.join(a, b);
+        }
+        let sums = groups.sums(&regions.weights);
+        self.sums_read(regions).all(|(node, unknown)| point[unknown] == Num::Small(sums[node]))
     }
 }
 
@@ -37,25 +50,16 @@ impl Node {
                 values.sort_unstable();
                 values.windows(2).all(|pair| pair[0] != pair[1])
             }
-            Node::Connected(graph) => graph.is_one_piece(is_true),
+            Node::Table(cells, width) => {
+                cells.chunks(*width).any(|row| row.iter().all(|cell| is_true(*cell)))
+            }
+            Node::Shape(shape, graph) => {
+                graph.has_shape(*shape, &graph.claims().map(is_true).collect::<Vec<_>>())
+            }
             Node::Runs(items, lengths) => {
                 let runs = items.split(|item| !is_true(*item)).map(<[Claim]>::len);
                 runs.filter(|length| *length > 0).eq(lengths.iter().copied())
             }
         }
-    }
-}
-
-impl Graph {
-    /// Whether the nodes that are there form at most one piece.
-    pub fn is_one_piece(&self, is_true: &impl Fn(Claim) -> bool) -> bool {
-        let mut groups = Groups::new(self.nodes.len());
-        let mut pieces = self.nodes.iter().filter(|node| is_true(**node)).count();
-        for &(a, b, edge) in &self.edges {
-            if [edge, self.nodes[a], self.nodes[b]].into_iter().all(is_true) {
-                pieces -= usize::from(groups.join(a, b));
-            }
-        }
-        pieces <= 1
     }
 }

@@ -1,6 +1,8 @@
 //! Making claims, each in one plain form, and known where the domains decide it.
 
-use super::{Claim, Graph, Model, Node};
+use rustc_hash::FxHashSet;
+
+use super::{Claim, Model, Node};
 use crate::engine::linear::{Constraint, LinearForm, Relation};
 use crate::engine::number::Num;
 
@@ -51,15 +53,18 @@ impl Model {
         if span.least.is_some_and(|least| least > Num::ZERO) {
             return Claim::FALSE;
         }
+        if let Some(claim) = self.by_source(&form, |value| value.signum() <= 0) {
+            return claim;
+        }
         let mut form = form.primitive();
         if self.is_rational(&form) {
             return self.intern(Node::AtMost(form));
         }
         form.constant = form.constant.ceil();
-        if form.terms[0].1.is_negative() {
-            return !self.intern(Node::AtMost(form.negated().plus(&Num::ONE)));
-        }
-        self.intern(Node::AtMost(form))
+        let is_upright = !form.terms[0].1.is_negative();
+        let form = if is_upright { form } else { form.negated().plus(&Num::ONE) };
+        let claim = self.is_above(&form, 0).map(|is_above| !is_above);
+        claim.unwrap_or_else(|| self.intern(Node::AtMost(form))).is(is_upright)
     }
 
     pub fn is_zero(&mut self, form: LinearForm) -> Claim {
@@ -71,12 +76,25 @@ impl Model {
         if !(span.allows(&Num::ZERO) && (form.constant.is_whole() || self.is_rational(&form))) {
             return Claim::FALSE;
         }
-        // Of two values, one claim tells which it is.
-        match (span.whole && span.width().is_some_and(|width| width <= Num::ONE), span.least) {
-            (true, Some(Num::Small(0))) => self.at_most_zero(form),
-            (true, _) => self.at_most_zero(form.negated()),
+        if let Some(claim) = self.by_source(&form, Num::is_zero) {
+            return claim;
+        }
+        if let (Some(is_reached), Some(is_passed)) = (self.is_above(&form, -1), self.is_above(&form, 0)) {
+            return self.all([is_reached, !is_passed]);
+        }
+        // At the end of its range, one bound says it. A number with more values has a literal for each.
+        let has_few_values = span.width().is_some_and(|width| width <= Num::ONE);
+        match (span.least, span.greatest) {
+            _ if !span.whole || !(has_few_values || self.is_count(&form)) => self.intern(Node::Equal(form)),
+            (Some(Num::Small(0)), _) => self.at_most_zero(form),
+            (_, Some(Num::Small(0))) => self.at_most_zero(form.negated()),
             _ => self.intern(Node::Equal(form)),
         }
+    }
+
+    /// Whether each of its unknowns has two values.
+    fn is_count(&self, form: &LinearForm) -> bool {
+        form.terms.iter().all(|term| self.linear.unknowns[term.0].width() == Some(Num::ONE))
     }
 
     pub fn has_value(&mut self, unknown: usize, value: &Num) -> Claim {
@@ -85,6 +103,11 @@ impl Model {
 
     /// That the form has one of these values.
     pub fn among(&mut self, form: &LinearForm, values: impl IntoIterator<Item = Num>) -> Claim {
+        let values: Vec<Num> = values.into_iter().collect();
+        if self.as_lookup(form).is_some() {
+            let values: FxHashSet<&Num> = values.iter().collect();
+            return self.by_source(form, |value| values.contains(value)).unwrap_or(Claim::FALSE);
+        }
         let ([(unknown, factor)], false) = (&form.terms[..], self.is_rational(form)) else {
             let values = values.into_iter().map(|value| self.is_zero(form.clone().plus(&-&value)));
             let options: Vec<Claim> = values.collect();
@@ -115,9 +138,23 @@ impl Model {
                 Some(_) => all.push(claim),
             }
         }
+        if all.len() > 1 {
+            self.intersect(&mut all);
+        }
+        self.all_as_given(all)
+    }
+
+    /// Like `all`, but that the parts stay whole, so that a chain of these is seen as one.
+    pub fn both(&mut self, a: Claim, b: Claim) -> Claim {
+        self.all_as_given(vec![a, b])
+    }
+
+    fn all_as_given(&mut self, mut all: Vec<Claim>) -> Claim {
+        all.retain(|claim| *claim != Claim::TRUE);
         all.sort_unstable();
         all.dedup();
         match all[..] {
+            [Claim::FALSE, ..] => Claim::FALSE,
             [] => Claim::TRUE,
             [only] => only,
             _ if all.windows(2).any(|pair| pair[0] == !pair[1]) => Claim::FALSE,
@@ -153,25 +190,19 @@ impl Model {
         }
     }
 
-    /// That the nodes which are there form at most one piece.
-    pub fn connected(&mut self, graph: Graph) -> Claim {
-        self.intern(Node::Connected(graph))
-    }
-
-    /// That the edges which are there form one closed loop. No two may have the same ends.
-    pub fn one_loop(&mut self, node_count: usize, edges: Vec<(usize, usize, Claim)>) -> Claim {
-        let mut around = vec![Vec::new(); node_count];
-        for &(a, b, edge) in &edges {
-            around[a].push(edge);
-            around[b].push(edge);
+    /// That all claims hold in one of the rows, which are `width` long. Two claims in a column are
+    /// the same, or cannot both hold.
+    pub fn table(&mut self, cells: &[Claim], width: usize) -> Claim {
+        let rows = cells.chunks(width).filter(|row| !row.contains(&Claim::FALSE));
+        let cells: Vec<Claim> = rows.flatten().copied().collect();
+        let mut all = Vec::new();
+        for column in 0..width {
+            let mut claims: Vec<Claim> = cells.iter().skip(column).step_by(width).copied().collect();
+            claims.sort_unstable();
+            claims.dedup();
+            all.push(self.any_value(&claims));
         }
-        let nodes: Vec<Claim> = around.iter().map(|at| self.any(at.iter().copied())).collect();
-        let mut all = vec![self.any(nodes.iter().copied())];
-        for (edges, node) in around.iter().zip(&nodes) {
-            let (degree, visits) = (self.count(edges), self.indicator(*node));
-            all.push(self.equal(&degree, &visits.times(&Num::Small(2))));
-        }
-        all.push(self.connected(Graph { nodes, edges }));
+        all.push(self.intern(Node::Table(cells, width)));
         self.all(all)
     }
 

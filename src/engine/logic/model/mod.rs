@@ -2,15 +2,23 @@
 
 mod check;
 mod claims;
+mod graphs;
+mod lookups;
 mod numbers;
 mod operations;
+mod reach;
+mod stairs;
 
 use std::ops::Not;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+pub(super) use graphs::Regions;
+pub use graphs::{Edge, Graph, Shape};
+pub(super) use lookups::Lookup;
 pub use operations::{Operation, Operator};
+pub(super) use reach::Reach;
 
 use crate::engine::linear::{Goal, LinearForm, Problem, Unknown};
 use crate::engine::number::Num;
@@ -63,16 +71,12 @@ pub(super) enum Node {
     Same(Claim, Claim),
     /// No two forms are equal. Each has at most one unknown.
     Distinct(Vec<LinearForm>),
-    Connected(Graph),
+    /// In some row, of this many claims, all hold. It is only claimed along with one of the
+    /// claims in each column, which are the same or exclusive.
+    Table(Vec<Claim>, usize),
+    Shape(Shape, Rc<Graph>),
     /// The runs of true claims have these lengths, none of them zero.
     Runs(Vec<Claim>, Vec<usize>),
-}
-
-/// A graph of which only the nodes and edges with a true claim are there.
-#[derive(Debug, Default, PartialEq, Eq, Hash)]
-pub struct Graph {
-    pub nodes: Vec<Claim>,
-    pub edges: Vec<(usize, usize, Claim)>,
 }
 
 #[derive(Clone, Default)]
@@ -84,16 +88,20 @@ pub struct Model {
     /// What must hold besides.
     pub rules: Vec<Claim>,
     /// What ties each derived unknown to those before it. These rule no solution out.
-    pub(super) definitions: Vec<Claim>,
+    pub(super) definitions: Vec<(usize, Claim)>,
     pub(super) operations: Vec<Operation>,
     /// Derived unknowns, each with forms between the least and the greatest of which it lies.
     pub(super) hulls: Vec<(usize, Vec<LinearForm>)>,
     /// Derived unknowns, each with the forms of which it is the greatest.
     pub(super) maxima: Vec<(usize, Vec<LinearForm>)>,
-    /// Derived unknowns, each with the claim that it is 1 for.
-    pub(super) indicators: Vec<(usize, Claim)>,
-    /// Derived unknowns, each with its value for each of some claims of which exactly one holds.
-    pub(super) lookups: FxHashMap<usize, Vec<(Claim, i32)>>,
+    /// Derived unknowns in order, each with the claims that it is at least 1, at least 2, ….
+    pub(super) stairs: Vec<(usize, Rc<[Claim]>)>,
+    pub(super) lookups: FxHashMap<usize, Rc<Lookup>>,
+    pub(super) regions: Vec<Rc<Regions>>,
+    /// For each unknown, once those that nothing reads have been dropped.
+    is_kept: Vec<bool>,
+    /// How often a number has been derived from a claim that is open.
+    open_conditions: usize,
     pub(super) nodes: Vec<Rc<Node>>,
     /// For each node, whether it and its opposite call for a `<` between rationals.
     is_open: Vec<[bool; 2]>,
@@ -120,12 +128,21 @@ impl Model {
         self.operations.len()
     }
 
-    pub fn definition_count(&self) -> usize {
-        self.definitions.len()
+    /// It rises when a number is derived that needs a `<` between rationals.
+    pub fn open_conditions(&self) -> usize {
+        self.open_conditions
     }
 
-    pub fn has_open_definition_from(&self, first: usize) -> bool {
-        self.definitions[first..].iter().any(|claim| self.is_open(*claim))
+    /// For a claim on whose truth a derived number depends.
+    fn note_condition(&mut self, claim: Claim) {
+        self.open_conditions += usize::from(self.is_open(claim) || self.is_open(!claim));
+    }
+
+    fn define(&mut self, derived: &LinearForm, claim: Claim) {
+        self.open_conditions += usize::from(self.is_open(claim));
+        if claim != Claim::TRUE {
+            self.definitions.extend(derived.terms.iter().map(|term| (term.0, claim)));
+        }
     }
 
     pub fn add_unknown(&mut self, range: Unknown) -> usize {
@@ -161,9 +178,8 @@ impl Model {
             }
             Node::Same(a, b) => [either_way(a) || either_way(b); 2],
             Node::Distinct(forms) => [forms.iter().any(|form| self.is_rational(form)), false],
-            Node::Connected(Graph { nodes: claims, .. }) | Node::Runs(claims, _) => {
-                [claims.iter().any(either_way); 2]
-            }
+            Node::Shape(_, graph) => [graph.claims().any(|claim| either_way(&claim)); 2],
+            Node::Runs(claims, _) | Node::Table(claims, _) => [claims.iter().any(either_way); 2],
         };
         let node = Rc::new(node);
         self.nodes.push(Rc::clone(&node));

@@ -1,8 +1,10 @@
 //! Numbers that follow from others by linear constraints and logic. Each is a derived unknown.
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashMap;
 
-use super::{Claim, Model, Node, Operator};
+use super::{Claim, Lookup, Model, Operator};
 use crate::engine::linear::{LinearForm, Unknown};
 use crate::engine::number::Num;
 
@@ -10,7 +12,8 @@ use crate::engine::number::Num;
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum Derivation {
     Named(LinearForm),
-    Indicator(Claim),
+    Stairs(Rc<[Claim]>),
+    Lookup(Rc<Lookup>),
     Greatest(Vec<LinearForm>),
     Quotient(LinearForm, LinearForm),
     Remainder(LinearForm, LinearForm),
@@ -66,9 +69,9 @@ impl Model {
         LinearForm::of_unknown(self.add_unknown(Unknown::between(Num::ZERO, Num::ONE)))
     }
 
-    pub(super) fn define_equal(&mut self, a: &LinearForm, b: &LinearForm) {
-        let equal = self.equal(a, b);
-        self.definitions.push(equal);
+    pub(super) fn define_equal(&mut self, derived: &LinearForm, value: &LinearForm) {
+        let equal = self.equal(derived, value);
+        self.define(derived, equal);
     }
 
     /// An unknown that equals the form.
@@ -87,46 +90,24 @@ impl Model {
 
     /// An equal form with at most one unknown. The coefficients must be whole.
     pub fn simple(&mut self, form: LinearForm) -> LinearForm {
-        if form.terms.len() < 2 { form } else { LinearForm::of_unknown(self.named(&form)) }
-    }
-
-    /// 1 if the claim is true, and else 0.
-    pub fn indicator(&mut self, claim: Claim) -> LinearForm {
-        if let Some(form) = self.own_indicator(claim) {
+        if form.terms.len() < 2 {
             return form;
         }
-        let node = claim.is(claim.is_positive());
-        let bit = self.cached(Derivation::Indicator(node), |model| {
-            let bit = model.new_bit();
-            model.indicators.push((bit.terms[0].0, node));
-            let is_off = model.at_most_zero(bit.clone());
-            let definition = model.same(!is_off, node);
-            model.definitions.push(definition);
-            bit
-        });
-        if claim.is_positive() { bit } else { bit.negated().plus(&Num::ONE) }
-    }
-
-    /// The indicator of a claim that needs no new unknown for it.
-    pub(super) fn own_indicator(&self, claim: Claim) -> Option<LinearForm> {
-        let if_false = match self.node(claim) {
-            None => LinearForm::default(),
-            Some(Node::AtMost(form)) if self.is_switch(form) => form.clone(),
-            Some(_) => return None,
-        };
-        Some(if claim.is_positive() { if_false.negated().plus(&Num::ONE) } else { if_false })
-    }
-
-    /// How many of the claims are true.
-    pub fn count(&mut self, claims: &[Claim]) -> LinearForm {
-        LinearForm::sum(claims.iter().map(|claim| self.indicator(*claim)))
+        match self.as_lookup(&form) {
+            Some(Lookup { source, first, values }) => self.lookup(source, first, values),
+            None => LinearForm::of_unknown(self.named(&form)),
+        }
     }
 
     /// The form of the case that holds. Exactly one always must.
     pub fn cases(&mut self, cases: impl IntoIterator<Item = (Claim, LinearForm)>) -> LinearForm {
+        let cases: Vec<_> = cases.into_iter().filter(|(claim, _)| *claim != Claim::FALSE).collect();
+        if let Some(lookup) = self.cases_as_lookup(&cases) {
+            return lookup;
+        }
         let (mut forms, mut claims) = (Vec::new(), Vec::<Vec<Claim>>::new());
         let mut seen = FxHashMap::default();
-        for (claim, form) in cases.into_iter().filter(|(claim, _)| *claim != Claim::FALSE) {
+        for (claim, form) in cases {
             let at = *seen.entry(form.clone()).or_insert(forms.len());
             if at == forms.len() {
                 forms.push(form);
@@ -135,40 +116,36 @@ impl Model {
             claims[at].push(claim);
         }
         match &forms[..] {
-            [] | [_] => return forms.pop().unwrap_or_default(),
+            [] | [_] => forms.pop().unwrap_or_default(),
             [a, b] if a.terms == b.terms => {
                 let first = self.any(claims.swap_remove(0));
-                return LinearForm::sum([
-                    self.indicator(first).times(&a.minus(b).constant),
-                    b.clone(),
-                ]);
+                LinearForm::sum([self.indicator(first).times(&a.minus(b).constant), b.clone()])
             }
-            _ => {}
+            _ => {
+                let scale = LinearForm::common_denominator(&forms);
+                let claims: Vec<Claim> = claims.into_iter().map(|claims| self.any(claims)).collect();
+                let forms = forms.into_iter().map(|form| form.times(&scale));
+                self.by_cases(claims.into_iter().zip(forms)).times(&(&Num::ONE / &scale))
+            }
         }
-        let scale = LinearForm::common_denominator(&forms);
-        let forms: Vec<LinearForm> = forms.into_iter().map(|form| form.times(&scale)).collect();
-        let result = self.within(forms.clone());
-        let is_lookup = forms.iter().all(|form| form.terms.is_empty());
-        if is_lookup {
-            let among = self.among(&result, forms.iter().map(|form| form.constant.clone()));
-            self.definitions.push(among);
-            self.note_lookup(result.terms[0].0, &forms, &claims);
-        }
-        for (form, claims) in forms.iter().zip(claims) {
-            let (is_taken, equal) = (self.any(claims), self.equal(&result, form));
-            let definition =
-                if is_lookup { self.same(is_taken, equal) } else { self.any([!is_taken, equal]) };
-            self.definitions.push(definition);
-        }
-        result.times(&(&Num::ONE / &scale))
     }
 
-    fn note_lookup(&mut self, unknown: usize, values: &[LinearForm], claims: &[Vec<Claim>]) {
-        let cases = values.iter().zip(claims).flat_map(|(value, claims)| {
-            let value = value.constant.to_i64().and_then(|value| i32::try_from(value).ok());
-            claims.iter().map(move |claim| Some((*claim, value?)))
-        });
-        self.lookups.extend(cases.collect::<Option<_>>().map(|cases| (unknown, cases)));
+    /// A new unknown for some cases whose forms all differ, and have whole coefficients.
+    pub(super) fn by_cases(&mut self, cases: impl Iterator<Item = (Claim, LinearForm)>) -> LinearForm {
+        let (claims, forms): (Vec<Claim>, Vec<LinearForm>) = cases.unzip();
+        let result = self.within(forms.clone());
+        let are_constant = forms.iter().all(|form| form.terms.is_empty());
+        if are_constant {
+            let among = self.among(&result, forms.iter().map(|form| form.constant.clone()));
+            self.define(&result, among);
+        }
+        for (form, is_taken) in forms.iter().zip(claims) {
+            let equal = self.equal(&result, form);
+            let definition =
+                if are_constant { self.same(is_taken, equal) } else { self.any([!is_taken, equal]) };
+            self.define(&result, definition);
+        }
+        result
     }
 
     /// An unknown that can only be 0.
@@ -184,7 +161,7 @@ impl Model {
     pub fn absolute(&mut self, form: LinearForm) -> LinearForm {
         let size = self.greatest(vec![form.clone(), form.negated()]);
         let is_not_negative = self.at_most(&LinearForm::default(), &size);
-        self.definitions.push(is_not_negative);
+        self.define(&size, is_not_negative);
         size
     }
 
@@ -198,6 +175,9 @@ impl Model {
         if forms.len() < 2 {
             return forms.pop().unwrap_or_default();
         }
+        if let Some(top) = self.greatest_stairs(&forms) {
+            return top;
+        }
         let scale = LinearForm::common_denominator(&forms);
         let forms: Vec<LinearForm> = forms.into_iter().map(|form| form.times(&scale)).collect();
         let top = self.cached(Derivation::Greatest(forms.clone()), |model| {
@@ -206,11 +186,11 @@ impl Model {
             let mut reached = Vec::new();
             for form in &forms {
                 let is_below = model.at_most(form, &top);
-                model.definitions.push(is_below);
+                model.define(&top, is_below);
                 reached.push(model.at_most(&top, form));
             }
             let reached = model.any(reached);
-            model.definitions.push(reached);
+            model.define(&top, reached);
             if let Some(floor) = floor {
                 model.linear.unknowns[top.terms[0].0].narrow(false, &floor * &scale);
             }
@@ -227,7 +207,17 @@ impl Model {
         divisor: LinearForm,
     ) -> (LinearForm, LinearForm) {
         let scale = LinearForm::common_denominator([&dividend, &divisor]);
-        let (a, b) = (dividend.times(&scale), divisor.times(&scale));
+        let (mut a, b) = (dividend.times(&scale), divisor.times(&scale));
+        // Multiples of a known divisor go straight to the quotient, which leaves small factors.
+        let mut whole_part = LinearForm::default();
+        if b.terms.is_empty() {
+            let times = |(unknown, factor): &(usize, Num)| {
+                let times = (&factor.abs() / &b.constant.abs()).floor();
+                (*unknown, if factor.signum() == b.constant.signum() { times } else { -&times })
+            };
+            whole_part = LinearForm::of_terms(a.terms.iter().map(times), Num::ZERO);
+            a = a.minus(&whole_part.clone().times(&b.constant));
+        }
         let rest =
             self.cached(Derivation::Remainder(a.clone(), b.clone()), |model| model.below(&b));
         let quotient = self.cached(Derivation::Quotient(a.clone(), b.clone()), |model| {
@@ -244,10 +234,12 @@ impl Model {
                 model.within(vec![a.clone(), a.clone().negated()])
             };
             let multiple = model.product(quotient.clone(), b.clone());
-            model.define_equal(&a.minus(&multiple), &rest);
+            let adds_up = model.equal(&a.minus(&multiple), &rest);
+            model.define(&quotient, adds_up);
+            model.define(&rest, adds_up);
             quotient
         });
-        (quotient, rest.times(&(&Num::ONE / &scale)))
+        (LinearForm::sum([whole_part, quotient]), rest.times(&(&Num::ONE / &scale)))
     }
 
     /// A number from 0 towards `limit`, which it does not reach.
@@ -264,7 +256,7 @@ impl Model {
         for (is_excused, bounds) in [(is_falling, rising), (!is_falling, falling)] {
             for bound in bounds {
                 let definition = self.any([is_excused, bound]);
-                self.definitions.push(definition);
+                self.define(&rest, definition);
             }
         }
         rest

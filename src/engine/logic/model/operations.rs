@@ -12,8 +12,11 @@ use crate::runtime::limits::{afford, poll};
 /// The largest unknown exponent, since each value that it can have is a case.
 const MOST_EXPONENT: i64 = 4096;
 
+/// A power with up to so many choices of base and exponent has a case for each.
+const MOST_POWERS: i64 = 5000;
+
 /// Bounds with more bits than this are not worked out, lest repeated squaring never end.
-const MOST_BITS: usize = 1 << 16;
+pub(super) const MOST_BITS: usize = 1 << 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Operator {
@@ -21,7 +24,7 @@ pub enum Operator {
     And,
     Or,
     Xor,
-    /// The base is known, and the exponent is not negative.
+    /// The exponent is not negative.
     Power,
 }
 
@@ -67,6 +70,9 @@ impl Model {
                 let is_off = self.at_most_zero(a.clone());
                 return self.cases([(is_off, LinearForm::default()), (!is_off, b.clone())]);
             }
+            if let Some(product) = self.lookup_product(a, b) {
+                return product;
+            }
         }
         let (p, q) = (a.denominator(), b.denominator());
         let whole = self.operation(Operator::Multiply, a.times(&p), b.times(&q));
@@ -106,8 +112,9 @@ impl Model {
                 (least, corners.into_iter().max()?)
             }
             Operator::Power if b[1].saturated() > MOST_EXPONENT => return None,
+            Operator::Power if a[0] != a[1] && size as i64 * b[1].saturated() > MOST_BITS as i64 => return None,
             Operator::Power => {
-                let most = operator.apply(&a[0].abs(), b[1]).max(Num::ONE);
+                let most = operator.apply(&a[0].abs().max(a[1].abs()), b[1]).max(Num::ONE);
                 (if a[0].is_negative() { -&most } else { Num::ZERO }, most)
             }
             Operator::And | Operator::Or | Operator::Xor => {
@@ -123,22 +130,36 @@ impl Model {
         let Operation { operator, operands: [a, b], result } = operation;
         let value = match operator {
             Operator::Multiply => self.long_product(a, b)?,
-            Operator::Power => {
-                let base = self.linear.unknowns[a].least.clone().unwrap_or_default();
-                let most = self.linear.unknowns[b].greatest.clone().unwrap_or_default().saturated();
-                afford::<u8>(base.bits().saturating_mul((most * most) as usize))?;
-                let mut cases = Vec::new();
-                for exponent in (0..=most).map(Num::Small) {
-                    poll()?;
-                    let is_it = self.has_value(b, &exponent);
-                    cases.push((is_it, LinearForm::of_constant(operator.apply(&base, &exponent))));
-                }
-                self.cases(cases)
-            }
+            Operator::Power => self.power_by_cases(a, b)?,
             Operator::And | Operator::Or | Operator::Xor => self.digit_by_digit(operator, a, b)?,
         };
         self.define_equal(&LinearForm::of_unknown(result), &value);
         Ok(())
+    }
+
+    fn power_by_cases(&mut self, base: usize, exponent: usize) -> Result<LinearForm> {
+        let range = self.linear.unknowns[base].clone();
+        let most = self.linear.unknowns[exponent].greatest.clone().unwrap_or_default().saturated();
+        let (width, least) = (range.width().unwrap_or_default().saturated(), range.least.unwrap_or_default());
+        afford::<u8>(least.bits().saturating_mul((most * most) as usize))?;
+        let (mut cases, mut power) = (Vec::new(), LinearForm::of_constant(Num::ONE));
+        for n in (0..=most).map(Num::Small) {
+            poll()?;
+            let has_exponent = self.has_value(exponent, &n);
+            if width.saturating_mul(most + 1) > MOST_POWERS {
+                if !n.is_zero() {
+                    power = self.product(power, LinearForm::of_unknown(base));
+                }
+                cases.push((has_exponent, power.clone()));
+                continue;
+            }
+            for value in (0..=width).map(|excess| &least + &Num::Small(excess)) {
+                let has_base = self.has_value(base, &value);
+                let power = LinearForm::of_constant(Operator::Power.apply(&value, &n));
+                cases.push((self.all([has_exponent, has_base]), power));
+            }
+        }
+        Ok(self.cases(cases))
     }
 
     fn digit_by_digit(&mut self, operator: Operator, a: usize, b: usize) -> Result<LinearForm> {

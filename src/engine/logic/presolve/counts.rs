@@ -52,7 +52,7 @@ impl Presolved {
             let form = LinearForm::sum(parts.chain([LinearForm::of_terms(settled, form.constant)]));
             self.roots[at] = model.holds(Constraint { form, relation });
         }
-        self.roots.extend(&self.model.definitions[known..]);
+        self.roots.extend(self.model.definitions[known..].iter().map(|it| it.1));
         self.values.resize(self.model.linear.unknowns.len(), None);
     }
 }

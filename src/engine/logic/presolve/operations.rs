@@ -8,7 +8,7 @@ use crate::engine::logic::{Failure, Result};
 impl Presolved {
     /// Deals with the waiting operations whose operands have bounds, or else looks for bounds.
     pub(super) fn take_up_operations(&mut self, waiting: &mut Vec<usize>) -> Result<()> {
-        let count = waiting.len();
+        let (count, known) = (waiting.len(), self.model.operations.len());
         for at in std::mem::take(waiting) {
             let operation @ Operation { operator, operands, .. } = self.model.operations[at];
             match self.model.reach(operator, operands) {
@@ -29,6 +29,7 @@ impl Presolved {
                 unknown: self.culprit(operands),
             });
         }
+        waiting.extend(known..self.model.operations.len());
         Ok(())
     }
 
@@ -82,7 +83,7 @@ impl Presolved {
                 .filter(|(unknown, _)| *unknown == culprit)
                 .flat_map(|(_, forms)| forms);
             let defining =
-                model.definitions.iter().filter_map(|claim| match model.node(*claim)? {
+                model.definitions.iter().filter_map(|(_, claim)| match model.node(*claim)? {
                     Node::Equal(form) if form.terms.iter().any(|term| term.0 == culprit) => {
                         Some(form)
                     }

@@ -1,17 +1,14 @@
 //! Deciding as a person would: take the need with the fewest ways left, and try the first.
-//!
-//! The solver has no hook for decisions, so it is given some *levers* to assume. Each opens a
-//! level, at whose start the choice is concluded from the lever. All else on that level follows
-//! from the choice, so no lever ever gets into a learnt clause.
 
 use super::Lit;
-use super::state::Assignment;
+use super::assignment::Assignment;
 
-/// Deeper than this, the solver decides for itself.
-pub const LEVER_COUNT: usize = 64;
+/// Each choice looks at every need, so deeper than this the solver decides for itself.
+const MOST_DEPTH: usize = 64;
 
 #[derive(Default)]
 pub struct Guide {
+    pub is_followed: bool,
     /// In each, some literal must be true.
     pub needs: Vec<Vec<Lit>>,
     /// What to try in turn once every need is met.
@@ -19,7 +16,10 @@ pub struct Guide {
 }
 
 impl Guide {
-    pub(super) fn choice(&self, now: &Assignment) -> Option<Lit> {
+    pub(super) fn choice(&self, now: &Assignment, depth: usize) -> Option<Lit> {
+        if !self.is_followed || depth >= MOST_DEPTH {
+            return None;
+        }
         let (mut best, mut fewest) = (None, usize::MAX);
         'needs: for need in &self.needs {
             let (mut first, mut ways) = (None, 0);
@@ -35,7 +35,6 @@ impl Guide {
             }
             (best, fewest) = (first, ways);
         }
-        let is_open = |lit: &Lit| !now.is_true(*lit) && !now.is_true(!*lit);
-        best.or_else(|| self.wishes.iter().copied().find(is_open))
+        best.or_else(|| self.wishes.iter().copied().find(|lit| now.is_open(*lit)))
     }
 }

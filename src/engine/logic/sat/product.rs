@@ -1,7 +1,7 @@
 //! Keeps the bounds of `a * b == result` in step.
 
-use super::state::{Assignment, Propagated};
-use super::theory::Propagator;
+use super::assignment::{Assignment, Propagated};
+use super::theory::{Propagator, Watched, Woken};
 use super::{Lit, View};
 
 pub struct Product {
@@ -15,12 +15,12 @@ fn conclude(now: &mut Assignment, view: View, value: i128, causes: &[View]) -> P
         return Ok(());
     }
     let lits: smallvec::SmallVec<[Lit; 4]> = causes.iter().map(|view| now.low_lit(*view)).collect();
-    let reason = now.state.store(lits);
+    let reason = now.store(lits);
     now.raise(view, i64::try_from(value).unwrap_or(i64::MAX), reason)
 }
 
 fn bounds(now: &Assignment, view: View) -> (i128, i128) {
-    (now.low(view).into(), now.state.high(view).into())
+    (now.low(view).into(), now.high(view).into())
 }
 
 impl Product {
@@ -56,11 +56,11 @@ impl Product {
 }
 
 impl Propagator for Product {
-    fn watches(&self) -> (Vec<Lit>, Vec<View>) {
-        (Vec::new(), vec![self.factors[0], self.factors[1], self.result])
+    fn watches(&self) -> Vec<(Watched, u32)> {
+        self.factors.iter().chain([&self.result]).map(|view| (Watched::Int(*view), 0)).collect()
     }
 
-    fn propagate(&mut self, now: &mut Assignment) -> Propagated {
+    fn propagate(&mut self, now: &mut Assignment, _: Woken) -> Propagated {
         let ([mut a, mut b], mut c) = (self.factors, self.result);
         if a == b {
             Product::roots(now, a, c)?;

@@ -4,7 +4,7 @@
 //! weighted sum is worked out in integers, so it holds exactly however good the suggestion is.
 
 use super::simplex::{Proof, Simplex};
-use super::state::{Assignment, Propagated, Reason};
+use super::assignment::{Assignment, Propagated, Reason};
 use super::{Lit, TRUE, View};
 
 /// What a weight of 1 is rounded to.
@@ -107,15 +107,15 @@ impl Relaxation {
             self.simplex = self.fresh.clone();
         }
         for (bounds, view) in self.simplex.bounds.iter_mut().zip(&self.columns) {
-            *bounds = (now.low(*view) as f64, now.state.high(*view) as f64);
+            *bounds = (now.low(*view) as f64, now.high(*view) as f64);
         }
         let cutoff = (limit as f64 + 0.5) / self.objective.size();
         let pivots = self.simplex.pivots;
         let proof = self.simplex.solve(cutoff, 20 + 3 * self.rows.len());
         let (factors, most) = self.weighted_sum(&proof, limit);
-        let known = now.solver.model().len();
+        let known = now.trail.len();
         let outcome = self.conclude(now, condition, &factors, most);
-        let has_helped = outcome.is_err() || !self.is_long_shot && now.solver.model().len() > known;
+        let has_helped = outcome.is_err() || !self.is_long_shot && now.trail.len() > known;
         self.misses = if has_helped { self.misses / 2 } else { self.misses + 1 };
         self.rest = if self.is_long_shot {
             let entries = (self.simplex.pivots - pivots + 1) * self.rows.len() * self.columns.len();
@@ -165,7 +165,7 @@ impl Relaxation {
             let reason = reason(now, condition, &terms, -slack - 1);
             return now.imply(!condition, reason);
         }
-        let width = |view: View| i128::from(now.state.high(view) - now.low(view));
+        let width = |view: View| i128::from(now.high(view) - now.low(view));
         let (narrowed, others): (Vec<_>, Vec<_>) =
             terms.iter().partition(|(factor, view)| factor * width(*view) > slack);
         if narrowed.is_empty() {
@@ -190,7 +190,7 @@ impl Relaxation {
 /// The lower bounds of the terms, weakened from the first on by `spare` in all.
 fn reason(now: &mut Assignment, condition: Lit, terms: &[(i128, View)], mut spare: i128) -> Reason {
     let lits = terms.iter().map(|&(factor, view)| {
-        now.state.lit_at(view, u32::MAX, |rise| {
+        now.lit_at(view, u32::MAX, |rise| {
             let loss = factor * i128::from(rise);
             let can_spare = loss <= spare;
             spare -= if can_spare { loss } else { 0 };
@@ -198,5 +198,5 @@ fn reason(now: &mut Assignment, condition: Lit, terms: &[(i128, View)], mut spar
         })
     });
     let lits: Vec<Lit> = lits.chain([condition]).collect();
-    now.state.store(lits)
+    now.store(lits)
 }

@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-use super::state::{Assignment, Propagated, Reason, State, Wake};
-use super::{Lit, TRUE, View};
+use super::assignment::{Assignment, Propagated, Reason, SumReason, Wake};
+use super::{Lit, View};
 
 struct Term {
     factor: i64,
@@ -42,19 +42,19 @@ impl Sums {
         self.uses.extend([Vec::new(), Vec::new()]);
     }
 
-    pub fn add(&mut self, state: &mut State, condition: Lit, terms: &[(i64, View)], limit: i64) {
+    pub fn add(&mut self, now: &mut Assignment, condition: Lit, terms: &[(i64, View)], limit: i64) {
         let (sum, mut slack) = (self.all.len() as u32, limit);
         let terms = terms.iter().map(|&(factor, view)| {
-            slack -= factor * state.low(view);
+            slack -= factor * now.low(view);
             self.uses[view.index()].push((sum, factor));
-            Term { factor, view, reach: factor * (state.high(view) - state.low(view)) }
+            Term { factor, view, reach: factor * (now.high(view) - now.low(view)) }
         });
         let mut terms: Box<[Term]> = terms.collect();
         terms.sort_by_key(|term| -term.reach);
         let reach = terms.first().map_or(0, |term| term.reach);
         self.states.push(SumState { slack, reach, condition, is_queued: false });
         self.all.push(Sum { condition, terms });
-        state.watch(condition, Wake::Sum(sum));
+        now.watch(condition, Wake::Sum(sum));
         self.wake(sum);
     }
 
@@ -108,30 +108,25 @@ impl Sums {
 
     /// Draws the conclusions of each sum that waits.
     pub fn propagate(&mut self, now: &mut Assignment) -> Propagated {
-        let time = now.state.history.len() as u32;
+        let time = now.history.len() as u32;
         while let Some(sum) = self.queue.pop_front() {
             let state = &mut self.states[sum as usize];
             state.is_queued = false;
             let (slack, condition) = (state.slack, state.condition);
+            let reason = |narrowed, spare: i64| {
+                let spare = spare.try_into().unwrap_or(u32::MAX);
+                Reason::Sum(SumReason { sum, narrowed, time, spare })
+            };
             if slack < 0 {
-                now.imply(
-                    !condition,
-                    Reason::Sum { sum, narrowed: None, time, spare: -slack - 1 },
-                )?;
+                now.imply(!condition, reason(u32::MAX, -slack - 1))?;
             } else if now.is_true(condition) {
                 let terms = self.all[sum as usize].terms.iter();
                 for &Term { factor, view, .. } in terms.take_while(|term| term.reach > slack) {
                     let low = now.low(view);
-                    if factor * (now.state.high(view) - low) > slack {
+                    if factor * (now.high(view) - low) > slack {
                         let (room, rest) =
                             if factor == 1 { (slack, 0) } else { (slack / factor, slack % factor) };
-                        let reason = Reason::Sum {
-                            sum,
-                            narrowed: Some(view),
-                            time,
-                            spare: factor - rest - 1,
-                        };
-                        now.raise(-view, -(low + room), reason)?;
+                        now.raise(-view, -(low + room), reason(view.0, factor - rest - 1))?;
                     }
                 }
             }
@@ -139,29 +134,23 @@ impl Sums {
         Ok(())
     }
 
-    /// Gives `out` each literal of a reason.
-    pub fn explain(&self, state: &State, reason: Reason, mut out: impl FnMut(Lit)) {
-        let (sum, narrowed, time, mut spare) = match reason {
-            Reason::Lit(lit) => return out(lit),
-            Reason::Stored(start, end) => {
-                return state.stored[start as usize..end as usize].iter().copied().for_each(out);
-            }
-            Reason::Sum { sum, narrowed, time, spare } => {
-                (&self.all[sum as usize], narrowed, time, spare)
-            }
-        };
-        if narrowed.is_some() {
-            out(sum.condition);
-        }
-        for term in sum.terms.iter().rev().filter(|term| Some(term.view) != narrowed) {
-            let lit = state.lit_at(term.view, time, |rise| {
-                let can_spare = term.factor * rise <= spare;
-                spare -= if can_spare { term.factor * rise } else { 0 };
-                can_spare
-            });
-            if lit != TRUE {
-                out(lit);
-            }
-        }
+    /// Whether each literal of a reason passes.
+    #[inline]
+    pub fn all_causes(
+        &self,
+        now: &Assignment,
+        SumReason { sum, narrowed, time, spare }: SumReason,
+        mut passes: impl FnMut(Lit) -> bool,
+    ) -> bool {
+        let (sum, mut spare) = (&self.all[sum as usize], i64::from(spare));
+        let mut others = sum.terms.iter().rev().filter(|term| term.view.0 != narrowed);
+        (narrowed == u32::MAX || passes(sum.condition))
+            && others.all(|term| {
+                passes(now.lit_at(term.view, time, |rise| {
+                    let can_spare = term.factor * rise <= spare;
+                    spare -= if can_spare { term.factor * rise } else { 0 };
+                    can_spare
+                }))
+            })
     }
 }

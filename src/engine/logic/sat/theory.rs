@@ -1,109 +1,135 @@
-//! Runs the propagators whenever the clauses have nothing more to say, and takes back their work.
+//! Runs the propagators whenever the clauses have nothing more to say.
 
-use batsat::TheoryArg;
+use std::collections::VecDeque;
 
-use super::guide::Guide;
+use super::assignment::{Assignment, Propagated, Reason, Wake};
 use super::relaxation::Relaxation;
-use super::state::{Assignment, Conflict, Ladder, Propagated, Reason, State, Wake};
 use super::sums::Sums;
-use super::{ALSO_TRUE, Lit, TRIPWIRES, TRUE, Verdict, View};
-use crate::engine::logic::{Failure, Result};
+use super::{Lit, View};
 
-pub trait Propagator {
-    /// It runs again when one of these literals becomes true, or a bound of these ints changes.
-    fn watches(&self) -> (Vec<Lit>, Vec<View>);
-
-    /// Must find a conflict if all that it watches is settled and breaks its constraint.
-    fn propagate(&mut self, now: &mut Assignment) -> Propagated;
+/// What wakes a propagator: the literal's becoming true, or a change in a bound of the int.
+pub enum Watched {
+    Lit(Lit),
+    Int(View),
 }
 
-/// How long things were when a decision was made.
-struct Level {
-    trail: usize,
-    history: usize,
-    stored: usize,
+/// Where a propagator should look.
+#[derive(Clone, Copy)]
+pub enum Woken<'a> {
+    /// It must find a conflict if all is settled and breaks its constraint.
+    Everywhere,
+    /// The tags of what has changed.
+    At(&'a [u32]),
+}
+
+/// A tag that wakes its propagator `Woken::Everywhere`.
+pub const EVERYWHERE: u32 = u32::MAX;
+
+/// It keeps nothing that would have to be taken back.
+pub trait Propagator {
+    /// Each with a tag.
+    fn watches(&self) -> Vec<(Watched, u32)>;
+
+    fn propagate(&mut self, now: &mut Assignment, woken: Woken) -> Propagated;
+
+    /// A costly one runs last, and may look only near a change. So it is also woken everywhere
+    /// before an assignment is accepted.
+    fn is_costly(&self) -> bool {
+        false
+    }
 }
 
 #[derive(Default)]
 pub struct Theory {
-    pub state: State,
     pub sums: Sums,
     /// In each, at most one literal is true.
     pub groups: Vec<Box<[Lit]>>,
     pub relaxations: Vec<Relaxation>,
     /// If the literal is true, the objective is at most this.
     pub limit: Option<(Lit, i64)>,
-    pub guide: Guide,
     propagators: Vec<Box<dyn Propagator>>,
-    /// For each int, the propagators that watch it.
-    watchers: Vec<Vec<u32>>,
+    costly: Vec<u32>,
+    /// For each int, the propagators that watch it, with their tags.
+    watchers: Vec<Vec<(u32, u32)>>,
     queue: Queue,
-    levels: Vec<Level>,
-    /// How much of the solver's trail has been seen.
+    /// How much of the trail has been seen.
     seen: usize,
 }
 
 #[derive(Default)]
 struct Queue {
-    waiting: Vec<u32>,
-    is_waiting: Vec<bool>,
+    /// The cheap propagators, and the costly ones.
+    waiting: [VecDeque<u32>; 2],
+    /// For each propagator, whether it is costly, and the tags that it is still to hear.
+    tags: Vec<(bool, Vec<u32>)>,
 }
 
 impl Queue {
-    fn push(&mut self, propagator: u32) {
-        if !std::mem::replace(&mut self.is_waiting[propagator as usize], true) {
-            self.waiting.push(propagator);
+    #[inline]
+    fn push(&mut self, id: u32, tag: u32) {
+        let (is_costly, tags) = &mut self.tags[id as usize];
+        if tags.is_empty() {
+            self.waiting[usize::from(*is_costly)].push_back(id);
         }
+        tags.push(tag);
     }
 
-    fn pop(&mut self) -> Option<usize> {
-        let propagator = self.waiting.pop()? as usize;
-        self.is_waiting[propagator] = false;
-        Some(propagator)
+    /// Whoever takes one must clear its tags.
+    fn pop(&mut self) -> Option<(usize, &mut Vec<u32>)> {
+        let id = self.waiting.iter_mut().find_map(VecDeque::pop_front)? as usize;
+        Some((id, &mut self.tags[id].1))
     }
 }
 
 impl Theory {
-    pub fn add_int(&mut self, least: i64, greatest: i64, ladder: Ladder) -> View {
+    pub fn add_int(&mut self) {
         self.sums.add_int();
         self.watchers.push(Vec::new());
-        self.state.add_int(least, greatest, ladder)
     }
 
-    pub fn add(&mut self, propagator: Box<dyn Propagator>) {
+    pub fn add(&mut self, now: &mut Assignment, propagator: Box<dyn Propagator>) {
         let id = self.propagators.len() as u32;
-        let (lits, views) = propagator.watches();
-        lits.into_iter().for_each(|lit| self.state.watch(lit, Wake::Propagator(id)));
-        views.into_iter().for_each(|view| self.watchers[view.index() / 2].push(id));
+        for (watched, tag) in propagator.watches() {
+            match watched {
+                Watched::Lit(lit) if now.is_open(lit) => now.watch(lit, Wake::Propagator { id, tag }),
+                Watched::Lit(_) => {}
+                Watched::Int(view) => self.watchers[view.index() / 2].push((id, tag)),
+            }
+        }
+        self.costly.extend(propagator.is_costly().then_some(id));
+        self.queue.tags.push((propagator.is_costly(), Vec::new()));
         self.propagators.push(propagator);
-        self.queue.is_waiting.push(false);
-        self.queue.push(id);
+        self.queue.push(id, EVERYWHERE);
     }
 
-    pub fn has_only_groups(&self) -> bool {
-        self.watchers.is_empty() && self.propagators.is_empty()
+    pub fn examine_everything(&mut self) {
+        self.costly.iter().for_each(|id| self.queue.push(*id, EVERYWHERE));
     }
 
-    /// Between searches: lets new watchers hear of the literals that are true for good.
-    pub fn catch_up(&mut self) {
-        if std::mem::take(&mut self.state.has_new_watch) {
-            self.seen = 0;
+    /// The trail has been cut to this length.
+    pub fn go_back_to(&mut self, len: usize) {
+        self.seen = len;
+        self.sums.clear_queue();
+        while let Some((_, tags)) = self.queue.pop() {
+            tags.clear();
         }
     }
 
     /// Works until something is concluded, which the clauses then hear of first.
-    fn propagate(&mut self, solver: &mut TheoryArg) -> Propagated {
-        let known = solver.model().len();
-        self.read_trail(solver)?;
-        let now = &mut Assignment { state: &mut self.state, solver };
-        let is_quiet = |now: &Assignment| now.solver.model().len() == known;
+    pub fn propagate(&mut self, now: &mut Assignment) -> Propagated {
+        let known = now.trail.len();
+        self.read_trail(now)?;
+        let is_quiet = |now: &Assignment| now.trail.len() == known;
         if is_quiet(now) {
             self.sums.propagate(now)?;
         }
         while is_quiet(now)
-            && let Some(propagator) = self.queue.pop()
+            && let Some((id, tags)) = self.queue.pop()
         {
-            self.propagators[propagator].propagate(now)?;
+            let woken = if tags.contains(&EVERYWHERE) { Woken::Everywhere } else { Woken::At(tags) };
+            let outcome = self.propagators[id].propagate(now, woken);
+            tags.clear();
+            outcome?;
         }
         for relaxation in &mut self.relaxations {
             if is_quiet(now) {
@@ -113,23 +139,24 @@ impl Theory {
         Ok(())
     }
 
-    fn read_trail(&mut self, solver: &mut TheoryArg) -> Propagated {
-        let (level, end) = (self.levels.len() as u32, solver.model().len());
-        let now = &mut Assignment { state: &mut self.state, solver };
-        for at in std::mem::replace(&mut self.seen, end)..end {
-            let lit = Lit::of(now.solver.model()[at]);
-            now.state.levels[lit.var()] = level;
-            for wake in 0..now.state.wakes.get(lit.0 as usize).map_or(0, smallvec::SmallVec::len) {
-                match now.state.wakes[lit.0 as usize][wake] {
+    fn read_trail(&mut self, now: &mut Assignment) -> Propagated {
+        if std::mem::take(&mut now.has_late_watch) {
+            self.seen = 0;
+        }
+        let (start, end) = (self.seen, now.trail.len());
+        self.seen = end;
+        for at in start..end {
+            let lit = now.trail[at];
+            for wake in 0..now.wakes.get(lit.index()).map_or(0, smallvec::SmallVec::len) {
+                match now.wakes[lit.index()][wake] {
                     Wake::Bound(view, value) => {
                         let low = now.low(view);
                         if value > low {
-                            now.fill_rungs(view, low, value, lit)?;
-                            now.state.record(view, value - low, lit);
+                            now.climb(view, value, lit)?;
                             self.sums.after_rise(now, view, value - low);
-                            self.watchers[view.index() / 2]
-                                .iter()
-                                .for_each(|id| self.queue.push(*id));
+                            for &(id, tag) in &self.watchers[view.index() / 2] {
+                                self.queue.push(id, tag);
+                            }
                         }
                     }
                     Wake::OnlyOne { group, at } => {
@@ -139,147 +166,10 @@ impl Theory {
                         }
                     }
                     Wake::Sum(sum) => self.sums.wake(sum),
-                    Wake::Propagator(id) => self.queue.push(id),
-                    // If the last lever led to nothing, there is nothing left to choose.
-                    Wake::Lever if now.solver.model()[at - 1].idx() + 2 == lit.0 => {}
-                    Wake::Lever => {
-                        if let Some(choice) = self.guide.choice(now) {
-                            now.imply(choice, Reason::Lit(lit))?;
-                        }
-                    }
+                    Wake::Propagator { id, tag } => self.queue.push(id, tag),
                 }
             }
         }
-        if level == 0 {
-            self.state.settled = self.state.history.len();
-        }
         Ok(())
-    }
-
-    /// Makes a literal to decide on for each lazy int that is still open. Gives one of them.
-    fn split(&mut self, solver: &mut TheoryArg) -> Option<Lit> {
-        let now = &mut Assignment { state: &mut self.state, solver };
-        let mut made = None;
-        for view in (0..now.state.lows.len() as u32).step_by(2).map(View) {
-            let (low, high) = (now.low(view), now.state.high(view));
-            if let (Ladder::Lazy { rungs, .. }, true) =
-                (&now.state.ladders[view.index() / 2], low < high)
-            {
-                // The least value often does, and halving makes sure of an end when it does not.
-                let last = if rungs.contains_key(&low) && rungs.contains_key(&(low - 1)) {
-                    low.midpoint(high - 1)
-                } else {
-                    low
-                };
-                made = Some(now.at_least(view, last + 1));
-            }
-        }
-        made
-    }
-}
-
-/// The theory for the length of one search.
-pub struct Session<'a> {
-    theory: &'a mut Theory,
-    judge: &'a mut dyn FnMut(&Assignment) -> Result<Verdict>,
-    failure: Option<Failure>,
-    lits: Vec<batsat::Lit>,
-}
-
-impl<'a> Session<'a> {
-    pub fn new(
-        theory: &'a mut Theory,
-        judge: &'a mut dyn FnMut(&Assignment) -> Result<Verdict>,
-    ) -> Session<'a> {
-        Session { theory, judge, failure: None, lits: Vec::new() }
-    }
-
-    pub fn finish(self) -> Result<()> {
-        self.failure.map_or(Ok(()), Err)
-    }
-
-    /// Ends the search, by a conflict that nothing can mend.
-    fn give_up(&mut self, solver: &mut TheoryArg, failure: Failure) {
-        self.failure = Some(failure);
-        self.forbid(solver, &[], false);
-    }
-
-    fn forbid(&mut self, solver: &mut TheoryArg, lits: &[Lit], for_good: bool) {
-        self.lits.clear();
-        self.lits.extend(lits.iter().chain(&[TRUE, ALSO_TRUE]).map(|lit| (!*lit).native()));
-        solver.raise_conflict(&self.lits, for_good);
-    }
-
-    /// The solver ages its activities, and makes room for what it learns, only on a conflict in a
-    /// clause. So a conflict is given as the reason for both tripwires, where it can be.
-    fn report(&mut self, solver: &mut TheoryArg, Conflict(reason, lit): Conflict) {
-        let Theory { state, sums, levels, .. } = &mut *self.theory;
-        let mut lits = vec![!lit];
-        sums.explain(state, reason, |lit| lits.push(lit));
-        let level = levels.len() as u32;
-        if level == 0 || !lits.iter().any(|lit| state.levels[lit.var()] == level) {
-            return self.forbid(solver, &lits, false);
-        }
-        let reason = state.store(lits);
-        for tripwire in TRIPWIRES {
-            state.reasons[tripwire.var()] = reason;
-            solver.propagate(tripwire.native());
-        }
-    }
-}
-
-impl batsat::Theory for Session<'_> {
-    fn partial_check(&mut self, solver: &mut TheoryArg) {
-        if self.theory.state.is_creeping {
-            self.give_up(solver, Failure::Creeping);
-        } else if let Err(conflict) = self.theory.propagate(solver) {
-            self.report(solver, conflict);
-        }
-    }
-
-    fn final_check(&mut self, solver: &mut TheoryArg) {
-        if let Some(lit) = self.theory.split(solver) {
-            // A lemma that says nothing tells the solver that it is not done.
-            return solver.add_theory_lemma(&[lit.native(), (!lit).native()]);
-        }
-        match (self.judge)(&Assignment { state: &mut self.theory.state, solver }) {
-            Ok(Verdict::Accept) => {}
-            Ok(Verdict::Forbid(lits)) => self.forbid(solver, &lits, true),
-            Err(failure) => self.give_up(solver, failure),
-        }
-    }
-
-    fn create_level(&mut self) {
-        let Theory { state, levels, seen, .. } = &mut *self.theory;
-        levels.push(Level {
-            trail: *seen,
-            history: state.history.len(),
-            stored: state.stored.len(),
-        });
-    }
-
-    fn pop_levels(&mut self, count: usize) {
-        let Theory { state, sums, levels, seen, queue, .. } = &mut *self.theory;
-        let Some(level) = levels.drain(levels.len() - count..).next() else { return };
-        while state.history.len() > level.history
-            && let Some(change) = state.undo()
-        {
-            sums.undo_rise(change.view, change.rise);
-        }
-        *seen = level.trail;
-        state.stored.truncate(level.stored);
-        sums.clear_queue();
-        while queue.pop().is_some() {}
-    }
-
-    fn n_levels(&self) -> usize {
-        self.theory.levels.len()
-    }
-
-    fn explain_propagation(&mut self, lit: batsat::Lit) -> &[batsat::Lit] {
-        let Theory { state, sums, .. } = &*self.theory;
-        self.lits.clear();
-        sums.explain(state, state.reasons[Lit::of(lit).var()], |lit| self.lits.push(lit.native()));
-        &self.lits
     }
 }

@@ -10,7 +10,7 @@ pub fn minimum(model: &Model, objective: &LinearForm) -> Result<Outcome> {
     model.linear.goal = Goal::Minimize(objective.clone());
     // Being no worse than some solution often gives the bounds that were missing.
     if has_wide_range(&model) {
-        let Some(point) = some_solution(&model)? else { return Ok(Outcome::Impossible) };
+        let Some(point) = some_solution(&model, |search| search.find(&[]))? else { return Ok(Outcome::Impossible) };
         let form = objective.clone().plus(&-&objective.value_at(&point));
         model.linear.constraints.push(Constraint { form, relation: Relation::AtMost });
     }
@@ -28,6 +28,7 @@ impl Search<'_> {
     /// Asks for ever larger gains while they are had, and for smaller ones when they are not.
     fn gallop(&mut self, objective: &LinearForm) -> Result<Option<Point>> {
         let Some(mut best) = self.find(&[])? else { return Ok(None) };
+        if crate::engine::logic::sat::knob("NEAR", 1) == 1 { self.encoder.solver.stay_near_this(); }
         let cost = |point: &Point| objective.value_at(point).saturated();
         let mut floor = self.encoder.model.span(objective).least.unwrap_or_default().saturated();
         let (mut gain, mut held) = (1_i64, None);
@@ -39,6 +40,9 @@ impl Search<'_> {
             }
             let found = self.find(&[is_within])?;
             let solver = &mut self.encoder.solver;
+            if found.is_some() && crate::engine::logic::sat::knob("NEAR", 1) == 1 {
+                solver.stay_near_this();
+            }
             solver.add_clause([is_within.is(found.is_some())]);
             let spent = if let Some(better) = found {
                 (best, gain) = (better, gain.saturating_add(gain / 2 + 1));
@@ -56,16 +60,11 @@ impl Search<'_> {
     fn piece_by_piece(&mut self, objective: &LinearForm) -> Result<Outcome> {
         self.encoder.make_exact(objective);
         let (goal, mut best) = (Goal::Minimize(objective.clone()), Outcome::Impossible);
-        loop {
-            let found = self.first(&[], |found| match found.piece.solve(&goal)? {
-                Outcome::Found(local) => found.point_with(&local).map(Some),
-                Outcome::Unbounded => Ok(None),
-                _ => Err(Failure::Refuted),
-            });
-            let point = match found? {
-                None => return Ok(best),
-                Some(None) => return Ok(Outcome::Unbounded),
-                Some(Some(point)) => point,
+        while self.run(&[])?.is_some() {
+            let point = match self.piece().solve(&goal)? {
+                Outcome::Found(local) => self.point_with(&local)?,
+                Outcome::Unbounded => return Ok(Outcome::Unbounded),
+                _ => return Err(Failure::Refuted),
             };
             let no_better = self
                 .encoder
@@ -74,5 +73,6 @@ impl Search<'_> {
             self.encoder.require(!no_better);
             best = Outcome::Found(point);
         }
+        Ok(best)
     }
 }

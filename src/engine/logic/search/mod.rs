@@ -2,18 +2,25 @@
 
 mod best;
 mod listing;
+mod seeded;
+mod steps;
 
-pub use listing::count;
+pub use listing::{all, count};
+pub use seeded::seeded;
+pub use steps::steps;
 
 use super::encode::{Encoder, Number, Widen};
-use super::exact::{Exact, Piece};
+use super::exact::Piece;
 use super::presolve::presolve;
-use super::sat::{Assignment, Lit, MOST_RUNGS, TRUE, Verdict};
+use super::sat::{Lit, MOST_RUNGS, TRUE};
 use super::{Failure, Model, Result};
 use crate::engine::linear::{self, Goal, Outcome, Problem, Relation};
 use crate::engine::number::Num;
 
 type Point = Vec<Num>;
+
+/// How far from zero the looks for a solution of a modest size go.
+const REACHES: [i64; 3] = [1 << 12, 1 << 18, 1 << 24];
 
 /// A solution starts with the values of the shown unknowns. A best one has all the others too.
 pub fn solve(model: &Model) -> Result<Outcome> {
@@ -21,9 +28,12 @@ pub fn solve(model: &Model) -> Result<Outcome> {
         return Ok(linear::solve(&model.linear)?);
     }
     match &model.linear.goal {
-        Goal::Any => Ok(some_solution(model)?.map_or(Outcome::Impossible, Outcome::Found)),
+        Goal::Any => {
+            let found = some_solution(model, |search| search.find(&[]))?;
+            Ok(found.map_or(Outcome::Impossible, Outcome::Found))
+        }
         Goal::Unique => Ok(searching(model, Search::only)?.unwrap_or(Outcome::Impossible)),
-        Goal::All => listing::all(model),
+        Goal::All => all(model, None),
         Goal::Minimize(objective) => best::minimum(model, objective),
     }
 }
@@ -65,25 +75,31 @@ fn has_wide_range(model: &Model) -> bool {
     })
 }
 
-/// Where a range is wide, the propagators first look for a solution of a modest size.
-fn some_solution(model: &Model) -> Result<Option<Point>> {
+fn may_look_near_zero(model: &Model) -> Result<bool> {
     // Whether an operation has the bounds that it needs must not hang on this.
-    if has_wide_range(model) && presolve(model.clone())?.is_some() {
-        for reach in [1 << 12, 1 << 18, 1 << 24] {
-            let modest = near_zero(model, &Num::Small(reach));
-            match Search::new(&modest, Widen::Sparingly)?.map(|mut search| search.find(&[])) {
+    Ok(has_wide_range(model) && presolve(model.clone())?.is_some())
+}
+
+/// Where a range is wide, the propagators first look for a solution of a modest size.
+fn some_solution(
+    model: &Model,
+    find: impl Fn(&mut Search) -> Result<Option<Point>>,
+) -> Result<Option<Point>> {
+    if may_look_near_zero(model)? {
+        for reach in REACHES {
+            match Search::new(&near_zero(model, reach), Widen::Sparingly)?.as_mut().map(&find) {
                 None | Some(Ok(None)) => {}
                 Some(Err(Failure::Creeping)) => break,
                 Some(found) => return found,
             }
         }
     }
-    Ok(searching(model, |search| search.find(&[]))?.flatten())
+    Ok(searching(model, |search| find(search))?.flatten())
 }
 
 /// The model with each shown whole unknown within `reach` of its smallest value in size.
-fn near_zero(model: &Model, reach: &Num) -> Model {
-    let mut near = model.clone();
+fn near_zero(model: &Model, reach: i64) -> Model {
+    let (mut near, reach) = (model.clone(), &Num::Small(reach));
     for range in near.linear.unknowns[..model.shown].iter_mut().filter(|range| range.whole) {
         let start = range.least.clone().unwrap_or_default().max(Num::ZERO);
         let start = range.greatest.clone().map_or(start.clone(), |greatest| greatest.min(start));
@@ -99,96 +115,81 @@ struct Search<'a> {
     encoder: Encoder,
 }
 
-/// An assignment with which every constraint can be met.
-struct Found<'a, 'b, 'c> {
-    stated: &'a Model,
-    numbers: &'a [Number],
-    exact: &'a Exact,
-    now: &'a Assignment<'b, 'c>,
-    /// What it asks of the wide unknowns.
-    piece: Piece<'a>,
-    /// Some values for those that do.
-    local: Point,
-}
-
-impl Found<'_, '_, '_> {
-    /// The solution, checked, with these values from the piece.
-    fn point_with(&self, local: &[Num]) -> Result<Point> {
-        let mut point: Point =
-            self.numbers.iter().map(|number| number.read(self.now).0.into()).collect();
-        self.exact.fill(&mut point, local);
-        if self.stated.is_solved_by(&point) { Ok(point) } else { Err(Failure::Refuted) }
-    }
-
-    fn point(&self) -> Result<Point> {
-        self.point_with(&self.local)
-    }
-
-    /// The literals that give the shown unknowns their values, but for the wide ones.
-    fn pins(&self) -> Vec<Lit> {
-        let shown = self.numbers[..self.stated.shown].iter();
-        shown.flat_map(|number| number.read(self.now).1).filter(|lit| *lit != TRUE).collect()
-    }
-}
-
 impl<'a> Search<'a> {
     fn new(stated: &'a Model, widen: Widen) -> Result<Option<Search<'a>>> {
         let Some(presolved) = presolve(stated.clone())? else { return Ok(None) };
         Ok(Some(Search { stated, encoder: Encoder::new(presolved, widen)? }))
     }
 
-    /// Searches until `judge` accepts what is found, and gives whether it did.
-    fn run(
-        &mut self,
-        assumptions: &[Lit],
-        mut judge: impl FnMut(&Found) -> Result<Verdict>,
-    ) -> Result<bool> {
-        self.encoder.flush()?;
+    /// Looks for an assignment with which every constraint can be met, and gives values for the
+    /// wide unknowns that do.
+    fn run(&mut self, assumptions: &[Lit]) -> Result<Option<Point>> {
+        Ok(self.run_until(assumptions, u64::MAX)?.flatten())
+    }
+
+    /// The same, or `None` once there have been `until` conflicts.
+    fn run_until(&mut self, assumptions: &[Lit], until: u64) -> Result<Option<Option<Point>>> {
         loop {
-            let (stated, Encoder { solver, numbers, exact, .. }) = (self.stated, &mut self.encoder);
-            let outcome = solver.solve(assumptions, &mut |now| {
-                let piece = exact.piece(now);
-                match if exact.is_empty() { Ok(Vec::new()) } else { piece.some_point()? } {
-                    Ok(local) => judge(&Found { stated, numbers, exact, now, piece, local }),
-                    Err(clash) => Ok(Verdict::Forbid(clash)),
-                }
-            });
-            match outcome? {
-                Some(is_accepted) => return Ok(is_accepted),
-                None => self.encoder.try_harder()?,
+            match self.encoder.solve(assumptions, until)? {
+                Some(true) if self.encoder.exact.is_empty() => return Ok(Some(Some(Vec::new()))),
+                Some(true) => match self.piece().some_point()? {
+                    Ok(local) => return Ok(Some(Some(local))),
+                    Err(clash) => self.encoder.solver.add_clause(clash.into_iter().map(|it| !it)),
+                },
+                outcome => return Ok(outcome.map(|_| None)),
             }
         }
     }
 
-    /// What `read` makes of the first thing found.
-    fn first<T>(
-        &mut self,
-        assumptions: &[Lit],
-        read: impl Fn(&Found) -> Result<T>,
-    ) -> Result<Option<T>> {
-        let mut first = None;
-        self.run(assumptions, |found| {
-            first = Some(read(found)?);
-            Ok(Verdict::Accept)
-        })?;
-        Ok(first)
+    /// Whether the assumptions are shown within so many conflicts to allow no solution.
+    fn refutes_within(&mut self, assumptions: &[Lit], patience: u64) -> Result<bool> {
+        let until = self.encoder.solver.conflicts().saturating_add(patience);
+        Ok(self.run_until(assumptions, until)? == Some(None))
+    }
+
+    /// What the assignment asks of the wide unknowns.
+    fn piece(&self) -> Piece<'_> {
+        self.encoder.exact.piece(self.encoder.solver.now())
+    }
+
+    /// The solution, checked, with these values from the piece.
+    fn point_with(&self, local: &[Num]) -> Result<Point> {
+        let Encoder { numbers, solver, exact, .. } = &self.encoder;
+        let read = |number: &Number| match number {
+            Number::Copy(original) => numbers[*original].read(solver.now()).0.into(),
+            _ => number.read(solver.now()).0.into(),
+        };
+        let mut point: Point = numbers.iter().map(read).collect();
+        exact.fill(&mut point, local);
+        if self.stated.is_solved_by(&point) { Ok(point) } else { Err(Failure::Refuted) }
+    }
+
+    /// The literals that give the shown unknowns their values, but for the wide ones.
+    fn pins(&self) -> Vec<Lit> {
+        let shown = self.encoder.numbers[..self.stated.shown].iter();
+        let lits = shown.flat_map(|number| number.read(self.encoder.solver.now()).1);
+        lits.filter(|lit| *lit != TRUE).collect()
     }
 
     fn find(&mut self, assumptions: &[Lit]) -> Result<Option<Point>> {
-        self.first(assumptions, |found| found.point_with(&found.local))
+        self.run(assumptions)?.map(|local| self.point_with(&local)).transpose()
     }
 
-    fn only(&mut self) -> Result<Outcome> {
-        let first = self.first(&[], |found| Ok((found.point()?, found.pins())))?;
-        let Some((one, pins)) = first else { return Ok(Outcome::Impossible) };
-        let mut differences: Vec<Lit> = pins.into_iter().map(|pin| !pin).collect();
-        for (unknown, value) in one[..self.stated.shown].iter().enumerate() {
+    /// Forbids the solution that has just been found.
+    fn rule_out(&mut self, found: &[Num]) {
+        let mut differences: Vec<Lit> = self.pins().into_iter().map(|pin| !pin).collect();
+        for (unknown, value) in found[..self.stated.shown].iter().enumerate() {
             if self.encoder.numbers[unknown].is_wide() {
                 let same = self.encoder.model.has_value(unknown, value);
                 differences.push(self.encoder.implying(!same));
             }
         }
         self.encoder.solver.add_clause(differences);
+    }
+
+    fn only(&mut self) -> Result<Outcome> {
+        let Some(one) = self.find(&[])? else { return Ok(Outcome::Impossible) };
+        self.rule_out(&one);
         Ok(match self.find(&[])? {
             None => Outcome::Found(one),
             Some(other) if other < one => Outcome::Several(other, one),
