@@ -110,6 +110,22 @@ test("points far from the origin keep their places", async (t) => {
   assert.deepEqual(await blueCells(page, 2), ["#.#", ".#."]);
 });
 
+test("each board of a list has its own lines", async (t) => {
+  const boards = pageOfCode(`
+    let paths = [[(0, 0), (0, 1), (1, 1)], [(0, 0), (1, 0), (1, 1)]]
+    show "Lines" = paths.map(path => filled(2, 2, ".").draw(lines: path.windows(2)))`);
+  const page = await visit(t, boards, STILL);
+  // At this grain a line is one row or one column thick.
+  const corners = async () => {
+    await pixels(page);
+    const rows = await blueCells(page, 10);
+    return [rows[0], rows[9]].map((row) => row[0] + row[9]);
+  };
+  assert.deepEqual(await corners(), ["#.", "##"]);
+  await page.keyboard.press("ArrowRight");
+  assert.deepEqual(await corners(), ["##", ".#"]);
+});
+
 test("titles and cells stay text", async (t) => {
   const markup = "</title></script><!--<img src=x><b>&amp;";
   const page = await visit(t, pageOfCode(`show "${markup}" = grid([["${markup}"]])`));

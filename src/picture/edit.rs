@@ -1,9 +1,11 @@
 //! New pictures from old ones.
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashMap;
 
-use super::{Colour, Frame, InkId, Picture, Recorder, Spot, Window};
-use crate::runtime::limits::{Halt, poll};
+use super::{Colour, Frame, Ground, InkId, Picture, Recorder, Spot, Stroke, Window};
+use crate::runtime::limits::{Halt, afford, poll};
 
 impl Picture {
     pub fn cropped(&self, window: Window) -> Result<Picture, Halt> {
@@ -29,15 +31,49 @@ impl Picture {
                 let patch = |&colour| recorder.ink(self.ink(ink).patched(colour));
                 Some(colours.get(&spot).map_or(ink, patch))
             },
+            |frame| Frame { window: self.grown(frame, around), ..frame.clone() },
+        )
+    }
+
+    /// With every frame as a board, and the strokes over it. Its window grows to hold them.
+    pub fn on_board(&self, strokes: &[Stroke]) -> Result<Picture, Halt> {
+        let around = strokes.iter().map(|stroke| stroke.extent()).reduce(Window::union);
+        let mut board = self.retouched(
+            &[],
+            |recorder, _, id| {
+                let ink = self.ink(id).on_board().filter(|_| id != InkId::BLANK);
+                Some(ink.map_or(InkId::BLANK, |ink| recorder.ink(ink)))
+            },
             |frame| Frame {
-                window: match around {
-                    Some(around) if self.changes.is_empty() && frame.window.area() == 1 => around,
-                    Some(around) => around.union(frame.window),
-                    None => frame.window,
-                },
+                window: self.grown(frame, around),
+                ground: Ground::Board,
+                crease: None,
                 ..frame.clone()
             },
-        )
+        )?;
+        // Frames that had the same strokes share them still, as a walk has very many.
+        for run in board.frames.chunk_by_mut(Frame::has_strokes_of) {
+            afford::<Stroke>(run[0].strokes.len() + strokes.len())?;
+            let all: Rc<[Stroke]> = run[0].strokes.iter().chain(strokes).copied().collect();
+            run.iter_mut().for_each(|frame| frame.strokes = Rc::clone(&all));
+        }
+        Ok(board)
+    }
+
+    /// With this caption on every frame.
+    #[cfg_attr(not(test), expect(dead_code, reason = "no value's picture calls it yet"))]
+    pub fn captioned(mut self, caption: &str) -> Picture {
+        self.frames.iter_mut().for_each(|frame| frame.caption = caption.into());
+        self
+    }
+
+    /// The frame's window, holding `around` too. An empty picture has no place of its own to keep.
+    fn grown(&self, frame: &Frame, around: Option<Window>) -> Window {
+        let Some(around) = around else { return frame.window };
+        let is_empty =
+            self.changes.is_empty() && frame.window.area() == 1 && frame.ground != Ground::Board;
+        let first_cell = Window { least: around.least, greatest: around.least };
+        around.union(if is_empty { first_cell } else { frame.window })
     }
 
     /// Passes each change through `paint`, after a blank one for each of the `extra` spots.

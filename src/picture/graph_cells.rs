@@ -19,7 +19,6 @@ impl Recorder {
             poll()?;
             trace(graph.ends(edge), &mut dots);
         }
-        let braille = |bits| char::from_u32(BLANK_BRAILLE + bits).unwrap_or(' ');
         let mut cells: BTreeMap<Spot, (String, Colour)> = dots
             .into_iter()
             .map(|(spot, bits)| (spot, (braille(bits).into(), Colour::Gray)))
@@ -51,7 +50,12 @@ fn cell_at([x, y]: Point) -> Spot {
     Spot::new(x.floor() as i64, y.floor() as i64)
 }
 
-fn trace([from, to]: [Point; 2], dots: &mut BTreeMap<Spot, u32>) {
+pub(super) fn braille(bits: u32) -> char {
+    char::from_u32(BLANK_BRAILLE + bits).unwrap_or(' ')
+}
+
+/// Adds the dots of a line to those of each character that it crosses.
+pub(super) fn trace([from, to]: [Point; 2], dots: &mut BTreeMap<Spot, u32>) {
     let (dx, dy) = (to[0] - from[0], to[1] - from[1]);
     let steps = (2.0 * dx.abs()).max(4.0 * dy.abs()).ceil().max(1.0);
     for share in (0..=steps as usize).map(|step| step as f64 / steps) {

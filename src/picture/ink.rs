@@ -8,6 +8,8 @@ pub struct Ink {
     text: String,
     pub colour: Colour,
     pub shape: Shape,
+    /// Whether the text spells a bool or `none`, which a board does not write out.
+    is_keyword: bool,
 }
 
 /// A place in a picture's list of inks.
@@ -116,7 +118,7 @@ impl Colour {
 
 impl Ink {
     pub fn new(text: &str, colour: Colour, shape: Shape) -> Ink {
-        Ink { text: one_line(text), colour, shape }
+        Ink { text: one_line(text), colour, shape, is_keyword: false }
     }
 
     /// A cell of a grid, in which `#` is a wall.
@@ -125,6 +127,11 @@ impl Ink {
             "#" | "█" => Ink::new(text, Colour::Gray, Shape::Block),
             _ => Ink::new(text, Colour::Plain, Shape::Letters),
         }
+    }
+
+    /// A cell of a grid that holds a bool or `none`.
+    pub fn of_keyword(text: &str) -> Ink {
+        Ink { is_keyword: true, ..Ink::of_cell(text) }
     }
 
     pub fn dot() -> Ink {
@@ -142,7 +149,17 @@ impl Ink {
 
     pub(super) fn patched(&self, colour: Colour) -> Ink {
         let keeps_text = matches!(self.shape, Shape::Letters | Shape::Patch);
-        Ink::new(if keeps_text { &self.text } else { "" }, colour, Shape::Patch)
+        let patch = Ink::new(if keeps_text { &self.text } else { "" }, colour, Shape::Patch);
+        Ink { is_keyword: self.is_keyword, ..patch }
+    }
+
+    /// On a board `true` is shaded, and `false`, `none` and a dot are blank but for their marks.
+    pub(super) fn on_board(&self) -> Option<Ink> {
+        match self.shape {
+            _ if !self.is_keyword && self.text != "." => Some(self.clone()),
+            Shape::Patch => Some(Ink::new("", self.colour, Shape::Patch)),
+            _ => (self.text == "true").then(|| Ink::new("", Colour::Black, Shape::Patch)),
+        }
     }
 
     /// Where several cells share a place, the highest rank is seen. One of rank 0 never is.

@@ -2,6 +2,7 @@
 
 use std::fmt::{Display, Write};
 
+use super::board::{Path, paths};
 use super::{Frame, Graph, Ground, Ink, Shape, Show, Spot, one_line};
 
 /// As a string of JSON that is also safe inside a page's `script` element.
@@ -44,8 +45,9 @@ pub fn show(Show { title, picture }: &Show) -> String {
         [spot.x - from.x, spot.y - from.y, ink.0.into()]
     });
     let setting = |frame: &Frame| (frame.window, frame.ground, frame.crease, frame.focus.is_some());
-    let differ =
-        |a: &Frame, b: &Frame| setting(a) != setting(b) || a.graph.is_some() || b.graph.is_some();
+    let differ = |a: &Frame, b: &Frame| {
+        setting(a) != setting(b) || a.graph.is_some() || b.graph.is_some() || !a.has_strokes_of(b)
+    };
     let scene_starts =
         (0..frames.len()).filter(|&index| index == 0 || differ(&frames[index], &frames[index - 1]));
     object(&[
@@ -67,12 +69,15 @@ fn ink(ink: &Ink) -> String {
         Shape::Trail(ways) => ("trail", ways),
         Shape::Arrow(direction) => ("arrow", direction.bit()),
     };
+    let face = ink.face();
+    let letters = quoted(face.letters.name());
     object(&[
         ("text", &quoted(ink.text())),
         ("colour", &quoted(ink.colour.name())),
         ("shape", &quoted(shape)),
         ("ways", &ways),
         ("rank", &ink.rank()),
+        ("face", &object(&[("tint", &face.tint), ("letters", &letters), ("size", &face.size)])),
     ])
 }
 
@@ -81,6 +86,7 @@ fn scene(start: usize, frame: &Frame) -> String {
         Ground::Plane => "plane",
         Ground::Grid => "grid",
         Ground::Text => "text",
+        Ground::Board => "board",
     };
     let crease = frame.crease.map_or("null".into(), |crease| {
         let axis = quoted(if crease.is_upright { "x" } else { "y" });
@@ -96,6 +102,16 @@ fn scene(start: usize, frame: &Frame) -> String {
         ("crease", &crease),
         ("follows", &frame.focus.is_some()),
         ("graph", &frame.graph.as_deref().map_or("null".into(), graph)),
+        ("paths", &array(paths(&frame.strokes, frame.window).map(|it| path(&it)))),
+    ])
+}
+
+fn path(path: &Path) -> String {
+    object(&[
+        ("colour", &quoted(path.colour.name())),
+        ("width", &path.width),
+        ("cap", &quoted(path.cap)),
+        ("ends", &array(path.segments.as_flattened().as_flattened())),
     ])
 }
 

@@ -1,5 +1,6 @@
 //! Frames as data, and their text, terminal and web forms.
 
+mod board;
 mod edit;
 mod graph;
 mod graph_cells;
@@ -17,6 +18,7 @@ pub mod text;
 
 use std::rc::Rc;
 
+pub use board::{Stroke, StrokeKind};
 pub use graph::Graph;
 pub use ink::{Colour, Direction, Ink, InkId, Shape, one_line};
 pub use place::{Crease, Spot, Window};
@@ -45,6 +47,7 @@ type Change = (Spot, InkId);
 pub struct Frame {
     pub window: Window,
     pub ground: Ground,
+    /// It may have several lines.
     pub caption: String,
     /// The fold that leads to the next frame.
     pub crease: Option<Crease>,
@@ -54,6 +57,8 @@ pub struct Frame {
     pub is_passing: bool,
     /// What to draw instead of the cells, where lines can be drawn.
     pub graph: Option<Rc<Graph>>,
+    /// What is drawn over a board.
+    pub strokes: Rc<[Stroke]>,
 }
 
 /// What the cells lie on.
@@ -63,6 +68,8 @@ pub enum Ground {
     Plane,
     Grid,
     Text,
+    /// Square cells between grid lines, as in a pencil puzzle.
+    Board,
 }
 
 impl Frame {
@@ -75,7 +82,12 @@ impl Frame {
             focus: None,
             is_passing: false,
             graph: None,
+            strokes: Rc::default(),
         }
+    }
+
+    fn has_strokes_of(&self, other: &Frame) -> bool {
+        Rc::ptr_eq(&self.strokes, &other.strokes) || self.strokes == other.strokes
     }
 }
 
@@ -97,14 +109,19 @@ impl Picture {
     }
 
     /// Frames a second, until the viewer asks for another speed. A longer picture plays faster,
-    /// though not in proportion, and a fold needs time to be seen.
+    /// though not in proportion, and a fold or a long caption needs time to be seen.
     pub fn pace(&self) -> f64 {
-        if self.frames.iter().any(|frame| frame.crease.is_some()) {
+        if self.has_long_captions() || self.frames.iter().any(|frame| frame.crease.is_some()) {
             0.7
         } else {
             let root = self.frames.len().isqrt();
             ((root * root.isqrt()) / 2).max(1) as f64
         }
+    }
+
+    /// Whether the captions need a place of their own, as one has several lines.
+    pub fn has_long_captions(&self) -> bool {
+        self.frames.iter().any(|frame| frame.caption.contains('\n'))
     }
 
     fn ink(&self, id: InkId) -> &Ink {

@@ -4,8 +4,11 @@ use proptest::collection::{btree_map, vec};
 use proptest::prelude::{Strategy, prop_assert, prop_assert_eq, proptest};
 use unicode_width::UnicodeWidthStr;
 
-use super::terminal::{Size, View};
-use super::{Colour, Frame, Ground, Ink, Picture, Recorder, Spot, Stage, Window, json, text};
+use super::terminal::{Size, View, Zoom};
+use super::{
+    Colour, Frame, Ground, Ink, Picture, Recorder, Show, Spot, Stage, Stroke, StrokeKind, Window,
+    json, text,
+};
 use crate::engine::seeded;
 
 /// A frame stored whole.
@@ -19,6 +22,19 @@ fn spots() -> impl Strategy<Value = Spot> {
 
 fn films() -> impl Strategy<Value = Vec<Cells>> {
     vec(btree_map(spots(), proptest::sample::select(&TEXTS[..]), 0..20), 1..6)
+}
+
+fn strokes() -> impl Strategy<Value = Vec<Stroke>> {
+    let kinds =
+        proptest::sample::select(&[StrokeKind::Border, StrokeKind::Fence, StrokeKind::Line][..]);
+    let far = Spot::REACH / 6;
+    let scales =
+        proptest::sample::select(vec![(1, 1), (1, 1), (0, 1), (1, 0), (far, 0), (far, far)]);
+    let stroke = |(kind, ends, (across, down)): (_, [Spot; 2], (i64, i64))| Stroke {
+        kind,
+        ends: ends.map(|end| Spot::new(end.x * across, end.y * down)),
+    };
+    vec((kinds, [spots(), spots()], scales).prop_map(stroke), 0..8)
 }
 
 fn record(frames: &[Cells], ground: Ground) -> Picture {
@@ -96,6 +112,22 @@ proptest! {
     }
 
     #[test]
+    fn no_board_outgrows_its_room(
+        frames in films(), strokes in strokes(), columns in 1..60_usize, rows in 1..30_usize,
+        centre in spots(),
+    ) {
+        let picture = record(&frames, Ground::Grid).on_board(&strokes).unwrap();
+        let (stage, room) = (Stage::new(&picture, 0), Size { columns, rows });
+        for zoom in [Zoom::Wide, Zoom::Narrow, Zoom::Dots(2)] {
+            let drawing = View { zoom, centre }.draw(&stage, room, false);
+            prop_assert!(drawing.columns <= columns && (1..=rows).contains(&drawing.rows.len()));
+            for row in drawing.rows {
+                prop_assert!(row.width() == drawing.columns && !row.contains('\x1b'));
+            }
+        }
+    }
+
+    #[test]
     fn quoted_text_is_json_that_cannot_end_a_script(text in "[\\x00-\\x7f\u{85}é😀]{0,20}") {
         let quoted = json::quoted(&text);
         prop_assert!(!quoted.contains('<'));
@@ -117,6 +149,31 @@ fn a_frame_shrinks_to_half_blocks_and_then_to_braille() {
     assert_eq!(fitted(4, 4).unwrap(), "#...\n.#..\n..#.\n...#");
     assert_eq!(fitted(4, 3).unwrap(), "▀▄\n  ▀▄\n(4 by 4, shrunk to fit)");
     assert_eq!(fitted(2, 2).unwrap(), "⠑⢄\n(4 by 4, shrunk to fit)");
+}
+
+#[test]
+fn a_board_loses_its_grid_lines_and_is_then_cut() {
+    let fence = |ends: [(i64, i64); 2]| Stroke {
+        kind: StrokeKind::Fence,
+        ends: ends.map(|(x, y)| Spot::new(x, y)),
+    };
+    let clues = Cells::from([(Spot::new(0, 0), "a"), (Spot::new(2, 1), "b")]);
+    let fences = [[(1, 0), (2, 0)], [(1, 0), (1, 1)], [(1, 1), (0, 1)]].map(fence);
+    let board = record(&[clues], Ground::Grid).on_board(&fences).unwrap();
+    let fitted = |columns, rows| text::fitted(&Stage::new(&board, 0), Size { columns, rows });
+    assert_eq!(
+        fitted(13, 4).unwrap(),
+        "  ___\n_a\u{332}│\u{332}· ·\n · · b\n(3 by 2, shrunk to fit)"
+    );
+    assert!(fitted(5, 4).unwrap().ends_with("(3 by 2, cut to fit)"));
+}
+
+#[test]
+fn a_caption_of_several_lines_is_printed_under_the_title() {
+    let picture = dots(&[(0, 0)]).captioned("one\n\x1btwo").into();
+    let mut printed = String::new();
+    text::each_frame(&Show { title: "T".into(), picture }, |frame| printed += frame).unwrap();
+    assert_eq!(printed, "T\n  one\n  ␛two\n#");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
-use super::terminal::{Size, View, Zoom};
+use super::terminal::{Drawing, Size, View, Zoom, whole_board};
 use super::{Ground, Ink, Picture, Show, Spot, Stage, one_line};
 use crate::runtime::limits::{Halt, afford, poll};
 
@@ -39,6 +39,9 @@ fn background(stage: &Stage, spot: Spot) -> &'static str {
 
 /// Every cell of the frame, with a line break between rows.
 fn full_size(stage: &Stage) -> Result<String, Halt> {
+    if stage.frame().ground == Ground::Board {
+        return whole_board(stage).map(|board| joined(&board));
+    }
     let (window, width) = (stage.frame().window, cell_width(stage));
     afford::<u8>(usize::try_from(window.area()).unwrap_or(usize::MAX).saturating_mul(width))?;
     let mut rows = Vec::new();
@@ -68,34 +71,41 @@ pub fn fitted(stage: &Stage, room: Size) -> Result<String, Halt> {
 }
 
 fn fits(stage: &Stage, room: Size) -> bool {
-    Zoom::Narrow.holds(stage, room)
+    let zoom = if stage.frame().ground == Ground::Board { Zoom::Wide } else { Zoom::Narrow };
+    zoom.holds(stage, room)
+}
+
+fn joined(drawing: &Drawing) -> String {
+    drawing.rows.iter().map(|row| row.trim_end()).collect::<Vec<_>>().join("\n")
 }
 
 fn shrunk(stage: &Stage, room: Size) -> String {
     let room = Size { rows: room.rows.saturating_sub(1), ..room };
     let (view, window) = (View::fitting(stage, room), stage.frame().window);
-    let rows = view.draw(stage, room, false).rows;
-    let rows: Vec<&str> = rows.iter().map(|row| row.trim_end()).collect();
-    format!("{}\n({} by {}, shrunk to fit)", rows.join("\n"), window.width(), window.height())
+    let rows = joined(&view.draw(stage, room, false));
+    let how = if view.sight(stage, room) == window { "shrunk" } else { "cut" };
+    format!("{rows}\n({} by {}, {how} to fit)", window.width(), window.height())
 }
 
 /// Gives `write` each frame that is not just passing, under a heading.
 pub fn each_frame(show: &Show, mut write: impl FnMut(&str)) -> Result<(), Halt> {
     let frames = show.picture.frames();
     let kept: Vec<usize> = (0..frames.len()).filter(|&index| !frames[index].is_passing).collect();
+    let lead = if show.picture.has_long_captions() { "\n  " } else { ": " };
     let mut stage = Stage::new(&show.picture, 0);
     for (number, &index) in (1..).zip(&kept) {
         stage.seek(index);
         let frame = stage.frame();
         let count =
             if kept.len() > 1 { format!(" ({number}/{})", kept.len()) } else { String::new() };
-        let colon = if frame.caption.is_empty() { "" } else { ": " };
+        let caption: String =
+            frame.caption.lines().map(|line| lead.to_owned() + &one_line(line)).collect();
         let body = if frame.ground == Ground::Plane && !fits(&stage, LARGEST_PLANE) {
             poll().map(|()| shrunk(&stage, SHRUNK_PLANE))
         } else {
             full_size(&stage)
         }?;
-        write(&format!("{}{count}{colon}{}\n{body}", one_line(&show.title), frame.caption));
+        write(&format!("{}{count}{caption}\n{body}", one_line(&show.title)));
     }
     Ok(())
 }

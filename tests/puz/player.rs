@@ -81,6 +81,18 @@ fn it_zooms_and_pans() {
 }
 
 #[test]
+fn a_board_keeps_a_marked_clue_and_is_panned_if_it_is_too_large() {
+    let script = r#"show "Small" = grid([[12, 3]]).draw({"red": {(0, 0)}}, borders: grid("ab"))
+        show "Large" = filled(9, 40, 1).draw(lines: [])"#;
+    let (mut terminal, _folder) = play(script, &[]);
+    terminal.wait_for("┃12 ┃ 3 ┃");
+    terminal.press("n");
+    terminal.wait_for("x 0…8, y 10…29");
+    terminal.press("s");
+    terminal.wait_for("x 0…8, y 15…34");
+}
+
+#[test]
 fn it_gives_the_terminal_back() {
     for (key, status) in [("q", 0), (CTRL_C, 130)] {
         let (mut terminal, _folder) = play(&format!("print(\"before\"){PATROL}"), &[]);

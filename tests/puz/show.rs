@@ -22,7 +22,15 @@ fn shown(script: &str, args: &[&str]) -> String {
     ran.out
 }
 
-const FRAMES: [(&str, &str); 5] = [
+const FRAMES: [(&str, &str); 6] = [
+    (
+        "boards",
+        r##"let clues = grid([["2e", none, none], [12, none, "#"]])
+        let corner = [(1, 1), (1, 0), (2, 0)].windows(2)
+        show "Frames" = [clues.draw(lines: corner), clues.draw(fences: corner)]
+        show "Slanting" = filled(3, 3, ".").draw(lines: [((0, 0), (1, 2))], fences: [((2, 0), (3, 1))])
+        show "Walked" = grid("^.").walk((0, 0), right).draw(borders: grid("ab"))"##,
+    ),
     (
         "folding",
         r#"let folded = {(0, 0), (8, 1), (0, 6), (8, 4), (2, 2), (7, 6)}.folding([("y", 3), ("x", 4)])
@@ -165,6 +173,26 @@ fn an_image_keeps_markup_as_text() {
     assert!(
         svg.contains("<title>&lt;/title&gt;&amp;</title>") && svg.contains(">&lt;b&gt;</text>")
     );
+}
+
+#[test]
+fn an_image_of_a_board_has_square_cells_with_strokes_and_clues() {
+    let script = r#"let edge = [((1, 0), (2, 1))]
+        show "B" = grid([["<b>&", 1, 2], [3, 4, 5]]).draw({"red": {(0, 0)}}, lines: edge, fences: edge)"#;
+    let svg = shown(script, &["--svg", "-"]);
+    // Cells of 40 pixels, in a margin of 12.
+    for part in ["viewBox=\"0 0 144 104\"", "\"M72 32L112 72\"", "\"M52 12L92 52\""] {
+        assert!(svg.contains(part), "{part} in {svg}");
+    }
+    assert!(svg.find(">&lt;b&gt;&amp;</text>") > svg.rfind("<path"), "{svg}");
+}
+
+#[test]
+fn a_vast_board_makes_a_small_file() {
+    let script = r#"show "B" = grid("a").draw(lines: [((0, 0), (10 ** 15, 10 ** 15))])"#;
+    for form in ["--svg", "--html"] {
+        assert!(shown(script, &[form, "-"]).len() < 100_000);
+    }
 }
 
 #[test]

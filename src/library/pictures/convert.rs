@@ -104,6 +104,9 @@ pub(super) fn lay_grid(recorder: &mut Recorder, grid: &Grid) -> Result<Frame> {
                 Some(".") => continue,
                 Some(text) => Ink::of_cell(text),
                 None if cell.is_number() => Ink::of_cell(&display(cell)?),
+                None if cell.is_none() || cell.as_bool().is_some() => {
+                    Ink::of_keyword(&display(cell)?)
+                }
                 None => Ink::of_cell(&shortened(cell, CELL_CHARACTERS)),
             };
             cells.push((Spot::new(x, y), recorder.ink(ink)));

@@ -4,6 +4,7 @@ mod convert;
 mod folding;
 mod graph;
 mod search;
+mod strokes;
 mod walk;
 
 use std::rc::Rc;
@@ -14,13 +15,13 @@ use convert::{spot, spots};
 use super::Topic;
 use crate::diagnostic::plural;
 use crate::library::framework::{
-    Arg, Blamed, Builtin, DICT, GRID, Kinds, LIST, OneOf, PICTURE, SEARCH, SET, TEXT, WALK,
-    builtin, parameter, results, wrong,
+    Arg, Blamed, Builtin, COLLECTION, DICT, GRID, Kinds, LIST, OneOf, PICTURE, SEARCH, SET, TEXT,
+    WALK, builtin, parameter, results, wrong,
 };
 use crate::library::points::coordinates::Point;
-use crate::picture::{Colour, Frame, Picture, Window, text};
+use crate::picture::{Colour, Frame, Picture, Spot, StrokeKind, Window, text};
 use crate::runtime::limits::MAX_PICTURE_CELLS;
-use crate::value::{Fault, Opaque, Result, Value};
+use crate::value::{Fault, Grid, Opaque, Result, Value};
 
 pub static TOPIC: Topic = Topic {
     title: "Pictures",
@@ -33,14 +34,20 @@ static BUILTINS: &[Builtin] = &[
     builtin!("folding(points, creases)", folding::folding)
         .doc("A picture of the sheet before each fold, with its crease and count of dots, and of the result.")
         .example(r#"{(0, 0), (4, 1)}.folding([("x", 2)])"#, "<picture of 2 frames>"),
-    builtin!("draw(base, marks)", draw)
+    builtin!("draw(base, marks = {}, borders: rooms, lines: on, fences: on)", draw)
         .doc(
             "A picture of `base` with each point set of the dict `marks` drawn over it, in the \
              colour named by its key: red, orange, yellow, green, cyan, blue, purple, magenta, \
              gray, black or white. Plain text shows a colour's first letter, but `X` for gray \
-             and `K` for black.",
+             and `K` for black. Any of the other three makes it a board, with square cells and \
+             grid lines. `borders` are thick, between the unequal cells of a grid and round it. \
+             `lines` join the centres of cells and `fences` their top left corners; each is a \
+             dict from pairs of points to bools, or a set or list of pairs.",
         )
-        .example(r##"grid("#..\n..#").draw({"red": {(1, 0), (1, 1)}}).render()"##, "#R.\n.R#"),
+        .example(
+            r#"grid("1.2").draw({"red": {(2, 0)}}, borders: grid("aab")).render()"#,
+            "┏━━━━━━━┳━━━┓\n┃ 1 │   ┃R2 ┃\n┗━━━━━━━┻━━━┛",
+        ),
     builtin!("crop(picture, least, greatest)", crop)
         .doc("A picture with every frame cut to the window between two corners, both included.")
         .example(r#"grid("abc\ndef").crop((1, 0), (2, 1)).render()"#, "bc\nef"),
@@ -87,7 +94,44 @@ fn render(Arg { value: PictureValue(picture), slot }: Arg<&PictureValue>) -> Res
     Ok(text::last_frame(picture)?)
 }
 
-fn draw(base: Rc<Picture>, mut colours: OneOf<DICT>) -> Result<Picture> {
+type Edges<'a> = OneOf<'a, { DICT | COLLECTION }>;
+
+fn draw(
+    base: OneOf<DRAWABLE>,
+    colours: Option<OneOf<DICT>>,
+    rooms: Option<Arg<&Rc<Grid>>>,
+    lines: Option<Edges>,
+    fences: Option<Edges>,
+) -> Result<Picture> {
+    let picture = base.read(picture_of)?;
+    let picture = picture.marked(&colours.map_or(Ok(Vec::new()), marks)?)?;
+    if rooms.is_none() && lines.is_none() && fences.is_none() {
+        return Ok(picture);
+    }
+    let mut strokes = Vec::new();
+    if let Some(rooms) = rooms {
+        check_rooms(base.value, &rooms)?;
+        strokes = strokes::borders(&rooms).blame(rooms.slot)?;
+    }
+    for (edges, kind) in [(lines, StrokeKind::Line), (fences, StrokeKind::Fence)] {
+        if let Some(edges) = edges {
+            strokes.extend(edges.read(|edges| strokes::edges(edges, kind))?);
+        }
+    }
+    Ok(picture.on_board(&strokes)?)
+}
+
+fn check_rooms(base: &Value, rooms: &Arg<&Rc<Grid>>) -> Result<()> {
+    let size = |grid: &Grid| format!("{} by {}", grid.width(), grid.height());
+    match base {
+        Value::Grid(base) if size(base) != size(rooms) => Err(rooms
+            .fault(format!("these rooms are {}, but the board is {}", size(rooms), size(base)))
+            .hint("`borders` takes a grid that has the room of each cell")),
+        _ => Ok(()),
+    }
+}
+
+fn marks(mut colours: OneOf<DICT>) -> Result<Vec<(Spot, Colour)>> {
     if !matches!(colours.value, Value::Dict(_)) {
         let hint = r#"name a colour for the points: `{"red": points}`"#;
         return Err(colours.wrong("a dict from colours to point sets").hint(hint));
@@ -100,7 +144,7 @@ fn draw(base: Rc<Picture>, mut colours: OneOf<DICT>) -> Result<Picture> {
         })?;
         marks.extend(spots(&points).blame(colours.slot)?.into_iter().map(|spot| (spot, colour)));
     }
-    Ok(base.marked(&marks)?)
+    Ok(marks)
 }
 
 fn crop(picture: Rc<Picture>, from: Point, to: Point) -> Result<Picture> {

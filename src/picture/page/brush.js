@@ -46,7 +46,9 @@ export class Brush {
     this.smallest = scene.ground === "plane" ? Math.round(SMALLEST_DOT * this.ratio) : 1;
     /** The gap between cells, once they are large enough to have one. */
     this.gap =
-      scene.ground !== "text" && camera.down >= SMALLEST_RULED_CELL * this.ratio
+      scene.ground !== "text" &&
+      scene.ground !== "board" &&
+      camera.down >= SMALLEST_RULED_CELL * this.ratio
         ? Math.round(this.ratio)
         : 0;
     context.font = `${camera.down * 0.8}px ${style.getPropertyValue("--puz-mono")}`;
@@ -65,6 +67,18 @@ export class Brush {
     return this.context;
   }
 
+  /** Like `use`, for that share of a colour on a board. @param {string} name @param {number} share */
+  tint(name, share) {
+    const tint = `${name} ${share}`;
+    if (!this.#colours.has(tint)) {
+      const [colour, board] = [name, "board"].map((it) =>
+        this.#style.getPropertyValue(`--puz-${it}`),
+      );
+      this.#colours.set(tint, `color-mix(in srgb, ${colour} ${100 * share}%, ${board})`);
+    }
+    return this.use(tint);
+  }
+
   /** Draws a scene with no cells on it. @param {Scene} scene */
   paper(scene) {
     const [left, top, width, height] = this.camera.sheet(scene);
@@ -79,12 +93,7 @@ export class Brush {
     this.use("paper").fillRect(left, top, width - gap, height - gap);
     if (gap > 0) {
       const context = this.use("ruling");
-      const reach = Math.ceil(Math.max(camera.room.width, camera.room.height) / camera.down);
-      for (let offset = -reach; offset <= reach; offset++) {
-        const [x, y] = [
-          camera.left(camera.anchor.x + offset),
-          camera.top(camera.anchor.y + offset),
-        ];
+      for (const [x, y] of camera.corners()) {
         if (x > left && x < left + width) context.fillRect(x - gap, top, gap, height - gap);
         if (y > top && y < top + height) context.fillRect(left, y - gap, width - gap, gap);
       }

@@ -12,6 +12,7 @@ export const DETAILED = 3;
 /** In CSS pixels. */
 const MARGIN = 8;
 const LARGEST_FITTED_CELL = 40;
+const LARGEST_FITTED_SQUARE = 64;
 const LARGEST_CELL = 96;
 
 /** The closest view of a whole scene. @param {Scene} scene @param {number} aspect @param {Room} room */
@@ -23,7 +24,7 @@ export function fitting(scene, aspect, room) {
   const scale = Math.min(
     inside(room.width) / (scene.width * aspect),
     inside(room.height) / scene.height,
-    LARGEST_FITTED_CELL * room.ratio,
+    (scene.ground === "board" ? LARGEST_FITTED_SQUARE : LARGEST_FITTED_CELL) * room.ratio,
   );
   return {
     scale: scale < DETAILED ? scale : Math.floor(scale),
@@ -96,6 +97,14 @@ export class Camera {
       clamp(this.top(y), -9, height + 9),
     );
     return /** @type {const} */ ([left, top, Math.max(1, right - left), Math.max(1, bottom - top)]);
+  }
+
+  /** The pixels of cells' corners along a diagonal, which meet every grid line in sight. */
+  *corners() {
+    const reach = Math.ceil(Math.max(this.room.width, this.room.height) / this.down);
+    for (let offset = -reach; offset <= reach; offset++) {
+      yield [this.left(this.anchor.x + offset), this.top(this.anchor.y + offset)];
+    }
   }
 
   /** @param {{x: number, y: number}} cell */

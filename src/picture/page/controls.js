@@ -75,6 +75,9 @@ export class Controls {
   canvas = element("canvas", { role: "img" });
   slider = element("input", { type: "range", min: "0", "aria-label": "Frame" });
   #caption = element("p", { class: "puz-caption" });
+  #notes = element("p", { class: "puz-notes", tabindex: "0" });
+  /** The show that the notes have made room for. @type {import("./film.js").Show | null} */
+  #noted = null;
   #count = element("span", { class: "puz-count" });
   #pace = element("span", { class: "puz-pace" });
   #play;
@@ -105,6 +108,7 @@ export class Controls {
       { class: "puz-player", tabindex: "0", "aria-label": "Pictures" },
       element("header", {}, element("nav", {}, ...this.#tabs), this.#caption),
       element("div", { class: "puz-screen" }, this.canvas),
+      this.#notes,
       element(
         "div",
         { class: "puz-controls" },
@@ -131,8 +135,11 @@ export class Controls {
   update({ show, index, last, scene }, { current, isPlaying, pace, isZoomed }) {
     const caption = show.captions[index];
     this.#tabs.forEach((tab, number) => (tab.ariaPressed = String(number === current)));
-    this.#caption.replaceChildren(caption, element("span", {}, `${scene.width} × ${scene.height}`));
-    this.#caption.ariaLive = isPlaying ? "off" : "polite";
+    if (show !== this.#noted) this.#makeRoomForNotes(show);
+    const [heading, notes] = this.#notes.hidden ? [caption, ""] : ["", caption];
+    this.#caption.replaceChildren(heading, element("span", {}, `${scene.width} × ${scene.height}`));
+    if (this.#notes.textContent !== notes) this.#notes.textContent = notes;
+    this.#caption.ariaLive = this.#notes.ariaLive = isPlaying ? "off" : "polite";
     this.canvas.ariaLabel = `${show.title} ${caption}`;
     this.slider.max = String(last);
     this.slider.value = String(index);
@@ -142,5 +149,16 @@ export class Controls {
     dress(this.#play, isPlaying ? "Pause" : "Play", isPlaying ? PAUSE_ICON : ACTIONS.play.icon);
     this.root.classList.toggle("puz-still", last === 0);
     this.root.classList.toggle("puz-zoomed", isZoomed);
+  }
+
+  /**
+   * Captions of several lines stand under the picture, in a box whose height does not change.
+   * @param {import("./film.js").Show} show
+   */
+  #makeRoomForNotes(show) {
+    const lines = show.captions.reduce((most, it) => Math.max(most, it.split("\n").length), 1);
+    this.#notes.hidden = lines === 1;
+    this.#notes.style.setProperty("--lines", String(lines));
+    this.#noted = show;
   }
 }

@@ -7,6 +7,18 @@
  * @property {"letters" | "block" | "patch" | "trail" | "arrow"} shape
  * @property {number} ways One bit for each of eight directions, clockwise from up.
  * @property {number} rank Where cells overlap, the highest is seen.
+ * @property {Face} face
+ *
+ * @typedef {object} Face How a clue or a mark looks on a board.
+ * @property {number} tint The share of the ink's colour in the cell's ground.
+ * @property {string} letters Their colour.
+ * @property {number} size Their height, in cells.
+ *
+ * @typedef {object} Path Strokes that look alike. Lengths are in cells from the scene's corner.
+ * @property {string} colour
+ * @property {number} width
+ * @property {CanvasLineCap} cap
+ * @property {number[]} ends Four numbers each: from one x and y to another.
  *
  * @typedef {{axis: "x" | "y", at: number}} Crease
  *
@@ -16,10 +28,11 @@
  * @property {number} y
  * @property {number} width
  * @property {number} height
- * @property {"plane" | "grid" | "text"} ground
+ * @property {"plane" | "grid" | "text" | "board"} ground
  * @property {Crease | null} crease The fold that leads to the next frame.
  * @property {boolean} follows Whether a close view keeps the latest change in sight.
  * @property {Graph | null} graph What to draw instead of the cells.
+ * @property {Path[]} paths What is drawn over a board.
  *
  * @typedef {object} Graph Its lengths are in cells.
  * @property {{label: string, x: number, y: number, width: number}[]} nodes Each by its middle.
@@ -30,7 +43,7 @@
  * @property {number} pace Frames a second.
  * @property {Ink[]} inks The first is blank.
  * @property {Scene[]} scenes
- * @property {string[]} captions One for each frame.
+ * @property {string[]} captions One for each frame, which may have several lines.
  * @property {number[]} counts How many changes each frame makes.
  * @property {number[]} changes Three numbers each: x and y from the change before, and an ink.
  *

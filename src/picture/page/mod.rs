@@ -4,12 +4,13 @@ use super::svg::escaped;
 use super::{Show, json};
 
 /// The player's modules, each after those that it imports.
-const MODULES: [&str; 9] = [
+const MODULES: [&str; 10] = [
     include_str!("film.js"),
     include_str!("camera.js"),
     include_str!("brush.js"),
     include_str!("folding.js"),
     include_str!("graph.js"),
+    include_str!("board.js"),
     include_str!("screen.js"),
     include_str!("controls.js"),
     include_str!("player.js"),

@@ -1,5 +1,6 @@
 // The canvas that a film is seen on, with its pan and zoom.
 
+import { drawBoard } from "./board.js";
 import { Brush } from "./brush.js";
 import { Camera, allowedScale, between, clamp, fitting } from "./camera.js";
 import { drawFold } from "./folding.js";
@@ -53,7 +54,9 @@ export class Screen {
   }
 
   get #aspect() {
-    return { text: LETTER_ASPECT, grid: this.#gridAspect, plane: 1 }[this.#film.scene.ground];
+    return { text: LETTER_ASPECT, grid: this.#gridAspect, plane: 1, board: 1 }[
+      this.#film.scene.ground
+    ];
   }
 
   #fitting(scene = this.#film.scene) {
@@ -103,6 +106,7 @@ export class Screen {
     }
     if (scene.graph) return drawGraph(brushFor(view, false), scene.graph);
     const brush = brushFor(view);
+    if (scene.ground === "board") return drawBoard(brush, this.#film);
     this.#updateLayer(brush.camera, style);
     context.drawImage(this.#layer, 0, 0);
     if (scene.crease) brush.crease(scene.crease);

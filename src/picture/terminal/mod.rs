@@ -1,11 +1,14 @@
 //! A frame drawn in a terminal's characters, at any zoom.
 
+mod board;
 mod close;
 mod far;
 mod row;
 
 use super::text::cell_width;
 use super::{Ground, Spot, Stage, Window};
+use crate::runtime::limits::Halt;
+use board::Lattice;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Size {
@@ -13,7 +16,7 @@ pub struct Size {
     pub rows: usize,
 }
 
-/// From the closest to the furthest.
+/// From the closest to the furthest. A board has only the first two, as its strokes need room.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Zoom {
     /// Two columns a cell, which makes it square.
@@ -32,10 +35,17 @@ pub struct View {
     pub centre: Spot,
 }
 
+#[derive(Default)]
 pub struct Drawing {
     pub rows: Vec<String>,
     /// How wide each row is.
     pub columns: usize,
+}
+
+/// A whole board with its grid lines, in plain text.
+pub(super) fn whole_board(stage: &Stage) -> Result<Drawing, Halt> {
+    let room = Size { columns: usize::MAX, rows: usize::MAX };
+    Lattice::new(stage, Zoom::Wide).draw(stage, stage.frame().window, room, false)
 }
 
 impl Zoom {
@@ -76,6 +86,10 @@ impl Zoom {
 
     /// How many cells there is room for, across and down.
     fn span(self, stage: &Stage, room: Size) -> (i64, i64) {
+        if stage.frame().ground == Ground::Board {
+            let (across, down) = Lattice::new(stage, self).span(room);
+            return (across.max(1) as i64, down.max(1) as i64);
+        }
         let (across, down) = self.grain();
         let columns = room.columns / self.columns_per_cell(stage);
         (across.saturating_mul(columns.max(1) as i64), down.saturating_mul(room.rows.max(1) as i64))
@@ -90,9 +104,13 @@ impl Zoom {
 }
 
 impl View {
-    /// The closest view of the whole frame.
+    /// The closest view of the whole frame, or of the most of a board that there is room for.
     pub fn fitting(stage: &Stage, room: Size) -> View {
         let window = stage.frame().window;
+        if stage.frame().ground == Ground::Board {
+            let zoom = if Zoom::Wide.holds(stage, room) { Zoom::Wide } else { Zoom::Narrow };
+            return View { zoom, centre: window.middle() };
+        }
         let mut close = [Zoom::Wide, Zoom::Narrow, Zoom::Halves].into_iter();
         let zoom = close.find(|zoom| zoom.holds(stage, room)).unwrap_or_else(|| {
             let (across, down) = Zoom::Halves.span(stage, room);
@@ -118,6 +136,10 @@ impl View {
     pub fn draw(self, stage: &Stage, room: Size, has_colour: bool) -> Drawing {
         let sight = self.sight(stage, room);
         match self.zoom {
+            // Whoever shows the drawing is about to meet the same halt.
+            zoom if stage.frame().ground == Ground::Board => {
+                Lattice::new(stage, zoom).draw(stage, sight, room, has_colour).unwrap_or_default()
+            }
             Zoom::Wide | Zoom::Narrow => {
                 let width = self.zoom.columns_per_cell(stage);
                 close::draw(stage, sight, width, room.columns, has_colour)

@@ -63,6 +63,23 @@ impl Row {
         }
     }
 
+    /// Faint text counts as blank. Without colour, the line is made of characters.
+    pub fn push_underlined(&mut self, pen: Pen, text: &str) {
+        // The line has the colour of its text, and must not be faint.
+        let (pen, text) =
+            if pen == Pen::Faint { (Pen::Solid(Colour::Plain), " ") } else { (pen, text) };
+        if self.has_colour {
+            self.switch_to(pen);
+            self.text.push_str("\x1b[4m");
+            self.push(pen, text);
+            self.text.push_str("\x1b[24m");
+        } else if text == " " {
+            self.push(pen, "_");
+        } else {
+            text.graphemes(true).for_each(|glyph| self.push(pen, &format!("{glyph}\u{332}")));
+        }
+    }
+
     fn switch_to(&mut self, pen: Pen) {
         if !self.has_colour || std::mem::replace(&mut self.pen, pen) == pen {
             return;

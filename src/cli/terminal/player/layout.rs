@@ -1,31 +1,47 @@
-//! The rows of the player's screen: a heading, the picture in a border, a progress bar, the keys.
+//! The rows of the player's screen: a heading, the picture, its caption, a progress bar, the keys.
 
 use unicode_width::UnicodeWidthStr;
 
+use super::caption;
 use super::keys::LEGEND;
 use super::playback::Playback;
 use crate::cli::terminal::columns::fitted;
 use crate::cli::terminal::console::{Stream, Style};
+use crate::picture::Ground;
 use crate::picture::terminal::{Drawing, Size};
 
-/// The heading, two edges of the border, and the progress bar.
-const FIXED_ROWS: usize = 4;
+/// The heading and the progress bar.
+const FIXED_ROWS: usize = 2;
+
+/// The rows, and the columns, that the picture's border takes. A board has its own.
+fn border(playback: &Playback) -> usize {
+    if playback.stage.frame().ground == Ground::Board { 0 } else { 2 }
+}
 
 /// What is left for the picture.
-pub fn room(screen: Size) -> Size {
+pub fn room(playback: &Playback, screen: Size) -> Size {
+    let taken = FIXED_ROWS + caption_height(playback, screen) + legend(screen.columns).len();
     Size {
-        columns: screen.columns.saturating_sub(2).max(1),
-        rows: screen.rows.saturating_sub(FIXED_ROWS + legend(screen.columns).len()).max(1),
+        columns: screen.columns.saturating_sub(border(playback)).max(1),
+        rows: screen.rows.saturating_sub(taken + border(playback)).max(1),
     }
 }
 
+fn caption_height(playback: &Playback, screen: Size) -> usize {
+    if playback.has_long_captions { caption::height(&playback.show().picture, screen) } else { 0 }
+}
+
 pub fn rows(playback: &Playback, screen: Size, has_colour: bool) -> Vec<String> {
-    let room = room(screen);
-    let picture = bordered(playback.view(room).draw(&playback.stage, room, has_colour), room);
-    let above = (room.rows + 2).saturating_sub(picture.len()) / 2;
+    let room = room(playback, screen);
+    let (frame, view) = (playback.stage.frame(), playback.view(room));
+    let border = border(playback);
+    let picture = centred(view.draw(&playback.stage, room, has_colour), room, border > 0);
+    let above = (room.rows + border).saturating_sub(picture.len()) / 2;
     let mut rows = vec![heading(playback, screen.columns)];
     rows.extend(std::iter::repeat_n(String::new(), above).chain(picture));
-    rows.resize(room.rows + FIXED_ROWS - 1, String::new());
+    rows.resize(room.rows + border + FIXED_ROWS - 1, String::new());
+    let below = Size { rows: caption_height(playback, screen), ..screen };
+    rows.extend(caption::rows(&frame.caption, below));
     rows.push(progress(playback, room, screen.columns));
     rows.extend(legend(screen.columns));
     rows.truncate(screen.rows);
@@ -42,14 +58,18 @@ fn heading(playback: &Playback, columns: usize) -> String {
         count => format!(" [{}/{count}]", playback.current + 1),
     };
     let title = fitted(&format!(" {}{count}", playback.show().title), columns);
-    let caption = format!("  {}", playback.stage.frame().caption);
+    let caption = if playback.has_long_captions { "" } else { &playback.stage.frame().caption };
+    let caption = format!("  {caption}");
     Stream::Out.styled(Style::Bold, &title)
         + &fitted(&caption, columns.saturating_sub(title.width()))
 }
 
-fn bordered(Drawing { rows, columns }: Drawing, room: Size) -> Vec<String> {
+fn centred(Drawing { rows, columns }: Drawing, room: Size, has_border: bool) -> Vec<String> {
     let (indent, edge) =
         (" ".repeat(room.columns.saturating_sub(columns) / 2), "─".repeat(columns));
+    if !has_border {
+        return rows.iter().map(|row| format!("{indent}{row}")).collect();
+    }
     let side = dim("│");
     let mut bordered = vec![format!("{indent}{}", dim(&format!("╭{edge}╮")))];
     bordered.extend(rows.iter().map(|row| format!("{indent}{side}{row}{side}")));

@@ -1,5 +1,6 @@
 //! The terminal player.
 
+mod caption;
 mod keys;
 mod layout;
 mod playback;
@@ -42,7 +43,7 @@ fn run(shows: &[Show]) -> io::Result<Ending> {
     let (mut clock, mut is_stale) = (Instant::now(), true);
     while poll().is_ok() {
         let size = Screen::size();
-        let room = layout::room(size);
+        let room = layout::room(&playback, size);
         if std::mem::take(&mut is_stale) {
             playback.follow(room);
             screen.draw(layout::rows(&playback, size, Stream::Out.has_color()))?;

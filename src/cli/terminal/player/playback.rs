@@ -26,6 +26,7 @@ pub struct Playback<'a> {
     pub shows: &'a [Show],
     pub current: usize,
     pub stage: Stage<'a>,
+    pub has_long_captions: bool,
     pub is_playing: bool,
     /// Frames a second.
     pub pace: f64,
@@ -44,6 +45,7 @@ impl<'a> Playback<'a> {
             shows,
             current,
             stage: Stage::new(picture, 0),
+            has_long_captions: picture.has_long_captions(),
             is_playing: picture.last_index() > 0,
             pace: picture.pace(),
             phase: 0.0,
@@ -109,13 +111,14 @@ impl<'a> Playback<'a> {
             Action::ZoomOut => self.zoom_to(View { zoom: view.zoom.further(), ..view }, room),
             Action::Fit => (self.zoomed, self.follows) = (None, true),
             Action::Pan(dx, dy) => {
-                if let Some(view) = &mut self.zoomed {
-                    let sight = view.sight(&self.stage, room);
+                let sight = view.sight(&self.stage, room);
+                // A large board is partly out of sight even when it is fitted.
+                if self.zoomed.is_some() || sight != self.stage.frame().window {
                     let stride = |length: i64| (length / 4).max(1);
                     let Spot { x, y } = sight.middle();
-                    view.centre =
+                    let centre =
                         Spot::new(x + dx * stride(sight.width()), y + dy * stride(sight.height()));
-                    self.follows = false;
+                    (self.zoomed, self.follows) = (Some(View { centre, ..view }), false);
                 }
             }
             Action::NextShow => *self = Playback::new(self.shows, (self.current + 1) % count),

@@ -1,5 +1,7 @@
 //! A picture's last frame as an SVG image.
 
+mod board;
+
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
@@ -10,6 +12,8 @@ use super::{Colour, Direction, Graph, Ground, Ink, InkId, Shape, Show, Spot, Sta
 const LONGER_SIDE: f64 = 800.0;
 const LARGEST_CELL: f64 = 20.0;
 const SMALLEST_GRID_CELL: f64 = 4.0;
+const LARGEST_BOARD_CELL: f64 = 40.0;
+const SMALLEST_BOARD_CELL: f64 = 20.0;
 const GRAPH_CELL: f64 = 16.0;
 const SMALLEST_DOT: f64 = 3.0;
 const MARGIN: f64 = 12.0;
@@ -57,11 +61,14 @@ impl Layout {
         let (window, ground) = (stage.frame().window, stage.frame().ground);
         let aspect = match ground {
             Ground::Text => LETTER_WIDTH,
+            Ground::Board => 1.0,
             _ => (cell_width(stage) as f64 * LETTER_WIDTH).max(1.0),
         };
         let fitting = LONGER_SIDE / (window.width() as f64 * aspect).max(window.height() as f64);
         let cell_height = if stage.frame().graph.is_some() {
             GRAPH_CELL
+        } else if ground == Ground::Board {
+            fitting.floor().clamp(SMALLEST_BOARD_CELL, LARGEST_BOARD_CELL)
         } else if ground == Ground::Plane && fitting < SMALLEST_GRID_CELL {
             fitting
         } else {
@@ -77,14 +84,13 @@ impl Layout {
         (rounded(MARGIN + x), rounded(MARGIN + y))
     }
 
-    fn blocks(&self, ink: &Ink, spots: &[Spot]) -> String {
+    fn blocks(&self, fill: &str, spots: &[Spot]) -> String {
         let [width, height] =
             [self.cell_width, self.cell_height].map(|side| rounded(side.max(SMALLEST_DOT)));
         let mut path = String::new();
         for (x, y) in spots.iter().map(|&spot| self.place(spot, 0.0, 0.0)) {
             let _ = write!(path, "M{x} {y}h{width}v{height}h-{width}z");
         }
-        let fill = hex(ink.colour);
         format!("<path fill=\"{fill}\" shape-rendering=\"crispEdges\" d=\"{path}\"/>\n")
     }
 
@@ -146,11 +152,12 @@ impl Layout {
 
     fn cells(&self, ink: &Ink, spots: &[Spot]) -> String {
         match ink.shape {
-            Shape::Block => self.blocks(ink, spots),
+            Shape::Block => self.blocks(hex(ink.colour), spots),
             Shape::Trail(ways) => self.trail(ink, ways, spots),
             Shape::Letters | Shape::Arrow(_) => self.letters(ink, ink.colour, spots),
             Shape::Patch => {
-                self.blocks(ink, spots) + &self.letters(ink, ink.colour.contrast(), spots)
+                self.blocks(hex(ink.colour), spots)
+                    + &self.letters(ink, ink.colour.contrast(), spots)
             }
         }
     }
@@ -165,20 +172,28 @@ pub fn last_frame(Show { title, picture }: &Show) -> String {
     }
     let (right, bottom) = layout.place(stage.frame().window.greatest, 1.0, 1.0);
     let (width, height) = ((right + MARGIN).ceil(), (bottom + MARGIN).ceil());
+    let is_board = stage.frame().ground == Ground::Board;
+    let paper = if is_board { hex(Colour::White) } else { "#f7f5ef" };
     let mut svg = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
          viewBox=\"0 0 {width} {height}\" font-family=\"monospace\" font-size=\"{}\" \
          text-anchor=\"middle\">\n<title>{}</title>\n\
-         <rect width=\"{width}\" height=\"{height}\" rx=\"6\" fill=\"#f7f5ef\"/>\n",
+         <rect width=\"{width}\" height=\"{height}\" rx=\"6\" fill=\"{paper}\"/>\n",
         rounded(layout.cell_height * 0.82),
         escaped(title)
     );
     if let Some(graph) = &stage.frame().graph {
         return svg + &layout.graph(graph) + "</svg>\n";
     }
+    let mut cells = Vec::new();
     for ((_, id), mut spots) in by_ink {
         spots.sort_unstable();
-        svg.push_str(&layout.cells(picture.ink(id), &spots));
+        cells.push((picture.ink(id), spots));
+    }
+    if is_board {
+        svg.push_str(&layout.board(stage.frame(), &cells));
+    } else {
+        svg.extend(cells.iter().map(|(ink, spots)| layout.cells(ink, spots)));
     }
     svg + "</svg>\n"
 }
