@@ -6,7 +6,7 @@ use super::{Layout, escaped, hex, rounded};
 use crate::picture::board::{Path, paths};
 use crate::picture::{Colour, Frame, Ink, Shape, Spot, Window};
 
-/// With a longer side than this, the cells are too small for grid lines.
+/// A board with a longer side has only an outline, as its grid lines could be any number.
 const LONGEST_RULED_SIDE: i64 = 1000;
 /// In cells.
 const RULING: f64 = 0.025;
@@ -23,7 +23,7 @@ fn tinted(colour: Colour, share: f64) -> String {
 fn ruling(window: Window) -> Path {
     let (width, height) = (window.width(), window.height());
     let is_ruled = width.max(height) <= LONGEST_RULED_SIDE;
-    let places = |last: i64| (0..=last).step_by(if is_ruled { 1 } else { last as usize });
+    let places = |last: i64| (0..if is_ruled { last } else { 1 }).chain([last]);
     let upright = places(width).map(|x| [[x as f64, 0.0], [x as f64, height as f64]]);
     let level = places(height).map(|y| [[0.0, y as f64], [width as f64, y as f64]]);
     let segments = upright.chain(level).collect();

@@ -47,6 +47,16 @@ struct Sheet {
     dots: BTreeMap<Spot, u32>,
 }
 
+/// How an inked cell is written.
+struct Look {
+    pen: Pen,
+    clue: String,
+    /// How far from the grid line the clue starts, if there is one.
+    start: Option<usize>,
+    /// What takes the rest of the cell's width.
+    fill: char,
+}
+
 impl Lattice {
     pub fn new(stage: &Stage, zoom: Zoom) -> Lattice {
         let room = |ink: &Ink| ink.text().width() + usize::from(ink.shape == Shape::Patch);
@@ -75,16 +85,15 @@ impl Lattice {
         let mut rows = Vec::new();
         for y in shown.take(room.rows.max(1)) {
             let mut row = Row::new(columns, has_colour);
-            let mut x = 0;
-            while x < sheet.columns {
+            let (mut x, mut cell) = (0, None);
+            while x < columns {
                 poll()?;
-                let is_inside = y % 2 == 1 && x % self.pitch > 0;
-                let spot = Spot::new(
-                    sight.least.x + (x / self.pitch) as i64,
-                    sight.least.y + (y / 2) as i64,
-                );
-                let ink = stage.at(spot).filter(|_| is_inside);
-                let (pen, text) = sheet.piece(x, y, ink, has_colour);
+                if x % self.pitch == 1 && y % 2 == 1 {
+                    let (across, down) = ((x / self.pitch) as i64, (y / 2) as i64);
+                    let ink = stage.at(Spot::new(sight.least.x + across, sight.least.y + down));
+                    cell = ink.map(|ink| Look::of(ink, self.pitch, has_colour));
+                }
+                let (pen, text) = sheet.piece(x, y, cell.as_ref().filter(|_| x % self.pitch > 0));
                 if sheet.is_underlined(x, y) {
                     row.push_underlined(pen, &text);
                 } else {
@@ -147,17 +156,15 @@ impl Sheet {
         !self.lattice.is_ruled && self.arms[grid_line * self.columns + x].heavy & (LEFT | RIGHT) > 0
     }
 
-    /// What starts at this character, which lies in the cell of `ink` if there is one.
-    fn piece(&self, x: usize, y: usize, ink: Option<&Ink>, has_colour: bool) -> (Pen, String) {
-        let pitch = self.lattice.pitch;
+    /// What starts at this character, which may lie in an inked cell.
+    fn piece(&self, x: usize, y: usize, cell: Option<&Look>) -> (Pen, String) {
         let stroke = self.stroke(x, y);
-        let Some(ink) = ink else {
+        let Some(&Look { pen, ref clue, start, fill }) = cell else {
             let (pen, glyph) = stroke.unwrap_or_else(|| (Pen::Faint, self.ruling(x, y)));
             return (pen, glyph.into());
         };
-        let (pen, clue, fill) = look(ink, has_colour);
-        if clue.width() > 0 && x % pitch == (pitch + 1 - clue.width()) / 2 {
-            return (pen, clue);
+        if start == Some(x % self.lattice.pitch) {
+            return (pen, clue.clone());
         }
         match (stroke, pen) {
             (Some((_, glyph)), Pen::On(..)) => (pen, glyph.into()),
@@ -204,19 +211,22 @@ fn glyph(glyphs: &str, arms: u8) -> char {
     glyphs.chars().nth(arms.into()).unwrap_or(' ')
 }
 
-/// A cell's pen, its clue, and what fills the rest of its width.
-fn look(ink: &Ink, has_colour: bool) -> (Pen, String, char) {
-    let (text, pen) = (ink.text().trim(), Pen::Solid(ink.colour));
-    let is_shaded = ink.colour == Colour::Black && text.is_empty();
-    match ink.shape {
-        Shape::Block if has_colour || text == "#" || text == "█" => (pen, String::new(), '█'),
-        // Plain black would not be seen in a dark terminal.
-        Shape::Patch if has_colour => {
-            let pen = Pen::On(ink.colour.contrast(), ink.colour);
-            (pen, text.into(), if is_shaded { '░' } else { ' ' })
-        }
-        Shape::Patch if is_shaded => (pen, String::new(), '█'),
-        Shape::Patch => (pen, format!("{}{text}", ink.plain_text()), ' '),
-        _ => (pen, text.into(), ' '),
+impl Look {
+    fn of(ink: &Ink, pitch: usize, has_colour: bool) -> Look {
+        let (text, pen) = (ink.text().trim(), Pen::Solid(ink.colour));
+        let is_shaded = ink.colour == Colour::Black && text.is_empty();
+        let (pen, clue, fill) = match ink.shape {
+            Shape::Block if has_colour || text == "#" || text == "█" => (pen, String::new(), '█'),
+            // Plain black would not be seen in a dark terminal.
+            Shape::Patch if has_colour => {
+                let pen = Pen::On(ink.colour.contrast(), ink.colour);
+                (pen, text.into(), if is_shaded { '░' } else { ' ' })
+            }
+            Shape::Patch if is_shaded => (pen, String::new(), '█'),
+            Shape::Patch => (pen, format!("{}{text}", ink.plain_text()), ' '),
+            _ => (pen, text.into(), ' '),
+        };
+        let start = (clue.width() > 0).then(|| (pitch + 1 - clue.width()) / 2);
+        Look { pen, clue, start, fill }
     }
 }
