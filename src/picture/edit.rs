@@ -61,7 +61,6 @@ impl Picture {
     }
 
     /// With this caption on every frame.
-    #[cfg_attr(not(test), expect(dead_code, reason = "no value's picture calls it yet"))]
     pub fn captioned(mut self, caption: &str) -> Picture {
         self.frames.iter_mut().for_each(|frame| frame.caption = caption.into());
         self

@@ -52,7 +52,8 @@ impl Pass<'_> {
                     let error = Diagnostic::error("an unknown cannot be named `value`").at(&name.0);
                     pass.report(error.hint("a solution's `value` is that of its objective"));
                 } else if name.text() == "because" && solve.form == SolveForm::Steps {
-                    let error = Diagnostic::error("an unknown of `solve steps` cannot be named `because`");
+                    let error =
+                        Diagnostic::error("an unknown of `solve steps` cannot be named `because`");
                     pass.report(error.at(&name.0).hint("a step's `because` holds its reasons"));
                 }
                 pass.declare_local(name, Binding::fixed(*var));
@@ -98,10 +99,10 @@ impl Pass<'_> {
         let value = self.boxed(value);
         let error = match self.context.solve {
             Some((SolveForm::One, _)) => return Kind::Objective { maximize, value },
-            Some(_) => {
-                Diagnostic::error("`solve any`, `all`, `count`, `forced` and `steps` take no objective")
-                    .hint("a plain `solve` with an objective gives a best solution")
-            }
+            Some(_) => Diagnostic::error(
+                "`solve any`, `all`, `count`, `forced` and `steps` take no objective",
+            )
+            .hint("a plain `solve` with an objective gives a best solution"),
             None => Diagnostic::error(
                 "an objective belongs in the `solve` block itself, not in a function",
             ),

@@ -6,12 +6,12 @@ use std::rc::Rc;
 use super::Problem;
 use super::declared::Declared;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::engine::linear::{Goal, Outcome};
+use crate::engine::linear::{Goal, Outcome, Standing};
 use crate::engine::logic::{self, Failure, Model};
 use crate::engine::number::Num;
 use crate::syntax::ast::SolveForm;
 use crate::value::print::shortened;
-use crate::value::{Fault, FieldName, Record, Result, Value};
+use crate::value::{Fault, FieldName, Record, Result, StepNotes, Value};
 
 /// Two solutions no longer than this are shown whole.
 const SHORT: usize = 40;
@@ -61,7 +61,8 @@ impl Question {
         option: Option<Num>,
         explain: Option<impl FnOnce(&Diagnostic)>,
     ) -> std::result::Result<Value, (Fault, Span)> {
-        let query = Query { question: self, problem, declared, model: &problem.owner.model(), option };
+        let query =
+            Query { question: self, problem, declared, model: &problem.owner.model(), option };
         let answer = query.solutions().and_then(|solutions| match (solutions, &problem.notes) {
             (Some(solutions), _) => Ok(solutions),
             (None, notes) => {
@@ -105,7 +106,10 @@ impl Query<'_> {
                 let values = self.declared.solved(|at| agreed[at].as_ref())?;
                 return Ok(Some(Record::new(Rc::clone(&self.question.fields[0]), values).into()));
             }
-            SolveForm::One | SolveForm::Any | SolveForm::All => logic::solve(self.model)?,
+            SolveForm::One | SolveForm::Any | SolveForm::All => {
+                let mut standing = Standing::default();
+                logic::solve(self.model, &mut standing).map_err(|it| self.stopped(it, standing))?
+            }
         };
         Ok(Some(match outcome {
             Outcome::Impossible => return Ok(None),
@@ -125,17 +129,43 @@ impl Query<'_> {
         }))
     }
 
+    /// Where the search for a best solution was halted, the error says how far it had come.
+    fn stopped(&self, failure: Failure, Standing { best, bound }: Standing) -> Error {
+        let (Failure::Halted(halt), Some((maximize, _))) = (failure, &self.problem.objective)
+        else {
+            return failure.into();
+        };
+        let shown = |cost: Num| Value::from(if *maximize { -&cost } else { cost });
+        let best = best.map_or("no solution had been found".into(), |best| {
+            format!("the best value so far was {:?}", shown(best))
+        });
+        let bound = bound.map_or(String::new(), |bound| {
+            format!(
+                ", and none can be {} than {:?}",
+                if *maximize { "more" } else { "less" },
+                shown(bound)
+            )
+        });
+        Fault::from(halt).detail(best + &bound).into()
+    }
+
     fn steps(&self) -> std::result::Result<Option<Value>, Error> {
         let Some(notes) = &self.problem.notes else { return Ok(None) };
         let Some(steps) = logic::steps(self.model, notes.groups())? else { return Ok(None) };
         let (mut known, mut records) = (vec![None; self.model.shown], Vec::new());
         for step in steps {
+            let keys = |all: &mut dyn Iterator<Item = usize>| {
+                all.filter_map(|at| self.declared.key(at)).collect()
+            };
+            let found = keys(&mut step.found.iter().map(|found| found.0));
+            let mentioned = keys(&mut step.mentioned.into_iter());
             step.found.into_iter().for_each(|(unknown, value)| known[unknown] = Some(value));
             let mut values = self.declared.solved(|at| known[at].as_ref())?;
-            values.push(step.because.iter().map(|group| Value::from(notes.wording(*group))).collect());
+            values.push(
+                step.because.iter().map(|group| Value::from(notes.wording(*group))).collect(),
+            );
             let mut record = Record::new(Rc::clone(&self.question.fields[1]), values);
-            let keys = step.mentioned.into_iter().filter_map(|unknown| self.declared.key(unknown));
-            record.mentions = Some(Rc::new(keys.collect()));
+            record.step = Some(Rc::new(StepNotes { number: records.len() + 1, found, mentioned }));
             records.push(Value::from(record));
         }
         Ok(Some(records.into()))

@@ -66,11 +66,16 @@ pub fn solve_words(before: &[Token]) -> &'static [&'static str] {
     let mut head = before.iter().rev().take_while(|token| !matches!(token.text, "{" | "}"));
     match before.last().map(|last| last.text) {
         Some("solve") => SOLVE_FORMS,
-        Some("(") if let [.., solve, form, _] = before && solve.text == "solve" => match form.text {
-            "any" => &["seed"],
-            "all" | "count" => &["limit"],
-            _ => &[],
-        },
+        Some("(")
+            if let [.., solve, form, _] = before
+                && solve.text == "solve" =>
+        {
+            match form.text {
+                "any" => &["seed"],
+                "all" | "count" => &["limit"],
+                _ => &[],
+            }
+        }
         Some(":") if head.any(|token| token.text == "solve") => DOMAINS,
         _ => &[],
     }

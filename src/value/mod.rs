@@ -20,7 +20,7 @@ pub use collections::items::{Extent, Items, Rows};
 pub use collections::list::List;
 pub use collections::narrow::Slice;
 pub use collections::range::Range;
-pub use collections::record::{FieldName, Record};
+pub use collections::record::{FieldName, Record, StepNotes};
 pub use collections::sets::{Dict, Set, SetOrigin};
 pub use collections::table::Table;
 pub use fault::{Blame, Fault, Result};

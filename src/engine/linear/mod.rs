@@ -26,7 +26,7 @@ mod tests;
 mod tighten;
 
 pub use determinant::{cramer, determinant};
-pub use problem::{Constraint, Goal, LinearForm, Outcome, Problem, Relation, Unknown};
+pub use problem::{Constraint, Goal, LinearForm, Outcome, Problem, Relation, Standing, Unknown};
 pub use tighten::narrow_by;
 
 use crate::engine::number::Num;
@@ -35,10 +35,14 @@ use equations::{Space, solve_equations};
 use region::Region;
 
 pub fn solve(problem: &Problem) -> Result<Outcome, Halt> {
+    solve_noting(problem, &mut Standing::default())
+}
+
+pub fn solve_noting(problem: &Problem, standing: &mut Standing) -> Result<Outcome, Halt> {
     let outcome = match square::only_candidate(problem) {
         Some(point) if problem.is_solved_by(&point) => Outcome::Found(point),
         Some(_) => Outcome::Impossible,
-        None => solve_in_general(problem)?,
+        None => solve_in_general(problem, standing)?,
     };
     Ok(match (&problem.goal, outcome) {
         (Goal::All, Outcome::Impossible) => Outcome::All(Vec::new()),
@@ -57,7 +61,7 @@ pub fn count_along_line(problem: &Problem) -> Result<Option<Num>, Halt> {
     })
 }
 
-fn solve_in_general(problem: &Problem) -> Result<Outcome, Halt> {
+fn solve_in_general(problem: &Problem, standing: &mut Standing) -> Result<Outcome, Halt> {
     let Some((space, region)) = without_equations(problem)? else { return Ok(Outcome::Impossible) };
     let goal = match &problem.goal {
         Goal::Minimize(objective) => Goal::Minimize(objective.composed(&space.forms).direction()),
@@ -69,7 +73,11 @@ fn solve_in_general(problem: &Problem) -> Result<Outcome, Halt> {
         is_sound &= problem.is_solved_by(&solution);
         solution
     };
-    let outcome = match strategy::answer(&region, &goal)? {
+    let outcome = strategy::answer(&region, &goal, standing);
+    if let (Err(_), Goal::Minimize(objective)) = (&outcome, &problem.goal) {
+        standing.restate(&objective.composed(&space.forms));
+    }
+    let outcome = match outcome? {
         Outcome::Found(point) => Outcome::Found(solution(&point)),
         Outcome::Several(a, b) => {
             let (a, b) = (solution(&a), solution(&b));

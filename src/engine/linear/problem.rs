@@ -68,3 +68,25 @@ pub enum Outcome {
     /// What the engine found does not meet the constraints, which would be a bug in it.
     Refuted,
 }
+
+/// How far the search for a least cost had come when it was stopped.
+#[derive(Default)]
+pub struct Standing {
+    /// That of the best solution so far.
+    pub best: Option<Num>,
+    /// No solution costs less.
+    pub bound: Option<Num>,
+}
+
+impl Standing {
+    /// Turns costs by an objective's `direction` into those by the objective.
+    pub fn restate(&mut self, objective: &LinearForm) {
+        let direction = objective.clone().direction();
+        let Some((own, unit)) = objective.terms.first().zip(direction.terms.first()) else {
+            return;
+        };
+        for cost in [&mut self.best, &mut self.bound].into_iter().flatten() {
+            *cost = &(&*cost * &(&own.1 / &unit.1)) + &objective.constant;
+        }
+    }
+}

@@ -2,7 +2,7 @@
 
 use super::confine::confine;
 use super::form::{moved, values_at};
-use super::problem::{Goal, LinearForm, Outcome, Unknown};
+use super::problem::{Goal, LinearForm, Outcome, Standing, Unknown};
 use super::region::Region;
 use super::reshape::reshape;
 use super::search::{Found, Point, Search, Want};
@@ -13,12 +13,14 @@ use crate::runtime::limits::{Halt, afford, poll};
 
 /// The outcome in terms of the region's parameters, with `Outcome::All` in any order.
 /// An objective must be primitive.
-pub fn answer(region: &Region, goal: &Goal) -> Result<Outcome, Halt> {
+pub fn answer(region: &Region, goal: &Goal, standing: &mut Standing) -> Result<Outcome, Halt> {
     match (region.parameters(), goal) {
         _ if region.is_empty => Ok(Outcome::Impossible),
         ([], _) => Ok(Outcome::Found(Vec::new())),
         ([range], _) if range.whole => along_line(range, goal),
-        (_, Goal::Minimize(objective)) if !objective.terms.is_empty() => minimum(region, objective),
+        (_, Goal::Minimize(objective)) if !objective.terms.is_empty() => {
+            minimum(region, objective, standing)
+        }
         (_, Goal::Any | Goal::Minimize(_)) => {
             Ok(any_point(region)?.map_or(Outcome::Impossible, Outcome::Found))
         }
@@ -100,7 +102,11 @@ fn collect(region: &Region, enough: usize) -> Result<Found, Halt> {
     Ok(plain.found)
 }
 
-fn minimum(region: &Region, objective: &LinearForm) -> Result<Outcome, Halt> {
+fn minimum(
+    region: &Region,
+    objective: &LinearForm,
+    standing: &mut Standing,
+) -> Result<Outcome, Halt> {
     Ok(match relax(region, objective)? {
         Relaxed::Empty => Outcome::Impossible,
         // A direction that lowers the cost for ever has a multiple that keeps solutions whole.
@@ -108,17 +114,23 @@ fn minimum(region: &Region, objective: &LinearForm) -> Result<Outcome, Halt> {
             any_point(region)?.map_or(Outcome::Impossible, |_| Outcome::Unbounded)
         }
         Relaxed::Best(root) => {
-            best_point(region, objective, root)?.map_or(Outcome::Impossible, Outcome::Found)
+            let cost = root.cost_variable();
+            let (least, is_whole) = (root.value(cost), root.ranges[cost].whole);
+            let mut plain = Search::new(region, root, Want::Best);
+            let outcome = find_best(region, objective, &mut plain);
+            let best = plain.found.points.pop();
+            if outcome.is_err() {
+                standing.best = best.as_ref().map(|best| objective.value_at(best));
+                standing.bound = Some(if is_whole { least.ceil() } else { least });
+            }
+            outcome?;
+            best.map_or(Outcome::Impossible, Outcome::Found)
         }
     })
 }
 
-fn best_point(
-    region: &Region,
-    objective: &LinearForm,
-    root: Tableau,
-) -> Result<Option<Point>, Halt> {
-    let mut plain = Search::new(region, root, Want::Best);
+/// Leaves the best point with the `plain` search.
+fn find_best(region: &Region, objective: &LinearForm, plain: &mut Search) -> Result<(), Halt> {
     for allowance in turns(region) {
         if plain.run(allowance)? {
             break;
@@ -143,7 +155,7 @@ fn best_point(
         }
         plain.only_below(objective.value_at(&plain.found.points[0]));
     }
-    Ok(plain.found.points.pop())
+    Ok(())
 }
 
 /// A fresh search of the region made bounded and round, and whether it was completed.

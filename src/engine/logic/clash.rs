@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Claim, Failure, Model, Result, solve};
-use crate::engine::linear::{Constraint, Goal, Outcome};
+use crate::engine::linear::{Constraint, Goal, Outcome, Standing};
 
 /// Some of a model's linear constraints and rules, which stand or fall together.
 #[derive(Clone, Debug)]
@@ -41,7 +41,7 @@ pub fn clash(model: &Model, groups: &[ConstraintGroup]) -> Result<Vec<usize>> {
             part.linear.constraints.extend_from_slice(constraints);
             part.rules.extend_from_slice(rules);
         }
-        match solve(&part) {
+        match solve(&part, &mut Standing::default()) {
             // The groups that give the bounds are a part of the reason.
             Err(Failure::NeedsBounds { .. }) => Ok(false),
             outcome => Ok(outcome? == Outcome::Impossible),

@@ -22,7 +22,8 @@ pub fn collect_list(run: &Loop, m: &mut Machine, f: &mut Frame) -> Eval<Value> {
 
 impl Builder<'_> {
     pub(in crate::eval) fn collection(&mut self, comprehension: &Comprehension) -> Expr {
-        let run = self.loops(comprehension, (comprehension.collect == Collect::List).then_some(Taker(None)));
+        let run = self
+            .loops(comprehension, (comprehension.collect == Collect::List).then_some(Taker(None)));
         match comprehension.collect {
             Collect::Set => closure(move |m, f| {
                 let mut set = Set::default();
@@ -42,11 +43,7 @@ impl Builder<'_> {
     }
 
     /// Built from the innermost `for` outwards.
-    pub(super) fn loops(
-        &mut self,
-        comprehension: &Comprehension,
-        taker: Option<Taker>,
-    ) -> Loop {
+    pub(super) fn loops(&mut self, comprehension: &Comprehension, taker: Option<Taker>) -> Loop {
         let mut tail = self.item(&comprehension.item, comprehension.collect);
         let (levels, mut item_span) = (self.levels(comprehension), comprehension.item.span.clone());
         if let Tail::Entry(_, _, key_span) = &tail {

@@ -56,8 +56,10 @@ impl Builder<'_> {
         let must_finish = comprehension.collect == Collect::WholeStream;
         let mut builtins = overloads.iter().map(|overload| overload.builtin);
         let taker = builtins.find(|builtin| builtin.takes_guarded_items && !must_finish);
-        let is_quantifier = |it: &&Builtin| it.intrinsic == Some(Intrinsic::Quantifier) && args.len() == 1;
-        let taker = taker.map(|builtin| Taker(Some(builtin).filter(is_quantifier).and_then(|it| it.fold)));
+        let is_quantifier =
+            |it: &&Builtin| it.intrinsic == Some(Intrinsic::Quantifier) && args.len() == 1;
+        let taker =
+            taker.map(|builtin| Taker(Some(builtin).filter(is_quantifier).and_then(|it| it.fold)));
         let mut run = deeper(|| self.loops(comprehension, taker));
         let guarded =
             taker.map(|_| self.guarded(&node.span, [node])).filter(Guarded::may_change_vars);

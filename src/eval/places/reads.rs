@@ -96,8 +96,11 @@ impl Builder<'_> {
                 return m.check(access::index(&base, &key), &site);
             }
             let unknown = || [&base, &start].into_iter().chain(&end).find(|it| it.is_unknown());
-            if !m.solving.is_empty() && let Some(owner) = unknown().and_then(Value::owner).cloned() {
-                let end = end.map(|value| End { value, is_inclusive: ends.inclusive, runs_through_last });
+            if !m.solving.is_empty()
+                && let Some(owner) = unknown().and_then(Value::owner).cloned()
+            {
+                let end =
+                    end.map(|value| End { value, is_inclusive: ends.inclusive, runs_through_last });
                 return m.check(unknown::slice(&owner, &base, &start, end), &site);
             }
             let start = ends.clamped(m, 0, start)?;

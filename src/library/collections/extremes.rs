@@ -127,7 +127,9 @@ fn of_items<const MAX: bool, const KINDS: Kinds>(
         _ if (key.is_some() || default.is_some()) && items.runtime.solving().is_some() => {
             let (mut all, mut keys) = (Vec::new(), Vec::new());
             items.each(|runtime, item| {
-                keys.push(key.map_or_else(|| Ok(item.clone()), |f| f.apply(runtime, item.clone()))?);
+                keys.push(
+                    key.map_or_else(|| Ok(item.clone()), |f| f.apply(runtime, item.clone()))?,
+                );
                 all.push(item);
                 Ok(())
             })?;
@@ -136,7 +138,10 @@ fn of_items<const MAX: bool, const KINDS: Kinds>(
                 return unknown::extreme_by(owner, &all, keys, default, MAX).blame(items.slot);
             }
             let slot = key.map_or(items.slot, |f| f.slot);
-            keys.into_iter().zip(all).try_for_each(|(key, it)| best.offer(key, Some(it))).blame(slot)?;
+            keys.into_iter()
+                .zip(all)
+                .try_for_each(|(key, it)| best.offer(key, Some(it)))
+                .blame(slot)?;
         }
         (None, _) => {
             best.key = items.fold(Fold { otherwise: || Ok(Value::Unset), ..extreme::<MAX>() })?;

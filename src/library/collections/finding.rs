@@ -113,7 +113,8 @@ fn add_to_count(count: &mut Value, item: Value) -> Result<Flow> {
 /// Counts an item of any kind, which may be guarded.
 #[inline(always)]
 pub(super) fn count_if_there(count: &mut Value, item: &Value) -> Result<()> {
-    let is_there = if item.is_guarded() { unknown::if_there(item, |_| Ok(Value::True))? } else { Value::True };
+    let is_there =
+        if item.is_guarded() { unknown::if_there(item, |_| Ok(Value::True))? } else { Value::True };
     add_to_count(count, is_there).map(drop)
 }
 
@@ -154,7 +155,8 @@ fn count_cells(grid: &Grid, what: Option<ItemTest>, runtime: &mut dyn Runtime) -
         poll()?;
         add_to_count(
             &mut count,
-            what.as_ref().map_or_else(|| Ok(cell.clone()), |what| what.verdict(runtime, &cell, false))?,
+            what.as_ref()
+                .map_or_else(|| Ok(cell.clone()), |what| what.verdict(runtime, &cell, false))?,
         )?;
     }
     Ok(count)
@@ -303,7 +305,8 @@ fn index_of(mut items: Stream, what: ItemTest) -> Result<Gives<{ INT | NONE }>> 
             items.admit_guarded();
             let mut count = Value::Int(0);
             items.fold_with(FIRST, |runtime, found, item| {
-                let (verdict, index) = (what.verdict(runtime, &item, !found.is_unset())?, count.clone());
+                let (verdict, index) =
+                    (what.verdict(runtime, &item, !found.is_unset())?, count.clone());
                 count_if_there(&mut count, &item)?;
                 take_first_passing(found, index, verdict)
             })?

@@ -6,12 +6,12 @@ use super::afford_distinct;
 use super::finding::count_if_there;
 use crate::engine::number::Num;
 use crate::library::framework::{
-    Builtin, DICT, Gives, HEAP, ITEMS, Intrinsic, Iterable, Iterated, Kinds, LIST, OneOf, PAIRS,
-    Produced, Quick, SET, Stream, TUPLE, BOOL, INT, builtin, parameter,
+    BOOL, Builtin, DICT, Gives, HEAP, INT, ITEMS, Intrinsic, Iterable, Iterated, Kinds, LIST,
+    OneOf, PAIRS, Produced, Quick, SET, Stream, TUPLE, builtin, parameter,
 };
 use crate::runtime::limits::afford;
 use crate::value::access::{self, stored_len};
-use crate::value::{unknown, Dict, Fault, Heap, Items, List, Result, Set, Table, Value};
+use crate::value::{Dict, Fault, Heap, Items, List, Result, Set, Table, Value, unknown};
 
 pub static BUILTINS: &[Builtin] = &[
     builtin!("len(x)", len)
@@ -137,13 +137,16 @@ fn get(x: OneOf<{ ITEMS & !SET }>, key: &Value, default: Option<Value>) -> Resul
 
 fn get_or(base: &Value, key: &Value, default: Option<&Value>) -> Result<Value> {
     let found = match default {
-        Some(default) => item_not_default(base, key).map(|it| it.unwrap_or_else(|| default.clone())),
+        Some(default) => {
+            item_not_default(base, key).map(|it| it.unwrap_or_else(|| default.clone()))
+        }
         None => access::get(base, key).map(Value::from),
     };
     found.or_else(|fault| {
         let own = if let Value::Dict(dict) = base { dict.default.as_ref() } else { None };
         let otherwise = default.or(own).cloned().into();
-        unknown::get(base, key, otherwise, &|base, key| get_or(base, key, default)).unwrap_or(Err(fault))
+        unknown::get(base, key, otherwise, &|base, key| get_or(base, key, default))
+            .unwrap_or(Err(fault))
     })
 }
 

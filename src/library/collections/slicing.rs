@@ -185,7 +185,8 @@ fn step(items: Iterable, Stride(n): Stride) -> Result<Gives<{ LIST_OR_LAZY | RAN
 fn windows(mut items: Iterable, n: Positive, wrap: Option<bool>) -> Result<Produced<LIST_OR_LAZY>> {
     let (size, wraps) = (n.count(), wrap.unwrap_or(false));
     if let Value::Grid(_) = items.value {
-        let hint = format!("write `windows({size}, {size})`, or take those of its `rows()` or `values()`");
+        let hint =
+            format!("write `windows({size}, {size})`, or take those of its `rows()` or `values()`");
         return Err(items.fault("the windows of a grid have a width and a height").hint(hint));
     }
     if items.value.is_lazy() {

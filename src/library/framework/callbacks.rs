@@ -46,20 +46,34 @@ impl Callback<'_> {
     /// What it makes of an item. That of a guarded item is guarded too.
     #[inline(always)]
     pub fn apply(self, runtime: &mut dyn Runtime, item: Value) -> Result<Value> {
-        if item.is_guarded() { self.under_guard(runtime, &item) } else { self.call(runtime, [item]) }
+        if item.is_guarded() {
+            self.under_guard(runtime, &item)
+        } else {
+            self.call(runtime, [item])
+        }
     }
 
     #[cold]
     fn under_guard(self, runtime: &mut dyn Runtime, item: &Value) -> Result<Value> {
         let mut apply = |item: &Value| runtime.apply_under_guard(self.function, item.clone());
-        if item.is_guarded() { unknown::if_there(item, apply) } else { apply(item) }.blame(self.slot)
+        if item.is_guarded() { unknown::if_there(item, apply) } else { apply(item) }
+            .blame(self.slot)
     }
 
     /// Like `apply`, for one that must give a bool, known or not. If `is_in_doubt`, an unknown
     /// decides whether the call is made at all.
     #[inline(always)]
-    pub fn verdict(self, runtime: &mut dyn Runtime, item: Value, is_in_doubt: bool) -> Result<Value> {
-        match if is_in_doubt { self.under_guard(runtime, &item) } else { self.apply(runtime, item) }? {
+    pub fn verdict(
+        self,
+        runtime: &mut dyn Runtime,
+        item: Value,
+        is_in_doubt: bool,
+    ) -> Result<Value> {
+        match if is_in_doubt {
+            self.under_guard(runtime, &item)
+        } else {
+            self.apply(runtime, item)
+        }? {
             verdict @ (Value::True | Value::False) => Ok(verdict),
             verdict if verdict.is_absent() || verdict.unguarded().1.may_be_bool() => Ok(verdict),
             other => Err(wrong(other.unguarded().1, self.slot, "this function to give a bool")),

@@ -54,7 +54,12 @@ impl ItemTest<'_> {
 
     /// Like `matches`, but with unknowns about it may give an unknown bool. See `Callback::verdict`.
     #[inline]
-    pub fn verdict(&self, runtime: &mut dyn Runtime, item: &Value, is_in_doubt: bool) -> Result<Value> {
+    pub fn verdict(
+        &self,
+        runtime: &mut dyn Runtime,
+        item: &Value,
+        is_in_doubt: bool,
+    ) -> Result<Value> {
         if let Test::Accepts = self.test {
             let function = Callback { function: self.wanted, slot: self.slot };
             return function.verdict(runtime, item.clone(), is_in_doubt);

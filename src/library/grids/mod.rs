@@ -15,5 +15,11 @@ pub static TOPIC: Topic = Topic {
              `g[p] = v` changes one, `g.get(p)` returns `none` outside, and `p in g` tells \
              whether a point is inside. As items, a grid is its `(point, cell)` pairs in reading \
              order.",
-    builtins: &[reading::BUILTINS, queries::BUILTINS, neighborhoods::BUILTINS, shapes::BUILTINS, tiles::BUILTINS],
+    builtins: &[
+        reading::BUILTINS,
+        queries::BUILTINS,
+        neighborhoods::BUILTINS,
+        shapes::BUILTINS,
+        tiles::BUILTINS,
+    ],
 };

@@ -36,7 +36,8 @@ fn tiles(grid: &Rc<Grid>, width: Arg<Positive>, height: Arg<Positive>) -> Result
 
 fn windows(grid: &Rc<Grid>, width: Positive, height: Positive) -> Result<Vec<Value>> {
     let (width, height) = (width.count(), height.count());
-    let counts = ((grid.width() + 1).saturating_sub(width), (grid.height() + 1).saturating_sub(height));
+    let counts =
+        ((grid.width() + 1).saturating_sub(width), (grid.height() + 1).saturating_sub(height));
     parts(grid, (width, height), counts, (1, 1))
 }
 

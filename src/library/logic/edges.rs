@@ -121,7 +121,8 @@ fn shaped(edges: &Arg<Edges>, shape: Shape) -> Result<Gives<BOOL>> {
 fn truth(edges: &Arg<Edges>, edge: &Value) -> Result<Option<Value>> {
     match edges.0.get(edge)? {
         Some(on) if !(on.may_be_bool() || on.is_none()) => {
-            Err(edges.fault(format!("expected a bool for the edge {edge:?}, found {}", on.describe())))
+            Err(edges
+                .fault(format!("expected a bool for the edge {edge:?}, found {}", on.describe())))
         }
         on => Ok(on.cloned()),
     }

@@ -45,14 +45,19 @@ fn connected(
             grid.cells().to_vec(),
             only.map(|what| what.among(grid.cells().as_slice().iter())),
         ),
-        Value::Dict(dict) => (Set::of(dict.keys().cloned())?, dict.values().cloned().collect(), only),
+        Value::Dict(dict) => {
+            (Set::of(dict.keys().cloned())?, dict.values().cloned().collect(), only)
+        }
         other => {
             let found = other.describe();
             return Err(cells.fault(format!("expected a grid or a dict of bools, found {found}")));
         }
     };
     if let Some(what) = only {
-        values = values.iter().map(|value| what.verdict(runtime, value, false)).collect::<Result<_>>()?;
+        values = values
+            .iter()
+            .map(|value| what.verdict(runtime, value, false))
+            .collect::<Result<_>>()?;
     }
     let (on, owner) = claims(values.iter()).blame(cells.slot)?;
     let mut graph = Graph { nodes: on, ..Graph::default() };
@@ -80,7 +85,8 @@ fn connected(
 fn region_sums(grid: Arg<&Rc<Grid>>, weights: Arg<&Rc<Grid>>) -> Result<Grid> {
     let [size, wanted] = [&weights, &grid].map(|it| (it.width(), it.height()));
     if size != wanted {
-        return Err(weights.fault(format!("the weights have the size {size:?}, but the grid has {wanted:?}")));
+        return Err(weights
+            .fault(format!("the weights have the size {size:?}, but the grid has {wanted:?}")));
     }
     let mut total = 0_i64;
     let weight = |cell: &Value| match cell.as_whole().filter(|weight| !weight.is_negative()) {
@@ -94,7 +100,9 @@ fn region_sums(grid: Arg<&Rc<Grid>>, weights: Arg<&Rc<Grid>>) -> Result<Grid> {
     };
     let all = weights.cells().iter().map(weight).collect::<Result<_>>().blame(weights.slot)?;
     if total >= MACHINE_LIMIT / 4 {
-        return Err(weights.fault(format!("the weights must add up to less than {}", MACHINE_LIMIT / 4)));
+        return Err(
+            weights.fault(format!("the weights must add up to less than {}", MACHINE_LIMIT / 4))
+        );
     }
     summed(&grid, all)
 }

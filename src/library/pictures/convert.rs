@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{PictureValue, graph, search, walk};
+use super::{PictureValue, graph, search, steps, walk};
 use crate::library::points::coordinates::{flat_and_whole, points};
 use crate::library::search::SearchValue;
 use crate::library::walks::WalkValue;
@@ -44,6 +44,7 @@ fn record(recorder: &mut Recorder, value: &Value, point_sets: &mut Vec<usize>) -
     }
     match value {
         Value::Dict(dict) => graph::record(recorder, dict),
+        Value::Record(step) if let Some(notes) = &step.step => steps::record(recorder, step, notes),
         Value::Grid(grid) => {
             let frame = lay_grid(recorder, grid)?;
             Ok(recorder.shoot(frame)?)
@@ -61,7 +62,7 @@ fn record(recorder: &mut Recorder, value: &Value, point_sets: &mut Vec<usize>) -
         }
         _ => Err(Fault::expected("something to draw", value).hint(
             "a point set, a grid, a text, a walk, a search over points, a dict of neighbours, \
-             a picture or a list of them can be drawn",
+             a step of `solve steps`, a picture or a list of them can be drawn",
         )),
     }
 }

@@ -4,6 +4,7 @@ mod convert;
 mod folding;
 mod graph;
 mod search;
+mod steps;
 mod strokes;
 mod walk;
 

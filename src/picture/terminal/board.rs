@@ -223,7 +223,9 @@ impl Look {
                 (pen, text.into(), if is_shaded { '░' } else { ' ' })
             }
             Shape::Patch if is_shaded => (pen, String::new(), '█'),
-            Shape::Patch => (pen, format!("{}{text}", ink.plain_text()), ' '),
+            Shape::Patch if ink.colour != Colour::Wash => {
+                (pen, format!("{}{text}", ink.plain_text()), ' ')
+            }
             _ => (pen, text.into(), ' '),
         };
         let start = (clue.width() > 0).then(|| (pitch + 1 - clue.width()) / 2);

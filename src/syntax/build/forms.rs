@@ -3,8 +3,8 @@
 use super::{Builder, Built, Pair, Pairs, check_chain, first_inside, next, next_if, read_number};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::ast::{
-    Arg, Arm, Block, Domain, Name, Expr, ExprKind, Literal, Param, Solve, SolveForm, Stmt, StmtKind,
-    UnknownGroup,
+    Arg, Arm, Block, Domain, Expr, ExprKind, Literal, Name, Param, Solve, SolveForm, Stmt,
+    StmtKind, UnknownGroup,
 };
 use crate::syntax::grammar::Rule;
 use crate::syntax::mistakes::quote;
@@ -169,7 +169,9 @@ impl<'s> Builder<'s> {
                 None => "this form of `solve` takes no arguments".into(),
             })
             .at(&span)
-            .hint("there are `solve any(seed: 7)`, `solve all(limit: 5)` and `solve count(limit: 2)`")),
+            .hint(
+                "there are `solve any(seed: 7)`, `solve all(limit: 5)` and `solve count(limit: 2)`",
+            )),
         }
     }
 

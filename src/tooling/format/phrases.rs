@@ -59,7 +59,9 @@ impl<'a> Layout<'a> {
                 doc += self.arena.text(",") + (line + self.node(part)).nest(INDENT).group();
             } else if last.ends_with(['=', ':']) || last == "=>" {
                 doc += self.value(part, is_statement && last != ":");
-            } else if matches!(last, "" | "..") || matches!(rule, Rule::parameters | Rule::arguments | Rule::index) {
+            } else if matches!(last, "" | "..")
+                || matches!(rule, Rule::parameters | Rule::arguments | Rule::index)
+            {
                 doc += self.node(part);
             } else {
                 doc += self.arena.space() + self.node(part);

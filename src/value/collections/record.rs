@@ -54,17 +54,25 @@ impl PartialEq for FieldName {
     }
 }
 
+/// What it takes to draw a record that is a step of `solve steps`.
+pub struct StepNotes {
+    /// Counted from 1.
+    pub number: usize,
+    /// The points and keys of the unknowns that it finds, and of those that its reasons mention.
+    pub found: Vec<Value>,
+    pub mentioned: Vec<Value>,
+}
+
 pub struct Record {
     names: Rc<[FieldName]>,
     values: SmallVec<[Value; 4]>,
-    /// For a step of `solve steps`: the points and keys that its reasons mention, to draw them.
-    pub mentions: Option<Rc<Vec<Value>>>,
+    pub step: Option<Rc<StepNotes>>,
 }
 
 impl Record {
     /// The names must differ, and be as many as the values.
     pub fn new(names: Rc<[FieldName]>, values: SmallVec<[Value; 4]>) -> Record {
-        Record { names, values, mentions: None }
+        Record { names, values, step: None }
     }
 
     pub fn of<const N: usize>(fields: [(&str, Value); N]) -> Record {

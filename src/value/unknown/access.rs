@@ -130,7 +130,9 @@ impl Owner {
             }
             _ if base.is_text() || base.as_seq().is_some() => stored_len(base).unwrap_or(0) as i64,
             _ => {
-                return Err(known::index(base, &Value::Int(0)).err().unwrap_or_else(|| refused(base)));
+                return Err(known::index(base, &Value::Int(0))
+                    .err()
+                    .unwrap_or_else(|| refused(base)));
             }
         };
         let first = if wraps { -len } else { 0 };

@@ -272,11 +272,13 @@ fn numbered_pairs(owner: &Owner, items: &[Value]) -> Option<Vec<LinearForm>> {
 fn differ_by_value(owner: &Owner, items: &[Value]) -> Option<Claim> {
     const MOST_VALUES: i64 = 64;
     let items = items.iter().filter(|item| !item.is_absent()).map(Value::unguarded);
-    let items = items.map(|(claim, it)| it.is_scalar().then(|| Some((claim, owner.form(it).ok()?)))?);
+    let items =
+        items.map(|(claim, it)| it.is_scalar().then(|| Some((claim, owner.form(it).ok()?)))?);
     let (claims, forms): (Vec<Claim>, Vec<LinearForm>) = items.collect::<Option<_>>()?;
     let model = &mut *owner.model();
     let hull = Some(model.hull(&forms)).filter(|hull| hull.whole)?;
-    let (width, least) = (hull.width()?.to_i64().filter(|width| *width < MOST_VALUES)?, hull.least?);
+    let (width, least) =
+        (hull.width()?.to_i64().filter(|width| *width < MOST_VALUES)?, hull.least?);
     let forms: Vec<LinearForm> = forms.into_iter().map(|form| model.simple(form)).collect();
     let mut all = Vec::new();
     for value in (0..=width).map(|excess| LinearForm::of_constant(&least + &Num::Small(excess))) {
@@ -307,7 +309,8 @@ pub fn all_differ(owner: &Owner, items: &[Value]) -> Result<Value> {
     if let Some(claim) = differ_by_value(owner, items) {
         return Ok(owner.truth(claim));
     }
-    let (items, mut all): (Vec<_>, _) = (items.iter().filter(|it| !it.is_absent()).collect(), Vec::new());
+    let (items, mut all): (Vec<_>, _) =
+        (items.iter().filter(|it| !it.is_absent()).collect(), Vec::new());
     for (at, a) in items.iter().enumerate() {
         for b in &items[..at] {
             let ((has_a, a), (has_b, b)) = (a.unguarded(), b.unguarded());

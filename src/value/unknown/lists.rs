@@ -61,7 +61,8 @@ pub fn list_of(items: Vec<Value>) -> Value {
 /// What `work` makes of a guarded item, under its guard and with it.
 #[cold]
 pub fn if_there(item: &Value, work: impl FnOnce(&Value) -> Result<Value>) -> Result<Value> {
-    let (Some(owner), (is_there, inner), false) = (item.owner(), item.unguarded(), item.is_absent())
+    let (Some(owner), (is_there, inner), false) =
+        (item.owner(), item.unguarded(), item.is_absent())
     else {
         return Ok(item.clone());
     };
@@ -114,7 +115,8 @@ pub fn slice(owner: &Owner, base: &Value, start: &Value, end: Option<End>) -> Re
     })?;
     let bound = |value: &Value| owner.form(value).and_then(|form| owner.whole(form));
     let (start, len) = (bound(start)?, owner.form(&owner.length(items)?)?);
-    let len = if base.is_unknown() { len } else { LinearForm::of_constant((items.len() as i64).into()) };
+    let len =
+        if base.is_unknown() { len } else { LinearForm::of_constant((items.len() as i64).into()) };
     let end = end.map(|end| bound(&end.value).map(|form| (form, end))).transpose()?;
     let (mut position, mut sliced) = (LinearForm::default(), Vec::with_capacity(items.len()));
     for item in items {
@@ -123,7 +125,8 @@ pub fn slice(owner: &Owner, base: &Value, start: &Value, end: Option<End>) -> Re
         // Whether a bound is at or before this item, from the front or from the back.
         let mut is_reached = |bound: &LinearForm| {
             let bound = model.simple(bound.clone());
-            let from_front = [model.at_most(&LinearForm::default(), &bound), model.at_most(&bound, &position)];
+            let from_front =
+                [model.at_most(&LinearForm::default(), &bound), model.at_most(&bound, &position)];
             let either = [model.all(from_front), model.at_most(&bound, &position.minus(&len))];
             model.any(either)
         };
@@ -132,7 +135,9 @@ pub fn slice(owner: &Owner, base: &Value, start: &Value, end: Option<End>) -> Re
             is_reached(&form.clone().plus(&Num::Small(end.is_inclusive.into())))
         });
         let is_endless = match &end {
-            Some((form, end)) if end.runs_through_last => model.is_zero(form.clone().plus(&Num::ONE)),
+            Some((form, end)) if end.runs_through_last => {
+                model.is_zero(form.clone().plus(&Num::ONE))
+            }
             _ => Claim::FALSE,
         };
         let is_before_end = model.any([is_endless, !has_ended]);
@@ -164,6 +169,7 @@ pub(super) fn first(owner: &Owner, items: &[Value]) -> Result<Value> {
 /// Each item with the claim that it is there, if all are known numbers and there are some.
 pub(super) fn known_numbers(items: &[Value]) -> Option<Vec<(Claim, Num)>> {
     let options = items.iter().filter(|item| !item.is_absent()).map(Value::unguarded);
-    let options: Option<Vec<_>> = options.map(|(claim, it)| Some((claim, it.as_number()?))).collect();
+    let options: Option<Vec<_>> =
+        options.map(|(claim, it)| Some((claim, it.as_number()?))).collect();
     options.filter(|options| !options.is_empty())
 }

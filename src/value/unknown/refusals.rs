@@ -23,7 +23,9 @@ pub fn not_known_yet(need: Need) -> Fault {
             "keep unknowns in a list, not in a set or as keys; `distinct`, `count` and `in` work on that"
         }
         Need::Pattern => "compare it in an `if` instead, as in `if x == 1 { … } else { … }`",
-        Need::Text => "show the solution after the block, and state rules about a list of characters",
+        Need::Text => {
+            "show the solution after the block, and state rules about a list of characters"
+        }
     };
     let message = "this needs the value of an unknown, which is not known until `solve` is done";
     Fault::new(message).hint(hint).because(Cause::NotKnownYet)

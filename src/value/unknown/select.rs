@@ -170,7 +170,9 @@ impl Owner {
             poll()?;
             // A `none` that an unknown chose is a failed search, and no solution if it is used.
             let work = || match deeper(|| work(value)) {
-                Err(fault) if value.is_none() && fault.blame() != Blame::Limit => Err(fault.undefined()),
+                Err(fault) if value.is_none() && fault.blame() != Blame::Limit => {
+                    Err(fault.undefined())
+                }
                 outcome => outcome,
             };
             let result = self.under(&self.truth(*claim), true, work)?;

@@ -125,9 +125,10 @@ pub fn finish(state: Value) -> Result<Value> {
 #[cold]
 pub fn recover(state: Value, fault: Fault) -> Result<Value> {
     match (&state, state.sort()) {
-        (Value::Unknown(unknown), Some(Sort::Tally(Pending { tally: Tally::Sought(_) | Tally::First, .. })))
-            if fault.is_undefined() =>
-        {
+        (
+            Value::Unknown(unknown),
+            Some(Sort::Tally(Pending { tally: Tally::Sought(_) | Tally::First, .. })),
+        ) if fault.is_undefined() => {
             unknown.owner.demand(Claim::FALSE)?;
             finish(state)
         }
@@ -154,7 +155,9 @@ pub fn extreme_by(
     let best = match known_numbers(items).filter(|_| keys.is_none()) {
         Some(mut options) => {
             options.sort_by(|a, b| if is_greatest { b.1.cmp(&a.1) } else { a.1.cmp(&b.1) });
-            let case = |same: &[(Claim, Num)]| (owner.model().any(same.iter().map(|it| it.0)), same[0].1.clone());
+            let case = |same: &[(Claim, Num)]| {
+                (owner.model().any(same.iter().map(|it| it.0)), same[0].1.clone())
+            };
             let options: Vec<_> = options.chunk_by(|a, b| a.1 == b.1).map(case).collect();
             Some(owner.derived(|model| model.first_of(&options))?)
         }

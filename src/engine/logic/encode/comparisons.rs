@@ -112,7 +112,11 @@ impl Encoder {
     pub(super) fn enforce_any(&mut self, condition: Lit, denied: &[Claim]) {
         // Between two inequalities, as for tasks that must not overlap, one literal can choose.
         let is_inequality = |claim| matches!(self.model.node(claim), Some(Node::AtMost(form)) if form.terms.len() > 1);
-        if let [a, b] = *denied && condition == TRUE && is_inequality(a) && is_inequality(b) {
+        if let [a, b] = *denied
+            && condition == TRUE
+            && is_inequality(a)
+            && is_inequality(b)
+        {
             let choice = self.solver.new_lit();
             self.add_privately(choice, !a);
             return self.add_privately(!choice, !b);
@@ -230,7 +234,7 @@ impl Encoder {
     }
 
     /// A term with a positive factor.
-    fn as_rising(&mut self, (unknown, factor): (usize, i64)) -> (i64, View) {
+    pub(super) fn as_rising(&mut self, (unknown, factor): (usize, i64)) -> (i64, View) {
         let view = self.view(unknown);
         if factor < 0 { (-factor, -view) } else { (factor, view) }
     }
@@ -249,7 +253,9 @@ impl Encoder {
     /// `slack`. The heaviest come first.
     fn forbid_excess(&mut self, clause: &mut Vec<Lit>, weighted: &[(i64, Lit)], slack: i64) {
         let mut rest: i64 = weighted.iter().map(|it| it.0).sum();
-        if slack < 0 || weighted.last().is_some_and(|lightest| slack < rest && rest - lightest.0 <= slack) {
+        if slack < 0
+            || weighted.last().is_some_and(|lightest| slack < rest && rest - lightest.0 <= slack)
+        {
             let all = weighted.iter().filter(|_| slack >= 0).map(|it| !it.1);
             return self.solver.add_clause(clause.iter().copied().chain(all));
         }

@@ -23,7 +23,8 @@ impl Encoder {
         truth: bool,
     ) {
         if !truth {
-            let (lits, graph) = (graph.claims().map(|it| self.equivalent(it)).collect(), Rc::clone(graph));
+            let (lits, graph) =
+                (graph.claims().map(|it| self.equivalent(it)).collect(), Rc::clone(graph));
             let test = move |truths: &[bool]| !graph.has_shape(shape, truths);
             return self.solver.add_propagator(Settled { condition, lits, test });
         }
@@ -37,7 +38,9 @@ impl Encoder {
         if shape != Shape::NoLoop {
             self.solver.add_propagator(Connected::new(condition, nodes.clone(), network()));
         }
-        if shape == Shape::OneLoop && crate::engine::logic::sat::knob("FACES", 1) == 1 && let Some(faces) = Faces::of(graph) {
+        if shape == Shape::OneLoop
+            && let Some(faces) = Faces::of(graph)
+        {
             self.colour_faces(condition, &faces, &edges);
         }
     }
@@ -59,15 +62,18 @@ impl Encoder {
         poll()?;
         let mut sums = vec![None; regions.weights.len()];
         for (node, unknown) in self.model.sums_read(regions) {
-            sums[node] = Some(if let Number::Copy(of) = self.numbers[unknown] { of } else { unknown });
+            sums[node] =
+                Some(if let Number::Copy(of) = self.numbers[unknown] { of } else { unknown });
         }
         // The nodes that matter are numbered afresh.
         let nodes = self.within_reach(regions, &sums);
         let number = |node: usize| nodes.binary_search(&node).ok();
-        let edges = regions.edges.iter().filter_map(|&(a, b, edge)| Some((number(a)?, number(b)?, edge)));
+        let edges =
+            regions.edges.iter().filter_map(|&(a, b, edge)| Some((number(a)?, number(b)?, edge)));
         let edges = self.edge_lits(&edges.collect::<Vec<_>>());
         let has_labels = !regions.labels.iter().any(|label| self.numbers[*label].is_wide());
-        let labels = nodes.iter().filter_map(|node| regions.labels.get(*node).filter(|_| has_labels));
+        let labels =
+            nodes.iter().filter_map(|node| regions.labels.get(*node).filter(|_| has_labels));
         let labels: Vec<_> = labels.map(|label| self.view(*label)).collect();
         let sums: Vec<_> = nodes.iter().map(|node| sums[*node].map(|sum| self.view(sum))).collect();
         for &(a, b, edge) in &edges {
@@ -90,9 +96,12 @@ impl Encoder {
         let greatest = |sum: &usize| self.bounds(*sum).map_or(i64::MAX, |bounds| bounds.1);
         let most = sums.iter().flatten().map(greatest).max().unwrap_or(0);
         let lightest = regions.weights.iter().copied().min().unwrap_or(0);
-        let steps = most.checked_div(lightest).filter(|steps| steps.saturating_mul(*steps) < sums.len() as i64);
+        let steps = most
+            .checked_div(lightest)
+            .filter(|steps| steps.saturating_mul(*steps) < sums.len() as i64);
         let Some(steps) = steps else { return (0..sums.len()).collect() };
-        let mut distances: Vec<i64> = sums.iter().map(|sum| if sum.is_some() { 0 } else { i64::MAX }).collect();
+        let mut distances: Vec<i64> =
+            sums.iter().map(|sum| if sum.is_some() { 0 } else { i64::MAX }).collect();
         for step in 0..steps {
             for (a, b) in regions.edges.iter().flat_map(|&(a, b, _)| [(a, b), (b, a)]) {
                 if distances[a] == step {
@@ -125,7 +134,8 @@ impl Faces {
             let (from, to) = (places[start(dart)], places[start(dart ^ 1)]);
             (to.1 as f64 - from.1 as f64).atan2(to.0 as f64 - from.0 as f64)
         };
-        let mut darts: Vec<(usize, f64, usize)> = (0..2 * edges.len()).map(|it| (start(it), angle(it), it)).collect();
+        let mut darts: Vec<(usize, f64, usize)> =
+            (0..2 * edges.len()).map(|it| (start(it), angle(it), it)).collect();
         darts.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
         let (mut faces, mut node_count) = (Groups::new(darts.len()), 0);
         for around in darts.chunk_by(|a, b| a.0 == b.0) {
@@ -143,6 +153,7 @@ impl Faces {
             let piece = pieces.root(start(members[0]));
             found.is_outer.push(!std::mem::replace(&mut has_outside[piece], true));
         }
-        (node_count + found.is_outer.len() == edges.len() + 2 * (node_count - joins)).then_some(found)
+        (node_count + found.is_outer.len() == edges.len() + 2 * (node_count - joins))
+            .then_some(found)
     }
 }

@@ -6,6 +6,7 @@
 mod comparisons;
 mod effort;
 mod graphs;
+mod intervals;
 mod numbers;
 mod patterns;
 mod relaxing;
@@ -22,7 +23,7 @@ use super::Result;
 use super::exact::Exact;
 use super::model::{Claim, Model, Node};
 use super::presolve::Presolved;
-use super::sat::{FALSE, Lit, Product, Solver, TRUE};
+use super::sat::{Cover, FALSE, Lit, Product, Solver, TRUE};
 use crate::runtime::limits::poll;
 
 #[derive(Clone, Copy)]
@@ -87,6 +88,13 @@ impl Encoder {
         }
         encoder.relax(Detail::ByNumber);
         Ok(encoder)
+    }
+
+    /// The problem as choices that exclude each other, if it is mostly that, and each way to choose
+    /// is another solution.
+    pub fn cover(&mut self) -> Result<Option<Cover>> {
+        let own = self.numbers[..self.model.shown].iter().map(Number::var_count).sum();
+        if self.exact.is_empty() { self.solver.cover(own) } else { Ok(None) }
     }
 
     /// Makes a claim hold from now on, once `flush` is called.

@@ -54,27 +54,40 @@ impl Number {
         }
     }
 
-    pub(super) fn step_lits(&self) -> &[Lit] {
-        if let Number::Listed(listed) = self { &listed.steps } else { &[] }
-    }
-
-    /// Its value, and two true literals that say so. A wide number or a copy reads as 0.
-    pub fn read(&self, now: &Assignment) -> (i64, [Lit; 2]) {
+    /// The value of a listed number, and two true literals that say so. A lazy one reads as its
+    /// least, and any other as 0.
+    pub fn read_lits(&self, is_true: impl Fn(Lit) -> bool) -> (i64, [Lit; 2]) {
         match self {
             Number::Listed(Listed { values, equals, steps, .. }) => {
-                if let Some(at) = equals.iter().position(|lit| now.is_true(*lit)) {
+                if let Some(at) = equals.iter().position(|lit| is_true(*lit)) {
                     return (values[at], [equals[at], TRUE]);
                 }
-                let Some(at) = steps.partition_point(|lit| now.is_true(*lit)).checked_sub(1) else {
+                let Some(at) = steps.partition_point(|lit| is_true(*lit)).checked_sub(1) else {
                     return (values[0], [TRUE; 2]);
                 };
                 (values[at], [steps[at], !*steps.get(at + 1).unwrap_or(&FALSE)])
             }
+            Number::Lazy { least, .. } => (*least, [TRUE; 2]),
+            Number::Copy(_) | Number::Wide => (0, [TRUE; 2]),
+        }
+    }
+
+    /// The same, with the true value of a lazy number.
+    pub fn read(&self, now: &Assignment) -> (i64, [Lit; 2]) {
+        match self {
             Number::Lazy { view: Some(view), .. } => {
                 (now.low(*view), [now.low_lit(*view), now.low_lit(-*view)])
             }
-            Number::Lazy { least, .. } => (*least, [TRUE; 2]),
-            Number::Copy(_) | Number::Wide => (0, [TRUE; 2]),
+            _ => self.read_lits(|lit| now.is_true(lit)),
+        }
+    }
+
+    /// How many variables of the solver a shown number has for its own.
+    pub(super) fn var_count(&self) -> usize {
+        match self {
+            Number::Listed(listed) if listed.values.len() <= 2 => listed.values.len() - 1,
+            Number::Listed(listed) => listed.equals.len() + listed.steps.len().saturating_sub(1),
+            _ => 0,
         }
     }
 }
@@ -105,7 +118,8 @@ impl Encoder {
             self.solver.add_clause([steps[at], !next]);
             self.add_all(!next, [!is_reached(value + 1)]);
         }
-        let equals = if let [_, is_high] = steps[..] { vec![!is_high, is_high] } else { Vec::new() };
+        let equals =
+            if let [_, is_high] = steps[..] { vec![!is_high, is_high] } else { Vec::new() };
         self.numbers[unknown] = Number::Listed(Listed { values, equals, steps, view: None });
     }
 

@@ -23,8 +23,13 @@ impl Encoder {
         let values = terms.filter_map(|term| self.numbers[term.0].values());
         afford::<[u8; BYTES_A_LIT]>(values.map(<[i64]>::len).sum())?;
         if truth
-            && let Some(takers) = self.takers(forms)
+            && condition == TRUE
+            && self.prefers_bounds(forms)
+            && self.add_distinct_bounds(forms)
         {
+            return Ok(());
+        }
+        if truth && let Some(takers) = self.takers(forms) {
             if takers.len() < forms.len() {
                 self.solver.add_clause([!condition]);
             }
@@ -44,6 +49,15 @@ impl Encoder {
         let all = self.model.all(pairs);
         self.add_all(condition, [all.is(truth)]);
         Ok(())
+    }
+
+    /// Sums pass on nothing but bounds, so literals for their values pay only if few are to spare.
+    fn prefers_bounds(&self, forms: &[LinearForm]) -> bool {
+        let unknowns = || forms.iter().flat_map(|form| &form.terms).map(|term| term.0);
+        let width = self.model.hull(forms).width().map_or(i64::MAX, |width| width.saturated());
+        let are_sums = 2 * unknowns().filter(|it| self.model.is_named(*it)).count() > forms.len();
+        are_sums && width >= forms.len() as i64 * 3 / 2
+            || unknowns().any(|unknown| self.numbers[unknown].values().is_none())
     }
 
     /// Each value that each form can have, with its literal, if all are listed.
@@ -83,9 +97,12 @@ impl Encoder {
         let mut supports = Vec::with_capacity(cells.len());
         for row in cells.chunks(width) {
             poll()?;
-            let lits: smallvec::SmallVec<[Lit; 8]> = row.iter().map(|it| self.equivalent(*it)).collect();
+            let lits: smallvec::SmallVec<[Lit; 8]> =
+                row.iter().map(|it| self.equivalent(*it)).collect();
             match lits[..] {
-                _ if !truth => self.solver.add_clause(lits.iter().map(|lit| !*lit).chain([!condition])),
+                _ if !truth => {
+                    self.solver.add_clause(lits.iter().map(|lit| !*lit).chain([!condition]))
+                }
                 _ if lits.iter().any(|lit| self.solver.is_fact(!*lit)) => {
                     supports.extend(lits.into_iter().enumerate().map(|cell| (cell, FALSE)));
                 }

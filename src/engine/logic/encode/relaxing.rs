@@ -88,7 +88,7 @@ impl Encoder {
             Goal::Minimize(objective) => objective.clone(),
             _ => LinearForm::default(),
         };
-        if detail == Detail::ByNumber && (objective.terms.len() < 2 || crate::engine::logic::sat::knob("LP", 1) == 0) {
+        if detail == Detail::ByNumber && objective.terms.len() < 2 {
             return;
         }
         let mut columns = Columns::default();
@@ -173,6 +173,10 @@ impl Encoder {
 
     /// Values with literals of which exactly one is true, if the number is to be spelt out.
     fn as_options(&mut self, unknown: usize, detail: Detail) -> Option<Vec<(i64, Lit)>> {
+        // The rows of clauses have such a number by its literal, so all others must too.
+        if self.numbers[unknown].values()?.len() == 2 {
+            return Some(self.options(unknown).collect());
+        }
         if detail == Detail::ByNumber {
             return None;
         }
@@ -184,9 +188,7 @@ impl Encoder {
             };
             return self.options(lookup.source).map(option).collect();
         }
-        let number = &self.numbers[unknown];
-        (number.value_lits().is_some() || number.values()?.len() == 2)
-            .then(|| self.options(unknown).collect())
+        self.numbers[unknown].value_lits().is_some().then(|| self.options(unknown).collect())
     }
 
     /// `None` if its numbers are too large.

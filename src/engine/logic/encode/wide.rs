@@ -72,7 +72,9 @@ fn take_copies(presolved: &mut Presolved) -> FxHashMap<usize, usize> {
     }
     let as_copy = |root: &Claim| match model.node(*root).filter(|_| root.is_positive())? {
         Node::Equal(LinearForm { terms, constant: Num::Small(0) }) => match terms[..] {
-            [(shown, Num::Small(1)), (sum, Num::Small(-1))] if shown < model.shown => Some((sum, shown)),
+            [(shown, Num::Small(1)), (sum, Num::Small(-1))] if shown < model.shown => {
+                Some((sum, shown))
+            }
             _ => None,
         },
         _ => None,
@@ -82,7 +84,8 @@ fn take_copies(presolved: &mut Presolved) -> FxHashMap<usize, usize> {
         presolved.roots.iter().partition(|root| as_copy(root).is_some_and(|copy| is_sum(copy.0)));
     let edges = model.regions.iter().flat_map(|regions| &regions.edges).map(|edge| edge.2);
     let steps = model.stairs.iter().flat_map(|(_, steps)| steps.iter().copied());
-    let is_read = model.find_read(&others.iter().copied().chain(edges).chain(steps).collect::<Vec<_>>());
+    let is_read =
+        model.find_read(&others.iter().copied().chain(edges).chain(steps).collect::<Vec<_>>());
     let mut uses: Vec<usize> = is_read.into_iter().map(usize::from).collect();
     let labels = model.regions.iter().flat_map(|regions| regions.labels.iter().copied());
     let sums = equations.iter().filter_map(as_copy).map(|copy| copy.0);

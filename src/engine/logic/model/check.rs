@@ -15,7 +15,8 @@ impl Model {
         let is_right = |Operation { operator, operands: [a, b], result }: &Operation| {
             operator.apply(&point[*a], &point[*b]) == point[*result]
         };
-        let count = |steps: &[Claim]| Num::Small(steps.iter().filter(|it| holds(**it)).count() as i64);
+        let count =
+            |steps: &[Claim]| Num::Small(steps.iter().filter(|it| holds(**it)).count() as i64);
         self.linear.is_solved_by(point)
             && self.rules.iter().copied().chain(self.definitions.iter().map(|it| it.1)).all(holds)
             && self.operations.iter().all(is_right)

@@ -79,13 +79,17 @@ impl Model {
         if let Some(claim) = self.by_source(&form, Num::is_zero) {
             return claim;
         }
-        if let (Some(is_reached), Some(is_passed)) = (self.is_above(&form, -1), self.is_above(&form, 0)) {
+        if let (Some(is_reached), Some(is_passed)) =
+            (self.is_above(&form, -1), self.is_above(&form, 0))
+        {
             return self.all([is_reached, !is_passed]);
         }
         // At the end of its range, one bound says it. A number with more values has a literal for each.
         let has_few_values = span.width().is_some_and(|width| width <= Num::ONE);
         match (span.least, span.greatest) {
-            _ if !span.whole || !(has_few_values || self.is_count(&form)) => self.intern(Node::Equal(form)),
+            _ if !span.whole || !(has_few_values || self.is_count(&form)) => {
+                self.intern(Node::Equal(form))
+            }
             (Some(Num::Small(0)), _) => self.at_most_zero(form),
             (_, Some(Num::Small(0))) => self.at_most_zero(form.negated()),
             _ => self.intern(Node::Equal(form)),
@@ -197,7 +201,8 @@ impl Model {
         let cells: Vec<Claim> = rows.flatten().copied().collect();
         let mut all = Vec::new();
         for column in 0..width {
-            let mut claims: Vec<Claim> = cells.iter().skip(column).step_by(width).copied().collect();
+            let mut claims: Vec<Claim> =
+                cells.iter().skip(column).step_by(width).copied().collect();
             claims.sort_unstable();
             claims.dedup();
             all.push(self.any_value(&claims));

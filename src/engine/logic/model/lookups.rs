@@ -24,7 +24,10 @@ impl Model {
     pub(super) fn lookup(&mut self, source: usize, first: i64, values: Vec<Num>) -> LinearForm {
         let step = values.get(1).map_or(Num::ZERO, |second| second - &values[0]);
         if values.windows(2).all(|pair| &pair[1] - &pair[0] == step) {
-            return LinearForm::of_unknown(source).plus(&(-first).into()).times(&step).plus(&values[0]);
+            return LinearForm::of_unknown(source)
+                .plus(&(-first).into())
+                .times(&step)
+                .plus(&values[0]);
         }
         let forms: Vec<LinearForm> = values.into_iter().map(LinearForm::of_constant).collect();
         let scale = LinearForm::common_denominator(&forms);
@@ -32,7 +35,8 @@ impl Model {
         let lookup = Rc::new(Lookup { source, first, values });
         let result = self.cached(Derivation::Lookup(Rc::clone(&lookup)), |model| {
             let cases = model.cases_of(&lookup).into_iter();
-            let result = model.by_cases(cases.map(|(claim, n)| (claim, LinearForm::of_constant(n))));
+            let result =
+                model.by_cases(cases.map(|(claim, n)| (claim, LinearForm::of_constant(n))));
             model.lookups.insert(result.terms[0].0, lookup);
             result
         });
@@ -58,7 +62,8 @@ impl Model {
         let like = self.lookups.get(&form.terms.last()?.0)?;
         let fits = |(unknown, _): &(usize, Num)| {
             let is_alike = |it: &Rc<Lookup>| {
-                (it.source, it.first, it.values.len()) == (like.source, like.first, like.values.len())
+                (it.source, it.first, it.values.len())
+                    == (like.source, like.first, like.values.len())
             };
             *unknown == like.source || self.lookups.get(unknown).is_some_and(is_alike)
         };
@@ -92,10 +97,13 @@ impl Model {
     pub(super) fn lookup_product(&mut self, a: &LinearForm, b: &LinearForm) -> Option<LinearForm> {
         let a = self.as_lookup(a)?;
         match self.as_lookup(b) {
-            Some(b) if (a.source, a.first, a.values.len()) == (b.source, b.first, b.values.len()) => {
+            Some(b)
+                if (a.source, a.first, a.values.len()) == (b.source, b.first, b.values.len()) =>
+            {
                 let values = a.values.iter().zip(&b.values).map(|(a, b)| a * b);
                 let values: Vec<Num> = values.collect();
-                let is_modest = values.iter().all(|value| value.bits() < super::operations::MOST_BITS);
+                let is_modest =
+                    values.iter().all(|value| value.bits() < super::operations::MOST_BITS);
                 is_modest.then(|| self.lookup(a.source, a.first, values))
             }
             _ if a.values.len() <= MOST_CASES => {
@@ -113,15 +121,19 @@ impl Model {
         }
         let source = self.subject(cases[1].0)?;
         let range = &self.linear.unknowns[source];
-        let first = range.least.as_ref()?.to_i64().filter(|first| first.unsigned_abs() < 1 << 60)?;
+        let first =
+            range.least.as_ref()?.to_i64().filter(|first| first.unsigned_abs() < 1 << 60)?;
         let width = range.width()?.to_i64().filter(|width| *width < 4 * cases.len() as i64)?;
         let mut values = vec![None; usize::try_from(width).ok()? + 1];
         for (claim, form) in cases {
-            let listed = self.listed_values(*claim).filter(|_| self.subject(*claim) == Some(source));
-            let trials = listed.unwrap_or_else(|| (first..=first + width).map(Num::Small).collect());
+            let listed =
+                self.listed_values(*claim).filter(|_| self.subject(*claim) == Some(source));
+            let trials =
+                listed.unwrap_or_else(|| (first..=first + width).map(Num::Small).collect());
             for trial in trials {
                 if self.truth_at(*claim, source, &trial, 4)? {
-                    *values.get_mut((trial.to_i64()? - first) as usize)? = Some(form.constant.clone());
+                    *values.get_mut((trial.to_i64()? - first) as usize)? =
+                        Some(form.constant.clone());
                 }
             }
         }
@@ -131,7 +143,9 @@ impl Model {
     /// The one whole unknown that a comparison is about.
     pub(super) fn subject(&self, claim: Claim) -> Option<usize> {
         match self.node(claim)? {
-            Node::AtMost(form) | Node::Equal(form) if form.terms.len() == 1 => Some(form.terms[0].0),
+            Node::AtMost(form) | Node::Equal(form) if form.terms.len() == 1 => {
+                Some(form.terms[0].0)
+            }
             Node::Among(unknown, _) => Some(*unknown),
             _ => None,
         }
@@ -148,12 +162,20 @@ impl Model {
     }
 
     /// The truth of a claim, at most `depth` deep, that is only about the unknown with this value.
-    pub(super) fn truth_at(&self, claim: Claim, unknown: usize, value: &Num, depth: u8) -> Option<bool> {
+    pub(super) fn truth_at(
+        &self,
+        claim: Claim,
+        unknown: usize,
+        value: &Num,
+        depth: u8,
+    ) -> Option<bool> {
         let truth = match self.node(claim) {
             None => true,
             Some(Node::All(claims)) => {
                 let depth = depth.checked_sub(1)?;
-                claims.iter().try_fold(true, |all, it| Some(self.truth_at(*it, unknown, value, depth)? && all))?
+                claims.iter().try_fold(true, |all, it| {
+                    Some(self.truth_at(*it, unknown, value, depth)? && all)
+                })?
             }
             _ if self.subject(claim) != Some(unknown) => return None,
             Some(Node::Among(_, values)) => values.binary_search(value).is_ok(),
@@ -170,8 +192,12 @@ impl Model {
         let mut about: smallvec::SmallVec<[(usize, Claim); 8]> = about.collect();
         about.sort_unstable();
         for same in about.chunk_by(|a, b| a.0 == b.0).filter(|same| same.len() > 1) {
-            let Some(mut values) = same.iter().find_map(|it| self.listed_values(it.1)) else { continue };
-            values.retain(|value| same.iter().all(|it| self.truth_at(it.1, it.0, value, 0) == Some(true)));
+            let Some(mut values) = same.iter().find_map(|it| self.listed_values(it.1)) else {
+                continue;
+            };
+            values.retain(|value| {
+                same.iter().all(|it| self.truth_at(it.1, it.0, value, 0) == Some(true))
+            });
             claims.retain(|claim| self.subject(*claim) != Some(same[0].0));
             claims.push(self.among(&LinearForm::of_unknown(same[0].0), values));
         }
@@ -180,7 +206,8 @@ impl Model {
     /// That one of the claims holds, as a list of values if they are of one unknown.
     pub(super) fn any_value(&mut self, claims: &[Claim]) -> Claim {
         let subject = claims.first().and_then(|claim| self.subject(*claim));
-        let listed = |claim: &Claim| self.listed_values(*claim).filter(|_| self.subject(*claim) == subject);
+        let listed =
+            |claim: &Claim| self.listed_values(*claim).filter(|_| self.subject(*claim) == subject);
         match subject.zip(claims.iter().map(listed).collect::<Option<Vec<_>>>()) {
             Some((unknown, lists)) => self.among(&LinearForm::of_unknown(unknown), lists.concat()),
             None => self.any(claims.iter().copied()),

@@ -92,8 +92,8 @@ pub struct Model {
     pub(super) operations: Vec<Operation>,
     /// Derived unknowns, each with forms between the least and the greatest of which it lies.
     pub(super) hulls: Vec<(usize, Vec<LinearForm>)>,
-    /// Derived unknowns, each with the forms of which it is the greatest.
-    pub(super) maxima: Vec<(usize, Vec<LinearForm>)>,
+    /// In order, the derived unknowns that only stand for a form.
+    names: Vec<usize>,
     /// Derived unknowns in order, each with the claims that it is at least 1, at least 2, ….
     pub(super) stairs: Vec<(usize, Rc<[Claim]>)>,
     pub(super) lookups: FxHashMap<usize, Rc<Lookup>>,

@@ -82,10 +82,15 @@ impl Model {
         let name = self.cached(Derivation::Named(form.clone()), |model| {
             let name = model.within(vec![form.clone()]);
             model.define_equal(&name, form);
-            model.maxima.push((name.terms[0].0, vec![form.clone()]));
+            model.names.push(name.terms[0].0);
             name
         });
         name.terms[0].0
+    }
+
+    /// Whether the unknown only stands for a form.
+    pub(in crate::engine::logic) fn is_named(&self, unknown: usize) -> bool {
+        self.names.binary_search(&unknown).is_ok()
     }
 
     /// An equal form with at most one unknown. The coefficients must be whole.
@@ -123,7 +128,8 @@ impl Model {
             }
             _ => {
                 let scale = LinearForm::common_denominator(&forms);
-                let claims: Vec<Claim> = claims.into_iter().map(|claims| self.any(claims)).collect();
+                let claims: Vec<Claim> =
+                    claims.into_iter().map(|claims| self.any(claims)).collect();
                 let forms = forms.into_iter().map(|form| form.times(&scale));
                 self.by_cases(claims.into_iter().zip(forms)).times(&(&Num::ONE / &scale))
             }
@@ -131,7 +137,10 @@ impl Model {
     }
 
     /// A new unknown for some cases whose forms all differ, and have whole coefficients.
-    pub(super) fn by_cases(&mut self, cases: impl Iterator<Item = (Claim, LinearForm)>) -> LinearForm {
+    pub(super) fn by_cases(
+        &mut self,
+        cases: impl Iterator<Item = (Claim, LinearForm)>,
+    ) -> LinearForm {
         let (claims, forms): (Vec<Claim>, Vec<LinearForm>) = cases.unzip();
         let result = self.within(forms.clone());
         let are_constant = forms.iter().all(|form| form.terms.is_empty());
@@ -141,8 +150,11 @@ impl Model {
         }
         for (form, is_taken) in forms.iter().zip(claims) {
             let equal = self.equal(&result, form);
-            let definition =
-                if are_constant { self.same(is_taken, equal) } else { self.any([!is_taken, equal]) };
+            let definition = if are_constant {
+                self.same(is_taken, equal)
+            } else {
+                self.any([!is_taken, equal])
+            };
             self.define(&result, definition);
         }
         result
@@ -182,7 +194,6 @@ impl Model {
         let forms: Vec<LinearForm> = forms.into_iter().map(|form| form.times(&scale)).collect();
         let top = self.cached(Derivation::Greatest(forms.clone()), |model| {
             let top = model.within(forms.clone());
-            model.maxima.push((top.terms[0].0, forms.clone()));
             let mut reached = Vec::new();
             for form in &forms {
                 let is_below = model.at_most(form, &top);

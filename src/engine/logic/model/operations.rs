@@ -112,7 +112,11 @@ impl Model {
                 (least, corners.into_iter().max()?)
             }
             Operator::Power if b[1].saturated() > MOST_EXPONENT => return None,
-            Operator::Power if a[0] != a[1] && size as i64 * b[1].saturated() > MOST_BITS as i64 => return None,
+            Operator::Power
+                if a[0] != a[1] && size as i64 * b[1].saturated() > MOST_BITS as i64 =>
+            {
+                return None;
+            }
             Operator::Power => {
                 let most = operator.apply(&a[0].abs().max(a[1].abs()), b[1]).max(Num::ONE);
                 (if a[0].is_negative() { -&most } else { Num::ZERO }, most)
@@ -140,7 +144,8 @@ impl Model {
     fn power_by_cases(&mut self, base: usize, exponent: usize) -> Result<LinearForm> {
         let range = self.linear.unknowns[base].clone();
         let most = self.linear.unknowns[exponent].greatest.clone().unwrap_or_default().saturated();
-        let (width, least) = (range.width().unwrap_or_default().saturated(), range.least.unwrap_or_default());
+        let (width, least) =
+            (range.width().unwrap_or_default().saturated(), range.least.unwrap_or_default());
         afford::<u8>(least.bits().saturating_mul((most * most) as usize))?;
         let (mut cases, mut power) = (Vec::new(), LinearForm::of_constant(Num::ONE));
         for n in (0..=most).map(Num::Small) {

@@ -38,7 +38,10 @@ impl<'a> Reach<'a> {
             sources.entry(unknown).or_default().extend(nodes([claim]));
         }
         for operation in &model.operations {
-            sources.entry(operation.result).or_default().extend(operation.operands.map(Part::Unknown));
+            sources
+                .entry(operation.result)
+                .or_default()
+                .extend(operation.operands.map(Part::Unknown));
         }
         let counts = [model.nodes.len(), model.linear.unknowns.len(), model.regions.len()];
         Reach { model, sources, visits: counts.map(|count| vec![0; count]), walks: 0 }
@@ -77,7 +80,9 @@ impl<'a> Reach<'a> {
                 Part::Unknown(at) => {
                     unknowns.push(at);
                     pending.extend(self.sources.get(&at).into_iter().flatten());
-                    pending.extend(model.steps(at).into_iter().flat_map(|it| nodes(it.iter().copied())));
+                    pending.extend(
+                        model.steps(at).into_iter().flat_map(|it| nodes(it.iter().copied())),
+                    );
                     let next = model.regions.partition_point(|it| it.unknowns().end <= at);
                     let has_it = model.regions.get(next).is_some_and(|it| it.first <= at);
                     pending.extend(has_it.then_some(Part::Regions(next)));
@@ -118,7 +123,6 @@ impl Model {
         }
         self.definitions.retain(|it| is_kept[it.0]);
         self.hulls.retain(|it| is_kept[it.0]);
-        self.maxima.retain(|it| is_kept[it.0]);
         self.stairs.retain(|it| is_kept[it.0]);
         self.lookups.retain(|unknown, _| is_kept[*unknown]);
         self.derived.retain(|_, form| form.terms.iter().all(|term| is_kept[term.0]));

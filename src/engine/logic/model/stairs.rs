@@ -49,7 +49,8 @@ impl Model {
         steps.iter().for_each(|step| self.note_condition(*step));
         let steps: Rc<[Claim]> = steps.into();
         self.cached(Derivation::Stairs(Rc::clone(&steps)), |model| {
-            let unknown = model.add_unknown(Unknown::between(Num::ZERO, (steps.len() as i64).into()));
+            let unknown =
+                model.add_unknown(Unknown::between(Num::ZERO, (steps.len() as i64).into()));
             model.stairs.push((unknown, steps));
             LinearForm::of_unknown(unknown)
         })

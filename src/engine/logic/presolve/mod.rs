@@ -1,7 +1,6 @@
 //! Narrows the domains by what simply holds, so that less has to be encoded.
 
 mod counts;
-mod differences;
 mod operations;
 
 use super::Result;
@@ -61,7 +60,7 @@ pub fn presolve(mut model: Model) -> Result<Option<Presolved>> {
         }
         if waiting.is_empty() {
             // A weighted objective is bounded better by the sums as they stand.
-            if !matches!(presolved.model.linear.goal, Goal::Minimize(_)) && super::sat::knob("SPLIT", 1) == 1 {
+            if !matches!(presolved.model.linear.goal, Goal::Minimize(_)) {
                 presolved.split_long_counts();
             }
             return Ok(Some(presolved));
@@ -74,7 +73,8 @@ impl Presolved {
     fn gather_roots(&mut self) {
         let model = &self.model;
         let definitions = model.definitions.iter().map(|it| &it.1);
-        let mut pending: Vec<Claim> = model.rules.iter().chain(definitions).rev().copied().collect();
+        let mut pending: Vec<Claim> =
+            model.rules.iter().chain(definitions).rev().copied().collect();
         let mut seen = vec![[false; 2]; model.nodes.len()];
         self.roots.clear();
         while let Some(claim) = pending.pop() {
@@ -96,7 +96,6 @@ impl Presolved {
         self.is_impossible |= self.model.linear.unknowns.iter().any(Unknown::is_empty);
         let mut sums: Vec<Constraint> =
             self.roots.iter().filter_map(|root| self.model.as_constraint(*root)).collect();
-        if super::sat::knob("DIFF", 1) == 1 { self.narrow_differences(&sums); }
         let mut idle_passes = 0;
         while !self.is_impossible && idle_passes < FREE_PASSES {
             self.has_narrowed = false;

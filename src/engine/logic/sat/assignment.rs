@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{FALSE, Lit, TRUE, View};
+use super::{Lit, TRUE, View};
 
 /// An int that needs more literals than this is creeping.
 pub const MOST_RUNGS: usize = 8192;
@@ -75,6 +75,8 @@ pub struct Change {
     lit: Lit,
     /// The `Assignment::latest` that the view had before.
     previous: u32,
+    /// How many rises it has had before.
+    depth: u32,
 }
 
 /// How long things were when a decision was made.
@@ -101,6 +103,10 @@ pub struct Assignment {
     latest: Vec<u32>,
     pub(super) history: Vec<Change>,
     ladders: Vec<Ladder>,
+    /// For each variable, whether it is *fleeting*: it stands for one rise of a lazy int's bound,
+    /// is in no clause, and is used again once that rise is taken back.
+    pub(super) is_fleeting: Vec<bool>,
+    spare: Vec<Lit>,
     /// Whether something has begun to watch a literal that is true already.
     pub(super) has_late_watch: bool,
     pub(super) is_creeping: bool,
@@ -120,6 +126,8 @@ impl Default for Assignment {
             latest: Vec::new(),
             history: Vec::new(),
             ladders: Vec::new(),
+            is_fleeting: vec![false],
+            spare: Vec::new(),
             has_late_watch: false,
             is_creeping: false,
         }
@@ -135,6 +143,7 @@ impl Assignment {
         self.truths.extend([false; 2]);
         self.reasons.push(Reason::Decision);
         self.levels.push(0);
+        self.is_fleeting.push(false);
         Lit::of_var(self.var_count() - 1)
     }
 
@@ -146,6 +155,11 @@ impl Assignment {
     #[inline]
     pub fn is_open(&self, lit: Lit) -> bool {
         !self.is_true(lit) && !self.is_true(!lit)
+    }
+
+    #[inline]
+    pub(super) fn can_decide(&self, lit: Lit) -> bool {
+        self.is_open(lit) && !self.is_fleeting[lit.var()]
     }
 
     /// Whichever of a settled variable's literals is true.
@@ -191,7 +205,7 @@ impl Assignment {
         let Some(mark) = self.marks.drain(level..).next() else { return };
         for lit in self.trail.drain(mark.trail..) {
             self.truths[lit.index()] = false;
-            unassigned(lit);
+            if self.is_fleeting[lit.var()] { self.spare.push(lit) } else { unassigned(lit) }
         }
         for change in self.history.drain(mark.history..).rev() {
             self.latest[change.view.index()] = change.previous;
@@ -285,23 +299,44 @@ impl Assignment {
         if value <= self.low(view) || value > self.high(view) {
             return TRUE.is(value <= self.low(view));
         }
-        let (int, value) = if view.is_negative() { (-view, 1 - value) } else { (view, value) };
-        let ladder = &self.ladders[int.index() / 2];
-        let at = ladder.below(value);
-        let lit = match ladder.rungs.get(at) {
-            Some(&(next, lit)) if next == value || ladder.growth == Growth::None => lit,
-            _ => self.new_rung(int, at, value),
-        };
-        lit.is(!view.is_negative())
+        self.rung(view, value).unwrap_or_else(|| {
+            let lit = self.new_lit();
+            self.add_rung(view, value, lit);
+            lit
+        })
     }
 
-    fn new_rung(&mut self, int: View, at: usize, value: i64) -> Lit {
-        let lit = self.new_lit();
-        let Ladder { rungs, growth } = &mut self.ladders[int.index() / 2];
-        rungs.insert(at, (value, lit));
-        self.is_creeping |= *growth == Growth::Limited && rungs.len() > MOST_RUNGS;
+    /// The literal for `view >= value`, if there is one. The bounds must not decide it.
+    #[inline]
+    fn rung(&self, view: View, value: i64) -> Option<Lit> {
+        let ladder = &self.ladders[view.index() / 2];
+        let value = if view.is_negative() { 1 - value } else { value };
+        let (next, lit) = *ladder.rungs.get(ladder.below(value))?;
+        (next == value || ladder.growth == Growth::None).then_some(lit.is(!view.is_negative()))
+    }
+
+    fn add_rung(&mut self, view: View, value: i64, lit: Lit) {
+        let (int, value, lit) =
+            if view.is_negative() { (-view, 1 - value, !lit) } else { (view, value, lit) };
+        let ladder = &mut self.ladders[int.index() / 2];
+        ladder.rungs.insert(ladder.below(value), (value, lit));
+        self.is_creeping |= ladder.growth == Growth::Limited && ladder.rungs.len() > MOST_RUNGS;
+        let had_late_watch = self.has_late_watch;
         self.watch_rung(int, value - 1, (value, lit));
-        lit
+        self.has_late_watch = had_late_watch;
+    }
+
+    /// Makes a true literal fit for a clause: if it is fleeting, it becomes a rung.
+    pub(super) fn keep(&mut self, lit: Lit) {
+        if std::mem::take(&mut self.is_fleeting[lit.var()])
+            && let Some(Wake::Bound(view, value)) = self.wakes[lit.index()].pop()
+        {
+            self.add_rung(view, value, lit);
+        }
+    }
+
+    pub(super) fn keep_bounds(&mut self) {
+        (0..self.lows.len() as u32).for_each(|view| self.keep(self.low_lit(View(view))));
     }
 
     /// The highest lower bound up to `value` for which an int needs no new literal.
@@ -316,26 +351,43 @@ impl Assignment {
     /// Concludes that `view >= value`.
     #[inline]
     pub(super) fn raise(&mut self, view: View, value: i64, reason: Reason) -> Propagated {
-        match self.at_least(view, value) {
-            FALSE => Err(Conflict(reason, !self.low_lit(-view))),
-            lit => self.imply(lit, reason),
+        if value <= self.low(view) {
+            return Ok(());
         }
+        if value > self.high(view) {
+            return Err(Conflict(reason, !self.lit_for(-view, 1 - value)));
+        }
+        let lit = self.rung(view, value).unwrap_or_else(|| {
+            let lit = self.spare.pop().unwrap_or_else(|| self.new_lit());
+            self.is_fleeting[lit.var()] = true;
+            self.wakes.get_mut(lit.index()).into_iter().for_each(SmallVec::clear);
+            self.watch(lit, Wake::Bound(view, value));
+            lit
+        });
+        self.imply(lit, reason)
     }
 
     /// Moves a bound up for a literal. A lazy int's literals on the way become true.
     #[inline]
     pub(super) fn climb(&mut self, view: View, to: i64, lit: Lit) -> Propagated {
         let (from, int) = (self.low(view), view.index() / 2);
-        if self.ladders[int].growth != Growth::None && to > from + 1 {
-            let passed = if view.is_negative() { [2 - to, 1 - from] } else { [from + 1, to] };
+        let previous = self.latest[view.index()];
+        let depth =
+            self.history.get((previous as usize).wrapping_sub(1)).map_or(0, |it| it.depth + 1);
+        if self.ladders[int].growth != Growth::None {
+            if to > self.high(view) {
+                return Err(Conflict(Reason::Lit(lit), !self.lit_for(-view, 1 - to)));
+            }
+            self.is_creeping |=
+                self.ladders[int].growth == Growth::Limited && depth as usize > MOST_RUNGS;
+            let passed = if view.is_negative() { [1 - to, 1 - from] } else { [from + 1, to + 1] };
             let [first, end] = passed.map(|value| self.ladders[int].below(value));
             for at in first..end {
                 let rung = self.ladders[int].rungs[at].1.is(!view.is_negative());
                 self.imply(rung, Reason::Lit(lit))?;
             }
         }
-        let previous = self.latest[view.index()];
-        self.history.push(Change { view, rise: to - from, lit, previous });
+        self.history.push(Change { view, rise: to - from, lit, previous, depth });
         self.latest[view.index()] = self.history.len() as u32;
         self.lows[view.index()] = to;
         Ok(())
@@ -346,7 +398,16 @@ impl Assignment {
         self.lit_at(view, u32::MAX, |_| false)
     }
 
-    /// The same at `time`, or an earlier literal as long as `can_spare` each rise since.
+    /// The earliest literal by which a view is at least `value`, as it is.
+    pub(super) fn lit_for(&self, view: View, value: i64) -> Lit {
+        let mut low = self.low(view);
+        self.lit_at(view, u32::MAX, |rise| {
+            low -= rise;
+            low >= value
+        })
+    }
+
+    /// What gave a view its lower bound at `time`, or an earlier literal as long as `can_spare` each rise since.
     #[inline]
     pub(super) fn lit_at(
         &self,

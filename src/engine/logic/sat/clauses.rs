@@ -34,7 +34,19 @@ pub struct Clauses {
     pub seen: usize,
 }
 
+fn with_headers(mut store: &[Lit]) -> impl Iterator<Item = &[Lit]> {
+    std::iter::from_fn(move || store.split_off(..HEADER + store.get(LEN)?.index()))
+}
+
 impl Clauses {
+    pub fn all(&self) -> impl Iterator<Item = Vec<Lit>> {
+        let pairs = (0..).map(Lit).zip(&self.watches).flat_map(|(lit, watches)| {
+            let later = watches.iter().filter(move |it| it.clause == BINARY && it.blocker > lit);
+            later.map(move |watch| vec![!lit, watch.blocker])
+        });
+        pairs.chain(with_headers(&self.store).map(|clause| clause[HEADER..].to_vec()))
+    }
+
     pub fn grow(&mut self, var_count: usize) {
         self.watches.resize_with(2 * var_count, SmallVec::new);
     }
@@ -102,8 +114,11 @@ impl Clauses {
                     continue;
                 }
                 (lits[0], lits[1]) = (other, !lit);
-                let (from, can_hold) = (header[SEARCHED].index(), |at: &usize| !now.is_true(!lits[*at]));
-                if let Some(at) = (from..lits.len()).find(can_hold).or_else(|| (2..from).find(can_hold)) {
+                let (from, can_hold) =
+                    (header[SEARCHED].index(), |at: &usize| !now.is_true(!lits[*at]));
+                if let Some(at) =
+                    (from..lits.len()).find(can_hold).or_else(|| (2..from).find(can_hold))
+                {
                     header[SEARCHED] = Lit(at as u32);
                     lits.swap(1, at);
                     self.watches[(!lits[1]).index()].push(Watch { blocker: other, clause });
@@ -130,13 +145,7 @@ impl Clauses {
     /// be decided, or left to propagate.
     pub fn clear_out(&mut self, now: &Assignment) {
         let old = std::mem::take(&mut self.store);
-        let mut all = Vec::new();
-        let mut rest = &old[..];
-        while let Some(len) = rest.first() {
-            let (clause, after) = rest.split_at(HEADER + len.index());
-            all.push(clause);
-            rest = after;
-        }
+        let all: Vec<&[Lit]> = with_headers(&old).collect();
         let is_idle = |clause: &[Lit]| clause[GLUE].0 > 2 && clause[GRACE].0 == 0;
         let badness = |clause: &[Lit]| (clause[GLUE], clause[LEN]);
         let mut idle: Vec<_> = all.iter().filter(|it| is_idle(it)).map(|it| badness(it)).collect();

@@ -118,6 +118,7 @@ impl Solver {
         let last = self.resolve(&mut causes, reason, level);
         let reasons = Reasons(&self.now, &self.clauses, &self.theory.sums);
         let glue = self.learning.minimize(reasons) + 1;
+        self.now.keep(last);
         causes.push(!last);
         causes.extend(self.learning.nogood.iter().map(|lit| !*lit));
         if let Some(latest) = (1..causes.len()).max_by_key(|at| self.now.level_of(causes[*at])) {
@@ -129,14 +130,15 @@ impl Solver {
         self.now.assign(!last, reason);
         self.scratch = causes;
         self.order.age();
-        self.schedule.note_conflict(glue);
+        self.schedule.conflicts += 1;
     }
 
     fn reasons(&self) -> Reasons<'_> {
         Reasons(&self.now, &self.clauses, &self.theory.sums)
     }
 
-    /// Replaces causes by their reasons until one is left on `level`, and gives that one.
+    /// Replaces causes by their reasons until one is left on `level`, and gives that one. Fleeting
+    /// literals are always replaced, unless nothing on `level` would then be left.
     fn resolve(&mut self, causes: &mut Vec<Lit>, mut reason: Reason, level: usize) -> Lit {
         self.learning.start(&self.now);
         let (mut on_level, mut at) = (0, self.now.trail.len());
@@ -144,23 +146,29 @@ impl Solver {
             if let Reason::Clause(clause) = reason {
                 self.clauses.reprieve(clause);
             }
-            for var in causes.drain(..).map(Lit::var) {
-                if self.learning.mark(var, Seen::Covered) {
-                    self.order.bump(var);
-                    if self.now.levels[var] as usize == level {
-                        on_level += 1;
-                    } else {
-                        self.learning.nogood.push(self.now.true_lit(var));
-                    }
+            while let Some(var) = causes.pop().map(Lit::var) {
+                if !self.learning.mark(var, Seen::Covered) {
+                    continue;
+                }
+                self.order.bump(var);
+                if self.now.levels[var] as usize == level {
+                    on_level += 1;
+                } else if self.now.is_fleeting[var] {
+                    self.reasons().each(self.now.reasons[var], |var| causes.push(Lit::of_var(var)));
+                } else {
+                    self.learning.nogood.push(self.now.true_lit(var));
                 }
             }
             let is_seen = |lit: &Lit| self.learning.seen[lit.var()] != Seen::Not;
             at = self.now.trail[..at].iter().rposition(is_seen).unwrap_or(0);
             on_level -= 1;
-            if on_level == 0 {
-                return self.now.trail[at];
+            let lit = self.now.trail[at];
+            reason = self.now.reasons[lit.var()];
+            let has_cause_here =
+                || !self.reasons().all(reason, |var| (self.now.levels[var] as usize) < level);
+            if on_level == 0 && !(self.now.is_fleeting[lit.var()] && has_cause_here()) {
+                return lit;
             }
-            reason = self.now.reasons[self.now.trail[at].var()];
             self.reasons().each(reason, |var| causes.push(Lit::of_var(var)));
         }
     }

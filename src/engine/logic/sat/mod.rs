@@ -6,8 +6,9 @@
 
 mod assignment;
 mod clauses;
+mod cover;
+mod disjoint;
 mod graphs;
-mod guide;
 mod learning;
 mod order;
 mod product;
@@ -23,11 +24,11 @@ mod unequal;
 use std::ops::{Neg, Not};
 
 pub use assignment::{Assignment, MOST_RUNGS};
+pub use cover::Cover;
+pub use disjoint::{Disjoint, Interval};
 pub use graphs::{Connected, Loops, Network, Regions, Settled};
-pub use guide::Guide;
 pub use product::Product;
 pub use relaxation::{Relaxation, Row};
-pub use search::knob;
 pub use unequal::Unequal;
 
 use self::assignment::{Growth, Reason, Wake};
@@ -108,7 +109,6 @@ pub struct Solver {
     schedule: Schedule,
     /// The first decisions, one to a level.
     assumptions: Vec<Lit>,
-    pub guide: Guide,
     is_impossible: bool,
     scratch: Vec<Lit>,
 }
@@ -250,8 +250,8 @@ impl Solver {
         self.order.suggest(lit, rank);
     }
 
-    /// From now on, each decision is made as in the present assignment.
-    pub fn stay_near_this(&mut self) {
-        self.now.trail.iter().for_each(|lit| self.order.insist_on(*lit));
+    /// Makes the literals that give the ints their present bounds fit to be kept.
+    pub fn keep_bounds(&mut self) {
+        self.now.keep_bounds();
     }
 }

@@ -82,17 +82,16 @@ impl Order {
 
     #[inline]
     fn enter(&mut self, var: usize) {
-        if self.places[var] != ABSENT {
-        } else if self.activities[var] > 0.0 {
+        if self.activities[var] == 0.0 {
+            self.cursor = self.cursor.min(var);
+        } else if self.places[var] == ABSENT {
             self.heap.push(var as u32);
             self.sift_up(self.heap.len() - 1, var as u32);
-        } else {
-            self.cursor = self.cursor.min(var);
         }
     }
 
     pub fn next(&mut self, now: &Assignment) -> Option<Lit> {
-        let is_open = |var: &usize| now.is_open(Lit::of_var(*var));
+        let is_open = |var: &usize| now.can_decide(Lit::of_var(*var));
         let var = std::iter::from_fn(|| self.pop()).find(is_open).or_else(|| {
             let var = (self.cursor..self.var_count()).find(is_open);
             self.cursor = var.unwrap_or(self.var_count());
@@ -108,7 +107,8 @@ impl Order {
             while 2 * at + 1 < self.heap.len() {
                 let left = 2 * at + 1;
                 let right = (left + 1).min(self.heap.len() - 1);
-                let child = if self.outranks(self.heap[right], self.heap[left]) { right } else { left };
+                let child =
+                    if self.outranks(self.heap[right], self.heap[left]) { right } else { left };
                 if !self.outranks(self.heap[child], last) {
                     break;
                 }

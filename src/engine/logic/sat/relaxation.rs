@@ -3,8 +3,8 @@
 //! The simplex method suggests weights for the linear constraints. They are rounded, and the
 //! weighted sum is worked out in integers, so it holds exactly however good the suggestion is.
 
-use super::simplex::{Proof, Simplex};
 use super::assignment::{Assignment, Propagated, Reason};
+use super::simplex::{Proof, Simplex};
 use super::{Lit, TRUE, View};
 
 /// What a weight of 1 is rounded to.

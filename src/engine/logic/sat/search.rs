@@ -5,30 +5,20 @@ use super::{Lit, Solver};
 use crate::engine::logic::{Failure, Result};
 use crate::runtime::limits::poll;
 
-pub fn knob(name: &str, default: u64) -> u64 {
-    std::env::var(name).map_or(default, |it| it.parse().unwrap())
-}
+/// In conflicts, what the runs between restarts are multiples of.
+const RESTART_UNIT: u64 = if cfg!(test) { 2 } else { 100 };
 
-/// When to restart and when to clear out the learnt clauses, in conflicts.
+/// In conflicts, the first wait for a clear-out of the learnt clauses. The waits grow slowly.
+const CLEAR_OUT_UNIT: u64 = if cfg!(test) { 10 } else { 1000 };
+
+#[derive(Default)]
 pub struct Schedule {
-    conflicts: u64,
-    restarts: u64,
-    next_restart: u64,
-    clear_outs: u64,
-    next_clear_out: u64,
-    fast: f64,
-    slow: f64,
-    unit: u64,
-    clear: u64,
+    pub conflicts: u64,
+    /// How many there have been of each, and how many conflicts at the last.
+    restarts: (u64, u64),
+    clear_outs: (u64, u64),
     /// How many facts there were when the costly propagators last looked at everything.
     facts_examined: usize,
-}
-
-impl Default for Schedule {
-    fn default() -> Schedule {
-        let (unit, clear) = (knob("UNIT", 100), knob("CLEAR", 1000));
-        Schedule { conflicts: 0, restarts: 0, next_restart: unit, clear_outs: 0, next_clear_out: if cfg!(test) { 10 } else { clear }, fast: 0.0, slow: 0.0, unit, clear, facts_examined: 0 }
-    }
 }
 
 /// The term at this place of 1, 1, 2, 1, 1, 2, 4, 1, …, counted from 1.
@@ -38,41 +28,22 @@ fn luby(place: u64) -> u64 {
 }
 
 impl Schedule {
-    pub fn note_conflict(&mut self, glue: u32) {
-        self.conflicts += 1;
-        self.fast += (f64::from(glue) - self.fast) / 32.0;
-        self.slow += (f64::from(glue) - self.slow) / self.conflicts.min(4096) as f64;
-    }
-
     fn takes_restart(&mut self) -> bool {
-        if self.unit < 10 {
-            let is_due = self.conflicts >= self.next_restart && self.fast > 1.1 * self.slow;
-            if is_due { self.next_restart = self.conflicts + self.unit * 5; }
-            return is_due;
-        }
-        let is_due = self.conflicts >= self.next_restart;
-        if is_due {
-            self.restarts += 1;
-            self.next_restart = self.conflicts + self.unit * luby(self.restarts + 1);
-        }
+        let (count, last) = self.restarts;
+        let is_due = self.conflicts >= last + RESTART_UNIT * luby(count + 1);
+        self.restarts = if is_due { (count + 1, self.conflicts) } else { self.restarts };
         is_due
     }
 
     fn takes_clear_out(&mut self) -> bool {
-        let is_due = self.conflicts >= self.next_clear_out;
-        if is_due {
-            self.clear_outs += 1;
-            self.next_clear_out = self.conflicts + self.clear * (self.clear_outs + 1).isqrt();
-        }
+        let (count, last) = self.clear_outs;
+        let is_due = self.conflicts >= last + CLEAR_OUT_UNIT * (count + 1).isqrt();
+        self.clear_outs = if is_due { (count + 1, self.conflicts) } else { self.clear_outs };
         is_due
     }
 }
 
 impl Solver {
-    pub fn stats(&self) -> String {
-        format!("conflicts {} vars {} facts {} glue {:.1}", self.conflicts(), self.now.var_count(), self.now.marks.first().map_or(self.now.trail.len(), |it| it.trail), self.schedule.slow)
-    }
-
     pub fn conflicts(&self) -> u64 {
         self.schedule.conflicts
     }
@@ -106,7 +77,7 @@ impl Solver {
     }
 
     /// Propagates and learns until nothing is in conflict. Gives false if that cannot be.
-    fn settle(&mut self) -> Result<bool> {
+    pub(super) fn settle(&mut self) -> Result<bool> {
         while !self.is_impossible
             && let Err(conflict) = self.propagate()
         {
@@ -139,10 +110,7 @@ impl Solver {
             let next = match assumptions.get(self.now.level()) {
                 Some(&assumed) if self.now.is_true(!assumed) => return Ok(Some(false)),
                 Some(&assumed) => Some(assumed),
-                None => {
-                    let depth = self.now.level() - assumptions.len();
-                    self.guide.choice(&self.now, depth).or_else(|| self.order.next(&self.now))
-                }
+                None => self.order.next(&self.now),
             };
             match next {
                 Some(lit) => {
@@ -179,36 +147,32 @@ impl Solver {
         Ok(false)
     }
 
-    /// Tries each open variable both ways, and learns from what fails at once.
-    pub fn probe(&mut self, mut budget: usize) -> Result<()> {
+    /// Tries each open literal, and learns from those that fail at once, until so many have been
+    /// set. On a large board, that finds what a person would see at a glance.
+    pub fn probe(&mut self, mut budget: u64) -> Result<()> {
         self.backtrack(0);
-        let mut is_implied = Vec::new();
         let mut has_learnt = true;
         while std::mem::take(&mut has_learnt) {
-            is_implied.clear();
-            is_implied.resize(2 * self.now.var_count(), false);
-            for lit in (0..is_implied.len() as u32).map(Lit) {
-                if is_implied[lit.index()] || !self.now.is_open(lit) {
-                    continue;
-                }
-                if !self.settle()? || budget == 0 {
+            // What a harmless literal implies is harmless too.
+            let mut is_harmless = vec![false; 2 * self.now.var_count()];
+            for lit in (0..is_harmless.len() as u32).map(Lit) {
+                if budget == 0 || !self.settle()? {
                     return Ok(());
                 }
-                if !self.now.is_open(lit) {
+                if is_harmless[lit.index()] || !self.now.can_decide(lit) {
                     continue;
                 }
                 let facts = self.now.trail.len();
                 self.now.decide(lit);
                 let outcome = self.propagate();
-                budget = budget.saturating_sub(self.now.trail.len() - facts);
+                budget = budget.saturating_sub((self.now.trail.len() - facts) as u64);
                 if let Err(conflict) = outcome {
                     self.learn(conflict);
                     has_learnt = true;
                     continue;
                 }
-                for implied in &self.now.trail[facts..] {
-                    is_implied.get_mut(implied.index()).into_iter().for_each(|it| *it = true);
-                }
+                is_harmless.resize(2 * self.now.var_count(), false);
+                self.now.trail[facts..].iter().for_each(|it| is_harmless[it.index()] = true);
                 self.backtrack(0);
             }
         }

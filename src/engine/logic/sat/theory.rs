@@ -91,7 +91,9 @@ impl Theory {
         let id = self.propagators.len() as u32;
         for (watched, tag) in propagator.watches() {
             match watched {
-                Watched::Lit(lit) if now.is_open(lit) => now.watch(lit, Wake::Propagator { id, tag }),
+                Watched::Lit(lit) if now.is_open(lit) => {
+                    now.watch(lit, Wake::Propagator { id, tag })
+                }
                 Watched::Lit(_) => {}
                 Watched::Int(view) => self.watchers[view.index() / 2].push((id, tag)),
             }
@@ -100,6 +102,10 @@ impl Theory {
         self.queue.tags.push((propagator.is_costly(), Vec::new()));
         self.propagators.push(propagator);
         self.queue.push(id, EVERYWHERE);
+    }
+
+    pub fn has_only_groups(&self) -> bool {
+        self.watchers.is_empty() && self.propagators.is_empty()
     }
 
     pub fn examine_everything(&mut self) {
@@ -126,7 +132,8 @@ impl Theory {
         while is_quiet(now)
             && let Some((id, tags)) = self.queue.pop()
         {
-            let woken = if tags.contains(&EVERYWHERE) { Woken::Everywhere } else { Woken::At(tags) };
+            let woken =
+                if tags.contains(&EVERYWHERE) { Woken::Everywhere } else { Woken::At(tags) };
             let outcome = self.propagators[id].propagate(now, woken);
             tags.clear();
             outcome?;

@@ -47,6 +47,11 @@ fn gather<T: Default>(
 ) -> Result<Option<T>> {
     // The total, and whether it has reached the limit.
     let listing = |search: &mut Search| {
+        if limit.is_none()
+            && let Some(total) = search.each_cover(add)?
+        {
+            return Ok(Some((total, false)));
+        }
         let (mut total, mut count) = (T::default(), 0);
         let visit = &mut |mut point: Point| {
             point.truncate(model.shown);
@@ -71,6 +76,22 @@ fn gather<T: Default>(
     Ok(searching(model, listing)?.map_or(Some(T::default()), |found| Some(found?.0)))
 }
 
+impl Search<'_> {
+    /// The total of all solutions, if the problem is one for plain backtracking.
+    fn each_cover<T: Default>(&mut self, add: fn(&mut T, Point)) -> Result<Option<T>> {
+        let Some(cover) = self.encoder.cover()? else { return Ok(None) };
+        let mut total = T::default();
+        let is_done = cover.each(&mut |is_true| {
+            let values = self.encoder.numbers.iter().map(|it| it.read_lits(is_true).0.into());
+            let mut point = self.checked(values.collect())?;
+            point.truncate(self.stated.shown);
+            add(&mut total, point);
+            Ok(())
+        })?;
+        Ok(is_done.then_some(total))
+    }
+}
+
 /// Each is given a function that takes a solution, and says whether it wants more.
 impl Search<'_> {
     /// Assumes enough of each solution to single it out, and then turns those assumptions round
@@ -88,7 +109,9 @@ impl Search<'_> {
                 path.truncate(self.encoder.solver.refuted_depth());
             }
             is_turned.resize(path.len(), false);
-            let Some(last) = is_turned.iter().rposition(|is_turned| !is_turned) else { return Ok(()) };
+            let Some(last) = is_turned.iter().rposition(|is_turned| !is_turned) else {
+                return Ok(());
+            };
             (path[last], is_turned[last]) = (!path[last], true);
             path.truncate(last + 1);
             is_turned.truncate(last + 1);
@@ -111,7 +134,7 @@ impl Search<'_> {
     fn each_by_pieces(&mut self, visit: &mut dyn FnMut(Point) -> bool) -> Result<bool> {
         let (shown, mut seen) = (self.stated.shown, FxHashSet::default());
         while self.run(&[])?.is_some() {
-            let piece = self.piece();
+            let (pins, piece) = (self.pins(), self.piece());
             let Outcome::All(locals) = piece.solve(&Goal::All)? else { return Ok(false) };
             afford::<Num>(locals.len().saturating_mul(2 * shown))?;
             for local in locals {
@@ -121,7 +144,7 @@ impl Search<'_> {
                     visit(point);
                 }
             }
-            let others: Vec<_> = piece.lits().chain(self.pins()).map(|lit| !lit).collect();
+            let others: Vec<_> = piece.lits().chain(pins).map(|lit| !lit).collect();
             self.encoder.solver.add_clause(others);
         }
         Ok(true)

@@ -14,7 +14,7 @@ use super::exact::Piece;
 use super::presolve::presolve;
 use super::sat::{Lit, MOST_RUNGS, TRUE};
 use super::{Failure, Model, Result};
-use crate::engine::linear::{self, Goal, Outcome, Problem, Relation};
+use crate::engine::linear::{self, Goal, Outcome, Problem, Relation, Standing};
 use crate::engine::number::Num;
 
 type Point = Vec<Num>;
@@ -23,9 +23,9 @@ type Point = Vec<Num>;
 const REACHES: [i64; 3] = [1 << 12, 1 << 18, 1 << 24];
 
 /// A solution starts with the values of the shown unknowns. A best one has all the others too.
-pub fn solve(model: &Model) -> Result<Outcome> {
+pub fn solve(model: &Model, standing: &mut Standing) -> Result<Outcome> {
     if model.is_linear() && !is_logic_in_sums(&model.linear) {
-        return Ok(linear::solve(&model.linear)?);
+        return Ok(linear::solve_noting(&model.linear, standing)?);
     }
     match &model.linear.goal {
         Goal::Any => {
@@ -34,7 +34,9 @@ pub fn solve(model: &Model) -> Result<Outcome> {
         }
         Goal::Unique => Ok(searching(model, Search::only)?.unwrap_or(Outcome::Impossible)),
         Goal::All => all(model, None),
-        Goal::Minimize(objective) => best::minimum(model, objective),
+        Goal::Minimize(objective) => {
+            best::minimum(model, objective, standing).inspect_err(|_| standing.restate(objective))
+        }
     }
 }
 
@@ -46,11 +48,11 @@ pub fn forced(model: &Model) -> Result<Option<Vec<Option<Num>>>> {
 /// Does `work` on a search of the model, unless it plainly has no solution.
 fn searching<'a, T>(
     model: &'a Model,
-    work: impl Fn(&mut Search<'a>) -> Result<T>,
+    mut work: impl FnMut(&mut Search<'a>) -> Result<T>,
 ) -> Result<Option<T>> {
-    match Search::new(model, Widen::Sparingly)?.as_mut().map(&work).transpose() {
+    match Search::new(model, Widen::Sparingly)?.as_mut().map(&mut work).transpose() {
         Err(Failure::Creeping) => {
-            Search::new(model, Widen::Freely)?.as_mut().map(&work).transpose()
+            Search::new(model, Widen::Freely)?.as_mut().map(&mut work).transpose()
         }
         outcome => outcome,
     }
@@ -132,7 +134,7 @@ impl<'a> Search<'a> {
         loop {
             match self.encoder.solve(assumptions, until)? {
                 Some(true) if self.encoder.exact.is_empty() => return Ok(Some(Some(Vec::new()))),
-                Some(true) => match self.piece().some_point()? {
+                Some(true) => match self.kept_piece().some_point()? {
                     Ok(local) => return Ok(Some(Some(local))),
                     Err(clash) => self.encoder.solver.add_clause(clash.into_iter().map(|it| !it)),
                 },
@@ -152,6 +154,11 @@ impl<'a> Search<'a> {
         self.encoder.exact.piece(self.encoder.solver.now())
     }
 
+    fn kept_piece(&mut self) -> Piece<'_> {
+        self.encoder.solver.keep_bounds();
+        self.piece()
+    }
+
     /// The solution, checked, with these values from the piece.
     fn point_with(&self, local: &[Num]) -> Result<Point> {
         let Encoder { numbers, solver, exact, .. } = &self.encoder;
@@ -161,11 +168,16 @@ impl<'a> Search<'a> {
         };
         let mut point: Point = numbers.iter().map(read).collect();
         exact.fill(&mut point, local);
+        self.checked(point)
+    }
+
+    fn checked(&self, point: Point) -> Result<Point> {
         if self.stated.is_solved_by(&point) { Ok(point) } else { Err(Failure::Refuted) }
     }
 
     /// The literals that give the shown unknowns their values, but for the wide ones.
-    fn pins(&self) -> Vec<Lit> {
+    fn pins(&mut self) -> Vec<Lit> {
+        self.encoder.solver.keep_bounds();
         let shown = self.encoder.numbers[..self.stated.shown].iter();
         let lits = shown.flat_map(|number| number.read(self.encoder.solver.now()).1);
         lits.filter(|lit| *lit != TRUE).collect()

@@ -86,7 +86,16 @@ impl<'a, 'b> Deduction<'a, 'b> {
             mentions[group].iter().for_each(|it| mentioned_by.entry(*it).or_default().push(group));
         }
         let (is_known, leads) = (vec![false; values.len()], vec![None; values.len()]);
-        Deduction { search, switches, mentions, mentioned_by, values, is_known, leads, steps: Vec::new() }
+        Deduction {
+            search,
+            switches,
+            mentions,
+            mentioned_by,
+            values,
+            is_known,
+            leads,
+            steps: Vec::new(),
+        }
     }
 
     fn run(mut self) -> Result<Vec<Step>> {
@@ -109,7 +118,8 @@ impl<'a, 'b> Deduction<'a, 'b> {
 
     /// Those of the unknowns that are still to be deduced.
     fn open(&self, unknowns: impl IntoIterator<Item = usize>) -> Vec<usize> {
-        let is_open = |at: &usize| matches!(self.values.get(*at), Some(Some(_))) && !self.is_known[*at];
+        let is_open =
+            |at: &usize| matches!(self.values.get(*at), Some(Some(_))) && !self.is_known[*at];
         unknowns.into_iter().filter(is_open).collect()
     }
 
@@ -123,7 +133,8 @@ impl<'a, 'b> Deduction<'a, 'b> {
             let lit = self.lit(unknown);
             self.search.encoder.solver.add_clause([lit]);
         }
-        let mut mentioned: Vec<usize> = because.iter().flat_map(|it| &self.mentions[*it]).copied().collect();
+        let mut mentioned: Vec<usize> =
+            because.iter().flat_map(|it| &self.mentions[*it]).copied().collect();
         mentioned.retain(|unknown| *unknown < self.values.len());
         for list in [&mut found, &mut because, &mut mentioned] {
             list.sort_unstable();
@@ -138,7 +149,8 @@ impl<'a, 'b> Deduction<'a, 'b> {
         let mut found = self.consequences(&[], self.open(0..self.values.len()))?;
         let (mut because, mut yields) = (Vec::new(), Vec::new());
         for group in 0..self.switches.len() {
-            let own = self.consequences(&[group], self.open(self.mentions[group].iter().copied()))?;
+            let own =
+                self.consequences(&[group], self.open(self.mentions[group].iter().copied()))?;
             if let Some(first) = own.first() {
                 because.push(group);
                 yields.push(*first);
@@ -177,7 +189,8 @@ impl<'a, 'b> Deduction<'a, 'b> {
         while let Some(unknown) = candidates.pop() {
             assumptions.push(!self.lit(unknown));
             if self.search.run(&assumptions)?.is_some() {
-                candidates.retain(|other| self.search.encoder.solver.now().is_true(self.lit(*other)));
+                candidates
+                    .retain(|other| self.search.encoder.solver.now().is_true(self.lit(*other)));
             } else {
                 proved.push(unknown);
             }
@@ -187,14 +200,21 @@ impl<'a, 'b> Deduction<'a, 'b> {
     }
 
     /// Some of the groups from which the value follows, if that shows within so many conflicts.
-    fn reasons(&mut self, unknown: usize, groups: &[usize], patience: u64) -> Result<Option<Vec<usize>>> {
+    fn reasons(
+        &mut self,
+        unknown: usize,
+        groups: &[usize],
+        patience: u64,
+    ) -> Result<Option<Vec<usize>>> {
         let switches = groups.iter().map(|group| self.switches[*group]);
         let assumptions: Vec<Lit> = [!self.lit(unknown)].into_iter().chain(switches).collect();
         if !self.search.refutes_within(&assumptions, patience)? {
             return Ok(None);
         }
         let core: FxHashSet<Lit> = self.search.encoder.solver.core().into_iter().collect();
-        Ok(Some(groups.iter().copied().filter(|group| core.contains(&self.switches[*group])).collect()))
+        Ok(Some(
+            groups.iter().copied().filter(|group| core.contains(&self.switches[*group])).collect(),
+        ))
     }
 
     /// Up to `most` groups, nearest first, up to `depth` links away through what is not known.
@@ -208,7 +228,8 @@ impl<'a, 'b> Deduction<'a, 'b> {
             if groups.len() == known || groups.len() == most {
                 break;
             }
-            ring = groups[known..].iter().flat_map(|group| &self.mentions[*group]).copied().collect();
+            ring =
+                groups[known..].iter().flat_map(|group| &self.mentions[*group]).copied().collect();
             ring.retain(|unknown| self.is_known.get(*unknown) != Some(&true));
         }
         groups
@@ -223,7 +244,8 @@ impl<'a, 'b> Deduction<'a, 'b> {
                 let near: FxHashSet<usize> = groups.iter().copied().collect();
                 groups.extend((0..self.switches.len()).filter(|group| !near.contains(group)));
             }
-            if let Some(reasons) = self.reasons(unknown, &groups, (scale as u64).saturating_mul(8))?
+            if let Some(reasons) =
+                self.reasons(unknown, &groups, (scale as u64).saturating_mul(8))?
                 && self.leads[unknown].as_ref().is_none_or(|old| reasons.len() < old.len())
             {
                 self.leads[unknown] = Some(reasons);

@@ -6,7 +6,7 @@ use num_bigint::BigInt;
 
 use super::blocks::{Maker, Piece, all_at, index, listed};
 
-fn holds<T: Ord>(symbol: &str, a: &T, b: &T) -> bool {
+pub fn holds<T: Ord>(symbol: &str, a: &T, b: &T) -> bool {
     match symbol {
         "==" => a == b,
         "!=" => a != b,

@@ -32,7 +32,7 @@ fn numbers(maker: &mut Maker, count: usize) -> Term<Vec<i64>> {
     )
 }
 
-fn all_differ<T: PartialEq>(items: &[T]) -> bool {
+pub fn all_differ<T: PartialEq>(items: &[T]) -> bool {
     items.iter().enumerate().all(|(at, item)| !items[..at].contains(item))
 }
 

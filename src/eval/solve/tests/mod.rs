@@ -3,6 +3,8 @@
 mod blocks;
 mod bools;
 mod crowded;
+mod pencil;
+mod setters;
 
 use std::cell::RefCell;
 use std::rc::Rc;

@@ -136,10 +136,15 @@ impl Flood {
     /// Walks along the true edges for up to `most` nodes. Gives whether that was all of them.
     fn follow(&mut self, network: &Network, now: &Assignment, start: u32, most: usize) -> bool {
         let mut count = 0;
-        self.spread(network, start, |link| now.is_true(link.1), |_| {
-            count += 1;
-            count >= most
-        })
+        self.spread(
+            network,
+            start,
+            |link| now.is_true(link.1),
+            |_| {
+                count += 1;
+                count >= most
+            },
+        )
     }
 
     /// The links from what has been reached to the rest.

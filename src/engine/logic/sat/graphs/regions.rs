@@ -36,10 +36,15 @@ impl Regions {
     /// Floods `other` until it weighs `need`. Gives whether it does.
     fn gather(&mut self, start: u32, need: i64, passes: impl Fn(&[View], Link) -> bool) -> bool {
         let mut weight = 0;
-        !self.other.spread(&self.network, start, |link| passes(&self.labels, link), |node| {
-            weight += self.weights[node as usize];
-            weight >= need
-        })
+        !self.other.spread(
+            &self.network,
+            start,
+            |link| passes(&self.labels, link),
+            |node| {
+                weight += self.weights[node as usize];
+                weight >= need
+            },
+        )
     }
 
     /// True edges that join `start` to a weight of `need`, with no branch that adds nothing.
@@ -90,7 +95,9 @@ impl Regions {
         let exits: Vec<Link> = exits.collect();
         // A growing region would otherwise make a literal for each size that it passes.
         let least = |sum| if exits.is_empty() { weight } else { now.rung_up_to(sum, weight) };
-        let short = self.sums_in_piece().find(|(_, sum)| now.low(*sum) < weight && now.low(*sum) < least(*sum));
+        let short = self
+            .sums_in_piece()
+            .find(|(_, sum)| now.low(*sum) < weight && now.low(*sum) < least(*sum));
         if let Some((node, sum)) = short {
             let least = least(sum).min(now.high(sum) + 1);
             let support = self.support(now, node, least);
@@ -140,7 +147,8 @@ impl Propagator for Regions {
     fn watches(&self) -> Vec<(Watched, u32)> {
         let ends = self.network.ends();
         let edges = ends.flat_map(|(node, edge)| [edge, !edge].map(|it| (Watched::Lit(it), node)));
-        let sums = (0..).zip(&self.sums).filter_map(|(node, sum)| Some((Watched::Int((*sum)?), node)));
+        let sums =
+            (0..).zip(&self.sums).filter_map(|(node, sum)| Some((Watched::Int((*sum)?), node)));
         edges.chain(sums).collect()
     }
 
