@@ -7,7 +7,6 @@ use super::region::Region;
 use super::reshape::reshape;
 use super::search::{Found, Point, Search, Want};
 use super::simplex::{Relaxed, relax};
-use super::tableau::Tableau;
 use crate::engine::number::Num;
 use crate::runtime::limits::{Halt, afford, poll};
 

@@ -17,6 +17,7 @@ use crate::ir::{Kind, Node, Pattern, PatternKind};
 use crate::library::Intrinsic;
 use crate::runtime::limits::afford;
 use crate::runtime::progress;
+use crate::value::unknown::Owner;
 use crate::value::{Items, List, Value};
 
 /// How many items a comprehension's list has room for from the start.
@@ -229,7 +230,7 @@ impl Each {
         f: &mut Frame,
         unwind: Unwind,
         pass: &mut dyn FnMut(&mut Machine, &mut Frame, Guard, &Guarded) -> Eval<()>,
-    ) -> Eval<()> {
+    ) -> Eval<Owner> {
         let Some(guarded) = &self.guarded else { return Err(unwind) };
         let (list, owner) = m.undecided(unwind)?;
         for item in list.guarded_items().unwrap_or_default().iter().filter(|it| !it.is_absent()) {
@@ -237,7 +238,7 @@ impl Each {
             self.pattern.bind_borrowed(m, f, item)?;
             pass(m, f, (&owner, &owner.truth(is_there), true), guarded)?;
         }
-        Ok(())
+        Ok(owner)
     }
 
     /// Gives false when there are no more items.

@@ -137,7 +137,8 @@ impl Level {
             }
             Ok(items)
         };
-        let items = m.under(f, guard, guarded, &rest)?.unwrap_or_default();
+        let items = m.under(f, guard, guarded, &rest)?.filter(|items| !items.is_empty());
+        let items = items.unwrap_or_else(|| vec![owner.absent_item()].into());
         let is_there = owner.claim(condition).map_err(|fault| m.fail(fault, &guarded.span))?;
         items.iter().try_for_each(|item| {
             output.accept(m, owner.guarded_item(is_there, item), &guarded.span)
@@ -183,9 +184,13 @@ pub fn one_loop(level: Rc<Level>, tail: Rc<Tail>) -> Loop {
     Box::new(move |m, f, output| {
         let mut items = Items::NONE;
         if let Err(unwind) = level.start(m, f, gives_one_each, output, &mut items) {
-            return level.each.over_guarded_items(m, f, unwind, &mut |m, f, guard, guarded| {
-                level.under(m, f, guard, (&level.filters, guarded), &tail, output)
-            });
+            let owner =
+                level.each.over_guarded_items(m, f, unwind, &mut |m, f, guard, guarded| {
+                    level.under(m, f, guard, (&level.filters, guarded), &tail, output)
+                })?;
+            return level
+                .taker
+                .map_or(Ok(()), |_| output.accept(m, owner.absent_item(), &level.each.span));
         }
         level.each.run(
             m,

@@ -32,9 +32,10 @@ impl Builder<'_> {
         closure(move |m, f| {
             let mut items = Items::NONE;
             if let Err(unwind) = each.start(m, f, true, &mut items) {
-                return each.over_guarded_items(m, f, unwind, &mut |m, f, guard, guarded| {
+                let passes = each.over_guarded_items(m, f, unwind, &mut |m, f, guard, guarded| {
                     m.under(f, guard, guarded, &|m, f| body.eval(m, f)).map(drop)
                 });
+                return passes.map(drop);
             }
             each.run(
                 m,

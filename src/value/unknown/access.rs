@@ -66,8 +66,10 @@ pub fn get(
             return owner.for_each_case(item, |key| get(base, key));
         }
         let (mut cases, is_found) = owner.cases_by_key(base, key, false)?;
-        cases.push((!is_found, default));
-        owner.select(cases)
+        let is_optional = default.is_none();
+        cases.push((!is_found, if is_optional { owner.item(Vec::new()) } else { default }));
+        let found = owner.select(cases)?;
+        if is_optional { owner.or_none(is_found, found) } else { Ok(found) }
     };
     Some(picked())
 }

@@ -43,6 +43,11 @@ impl Owner {
         self.unknown(Sort::Guarded(is_there, item.clone()))
     }
 
+    /// Where no item is left, it keeps a list unknown, so that its `first` is no error to use.
+    pub fn absent_item(&self) -> Value {
+        self.guarded_item(Claim::FALSE, &Value::None)
+    }
+
     /// How many of the items are there.
     pub fn length(&self, items: &[Value]) -> Result<Value> {
         let claims: Vec<Claim> = items.iter().map(|item| item.unguarded().0).collect();
@@ -85,8 +90,12 @@ pub fn if_passed(item: Value, verdict: &Value) -> Result<Value> {
 #[cold]
 pub fn prefix(owner: &Owner, tested: &[(Value, Value)]) -> Result<Vec<Value>> {
     let (mut all_pass, mut kept) = (Claim::TRUE, Vec::with_capacity(tested.len()));
-    for (item, verdict) in tested.iter().filter(|(_, verdict)| !verdict.is_absent()) {
+    for (item, verdict) in tested {
         poll()?;
+        if verdict.is_absent() {
+            kept.push(owner.absent_item());
+            continue;
+        }
         let (is_there, verdict) = verdict.unguarded();
         let passes = owner.claim(verdict)?;
         let is_no_bar = owner.model().any([!is_there, passes]);
@@ -163,7 +172,7 @@ pub(super) fn first(owner: &Owner, items: &[Value]) -> Result<Value> {
         cases.push((!is_found, owner.item(Vec::new())));
         owner.select(cases)?
     };
-    owner.select(vec![(is_found, found), (!is_found, Value::None)])
+    owner.or_none(is_found, found)
 }
 
 /// Each item with the claim that it is there, if all are known numbers and there are some.

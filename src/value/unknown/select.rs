@@ -87,6 +87,14 @@ impl Owner {
         }
     }
 
+    /// What a search has found, or `none`. It can be compared with `none` even if it never is that.
+    pub(super) fn or_none(&self, is_found: Claim, found: Value) -> Result<Value> {
+        if is_found == Claim::TRUE && found.is_unknown() && !found.is_unknown_item() {
+            return Ok(self.item(vec![(is_found, found)]));
+        }
+        self.select(vec![(is_found, found), (!is_found, Value::None)])
+    }
+
     pub(super) fn select(&self, cases: Cases) -> Result<Value> {
         poll()?;
         let is_of_domain = cases.iter().all(|(_, value)| {

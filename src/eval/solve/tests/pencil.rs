@@ -130,14 +130,15 @@ fn list(maker: &mut Maker, count: usize, depth: usize) -> Term<Vec<i64>> {
         };
     }
     let ((list, items), (test, passes)) = (list(maker, count, depth - 1), test(maker, count));
-    let [a, b, form] = [count, count, 7].map(|limit| maker.below(limit));
+    let [a, b, form] = [count, count, 8].map(|limit| maker.below(limit));
     let text = match form {
         0 => format!("{list}.filter(n => {test})"),
         1 => format!("[n for n in {list} if {test}]"),
         2 | 3 => format!("{list}.take_while(n => {test})"),
         4 => format!("{list}.map(n => 3 - n)"),
         5 => format!("{list}[v[{a}] - 2..]"),
-        _ => format!("{list}[v[{a}] - 1..=v[{b}] - 2]"),
+        6 => format!("{list}[v[{a}] - 1..v[{b}] - 2]"),
+        _ => format!("{list}[..=-v[{b}]]"),
     };
     term(text, move |v| {
         let (items, mut kept) = (items(v)?, Vec::new());
@@ -149,7 +150,8 @@ fn list(maker: &mut Maker, count: usize, depth: usize) -> Term<Vec<i64>> {
                 2 | 3 => break,
                 4 => kept.push(3 - n),
                 5 if at >= place(v[a] - 2) => kept.push(n),
-                6 if (place(v[a] - 1)..=place(v[b] - 2)).contains(&at) => kept.push(n),
+                6 if (place(v[a] - 1)..place(v[b] - 2)).contains(&at) => kept.push(n),
+                7 if at <= place(-v[b]) => kept.push(n),
                 _ => {}
             }
         }
@@ -211,7 +213,9 @@ pub fn about_lists(maker: &mut Maker, count: usize) -> Term<bool> {
     let (symbol, k) = (maker.symbol(), maker.below(3) as i64);
     let holds = move |a: i64, b: i64| super::bools::holds(symbol, &a, &b);
     match maker.below(6) {
-        0 => term(format!("{x} == none"), move |v| Some(of_x(v)?.is_none())),
+        0 if x.contains("index_of") || x.starts_with("v.get") => {
+            term(format!("{x} == none"), move |v| Some(of_x(v)?.is_none()))
+        }
         1 => {
             term(format!("({x} ?? 1) {symbol} {k}"), move |v| Some(holds(of_x(v)?.unwrap_or(1), k)))
         }

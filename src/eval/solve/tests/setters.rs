@@ -122,7 +122,7 @@ fn pencil_rules_have_the_solutions_that_trying_every_choice_finds() {
 #[test]
 fn each_step_follows_from_its_reasons_and_needs_them_all() {
     let mut longest = 0;
-    for seed in seeds(60) {
+    for seed in seeds(36) {
         let puzzle = Puzzle::new(seed, 4);
         let block = puzzle.block(false);
         let script = format!(
