@@ -71,7 +71,7 @@ impl Problem {
         }
     }
 
-    pub fn aim(&mut self, objective: Value, maximize: bool, span: &Span) -> Result<()> {
+    pub fn aim(&mut self, objective: &Value, maximize: bool, span: &Span) -> Result<()> {
         self.note_operations(span);
         if self.owner.guard_depth() > 0 {
             return Err(Fault::new("an objective cannot be under an unknown condition")
@@ -85,7 +85,7 @@ impl Problem {
             let found = objective.describe();
             return Err(Fault::new(format!("an objective must be one number, not {found}")));
         }
-        let form = self.owner.form(&objective)?;
+        let form = self.owner.form(objective)?;
         let form = if maximize { form.negated() } else { form };
         self.owner.model().linear.goal = Goal::Minimize(form);
         Ok(())

@@ -319,15 +319,11 @@ impl Builder<'_> {
         items: &Node,
         pass: impl IntoIterator<Item = &'n Node> + Clone,
     ) -> Each {
-        match self.numbered(pattern, items) {
-            Some((counter, pattern, items)) => {
-                Each { counter: Some(counter), ..self.each_in_turn(pattern, items) }
-            }
-            None => {
-                let guarded = Some(self.guarded(&items.span, pass).into());
-                Each { guarded, ..self.each_in_turn(pattern, items) }
-            }
+        if let Some((counter, pattern, items)) = self.numbered(pattern, items) {
+            return Each { counter: Some(counter), ..self.each_in_turn(pattern, items) };
         }
+        let guarded = Some(self.guarded(&items.span, pass).into());
+        Each { guarded, ..self.each_in_turn(pattern, items) }
     }
 
     /// The parts of `(i, pattern) in items.enumerate()`.

@@ -32,7 +32,7 @@ impl Spanned {
         &self,
         m: &mut Machine,
         f: &mut Frame,
-        read: fn(Value) -> value::Result<T>,
+        read: impl FnOnce(Value) -> value::Result<T>,
     ) -> Eval<T> {
         read(self.0.eval(m, f)?).map_err(|fault| m.fail(fault, &self.1))
     }
@@ -60,8 +60,8 @@ impl Block {
             SolveForm::Any | SolveForm::Count | SolveForm::Forced | SolveForm::Steps => Goal::Any,
             SolveForm::All => Goal::All,
         });
-        let read = if *form == SolveForm::Any { seed } else { limit };
-        let option = self.option.as_ref().map(|option| option.read(m, f, read)).transpose()?;
+        let option = self.option.as_ref().map(|it| it.read(m, f, |value| option_of(*form, &value)));
+        let option = option.transpose()?;
         let mut declared = Declared::default();
         self.declare(m, f, &mut declared)?;
         let explains = m.context.host.wants_explanations();
@@ -103,13 +103,12 @@ impl Block {
     }
 }
 
-fn seed(value: Value) -> value::Result<Num> {
-    value.as_whole().ok_or_else(|| Fault::expected("an int for the seed", &value))
-}
-
-fn limit(value: Value) -> value::Result<Num> {
-    let limit = value.as_whole().filter(|limit| !limit.is_negative());
-    limit.ok_or_else(|| Fault::expected("a limit of 0 or more", &value))
+/// Checks the `seed` of `solve any`, or the `limit` of another form.
+fn option_of(form: SolveForm, value: &Value) -> value::Result<Num> {
+    let is_seed = form == SolveForm::Any;
+    let wanted = if is_seed { "an int for the seed" } else { "a limit of 0 or more" };
+    let option = value.as_whole().filter(|it| is_seed || !it.is_negative());
+    option.ok_or_else(|| Fault::expected(wanted, value))
 }
 
 #[cold]

@@ -117,7 +117,7 @@ impl Builder<'_> {
             let aimed = m
                 .solving
                 .last_mut()
-                .map_or(Ok(()), |problem| problem.aim(objective, maximize, &span));
+                .map_or(Ok(()), |problem| problem.aim(&objective, maximize, &span));
             aimed.map_err(|fault| m.fail(fault, &value_span))
         })
     }

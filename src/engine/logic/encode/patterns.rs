@@ -101,7 +101,7 @@ impl Encoder {
                 row.iter().map(|it| self.equivalent(*it)).collect();
             match lits[..] {
                 _ if !truth => {
-                    self.solver.add_clause(lits.iter().map(|lit| !*lit).chain([!condition]))
+                    self.solver.add_clause(lits.iter().map(|lit| !*lit).chain([!condition]));
                 }
                 _ if lits.iter().any(|lit| self.solver.is_fact(!*lit)) => {
                     supports.extend(lits.into_iter().enumerate().map(|cell| (cell, FALSE)));

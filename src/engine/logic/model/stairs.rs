@@ -79,11 +79,12 @@ impl Model {
             _ => None,
         };
         let all: Vec<Rc<[Claim]>> = forms.iter().map(steps).collect::<Option<_>>()?;
+        let most = all.iter().map(|steps| steps.len()).max()?;
         let step = |at: usize| {
             let claims = all.iter().map(|steps| steps.get(at).copied().unwrap_or(Claim::FALSE));
             if sign.is_negative() { self.all(claims) } else { self.any(claims) }
         };
-        let steps = (0..).map(step).take_while(|step| *step != Claim::FALSE).collect();
+        let steps = (0..most).map(step).take_while(|step| *step != Claim::FALSE).collect();
         Some(self.stairs_of(steps).times(&sign))
     }
 

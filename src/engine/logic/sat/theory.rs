@@ -92,7 +92,7 @@ impl Theory {
         for (watched, tag) in propagator.watches() {
             match watched {
                 Watched::Lit(lit) if now.is_open(lit) => {
-                    now.watch(lit, Wake::Propagator { id, tag })
+                    now.watch(lit, Wake::Propagator { id, tag });
                 }
                 Watched::Lit(_) => {}
                 Watched::Int(view) => self.watchers[view.index() / 2].push((id, tag)),

@@ -117,6 +117,13 @@ struct Search<'a> {
     encoder: Encoder,
 }
 
+enum Run {
+    /// With values for the wide unknowns.
+    Found(Point),
+    Refuted,
+    GivenUp,
+}
+
 impl<'a> Search<'a> {
     fn new(stated: &'a Model, widen: Widen) -> Result<Option<Search<'a>>> {
         let Some(presolved) = presolve(stated.clone())? else { return Ok(None) };
@@ -126,19 +133,25 @@ impl<'a> Search<'a> {
     /// Looks for an assignment with which every constraint can be met, and gives values for the
     /// wide unknowns that do.
     fn run(&mut self, assumptions: &[Lit]) -> Result<Option<Point>> {
-        Ok(self.run_until(assumptions, u64::MAX)?.flatten())
+        Ok(if let Run::Found(local) = self.run_until(assumptions, u64::MAX)? {
+            Some(local)
+        } else {
+            None
+        })
     }
 
-    /// The same, or `None` once there have been `until` conflicts.
-    fn run_until(&mut self, assumptions: &[Lit], until: u64) -> Result<Option<Option<Point>>> {
+    /// The same, but it gives up once there have been `until` conflicts.
+    fn run_until(&mut self, assumptions: &[Lit], until: u64) -> Result<Run> {
         loop {
             match self.encoder.solve(assumptions, until)? {
-                Some(true) if self.encoder.exact.is_empty() => return Ok(Some(Some(Vec::new()))),
-                Some(true) => match self.kept_piece().some_point()? {
-                    Ok(local) => return Ok(Some(Some(local))),
-                    Err(clash) => self.encoder.solver.add_clause(clash.into_iter().map(|it| !it)),
-                },
-                outcome => return Ok(outcome.map(|_| None)),
+                None => return Ok(Run::GivenUp),
+                Some(false) => return Ok(Run::Refuted),
+                Some(true) if self.encoder.exact.is_empty() => return Ok(Run::Found(Vec::new())),
+                Some(true) => self.encoder.solver.keep_bounds(),
+            }
+            match self.piece().some_point()? {
+                Ok(local) => return Ok(Run::Found(local)),
+                Err(clash) => self.encoder.solver.add_clause(clash.into_iter().map(|lit| !lit)),
             }
         }
     }
@@ -146,17 +159,12 @@ impl<'a> Search<'a> {
     /// Whether the assumptions are shown within so many conflicts to allow no solution.
     fn refutes_within(&mut self, assumptions: &[Lit], patience: u64) -> Result<bool> {
         let until = self.encoder.solver.conflicts().saturating_add(patience);
-        Ok(self.run_until(assumptions, until)? == Some(None))
+        Ok(matches!(self.run_until(assumptions, until)?, Run::Refuted))
     }
 
     /// What the assignment asks of the wide unknowns.
     fn piece(&self) -> Piece<'_> {
         self.encoder.exact.piece(self.encoder.solver.now())
-    }
-
-    fn kept_piece(&mut self) -> Piece<'_> {
-        self.encoder.solver.keep_bounds();
-        self.piece()
     }
 
     /// The solution, checked, with these values from the piece.
