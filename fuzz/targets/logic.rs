@@ -21,6 +21,12 @@ const NUMBERS: &[&str] = &[
     "(if B { N } else { N })",
     "[N, 1, N][z]",
     "sum([N, ..[N, 1]])",
+    "[N, N, N].filter(n => n > y).sum()",
+    "[B, B, B].take_while(it => it).len()",
+    "([N, N].index_of(N) ?? 5)",
+    "[N, N, 1][x..y].max(default: 0)",
+    "[N, 1].get(x, 3)",
+    "[[B, B], [B, B]].grid().region_sizes()[0, 0]",
 ];
 const BOOLS: &[&str] = &[
     "b",
@@ -39,6 +45,8 @@ const BOOLS: &[&str] = &[
     "any([B, B])",
     "(count([B, B, B], true) == N)",
     "has_runs([B, B, B], [2])",
+    "no_loop({(1, 2): B, (2, 3): B, (1, 3): B})",
+    "((N, N) in [(0, 1), (1, 1), (2, -1)])",
 ];
 /// The first forms of each kind have no holes.
 const LEAVES: usize = 2;

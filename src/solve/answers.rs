@@ -153,6 +153,7 @@ impl Query<'_> {
         let Some(notes) = &self.problem.notes else { return Ok(None) };
         let Some(steps) = logic::steps(self.model, notes.groups())? else { return Ok(None) };
         let (mut known, mut records) = (vec![None; self.model.shown], Vec::new());
+        let clues: Rc<[_]> = self.declared.clues().into();
         for step in steps {
             let keys = |all: &mut dyn Iterator<Item = usize>| {
                 all.filter_map(|at| self.declared.key(at)).collect()
@@ -165,7 +166,12 @@ impl Query<'_> {
                 step.because.iter().map(|group| Value::from(notes.wording(*group))).collect(),
             );
             let mut record = Record::new(Rc::clone(&self.question.fields[1]), values);
-            record.step = Some(Rc::new(StepNotes { number: records.len() + 1, found, mentioned }));
+            record.step = Some(Rc::new(StepNotes {
+                number: records.len() + 1,
+                found,
+                mentioned,
+                clues: Rc::clone(&clues),
+            }));
             records.push(Value::from(record));
         }
         Ok(Some(records.into()))

@@ -8,6 +8,7 @@ use super::Problem;
 use crate::engine::linear::Unknown;
 use crate::engine::number::Num;
 use crate::runtime::limits::{afford, poll};
+use crate::value::print::preview;
 use crate::value::unknown::{Domain, Linear};
 use crate::value::{Dict, Fault, FieldName, Grid, Result, Set, Table, Value};
 
@@ -171,6 +172,21 @@ impl Declared {
         let (shape, domain) = &self.names[name];
         let key = shape.key(at).map_or(String::new(), |key| format!("[{key:?}]"));
         (format!("{}{key}", fields[name].as_str()), Some(&self.domains[*domain]))
+    }
+
+    /// The points and cells of the first grid that is a shape, but for its commonest cell.
+    pub fn clues(&self) -> Vec<(Value, Value)> {
+        let grid = |(shape, _): &(Shape, _)| {
+            if let Shape::Grid(grid) = shape { Some(Rc::clone(grid)) } else { None }
+        };
+        let Some(grid) = self.names.iter().find_map(grid) else { return Vec::new() };
+        let texts: Vec<String> = grid.cells().iter().map(preview).collect();
+        let mut sorted: Vec<&String> = texts.iter().collect();
+        sorted.sort_unstable();
+        let blank =
+            sorted.chunk_by(|a, b| a == b).max_by_key(|same| same.len()).map(|same| same[0]);
+        let shown = (0..texts.len()).filter(|at| Some(&texts[*at]) != blank);
+        shown.map(|at| (grid.point(at), grid.cell(at).clone())).collect()
     }
 
     /// The index, point or key of one of the model's unknowns in its name's collection.

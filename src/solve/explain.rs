@@ -73,18 +73,19 @@ impl Provenance {
         if let Some((_, name)) = address(value).and_then(|address| self.names.get(&address)) {
             return name.clone();
         }
-        let items = match value {
-            _ if depth == 0 || !value.holds_unknown() => None,
-            Value::Grid(grid) => Some(&grid.cells()[..]),
-            _ => value.stored_items(),
+        let items: Vec<&Value> = match value {
+            _ if depth == 0 || !value.holds_unknown() => Vec::new(),
+            Value::Grid(grid) => grid.cells().iter().collect(),
+            Value::Dict(dict) => dict.values().collect(),
+            _ => value.stored_items().unwrap_or_default().iter().collect(),
         };
-        let shown = |item| self.shown(item, depth - 1);
-        let inside = match items {
-            None => return shortened(value, MOST_SHOWN),
-            Some([first, second, _, .., last]) => {
+        let shown = |item: &&Value| self.shown(item, depth - 1);
+        let inside = match &items[..] {
+            [] => return shortened(value, MOST_SHOWN),
+            [first, second, _, _, .., last] => {
                 format!("{}, {}, …, {}", shown(first), shown(second), shown(last))
             }
-            Some(few) => few.iter().map(shown).collect::<Vec<_>>().join(", "),
+            few => few.iter().map(shown).collect::<Vec<_>>().join(", "),
         };
         if value.is_tuple() { format!("({inside})") } else { format!("[{inside}]") }
     }

@@ -38,7 +38,7 @@ impl Fault {
     /// `wanted` is a phrase such as "a list of ints".
     #[cold]
     pub fn expected(wanted: &str, found: &Value) -> Fault {
-        if found.holds_unknown() {
+        if !matches!(found, Value::Grid(_) | Value::Dict(_)) && found.holds_unknown() {
             return super::unknown::refused(found);
         }
         Fault::new(format!("expected {wanted}, found {}", found.describe())).about(found)

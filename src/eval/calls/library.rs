@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::script_runtime::ScriptRuntime;
-use crate::diagnostic::{Cause, Span};
+use crate::diagnostic::Span;
 use crate::eval::frames::{arrange, fill, with_frame};
 use crate::eval::operand::{Operand, eval_into};
 use crate::eval::{Builder, Eval, Expr, Frame, Machine, Site, closure};
@@ -32,10 +32,7 @@ pub fn in_slots(
 /// Moves the blame from a slot to the argument that filled it, and gives the function's own hint.
 #[cold]
 fn as_written(fault: Fault, overload: &Overload) -> Fault {
-    let fault = match overload.builtin.hint_for_unknowns {
-        Some(hint) if fault.cause() == Cause::NotKnownYet => fault.hint(hint),
-        _ => fault,
-    };
+    let fault = overload.builtin.hinted(fault);
     let Blame::Argument(slot) = fault.blame() else { return fault };
     match overload.slots.iter().position(|&filled| filled == slot) {
         Some(argument) => fault.whole().argument(argument),

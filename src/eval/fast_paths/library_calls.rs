@@ -136,16 +136,16 @@ impl Builder<'_> {
                 self.quick(args, dispatch, move |[a, b, c]| fast_path(a, b, c))
             }
             _ if let [Overload { builtin, is_in_order: true, width: ..=3, .. }] = overloads => {
-                let (run, args) = (builtin.run, self.operands(args));
+                let (builtin, args) = (*builtin, self.operands(args));
                 closure(move |m, f| {
                     on_stack::<3, _>(
                         dispatch.width,
                         #[inline(always)]
                         |slots| {
                             eval_into(slots, &args, m, f)?;
-                            let outcome =
-                                run(Call::new(slots, &mut ScriptRuntime::new(m, &dispatch.site)));
-                            m.check(outcome, &dispatch.site)
+                            let runtime = &mut ScriptRuntime::new(m, &dispatch.site);
+                            let outcome = (builtin.run)(Call::new(slots, runtime));
+                            m.check(outcome.map_err(|fault| builtin.hinted(fault)), &dispatch.site)
                         },
                     )
                 })

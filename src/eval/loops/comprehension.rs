@@ -17,7 +17,7 @@ use crate::value::{Dict, List, Set, Value, unknown};
 pub fn collect_list(run: &Loop, m: &mut Machine, f: &mut Frame) -> Eval<Value> {
     let mut list = List::with_capacity(FEW);
     run(m, f, &mut Output::List(&mut list))?;
-    Ok(if m.solving.is_empty() { list.into() } else { unknown::list_of(list.to_vec()) })
+    Ok(if m.solving.is_empty() { list.into() } else { unknown::list_of(list) })
 }
 
 impl Builder<'_> {

@@ -141,7 +141,9 @@ impl Matcher {
     #[inline(always)]
     pub fn fits(&self, m: &mut Machine, f: &mut Frame, value: &Value) -> Eval<bool> {
         match &self.fit {
-            Fit::Literal(wanted) => equal(value, wanted).map_err(|fault| m.fail(fault, &self.span)),
+            Fit::Literal(wanted) if !value.is_unknown() => {
+                equal(value, wanted).map_err(|fault| m.fail(fault, &self.span))
+            }
             Fit::Ignore => Ok(true),
             _ if self.plain_slots.is_some() && !value.is_unknown_item() => {
                 Ok(self.fits_plainly(f, value))

@@ -16,10 +16,13 @@ pub static BUILTINS: &[Builtin] = &[
     builtin!("unique(items)", unique)
         .doc("The first of each different item, without duplicates.")
         .example("[3, 1, 3, 2, 1].unique()", "[3, 1, 2]"),
-    builtin!("runs(items)", runs).doc("The lists of equal items that stand together.").example(
-        r#""aabaa".runs().map(run => (run[0], run.len()))"#,
-        r#"[("a", 2), ("b", 1), ("a", 2)]"#,
-    ),
+    builtin!("runs(items)", runs)
+        .on_unknowns("`has_runs` states the lengths of the runs of unknown bools")
+        .doc("The lists of equal items that stand together.")
+        .example(
+            r#""aabaa".runs().map(run => (run[0], run.len()))"#,
+            r#"[("a", 2), ("b", 1), ("a", 2)]"#,
+        ),
     builtin!("tally(items)", |items: Stream| Ok(Dict::new(tally(items)?, Some(Value::Int(0)))))
         .doc("Counts frequencies: a dict of how often each item occurs, with default 0.")
         .example(r#""abca".tally()"#, r#"{"a": 2, "b": 1, "c": 1}"#),

@@ -99,7 +99,7 @@ fn flat_map(mut items: Stream, f: Callback) -> Result<Gives<LIST_OR_LAZY>> {
     }
     let mut all = List::default();
     items.each(|runtime, item| append(&mut all, f.call(runtime, [item])?).blame(f.slot))?;
-    Ok(Gives(all.into()))
+    Ok(Gives(unknown::list_of(all)))
 }
 
 fn flatten(mut items: Stream) -> Result<Gives<LIST_OR_LAZY>> {
@@ -108,7 +108,7 @@ fn flatten(mut items: Stream) -> Result<Gives<LIST_OR_LAZY>> {
     }
     let mut all = List::default();
     items.each(|_, item| append(&mut all, item))?;
-    Ok(Gives(all.into()))
+    Ok(Gives(unknown::list_of(all)))
 }
 
 /// A narrow list is copied as it is stored.
@@ -116,6 +116,10 @@ fn append(all: &mut List, more: Value) -> Result<()> {
     if let Value::List(list) = &more {
         afford::<Value>(list.len())?;
         all.append(list.as_slice());
+        return Ok(());
+    }
+    if let Some(items) = more.guarded_items() {
+        items.iter().for_each(|item| all.push(item.clone()));
         return Ok(());
     }
     let mut items = more.into_items()?;

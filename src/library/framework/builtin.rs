@@ -6,7 +6,8 @@ use super::kinds::{
 };
 use super::signature::Signature;
 use super::stream::Fold;
-use crate::value::{Result, Value};
+use crate::diagnostic::Cause;
+use crate::value::{Fault, Result, Value};
 
 /// Declares a library function: its signature as the reference shows it, and the Rust function
 /// whose types say the rest. A signature without brackets declares a constant.
@@ -86,7 +87,7 @@ pub struct Builtin {
     /// Whether the `if` of a comprehension that is its first argument may be unknown.
     pub takes_guarded_items: bool,
     /// What to write instead, if it is given an unknown that it cannot take.
-    pub hint_for_unknowns: Option<&'static str>,
+    hint_for_unknowns: Option<&'static str>,
     /// Whether it may have its result before it has taken every item.
     pub stops_early: bool,
     /// Whether it prints or reads a file.
@@ -173,6 +174,15 @@ impl Builtin {
 
     pub const fn with_effect(self) -> Builtin {
         Builtin { has_effect: true, ..self }
+    }
+
+    /// Its fault, with its own hint if that is about an unknown.
+    #[cold]
+    pub fn hinted(&self, fault: Fault) -> Fault {
+        match self.hint_for_unknowns {
+            Some(hint) if fault.cause() == Cause::NotKnownYet => fault.hint(hint),
+            _ => fault,
+        }
     }
 
     pub fn parameters(&self) -> Signature<'static> {

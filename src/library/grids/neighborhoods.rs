@@ -4,13 +4,14 @@ use std::rc::Rc;
 
 use crate::library::framework::{Arg, Blamed, Builtin, builtin, gather};
 use crate::library::points::coordinates::{Point, Points, flat_and_whole, points};
-use crate::library::points::directions::{next_along_each_axis, steps};
+use crate::library::points::directions::{UNKNOWN_POINT, next_along_each_axis, steps};
 use crate::runtime::limits::poll;
 use crate::value::access::cell_index;
 use crate::value::{Fault, Grid, Result, Set, Value, equal};
 
 pub(super) static BUILTINS: &[Builtin] = &[
     builtin!("ray(g, p, d)", ray)
+        .on_unknowns(UNKNOWN_POINT)
         .doc("The points `p + d`, `p + 2 * d`, … for as long as they are inside the grid.")
         .example(r#"grid("abc").ray((0, 0), right)"#, "[(1, 0), (2, 0)]"),
     builtin!("edges(g)", edges_of_grid)

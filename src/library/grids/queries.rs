@@ -56,7 +56,7 @@ pub(super) static BUILTINS: &[Builtin] = &[
         .doc("The first point in reading order whose cell matches `what`, or `none`.")
         .example(r#"grid("..\nS.").find("S")"#, "(0, 1)"),
     builtin!("neighbors(g, p, diagonal = false, only: what)", neighbors)
-        .on_unknowns(UNKNOWN_CELLS)
+        .on_unknowns("give it a known point, and test unknown cells afterwards with `filter`")
         .quick(Quick::Two(|grid, point| match (grid, point) {
             (Value::Grid(grid), Value::Point(p)) => Some(around(grid, p.x(), p.y(), false).into()),
             _ => None,

@@ -5,11 +5,12 @@ use std::rc::{Rc, Weak};
 
 use rustc_hash::FxHashSet;
 
-use super::{claims, has_shape};
+use super::{claims, has_shape, places};
 use crate::engine::logic::{Claim, Graph, Shape};
 use crate::library::framework::{
     Arg, BOOL, Blamed, Builtin, DICT, Gives, INT, Intrinsic, NONE, builtin, parameter,
 };
+use crate::library::points::directions::UNKNOWN_POINT;
 use crate::runtime::limits::poll;
 use crate::value::unknown::add_count;
 use crate::value::{Dict, Fault, Result, Set, Value};
@@ -27,9 +28,11 @@ pub static BUILTINS: &[Builtin] = &[
         .doc("Whether the true edges of such a dict form no closed loop.")
         .example("no_loop({(1, 2): true, (2, 3): true, (3, 1): false})", "true"),
     builtin!("degree(edges, node)", degree)
+        .on_unknowns(UNKNOWN_POINT)
         .doc("How many true edges of such a dict touch the node; 0 if it is in none.")
         .example("{(1, 2): true, (3, 2): true, (2, 4): false}.degree(2)", "2"),
     builtin!("linked(edges, a, b)", linked)
+        .on_unknowns(UNKNOWN_POINT)
         .intrinsic(Intrinsic::Rule)
         .doc(
             "The value of the edge between two nodes in such a dict, whichever way round it is \
@@ -112,7 +115,7 @@ fn shaped(edges: &Arg<Edges>, shape: Shape) -> Result<Gives<BOOL>> {
     let graph = Graph {
         nodes: vec![Claim::TRUE; nodes.len()],
         edges: pairs.into_iter().zip(on).map(|((a, b), on)| (a, b, on)).collect(),
-        places: nodes.keys().map(Value::as_xy).collect::<Option<_>>().unwrap_or_default(),
+        places: places(&nodes),
     };
     Ok(has_shape(graph, shape, owner))
 }
@@ -120,10 +123,9 @@ fn shaped(edges: &Arg<Edges>, shape: Shape) -> Result<Gives<BOOL>> {
 /// The value of an edge. That of `solve forced` may be `none`.
 fn truth(edges: &Arg<Edges>, edge: &Value) -> Result<Option<Value>> {
     match edges.0.get(edge)? {
-        Some(on) if !(on.may_be_bool() || on.is_none()) => {
-            Err(edges
-                .fault(format!("expected a bool for the edge {edge:?}, found {}", on.describe())))
-        }
+        Some(on) if !(on.may_be_bool() || on.is_none()) => Err(edges
+            .fault(format!("expected a bool for the edge {edge:?}, found {}", on.describe()))
+            .hint("compare each first, as in `{edge: n > 0 for (edge, n) in bridges}`")),
         on => Ok(on.cloned()),
     }
 }

@@ -24,6 +24,7 @@ static BUILTINS: &[Builtin] = &[
         .doc("Whether no two items are equal.")
         .example(r#"[distinct([3, 1, 2]), distinct("level")]"#, "[true, false]"),
     builtin!("has_runs(items, lengths)", has_runs).intrinsic(Intrinsic::Rule)
+        .on_unknowns("the lengths must be known; for a choice of them, join several with `or`")
         .doc("Whether the runs of true items have these lengths, in order. Lengths of 0 are ignored.")
         .example(r#"has_runs("xx..x".map(c => c == "x"), [2, 1])"#, "true"),
     builtin!("unknown(domain)", unknown)
@@ -67,6 +68,11 @@ fn claims<'a>(
         fault.hint("compare each first, as in `.map(n => n > 0)` or `.map_cells(…)`")
     });
     Ok((claims?, owner.cloned()))
+}
+
+/// Where each node lies, if all are points in the plane.
+fn places(nodes: &Set) -> Vec<(i64, i64)> {
+    nodes.keys().map(Value::as_xy).collect::<Option<_>>().unwrap_or_default()
 }
 
 /// With no `owner`, all the graph's claims are known.

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{claims, has_shape};
+use super::{claims, has_shape, places};
 use crate::engine::groups::Groups;
 use crate::engine::logic::{Claim, Graph, MACHINE_LIMIT, Shape};
 use crate::library::framework::{
@@ -60,11 +60,11 @@ fn connected(
             .collect::<Result<_>>()?;
     }
     let (on, owner) = claims(values.iter()).blame(cells.slot)?;
-    let mut graph = Graph { nodes: on, ..Graph::default() };
+    let mut graph = Graph { nodes: on, edges: Vec::new(), places: places(&nodes) };
     for (from, node) in nodes.keys().enumerate() {
         poll()?;
         let mut join = |to: Value| {
-            let to = nodes.position(&to)?;
+            let to = nodes.position(&to)?.filter(|to| *to != from);
             graph.edges.extend(to.map(|to| (from.min(to), from.max(to), Claim::TRUE)));
             Ok(())
         };

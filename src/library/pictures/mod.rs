@@ -16,8 +16,8 @@ use convert::{spot, spots};
 use super::Topic;
 use crate::diagnostic::plural;
 use crate::library::framework::{
-    Arg, Blamed, Builtin, COLLECTION, DICT, GRID, Kinds, LIST, OneOf, PICTURE, SEARCH, SET, TEXT,
-    WALK, builtin, parameter, results, wrong,
+    Arg, Blamed, Builtin, COLLECTION, DICT, GRID, Kinds, LIST, OneOf, PICTURE, RECORD, SEARCH, SET,
+    TEXT, WALK, builtin, parameter, results, wrong,
 };
 use crate::library::points::coordinates::Point;
 use crate::picture::{Colour, Frame, Picture, Spot, StrokeKind, Window, text};
@@ -71,7 +71,7 @@ impl Opaque for PictureValue {
 }
 
 /// What `picture_of` takes.
-const DRAWABLE: Kinds = PICTURE | GRID | SET | LIST | TEXT | DICT | WALK | SEARCH;
+const DRAWABLE: Kinds = RECORD | PICTURE | GRID | SET | LIST | TEXT | DICT | WALK | SEARCH;
 
 parameter!(Rc<Picture>: DRAWABLE, picture_of);
 parameter!(&'a PictureValue: PICTURE, "a picture", Value::as_object);

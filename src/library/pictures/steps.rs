@@ -58,10 +58,17 @@ pub(super) fn record(recorder: &mut Recorder, step: &Record, notes: &StepNotes) 
     let (width, height) = (corner.x as usize + 1, corner.y as usize + 1);
     afford::<Value>(width.saturating_mul(height))?;
     let mut board = vec![Value::None; width * height];
-    // The first field wins. A bool is a sign, as a mark would hide a black cell and `false` is blank.
+    let clues = notes.clues.iter().filter_map(|(point, clue)| Some((spot(point).ok()?, clue)));
+    clues.for_each(|(at, clue)| board[at.y as usize * width + at.x as usize] = clue.clone());
+    // The first field wins. A bool is a sign, as a mark would hide a black cell.
     for (at, value) in cells.into_iter().rev() {
-        let sign = value.as_bool().map(|truth| if truth { "■" } else { "·" });
-        board[at.y as usize * width + at.x as usize] = sign.map_or(value, Value::from);
+        let cell = &mut board[at.y as usize * width + at.x as usize];
+        *cell = match value {
+            Value::False if !cell.is_none() => continue,
+            Value::False => "×".into(),
+            Value::True => "■".into(),
+            value => value,
+        };
     }
     let lines = strokes::edges(&lines.into(), StrokeKind::Line)?;
     let picture = picture_of(&Grid::new(width, height, board).into())?;

@@ -8,6 +8,9 @@ use crate::library::framework::{Builtin, Gives, OneOf, Quick, TEXT, TUPLE, built
 use crate::runtime::limits::{afford, poll};
 use crate::value::{Result, Value};
 
+pub const UNKNOWN_POINT: &str =
+    "take each known value in turn, as in `for q in g.points() { if p == q { … } }`";
+
 pub(super) static BUILTINS: &[Builtin] = &[
     builtin!("up", || direction(UP)).doc("One step up the screen.").example("up", "(0, -1)"),
     builtin!("down", || direction(DOWN))
@@ -36,6 +39,7 @@ pub(super) static BUILTINS: &[Builtin] = &[
         .doc("The direction a quarter turn clockwise, as seen on the screen.")
         .example("up.turn_right() == right", "true"),
     builtin!("neighbors(p, diagonal = false)", neighbors_of_argument)
+        .on_unknowns(UNKNOWN_POINT)
         .quick(Quick::One(|p| match p {
             Value::Point(p) => Some(flat_neighbors(p.x(), p.y(), false).into()),
             _ => None,

@@ -108,8 +108,12 @@ fn each(answer: &Value, state: &Value, mut visit: impl FnMut(&Value) -> Result<(
         return list.iter().try_for_each(visit);
     }
     let wrong = || {
-        Fault::expected(&format!("a list of what comes after {state:?}"), answer)
-            .hint("write `[x]` for one way on, and `[]` for none")
+        let hint = if answer.is_unknown() {
+            "for `connected` with unknown edges, make each edge a node whose `next` is its two ends"
+        } else {
+            "write `[x]` for one way on, and `[]` for none"
+        };
+        Fault::expected(&format!("a list of what comes after {state:?}"), answer).hint(hint)
     };
     // A point and a text have items too, but after one of their own kind they are meant whole.
     let is_one_state = (answer.as_point().is_some() && state.as_seq().is_some())

@@ -127,6 +127,8 @@ fn what_is_offered_is_in_sight() {
         ("use \"helpers.puz\"\ndouble(1, by¦", &["by: "]),
         ("[1].sorted(compa¦", &["compare: "]),
         ("solve forc¦", &["forced"]),
+        ("solve ste¦", &["steps", "step"]),
+        ("solve any(see¦", &["seed"]),
         ("solve x: na¦", &["nat"]),
         ("fn f(inou¦", &["inout"]),
         ("# sor¦", &[]),

@@ -61,6 +61,8 @@ pub struct StepNotes {
     /// The points and keys of the unknowns that it finds, and of those that its reasons mention.
     pub found: Vec<Value>,
     pub mentioned: Vec<Value>,
+    /// The points and cells of the grids that gave the unknowns their shape, but for blank ones.
+    pub clues: Rc<[(Value, Value)]>,
 }
 
 pub struct Record {

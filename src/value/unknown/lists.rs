@@ -5,7 +5,7 @@ use crate::engine::linear::LinearForm;
 use crate::engine::logic::Claim;
 use crate::engine::number::Num;
 use crate::runtime::limits::poll;
-use crate::value::{Fault, Result, Value};
+use crate::value::{Fault, List, Result, Value};
 
 impl Value {
     /// Whether it is an item that is only there under some claim.
@@ -56,9 +56,10 @@ impl Owner {
 }
 
 /// The list of these items, whose length is unknown if any is guarded.
-pub fn list_of(items: Vec<Value>) -> Value {
-    match items.iter().find(|item| item.is_guarded()).and_then(Value::owner).cloned() {
-        Some(owner) => owner.unknown(Sort::List(items)),
+pub fn list_of(items: impl Into<List>) -> Value {
+    let items: List = items.into();
+    match items.as_slice().wide().iter().find(|item| item.is_guarded()).and_then(Value::owner) {
+        Some(owner) => owner.unknown(Sort::List(items.to_vec())),
         None => items.into(),
     }
 }

@@ -8,6 +8,7 @@
 mod access;
 mod arithmetic;
 mod compare;
+mod distinct;
 mod domain;
 mod linear;
 mod lists;
@@ -21,7 +22,8 @@ mod truth;
 
 pub use access::{field, get, index};
 pub use arithmetic::{abs, as_int, cross, dot, from_digits, manhattan, operate, sign};
-pub use compare::{Leniency, all_differ, contains, less, same};
+pub use compare::{Leniency, contains, less, same};
+pub use distinct::all_differ;
 pub use domain::Domain;
 pub use linear::Linear;
 pub use lists::{End, if_passed, if_there, list_of, prefix, slice};

@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use super::Encoder;
 use super::numbers::Number;
-use crate::engine::groups::Groups;
 use crate::engine::logic::Result;
 use crate::engine::logic::model::{self, Edge, Graph, Shape};
 use crate::engine::logic::sat::{Connected, FALSE, Lit, Loops, Network, Regions, Settled};
@@ -38,20 +37,26 @@ impl Encoder {
         if shape != Shape::NoLoop {
             self.solver.add_propagator(Connected::new(condition, nodes.clone(), network()));
         }
-        if shape == Shape::OneLoop
-            && let Some(faces) = Faces::of(graph)
-        {
-            self.colour_faces(condition, &faces, &edges);
+        if shape == Shape::OneLoop {
+            self.colour_faces(condition, graph, &edges);
         }
     }
 
     /// A loop in the plane parts the faces inside it from those outside. Clauses on the edges alone
     /// take long to learn that it crosses every ring an even number of times.
-    fn colour_faces(&mut self, condition: Lit, faces: &Faces, edges: &[(usize, usize, Lit)]) {
-        let colour = |is_outer: &bool| if *is_outer { FALSE } else { self.solver.new_lit() };
-        let is_inside: Vec<Lit> = faces.is_outer.iter().map(colour).collect();
-        for (&(.., edge), sides) in edges.iter().zip(faces.sides.chunks(2)) {
-            let (left, right) = (is_inside[sides[0]], is_inside[sides[1]]);
+    fn colour_faces(&mut self, condition: Lit, graph: &Graph, edges: &[(usize, usize, Lit)]) {
+        let Some(faces) = graph.faces() else { return };
+        let (mut pieces, mut has_outside) = (graph.pieces(), vec![false; graph.nodes.len()]);
+        let mut is_inside = vec![FALSE; 2 * edges.len()];
+        for face in faces {
+            // Any one face of a piece can count as its outside.
+            if std::mem::replace(&mut has_outside[pieces.root(graph.start(face[0]))], true) {
+                let lit = self.solver.new_lit();
+                face.into_iter().for_each(|dart| is_inside[dart] = lit);
+            }
+        }
+        for (&(.., edge), sides) in edges.iter().zip(is_inside.chunks(2)) {
+            let (left, right) = (sides[0], sides[1]);
             for (a, b) in [(false, false), (false, true), (true, false), (true, true)] {
                 self.solver.add_clause([!condition, !left.is(a), !right.is(b), edge.is(a != b)]);
             }
@@ -110,50 +115,5 @@ impl Encoder {
             }
         }
         (0..sums.len()).filter(|node| distances[*node] <= steps).collect()
-    }
-}
-
-/// The faces of a graph that is drawn in the plane with no crossing.
-struct Faces {
-    /// For each edge, the face to its left and then the one to its right.
-    sides: Vec<usize>,
-    /// One face of each piece of the graph counts as its outside.
-    is_outer: Vec<bool>,
-}
-
-impl Faces {
-    /// Walks round each face by always taking the next edge clockwise. Euler's formula then tells
-    /// whether the faces lie in a plane, however the angles were rounded.
-    fn of(Graph { edges, places, nodes }: &Graph) -> Option<Faces> {
-        if places.is_empty() {
-            return None;
-        }
-        // Edge `e` is the two darts `2 * e` and `2 * e + 1`, one from each of its ends.
-        let start = |dart: usize| [edges[dart / 2].0, edges[dart / 2].1][dart % 2];
-        let angle = |dart: usize| {
-            let (from, to) = (places[start(dart)], places[start(dart ^ 1)]);
-            (to.1 as f64 - from.1 as f64).atan2(to.0 as f64 - from.0 as f64)
-        };
-        let mut darts: Vec<(usize, f64, usize)> =
-            (0..2 * edges.len()).map(|it| (start(it), angle(it), it)).collect();
-        darts.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
-        let (mut faces, mut node_count) = (Groups::new(darts.len()), 0);
-        for around in darts.chunk_by(|a, b| a.0 == b.0) {
-            node_count += 1;
-            for (dart, next) in around.iter().zip(around.iter().cycle().skip(1)) {
-                faces.join(dart.2 ^ 1, next.2);
-            }
-        }
-        let mut pieces = Groups::new(nodes.len());
-        let joins = edges.iter().filter(|edge| pieces.join(edge.0, edge.1)).count();
-        let mut found = Faces { sides: vec![0; darts.len()], is_outer: Vec::new() };
-        let mut has_outside = vec![false; nodes.len()];
-        for (face, members) in faces.into_members().ok()?.into_iter().enumerate() {
-            members.iter().for_each(|dart| found.sides[*dart] = face);
-            let piece = pieces.root(start(members[0]));
-            found.is_outer.push(!std::mem::replace(&mut has_outside[piece], true));
-        }
-        (node_count + found.is_outer.len() == edges.len() + 2 * (node_count - joins))
-            .then_some(found)
     }
 }

@@ -19,15 +19,18 @@ impl Encoder {
         forms: &[LinearForm],
         truth: bool,
     ) -> Result<()> {
-        let terms = forms.iter().flat_map(|form| &form.terms);
-        let values = terms.filter_map(|term| self.numbers[term.0].values());
+        let unknowns = || forms.iter().flat_map(|form| &form.terms).map(|term| term.0);
+        let values = unknowns().filter_map(|unknown| self.numbers[unknown].values());
         afford::<[u8; BYTES_A_LIT]>(values.map(<[i64]>::len).sum())?;
-        if truth
-            && condition == TRUE
-            && self.prefers_bounds(forms)
-            && self.add_distinct_bounds(forms)
-        {
-            return Ok(());
+        if truth && condition == TRUE {
+            let is_listed = unknowns().all(|unknown| self.numbers[unknown].values().is_some());
+            // Sums pass on nothing but bounds, which the values' literals alone make little of.
+            let sums = unknowns().filter(|unknown| self.model.is_named(*unknown)).count();
+            let has_bounds =
+                (!is_listed || 2 * sums > forms.len()) && self.add_distinct_bounds(forms);
+            if has_bounds && !is_listed {
+                return Ok(());
+            }
         }
         if truth && let Some(takers) = self.takers(forms) {
             if takers.len() < forms.len() {
@@ -49,15 +52,6 @@ impl Encoder {
         let all = self.model.all(pairs);
         self.add_all(condition, [all.is(truth)]);
         Ok(())
-    }
-
-    /// Sums pass on nothing but bounds, so literals for their values pay only if few are to spare.
-    fn prefers_bounds(&self, forms: &[LinearForm]) -> bool {
-        let unknowns = || forms.iter().flat_map(|form| &form.terms).map(|term| term.0);
-        let width = self.model.hull(forms).width().map_or(i64::MAX, |width| width.saturated());
-        let are_sums = 2 * unknowns().filter(|it| self.model.is_named(*it)).count() > forms.len();
-        are_sums && width >= forms.len() as i64 * 3 / 2
-            || unknowns().any(|unknown| self.numbers[unknown].values().is_none())
     }
 
     /// Each value that each form can have, with its literal, if all are listed.

@@ -72,7 +72,9 @@ fn take_copies(presolved: &mut Presolved) -> FxHashMap<usize, usize> {
     }
     let as_copy = |root: &Claim| match model.node(*root).filter(|_| root.is_positive())? {
         Node::Equal(LinearForm { terms, constant: Num::Small(0) }) => match terms[..] {
-            [(shown, Num::Small(1)), (sum, Num::Small(-1))] if shown < model.shown => {
+            [(shown, Num::Small(1)), (sum, Num::Small(-1))]
+                if shown < model.shown && model.linear.unknowns[shown].whole =>
+            {
                 Some((sum, shown))
             }
             _ => None,

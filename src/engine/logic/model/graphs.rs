@@ -97,13 +97,19 @@ impl Model {
         edges: Vec<Edge>,
         labels: &[LinearForm],
     ) -> Vec<LinearForm> {
+        // A script may well ask again for each cell.
+        let unknowns = |regions: &Regions| regions.unknowns().map(LinearForm::of_unknown).collect();
+        if let Some(same) =
+            self.regions.iter().rev().take(4).find(|it| it.edges == edges && it.weights == weights)
+        {
+            return unknowns(same);
+        }
         let are_whole = labels.iter().all(|label| self.span(label).whole);
         let labels = labels.iter().filter(|_| are_whole).map(|label| self.named(label)).collect();
         let (first, total) = (self.linear.unknowns.len(), weights.iter().sum::<i64>());
         let ranges = weights.iter().map(|own| Unknown::between((*own).into(), total.into()));
         self.linear.unknowns.extend(ranges);
         edges.iter().for_each(|edge| self.note_condition(edge.2));
-        self.regions.push(Rc::new(Regions { first, weights, edges, labels }));
-        (first..self.linear.unknowns.len()).map(LinearForm::of_unknown).collect()
+        unknowns(self.regions.push_mut(Rc::new(Regions { first, weights, edges, labels })))
     }
 }

@@ -2,6 +2,7 @@
 
 mod check;
 mod claims;
+mod faces;
 mod graphs;
 mod lookups;
 mod numbers;

@@ -52,6 +52,9 @@ pub fn presolve(mut model: Model) -> Result<Option<Presolved>> {
         is_impossible: false,
         has_narrowed: false,
     };
+    presolved.gather_roots();
+    let implied = presolved.model.no_crossings(&presolved.roots);
+    presolved.model.rules.extend(implied);
     loop {
         presolved.gather_roots();
         presolved.narrow_all()?;

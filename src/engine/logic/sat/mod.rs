@@ -5,6 +5,7 @@
 //! solver learns from it as from any clause.
 
 mod assignment;
+mod bounds;
 mod clauses;
 mod cover;
 mod disjoint;
@@ -23,7 +24,8 @@ mod unequal;
 
 use std::ops::{Neg, Not};
 
-pub use assignment::{Assignment, MOST_RUNGS};
+pub use assignment::Assignment;
+pub use bounds::MOST_RUNGS;
 pub use cover::Cover;
 pub use disjoint::{Disjoint, Interval};
 pub use graphs::{Connected, Loops, Network, Regions, Settled};
@@ -31,7 +33,8 @@ pub use product::Product;
 pub use relaxation::{Relaxation, Row};
 pub use unequal::Unequal;
 
-use self::assignment::{Growth, Reason, Wake};
+use self::assignment::{Reason, Wake};
+use self::bounds::Growth;
 use self::clauses::Clauses;
 use self::learning::Learning;
 use self::order::Order;

@@ -117,12 +117,12 @@ impl Solver {
                     self.now.decide(lit);
                     is_examined = false;
                 }
-                None if self.now.split_open_ints() => {}
-                None if is_examined => return Ok(Some(true)),
-                None => {
+                None if !is_examined => {
                     self.theory.examine_everything();
                     is_examined = true;
                 }
+                None if self.now.split_open_ints() => {}
+                None => return Ok(Some(true)),
             }
         }
     }

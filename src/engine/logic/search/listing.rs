@@ -9,6 +9,15 @@ use crate::engine::logic::{Model, Result};
 use crate::engine::number::Num;
 use crate::runtime::limits::{afford, poll};
 
+/// Fewer solutions than this are sought one by one, even where whole pieces could be listed.
+const FEW: usize = 1000;
+
+/// Takes a solution, and says whether it wants more.
+type Visit<'a> = &'a mut dyn FnMut(Point) -> bool;
+
+/// A way to visit the solutions. It gives false if it cannot, as they are endless.
+type Each = fn(&mut Search, Visit) -> Result<bool>;
+
 /// Up to `limit` solutions, which is not 0.
 pub fn all(model: &Model, limit: Option<usize>) -> Result<Outcome> {
     let Some(mut points) = gather(model, limit, Vec::push)? else { return Ok(Outcome::Endless) };
@@ -46,34 +55,39 @@ fn gather<T: Default>(
     add: fn(&mut T, Point),
 ) -> Result<Option<T>> {
     // The total, and whether it has reached the limit.
-    let listing = |search: &mut Search| {
-        if limit.is_none()
-            && let Some(total) = search.each_cover(add)?
-        {
-            return Ok(Some((total, false)));
-        }
-        let (mut total, mut count) = (T::default(), 0);
-        let visit = &mut |mut point: Point| {
-            point.truncate(model.shown);
-            add(&mut total, point);
-            count += 1;
-            Some(count) != limit
-        };
-        let is_finite = match search.encoder.numbers[..model.shown].iter().any(Number::is_wide) {
-            false => search.each_by_branches(visit).map(|()| true)?,
-            true if limit.is_some() => search.each_in_turn(visit).map(|()| true)?,
-            true => search.each_by_pieces(visit)?,
-        };
-        Ok(is_finite.then_some((total, Some(count) == limit)))
+    let listing = |model: &Model, if_wide: Each| {
+        let found = searching(model, |search| {
+            if limit.is_none()
+                && let Some(total) = search.each_cover(add)?
+            {
+                return Ok(Some((total, false)));
+            }
+            let has_wide = search.encoder.numbers[..model.shown].iter().any(Number::is_wide);
+            let (mut total, mut count) = (T::default(), 0);
+            let is_finite =
+                if has_wide { if_wide } else { each_by_branches }(search, &mut |mut point| {
+                    point.truncate(model.shown);
+                    add(&mut total, point);
+                    count += 1;
+                    Some(count) != limit
+                })?;
+            Ok(is_finite.then_some((total, Some(count) == limit)))
+        });
+        found.map(|found| found.unwrap_or_else(|| Some((T::default(), false))))
     };
-    if limit.is_some() && super::may_look_near_zero(model)? {
+    let Some(limit) = limit else { return Ok(listing(model, each_by_pieces)?.map(|it| it.0)) };
+    let up_to_limit = |model: &Model| match limit {
+        FEW.. if let Some(found) = listing(model, each_by_pieces)? => Ok(Some(found)),
+        _ => listing(model, each_in_turn),
+    };
+    if super::may_look_near_zero(model)? {
         for reach in REACHES {
-            if let Some(Some((total, true))) = searching(&near_zero(model, reach), listing)? {
+            if let Some((total, true)) = up_to_limit(&near_zero(model, reach))? {
                 return Ok(Some(total));
             }
         }
     }
-    Ok(searching(model, listing)?.map_or(Some(T::default()), |found| Some(found?.0)))
+    Ok(up_to_limit(model)?.map(|found| found.0))
 }
 
 impl Search<'_> {
@@ -92,61 +106,57 @@ impl Search<'_> {
     }
 }
 
-/// Each is given a function that takes a solution, and says whether it wants more.
-impl Search<'_> {
-    /// Assumes enough of each solution to single it out, and then turns those assumptions round
-    /// from the last to the first. So nothing is stored for a solution.
-    fn each_by_branches(&mut self, visit: &mut dyn FnMut(Point) -> bool) -> Result<()> {
-        let (mut path, mut is_turned) = (Vec::new(), Vec::new());
-        loop {
-            if let Some(local) = self.run(&path)? {
-                if !visit(self.point_with(&local)?) {
-                    return Ok(());
-                }
-                let pins = self.pins();
-                path.extend(self.encoder.solver.narrow_to(pins)?);
-            } else {
-                path.truncate(self.encoder.solver.refuted_depth());
+/// Assumes enough of each solution to single it out, and then turns those assumptions round
+/// from the last to the first. So nothing is stored for a solution.
+fn each_by_branches(search: &mut Search, visit: Visit) -> Result<bool> {
+    let (mut path, mut is_turned) = (Vec::new(), Vec::new());
+    loop {
+        if let Some(local) = search.run(&path)? {
+            if !visit(search.point_with(&local)?) {
+                return Ok(true);
             }
-            is_turned.resize(path.len(), false);
-            let Some(last) = is_turned.iter().rposition(|is_turned| !is_turned) else {
-                return Ok(());
-            };
-            (path[last], is_turned[last]) = (!path[last], true);
-            path.truncate(last + 1);
-            is_turned.truncate(last + 1);
+            let pins = search.pins();
+            path.extend(search.encoder.solver.narrow_to(pins)?);
+        } else {
+            path.truncate(search.encoder.solver.refuted_depth());
         }
+        is_turned.resize(path.len(), false);
+        let Some(last) = is_turned.iter().rposition(|is_turned| !is_turned) else {
+            return Ok(true);
+        };
+        (path[last], is_turned[last]) = (!path[last], true);
+        path.truncate(last + 1);
+        is_turned.truncate(last + 1);
     }
+}
 
-    /// Rules out one solution after another, which works even where they are endless.
-    fn each_in_turn(&mut self, visit: &mut dyn FnMut(Point) -> bool) -> Result<()> {
-        while let Some(point) = self.find(&[])? {
-            self.rule_out(&point);
-            if !visit(point) {
-                break;
-            }
+/// Rules out one solution after another, which works even where they are endless.
+fn each_in_turn(search: &mut Search, visit: Visit) -> Result<bool> {
+    while let Some(point) = search.find(&[])? {
+        search.rule_out(&point);
+        if !visit(point) {
+            break;
         }
-        Ok(())
     }
+    Ok(true)
+}
 
-    /// The linear engine lists each piece. Pieces overlap, so the solutions are remembered. Gives
-    /// false if they are endless.
-    fn each_by_pieces(&mut self, visit: &mut dyn FnMut(Point) -> bool) -> Result<bool> {
-        let (shown, mut seen) = (self.stated.shown, FxHashSet::default());
-        while self.run(&[])?.is_some() {
-            let (pins, piece) = (self.pins(), self.piece());
-            let Outcome::All(locals) = piece.solve(&Goal::All)? else { return Ok(false) };
-            afford::<Num>(locals.len().saturating_mul(2 * shown))?;
-            for local in locals {
-                poll()?;
-                let point = self.point_with(&local)?[..shown].to_vec();
-                if seen.insert(point.clone()) {
-                    visit(point);
-                }
+/// The linear engine lists each piece. Pieces overlap, so the solutions are remembered.
+fn each_by_pieces(search: &mut Search, visit: Visit) -> Result<bool> {
+    let (shown, mut seen) = (search.stated.shown, FxHashSet::default());
+    while search.run(&[])?.is_some() {
+        let (pins, piece) = (search.pins(), search.piece());
+        let Outcome::All(locals) = piece.solve(&Goal::All)? else { return Ok(false) };
+        afford::<Num>(locals.len().saturating_mul(2 * shown))?;
+        for local in locals {
+            poll()?;
+            let point = search.point_with(&local)?[..shown].to_vec();
+            if seen.insert(point.clone()) && !visit(point) {
+                return Ok(true);
             }
-            let others: Vec<_> = piece.lits().chain(pins).map(|lit| !lit).collect();
-            self.encoder.solver.add_clause(others);
         }
-        Ok(true)
+        let others: Vec<_> = piece.lits().chain(pins).map(|lit| !lit).collect();
+        search.encoder.solver.add_clause(others);
     }
+    Ok(true)
 }

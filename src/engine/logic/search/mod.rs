@@ -133,15 +133,16 @@ impl<'a> Search<'a> {
     /// Looks for an assignment with which every constraint can be met, and gives values for the
     /// wide unknowns that do.
     fn run(&mut self, assumptions: &[Lit]) -> Result<Option<Point>> {
-        Ok(if let Run::Found(local) = self.run_until(assumptions, u64::MAX)? {
+        Ok(if let Run::Found(local) = self.run_within(assumptions, u64::MAX)? {
             Some(local)
         } else {
             None
         })
     }
 
-    /// The same, but it gives up once there have been `until` conflicts.
-    fn run_until(&mut self, assumptions: &[Lit], until: u64) -> Result<Run> {
+    /// The same, but it gives up after so many conflicts.
+    fn run_within(&mut self, assumptions: &[Lit], patience: u64) -> Result<Run> {
+        let until = self.encoder.solver.conflicts().saturating_add(patience);
         loop {
             match self.encoder.solve(assumptions, until)? {
                 None => return Ok(Run::GivenUp),
@@ -154,12 +155,6 @@ impl<'a> Search<'a> {
                 Err(clash) => self.encoder.solver.add_clause(clash.into_iter().map(|lit| !lit)),
             }
         }
-    }
-
-    /// Whether the assumptions are shown within so many conflicts to allow no solution.
-    fn refutes_within(&mut self, assumptions: &[Lit], patience: u64) -> Result<bool> {
-        let until = self.encoder.solver.conflicts().saturating_add(patience);
-        Ok(matches!(self.run_until(assumptions, until)?, Run::Refuted))
     }
 
     /// What the assignment asks of the wide unknowns.

@@ -5,7 +5,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Search, forced, searching};
+use super::{Run, Search, forced, searching};
 use crate::engine::logic::model::Reach;
 use crate::engine::logic::sat::Lit;
 use crate::engine::logic::{ConstraintGroup, Model, Result};
@@ -16,6 +16,12 @@ const NEARBY: usize = 64;
 
 /// The reasons of up to so many values are pared down, to find the one that needs fewest.
 const MOST_PARED: usize = 12;
+
+/// In conflicts, the length of a brief search.
+const PATIENCE: u64 = 8;
+
+/// So few values are asked about one by one.
+const FEW: usize = 3;
 
 pub struct Step {
     /// The shown unknowns that become known, with their values.
@@ -52,6 +58,8 @@ struct Deduction<'a, 'b> {
     is_known: Vec<bool>,
     /// For each of those, the fewest groups that it has been seen to follow from.
     leads: Vec<Option<Vec<usize>>>,
+    /// For each group, sets of values that it alone allows to be wrong together.
+    doubts: Vec<Vec<Vec<usize>>>,
     steps: Vec<Step>,
 }
 
@@ -74,8 +82,8 @@ impl<'a, 'b> Deduction<'a, 'b> {
         let values = values.iter().enumerate().map(|(unknown, value)| {
             let claim = encoder.model.has_value(unknown, value.as_ref()?);
             let lit = encoder.equivalent(claim);
-            // One assignment then shows of many values that they do not follow.
-            encoder.solver.insist_on(!lit);
+            // What shows that a value does not follow is then near the solution, and soon found.
+            encoder.solver.insist_on(lit);
             Some((value.as_ref()?, lit))
         });
         let values: Vec<_> = values.collect();
@@ -94,6 +102,7 @@ impl<'a, 'b> Deduction<'a, 'b> {
             values,
             is_known,
             leads,
+            doubts: vec![Vec::new(); groups.len()],
             steps: Vec::new(),
         }
     }
@@ -102,11 +111,10 @@ impl<'a, 'b> Deduction<'a, 'b> {
         let mut recent = self.take_clues()?;
         let mut unexamined = self.groups_near(&recent, 1, usize::MAX);
         while !self.open(0..self.values.len()).is_empty() {
-            let because = match self.lone_group(&mut unexamined)? {
-                Some(group) => vec![group],
-                None => self.best_lead(&std::mem::take(&mut recent))?,
+            let (found, because) = match self.lone_group(&mut unexamined)? {
+                Some((found, group)) => (found, vec![group]),
+                None => self.several_groups(&std::mem::take(&mut recent))?,
             };
-            let found = self.consequences(&because, self.open(0..self.values.len()))?;
             let touched = self.groups_near(&found, 1, usize::MAX);
             unexamined.retain(|group| !touched.contains(group));
             unexamined.extend(touched.into_iter().filter(|group| because != [*group]));
@@ -121,6 +129,18 @@ impl<'a, 'b> Deduction<'a, 'b> {
         let is_open =
             |at: &usize| matches!(self.values.get(*at), Some(Some(_))) && !self.is_known[*at];
         unknowns.into_iter().filter(is_open).collect()
+    }
+
+    /// The same, each once. What is in no group may carry a conclusion anywhere, so then it is all.
+    fn candidates(&self, unknowns: impl Iterator<Item = usize>) -> Vec<usize> {
+        let background = self.search.stated;
+        if !(background.rules.is_empty() && background.linear.constraints.is_empty()) {
+            return self.open(0..self.values.len());
+        }
+        let mut candidates = self.open(unknowns);
+        candidates.sort_unstable();
+        candidates.dedup();
+        candidates
     }
 
     fn lit(&self, unknown: usize) -> Lit {
@@ -171,32 +191,83 @@ impl<'a, 'b> Deduction<'a, 'b> {
         Ok(found)
     }
 
-    /// A group that is enough for a new value. Those tried are taken off the list.
-    fn lone_group(&mut self, unexamined: &mut Vec<usize>) -> Result<Option<usize>> {
+    /// A group that is enough for new values, and those. The groups tried are taken off the list.
+    fn lone_group(&mut self, unexamined: &mut Vec<usize>) -> Result<Option<(Vec<usize>, usize)>> {
         while let Some(group) = unexamined.pop() {
-            let open = self.open(self.mentions[group].iter().copied());
-            if !self.consequences(&[group], open)?.is_empty() {
-                return Ok(Some(group));
+            let found =
+                self.consequences(&[group], self.candidates(self.mentions[group].iter().copied()))?;
+            if !found.is_empty() {
+                return Ok(Some((found, group)));
             }
         }
         Ok(None)
     }
 
+    /// New values, and the few groups that they need together.
+    fn several_groups(&mut self, recent: &[usize]) -> Result<(Vec<usize>, Vec<usize>)> {
+        let (unknown, because) = self.best_lead(recent)?;
+        let small = because.iter().map(|it| &self.mentions[*it]).filter(|it| it.len() <= NEARBY);
+        let candidates = self.candidates(small.flatten().copied().chain([unknown]));
+        Ok((self.consequences(&because, candidates)?, because))
+    }
+
     /// Those of the `candidates` whose values follow from the groups.
     fn consequences(&mut self, groups: &[usize], mut candidates: Vec<usize>) -> Result<Vec<usize>> {
+        let mut doubts =
+            if let [only] = groups { std::mem::take(&mut self.doubts[*only]) } else { Vec::new() };
+        doubts.retain(|wrong| !wrong.iter().any(|unknown| self.is_known[*unknown]));
         let mut assumptions: Vec<Lit> = groups.iter().map(|group| self.switches[*group]).collect();
+        let sift = |candidates: &mut Vec<usize>, wrong: &[usize]| {
+            let count = candidates.len();
+            candidates.retain(|unknown| wrong.binary_search(unknown).is_err());
+            count - candidates.len()
+        };
+        doubts.iter().for_each(|wrong| _ = sift(&mut candidates, wrong));
+        while candidates.len() > FEW
+            && let Some(wrong) = self.many_wrong(&assumptions, &candidates)?
+        {
+            let is_telling = sift(&mut candidates, &wrong) > FEW;
+            doubts.push(wrong);
+            if !is_telling {
+                break;
+            }
+        }
         let mut proved = Vec::new();
         while let Some(unknown) = candidates.pop() {
             assumptions.push(!self.lit(unknown));
             if self.search.run(&assumptions)?.is_some() {
-                candidates
-                    .retain(|other| self.search.encoder.solver.now().is_true(self.lit(*other)));
+                let wrong = self.wrong();
+                sift(&mut candidates, &wrong);
+                doubts.push(wrong);
             } else {
                 proved.push(unknown);
             }
             assumptions.pop();
         }
+        if let [only] = groups {
+            self.doubts[*only] = doubts;
+        }
         Ok(proved)
+    }
+
+    /// In order, the values still to be deduced that the assignment does not have.
+    fn wrong(&self) -> Vec<usize> {
+        let mut open = self.open(0..self.values.len());
+        open.retain(|unknown| !self.search.encoder.solver.now().is_true(self.lit(*unknown)));
+        open
+    }
+
+    /// Loose constraints let many values be wrong at once, which a brief search for that shows.
+    fn many_wrong(
+        &mut self,
+        assumptions: &[Lit],
+        unknowns: &[usize],
+    ) -> Result<Option<Vec<usize>>> {
+        let lits: Vec<Lit> = unknowns.iter().map(|unknown| self.lit(*unknown)).collect();
+        lits.iter().for_each(|lit| self.search.encoder.solver.insist_on(!*lit));
+        let run = self.search.run_within(assumptions, PATIENCE);
+        lits.iter().for_each(|lit| self.search.encoder.solver.insist_on(*lit));
+        Ok(matches!(run?, Run::Found(_)).then(|| self.wrong()))
     }
 
     /// Some of the groups from which the value follows, if that shows within so many conflicts.
@@ -208,7 +279,7 @@ impl<'a, 'b> Deduction<'a, 'b> {
     ) -> Result<Option<Vec<usize>>> {
         let switches = groups.iter().map(|group| self.switches[*group]);
         let assumptions: Vec<Lit> = [!self.lit(unknown)].into_iter().chain(switches).collect();
-        if !self.search.refutes_within(&assumptions, patience)? {
+        if !matches!(self.search.run_within(&assumptions, patience)?, Run::Refuted) {
             return Ok(None);
         }
         let core: FxHashSet<Lit> = self.search.encoder.solver.core().into_iter().collect();
@@ -245,7 +316,7 @@ impl<'a, 'b> Deduction<'a, 'b> {
                 groups.extend((0..self.switches.len()).filter(|group| !near.contains(group)));
             }
             if let Some(reasons) =
-                self.reasons(unknown, &groups, (scale as u64).saturating_mul(8))?
+                self.reasons(unknown, &groups, (scale as u64).saturating_mul(PATIENCE))?
                 && self.leads[unknown].as_ref().is_none_or(|old| reasons.len() < old.len())
             {
                 self.leads[unknown] = Some(reasons);
@@ -254,8 +325,8 @@ impl<'a, 'b> Deduction<'a, 'b> {
         Ok(())
     }
 
-    /// Few groups, with none to spare, from which a new value follows.
-    fn best_lead(&mut self, recent: &[usize]) -> Result<Vec<usize>> {
+    /// A new value, and few groups, with none to spare, from which it follows.
+    fn best_lead(&mut self, recent: &[usize]) -> Result<(usize, Vec<usize>)> {
         let groups = self.groups_near(recent, usize::MAX, NEARBY);
         let mut seen = FxHashSet::default();
         let mut nearby = self.open(groups.iter().flat_map(|it| &self.mentions[*it]).copied());
@@ -270,14 +341,14 @@ impl<'a, 'b> Deduction<'a, 'b> {
             self.seek_leads(&open, effort)?;
         }
         open.sort_by_key(|unknown| self.leads[*unknown].as_ref().map_or(usize::MAX, Vec::len));
-        let mut best: Option<Vec<usize>> = None;
+        let mut best: Option<(usize, Vec<usize>)> = None;
         for &unknown in open.iter().take(MOST_PARED) {
-            let fewest = best.as_ref().map_or(usize::MAX, Vec::len);
+            let fewest = best.as_ref().map_or(usize::MAX, |best| best.1.len());
             let is_promising = |lead: &Vec<usize>| fewest > 2 && lead.len() / 3 <= fewest;
             let Some(lead) = self.leads[unknown].clone().filter(is_promising) else { break };
             let pared = self.pared(unknown, lead)?;
             self.leads[unknown] = Some(pared.clone());
-            best = if pared.len() < fewest { Some(pared) } else { best };
+            best = if pared.len() < fewest { Some((unknown, pared)) } else { best };
         }
         Ok(best.unwrap_or_default())
     }

@@ -50,7 +50,18 @@ pub fn about_regions(maker: &mut Maker, count: usize) -> Term<bool> {
         region_sums(&v.iter().map(label).collect::<Vec<_>>(), weights)
     };
     let holds = move |a: i64, b: i64| super::bools::holds(symbol, &a, &b);
-    match maker.below(6) {
+    let is_one_piece = |v: &[i64], is_own: &dyn Fn(i64) -> bool| {
+        let own: Vec<i64> = v.iter().map(|n| i64::from(is_own(*n))).collect();
+        region_sums(&own, &own).iter().all(|n| [0, own.iter().sum()].contains(n))
+    };
+    match maker.below(7) {
+        6 => {
+            let text =
+                |only| format!("connected(v.map(n => n % 2 == 0).chunks(3).grid(), only: {only})");
+            term(format!("{} and {}", text(true), text(false)), move |v| {
+                Some(is_one_piece(v, &|n| n % 2 == 0) && is_one_piece(v, &|n| n % 2 == 1))
+            })
+        }
         0 => {
             term(format!("{grid}.region_sizes().values() == v"), move |v| Some(sums(v, &ones) == v))
         }
@@ -67,8 +78,7 @@ pub fn about_regions(maker: &mut Maker, count: usize) -> Term<bool> {
             })
         }
         _ => term(format!("connected(v.chunks(3).grid(), only: {})", k % 3), move |v| {
-            let own: Vec<i64> = v.iter().map(|n| i64::from(*n == k % 3)).collect();
-            Some(region_sums(&own, &own).iter().all(|n| [0, own.iter().sum()].contains(n)))
+            Some(is_one_piece(v, &|n| n == k % 3))
         }),
     }
 }

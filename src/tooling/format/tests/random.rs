@@ -27,6 +27,7 @@ const FORMS: [(char, &[&str]); 9] = [
         "[·]", "[·E·,·E·,·E·]", "[·E·,·..E·,·]", "[·E·C·]", "({·V:·E·,·..E·})", "({·V:·E·C·})",
         "if V B", "if V B·else if V B·else B", "match V {·P =>·S,·P if V =>·B\n·}",
         "solve all a·,·b[·E·]:·N·,·c:·0..9 {·minimize V\n}",
+        "solve count(·limit:·E·) a:·0..9 {·V\n}", "solve steps a:·0..9 {}",
     ]),
     ('C', &[
         " for P·in·V", " for P in V·if V·let P =·V",
