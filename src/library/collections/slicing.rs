@@ -140,7 +140,11 @@ fn every(mut items: Items, first: usize, stride: usize) -> Items {
 
 fn take_while(mut items: Stream, f: Callback, Iterated(is_iterated): Iterated) -> Result<Produced> {
     // Nothing could show that the items are not all taken at once.
-    if is_iterated && items.value.is_lazy() && items.runtime.is_pure(f.function) {
+    if is_iterated
+        && items.value.is_lazy()
+        && items.runtime.is_pure(f.function)
+        && items.runtime.solving().is_none()
+    {
         let passing = items.sequence_with(f, |mut items, mut f| {
             Items::made(Extent::Unknown, move || {
                 let Some(item) = items.pull()? else { return Ok(None) };

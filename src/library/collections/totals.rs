@@ -64,7 +64,7 @@ fn add_otherwise(total: &mut Value, term: Value) -> Result<()> {
 }
 
 fn summand(term: Value) -> Result<Value> {
-    let is_point = |items: &[Value]| !items.is_empty() && items.iter().all(Value::is_scalar);
+    let is_point = |items: &[Value]| !items.is_empty() && items.iter().all(Value::may_be_number);
     let hint = match &term {
         Value::Point(_) | Value::Packed(_) => return Ok(term),
         Value::Unknown(unknown) => return unknown::summand(&unknown.owner, &term, summand),

@@ -292,7 +292,7 @@ pub fn known_field(base: &Value, name: FieldName) -> Option<Value> {
 
 /// The index of the coordinate that a field names, if `base` is a point that has it.
 pub fn coordinate(base: &Value, name: FieldName) -> Option<usize> {
-    let items = base.as_seq().filter(|items| items.iter().all(Value::is_scalar))?;
+    let items = base.as_seq().filter(|items| items.iter().all(Value::may_be_number))?;
     name.axis().filter(|&axis| axis < items.len())
 }
 

@@ -330,7 +330,7 @@ fn is_point(value: &Value) -> bool {
         Value::List(_) => false,
         _ => value
             .stored_items()
-            .is_some_and(|items| !items.is_empty() && items.iter().all(Value::is_scalar)),
+            .is_some_and(|items| !items.is_empty() && items.iter().all(Value::may_be_number)),
     }
 }
 

@@ -155,7 +155,9 @@ impl Owner {
 
     fn coordinates(&self, point: &Value) -> Result<[LinearForm; 2]> {
         match point.as_seq().as_deref() {
-            Some([x, y]) if x.is_scalar() && y.is_scalar() => Ok([self.form(x)?, self.form(y)?]),
+            Some([x, y]) if x.may_be_number() && y.may_be_number() => {
+                Ok([self.form(x)?, self.form(y)?])
+            }
             _ => Err(Fault::new(format!(
                 "expected a point of two ints to find a grid's cell, found {}",
                 point.describe()

@@ -188,7 +188,7 @@ pub fn as_int(value: &Value, of_known: &dyn Fn(&Value) -> Result<Value>) -> Resu
 fn paired(p: &Value, q: &Value) -> Result<Vec<(Value, Value)>> {
     match (p.as_seq(), q.as_seq()) {
         (Some(p), Some(q))
-            if p.len() == q.len() && p.iter().chain(q.iter()).all(Value::is_scalar) =>
+            if p.len() == q.len() && p.iter().chain(q.iter()).all(Value::may_be_number) =>
         {
             Ok(p.iter().cloned().zip(q.iter().cloned()).collect())
         }
@@ -235,7 +235,9 @@ pub fn from_digits(digits: Vec<Value>, base: &Num) -> Result<Value> {
 fn as_whole(digit: Value) -> Result<Value> {
     match &digit {
         Value::Int(_) | Value::Big(_) => Ok(digit),
-        Value::Linear(sum) => sum.owner.whole(sum.form.clone()).map(|_| digit.clone()),
+        _ if let (Some(owner), true) = (digit.owner(), digit.may_be_number()) => {
+            Ok(owner.number(owner.whole(owner.form(&digit)?)?))
+        }
         _ => {
             Err(Fault::new(format!("expected each digit to be an int, found {}", digit.describe())))
         }

@@ -85,6 +85,13 @@ impl Value {
         }
     }
 
+    /// Whether it is a number, known or not, or an unknown that is one unless it is `none`.
+    #[inline]
+    pub fn may_be_number(&self) -> bool {
+        self.is_scalar()
+            || self.is_unknown_item() && self.is_always(|it| it.is_scalar() || it.is_none())
+    }
+
     /// Whether it is an unknown that may turn out to be of any kind, or none.
     #[inline]
     pub fn is_unknown_item(&self) -> bool {

@@ -202,7 +202,9 @@ impl Block {
 
     /// Checked where the blame falls on whole lines, which the branches of an `if` are not.
     fn check_explanation(&self, script: &str, explanation: &Diagnostic) {
-        if self.start.contains("or") || self.statements.iter().any(|it| it.text.starts_with("if")) {
+        if self.start.contains("or")
+            || self.statements.iter().any(|it| it.text.trim_start_matches('(').starts_with("if"))
+        {
             return;
         }
         let lines = explanation
