@@ -55,7 +55,7 @@ fn add_to(total: &mut Value, term: Value) -> Result<Flow> {
 
 #[inline(never)]
 fn add_otherwise(total: &mut Value, term: Value) -> Result<()> {
-    if term.is_absent() {
+    if term.is_absent() && term.unguarded().1.is_none() {
         return Ok(());
     }
     let term = summand(term)?;

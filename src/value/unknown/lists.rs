@@ -38,8 +38,10 @@ impl Owner {
     /// An item that is there only if the claim holds.
     pub fn guarded_item(&self, is_there: Claim, item: &Value) -> Value {
         let (inner, item) = item.unguarded();
-        let has_no_value = item.is_unknown_item() && item.is_always(|_| false);
-        let is_there = self.model().both(is_there, if has_no_value { Claim::FALSE } else { inner });
+        if item.is_unknown_item() && item.is_always(|_| false) {
+            return self.absent_item();
+        }
+        let is_there = self.model().both(is_there, inner);
         self.unknown(Sort::Guarded(is_there, item.clone()))
     }
 
@@ -67,11 +69,12 @@ pub fn list_of(items: impl Into<List>) -> Value {
 /// What `work` makes of a guarded item, under its guard and with it.
 #[cold]
 pub fn if_there(item: &Value, work: impl FnOnce(&Value) -> Result<Value>) -> Result<Value> {
-    let (Some(owner), (is_there, inner), false) =
-        (item.owner(), item.unguarded(), item.is_absent())
-    else {
+    let (Some(owner), (is_there, inner)) = (item.owner(), item.unguarded()) else {
         return Ok(item.clone());
     };
+    if item.is_absent() {
+        return Ok(owner.absent_item());
+    }
     let result = owner.under(&owner.truth(is_there), true, || work(inner))?;
     Ok(owner.guarded_item(is_there, &result.unwrap_or_else(|| owner.item(Vec::new()))))
 }
