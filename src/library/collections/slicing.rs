@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use super::as_list;
 use super::finding::ALL;
+use crate::engine::logic::Claim;
 use crate::library::framework::{
     Blamed, Builtin, Callback, Gives, INT, Intrinsic, Iterable, Iterated, Kinds, LIST,
     LIST_OR_LAZY, Natural, Positive, Produced, RANGE, Stream, TEXT, builtin, parameter, room_for,
@@ -156,16 +157,24 @@ fn take_while(mut items: Stream, f: Callback, Iterated(is_iterated): Iterated) -
     items.admit_guarded();
     // From the first unknown verdict on, each guards the items after it, as for `all`.
     let (mut taken, mut doubtful) = (Vec::new(), Vec::new());
-    let all_pass = items.fold_with(ALL, |runtime, all_pass, item| {
+    items.fold_with(ALL, |runtime, all_pass, item| {
         let verdict = f.verdict(runtime, item.clone(), !all_pass.is_unset())?;
         match verdict {
             Value::True if doubtful.is_empty() => taken.push(item),
             Value::False => {}
             _ => doubtful.push((item, verdict.clone())),
         }
-        (ALL.step)(all_pass, verdict)
+        // The domains may decide a test, and so end items that are endless.
+        let claim =
+            verdict.owner().filter(|_| verdict.is_unknown_bool()).map(|it| it.claim(&verdict));
+        (ALL.step)(
+            all_pass,
+            if claim.transpose()? == Some(Claim::FALSE) { Value::False } else { verdict },
+        )
     })?;
-    let Some(owner) = all_pass.owner() else { return Ok(Produced::Value(taken.into())) };
+    let Some(owner) = doubtful.iter().find_map(|(_, verdict)| verdict.owner()) else {
+        return Ok(Produced::Value(taken.into()));
+    };
     taken.extend(unknown::prefix(owner, &doubtful)?);
     Ok(Produced::Value(unknown::list_of(taken)))
 }

@@ -177,6 +177,7 @@ impl<'a, 'b> Deduction<'a, 'b> {
             }
             found.extend(own);
         }
+        found.extend(self.consequences(&because, self.candidates([].into_iter()))?);
         for at in (0..because.len()).rev() {
             let group = because.remove(at);
             let is_spare = self.consequences(&because, vec![yields[at]])?.len() == 1
