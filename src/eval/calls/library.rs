@@ -167,7 +167,7 @@ impl Builder<'_> {
                     eval_into(&mut args[1..], &others, m, f)?;
                     let (overload, site) = (dispatch.chosen(args), &*dispatch.site);
                     if !overload.builtin.streams() {
-                        args[0] = generator.collect(m, f)?;
+                        args[0] = generator.collect(m, f, site)?;
                         return dispatch.call(m, args);
                     }
                     let mut feed = |m: &mut Machine, may_stop, sink: &mut Sink| {

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::each::FEW;
 use super::level::{Loop, Tail, Taker, one_loop};
 use super::output::Output;
+use crate::diagnostic::Span;
 use crate::eval::builder::UNCHECKED_DEPTH;
 use crate::eval::machine::Jump;
 use crate::eval::operand::Operand;
@@ -14,10 +15,13 @@ use crate::runtime::stack::deeper;
 use crate::value::{Dict, List, Set, Value, unknown};
 
 #[inline(always)]
-pub fn collect_list(run: &Loop, m: &mut Machine, f: &mut Frame) -> Eval<Value> {
+pub fn collect_list(run: &Loop, m: &mut Machine, f: &mut Frame, span: &Span) -> Eval<Value> {
     let mut list = List::with_capacity(FEW);
     run(m, f, &mut Output::List(&mut list))?;
-    Ok(if m.solving.is_empty() { list.into() } else { unknown::list_of(list) })
+    if m.solving.is_empty() {
+        return Ok(list.into());
+    }
+    unknown::list_of(list).map_err(|fault| m.fail(fault, span))
 }
 
 impl Builder<'_> {
@@ -38,7 +42,10 @@ impl Builder<'_> {
             Collect::Discarded => {
                 closure(move |m, f| run(m, f, &mut Output::Nowhere).map(|()| Value::None))
             }
-            _ => closure(move |m, f| collect_list(&run, m, f)),
+            _ => {
+                let span = comprehension.item.span.clone();
+                closure(move |m, f| collect_list(&run, m, f, &span))
+            }
         }
     }
 

@@ -37,8 +37,8 @@ impl Generator {
         closure(move |m, f| fold_up(m, f, &self.run, fold, &site))
     }
 
-    pub fn collect(&self, m: &mut Machine, f: &mut Frame) -> Eval<Value> {
-        collect_list(&self.run, m, f)
+    pub fn collect(&self, m: &mut Machine, f: &mut Frame, site: &Site) -> Eval<Value> {
+        collect_list(&self.run, m, f, &site.whole)
     }
 }
 

@@ -139,7 +139,8 @@ impl Level {
         };
         let items = m.under(f, guard, guarded, &rest)?.filter(|items| !items.is_empty());
         let items = items.unwrap_or_else(|| vec![owner.absent_item()].into());
-        let is_there = owner.claim(condition).map_err(|fault| m.fail(fault, &guarded.span))?;
+        let is_there = owner.check_guards(items.iter()).and_then(|()| owner.claim(condition));
+        let is_there = is_there.map_err(|fault| m.fail(fault, &guarded.span))?;
         items.iter().try_for_each(|item| {
             output.accept(m, owner.guarded_item(is_there, item), &guarded.span)
         })

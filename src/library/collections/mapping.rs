@@ -49,7 +49,7 @@ fn map(mut items: Stream, f: Result<Callback>) -> Result<Gives<LIST_OR_LAZY>> {
         mapped.push(f.apply(runtime, item)?);
         Ok(())
     })?;
-    Ok(Gives(unknown::list_of(mapped)))
+    unknown::list_of(mapped).map(Gives)
 }
 
 fn mapped(mut items: Items, mut f: Kept) -> Items {
@@ -73,7 +73,7 @@ fn filter(mut items: Stream, f: Result<Callback>) -> Result<Gives<LIST_OR_LAZY>>
         }
         Ok(())
     })?;
-    Ok(Gives(unknown::list_of(kept)))
+    unknown::list_of(kept).map(Gives)
 }
 
 fn filtered(mut items: Items, mut f: Kept) -> Items {
@@ -99,7 +99,7 @@ fn flat_map(mut items: Stream, f: Callback) -> Result<Gives<LIST_OR_LAZY>> {
     }
     let mut all = List::default();
     items.each(|runtime, item| append(&mut all, f.call(runtime, [item])?).blame(f.slot))?;
-    Ok(Gives(unknown::list_of(all)))
+    unknown::list_of(all).map(Gives)
 }
 
 fn flatten(mut items: Stream) -> Result<Gives<LIST_OR_LAZY>> {
@@ -108,7 +108,7 @@ fn flatten(mut items: Stream) -> Result<Gives<LIST_OR_LAZY>> {
     }
     let mut all = List::default();
     items.each(|_, item| append(&mut all, item))?;
-    Ok(Gives(unknown::list_of(all)))
+    unknown::list_of(all).map(Gives)
 }
 
 /// A narrow list is copied as it is stored.

@@ -176,7 +176,7 @@ fn take_while(mut items: Stream, f: Callback, Iterated(is_iterated): Iterated) -
         return Ok(Produced::Value(taken.into()));
     };
     taken.extend(unknown::prefix(owner, &doubtful)?);
-    Ok(Produced::Value(unknown::list_of(taken)))
+    unknown::list_of(taken).map(Produced::Value)
 }
 
 struct Stride(Positive);

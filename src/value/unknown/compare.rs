@@ -220,6 +220,7 @@ fn among(owner: &Owner, options: &[&Value], item: &Value) -> Result<Claim> {
     if let Some(cells) = item.as_seq().filter(|cells| are_known && cells.len() > 1) {
         return in_table(owner, options, &cells);
     }
+    owner.check_guards(options.iter().copied())?;
     let mut matches = Vec::with_capacity(options.len());
     for (is_there, option) in options.iter().map(|option| option.unguarded()) {
         let is_same = owner.claim(&same(owner, item, option, Leniency::Lenient)?)?;

@@ -54,6 +54,7 @@ fn differ_by_value(owner: &Owner, items: &[Value]) -> Option<Claim> {
 
 /// That no two of the items are equal. Some may be guarded.
 pub fn all_differ(owner: &Owner, items: &[Value]) -> Result<Value> {
+    owner.check_guards(items)?;
     let are_numbers = items.iter().all(Value::is_scalar);
     let key = |item: &Value| match item.sort() {
         _ if are_numbers => owner.form(item).map(Some),

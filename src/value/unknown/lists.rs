@@ -35,6 +35,12 @@ impl Value {
 }
 
 impl Owner {
+    /// Refuses items whose guards are claims of another block.
+    pub fn check_guards<'a>(&self, items: impl IntoIterator<Item = &'a Value>) -> Result<()> {
+        let guarded = items.into_iter().filter(|item| item.is_guarded());
+        guarded.filter_map(Value::owner).try_for_each(|owner| self.check(owner))
+    }
+
     /// An item that is there only if the claim holds.
     pub fn guarded_item(&self, is_there: Claim, item: &Value) -> Value {
         let (inner, item) = item.unguarded();
@@ -58,11 +64,13 @@ impl Owner {
 }
 
 /// The list of these items, whose length is unknown if any is guarded.
-pub fn list_of(items: impl Into<List>) -> Value {
+pub fn list_of(items: impl Into<List>) -> Result<Value> {
     let items: List = items.into();
     match items.as_slice().wide().iter().find(|item| item.is_guarded()).and_then(Value::owner) {
-        Some(owner) => owner.unknown(Sort::List(items.to_vec())),
-        None => items.into(),
+        Some(owner) => {
+            owner.check_guards(items.iter()).map(|()| owner.unknown(Sort::List(items.to_vec())))
+        }
+        None => Ok(items.into()),
     }
 }
 
@@ -93,6 +101,7 @@ pub fn if_passed(item: Value, verdict: &Value) -> Result<Value> {
 /// The items up to the first that fails its test, where some verdict is unknown.
 #[cold]
 pub fn prefix(owner: &Owner, tested: &[(Value, Value)]) -> Result<Vec<Value>> {
+    owner.check_guards(tested.iter().map(|(item, _)| item))?;
     let (mut all_pass, mut kept) = (Claim::TRUE, Vec::with_capacity(tested.len()));
     for (item, verdict) in tested {
         poll()?;
@@ -126,6 +135,7 @@ pub fn slice(owner: &Owner, base: &Value, start: &Value, end: Option<End>) -> Re
             .hint("`.list()` gives a list of any items, and of a text's characters")
             .argument(0)
     })?;
+    owner.check_guards(items)?;
     let bound = |value: &Value| owner.form(value).and_then(|form| owner.whole(form));
     let (start, len) = (bound(start)?, owner.form(&owner.length(items)?)?);
     let len =

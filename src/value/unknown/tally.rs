@@ -72,6 +72,7 @@ impl Tally {
                 guard_depth: owner.guard_depth(),
             }));
         }
+        owner.check_guards([&item])?;
         let mut flow = Flow::Continue;
         let item = match self {
             Tally::Extreme { .. } => item,
@@ -146,6 +147,7 @@ pub fn extreme_by(
     default: Option<Value>,
     is_greatest: bool,
 ) -> Result<Value> {
+    owner.check_guards(items)?;
     if keys.is_none() && !items.is_empty() && items.iter().all(Value::is_scalar) {
         let turned = |form: LinearForm| if is_greatest { form } else { form.negated() };
         let forms = items.iter().map(|item| owner.form(item).map(turned)).collect::<Result<_>>()?;
