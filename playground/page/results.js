@@ -72,6 +72,10 @@ export class Results {
             element("time", {}, duration(message.milliseconds)),
           ),
         );
+      case "result": {
+        const gloss = message.gloss && element("span", { class: "gloss" }, ` ${message.gloss}`);
+        return this.#log.append(element("pre", { class: "result" }, message.text, gloss));
+      }
       case "show":
         return void this.#shows.push(message.show);
       case "verdict":

@@ -13,7 +13,8 @@
  * @property {[number, number]} to
  * @property {string} label
  *
- * @typedef {{kind: "print" | "note" | "result" | "panic", text: string}
+ * @typedef {{kind: "print" | "note" | "panic", text: string}
+ *   | {kind: "result", text: string, gloss: string}
  *   | {kind: "answer", part: string, text: string, milliseconds: number}
  *   | {kind: "show", show: import("../../src/picture/page/film.js").Show}
  *   | {kind: "verdict", example: string, part: string, passed: boolean, expected: string,

@@ -1,6 +1,8 @@
 //! Algorithms in plain Rust that know no script value.
 
+pub mod calendar;
 pub mod cycle;
+pub mod decimals;
 pub mod fold;
 pub mod graph;
 pub mod groups;
@@ -10,6 +12,8 @@ pub mod modular;
 pub mod number;
 pub mod ocr;
 pub mod primes;
+pub mod random;
+pub mod roots;
 pub mod search;
 pub mod template;
 pub mod walk;

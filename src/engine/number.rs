@@ -10,7 +10,7 @@ use dashu_base::{BitTest, DivRem, EstimatedLog2, Gcd, Sign};
 use dashu_int::IBig;
 use dashu_ratio::RBig;
 
-use crate::runtime::limits::MAX_NUMBER_BITS;
+use crate::runtime::limits::{MAX_NUMBER_BITS, on_long_fraction};
 
 /// Each number has one form: `Big` never fits an `i64` and `Ratio` is never whole.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -235,6 +235,17 @@ impl From<RBig> for Num {
     }
 }
 
+fn as_ratios<T>(a: &Num, b: &Num, work: impl FnOnce(&RBig, &RBig) -> T) -> T {
+    /// About two thousand digits.
+    const LONG_BITS: usize = 6600;
+    fn ratio(n: &Num) -> Cow<'_, RBig> {
+        if let Num::Ratio(r) = n { Cow::Borrowed(r) } else { Cow::Owned(n.to_ratio()) }
+    }
+    let is_long = a.bits().max(b.bits()) > LONG_BITS;
+    let work = || work(&ratio(a), &ratio(b));
+    if is_long { on_long_fraction(work) } else { work() }
+}
+
 macro_rules! ring_operator {
     ($Trait:ident, $method:ident, $checked:ident) => {
         impl $Trait for &Num {
@@ -251,8 +262,7 @@ macro_rules! ring_operator {
                         (Num::Big(a), Num::Big(b)) => (&**a).$method(&**b).into(),
                         (Num::Big(a), Num::Small(b)) => (&**a).$method(IBig::from(*b)).into(),
                         (Num::Small(a), Num::Big(b)) => IBig::from(*a).$method(&**b).into(),
-                        (Num::Ratio(a), Num::Ratio(b)) => (&**a).$method(&**b).into(),
-                        _ => a.to_ratio().$method(b.to_ratio()).into(),
+                        _ => as_ratios(a, b, |a, b| a.$method(b)).into(),
                     }
                 }
                 if let (Num::Small(a), Num::Small(b)) = (self, other)
@@ -277,7 +287,7 @@ impl Div for &Num {
     fn div(self, divisor: &Num) -> Num {
         match (self, divisor) {
             (Num::Small(a), Num::Small(b)) if a.checked_rem(*b) == Some(0) => Num::Small(a / b),
-            _ => (self.to_ratio() / divisor.to_ratio()).into(),
+            _ => as_ratios(self, divisor, |a, b| a / b).into(),
         }
     }
 }
@@ -299,8 +309,7 @@ impl Ord for Num {
                 (Num::Big(a), Num::Big(b)) => a.cmp(b),
                 (Num::Big(_), Num::Small(_)) => a.signum().cmp(&0),
                 (Num::Small(_), Num::Big(_)) => 0.cmp(&b.signum()),
-                (Num::Ratio(a), Num::Ratio(b)) => a.cmp(b),
-                _ => a.to_ratio().cmp(&b.to_ratio()),
+                _ => as_ratios(a, b, RBig::cmp),
             }
         }
         match (self, other) {

@@ -48,6 +48,26 @@ proptest! {
     #![proptest_config(seeded(8))]
 
     #[test]
+    fn unique_keeps_the_first_for_each_key(xs in vec(0..30, 0..12), m in 1..6) {
+        let plain = format!("[x for (i, x) in xs.enumerate() if xs.take(i).all(y => y % {m} != x % {m})]");
+        agree(&format!("let xs = {xs:?}; (xs.unique(x => x % {m}), {plain})"));
+        agree(&format!("let xs = {xs:?}; (xs.cached().unique(x => x % {m}).list(), {plain})"));
+    }
+
+    #[test]
+    fn bytes_are_utf_8(text in "[a-zé€😀 ]{0,9}") {
+        agree(&format!(r#"([bytes("{text}"), from_bytes({0:?})], [{0:?}, "{text}"])"#, text.as_bytes()));
+    }
+
+    #[test]
+    fn chance_picks_the_same_places_of_any_items(xs in vec(0..30, 1..12), seed in -99..99) {
+        let start = format!("let (xs, seed) = ({xs:?}, {seed}); let places = 0..xs.len();");
+        agree(&format!("{start} (xs.random(seed).take(9), places.random(seed).take(9).map(i => xs[i]))"));
+        agree(&format!("{start} (xs.shuffled(seed), places.shuffled(seed).map(i => xs[i]))"));
+        agree(&format!("{start} (xs.shuffled(seed).sorted(), xs.sorted())"));
+    }
+
+    #[test]
     fn a_collection_that_is_not_built_answers_as_one_that_is(
         xs in vec(0..6, 0..9), t in "[aé]{0,9}", (w, h) in (0..4, 0..4), n in -5..5,
         x in r#"[0-5]|\([0-3], [0-2]\)|\[[01], [01]\]|"[aé]{1,2}"|len|0\.\.2"#,

@@ -228,6 +228,12 @@ impl Pass<'_> {
                 return self.fail(args.error(&format!("`{function}`"), &mismatch).hint(hint));
             }
         };
+        if let Some((places, cure)) = foreign_names::for_look_alike(function, &args.values)
+            && names.is_empty()
+        {
+            let message = format!("`{function}` takes a number of decimals here");
+            self.diagnostics.push(Diagnostic::warning(message).at(&places.span).hint(cure));
+        }
         if overloads[0].builtin.changes_first() {
             return self.changing_call(overloads, args);
         }

@@ -1,8 +1,12 @@
 //! Names and calls from other languages, and what puz has in their place.
 
 use super::names::Lookup;
+use crate::syntax::ast::{BinaryOp, Expr, ExprKind, Literal};
 
 const MD5: &str = "`md5(text)` takes a text and gives its hash in hex";
+const PI: &str = "`pi(6)` is π to six decimals";
+const RANDOM: &str =
+    "`random(1..=6, seed)` is an infinite sequence of throws, which an int decides";
 
 /// Each row: the foreign names, and the puz form.
 static NAMES: &[(&[&str], &str)] = &[
@@ -17,9 +21,15 @@ static NAMES: &[(&[&str], &str)] = &[
     (&["_"], "`_` only stands in patterns; a function of one argument is `x => …`"),
     (&["self", "this"], "a function takes what it works on as its first parameter"),
     (
-        &["math", "Math", "itertools", "re", "sys", "collections", "functools", "heapq"],
+        &["itertools", "re", "sys", "collections", "functools", "heapq"],
         "the library has no modules: `puz doc` lists its functions",
     ),
+    (
+        &["math", "Math"],
+        "the library has no modules: write `pi(6)`, `log(x, 6)` or `sqrt(x, 6)` for six decimals; \
+         `puz doc` lists the rest",
+    ),
+    (&["PI"], PI),
     (&["hashlib"], MD5),
     (&["ascii_lowercase"], "write `letters`"),
 ];
@@ -75,7 +85,8 @@ static FUNCTIONS: &[(&[&str], &str)] = &[
     (&["oct"], "write `f\"{n:o}\"`"),
     (&["hex"], "write `f\"{n:x}\"`"),
     (&["hexdigest"], MD5),
-    (&["encode"], "a text needs no encoding for `md5(text)`; `text.map(ord)` gives its numbers"),
+    (&["encode"], "a text needs no encoding for `md5(text)`; `text.bytes()` gives its UTF-8"),
+    (&["decode"], "write `from_bytes(ints)`"),
     (&["findall"], "write `text.matches(r\"…\")`"),
     (&["sub", "gsub"], "write `text.replace_matches(r\"…\", \"…\")`"),
     (&["format"], "a template builds a text: f\"{a} and {b}\""),
@@ -85,15 +96,27 @@ static FUNCTIONS: &[(&[&str], &str)] = &[
         &["float"],
         "there are no floats: `7 / 2` is the exact fraction 7/2, and `text.parse()` reads \"1.5\"",
     ),
-    (&["pow"], "write `a ** b`, or `pow_mod(a, b, m)`"),
     (&["divmod"], "write `(a // b, a % b)`"),
     (&["prod"], "write `xs.product()`"),
     (&["comb"], "write `choose(n, k)`"),
     (&["accumulate", "cumsum"], "write `xs.running_sums()`, or `xs.scan(f)`"),
+    (&["ln"], "`log(x, 6)` rounds to six decimals"),
+    (&["log2"], "`log(x, 6, base: 2)` rounds to six decimals, and `ilog(x, 2)` down to an int"),
+    (&["log10"], "`log(x, 6, base: 10)` rounds to six decimals, and `ilog(x, 10)` down to an int"),
+    (&["tan"], "for six decimals, write `round(sin(x, 20) / cos(x, 20), 6)`"),
+    (&["asin"], "for six decimals, write `round(2 * atan(x / (1 + sqrt(1 - x * x, 20)), 20), 6)`"),
     (
-        &["log", "log2", "log10"],
-        "`n.digits(base).len() - 1` is the logarithm, rounded down; `print(x)` shows a value",
+        &["acos"],
+        "for six decimals, write `round(pi(20) / 2 - 2 * atan(x / (1 + sqrt(1 - x * x, 20)), 20), 6)`",
     ),
+    (
+        &["atan2"],
+        "for six decimals, write `round(if y == 0 and x < 0 { pi(20) } else \
+         { 2 * atan(y / (x + sqrt(x * x + y * y, 40)), 20) }, 6)`",
+    ),
+    (&["hypot"], "for six decimals, write `sqrt(x * x + y * y, 6)`"),
+    (&["shuffle"], "`xs.shuffled(seed)` gives a copy in the order that an int decides"),
+    (&["rand", "randint", "randrange", "choice", "choices"], RANDOM),
     (&["copy", "deepcopy", "clone"], "assigning already copies: `var b = a`"),
     (&["Counter"], "write `xs.tally()`"),
     (
@@ -148,11 +171,34 @@ pub fn for_call(function: &str, positional: usize, names: &[&str]) -> Option<&'s
         ("pop", 2) => "`xs.pop_front()` takes the first item, and `remove` takes any index or key",
         ("insert", 2) => "a set grows with `s.add(x)`, and a dict with `d[key] = value`",
         ("trim", 2) => "`trim` removes white space; `replace` or a slice removes other characters",
-        ("round", 2) => {
-            "to keep two decimals, write `round(x * 100) / 100`; to show them, `f\"{x:.2}\"`"
-        }
+        ("pow", 2) => "write `a ** b`, or `pow(a, b, 6)` for any exponent and six decimals",
+        ("log", 1) => "`log(x, 6)` rounds to six decimals; `print(x)` shows a value",
+        ("pi", 0) => PI,
+        ("random", 0 | 1) => RANDOM,
         ("sqrt", 1) => "`sqrt(x, 3)` rounds to three decimals, and `isqrt(n)` down to an int",
         ("list", 0) => "an empty list is `[]`",
         _ => return None,
     })
+}
+
+/// For a call that fits, but means something else in other languages: the argument and a cure.
+pub fn for_look_alike<'a>(function: &str, args: &[&'a Expr]) -> Option<(&'a Expr, &'static str)> {
+    let is_named = |arg: &Expr, names: &[&str]| matches!(&arg.kind, ExprKind::Name(name) if names.contains(&&*name.0.text().to_lowercase()));
+    let is_fraction = |arg: &Expr| match &arg.kind {
+        ExprKind::Literal(Literal::Number(n)) => !n.is_whole(),
+        kind => matches!(kind, ExprKind::Binary { op: BinaryOp::Divide, .. }),
+    };
+    let is_large = |arg: &Expr| matches!(&arg.kind, ExprKind::Literal(Literal::Number(n)) if n.saturated() > 50);
+    match (function, args) {
+        ("pow", &[x, y, last])
+            if is_named(last, &["m", "mod", "modulus"])
+                || is_large(last) && !is_fraction(x) && !is_fraction(y) =>
+        {
+            Some((last, "for a remainder, write `pow_mod(a, b, m)`"))
+        }
+        ("log", &[_, last]) if is_named(last, &["b", "base"]) => {
+            Some((last, "write `log(x, 6, base: base)`, or `ilog(x, base)` for an int"))
+        }
+        _ => None,
+    }
 }

@@ -381,6 +381,7 @@ pub enum HoleKind {
     Bin,
     Digit,
     Number,
+    Numbers,
     Text,
 }
 

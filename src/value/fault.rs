@@ -147,6 +147,9 @@ impl From<Halt> for Fault {
                 }
             }
         };
+        if let Some(cure) = limits::cure_for_alarm() {
+            fault = fault.hint(cure);
+        }
         fault.0.1 = Blame::Limit;
         fault
     }

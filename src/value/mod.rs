@@ -25,7 +25,7 @@ pub use collections::sets::{Dict, Set, SetOrigin};
 pub use collections::table::Table;
 pub use fault::{Blame, Fault, Result};
 pub use ops::equality::{equal, same_at_a_glance, same_inline, strictly_equal};
-pub use ops::{access, arithmetic, order, parts, print, slips};
+pub use ops::{access, arithmetic, decimals, order, parts, print, slips};
 pub use repr::borrowed::Borrowed;
 pub use repr::function::{Flow, Function, Runtime, Sealed, SharedVar, SideEffects, Sink, Target};
 pub use repr::glyphs::{glyphs, look_alike};

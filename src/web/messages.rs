@@ -31,6 +31,11 @@ pub(super) fn line(kind: &str, line: &str) {
     send(&object(&[("kind", &quoted(kind)), ("text", &text(line))]));
 }
 
+pub(super) fn result(result: &str, gloss: Option<String>) {
+    let gloss = quoted(&gloss.unwrap_or_default());
+    send(&object(&[("kind", &quoted("result")), ("text", &text(result)), ("gloss", &gloss)]));
+}
+
 pub(super) fn answer(part: &str, answer: &str, milliseconds: f64) {
     send(&object(&[
         ("kind", &quoted("answer")),

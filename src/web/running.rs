@@ -13,6 +13,7 @@ use crate::resolve::Example;
 use crate::runtime::limits;
 use crate::runtime::stack::deeper;
 use crate::session::{Event, Program, Session, Setup};
+use crate::value::decimals::gloss;
 use crate::value::print::display;
 
 struct Page {
@@ -82,7 +83,7 @@ pub(super) fn run(
             Event::Answer(part, value) => {
                 messages::answer(part, &display(&value)?, now() - part_started);
             }
-            Event::Result(value) => messages::line("result", &display(&value)?),
+            Event::Result(value) => messages::result(&display(&value)?, gloss(&value)),
             Event::Show(title, value) => {
                 messages::show(&Show { title: title.into(), picture: picture_of(&value)? });
             }

@@ -44,7 +44,7 @@ syntax cluster puzCode contains=puzConditional,puzRepeat,puzOperator,puzConstant
 syntax region puzInnerBraces start=/{/ end=/}\|$/ contained contains=@puzCode
 syntax region puzHole matchgroup=puzBrace start=/{/ end=/}\|$/ contained contains=@puzCode,puzHoleKind
 syntax match puzHoleKind
-      \ /\v:\s*%(ints?|words?|char|point|hex|bin|digit|number|text|%([0<>]\d+)?%([xXbo]|\.\d+)?)\ze\s*\}/ contained
+      \ /\v:\s*%(ints?|words?|char|point|hex|bin|digit|numbers?|text|%([0<>]\d+)?%([xXbo]|\.\d+)?)\ze\s*\}/ contained
 syntax match puzBrace /{{\|}}/ contained
 
 " A triple quote looks the same at both ends, and scripts are short.

@@ -3,6 +3,7 @@
 //! Each raises the interpreter's alarm, so that the run ends with an error at its place. One
 //! operation on huge numbers cannot hear the alarm, so each also has a way to end the process.
 
+use std::fmt::Display;
 use std::io::Write;
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
@@ -70,7 +71,17 @@ fn on_signal(signal: i32) {
 }
 
 fn give_up() {
-    console::abandon("  × interrupted\n".as_bytes(), INTERRUPTED);
+    abandon("interrupted", limits::cure_for_alarm(), INTERRUPTED);
+}
+
+/// Ends the process with an error, without allocating.
+fn abandon(problem: impl Display, help: Option<&str>, status: i32) -> ! {
+    let mut message = std::io::Cursor::new([0; 240]);
+    let _ = writeln!(message, "  × {problem}");
+    if let Some(help) = help {
+        let _ = writeln!(message, "  help: {help}");
+    }
+    console::abandon(&message.get_ref()[..message.position() as usize], status)
 }
 
 /// Leaving would lose the REPL's names, so it takes a warning first, and a held key is not enough.
@@ -142,14 +153,12 @@ pub fn limit_memory(bytes: Option<u64>) {
 /// Ends the process without allocating.
 #[cold]
 pub fn out_of_memory() -> ! {
-    let mut message = std::io::Cursor::new([0; 160]);
-    let _ = writeln!(
-        message,
-        "  × this needs more memory than there is, or than the limit of {} MiB\n  \
-         help: --max-memory sets the limit",
-        limits::memory_limit() >> 20
-    );
-    console::abandon(&message.get_ref()[..message.position() as usize], FAILED)
+    let limit = limits::memory_limit() >> 20;
+    abandon(
+        format_args!("this needs more memory than there is, or than the limit of {limit} MiB"),
+        Some("--max-memory sets the limit"),
+        FAILED,
+    )
 }
 
 /// The clock of `--timeout`. Dropping it stops it.
@@ -166,9 +175,9 @@ impl Deadline {
                 if passes(timeout) {
                     limits::raise_alarm(Halt::OutOfTime);
                     if REPL_STARTED.get().is_none() && passes(GRACE) {
-                        let message = "  × the time limit was reached\n  \
-                                       help: a larger --timeout gives the script longer\n";
-                        console::abandon(message.as_bytes(), FAILED);
+                        let help = limits::cure_for_alarm()
+                            .or(Some("a larger --timeout gives the script longer"));
+                        abandon("the time limit was reached", help, FAILED);
                     }
                 }
             });

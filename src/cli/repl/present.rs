@@ -8,6 +8,7 @@ use crate::cli::terminal::columns::{fitted, wrapped};
 use crate::cli::terminal::console::{self, Stream, Style};
 use crate::diagnostic::{plural, printable};
 use crate::syntax::tokens::tokens;
+use crate::value::decimals::gloss;
 use crate::value::print::{display, shortened};
 use crate::value::{Fault, Value};
 
@@ -56,7 +57,13 @@ fn print_literal(value: &Value) {
     if Stream::Out.is_terminal() {
         shown = in_lines(&shown, Stream::Out.width());
     }
-    console::print(&if Stream::Out.has_color() { colors::code(&shown, None) } else { shown });
+    if Stream::Out.has_color() {
+        shown = colors::code(&shown, None);
+    }
+    if let Some(gloss) = Stream::Out.is_terminal().then(|| gloss(value)).flatten() {
+        shown = format!("{shown} {}", Stream::Out.styled(Style::Dim, &gloss));
+    }
+    console::print(&shown);
     if literal.ends_with('…') {
         let items = match value {
             Value::List(list) => plural(list.len(), "item"),

@@ -28,6 +28,7 @@ pub enum Run {
     Bin,
     Digit,
     Number,
+    Numbers,
     /// Like `Any`, but across lines.
     Text,
     /// Anything up to a space. It stands in for what did not fit, to find where that is.
@@ -62,10 +63,10 @@ impl Run {
     /// The state after `c`, unless the run cannot take it.
     #[inline(always)]
     pub fn step(self, state: State, c: char, strictness: Strictness) -> Option<State> {
-        let is_list = matches!(self, Run::Ints | Run::Point | Run::Words);
+        let is_list = self.is_spaced_list() || self == Run::Point;
         let may_start_item = match state {
             START | AFTER_COMMA => true,
-            TRAILING_SPACE => matches!(self, Run::Ints | Run::Words),
+            TRAILING_SPACE => self.is_spaced_list(),
             _ => false,
         };
         let inside_if = |fits: bool| fits.then_some(INSIDE);
@@ -80,7 +81,11 @@ impl Run {
             Run::Hex => inside_if(c.is_ascii_hexdigit()),
             Run::Bin => inside_if(matches!(c, '0' | '1')),
             Run::Digit => inside_if(state == START && c.is_ascii_digit()),
-            Run::Number if state >= AFTER_DOT || matches!(c, '.' | 'e' | 'E') => {
+            Run::Numbers if c == '.' && may_start_item => Some(AFTER_DOT),
+            Run::Numbers if c == ',' && matches!(state, IN_DECIMALS | IN_EXPONENT) => {
+                Some(AFTER_COMMA)
+            }
+            Run::Number | Run::Numbers if state >= AFTER_DOT || matches!(c, '.' | 'e' | 'E') => {
                 past_whole_part(state, c)
             }
             Run::Word => inside_if(is_word_char(c)),
@@ -115,10 +120,17 @@ impl Run {
     pub fn may_end(self, state: State, rest: &[u8]) -> bool {
         match (state, self) {
             (INSIDE | TRAILING_SPACE | IN_DECIMALS | IN_EXPONENT, _)
-            | (START, Run::MaybeSpaces | Run::Any | Run::Text | Run::Ints | Run::Words) => true,
+            | (START, Run::MaybeSpaces | Run::Any | Run::Text) => true,
             (START, Run::Spaces) => matches!(rest.first(), None | Some(b'\n')),
+            (START, _) => self.is_spaced_list(),
             _ => false,
         }
+    }
+
+    /// Whether it takes any number of items, with commas or spaces between them.
+    #[inline(always)]
+    pub fn is_spaced_list(self) -> bool {
+        matches!(self, Run::Ints | Run::Numbers | Run::Words)
     }
 
     /// Whether it takes as little as it can, rather than as much.
@@ -134,7 +146,7 @@ impl Run {
             Run::LineBreak => "a new line",
             Run::Any | Run::Text | Run::Misfit | Run::Char => "a character",
             Run::Word | Run::Words => "a word",
-            Run::Int | Run::Ints | Run::Point | Run::Number => "a number",
+            Run::Int | Run::Ints | Run::Point | Run::Number | Run::Numbers => "a number",
             Run::Hex => "a hex digit",
             Run::Bin => "a 0 or a 1",
             Run::Digit => "a digit",

@@ -153,7 +153,9 @@ impl<'a> Search<'a> {
                     if self.rules.ending == Ending::Line
                         && at == self.text.len()
                         && header(self.elements).is_some() => {}
-                [Element::Run(Run::Number, _), ..] if self.is_dot_of_earlier_hole(index, at) => {
+                [Element::Run(Run::Number | Run::Numbers, _), ..]
+                    if self.is_dot_of_earlier_hole(index, at) =>
+                {
                     return self.fail(at, index, 0);
                 }
                 [Element::Run(Run::Int, Some(hole)), rest @ ..]
@@ -198,7 +200,7 @@ impl<'a> Search<'a> {
     fn step(&self, run: Run, index: usize, state: State, c: char) -> Option<State> {
         let takes_tabs = || {
             let is_last = index + 1 == self.elements.len();
-            run == Run::Text || is_last && matches!(run, Run::Any | Run::Ints | Run::Words)
+            run == Run::Text || is_last && (run == Run::Any || run.is_spaced_list())
         };
         let is_separator = c == '\t' && self.rules.has_tab && !takes_tabs();
         if is_separator { None } else { run.step(state, c, self.rules.strictness) }
@@ -259,8 +261,8 @@ impl<'a> Search<'a> {
             self.fail_in_run(stuck, index, longest.is_some_and(|end| end > start));
         }
         // Spaces that a list or an int could take are left to the gap after it, which ends alike.
-        if let (Some(end), Run::Int | Run::Number | Run::Ints | Run::Point | Run::Words) =
-            (&mut longest, run)
+        if let Some(end) = &mut longest
+            && (run.is_spaced_list() || matches!(run, Run::Int | Run::Number | Run::Point))
             && let Some(Element::Run(_, None)) = self.elements.get(index + 1)
         {
             *end -= self.text.as_bytes()[start..*end]

@@ -27,6 +27,10 @@ fn piece(written: &str) -> (Piece, &'static str) {
             Piece::Hole(Run::Number),
             r"( *[+-]?(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:E[+-]?[0-9]+)? *)",
         ),
+        "numbers" => (
+            Piece::Hole(Run::Numbers),
+            r"( *(?:[+-]?(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:E[+-]?[0-9]+)?(?:(?: *, *| +)[+-]?(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:E[+-]?[0-9]+)?)* *)?)",
+        ),
         "text" => (Piece::Hole(Run::Text), "((?s:.)*?)"),
         "a b" => (Piece::Text("a a".into()), "a(?: +|(?m:$))a"),
         "line" => (Piece::Text("a\n1".into()), "a *\n[ \n]*1"),
@@ -41,13 +45,17 @@ fn piece(written: &str) -> (Piece, &'static str) {
 /// The same for a whole template, in which a piece may depend on those around it.
 fn template(written: &[&str]) -> (Vec<Piece>, String) {
     let pieces: Vec<_> = written.iter().map(|name| piece(name).0).collect();
-    let expression = |(at, &name): (usize, &&str)| match (name, at + 1 == written.len()) {
-        ("number", _) if matches!(pieces[..at], [.., Piece::Hole(_)]) => {
-            format!(r"(?!(?<=[aéE0-9.])\.){}", piece(name).1)
+    let expression = |(at, &name): (usize, &&str)| {
+        let own = match (name, at + 1 == written.len()) {
+            ("any", false) => r"([^\t\n]*?)".into(),
+            ("ints" | "numbers" | "words", true) => piece(name).1.replace(' ', r"[ \t]"),
+            _ => piece(name).1.to_owned(),
+        };
+        if name.starts_with("number") && matches!(pieces[..at], [.., Piece::Hole(_)]) {
+            format!(r"(?!(?<=[aéE0-9.])\.){own}")
+        } else {
+            own
         }
-        ("any", false) => r"([^\t\n]*?)".into(),
-        ("ints" | "words", true) => piece(name).1.replace(' ', r"[ \t]"),
-        _ => piece(name).1.into(),
     };
     let expression = written.iter().enumerate().map(expression).collect();
     (pieces, expression)
@@ -59,7 +67,7 @@ proptest! {
     #[test]
     #[ignore = "slow"]
     fn holes_take_what_a_regular_expression_would(
-        written in vec(select(&["any", "any", "int", "int", "1", "after", "word", "char", "ints", "point", "words", "hex", "bin", "digit", "number", "text", "a b", "line", "tab", ",", "-"][..]), 1..6),
+        written in vec(select(&["any", "any", "int", "int", "1", "after", "word", "char", "ints", "point", "words", "hex", "bin", "digit", "number", "numbers", "text", "a b", "line", "tab", ",", "-"][..]), 1..6),
         texts in vec("(a|é|1|2|1E2|E|\t| |,|-|\\.|1\\.2|a a|a 1|a\n1|1{21}){0,12}", 60),
     ) {
         let (pieces, expression) = template(&written);

@@ -1,11 +1,9 @@
 //! Writing a value in the format that its hole asks for.
 
-use dashu_base::UnsignedAbs;
-
 use crate::engine::number::Num;
 use crate::runtime::limits::afford;
 use crate::syntax::format::{Format, Notation, Padding};
-use crate::value::arithmetic::{power_of_ten, product};
+use crate::value::decimals::with_decimals;
 use crate::value::print::display;
 use crate::value::{Fault, Result, Value};
 
@@ -57,16 +55,6 @@ fn refused(wanted: &str, value: &Value) -> Fault {
 fn in_base(n: &Num, base: u8) -> Result<String> {
     afford::<u8>(n.bits())?;
     Ok(n.as_big().in_radix(base).to_string())
-}
-
-fn with_decimals(number: &Num, places: usize) -> Result<String> {
-    let rounded = product(number, &power_of_ten(places)?)?.round();
-    let mut text = rounded.to_big().unsigned_abs().to_string();
-    text.insert_str(0, &"0".repeat((places + 1).saturating_sub(text.len())));
-    if places > 0 {
-        text.insert(text.len() - places, '.');
-    }
-    Ok(if rounded.is_negative() { format!("-{text}") } else { text })
 }
 
 #[cfg(test)]

@@ -6,16 +6,16 @@ use std::rc::Rc;
 use super::afford_distinct;
 use super::making::set_of;
 use crate::library::framework::{
-    Blamed, Builtin, Callback, Gives, Iterable, LIST_OR_LAZY, Produced, SET, Stream, builtin,
+    Blamed, Builtin, Callback, Gives, Iterable, Key, LIST_OR_LAZY, Produced, SET, Stream, builtin,
     gather,
 };
 use crate::runtime::limits::afford;
 use crate::value::{Dict, Items, Result, Set, Table, Value, equal};
 
 pub static BUILTINS: &[Builtin] = &[
-    builtin!("unique(items)", unique)
-        .doc("The first of each different item, without duplicates.")
-        .example("[3, 1, 3, 2, 1].unique()", "[3, 1, 2]"),
+    builtin!("unique(items, key = none)", unique)
+        .doc("The first of each different item, without duplicates; or the first for each `key`.")
+        .example("[[3, 1, 3, 2].unique(), [3, 1, 3, 2].unique(n => n % 2)]", "[[3, 1, 2], [3, 2]]"),
     builtin!("runs(items)", runs)
         .on_unknowns("`has_runs` states the lengths of the runs of unknown bools")
         .doc("The lists of equal items that stand together.")
@@ -40,19 +40,40 @@ pub static BUILTINS: &[Builtin] = &[
         .example(r#"["abc", "cbx"].intersection()"#, r#"{"b", "c"}"#),
 ];
 
-fn unique(mut items: Stream) -> Result<Gives<LIST_OR_LAZY>> {
-    if items.value.is_lazy() {
-        return Ok(Gives(items.sequence(unseen)));
-    }
-    let set = set_of(items)?;
-    Ok(Gives(gather(set.len(), set.keys().cloned())?.into()))
+fn unique(mut items: Stream, Key(key): Key) -> Result<Gives<LIST_OR_LAZY>> {
+    Ok(Gives(match (items.value.is_lazy(), key) {
+        (true, None) => items.sequence(|items| unseen(items, |seen, item| seen.add(item))),
+        (true, Some(key)) => items.sequence_with(key, |items, mut key| {
+            unseen(items, move |seen, item| {
+                let is_new = seen.add(key.call([item])?);
+                key.placed(is_new)
+            })
+        })?,
+        (false, None) => {
+            let set = set_of(items)?;
+            gather(set.len(), set.keys().cloned())?.into()
+        }
+        (false, Some(key)) => {
+            let (mut seen, mut firsts) = (Set::default(), Vec::new());
+            items.each(|runtime, item| {
+                if seen.add(key.call(runtime, [item.clone()])?).blame(key.slot)? {
+                    firsts.push(item);
+                }
+                Ok(())
+            })?;
+            firsts.into()
+        }
+    }))
 }
 
-fn unseen(mut items: Items) -> Items {
+fn unseen(
+    mut items: Items,
+    mut is_new: impl FnMut(&mut Set, Value) -> Result<bool> + 'static,
+) -> Items {
     let mut seen = Set::default();
     Items::made(items.extent().derived(), move || {
         while let Some(item) = items.pull()? {
-            if seen.add(item.clone())? {
+            if is_new(&mut seen, item.clone())? {
                 return Ok(Some(item));
             }
         }

@@ -1,6 +1,7 @@
 //! The Collections section.
 
 mod arranging;
+mod chance;
 mod changing;
 mod combining;
 mod extremes;
@@ -49,6 +50,7 @@ pub static TOPIC: Topic = Topic {
         grouping::BUILTINS,
         combining::BUILTINS,
         sequences::BUILTINS,
+        chance::BUILTINS,
         ranges::BUILTINS,
         changing::BUILTINS,
     ],

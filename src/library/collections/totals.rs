@@ -1,13 +1,15 @@
 //! Adding up and multiplying.
 
+use std::cell::RefCell;
+
 use super::last_of;
 use crate::engine::number::Num;
 use crate::library::framework::{
     Blamed, Builtin, Callback, Fold, Gives, Intrinsic, NUMBER, Quick, Stream, TUPLE, builtin,
 };
-use crate::library::numbers::product::BalancedProduct;
+use crate::library::numbers::balanced::{Balanced, BalancedProduct};
 use crate::value::arithmetic::{self, add, multiply};
-use crate::value::{Fault, Flow, Range, Result, Value, unknown};
+use crate::value::{Fault, Flow, Opaque, Range, Result, Value, unknown};
 
 pub static BUILTINS: &[Builtin] = &[
     builtin!("sum(items, f?)", sum)
@@ -38,7 +40,24 @@ fn sum(mut items: Stream, f: Option<Callback>) -> Result<Gives<{ NUMBER | TUPLE 
     .map(Gives)
 }
 
-const SUM: Fold = Fold { adds_ints: true, ..Fold::new(add_to, || Ok(Value::Int(0))) };
+const SUM: Fold =
+    Fold { adds_ints: true, settle: add_parts, ..Fold::new(add_to, || Ok(Value::Int(0))) };
+
+/// A total with more bits than this in a fraction is kept in parts.
+const SHORT_FRACTION_BITS: usize = 128;
+
+impl Opaque for RefCell<Balanced> {
+    fn kind(&self) -> &'static str {
+        "number"
+    }
+}
+
+fn add_parts(total: Value) -> Result<Value> {
+    match total.as_object::<RefCell<Balanced>>() {
+        Some(parts) => Ok(parts.borrow_mut().take(Num::ZERO)?.into()),
+        None => Ok(total),
+    }
+}
 
 #[inline(always)]
 fn add_to(total: &mut Value, term: Value) -> Result<Flow> {
@@ -59,7 +78,20 @@ fn add_otherwise(total: &mut Value, term: Value) -> Result<()> {
         return Ok(());
     }
     let term = summand(term)?;
-    *total = if total.is_unset() { term } else { add(total.take(), term).map_err(Fault::whole)? };
+    if let Some(parts) = total.as_object::<RefCell<Balanced>>()
+        && let Some(term) = term.as_number()
+    {
+        return parts.borrow_mut().push(term);
+    }
+    *total = match add_parts(total.take())? {
+        Value::Unset => term,
+        so_far => add(so_far, term).map_err(Fault::whole)?,
+    };
+    if let Value::Rat(_) = total
+        && let Some(long) = total.as_number().filter(|it| it.bits() > SHORT_FRACTION_BITS)
+    {
+        *total = Value::object(RefCell::new(Balanced::sum(long)));
+    }
     Ok(())
 }
 
@@ -90,13 +122,13 @@ fn sum_of_range(range: &Range) -> Result<Value> {
 }
 
 fn product(mut items: Stream, f: Option<Callback>) -> Result<Gives<NUMBER>> {
-    // The ints are gathered apart, until some other term starts the total.
-    let (mut ints, mut total) = (BalancedProduct::new(), Value::Unset);
+    // Known numbers are gathered apart, until an unknown starts the total.
+    let (mut known, mut total) = (BalancedProduct::new(), Value::Unset);
     let mut times = |term: Value| {
-        if let (true, Some(n)) = (total.is_unset(), term.as_whole()) {
-            ints.times(&n)?;
+        if let (true, Some(n)) = (total.is_unset(), term.as_number()) {
+            known.times(&n)?;
         } else if term.is_scalar() || term.is_unknown_item() {
-            let so_far = if total.is_unset() { ints.take()?.into() } else { total.take() };
+            let so_far = if total.is_unset() { known.take()?.into() } else { total.take() };
             total = multiply(so_far, term).map_err(Fault::whole)?;
         } else {
             let fault = Fault::expected("numbers to multiply", &term);
@@ -113,5 +145,5 @@ fn product(mut items: Stream, f: Option<Callback>) -> Result<Gives<NUMBER>> {
         Some(f) => times(f.call(runtime, [item])?).blame(f.slot),
         None => times(item),
     })?;
-    Ok(Gives(if total.is_unset() { ints.take()?.into() } else { total }))
+    Ok(Gives(if total.is_unset() { known.take()?.into() } else { total }))
 }

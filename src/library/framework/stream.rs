@@ -131,6 +131,8 @@ pub struct Fold {
     pub step: fn(&mut Value, Value) -> Result<Flow>,
     /// The result, if the state is still `Unset` at the end.
     pub otherwise: fn() -> Result<Value>,
+    /// The result, if the state is an object at the end.
+    pub settle: fn(Value) -> Result<Value>,
     pub may_stop: bool,
     /// Whether its step on two ints adds them, which a loop can do without calling it.
     pub adds_ints: bool,
@@ -143,7 +145,7 @@ impl Fold {
         step: fn(&mut Value, Value) -> Result<Flow>,
         otherwise: fn() -> Result<Value>,
     ) -> Fold {
-        Fold { step, otherwise, may_stop: false, adds_ints: false, passes_over: None }
+        Fold { step, otherwise, settle: Ok, may_stop: false, adds_ints: false, passes_over: None }
     }
 
     #[inline(always)]
@@ -151,6 +153,7 @@ impl Fold {
         match state {
             Value::Unset => (self.otherwise)().blame(ITEMS_SLOT),
             Value::Unknown(_) => unknown::finish(state),
+            Value::Object(_) => (self.settle)(state),
             _ => Ok(state),
         }
     }

@@ -1,6 +1,6 @@
 //! Counting orders and choices, and going on with a row of counts.
 
-use super::product::BalancedProduct;
+use super::balanced::BalancedProduct;
 use crate::engine::number::Num;
 use crate::library::framework::{
     AtLeast, Blamed, Builtin, COLLECTION, Natural, OneOf, RANGE, Whole, builtin, room_for,

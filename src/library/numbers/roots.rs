@@ -1,13 +1,13 @@
-//! Roots, rounded to ints or to decimals.
+//! Roots and whole logarithms.
 
-use dashu_base::{BitTest, SquareRoot, UnsignedAbs};
-use dashu_int::{IBig, UBig};
+use dashu_base::{SquareRoot, UnsignedAbs};
+use dashu_int::IBig;
 
 use crate::engine::number::Num;
+use crate::engine::roots::root;
 use crate::library::framework::{
-    Arg, Blamed, Builtin, NUMBER, Natural, Positive, Whole, builtin, parameter,
+    Arg, AtLeast, Blamed, Builtin, NUMBER, Natural, Positive, Whole, builtin, parameter,
 };
-use crate::runtime::limits::poll;
 use crate::value::Result;
 use crate::value::arithmetic::{power_of_ten, product};
 
@@ -21,7 +21,14 @@ pub static BUILTINS: &[Builtin] = &[
     builtin!("sqrt(x, places)", sqrt)
         .doc("The square root, rounded to that many decimals, as an exact number. Halves go up.")
         .example(r#"f"{sqrt(5, 4):.4}""#, "2.2361"),
+    builtin!("ilog(n, base)", ilog)
+        .doc("The logarithm, rounded down: the greatest `k` with `base ** k <= n`.")
+        .example("[ilog(1000, 10), ilog(999, 10)]", "[3, 2]"),
 ];
+
+fn ilog(n: Positive, base: AtLeast<2>) -> usize {
+    n.0.to_big().unsigned_abs().ilog(&base.0.to_big().unsigned_abs())
+}
 
 fn square_root(n: &Num) -> Num {
     match n {
@@ -30,7 +37,7 @@ fn square_root(n: &Num) -> Num {
     }
 }
 
-struct NotNegative(Num);
+pub struct NotNegative(pub Num);
 
 parameter!(NotNegative: NUMBER, "a number of 0 or more", |value| {
     value.as_number().filter(|x| !x.is_negative()).map(NotNegative)
@@ -55,28 +62,4 @@ fn iroot(n: Arg<Whole>, k: Positive) -> Result<Whole> {
         root(&size, k)?.into()
     };
     Ok(Whole(root.into()))
-}
-
-fn root(n: &UBig, k: usize) -> Result<UBig> {
-    let bits = n.bit_len().div_ceil(k);
-    if bits <= 1 {
-        return Ok(UBig::from(!n.is_zero()));
-    }
-    if bits <= 48 {
-        return (0..bits).rev().try_fold(UBig::ZERO, |root, bit| {
-            poll()?;
-            let more = &root + (UBig::ONE << bit);
-            Ok(if more.pow(k) <= *n { more } else { root })
-        });
-    }
-    // From just above, with half its bits right, Newton's method needs only a few steps.
-    let mut guess = (root(&(n >> (bits / 2 * k)), k)? + 1_u8) << (bits / 2);
-    loop {
-        poll()?;
-        let better = (&guess * (k - 1) + n / guess.pow(k - 1)) / k;
-        if better >= guess {
-            return Ok(guess);
-        }
-        guess = better;
-    }
 }

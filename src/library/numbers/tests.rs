@@ -31,6 +31,39 @@ proptest! {
     }
 
     #[test]
+    fn sums_and_products_of_fractions_are_those_taken_one_by_one(parts in vec((-99..99_i32, any_size()), 0..12)) {
+        let all: Vec<BigRational> = parts.into_iter().map(|(top, bottom)| BigRational::new(top.into(), bottom + 1)).collect();
+        let items = all.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ");
+        let (sum, product): (BigRational, BigRational) = (all.iter().sum(), all.iter().product());
+        let script = format!("let xs = [{items}]; [xs.sum(), sum(x for x in xs), xs.sum(x => x), xs.product()]");
+        assert_eq!(shown(&script), format!("[{sum}, {sum}, {sum}, {product}]"));
+    }
+
+    #[test]
+    fn a_whole_logarithm_steps_at_each_power(base in any_size(), k in 1..9_u32) {
+        let (base, power) = (&base + 2, (&base + 2_u8).pow(k));
+        assert_eq!(shown(&format!("[ilog({power} - 1, {base}), ilog({power}, {base})]")), format!("[{}, {k}]", k - 1));
+    }
+
+    #[test]
+    fn dates_are_those_found_by_counting_days(year in -500..2500_i64, month in 0..14_usize, day in 26..33_i64) {
+        let lengths = |year: i64| {
+            let is_leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
+            [0, 31, 28 + i64::from(is_leap), 31, 30, 31, 30, 31, 31, 30, 31, 30, 31, 0]
+        };
+        let days_in = |years: std::ops::Range<i64>| years.flat_map(lengths).sum::<i64>();
+        for (year, month, day) in [(year, month, day), (year / 100 * 100, 2, 29), (year, 1, 1), (year, 12, 31)] {
+            let date = format!("({year}, {month}, {day})");
+            let n = days_in(1970..year) - days_in(year..1970) + lengths(year)[..month].iter().sum::<i64>() + day - 1;
+            if day <= lengths(year)[month] {
+                assert_eq!(shown(&format!("[day_number({date}), date({n})]")), format!("[{n}, {date}]"));
+            } else {
+                assert_eq!(shown(&format!("day_number({date})")), "none");
+            }
+        }
+    }
+
+    #[test]
     fn choices_and_factorials_follow_their_definitions(n in 0..200_u32, k in 0..90_u32, more in any_size()) {
         let factorial = |n: u32| (1..=n).map(BigInt::from).product::<BigInt>();
         assert_eq!(shown(&format!("factorial({n})")), factorial(n).to_string());

@@ -1,6 +1,7 @@
 //! The Text section.
 
 mod building;
+mod bytes;
 mod cutting;
 mod digests;
 mod ints;
@@ -24,6 +25,7 @@ pub static TOPIC: Topic = Topic {
         patterns::BUILTINS,
         regexes::BUILTINS,
         parse::BUILTINS,
+        bytes::BUILTINS,
         digests::BUILTINS,
     ],
 };

@@ -3,8 +3,8 @@
 //! It is one flag for the whole process, so that a signal handler or the allocator can raise it
 //! and a hot loop can test it with a single load.
 
-use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU32};
 
 use super::{cancel, memory};
 
@@ -21,6 +21,26 @@ pub enum Halt {
 /// Its low byte is a `Halt`, and the rest counts the cancelled tokens that tasks still hold.
 pub(super) static ALARM: AtomicU32 = AtomicU32::new(0);
 pub(super) const ONE_CANCEL: u32 = 1 << 8;
+
+/// How many threads are in an operation on a long fraction, and whether any was at the alarm.
+static ON_LONG_FRACTIONS: AtomicU32 = AtomicU32::new(0);
+static WAS_ON_LONG_FRACTION: AtomicBool = AtomicBool::new(false);
+
+/// Lets an alarm that comes during `work` tell what took the time.
+pub fn on_long_fraction<T>(work: impl FnOnce() -> T) -> T {
+    ON_LONG_FRACTIONS.fetch_add(1, Relaxed);
+    let result = work();
+    ON_LONG_FRACTIONS.fetch_sub(1, Relaxed);
+    result
+}
+
+/// The cure for what the run was doing when the alarm came, if that is known.
+pub fn cure_for_alarm() -> Option<&'static str> {
+    WAS_ON_LONG_FRACTION.load(Relaxed).then_some(
+        "it was working on a fraction of thousands of digits; \
+         `round(x, 20)` at each step keeps one short",
+    )
+}
 
 /// Every loop whose length a script controls calls this once a pass.
 #[inline(always)]
@@ -44,6 +64,7 @@ fn read_alarm() -> Result<(), Halt> {
 
 /// Makes `poll` fail until `clear_alarm`. Safe to call from a signal handler.
 pub fn raise_alarm(halt: Halt) {
+    WAS_ON_LONG_FRACTION.store(ON_LONG_FRACTIONS.load(Relaxed) > 0, Relaxed);
     // The memory's alarm may be called off, so it must not take the place of another.
     let is_kept = |alarm: u32| halt == Halt::OutOfMemory && !alarm.is_multiple_of(ONE_CANCEL);
     let raised = |alarm| (!is_kept(alarm)).then_some(alarm / ONE_CANCEL * ONE_CANCEL + halt as u32);
@@ -51,6 +72,7 @@ pub fn raise_alarm(halt: Halt) {
 }
 
 pub fn clear_alarm() {
+    WAS_ON_LONG_FRACTION.store(false, Relaxed);
     ALARM.fetch_and(!(ONE_CANCEL - 1), Relaxed);
 }
 

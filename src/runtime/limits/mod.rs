@@ -4,7 +4,7 @@ mod alarm;
 mod cancel;
 mod memory;
 
-pub use alarm::{Halt, clear_alarm, poll, raise_alarm};
+pub use alarm::{Halt, clear_alarm, cure_for_alarm, on_long_fraction, poll, raise_alarm};
 pub use cancel::{CancelOnDrop, give_up_task};
 pub use memory::{
     WorkerMemory, afford, count_allocated, count_freed, memory_limit, memory_used, set_memory_limit,

@@ -199,13 +199,14 @@ fn hole_kind(kind: &Span) -> Built<HoleKind> {
         "bin" => HoleKind::Bin,
         "digit" => HoleKind::Digit,
         "number" => HoleKind::Number,
+        "numbers" => HoleKind::Numbers,
         "text" => HoleKind::Text,
         other => {
             return Err(Diagnostic::error(format!("`{}` is not a kind of hole", quote(other)))
                 .at(kind)
                 .hint(
-                    "the kinds are int, number, digit, hex, bin, ints, point, char, word, words \
-                     and text; a hole with no kind takes any text within a line",
+                    "the kinds are int, number, digit, hex, bin, ints, numbers, point, char, word, \
+                     words and text; a hole with no kind takes any text within a line",
                 ));
         }
     })

@@ -124,7 +124,7 @@ fn what_is_offered_is_in_sight() {
         ("fn qa(x) = x\nlet qb = (qc: 1)\nqb.q¦", &["qc", "qa"]),
         ("let qa = 1\n0..q¦", &["qa"]),
         ("use \"helpers.puz\"\nlimi¦", &["limit"]),
-        ("use \"helpers.puz\"\ndouble(1, by¦", &["by: "]),
+        ("use \"helpers.puz\"\ndouble(1, by¦", &["by: ", "bytes"]),
         ("[1].sorted(compa¦", &["compare: "]),
         ("solve forc¦", &["forced"]),
         ("solve ste¦", &["steps", "step"]),

@@ -34,7 +34,10 @@ pub fn too_large() -> Fault {
 pub fn limited(number: Num) -> Result<Num> {
     match number {
         Num::Small(_) => Ok(number),
-        _ if number.bits() > MAX_NUMBER_BITS => Err(too_large()),
+        Num::Big(_) if number.bits() > MAX_NUMBER_BITS => Err(too_large()),
+        Num::Ratio(_) if number.bits() > MAX_NUMBER_BITS => {
+            Err(too_large().hint("`round(x, 20)` at each step keeps a fraction short"))
+        }
         _ => {
             poll()?;
             Ok(number)
@@ -242,7 +245,8 @@ pub fn power(a: Value, b: Value) -> Result<Value> {
     if !exponent.is_whole() {
         let fault = Fault::expected("an int as the exponent", &b).argument(1);
         return Err(fault.hint(
-            "`isqrt(n)` and `iroot(n, k)` give a root rounded down, and `sqrt(x, 3)` decimals",
+            "`pow(x, y, 6)` and `sqrt(x, 6)` round to six decimals; \
+             `isqrt(n)` and `iroot(n, k)` round a root down",
         ));
     }
     let base = if exponent.is_negative() {

@@ -2,6 +2,7 @@
 
 pub mod access;
 pub mod arithmetic;
+pub mod decimals;
 pub mod equality;
 pub mod hash;
 pub mod mismatch;

@@ -20,21 +20,23 @@ pub fn run_of(kind: HoleKind) -> Run {
         HoleKind::Bin => Run::Bin,
         HoleKind::Digit => Run::Digit,
         HoleKind::Number => Run::Number,
+        HoleKind::Numbers => Run::Numbers,
         HoleKind::Text => Run::Text,
     }
 }
 
 #[inline]
 pub fn read_hole(kind: HoleKind, whole: &Value, piece: &str) -> Result<Value> {
-    let ints = || each(piece.split([',', ' ', '\t']), read_int);
+    let items = || piece.split([',', ' ', '\t']);
     match kind {
         HoleKind::Any | HoleKind::Text | HoleKind::Word | HoleKind::Char => Ok(whole.piece(piece)),
         HoleKind::Int | HoleKind::Digit => read_int(piece),
         HoleKind::Hex => Ok(spelt(piece, 16)?.into()),
         HoleKind::Bin => Ok(spelt(piece, 2)?.into()),
         HoleKind::Number => read_number(piece),
-        HoleKind::Ints => ints().collect(),
-        HoleKind::Point => Value::try_tuple(ints()),
+        HoleKind::Ints => each(items(), read_int).collect(),
+        HoleKind::Numbers => each(items(), read_number).collect(),
+        HoleKind::Point => Value::try_tuple(each(items(), read_int)),
         HoleKind::Words => {
             each(piece.split(|c| !is_word_char(c)), |word| Ok(whole.piece(word))).collect()
         }
