@@ -21,7 +21,7 @@ from run import HERE, PROJECT, row
 USUAL_SIZES = "8 100000"
 CHECKED_CALLS = 3
 LOSS = 1.5  # times Python's time
-MODULES = "bisect collections fractions functools hashlib heapq itertools json math operator re string"
+MODULES = "datetime decimal bisect collections fractions functools hashlib heapq itertools json math operator re string"
 
 
 @dataclass

@@ -1,5 +1,6 @@
 """What a Python solution would write for itself, for the rows of library.txt."""
 
+import decimal
 import heapq
 import math
 from collections import deque
@@ -213,3 +214,8 @@ def det(matrix: Matrix) -> Fraction:
         result *= top[0]
         rows = [[it - row[0] / top[0] * above for it, above in zip(row, top, strict=True)][1:] for row in rest]
     return result
+
+
+def in_places(work: Callable[[], decimal.Decimal], places: int) -> Fraction:
+    with decimal.localcontext(prec=places + 10):
+        return Fraction(round(work(), places))

@@ -89,7 +89,7 @@ fn all_options(command: Command) -> Command {
     let each = "Stop each script after this long";
     command
         .arg(paths_argument().default_value("."))
-        .arg(switch("record", "Write the .answers files that are missing"))
+        .arg(switch("record", "Write the answers that are missing to .answers files"))
         .arg(switch("json", "Print the table as one JSON object"))
         .arg(switch("markdown", "Print the table as Markdown").conflicts_with("json"))
         .args(common_options())
@@ -157,7 +157,7 @@ fn option(name: &'static str, value: &'static str, help: &'static str) -> Arg {
 }
 
 fn script_and_input(is_required: bool) -> [Arg; 2] {
-    let input = "Its input, or - for standard input [default: SCRIPT with .txt]";
+    let input = "Its input, or - for standard input [default: NAME.PART.txt or NAME.txt]";
     [path("SCRIPT", "A .puz script").required(is_required), path("INPUT", input)]
         .map(|arg| arg.value_hint(ValueHint::FilePath))
 }

@@ -44,8 +44,20 @@ pub enum Parts {
     All,
     /// Without the others, the script's last expression is not reported either.
     Only(Vec<String>),
-    /// The script's last expression is reported.
+    /// With these two, it is.
+    Except(Vec<String>),
     None,
+}
+
+impl Parts {
+    pub fn includes(&self, part: &str) -> bool {
+        match self {
+            Parts::All => true,
+            Parts::Only(names) => names.iter().any(|name| name == part),
+            Parts::Except(names) => names.iter().all(|name| name != part),
+            Parts::None => false,
+        }
+    }
 }
 
 /// What one run of a program is given.
@@ -81,10 +93,7 @@ pub struct Verdict {
 
 /// The parts that run next, before anything changes a global.
 fn parts_next(steps: &[Step], parts: &Parts) -> Vec<FnId> {
-    let is_wanted = |step: &&Step| match (&step.role, parts) {
-        (Role::Part(name), Parts::Only(wanted)) => wanted.contains(name),
-        (role, _) => matches!(role, Role::Part(_)),
-    };
+    let is_wanted = |step: &&Step| matches!(&step.role, Role::Part(name) if parts.includes(name));
     let next = steps.iter().take_while(|step| matches!(step.role, Role::Part(_) | Role::Show(_)));
     next.filter(is_wanted).take(64).map(|step| step.code).collect()
 }
@@ -246,6 +255,11 @@ impl Session {
         outcome
     }
 
+    /// Forgets the values of the last run, so that the next may have another input.
+    pub fn reset(&mut self) {
+        self.machine.reset();
+    }
+
     fn run_steps(
         &mut self,
         program: &Program,
@@ -270,8 +284,7 @@ impl Session {
                         given.map_or_else(|| self.step(step), |(_, value)| Ok(value.clone()))?;
                     self.set(*var, value);
                 }
-                (Role::Part(name), Parts::Only(wanted)) if !wanted.contains(name) => {}
-                (Role::Part(_), Parts::None) => {}
+                (Role::Part(name), parts) if !parts.includes(name) => {}
                 (Role::Part(name), _) => {
                     tell(Event::PartStarted(name))?;
                     self.machine.expect_parts(&parts_next(&program.steps[at + 1..], &setup.parts));

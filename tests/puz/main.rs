@@ -20,6 +20,7 @@ mod golden;
 mod language_server;
 mod limits;
 mod mistakes;
+mod part_inputs;
 #[cfg(unix)]
 mod player;
 mod program;

@@ -37,6 +37,17 @@ fn an_entry_may_take_several_lines_or_be_pasted() {
 }
 
 #[test]
+fn a_fraction_is_followed_by_its_decimals_only_in_a_terminal() {
+    let folder = project();
+    let mut terminal = start(&folder);
+    enter(&mut terminal, "9.33 + 4.35\r", "342/25 = 13.68");
+    let is_dim = |column| terminal.screen().cell(2, column).unwrap().dim();
+    assert!(!is_dim(0) && is_dim(9));
+    enter(&mut terminal, "print(1/3); part 1 = 1/3\r", "1/3\npart 1: 1/3");
+    folder.pipe(&["repl"], "1/3").prints("1/3\n");
+}
+
+#[test]
 fn typing_is_helped_by_completion_hints_and_colour() {
     let folder = project();
     let mut terminal = start(&folder);

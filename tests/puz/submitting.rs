@@ -55,6 +55,13 @@ fn a_verdict_holds_whether_or_not_the_script_reads_its_input() {
 }
 
 #[test]
+fn a_part_is_solved_on_its_own_input() {
+    let (folder, site) = (solved_as("input.int()"), StandIn::puzzle("", 50));
+    folder.write("day03.1.txt", "50");
+    assert!(submit(&folder, &site, &[]).out.contains("50 is right"));
+}
+
+#[test]
 fn nothing_is_sent_that_should_not_be() {
     let site = StandIn::puzzle("1", 1);
     let refuses = |folder: &Folder, args, why| {

@@ -17,7 +17,7 @@ use crate::diagnostic::{Diagnostic, Source};
 use crate::library::{check_area, picture_of};
 use crate::picture::terminal::Size;
 use crate::picture::{Show, Stage, page, svg, text};
-use crate::session::{Event, Parts};
+use crate::session::Event;
 use crate::value::{Fault, Value};
 
 pub fn show(args: &ArgMatches) -> Outcome {
@@ -32,9 +32,8 @@ pub fn show(args: &ArgMatches) -> Outcome {
     let check_targets =
         |input| targets.iter().try_for_each(|target| check_target(target, &files, input));
     check_targets(None)?;
-    let mut job = Job::open(&request, &files)?;
-    job.setup.shows = true;
-    job.setup.parts = Parts::Only(Vec::new());
+    let mut job = Job::compile(&request, &files)?;
+    job.set_up_shows(&request, &files)?;
     let mut shows = Vec::new();
     job.run(&mut |event| {
         if let Event::Show(title, value) = event {
@@ -49,7 +48,7 @@ pub fn show(args: &ArgMatches) -> Outcome {
         }
         Ok(())
     })?;
-    let input = job.setup.input.take();
+    let input = job.runs.pop().and_then(|run| run.setup.input);
     // `--timeout` is for the script, not for whoever watches it.
     drop(job);
     // What the script reads is known only now.

@@ -18,6 +18,7 @@ use crate::cli::commands::run::Answers;
 use crate::cli::commands::test::Tally;
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::files::host::Files;
+use crate::cli::files::inputs;
 use crate::cli::files::paths::{is_stdin, shown};
 use crate::cli::job::request::Request;
 use crate::cli::job::{Job, input};
@@ -67,6 +68,10 @@ pub fn watch(args: &ArgMatches) -> Outcome {
 
 fn run_once(args: &ArgMatches, request: &Request, script: &str, files: &Rc<Files>) -> Outcome {
     let mut job = Job::compile(request, files)?;
+    if let (Some(script), None) = (&request.script, &request.input) {
+        let places = job.program.parts().filter_map(|part| inputs::own(script, part));
+        places.for_each(|path| files.look_for(&path));
+    }
     if !job.program.examples.is_empty() {
         let mut tally = Tally::default();
         tally.run_examples(script, &mut job.session, &job.program)?;
@@ -77,7 +82,7 @@ fn run_once(args: &ArgMatches, request: &Request, script: &str, files: &Rc<Files
     }
     job.set_up(request, files)?;
     let mut answers = Answers::new(args);
-    answers.compare_with_record(request, &job);
+    answers.expect(request, &job);
     let outcome = job.run(&mut |event| answers.hear(event));
     answers.finish();
     outcome

@@ -153,7 +153,6 @@ impl Recorded {
     }
 
     /// Writes the file with this answer in it, and all else as it was.
-    #[cfg_attr(not(feature = "fetch"), expect(dead_code))]
     pub fn save_with(&self, script: &Path, part: &str, answer: &str) -> Outcome {
         let (mut text, line) = (self.source.text.clone(), entry(part, answer));
         match self.find(part) {

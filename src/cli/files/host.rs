@@ -1,7 +1,6 @@
 //! Reading scripts and inputs, and the `Host` that lets a script print and read.
 
 use std::cell::{Cell, RefCell};
-use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
@@ -11,6 +10,7 @@ use std::sync::{LazyLock, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::inputs::is_input;
 use super::lines::Lines;
 use super::paths::{is_same_file, is_script, shown, tidy};
 use crate::cli::failure::{Outcome, cannot_open};
@@ -131,19 +131,23 @@ impl Files {
         paths_read(&tokens(code)).for_each(|(_, path)| self.protect(&folder.join(path)));
     }
 
-    /// So are the input and the recorded answers of any script.
+    /// So are the inputs and the recorded answers of any script.
     pub fn is_protected(&self, target: &Path) -> bool {
-        let is_data = |path: &Path| match path.extension().map(OsStr::to_ascii_lowercase) {
-            Some(extension) if extension == "txt" => path.with_extension("puz").is_file(),
-            extension => extension.is_some_and(|it| it == "answers"),
+        let is_data = |path: &Path| {
+            is_input(path) || path.extension().is_some_and(|it| it.eq_ignore_ascii_case("answers"))
         };
         is_data(target)
             || target.canonicalize().is_ok_and(|real| is_data(&real))
             || self.protected.borrow().iter().any(|path| is_same_file(path, target))
     }
 
-    fn read(&self, name: &str, path: &Path, kind: FileKind) -> Outcome<Vec<u8>> {
+    /// Tells the observer of a file that matters, whether or not it is there.
+    pub fn look_for(&self, path: &Path) {
         self.observer.iter().for_each(|observer| observer(path));
+    }
+
+    fn read(&self, name: &str, path: &Path, kind: FileKind) -> Outcome<Vec<u8>> {
+        self.look_for(path);
         self.paths.borrow_mut().insert(name.into(), path.into());
         // Windows refuses a folder as if for lack of permission.
         let explain = |error| if path.is_dir() { ErrorKind::IsADirectory.into() } else { error };

@@ -1,31 +1,137 @@
-//! Finding the input of a run.
+//! Finding the inputs of a script.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::Duration;
 
 use crate::cli::failure::{Failure, Outcome};
 use crate::cli::files::host::{Files, read_all};
+use crate::cli::files::inputs;
 use crate::cli::files::paths::{is_stdin, shown};
 use crate::cli::job::request::Request;
 use crate::cli::process::{interrupts, system};
 use crate::cli::terminal::console::{self, Stream};
 use crate::diagnostic::{Diagnostic, FileKind, Source, decode_input};
-use crate::session::{Program, Session, Setup};
+use crate::session::{Parts, Program, Session, Setup};
 
 const STDIN: &str = "standard input";
 
-/// The input, with the params that go with it, from the first place that has one.
+/// One run of a script's top level, and of the parts that share an input.
+#[derive(Clone, Default)]
+pub struct Run {
+    pub setup: Setup,
+    /// Where the input is from, unless that is a pipe or an example.
+    pub file: Option<PathBuf>,
+}
+
+impl Run {
+    fn on(input: Rc<Source>, file: Option<PathBuf>) -> Run {
+        warn_if_empty(&input);
+        Run { setup: Setup { input: Some(input), ..Setup::default() }, file }
+    }
+}
+
+/// One input for the whole script, from the first place that has one.
 pub fn find(
     request: &Request,
     files: &Files,
     session: &mut Session,
     program: &Program,
-) -> Outcome<Option<Setup>> {
-    if let Some(input) = from_outside(request, files)? {
-        warn_if_empty(&input);
-        return Ok(Some(Setup { input: Some(input), ..Setup::default() }));
+) -> Outcome<Option<Run>> {
+    given(request, files)?
+        .map_or_else(|| latest(request, files, session, program), |it| Ok(Some(it)))
+}
+
+/// A run for each different input of the parts that are wanted. There is none with no input.
+pub fn find_each(
+    request: &Request,
+    files: &Files,
+    session: &mut Session,
+    program: &Program,
+) -> Outcome<Vec<Run>> {
+    let mut whole = match (given(request, files)?, &request.script) {
+        (Some(run), _) => Some(run),
+        (None, Some(script)) if program.parts().any(|part| inputs::has_own(script, part)) => {
+            return by_part(script, request, files, program);
+        }
+        (None, _) => latest(request, files, session, program)?,
+    };
+    whole.iter_mut().for_each(|run| run.setup.parts = request.wanted());
+    Ok(whole.into_iter().collect())
+}
+
+fn by_part(
+    script: &Path,
+    request: &Request,
+    files: &Files,
+    program: &Program,
+) -> Outcome<Vec<Run>> {
+    let (mut runs, wanted) = (Vec::<Run>::new(), request.wanted());
+    let mut lacking = Vec::new();
+    for part in program.parts().filter(|part| wanted.includes(part)) {
+        let Some(path) = inputs::of_part(script, part) else {
+            let own = inputs::own(script, part).or_else(|| inputs::shared(script));
+            lacking.push((part, shown(&own.unwrap_or_default())));
+            continue;
+        };
+        // A named pipe can be read only once.
+        let known = runs.iter().find(|run| run.file.as_ref() == Some(&path));
+        let input = known.and_then(|run| run.setup.input.clone());
+        let input = input.map_or_else(|| files.input(&path), Ok)?;
+        let is_same = |run: &Run| run.setup.input.as_ref().is_some_and(|it| it.text == input.text);
+        match runs.iter_mut().find(|run| is_same(run)).map(|run| &mut run.setup.parts) {
+            Some(Parts::Only(parts)) => parts.push(part.into()),
+            _ => {
+                let mut run = Run::on(input, Some(path));
+                run.setup.parts = Parts::Only(vec![part.into()]);
+                runs.push(run);
+            }
+        }
+    }
+    if let ([], [(part, file), ..]) = (&runs[..], &lacking[..]) {
+        let error = Diagnostic::error(format!("part {part} has no input yet"));
+        return Err(Failure::usage(error.hint(format!("save it as {file}"))));
+    }
+    for (part, file) in lacking.iter().filter(|_| !request.is_row) {
+        console::notice(&format!("there is no {file}, so part {part} is skipped"));
+    }
+    // The script's last expression is reported once.
+    if let (Parts::All, Some(Run { setup, .. })) = (wanted, runs.last_mut()) {
+        let others = program.parts().filter(|part| !setup.parts.includes(part));
+        setup.parts = Parts::Except(others.map(String::from).collect());
+    }
+    Ok(runs)
+}
+
+/// The input on the command line or on standard input.
+fn given(request: &Request, files: &Files) -> Outcome<Option<Run>> {
+    let bytes = match &request.input {
+        Some(path) if is_stdin(path) => Some(read_stdin()?),
+        Some(path) => return Ok(Some(Run::on(files.input(path)?, Some(path.clone())))),
+        None if request.may_read_stdin && system::stdin_has_data() => {
+            Some(read_stdin()?).filter(|bytes| !bytes.is_empty())
+        }
+        None => None,
+    };
+    bytes.map(|bytes| Ok(Run::on(decode_input(STDIN, bytes)?, None))).transpose()
+}
+
+/// The input of the last part that has one beside the script, or else the first example's.
+fn latest(
+    request: &Request,
+    files: &Files,
+    session: &mut Session,
+    program: &Program,
+) -> Outcome<Option<Run>> {
+    let parts: Vec<&str> = program.parts().collect();
+    if let Some(script) = &request.script
+        && let Some(path) = inputs::latest(script, &parts)
+    {
+        if parts.iter().any(|part| inputs::has_own(script, part)) {
+            console::notice(&format!("the input is {}, the last part's that exists", shown(&path)));
+        }
+        return Ok(Some(Run::on(files.input(&path)?, Some(path))));
     }
     let Some(example) = program.examples.iter().find(|example| example.input.is_some()) else {
         return Ok(None);
@@ -34,28 +140,13 @@ pub fn find(
         .map_or("no input was given".into(), |path| format!("there is no {}", shown(&path)));
     let name = example.name.as_ref().map(|name| format!(" \"{name}\"")).unwrap_or_default();
     console::notice(&format!("{lack}, so the input is that of the example{name}"));
-    Ok(Some(interrupts::interruptible(|| session.example_setup(example))?))
-}
-
-fn from_outside(request: &Request, files: &Files) -> Outcome<Option<Rc<Source>>> {
-    match &request.input {
-        Some(path) if is_stdin(path) => return Ok(Some(decode_input(STDIN, read_stdin()?)?)),
-        Some(path) => return files.input(path).map(Some),
-        None => {}
-    }
-    if request.may_read_stdin && system::stdin_has_data() {
-        let bytes = read_stdin()?;
-        if !bytes.is_empty() {
-            return Ok(Some(decode_input(STDIN, bytes)?));
-        }
-    }
-    beside(request).filter(|path| path.exists()).map(|path| files.input(&path)).transpose()
+    let setup = interrupts::interruptible(|| session.example_setup(example))?;
+    Ok(Some(Run { setup, file: None }))
 }
 
 /// Where a script's input is when none is given.
 pub fn beside(request: &Request) -> Option<PathBuf> {
-    let script = request.script.as_ref()?;
-    Some(script.with_extension("txt")).filter(|beside| beside != script)
+    inputs::shared(request.script.as_ref()?)
 }
 
 fn read_stdin() -> Outcome<Vec<u8>> {

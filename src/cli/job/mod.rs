@@ -15,6 +15,7 @@ use crate::cli::terminal::console;
 use crate::cli::terminal::status::Status;
 use crate::diagnostic::Diagnostic;
 use crate::session::{Event, Listener, Parts, Program, Session, Setup};
+use input::Run;
 use request::{Request, check_known};
 
 /// A checked script that is ready to run.
@@ -23,7 +24,7 @@ pub struct Job {
     _deadline: Deadline,
     pub session: Session,
     pub program: Program,
-    pub setup: Setup,
+    pub runs: Vec<Run>,
 }
 
 impl Job {
@@ -42,31 +43,73 @@ impl Job {
         if !request.is_row {
             console::report(&program.warnings);
         }
-        Ok(Job { session, program, setup: Setup::default(), _deadline: deadline })
+        Ok(Job { session, program, runs: Vec::new(), _deadline: deadline })
     }
 
     pub fn set_up(&mut self, request: &Request, files: &Files) -> Outcome {
-        let Job { session, program, setup, .. } = self;
+        self.set_up_with(request, |session, program| {
+            input::find_each(request, files, session, program)
+        })
+    }
+
+    /// For one run with the script's `show`s, and none of its parts.
+    pub fn set_up_shows(&mut self, request: &Request, files: &Files) -> Outcome {
+        self.set_up_with(request, |session, program| {
+            Ok(Vec::from_iter(input::find(request, files, session, program)?))
+        })?;
+        for Run { setup, .. } in &mut self.runs {
+            (setup.shows, setup.parts) = (true, Parts::Only(Vec::new()));
+        }
+        Ok(())
+    }
+
+    fn set_up_with(
+        &mut self,
+        request: &Request,
+        find_inputs: impl FnOnce(&mut Session, &Program) -> Outcome<Vec<Run>>,
+    ) -> Outcome {
+        let Job { session, program, runs, .. } = self;
         for part in &request.parts {
             check_known("part", part, &program.parts().collect::<Vec<_>>())?;
         }
         let params = request.params(session, program)?;
         if program.uses_input {
-            let found = input::find(request, files, session, program)?;
-            *setup = found.ok_or_else(|| input::missing(request))?;
-        } else if let Some(path) = request.input.as_ref().filter(|path| !is_stdin(path)) {
-            path.metadata().map_err(|error| cannot_open(&shown(path), &error))?;
+            *runs = find_inputs(session, program)?;
+        } else {
+            if let Some(path) = request.input.as_ref().filter(|path| !is_stdin(path)) {
+                path.metadata().map_err(|error| cannot_open(&shown(path), &error))?;
+            }
+            let setup = Setup { parts: request.wanted(), ..Setup::default() };
+            *runs = vec![Run { setup, file: None }];
         }
-        setup.params.extend(params);
-        if !request.parts.is_empty() {
-            setup.parts = Parts::Only(request.parts.clone());
-        }
-        Ok(())
+        runs.iter_mut().for_each(|run| run.setup.params.extend(params.iter().cloned()));
+        if runs.is_empty() { Err(input::missing(request)) } else { Ok(()) }
+    }
+
+    /// `None` for a part that is not wanted, or whose input has not come.
+    pub fn setup_of(&self, part: &str) -> Option<&Setup> {
+        self.runs.iter().map(|run| &run.setup).find(|setup| setup.parts.includes(part))
     }
 
     pub fn run(&mut self, listener: &mut Listener) -> Outcome {
-        Ok(run_with_status(&mut self.session, &self.program, &self.setup, listener)?)
+        Ok(run_each(&mut self.session, &self.program, &self.runs, listener).map_err(|it| it.0)?)
     }
+}
+
+/// Stops at the first error, and gives the run that it was in.
+pub fn run_each<'a>(
+    session: &mut Session,
+    program: &Program,
+    runs: &'a [Run],
+    listener: &mut Listener,
+) -> Result<(), (Diagnostic, &'a Run)> {
+    for (index, run) in runs.iter().enumerate() {
+        if index > 0 {
+            session.reset();
+        }
+        run_with_status(session, program, &run.setup, listener).map_err(|error| (error, run))?;
+    }
+    Ok(())
 }
 
 /// Runs a program with the status line, and with Ctrl-C as an error at its place.

@@ -14,7 +14,7 @@ use crate::cli::process::exit::MISUSED;
 use crate::cli::process::interrupts;
 use crate::diagnostic::{Diagnostic, Source, decode_script};
 use crate::resolve::nearest;
-use crate::session::{Program, Session};
+use crate::session::{Parts, Program, Session};
 use crate::value::Value;
 
 /// What the command line asks for.
@@ -52,6 +52,10 @@ impl Request {
         let (parts, settings, timeout) = (many(args, "part"), many(args, "set"), timeout(args));
         let is_row = arguments::flag(args, "row");
         Ok(Request { script, code, input, may_read_stdin: true, parts, settings, timeout, is_row })
+    }
+
+    pub fn wanted(&self) -> Parts {
+        if self.parts.is_empty() { Parts::All } else { Parts::Only(self.parts.clone()) }
     }
 
     pub fn source(&self, files: &Files) -> Outcome<Rc<Source>> {

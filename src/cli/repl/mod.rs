@@ -56,14 +56,14 @@ pub fn inspect(args: &ArgMatches) -> Outcome {
     let request = Request { may_read_stdin: false, ..Request::new(args)? };
     refuse_stdin(request.input.as_deref())?;
     let (files, mut answers) = (Files::inspected(), Answers::new(args));
-    let job = Job::open(&request, &files)?;
-    answers.compare_with_record(&request, &job);
-    let setup = job.setup.clone();
+    let mut job = Job::open(&request, &files)?;
+    answers.expect(&request, &job);
+    let runs = std::mem::take(&mut job.runs);
     drop(job);
     let mut repl = Repl::new(args, Workspace::with(files));
     let mut names = Vec::new();
     let outcome = repl.guarded(|repl| {
-        repl.workspace.run_inspected(&request, setup, &mut |event| answers.hear(event), &mut names)
+        repl.workspace.run_inspected(&request, runs, &mut |event| answers.hear(event), &mut names)
     });
     answers.finish();
     if outcome.is_ok() {

@@ -7,7 +7,8 @@ pub static KEYWORDS: &[Entry] = &[
         name: "input",
         form: "input",
         doc: "The puzzle's input, as a text. It is the file named after the script, or else what \
-              is piped in, the `.txt` file beside the script, or the first example's input.",
+              is piped in, `NAME.PART.txt` or `NAME.txt` beside the script, or the first \
+              example's input.",
         example: "",
         result: "",
     },

@@ -20,6 +20,9 @@ const POLL: Duration = Duration::from_micros(500);
 pub struct Ran {
     /// Those that ended, even if a later one failed.
     pub parts: Vec<Part>,
+    /// Those whose input has not come.
+    #[serde(default)]
+    pub skipped: Vec<String>,
     #[serde(skip)]
     pub time: Duration,
     /// As a run draws it, without colour.
@@ -43,7 +46,7 @@ pub fn run(script: &Path, args: &ArgMatches) -> Ran {
 fn try_run(script: &Path, args: &ArgMatches) -> io::Result<Ran> {
     let mut command = child::command("run", arguments::timeout(args), arguments::max_memory(args))?;
     command.args(arguments::threads(args).map(|count| format!("--threads={count}")));
-    command.args(["--json", "--row", "--"]).args([script, &script.with_extension("txt")]);
+    command.args(["--json", "--row", "--"]).arg(script);
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let (started, mut child) = (Instant::now(), command.spawn()?);
     let (out, err) = (child.stdout.take(), child.stderr.take());

@@ -11,6 +11,7 @@ use clap::ArgMatches;
 use crate::cli::arguments;
 use crate::cli::failure::{Failure, Outcome, cannot_open};
 use crate::cli::files::host::Files;
+use crate::cli::files::inputs;
 use crate::cli::files::paths::{is_script, shown};
 use crate::cli::files::search::scripts_in;
 use crate::cli::process::exit::FAILED;
@@ -18,8 +19,10 @@ use crate::cli::process::interrupts;
 use crate::cli::terminal::console;
 use crate::cli::terminal::status::Status;
 use crate::diagnostic::{Diagnostic, plural};
+use crate::session::Session;
 use crate::syntax::ast::ItemKind;
 use crate::syntax::parse;
+use crate::syntax::tokens::tokens;
 use row::Row;
 
 const MOST_NAMED: usize = 5;
@@ -51,19 +54,19 @@ pub fn all(args: &ArgMatches) -> Outcome {
     Failure::already_told(if is_sound { 0 } else { FAILED })
 }
 
-/// The scripts that have a part and an input of their own, in natural order.
+/// The scripts that have a part, and an input of their own if they need one, in natural order.
 fn solutions(paths: &[PathBuf]) -> Outcome<Vec<PathBuf>> {
     let mut scripts = scripts_in(paths)?;
     // A shell's `day*` also names the inputs and the answers.
-    scripts.retain(|path| is_script(path) || !path.with_extension("puz").is_file());
+    let is_data = |path: &Path| inputs::is_input(path) || path.with_extension("puz").is_file();
+    scripts.retain(|path| is_script(path) || !is_data(path));
     for script in &scripts {
         script.metadata().map_err(|error| cannot_open(&shown(script), &error))?;
     }
     scripts.sort_by(|a, b| natord::compare(&shown(a), &shown(b)).then_with(|| a.cmp(b)));
     scripts.dedup();
     scripts.retain(|script| may_have_a_part(script));
-    let (ready, lacking): (Vec<_>, Vec<_>) =
-        scripts.into_iter().partition(|script| script.with_extension("txt").is_file());
+    let (lacking, ready): (Vec<_>, Vec<_>) = scripts.into_iter().partition(|it| lacks_input(it));
     if !lacking.is_empty() {
         let names: Vec<String> = lacking.iter().take(MOST_NAMED).map(|it| shown(it)).collect();
         let (count, more) = (plural(lacking.len(), "script"), lacking.len() > MOST_NAMED);
@@ -71,7 +74,7 @@ fn solutions(paths: &[PathBuf]) -> Outcome<Vec<PathBuf>> {
         console::notice(&format!("left out {count} with no input: {names}"));
     }
     if ready.is_empty() {
-        let error = Diagnostic::error("no script has both a part and an input of its own");
+        let error = Diagnostic::error("no script has both a part and the input that it needs");
         return Err(Failure::usage(error.hint("the input of day1.puz is day1.txt, beside it")));
     }
     Ok(ready)
@@ -81,4 +84,22 @@ fn solutions(paths: &[PathBuf]) -> Outcome<Vec<PathBuf>> {
 fn may_have_a_part(script: &Path) -> bool {
     let parsed = Files::default().script(script).ok().and_then(|source| parse(&source).ok());
     parsed.is_none_or(|it| it.script.items.iter().any(|it| matches!(it.kind, ItemKind::Part(_))))
+}
+
+fn lacks_input(script: &Path) -> bool {
+    if inputs::latest(script, &[]).is_some() {
+        return false;
+    }
+    let files = Files::silent();
+    let Ok(source) = files.script(script) else { return false };
+    match Session::new(files).compile(&source) {
+        Ok(program) => {
+            program.uses_input && !program.parts().any(|part| inputs::has_own(script, part))
+        }
+        // The names of a broken script's parts are not known, but an input most often comes first.
+        Err(_) => {
+            !inputs::has_own(script, "1")
+                && tokens(&source.text).iter().any(|it| it.text == "input")
+        }
+    }
 }

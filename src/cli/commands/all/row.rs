@@ -5,6 +5,7 @@ use std::path::Path;
 use super::child::Ran;
 use crate::cli::failure::{Outcome, cannot_write};
 use crate::cli::files::answers::{Recorded, entry, path_for};
+use crate::cli::files::inputs::has_own;
 use crate::cli::files::paths::shown;
 use crate::cli::files::saving::create;
 use crate::cli::terminal::console::{self, Stream, Style};
@@ -68,7 +69,9 @@ impl Row {
     fn compare(&mut self, script: &Path, may_record: bool) -> Outcome<Verdict> {
         let (parts, file) = (&self.ran.parts, path_for(script));
         let names = || parts.iter().map(|part| &*part.name);
-        let recorded = Recorded::of(script, names())?;
+        let skipped = || self.ran.skipped.iter().map(String::as_str);
+        let read = || Recorded::of(script, names().chain(skipped()));
+        let recorded = read()?;
         self.recorded = names().map(|name| recorded.answer(name).map(String::from)).collect();
         if self.ran.error.is_some() {
             return Ok(Verdict::Failed);
@@ -78,13 +81,23 @@ impl Row {
             create(&file, text).map_err(|error| cannot_write(&file, &error))?;
             return Ok(Verdict::Recorded);
         }
-        let mut differences = recorded.missing_from(names());
+        let mut differences = recorded.missing_from(names().chain(skipped()));
         differences.extend(parts.iter().filter_map(|it| recorded.difference(&it.name, &it.answer)));
         console::report(recorded.warning.as_slice());
         console::report(&differences);
-        Ok(if !differences.is_empty() {
-            Verdict::Differs
-        } else if self.recorded.contains(&None) {
+        if !differences.is_empty() {
+            return Ok(Verdict::Differs);
+        }
+        // A part with an input of its own may have come after the file was written.
+        let is_new = |name| may_record && recorded.answer(name).is_none() && has_own(script, name);
+        let new: Vec<_> = parts.iter().filter(|part| is_new(&part.name)).collect();
+        for part in &new {
+            read()?.save_with(script, &part.name, &part.answer)?;
+        }
+        Ok(if !new.is_empty() {
+            Verdict::Recorded
+        } else if self.recorded.contains(&None) || skipped().any(|it| recorded.answer(it).is_some())
+        {
             Verdict::Unchecked
         } else {
             Verdict::Ok

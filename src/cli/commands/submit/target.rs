@@ -7,6 +7,7 @@ use clap::ArgMatches;
 
 use crate::cli::arguments;
 use crate::cli::failure::{Failure, Outcome};
+use crate::cli::files::inputs;
 use crate::cli::files::paths::{as_script, is_script, shown, tidy};
 use crate::cli::site::origins::{self, Origin};
 use crate::cli::site::puzzle::Puzzle;
@@ -41,7 +42,7 @@ impl Target {
             (None, Some(puzzle)) => puzzle.usual_script(),
             (None, None) => saved_last(part, arguments::flag(args, "yes"))?,
         };
-        let input = script.with_extension("txt");
+        let input = input_of(&script, &part.to_string());
         let origins = origins::of(&input)?;
         let puzzle = date.map_or_else(|| puzzle_of(&input, &origins), Ok)?;
         let origin = origins::check(&input, origins, puzzle)?;
@@ -49,13 +50,18 @@ impl Target {
     }
 
     pub fn input(&self) -> PathBuf {
-        self.script.with_extension("txt")
+        input_of(&self.script, &self.part)
     }
 
     /// The second star of the last day is given for all the others, and has no answer.
     pub fn is_last_star(&self) -> bool {
         self.puzzle.day == self.puzzle.last_day() && self.part == "2"
     }
+}
+
+/// Where the part's input is, or else where `puz fetch` would put it.
+fn input_of(script: &Path, part: &str) -> PathBuf {
+    inputs::of_part(script, part).unwrap_or_else(|| script.with_extension("txt"))
 }
 
 fn puzzle_of(input: &Path, origins: &[Origin]) -> Outcome<Puzzle> {
@@ -74,8 +80,9 @@ fn lacks_date(message: String) -> Failure {
 fn saved_last(part: u32, is_unasked: bool) -> Outcome<PathBuf> {
     let files =
         Path::new(".").read_dir().into_iter().flatten().flatten().map(|it| tidy(&it.path()));
-    let mut scripts: Vec<_> =
-        files.filter(|it| is_script(it) && it.with_extension("txt").exists()).collect();
+    let mut scripts: Vec<_> = files
+        .filter(|it| is_script(it) && inputs::of_part(it, &part.to_string()).is_some())
+        .collect();
     scripts.sort_by_cached_key(|it| it.metadata().and_then(|facts| facts.modified()).ok());
     match scripts.pop() {
         None => Err(lacks_date("no script in this folder has an input".into())),

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::compose::{block_literal, path_from, quoted};
 use crate::cli::files::host::Files;
+use crate::cli::files::inputs;
 use crate::cli::files::paths::shown;
 use crate::cli::repl::inputs::{Origin, Paste};
 use crate::cli::repl::journal::{Kind, Statement};
@@ -42,10 +43,10 @@ pub fn for_pastes(workspace: &Workspace, plan: &Plan) -> Vec<String> {
 }
 
 /// Where the input is a file that a script at `path` would not find.
-pub fn for_input_file(workspace: &Workspace, path: &Path) -> Option<String> {
+pub fn for_input_file(workspace: &Workspace, plan: &Plan, path: &Path) -> Option<String> {
     let Origin::File(input) = &workspace.input.as_ref()?.origin else { return None };
     let mut statements = workspace.journal.statements.iter();
-    let is_needed = !path.with_extension("txt").exists()
+    let is_needed = inputs::latest(path, &plan.parts()).is_none()
         && statements.any(|it| it.uses().any(|(name, _)| name == "input"));
     let way = path_from(path.parent().unwrap_or(path), Path::new(""), input);
     is_needed.then(|| example(&shown(input), &format!("read({})", quoted(&way)), ""))

@@ -17,7 +17,8 @@ use super::workspace::Workspace;
 use crate::cli::failure::{Outcome, cannot_write};
 use crate::cli::files::folders::state_folder;
 use crate::cli::files::host::Files;
-use crate::cli::files::paths::shown;
+use crate::cli::files::inputs;
+use crate::cli::files::paths::{is_same_file, shown};
 use crate::cli::files::saving::{create, replace};
 use crate::cli::process::interrupts;
 use crate::cli::terminal::console;
@@ -38,26 +39,28 @@ pub struct Script<'a> {
 
 impl<'a> Script<'a> {
     pub fn for_running(workspace: &'a Workspace) -> Outcome<Script<'a>> {
-        Script::new(workspace, Path::new("repl"), None, Holders::WhenMade)
+        Script::new(workspace, Path::new("repl"), false, Holders::WhenMade)
     }
 
     fn for_saving(workspace: &'a Workspace, path: &Path, holders: Holders) -> Outcome<Script<'a>> {
-        Script::new(workspace, path, examples::for_input_file(workspace, path).as_deref(), holders)
+        Script::new(workspace, path, true, holders)
     }
 
     /// The REPL lets a function wait for a name that never comes, and a script does not. So the
-    /// statements that a script cannot have are left out until it compiles. `first` is an example.
+    /// statements that a script cannot have are left out until it compiles.
     fn new(
         workspace: &'a Workspace,
         path: &Path,
-        first: Option<&str>,
+        must_find_input: bool,
         holders: Holders,
     ) -> Outcome<Script<'a>> {
         let (mut refused, mut warnings) = (FxHashSet::default(), Vec::new());
         loop {
             let plan = Plan::new(&workspace.journal, holders, &refused);
             let mut extra = examples::for_pastes(workspace, &plan);
-            extra.splice(..0, first.map(String::from));
+            if must_find_input {
+                extra.splice(..0, examples::for_input_file(workspace, &plan, path));
+            }
             let draft = Composer::new(&workspace.journal, &plan, path).draft(&extra);
             let files = Files::new(false);
             let source = files.unsaved(path, &draft.text);
@@ -121,8 +124,10 @@ pub fn save(workspace: &mut Workspace, path: &Path, confirm: impl FnOnce(&str) -
     // A script that is saved over keeps its encoding and its line ends.
     let old = path.is_file().then(|| std::fs::read(path).ok()).flatten().unwrap_or_default();
     replace(path, encode_like(&old, &script.text)).map_err(|error| cannot_write(path, &error))?;
+    let found = inputs::latest(path, &script.program.parts().collect::<Vec<_>>());
+    let is_found = |input: &Path| found.is_some_and(|found| is_same_file(&found, input));
     let input = match workspace.input.as_ref().map(|input| &input.origin) {
-        Some(Origin::File(input)) if script.program.uses_input && !is_beside(input, path) => {
+        Some(Origin::File(input)) if script.program.uses_input && !is_found(input) => {
             format!(" {}", shown(input))
         }
         _ => String::new(),
@@ -160,8 +165,4 @@ pub fn keep_unsaved(workspace: &Workspace) {
     };
     let way = keep().unwrap_or_else(|| "in the next REPL, Up or Ctrl-R".into());
     console::notice(&format!("there were unsaved parts or functions; {way} brings them back"));
-}
-
-fn is_beside(input: &Path, script: &Path) -> bool {
-    input.canonicalize().ok() == script.with_extension("txt").canonicalize().ok()
 }

@@ -4,8 +4,9 @@ use std::path::Path;
 use std::rc::Rc;
 
 use crate::cli::failure::{Failure, Outcome};
+use crate::cli::job::input::{self, Run};
 use crate::cli::job::request::Request;
-use crate::cli::job::{input, run_with_status};
+use crate::cli::job::{run_each, run_with_status};
 use crate::cli::repl::inputs::{Input, Origin};
 use crate::diagnostic::{Diagnostic, Source};
 use crate::eval::Host;
@@ -66,13 +67,12 @@ impl Workspace {
         // Examples are compiled only with a whole script. Its errors are reported when it loads.
         let mut session = Session::new(self.files.clone());
         let Ok(program) = session.compile(source) else { return Ok(None) };
-        let Some(Setup { input: Some(source), params, .. }) =
+        let Some(Run { setup: Setup { input: Some(source), params, .. }, file }) =
             input::find(request, &self.files, &mut session, &program)?
         else {
             return Ok(None);
         };
-        let beside = input::beside(request).filter(|path| path.exists());
-        let origin = beside.map_or(Origin::Example, Origin::File);
+        let origin = file.map_or(Origin::Example, Origin::File);
         Ok(Some(Input { source, origin, is_default: true, params }))
     }
 
@@ -97,22 +97,22 @@ impl Workspace {
     pub fn run_inspected(
         &mut self,
         request: &Request,
-        mut setup: Setup,
+        mut runs: Vec<Run>,
         listener: &mut Listener,
         names: &mut Vec<String>,
     ) -> Outcome {
         let source = request.source(&self.files)?;
         let script = deeper(|| parse(&source))?.script;
         let program = self.session.compile(&source)?;
-        setup.params.extend(request.params(&mut self.session, &program)?);
-        let Err(error) = run_with_status(&mut self.session, &program, &setup, listener) else {
+        let params = request.params(&mut self.session, &program)?;
+        runs.iter_mut().for_each(|run| run.setup.params.extend(params.iter().cloned()));
+        let Err((error, run)) = run_each(&mut self.session, &program, &runs, listener) else {
             return Ok(());
         };
+        let Run { setup, file } = run.clone();
         self.record(&source, &script, program, true, None);
         self.script = request.script.clone().map(|path| (path, false));
         self.scripts_seen.extend(request.script.clone().map(|path| (path, source)));
-        let file =
-            request.input.clone().or_else(|| input::beside(request)).filter(|it| it.exists());
         let (origin, is_default) =
             (file.map_or(Origin::Example, Origin::File), request.input.is_none());
         self.input =
