@@ -7,6 +7,8 @@ import { fileURLToPath } from "node:url";
 
 import { build } from "esbuild";
 
+import { manualOf } from "./manual.js";
+
 const TARGET = "wasm32-unknown-unknown";
 /** The half of the stack that lies in the module's memory. Only what is used takes room. */
 const STACK_BYTES = 64 << 20;
@@ -51,6 +53,7 @@ async function copyExamples() {
       group: section.split(/\r?\n/, 1)[0],
       puzzle: puzzle.replaceAll("`", ""),
       hasInput: files.includes(`${name}.txt`),
+      parts: files.flatMap((file) => file.match(`^${name}\\.(.+)\\.txt$`)?.[1] ?? []),
     })),
   );
   await writeFile(join(dist, "examples/index.json"), JSON.stringify(index));
@@ -62,6 +65,7 @@ await mkdir(join(dist, "examples"), { recursive: true });
 await copyFile(interpreter, join(dist, "puz.wasm"));
 await copyFile(join(page, "index.html"), join(dist, "index.html"));
 await copyExamples();
+await writeFile(join(dist, "manual.json"), JSON.stringify(manualOf(join(project, "docs"))));
 await build({
   entryPoints: ["main.js", "worker.js", "styles.css"].map((file) => join(page, file)),
   outdir: dist,

@@ -2,7 +2,7 @@
 
 /**
  * @typedef {[from: number, to: number]} Range
- * @typedef {{form: string, doc: string}} Description The doc is Markdown.
+ * @typedef {{form: string, doc: string, isOwn: boolean}} Description The doc is Markdown.
  * @typedef {{text: string, kind: string, description: Description | null}} Offer
  *
  * @typedef {object} Replies
@@ -10,6 +10,7 @@
  * @property {{range: Range, offers: Offer[]}} complete
  * @property {{range: Range, descriptions: Description[]}} hover
  * @property {{range: Range, kind: string}[]} colours In order. Each kind is a class of editor.css.
+ * @property {{parts: string[], hasSolve: boolean}} outline
  * @property {{text: string} | {refusal: string, range: Range | null}} format
  *
  * @typedef {{topic: keyof Replies, script: string, at: number}} Question

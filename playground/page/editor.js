@@ -1,19 +1,31 @@
 // What the editors of the script and of the input have in common.
 
 import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
+import { diff } from "@codemirror/merge";
 import { EditorState } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 
-import { showRunMarks } from "./marks.js";
+import { markReasons, showRunMarks } from "./marks.js";
 
 /** The user event of an edit that brings a whole new text. */
 export const WHOLE = "input.whole";
 
+/** How long Tab may follow Esc to leave the editor, in milliseconds. */
+const TIME_TO_LEAVE = 60_000;
+/** Past so many characters of difference, a rough comparison will do. */
+const MOST_COMPARED = 5000;
+
+/** @type {import("@codemirror/view").KeyBinding} */
+const WAY_OUT = { key: "Escape", run: (view) => (view.setTabFocusMode(TIME_TO_LEAVE), true) };
+
 export class Editor {
   /** Hears of each edit, once the editor is ready for another. @type {(isWhole: boolean) => void} */
   onEdit = () => {};
+  /** Is told that the editor must come into sight. */
+  onReveal = () => {};
   /** @type {string | null} */
   #text = null;
+  #holder = document.createElement("div");
   #view;
   #extensions;
 
@@ -27,6 +39,7 @@ export class Editor {
       lineNumbers(),
       history(),
       highlightSpecialChars(),
+      keymap.of([WAY_OUT]),
       // The page takes Mod-Enter to run the script.
       keymap.of([...defaultKeymap.filter(({ key }) => key !== "Mod-Enter"), ...historyKeymap]),
       EditorView.contentAttributes.of({ "aria-label": label }),
@@ -36,7 +49,7 @@ export class Editor {
         queueMicrotask(() => this.onEdit(transactions.some((edit) => edit.isUserEvent(WHOLE))));
       }),
     ];
-    this.#view = new EditorView({ parent });
+    this.#view = new EditorView({ parent: parent.appendChild(this.#holder) });
     this.load("");
   }
 
@@ -59,19 +72,24 @@ export class Editor {
     this.#view.scrollDOM.scrollTo(0, 0);
   }
 
-  /** The same for a text much like this one: the cursor keeps its line. @param {string} insert */
-  revise(insert) {
-    const { state, scrollDOM } = this.#view;
-    const [text, { scrollTop }] = [state.toText(insert), scrollDOM];
-    const { head } = state.selection.main;
-    const was = state.doc.lineAt(head);
-    const line = text.line(Math.min(was.number, text.lines));
-    this.#view.dispatch({
-      changes: { from: 0, to: state.doc.length, insert: text },
-      selection: { anchor: Math.min(line.from + head - was.from, line.to) },
-      annotations: isolateHistory.of("full"),
-    });
-    scrollDOM.scrollTop = scrollTop;
+  /** The same for a text much like this one: the cursor stays with its text. @param {string} text */
+  revise(text) {
+    const changes = diff(this.text, text, { scanLimit: MOST_COMPARED }).map((change) => ({
+      from: change.fromA,
+      to: change.toA,
+      insert: text.slice(change.fromB, change.toB),
+    }));
+    this.#view.dispatch({ changes, annotations: isolateHistory.of("full") });
+  }
+
+  /** @param {boolean} isShown */
+  show(isShown) {
+    this.#holder.hidden = !isShown;
+  }
+
+  close() {
+    this.#view.destroy();
+    this.#holder.remove();
   }
 
   focus() {
@@ -79,26 +97,45 @@ export class Editor {
   }
 
   /**
-   * Underlines these places, and scrolls the editor alone to the first error.
+   * Underlines these places, and scrolls the editor alone to the first that is urgent.
    * @param {import("./marks.js").Mark[]} marks
    */
   mark(marks) {
     const diagnostics = marks.map(({ place, severity, message }) => ({
-      from: this.offset(place.from),
-      to: this.offset(place.to),
+      ...this.#range(place),
       severity,
       message: place.label ? `${message}: ${place.label}` : message,
     }));
     showRunMarks(this.#view, diagnostics);
-    const first = diagnostics.find(({ severity }) => severity === "error");
+    const first = marks.find(({ isUrgent }) => isUrgent);
     if (first) {
-      const { scrollDOM } = this.#view;
-      scrollDOM.scrollTop = this.#view.lineBlockAt(first.from).top - scrollDOM.clientHeight / 3;
+      this.onReveal();
+      this.#scrollTo(first.place);
     }
+  }
+
+  /** @param {import("./runner.js").Place[]} places */
+  markReasons(places) {
+    this.#view.dispatch({ effects: markReasons.of(places.map((place) => this.#range(place))) });
+    if (places.length > 0 && !this.#view.hasFocus) this.#scrollTo(places[0]);
+  }
+
+  /** @param {import("./runner.js").Place} place */
+  #range({ from, to }) {
+    return { from: this.offset(from), to: this.offset(to) };
+  }
+
+  /** Leaves the editor as it is if the place is in its upper part. @param {import("./runner.js").Place} place */
+  #scrollTo(place) {
+    const { scrollDOM } = this.#view;
+    const { top } = this.#view.lineBlockAt(this.offset(place.from));
+    const depth = (top - scrollDOM.scrollTop) / scrollDOM.clientHeight;
+    if (depth < 0 || depth > 2 / 3) scrollDOM.scrollTop = top - scrollDOM.clientHeight / 3;
   }
 
   /** Puts the cursor there, in plain sight. @param {number} anchor */
   visit(anchor) {
+    this.onReveal();
     this.#view.dom.closest(".pane")?.scrollIntoView({ block: "nearest" });
     const effects = EditorView.scrollIntoView(anchor, { yMargin: 40 });
     this.#view.dispatch({ selection: { anchor }, effects });

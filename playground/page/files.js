@@ -1,4 +1,4 @@
-// Files that are dropped on the page or picked.
+// Files that are dropped on the page, picked or downloaded.
 
 const LARGEST_FILE = 64 << 20;
 
@@ -36,4 +36,12 @@ export function listenForFiles(picker, take) {
     },
     first,
   );
+}
+
+/** @param {string} name @param {string} text */
+export function save(name, text) {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  link.download = name;
+  link.click();
 }

@@ -9,6 +9,7 @@ import {
 import { hoverTooltip, keymap } from "@codemirror/view";
 
 import { element } from "../../src/picture/page/controls.js";
+import { linkToEntry } from "./manual.js";
 
 /**
  * @typedef {import("./assistant.js").Assistant} Assistant
@@ -18,7 +19,7 @@ import { element } from "../../src/picture/page/controls.js";
 const WORD_SO_FAR = /^[\p{L}\d_]*$/u;
 
 /** The little Markdown that descriptions use: `code`, escapes, and an example at the end. */
-function described(/** @type {import("./assistant.js").Description} */ { form, doc }) {
+function described(/** @type {import("./assistant.js").Description} */ { form, doc, isOwn }) {
   const [prose, example] = doc.replace(/\n```$/, "").split("\n\n```puz\n");
   const pieces = prose.split(/(\\[^\w\s]|`[^`]+`)/).map((piece, index) => {
     if (index % 2 === 0) return piece;
@@ -30,6 +31,7 @@ function described(/** @type {import("./assistant.js").Description} */ { form, d
     element("pre", {}, form),
     prose && element("p", {}, ...pieces),
     example ? element("pre", {}, example) : "",
+    isOwn ? "" : element("a", { href: linkToEntry(form) }, "In the manual"),
   );
 }
 

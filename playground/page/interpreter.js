@@ -29,13 +29,13 @@ export class Interpreter {
   /**
    * After this has thrown, the instance is of no more use.
    * @param {string} name
-   * @param {{script: string, input?: string}} texts
+   * @param {string[]} texts
    * @param {number[]} numbers
    * @param {(message: any) => void} hear
    */
-  async call(name, { script, input = "" }, numbers, hear) {
+  async call(name, texts, numbers, hear) {
     this.#hear = hear;
-    for (const text of [script, input].map((text) => new TextEncoder().encode(text))) {
+    for (const text of texts.map((text) => new TextEncoder().encode(text))) {
       this.#bytes(Number(this.#function("room_for")(text.length)), text.length).set(text);
     }
     await stacks.enter(this.#function(name))(...numbers);

@@ -1,9 +1,12 @@
-// Colours a script as the interpreter's tokens say.
+// Follows a script as it is typed, with the colours and the outline that the interpreter gives.
 
 import { EditorState, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, EditorView, ViewPlugin } from "@codemirror/view";
 
-/** @typedef {import("./assistant.js").Assistant} Assistant */
+/**
+ * @typedef {import("./assistant.js").Assistant} Assistant
+ * @typedef {(outline: import("./assistant.js").Replies["outline"]) => void} OutlineListener
+ */
 
 /** @type {import("@codemirror/state").StateEffectType<import("@codemirror/view").DecorationSet>} */
 const recolour = StateEffect.define();
@@ -16,18 +19,25 @@ const colours = StateField.define({
   provide: (field) => EditorView.decorations.from(field),
 });
 
-/** Asks one question at a time, so that a burst of keys makes no queue. @param {Assistant} assistant */
-const painter = (assistant) =>
+/**
+ * Asks about one text at a time, so that a burst of keys makes no queue.
+ * @param {Assistant} assistant @param {OutlineListener} hear
+ */
+const painter = (assistant, hear) =>
   ViewPlugin.define((view) => {
     let isAsking = false;
     const paint = async () => {
       if (isAsking) return;
       isAsking = true;
       const { doc } = view.state;
-      const pieces = (await assistant.ask("colours", doc.toString())) ?? [];
+      const [pieces, outline] = await Promise.all([
+        assistant.ask("colours", doc.toString()),
+        assistant.ask("outline", doc.toString()),
+      ]);
       isAsking = false;
       if (view.state.doc !== doc) return void paint();
-      const marks = pieces.map(({ range, kind }) =>
+      if (outline) hear(outline);
+      const marks = (pieces ?? []).map(({ range, kind }) =>
         Decoration.mark({ class: kind }).range(...range),
       );
       view.dispatch({ effects: recolour.of(Decoration.set(marks)) });
@@ -36,9 +46,9 @@ const painter = (assistant) =>
     return { update: ({ docChanged }) => void (docChanged && paint()) };
   });
 
-/** @param {Assistant} assistant */
-export const colouring = (assistant) => [
+/** @param {Assistant} assistant @param {OutlineListener} hear */
+export const following = (assistant, hear) => [
   colours,
-  painter(assistant),
+  painter(assistant, hear),
   EditorState.languageData.of(() => [{ commentTokens: { line: "#" } }]),
 ];

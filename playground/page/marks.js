@@ -2,14 +2,19 @@
 
 import { forEachDiagnostic, linter, setDiagnostics, setDiagnosticsEffect } from "@codemirror/lint";
 import { StateEffect, StateField } from "@codemirror/state";
-import { EditorView, showPanel } from "@codemirror/view";
+import { Decoration, EditorView, showPanel } from "@codemirror/view";
 
-import { notice } from "./notice.js";
+import { button, notice } from "./notice.js";
 
 /**
  * @typedef {import("@codemirror/lint").Diagnostic} Diagnostic
  * @typedef {(text: string) => Promise<Diagnostic[]>} Check
- * @typedef {{place: import("./runner.js").Place, severity: "error" | "warning", message: string}} Mark
+ *
+ * @typedef {object} Mark
+ * @property {import("./runner.js").Place} place
+ * @property {"error" | "warning"} severity
+ * @property {string} message
+ * @property {boolean} isUrgent Whether it should come into sight.
  */
 
 /** The pause in typing after which the text is checked, in milliseconds. */
@@ -44,6 +49,25 @@ export function showRunMarks(view, diagnostics) {
   view.dispatch({ effects: markRun.of(diagnostics) }, setDiagnostics(view.state, diagnostics));
 }
 
+/** @type {import("@codemirror/state").StateEffectType<{from: number, to: number}[]>} */
+export const markReasons = StateEffect.define();
+
+const REASON = Decoration.mark({ class: "reason" });
+
+/** The constraints behind the step of a `solve` that the player shows. */
+export const reasons = StateField.define({
+  create: () => Decoration.none,
+  update(old, { docChanged, effects }) {
+    const ranges = effects.find((effect) => effect.is(markReasons))?.value;
+    if (!ranges) return docChanged ? Decoration.none : old;
+    return Decoration.set(
+      ranges.map(({ from, to }) => REASON.range(from, to)),
+      true,
+    );
+  },
+  provide: (field) => EditorView.decorations.from(field),
+});
+
 /** The first error, or else warning, that a check found. A run tells of its own. */
 const firstProblem = StateField.define({
   create: () => /** @type {Diagnostic | null} */ (null),
@@ -68,7 +92,7 @@ const panelFor = (problem) => (view) => {
       view.focus();
     });
   const label = fix?.name ?? `Line ${doc.lineAt(Math.min(problem.from, doc.length)).number}`;
-  return { dom: notice(problem.severity, problem.message, label, act) };
+  return { dom: notice(problem.severity, problem.message, button(label, act)) };
 };
 
 /** Spells out a problem under the text, as not everyone has a pointer to hover with. */

@@ -13,13 +13,25 @@ export class Menu {
     this.#shelf = shelf;
   }
 
+  get chosenText() {
+    return this.#select.selectedOptions[0]?.text ?? "";
+  }
+
   /** @param {string} chosen */
   show(chosen) {
-    const own = this.#shelf.ownNames.map((name) => ({ name, group: "Yours", puzzle: "" }));
-    const entries = [...own, ...this.#shelf.examples].map(({ name, group, puzzle }) => {
-      const title = this.#shelf.isEdited(name) ? `${name} (edited)` : name;
-      return { name, group, text: puzzle ? `${title}: ${puzzle}` : title };
-    });
+    const shelf = this.#shelf;
+    const own = shelf.ownNames.map((name) => ({
+      name,
+      group: shelf.isRemoved(name) ? "Removed" : "Yours",
+      text: shelf.title(name),
+    }));
+    const examples = shelf.examples.map(({ name, group, puzzle }) => ({
+      name,
+      group,
+      text: `${name}${shelf.isEdited(name) ? " (edited)" : ""}: ${puzzle}`,
+    }));
+    const inGroup = (/** @type {string} */ label) => own.filter(({ group }) => group === label);
+    const entries = [...inGroup("Yours"), ...examples, ...inGroup("Removed")];
     // Building it anew would close it under the pointer.
     if (JSON.stringify(entries) !== this.#listed) {
       this.#listed = JSON.stringify(entries);

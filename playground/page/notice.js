@@ -1,11 +1,16 @@
-// A line under an editor's text, with one thing to do about it.
+// A line of text, with things to do about it.
 
 import { element } from "../../src/picture/page/controls.js";
 
-/** @param {string} kind @param {string} text @param {string} label @param {() => void} act */
-export function notice(kind, text, label, act) {
-  const button = element("button", { type: "button" }, label);
-  button.addEventListener("click", act);
+/** @param {string} label @param {() => void} act */
+export function button(label, act) {
+  const made = element("button", { type: "button" }, label);
+  made.addEventListener("click", act);
+  return made;
+}
+
+/** @param {string} kind @param {string} text @param {HTMLElement[]} buttons */
+export function notice(kind, text, ...buttons) {
   const words = element("span", { role: "status" }, text);
-  return element("div", { class: `notice ${kind}` }, words, button);
+  return element("div", { class: `notice ${kind}` }, words, ...buttons);
 }

@@ -1,52 +1,42 @@
-// Pasting into the input. A new input replaces the old one, and a piece goes in at the cursor.
-// Either way the editor says which it did, and offers the other.
+// Pasting into an input. A paste replaces the selection, or with none the whole input. Then the
+// editor says so, and offers to insert it instead.
 
+import { isolateHistory } from "@codemirror/commands";
 import { EditorState, StateEffect, StateField } from "@codemirror/state";
-import { EditorView, showPanel } from "@codemirror/view";
+import { showPanel } from "@codemirror/view";
 
 import { WHOLE } from "./editor.js";
-import { notice } from "./notice.js";
+import { button, notice } from "./notice.js";
 
 /**
  * @typedef {import("@codemirror/state").Text} Text
- * @typedef {{hasReplaced: boolean, otherwise: Text}} Paste
+ * @typedef {{doc: Text, anchor: number}} Insertion The input and its cursor, had a paste gone in.
  */
 
-const LONGEST_PIECE = 40;
+/** No keyboard types more characters than this at once, unless it is pasting. */
+const LONGEST_TYPED = 40;
 
-const isPiece = (/** @type {Text} */ text) => text.lines === 1 && text.length <= LONGEST_PIECE;
-
-/** @type {import("@codemirror/state").StateEffectType<Paste>} */
+/** @type {import("@codemirror/state").StateEffectType<Insertion>} */
 const notePaste = StateEffect.define();
 
-/** @param {Paste} paste @returns {import("@codemirror/view").PanelConstructor} */
+/** @param {Insertion} insertion @returns {import("@codemirror/view").PanelConstructor} */
 const panelFor =
-  ({ hasReplaced, otherwise }) =>
+  ({ doc, anchor }) =>
   (view) => {
-    const swap = () => {
-      const { doc } = view.state;
-      view.dispatch({
-        changes: { from: 0, to: doc.length, insert: otherwise },
-        effects: notePaste.of({ hasReplaced: !hasReplaced, otherwise: doc }),
-        userEvent: hasReplaced ? "input" : WHOLE,
-      });
+    const insert = button("Insert instead", () => {
+      const changes = { from: 0, to: view.state.doc.length, insert: doc };
+      view.dispatch({ changes, selection: { anchor }, scrollIntoView: true, userEvent: "input" });
       view.focus();
-    };
-    const [text, label] = hasReplaced
-      ? ["The paste replaced the whole input.", "Insert instead"]
-      : ["The paste went into the input that was there.", "Replace instead"];
-    return { dom: notice("paste", text, label, swap) };
+    });
+    return { dom: notice("paste", "The paste replaced the whole input.", insert) };
   };
 
 const lastPaste = StateField.define({
-  create: () => /** @type {Paste | null} */ (null),
+  create: () => /** @type {Insertion | null} */ (null),
   update: (paste, { docChanged, effects }) =>
     effects.find((effect) => effect.is(notePaste))?.value ?? (docChanged ? null : paste),
   provide: (field) => showPanel.from(field, (paste) => paste && panelFor(paste)),
 });
-
-/** What was last cut or copied here, which is being moved and so is no new input. */
-let copied = "";
 
 /** What a transaction brings in from outside, if anything. */
 function pastedBy(/** @type {import("@codemirror/state").Transaction} */ edit) {
@@ -56,28 +46,33 @@ function pastedBy(/** @type {import("@codemirror/state").Transaction} */ edit) {
   const [text] = insertions;
   if (insertions.length !== 1) return null;
   // A phone's keyboard pastes by typing it all at once.
-  const isTypedAtOnce = edit.isUserEvent("input.type") && !isPiece(text) && /\S/.test(`${text}`);
+  const isTypedAtOnce =
+    edit.isUserEvent("input.type") &&
+    !edit.isUserEvent("input.type.compose") &&
+    (text.lines > 1 || text.length > LONGEST_TYPED) &&
+    /\S/.test(`${text}`);
   const isPasted = edit.isUserEvent("input.paste") || edit.isUserEvent("input.drop");
-  return isPasted || (isTypedAtOnce && !edit.isUserEvent("input.type.compose")) ? text : null;
+  return isPasted || isTypedAtOnce ? text : null;
 }
 
 export const pasting = [
   lastPaste,
-  EditorView.clipboardOutputFilter.of((text) => (copied = text)),
   EditorState.transactionFilter.of((edit) => {
     const pasted = pastedBy(edit);
     if (!pasted) return edit;
     const { doc, selection } = edit.startState;
     const whole = {
       changes: { from: 0, to: doc.length, insert: pasted },
-      selection: { anchor: isPiece(pasted) ? pasted.length : 0 },
+      selection: { anchor: pasted.lines === 1 ? pasted.length : 0 },
+      annotations: isolateHistory.of("full"),
       scrollIntoView: true,
       userEvent: WHOLE,
     };
     if (edit.newDoc.length === pasted.length) return whole;
-    const isMoved = copied !== "" && `${pasted}`.trimEnd() === copied.trimEnd();
-    return !selection.main.empty || isMoved || (isPiece(pasted) && !isPiece(doc))
-      ? [edit, { effects: notePaste.of({ hasReplaced: false, otherwise: pasted }) }]
-      : { ...whole, effects: notePaste.of({ hasReplaced: true, otherwise: edit.newDoc }) };
+    if (!selection.main.empty) return edit;
+    return {
+      ...whole,
+      effects: notePaste.of({ doc: edit.newDoc, anchor: edit.newSelection.main.head }),
+    };
   }),
 ];

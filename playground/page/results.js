@@ -2,10 +2,16 @@
 
 import { element } from "../../src/picture/page/controls.js";
 import { Player } from "../../src/picture/page/player.js";
+import { Reports } from "./reports.js";
 
 /**
  * @typedef {import("./runner.js").Message} Message
  * @typedef {import("./runner.js").Place} Place
+ *
+ * @typedef {object} Sources The editors, by the names that places have for them.
+ * @property {(source: string) => boolean} has
+ * @property {(place: Place) => void} visit
+ * @property {(places: Place[]) => void} markReasons
  */
 
 /** In CSS pixels. */
@@ -19,25 +25,31 @@ export function duration(milliseconds) {
 }
 
 export class Results {
-  /** @type {import("./marks.js").Mark[]} */
-  marks = [];
   passed = 0;
   failed = 0;
   explained = 0;
 
-  /** @type {import("../../src/picture/page/film.js").Show[]} */
+  /** @type {import("./marks.js").Mark[]} */
+  #wrongAnswers = [];
+  /** @type {Extract<Message, {kind: "show"}>[]} */
   #shows = [];
   /** @type {Player | null} */
   #player = null;
   #log;
   #stage;
-  #visit;
+  #sources;
+  #reports;
 
-  /** @param {HTMLElement} log @param {HTMLElement} stage @param {(place: Place) => void} visit */
-  constructor(log, stage, visit) {
+  /** @param {HTMLElement} log @param {HTMLElement} stage @param {Sources} sources */
+  constructor(log, stage, sources) {
     this.#log = log;
     this.#stage = stage;
-    this.#visit = visit;
+    this.#sources = sources;
+    this.#reports = new Reports(log, sources);
+  }
+
+  get marks() {
+    return [...this.#wrongAnswers, ...this.#reports.marks];
   }
 
   /** How many characters of an error fit on a line. */
@@ -55,7 +67,9 @@ export class Results {
     this.#player = null;
     this.#log.replaceChildren();
     this.#shows = [];
-    this.marks = [];
+    this.#wrongAnswers = [];
+    this.#reports = new Reports(this.#log, this.#sources);
+    this.#sources.markReasons([]);
     this.passed = this.failed = this.explained = 0;
   }
 
@@ -63,26 +77,20 @@ export class Results {
   add(message) {
     switch (message.kind) {
       case "answer":
-        return this.#log.append(
-          element(
-            "div",
-            { class: "answer" },
-            element("span", {}, `part ${message.part}`),
-            element("pre", {}, message.text),
-            element("time", {}, duration(message.milliseconds)),
-          ),
-        );
+        return this.#addAnswer(message);
       case "result": {
         const gloss = message.gloss && element("span", { class: "gloss" }, ` ${message.gloss}`);
         return this.#log.append(element("pre", { class: "result" }, message.text, gloss));
       }
       case "show":
-        return void this.#shows.push(message.show);
+        return void this.#shows.push(message);
       case "verdict":
         return this.#addVerdict(message);
       case "problem":
       case "explanation":
-        return this.#addProblem(message);
+        this.failed += Number(message.severity === "error");
+        this.explained += Number(message.kind === "explanation");
+        return this.#reports.add(message);
       default:
         return this.#log.append(element("pre", { class: message.kind }, message.text));
     }
@@ -91,11 +99,29 @@ export class Results {
   /** Starts the pictures, and brings the first error or else the last line into sight. */
   finish() {
     if (this.#shows.length > 0) {
-      this.#player = new Player(this.#shows);
+      this.#player = new Player(
+        this.#shows.map(({ show }) => show),
+        (show, frame) => this.#sources.markReasons(this.#shows[show].reasons[frame] ?? []),
+      );
       this.#stage.append(this.#player.root);
     }
     const error = this.#log.querySelector(".error, .failed, .explanation");
     this.#log.scrollTop = error instanceof HTMLElement ? error.offsetTop : this.#log.scrollHeight;
+  }
+
+  /** Parts that share an input run together, so one may come before its turn. */
+  #addAnswer(/** @type {Extract<Message, {kind: "answer"}>} */ { part, rank, text, milliseconds }) {
+    const answer = element(
+      "div",
+      { class: "answer", "data-rank": String(rank) },
+      element("span", {}, `part ${part}`),
+      element("pre", {}, text),
+      element("time", {}, duration(milliseconds)),
+    );
+    const later = [...this.#log.querySelectorAll(".answer")].find(
+      (other) => Number(other.getAttribute("data-rank")) > rank,
+    );
+    this.#log.insertBefore(answer, later ?? null);
   }
 
   /** @param {Extract<Message, {kind: "verdict"}>} verdict */
@@ -110,31 +136,6 @@ export class Results {
       ),
     );
     this[passed ? "passed" : "failed"] += 1;
-    if (!passed) this.marks.push({ place, severity: "error", message });
-  }
-
-  /** @param {Extract<Message, {places: Place[]}>} problem */
-  #addProblem({ kind, severity, message, text, places }) {
-    const inEditors = places.filter(({ source }) => source === "script" || source === "input");
-    const label = (/** @type {Place} */ place) => `Go to ${place.source}, line ${place.from[0]}`;
-    const firstOfLines = inEditors.filter(
-      (place, index) => inEditors.findIndex((other) => label(other) === label(place)) === index,
-    );
-    const links = firstOfLines.map((place) => {
-      const link = element("button", { type: "button" }, label(place));
-      link.addEventListener("click", () => this.#visit(place));
-      return link;
-    });
-    this.#log.append(
-      element(
-        "div",
-        { class: `problem ${kind === "problem" ? severity : kind}` },
-        element("pre", {}, text.trimEnd()),
-        ...links,
-      ),
-    );
-    this.marks.push(...inEditors.map((place) => ({ place, severity, message })));
-    this.failed += Number(severity === "error");
-    this.explained += Number(kind === "explanation");
+    if (!passed) this.#wrongAnswers.push({ place, severity: "error", message, isUrgent: true });
   }
 }

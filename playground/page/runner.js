@@ -5,22 +5,23 @@
  * @property {"run" | "test" | "explain"} action
  * @property {string} script
  * @property {string} input
+ * @property {string} inputs The parts' own, as the shelf packs them.
  * @property {number} columns How wide an error may be drawn.
  *
  * @typedef {object} Place
- * @property {string} source "script", "input", or the name of a text that has no editor.
+ * @property {string} source "script", "input", "input PART", or the name of a text that has no editor.
  * @property {[number, number]} from A line and a column in characters, both counted from 1.
  * @property {[number, number]} to
  * @property {string} label
  *
  * @typedef {{kind: "print" | "note" | "panic", text: string}
  *   | {kind: "result", text: string, gloss: string}
- *   | {kind: "answer", part: string, text: string, milliseconds: number}
- *   | {kind: "show", show: import("../../src/picture/page/film.js").Show}
+ *   | {kind: "answer", part: string, rank: number, text: string, milliseconds: number}
+ *   | {kind: "show", show: import("../../src/picture/page/film.js").Show, reasons: Place[][]}
  *   | {kind: "verdict", example: string, part: string, passed: boolean, expected: string,
  *      actual: string, place: Place}
  *   | {kind: "problem" | "explanation", severity: "error" | "warning", message: string,
- *      text: string, places: Place[]}
+ *      text: string, values: string, places: Place[]}
  *   | {kind: "done"}} Message
  */
 
@@ -47,7 +48,8 @@ export class Runner {
     this.#worker.onerror = () => {
       this.stop();
       const message = "the browser could not run the interpreter; reload the page";
-      hear({ kind: "problem", severity: "error", message, text: `  × ${message}`, places: [] });
+      const text = `  × ${message}`;
+      hear({ kind: "problem", severity: "error", message, text, values: "", places: [] });
       hear({ kind: "done" });
     };
     this.#worker.postMessage({ module: this.#engine.module, job });

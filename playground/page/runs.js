@@ -2,7 +2,7 @@
 
 import { byId, remark, say } from "./page.js";
 import { Results, duration } from "./results.js";
-import { PARTS } from "./shelf.js";
+import { FIELDS } from "./shelf.js";
 
 /** @typedef {import("./runner.js").Job} Job */
 
@@ -19,9 +19,14 @@ export class Runs {
   constructor(runner, editors) {
     this.#runner = runner;
     this.#editors = editors;
-    this.#results = new Results(byId("log"), byId("stage"), ({ source, from }) => {
-      const editor = source === "script" ? editors.script : editors.input;
-      editor.visit(editor.offset(from));
+    this.#results = new Results(byId("log"), byId("stage"), {
+      has: (source) => this.#bySource.has(source),
+      visit: ({ source, from }) => {
+        const editor = this.#bySource.get(source);
+        editor?.visit(editor.offset(from));
+      },
+      markReasons: (places) =>
+        this.#changed.includes("script") || editors.script.markReasons(places),
     });
   }
 
@@ -36,8 +41,9 @@ export class Runs {
   /** @param {Job["action"]} action @param {boolean} wasAsked Then the results come into sight. */
   start(action, wasAsked = true) {
     this.clear();
-    const [started, { script, input }] = [performance.now(), this.#editors];
-    this.#job = { action, script: script.text, input: input.text, columns: this.#results.columns };
+    const started = performance.now();
+    const [script, input, inputs] = FIELDS.map((field) => this.#editors[field].text);
+    this.#job = { action, script, input, inputs, columns: this.#results.columns };
     this.#mark();
     this.#refresh();
     say("Running…", true);
@@ -58,12 +64,18 @@ export class Runs {
   /** To be called after each edit. */
   noteEdit() {
     this.#refresh();
-    if (this.#ending !== null) remark(this.#status);
+    if (this.#job === null) remark("Press Run.");
+    else if (this.#ending !== null) remark(this.#status);
   }
 
-  /** The parts that are not as they were when the run began. */
+  get #bySource() {
+    const { script, input, inputs } = this.#editors;
+    return new Map([["script", script], ["input", input], ...inputs.bySource]);
+  }
+
+  /** The fields that are not as they were when the run began. */
   get #changed() {
-    return PARTS.filter((part) => this.#job && this.#job[part] !== this.#editors[part].text);
+    return FIELDS.filter((it) => this.#job && this.#job[it] !== this.#editors[it].text);
   }
 
   get #status() {
@@ -73,9 +85,10 @@ export class Runs {
   /** @param {Job["action"]} action */
   #outcome(action) {
     const { passed, failed, explained } = this.#results;
+    if (action === "test" && passed + failed === 0) return "There was nothing to test. Done";
     if (action === "test") return `${passed} passed, ${failed} failed`;
     if (failed > 0) return "Failed";
-    return action === "explain" && explained === 0 ? "No solve lacks a solution. Done" : "Done";
+    return action === "explain" && explained === 0 ? "Every solve has a solution. Done" : "Done";
   }
 
   /** @param {string} ending */
@@ -88,8 +101,10 @@ export class Runs {
   }
 
   #mark() {
-    for (const part of PARTS.filter((part) => !this.#changed.includes(part))) {
-      this.#editors[part].mark(this.#results.marks.filter(({ place }) => place.source === part));
+    const changed = this.#changed;
+    for (const [source, editor] of this.#bySource) {
+      if (changed.includes(source === "script" || source === "input" ? source : "inputs")) continue;
+      editor.mark(this.#results.marks.filter(({ place }) => place.source === source));
     }
   }
 
@@ -98,6 +113,5 @@ export class Runs {
     byId("outdated").hidden = changed.length === 0;
     byId("outdated").textContent = `out of date: the ${changed.join(" and the ")} changed`;
     byId("stop").toggleAttribute("disabled", this.#job === null || this.#ending !== null);
-    byId("explain").hidden = !/\bsolve\s/.test(this.#editors.script.text);
   }
 }

@@ -5,16 +5,17 @@ import { download } from "./downloads.js";
 import { Store } from "./store.js";
 
 /**
- * @typedef {{script: string, input: string}} Work
- * @typedef {keyof Work} Part
- * @typedef {{name: string, group: string, puzzle: string, hasInput: boolean}} Example
- * @typedef {{name: string, script: string}} Added
+ * @typedef {{script: string, input: string, inputs: string}} Work `inputs` is as inputs.js writes it.
+ * @typedef {keyof Work} Field
+ * @typedef {{name: string, group: string, puzzle: string, hasInput: boolean, parts: string[]}} Example
+ * @typedef {{name: string, script: string, input?: string, isSample?: boolean}} Added
  */
 
-export const PARTS = /** @type {const} */ (["script", "input"]);
-export const OWN = "your own";
+export const FIELDS = /** @type {const} */ (["script", "input", "inputs"]);
+const OWN = "your own";
+const FIRST_EXAMPLE = "fold";
 
-const STARTER = `# Paste an input below, then press Run.
+export const STARTER = `# Paste an input, then press Run. The Manual has the language and its functions.
 let numbers = input.ints()
 
 part 1 = numbers.sum()
@@ -28,6 +29,16 @@ example {
 const sharedName = (/** @type {number} */ index) => `shared ${index + 1}`;
 const downloadText = async (/** @type {string} */ path) => (await download(path)).text();
 
+/** The parts' own inputs as one text, which is empty if all are. @param {string[][]} pairs */
+export function packed(pairs) {
+  const given = pairs.filter(([, text]) => text !== "").sort(([a], [b]) => (a < b ? -1 : 1));
+  return given.length > 0 ? JSON.stringify(given) : "";
+}
+
+/** @param {string} inputs @returns {Map<string, string>} */
+export const unpacked = (inputs) => new Map(JSON.parse(inputs || "[]"));
+
+/** An entry's name is its key in the storage, and never changes. The menu shows its title. */
 export class Shelf {
   #store = new Store(() => localStorage);
   #ofTab = new Store(() => sessionStorage);
@@ -43,7 +54,12 @@ export class Shelf {
 
   /** The names of all but the examples. */
   get ownNames() {
-    return [OWN, ...this.#removable.map(({ name }) => name)];
+    return [OWN, ...this.#entries.map(({ name }) => name)];
+  }
+
+  /** What to open in place of one that has gone. */
+  get fallback() {
+    return this.ownNames.findLast((name) => !this.isRemoved(name)) ?? FIRST_EXAMPLE;
   }
 
   /** @param {string} name */
@@ -56,15 +72,15 @@ export class Shelf {
     return this.examples.some((example) => example.name === name);
   }
 
-  /** @param {string} name */
-  isRemovable(name) {
-    return this.#removable.some((it) => it.name === name);
+  /** Whether its original is puz's own, and so safe to run unasked. @param {string} name */
+  isKnown(name) {
+    return this.isExample(name) || this.#added.some((it) => it.name === name && it.isSample);
   }
 
   /** The one last chosen in this tab, or for a new tab in any. */
   get current() {
     const chosen = [this.#ofTab, this.#store].map((store) => store.get("current"));
-    return chosen.find((name) => name !== null && this.has(name)) ?? "fold";
+    return chosen.find((name) => name !== null && this.has(name)) ?? FIRST_EXAMPLE;
   }
 
   set current(name) {
@@ -76,22 +92,56 @@ export class Shelf {
     return this.#store.refused.every((key) => key === "current");
   }
 
-  /** A removed one leaves a gap, so that the others keep their numbers. @returns {(string | null)[]} */
+  /** @param {string} key */
+  #list(key) {
+    return JSON.parse(this.#store.get(key) ?? "[]");
+  }
+
+  /** @param {string} key @param {unknown[]} list */
+  #setList(key, list) {
+    this.#store.set(key, list.length > 0 ? JSON.stringify(list) : null);
+  }
+
+  /** A deleted one leaves a gap, so that the others keep their numbers. @returns {(string | null)[]} */
   get #shared() {
-    return JSON.parse(this.#store.get("shared") ?? "[]");
+    return this.#list("shared");
   }
 
   /** @returns {Added[]} */
   get #added() {
-    return JSON.parse(this.#store.get("added") ?? "[]");
+    return this.#list("added");
+  }
+
+  /** @returns {Map<string, string>} */
+  get #titles() {
+    return new Map(this.#list("titles"));
   }
 
   /** @returns {Added[]} */
-  get #removable() {
+  get #entries() {
     const shared = this.#shared.flatMap((script, index) =>
       script === null ? [] : { name: sharedName(index), script },
     );
     return [...this.#added, ...shared];
+  }
+
+  /** @param {string} name */
+  title(name) {
+    return this.#titles.get(name) ?? name;
+  }
+
+  /** @param {string} title */
+  hasTitle(title) {
+    return this.isExample(title) || this.ownNames.some((name) => this.title(name) === title);
+  }
+
+  /** @param {string} name @param {string} title */
+  rename(name, title) {
+    const titles = [...this.#titles.set(name, title)];
+    this.#setList(
+      "titles",
+      titles.filter(([name, title]) => name !== title),
+    );
   }
 
   /** Puts a script from a link on the menu, and gives its name there. @param {string} script */
@@ -100,63 +150,98 @@ export class Shelf {
     const known = shared.findIndex(
       (old, index) => old === script && this.edited(sharedName(index), "script") === null,
     );
-    if (known < 0) this.#store.set("shared", JSON.stringify([...shared, script]));
-    return sharedName(known < 0 ? shared.length : known);
-  }
-
-  /** The same for any other script. A name that is taken gets a number. @param {Added} wanted */
-  add({ name: wanted, script }) {
-    let name = wanted;
-    for (let number = 2; this.has(name); number++) {
-      const isKnown = this.#added.some((old) => old.name === name && old.script === script);
-      if (isKnown && !this.isEdited(name)) return name;
-      name = `${wanted} (${number})`;
-    }
-    this.#store.set("added", JSON.stringify([...this.#added, { name, script }]));
+    if (known < 0) this.#setList("shared", [...shared, script]);
+    const name = sharedName(known < 0 ? shared.length : known);
+    this.setRemoved(name, false);
     return name;
   }
 
+  /** The same for any other script. A name that is taken gets a number. @param {Added} entry */
+  add(entry) {
+    let { name } = entry;
+    for (let number = 2; this.has(name) || this.hasTitle(name); number++) {
+      name = `${entry.name} (${number})`;
+    }
+    this.#setList("added", [...this.#added, { ...entry, name }]);
+    return name;
+  }
+
+  /** A sample of the manual takes the place of one that was only looked at. @param {Added} sample */
+  addSample(sample) {
+    for (const { name, isSample } of this.#added) {
+      if (isSample && !this.isEdited(name) && this.title(name) === name) this.discard(name);
+    }
+    return this.add({ ...sample, isSample: true });
+  }
+
+  /** The entry that a file was opened as, if it still holds just that. @param {Added} file */
+  find(file) {
+    const isSame = (/** @type {Added} */ { name, script }) =>
+      name.startsWith(file.name) &&
+      !this.isRemoved(name) &&
+      (this.edited(name, "script") ?? script) === file.script;
+    return this.#added.find(isSame)?.name;
+  }
+
+  /** A removed one keeps all that it holds, until it is discarded. @param {string} name */
+  isRemoved(name) {
+    return this.#list("removed").includes(name);
+  }
+
+  /** @param {string} name @param {boolean} isRemoved */
+  setRemoved(name, isRemoved) {
+    const others = this.#list("removed").filter((/** @type {string} */ it) => it !== name);
+    this.#setList("removed", isRemoved ? [...others, name] : others);
+  }
+
   /** @param {string} name */
-  remove(name) {
-    this.reset(name);
-    const shared = this.#shared.map((script, index) =>
-      sharedName(index) === name ? null : script,
+  discard(name) {
+    this.#setList(
+      "shared",
+      this.#shared.map((script, index) => (sharedName(index) === name ? null : script)),
     );
-    this.#store.set("shared", JSON.stringify(shared));
-    this.#store.set("added", JSON.stringify(this.#added.filter((it) => it.name !== name)));
+    this.#setList(
+      "added",
+      this.#added.filter((it) => it.name !== name),
+    );
+    this.reset(name);
+    this.rename(name, name);
+    this.setRemoved(name, false);
   }
 
   /** As it was before any edit. @param {string} name @returns {Promise<Work>} */
   async original(name) {
     const example = this.examples.find((example) => example.name === name);
     if (!example) {
-      const script = this.#removable.find((it) => it.name === name)?.script ?? STARTER;
-      return { script, input: "" };
+      const entry = this.#entries.find((it) => it.name === name);
+      return { script: entry?.script ?? STARTER, input: entry?.input ?? "", inputs: "" };
     }
-    const [script, input] = await Promise.all([
-      downloadText(`examples/${name}.puz`),
-      example.hasInput ? downloadText(`examples/${name}.txt`) : "",
+    const file = (/** @type {string} */ ending) => downloadText(`examples/${name}.${ending}`);
+    const [script, input, inputs] = await Promise.all([
+      file("puz"),
+      example.hasInput ? file("txt") : "",
+      Promise.all(example.parts.map(async (part) => [part, await file(`${part}.txt`)])),
     ]);
-    return { script, input };
+    return { script, input, inputs: packed(inputs) };
   }
 
-  /** `null` if it is as it was. @param {string} name @param {Part} part */
-  edited(name, part) {
-    return this.#store.get(`${name}:${part}`);
+  /** `null` if it is as it was. @param {string} name @param {Field} field */
+  edited(name, field) {
+    return this.#store.get(`${name}:${field}`);
   }
 
   /** @param {string} name */
   isEdited(name) {
-    return PARTS.some((part) => this.edited(name, part) !== null);
+    return FIELDS.some((field) => this.edited(name, field) !== null);
   }
 
-  /** @param {string} name @param {Part} part @param {string | null} text */
-  keep(name, part, text) {
-    this.#store.set(`${name}:${part}`, text);
+  /** @param {string} name @param {Field} field @param {string | null} text */
+  keep(name, field, text) {
+    this.#store.set(`${name}:${field}`, text);
   }
 
   /** @param {string} name */
   reset(name) {
-    for (const part of PARTS) this.keep(name, part, null);
+    for (const field of FIELDS) this.keep(name, field, null);
   }
 }

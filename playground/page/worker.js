@@ -9,8 +9,16 @@ const MOST_LINES = 2000;
 const MOST_CHARACTERS = 500_000;
 const MOST_EXPLANATIONS = 20;
 
-/** @param {Message} message */
-const tell = (message) => postMessage(message);
+/** The page would stall while it copied the numbers of a large picture. @param {Message} message */
+function tell(message) {
+  if (message.kind !== "show") return postMessage(message);
+  const [cells, changes] = [
+    new Float64Array(message.show.cells),
+    new Int32Array(message.show.changes),
+  ];
+  const show = { ...message.show, cells, changes };
+  postMessage({ ...message, show }, { transfer: [cells.buffer, changes.buffer] });
+}
 
 /** Gives a function that passes messages on, until there are too many of their kind. */
 function rationed() {
@@ -49,15 +57,16 @@ function reasonFor(error) {
  * Each job has a new instance, so nothing outlives a failure.
  * @param {WebAssembly.Module} module @param {import("./runner.js").Job} job
  */
-async function run(module, { action, columns, ...texts }) {
+async function run(module, { action, columns, script, input, inputs }) {
   try {
+    const texts = [script, input, ...JSON.parse(inputs || "[]").flat()];
     const numbers = [columns, action === "explain" ? MOST_EXPLANATIONS + 1 : 0];
     const name = action === "test" ? "test" : "run";
     await new Interpreter(module).call(name, texts, numbers, rationed());
   } catch (error) {
     const [message, hint] = reasonFor(error);
     const text = `  × ${message}\n  help: ${hint}`;
-    tell({ kind: "problem", severity: "error", message, text, places: [] });
+    tell({ kind: "problem", severity: "error", message, text, values: "", places: [] });
   }
   tell({ kind: "done" });
 }
@@ -70,7 +79,7 @@ async function answer(module, { topic, script, at }) {
   let reply = null;
   try {
     analyst ??= new Interpreter(module);
-    await analyst.call(topic, { script }, [at], (message) => (reply = message));
+    await analyst.call(topic, [script], [at], (message) => (reply = message));
   } catch {
     analyst = reply = null;
   }

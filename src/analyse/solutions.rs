@@ -108,7 +108,11 @@ impl<'a> Finder<'a> {
 
 /// An error of a run, with the `solve` that is or may be behind it.
 pub fn blame_solve(tables: &Tables, mut error: Diagnostic) -> Diagnostic {
-    const EXPLAIN: &str = "`--explain` (in the REPL, `:explain`) shows which constraints clash";
+    const EXPLAIN: &str = if cfg!(target_family = "wasm") {
+        "Explain shows which constraints clash"
+    } else {
+        "`--explain` (in the REPL, `:explain`) shows which constraints clash"
+    };
     let is_here = |it: &&SolutionUse| {
         error.cause == Cause::GivenNone
             && error.labels.iter().any(|label| std::ptr::eq(label.span.text(), it.span.text()))

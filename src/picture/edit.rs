@@ -60,10 +60,9 @@ impl Picture {
         Ok(board)
     }
 
-    /// With this caption on every frame.
-    pub fn captioned(mut self, caption: &str) -> Picture {
-        self.frames.iter_mut().for_each(|frame| frame.caption = caption.into());
-        self
+    /// For their captions and reasons.
+    pub fn frames_mut(&mut self) -> &mut [Frame] {
+        &mut self.frames
     }
 
     /// The frame's window, holding `around` too. An empty picture has no place of its own to keep.

@@ -2,6 +2,8 @@
 
 use std::fmt::{Display, Write};
 
+use rustc_hash::FxHashMap;
+
 use super::board::{Path, paths};
 use super::{Frame, Graph, Ground, Ink, Shape, Show, Spot, one_line};
 
@@ -39,11 +41,16 @@ pub fn object(fields: &[(&str, &dyn Display)]) -> String {
 
 pub fn show(Show { title, picture }: &Show) -> String {
     let frames = picture.frames();
-    let mut previous = Spot::new(0, 0);
-    let changes = picture.changes.iter().flat_map(|&(spot, ink)| {
-        let from = std::mem::replace(&mut previous, spot);
-        [spot.x - from.x, spot.y - from.y, ink.0.into()]
-    });
+    let (mut spots, mut numbers, mut previous) = (vec![Spot::new(0, 0)], FxHashMap::default(), 0);
+    let changes = array(picture.changes.iter().flat_map(|&(spot, ink)| {
+        let cell = *numbers.entry(spot).or_insert_with(|| {
+            spots.push(spot);
+            spots.len() as i32 - 2
+        });
+        [cell - std::mem::replace(&mut previous, cell), ink.0 as i32]
+    }));
+    drop(numbers);
+    let cells = spots.windows(2).flat_map(|pair| [pair[1].x - pair[0].x, pair[1].y - pair[0].y]);
     let setting = |frame: &Frame| (frame.window, frame.ground, frame.crease, frame.focus.is_some());
     let differ = |a: &Frame, b: &Frame| {
         setting(a) != setting(b) || a.graph.is_some() || b.graph.is_some() || !a.has_strokes_of(b)
@@ -57,7 +64,8 @@ pub fn show(Show { title, picture }: &Show) -> String {
         ("scenes", &array(scene_starts.map(|index| scene(index, &frames[index])))),
         ("captions", &array(frames.iter().map(|frame| quoted(&frame.caption)))),
         ("counts", &array((0..frames.len()).map(|index| picture.changes_of(index).len()))),
-        ("changes", &array(changes)),
+        ("cells", &array(cells)),
+        ("changes", &changes),
     ])
 }
 

@@ -18,6 +18,7 @@ pub mod text;
 
 use std::rc::Rc;
 
+use crate::diagnostic::Span;
 pub use board::{Stroke, StrokeKind};
 pub use graph::Graph;
 pub use ink::{Colour, Direction, Ink, InkId, Shape, one_line};
@@ -59,6 +60,8 @@ pub struct Frame {
     pub graph: Option<Rc<Graph>>,
     /// What is drawn over a board.
     pub strokes: Rc<[Stroke]>,
+    /// The constraints behind a step of a `solve`.
+    pub reasons: Rc<[Span]>,
 }
 
 /// What the cells lie on.
@@ -83,6 +86,7 @@ impl Frame {
             is_passing: false,
             graph: None,
             strokes: Rc::default(),
+            reasons: Rc::default(),
         }
     }
 

@@ -1,6 +1,7 @@
 //! Compiling scripts and running them. The command line, the REPL and the browser all go
 //! through a `Session`.
 
+mod program;
 mod replay;
 
 use std::rc::Rc;
@@ -12,10 +13,11 @@ use crate::eval::{Host, Machine, PostMortem, Threads};
 use crate::ir::{FnId, Home, INPUT, Param, VarId, listing};
 use crate::lower::lower;
 use crate::optimise::{optimise, stop_early};
-use crate::resolve::{Example, Mention, Resolver, Role, Step, Unit};
+use crate::resolve::{Example, Resolver, Role, Step, Unit};
 use crate::runtime::stack;
 use crate::syntax::{parse, parse_expression};
 use crate::value::{Fault, Target, Value, equal};
+pub use program::{Parts, Program, Setup};
 use replay::Replay;
 
 pub struct Session {
@@ -25,49 +27,6 @@ pub struct Session {
     /// Those of a script in the optimised mode, if the host has any.
     threads: Option<Threads>,
     replay: Replay,
-}
-
-/// A checked script, or one entry of the REPL. It runs only in the session that compiled it.
-pub struct Program {
-    steps: Vec<Step>,
-    pub examples: Vec<Example>,
-    pub warnings: Vec<Diagnostic>,
-    pub uses_input: bool,
-    /// Only in an interactive session.
-    pub mentions: Vec<Mention>,
-}
-
-/// Which of a script's parts to run.
-#[derive(Clone, Default)]
-pub enum Parts {
-    #[default]
-    All,
-    /// Without the others, the script's last expression is not reported either.
-    Only(Vec<String>),
-    /// With these two, it is.
-    Except(Vec<String>),
-    None,
-}
-
-impl Parts {
-    pub fn includes(&self, part: &str) -> bool {
-        match self {
-            Parts::All => true,
-            Parts::Only(names) => names.iter().any(|name| name == part),
-            Parts::Except(names) => names.iter().all(|name| name != part),
-            Parts::None => false,
-        }
-    }
-}
-
-/// What one run of a program is given.
-#[derive(Clone, Default)]
-pub struct Setup {
-    /// `None` keeps the input of the last run, if any.
-    pub input: Option<Rc<Source>>,
-    pub params: Vec<(String, Value)>,
-    pub parts: Parts,
-    pub shows: bool,
 }
 
 pub enum Event<'a> {
@@ -96,20 +55,6 @@ fn parts_next(steps: &[Step], parts: &Parts) -> Vec<FnId> {
     let is_wanted = |step: &&Step| matches!(&step.role, Role::Part(name) if parts.includes(name));
     let next = steps.iter().take_while(|step| matches!(step.role, Role::Part(_) | Role::Show(_)));
     next.filter(is_wanted).take(64).map(|step| step.code).collect()
-}
-
-impl Program {
-    pub fn parts(&self) -> impl Iterator<Item = &str> {
-        self.steps
-            .iter()
-            .filter_map(|step| if let Role::Part(name) = &step.role { Some(&**name) } else { None })
-    }
-
-    pub fn params(&self) -> impl Iterator<Item = &str> {
-        self.steps.iter().filter_map(|step| {
-            if let Role::Param(name, _) = &step.role { Some(&**name) } else { None }
-        })
-    }
 }
 
 impl Session {
@@ -250,9 +195,10 @@ impl Session {
         setup: &Setup,
         listener: &mut Listener,
     ) -> Result<(), Diagnostic> {
-        let outcome = self.run_steps(program, setup, listener);
+        let mut failed_part = None;
+        let outcome = self.run_steps(program, setup, listener, &mut failed_part);
         self.machine.forget_parts();
-        outcome
+        failed_part.map_or(outcome, Err)
     }
 
     /// Forgets the values of the last run, so that the next may have another input.
@@ -265,6 +211,7 @@ impl Session {
         program: &Program,
         setup: &Setup,
         listener: &mut Listener,
+        failed_part: &mut Option<Diagnostic>,
     ) -> Result<(), Diagnostic> {
         if let Some(input) = &setup.input {
             self.set(INPUT, Span::whole(input).into());
@@ -284,11 +231,15 @@ impl Session {
                         given.map_or_else(|| self.step(step), |(_, value)| Ok(value.clone()))?;
                     self.set(*var, value);
                 }
-                (Role::Part(name), parts) if !parts.includes(name) => {}
+                (Role::Part(name), parts) if !parts.includes(name) || failed_part.is_some() => {}
                 (Role::Part(name), _) => {
                     tell(Event::PartStarted(name))?;
                     self.machine.expect_parts(&parts_next(&program.steps[at + 1..], &setup.parts));
-                    tell(Event::Answer(name, self.answer(step)?))?;
+                    match self.answer(step) {
+                        // The pictures may well show what went wrong.
+                        Err(error) if setup.shows => *failed_part = Some(error),
+                        answer => tell(Event::Answer(name, answer?))?,
+                    }
                 }
                 (Role::Show(title), _) if setup.shows => {
                     tell(Event::Show(title, self.step_apart(step)?))?;

@@ -59,7 +59,7 @@ impl Question {
         problem: &Problem,
         declared: &Declared,
         option: Option<Num>,
-        explain: Option<impl FnOnce(&Diagnostic)>,
+        explain: Option<impl FnOnce(Diagnostic)>,
     ) -> std::result::Result<Value, (Fault, Span)> {
         let query =
             Query { question: self, problem, declared, model: &problem.owner.model(), option };
@@ -67,7 +67,7 @@ impl Question {
             (Some(solutions), _) => Ok(solutions),
             (None, notes) => {
                 if let (Some(notes), Some(explain)) = (notes, explain) {
-                    explain(&notes.explanation(query.model, &self.head)?);
+                    explain(notes.explanation(query.model, &self.head)?);
                 }
                 Ok(match self.form {
                     SolveForm::All => Vec::new().into(),
@@ -170,6 +170,7 @@ impl Query<'_> {
                 number: records.len() + 1,
                 found,
                 mentioned,
+                reasons: notes.places_of(&step.because),
                 clues: Rc::clone(&clues),
             }));
             records.push(Value::from(record));

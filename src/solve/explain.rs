@@ -1,5 +1,7 @@
 //! Where each constraint of a block was stated: for the reasons of a step, and to say which clash.
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashMap;
 
 use crate::diagnostic::{Diagnostic, Span};
@@ -22,8 +24,8 @@ pub struct Provenance {
 
 fn address(value: &Value) -> Option<*const ()> {
     match value {
-        Value::Linear(sum) => Some(std::rc::Rc::as_ptr(sum).cast()),
-        Value::Unknown(unknown) => Some(std::rc::Rc::as_ptr(unknown).cast()),
+        Value::Linear(sum) => Some(Rc::as_ptr(sum).cast()),
+        Value::Unknown(unknown) => Some(Rc::as_ptr(unknown).cast()),
         _ => None,
     }
 }
@@ -59,6 +61,14 @@ impl Provenance {
 
     pub fn groups(&self) -> &[ConstraintGroup] {
         &self.groups
+    }
+
+    /// Where these groups are stated, each place once.
+    pub fn places_of(&self, groups: &[usize]) -> Rc<[Span]> {
+        let mut places: Vec<&Span> = groups.iter().map(|&group| &self.places[group].0).collect();
+        places.sort_by_key(|span| span.text().as_ptr());
+        places.dedup_by_key(|span| span.text().as_ptr());
+        places.into_iter().cloned().collect()
     }
 
     /// A group's statement on one line, with the values of its loops.

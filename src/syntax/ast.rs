@@ -385,6 +385,24 @@ pub enum HoleKind {
     Text,
 }
 
+impl HoleKind {
+    /// Each kind that has a name, and what it takes. One stands before those that start like it.
+    pub const NAMED: [(&str, HoleKind, &str); 12] = [
+        ("int", HoleKind::Int, "Digits, with an optional sign."),
+        ("number", HoleKind::Number, "An int, or a number such as `1.5` or `2e-3`."),
+        ("digit", HoleKind::Digit, "One digit."),
+        ("hex", HoleKind::Hex, "Hex digits, as an int."),
+        ("bin", HoleKind::Bin, "Binary digits, as an int."),
+        ("ints", HoleKind::Ints, "A list of ints, separated by commas or spaces."),
+        ("numbers", HoleKind::Numbers, "A list of numbers, separated by commas or spaces."),
+        ("point", HoleKind::Point, "A tuple of ints, separated by commas."),
+        ("char", HoleKind::Char, "One character."),
+        ("word", HoleKind::Word, "Letters, digits and `_`."),
+        ("words", HoleKind::Words, "A list of words, separated by commas or spaces."),
+        ("text", HoleKind::Text, "Any text, across lines."),
+    ];
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BinaryOp {
     Coalesce,

@@ -3,9 +3,10 @@
 use rustc_hash::FxHashSet;
 
 use super::analysis::{Description, Kind};
-use super::cursor::{Call, code_before, open_call, solve_words};
+use super::cursor::{Call, after_colon_of_hole, code_before, open_call, solve_words};
 use super::reference::{self, Entry};
 use crate::library::{self, Builtin};
+use crate::syntax::ast::HoleKind;
 use crate::syntax::tokens::{CONSTANTS, FORMS, KEYWORDS, Token, is_in_word};
 
 /// What is known of the user's own code at the cursor. A `receiver` is the code before a dot.
@@ -54,6 +55,9 @@ pub fn complete(typed: &str, scope: &impl Scope) -> Completions {
     let mut offers = Vec::new();
     match code_before(&typed[..start]).filter(|_| !is_number).as_deref() {
         None => {}
+        Some(_) if let Some(written) = after_colon_of_hole(&typed[..start]) => {
+            offers.extend(kinds_and_formats().filter(|_| written.trim().is_empty()));
+        }
         Some([receiver @ .., Token { text: ".", .. }]) => {
             offers.extend(scope.fields(receiver).iter().map(|it| Offer::plain(it, Kind::Field)));
             let functions = library::all().filter(|it| scope.may_call(receiver, it));
@@ -75,7 +79,26 @@ pub fn complete(typed: &str, scope: &impl Scope) -> Completions {
     }
     let mut seen = FxHashSet::default();
     offers.retain(|offer| seen.insert((offer.text.clone(), offer.kind == Kind::Field)));
+    offers.sort_by_key(|offer| offer.text != typed[start..]);
     Completions { start, offers }
+}
+
+fn kinds_and_formats() -> impl Iterator<Item = Offer> {
+    const FORMATS: [(&str, &str); 6] = [
+        ("b", "Writes an int in binary."),
+        ("o", "Writes an int in octal."),
+        ("x", "Writes an int in hex."),
+        ("X", "Writes an int in hex, with capitals."),
+        (".2", "Writes a number with that many decimals."),
+        (">4", "Pads to that width: `>` with spaces before, `<` after, and `0` with zeros."),
+    ];
+    HoleKind::NAMED.map(|(name, _, doc)| (name, doc)).into_iter().chain(FORMATS).map(
+        |(name, doc)| {
+            let description =
+                Description { form: format!("{{x:{name}}}"), doc: doc.into(), is_own: false };
+            Offer { description: Some(description), ..Offer::plain(name, Kind::Keyword) }
+        },
+    )
 }
 
 fn labels(call: &Call, scope: &impl Scope) -> Vec<String> {

@@ -30,6 +30,26 @@ pub fn code_before(mut typed: &str) -> Option<Vec<Token<'_>>> {
     }
 }
 
+/// The colon before a hole's kind or format, among the hole's tokens.
+pub fn colon_of_hole<'a>(tokens: &[Token<'a>]) -> Option<Token<'a>> {
+    let mut depth = 0;
+    tokens.iter().copied().find(|token| {
+        depth += i32::from(token.opens()) - i32::from(token.closes());
+        depth == 0 && token.text == ":"
+    })
+}
+
+/// What has been typed of a hole's kind or format, if the cursor is there.
+pub fn after_colon_of_hole(typed: &str) -> Option<&str> {
+    let text =
+        tokens(typed).pop().filter(|last| last.kind == Kind::Text { is_closed: false })?.text;
+    let hole = &text[holes(text).pop().filter(|hole| hole.end == text.len())?];
+    match colon_of_hole(&tokens(hole)) {
+        Some(colon) => Some(&hole[colon.end()..]),
+        None => after_colon_of_hole(hole),
+    }
+}
+
 pub fn open_call<'a>(tokens: &[Token<'a>]) -> Option<Call<'a>> {
     let mut open: Vec<Option<Call>> = Vec::new();
     for (index, token) in tokens.iter().enumerate() {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::cursor::solve_words;
+use super::cursor::{colon_of_hole, solve_words};
 use crate::syntax::tokens::{
     CONSTANTS, DOMAINS, KEYWORDS, Kind, SOLVE_FORMS, Token, holes, tokens,
 };
@@ -40,11 +40,7 @@ pub fn highlights(code: &str) -> Vec<Highlight> {
 }
 
 fn in_hole(code: &str, hole: Range<usize>) -> Vec<Highlight> {
-    let mut depth = 0;
-    let colon = tokens(&code[hole.clone()]).into_iter().find(|token| {
-        depth += i32::from(token.opens()) - i32::from(token.closes());
-        depth == 0 && token.text == ":"
-    });
+    let colon = colon_of_hole(&tokens(&code[hole.clone()]));
     let end = colon.map_or(hole.end, |colon| hole.start + colon.start);
     let value = classified(&code[hole.start..end]).into_iter();
     let value = value.map(|(it, class)| (hole.start + it.start..hole.start + it.end(), class));

@@ -31,7 +31,8 @@ pub(super) fn send(message: &str) {
     send_bytes(message.as_ptr(), message.len());
 }
 
-/// Where to write that many bytes: first of the script, and then of the input.
+/// Where to write that many bytes: of the script, of the input, and then of the name and the input
+/// of each part that has its own.
 #[unsafe(no_mangle)]
 extern "C" fn room_for(length: usize) -> *mut u8 {
     let mut text = vec![0; length];
@@ -42,14 +43,16 @@ extern "C" fn room_for(length: usize) -> *mut u8 {
 
 #[unsafe(no_mangle)]
 extern "C" fn run(columns: usize, explanations: usize) {
-    let [script, input] = begin();
+    let (script, mut inputs) = begin();
     messages::COLUMNS.set(columns);
-    with_program(script, explanations, |session, program| running::run(session, program, input));
+    with_program(script, explanations, |session, program| {
+        running::run(session, program, inputs.next().unwrap_or_default(), inputs.as_slice())
+    });
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn test(columns: usize) {
-    let [script, _] = begin();
+    let (script, _) = begin();
     messages::COLUMNS.set(columns);
     with_program(script, 0, running::test);
 }
@@ -75,20 +78,27 @@ extern "C" fn colours() {
 }
 
 #[unsafe(no_mangle)]
+extern "C" fn outline() {
+    answer(editing::outline);
+}
+
+#[unsafe(no_mangle)]
 extern "C" fn format() {
     answer(editing::format);
 }
 
 /// Sends the one reply to a question of the editor's.
 fn answer(reply_for: impl FnOnce(&Rc<Source>) -> String) {
-    let [script, _] = begin();
+    let (script, _) = begin();
     let script = normalize(String::from_utf8_lossy(&script).into_owned());
     send(&reply_for(&Source::new(SCRIPT, script)));
 }
 
-fn begin() -> [Vec<u8>; 2] {
+/// Gives the script, and the other texts.
+fn begin() -> (Vec<u8>, std::vec::IntoIter<Vec<u8>>) {
     limits::clear_alarm();
     limits::set_memory_limit(allocator::LIMIT);
     std::panic::set_hook(Box::new(|panic| messages::line("panic", &panic.to_string())));
-    TEXTS.take().try_into().unwrap_or_default()
+    let mut texts = TEXTS.take().into_iter();
+    (texts.next().unwrap_or_default(), texts)
 }

@@ -10,9 +10,11 @@ use super::no_files;
 use crate::diagnostic::Source;
 use crate::picture::json::{array, object, quoted};
 use crate::runtime::stack::deeper;
+use crate::syntax::ast::ItemKind;
+use crate::syntax::parse_past_errors;
 use crate::tooling;
 use crate::tooling::analysis::{Analysis, Description, Kind, Problem};
-use crate::tooling::highlight::{Class, highlights};
+use crate::tooling::highlight::{Class, Highlight, highlights};
 
 const MOST_PROBLEMS: usize = 100;
 
@@ -37,8 +39,8 @@ fn or_null(json: Option<String>) -> String {
     json.unwrap_or_else(|| "null".into())
 }
 
-fn description(Description { form, doc }: &Description) -> String {
-    object(&[("form", &quoted(form)), ("doc", &quoted(doc))])
+fn description(Description { form, doc, is_own }: &Description) -> String {
+    object(&[("form", &quoted(form)), ("doc", &quoted(doc)), ("isOwn", is_own)])
 }
 
 pub(super) fn problems(script: &Rc<Source>) -> String {
@@ -100,6 +102,18 @@ pub(super) fn colours(script: &Rc<Source>) -> String {
         let range = array([units_at(range.start), units_at(range.end)]);
         object(&[("range", &range), ("kind", &quoted(class))])
     }))
+}
+
+pub(super) fn outline(script: &Rc<Source>) -> String {
+    let items = deeper(|| parse_past_errors(script)).script.items;
+    let parts = items.iter().filter_map(|item| match &item.kind {
+        ItemKind::Part(part) => Some(quoted(&part.name)),
+        _ => None,
+    });
+    let is_solve =
+        |(range, class): Highlight| class == Class::Keyword && &script.text[range] == "solve";
+    let has_solve = highlights(&script.text).into_iter().any(is_solve);
+    object(&[("parts", &array(parts)), ("hasSolve", &has_solve)])
 }
 
 pub(super) fn format(script: &Rc<Source>) -> String {

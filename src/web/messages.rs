@@ -4,8 +4,8 @@ use std::cell::Cell;
 
 use super::boundary::send;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::picture::Show;
 use crate::picture::json::{self, array, object, quoted};
+use crate::picture::{Frame, Show};
 use crate::session::Verdict;
 use crate::value::print::shortened;
 
@@ -36,17 +36,23 @@ pub(super) fn result(result: &str, gloss: Option<String>) {
     send(&object(&[("kind", &quoted("result")), ("text", &text(result)), ("gloss", &gloss)]));
 }
 
-pub(super) fn answer(part: &str, answer: &str, milliseconds: f64) {
+pub(super) fn answer(part: &str, rank: usize, answer: &str, milliseconds: f64) {
     send(&object(&[
         ("kind", &quoted("answer")),
         ("part", &quoted(part)),
+        ("rank", &rank),
         ("text", &text(answer)),
         ("milliseconds", &milliseconds),
     ]));
 }
 
 pub(super) fn show(show: &Show) {
-    send(&object(&[("kind", &quoted("show")), ("show", &json::show(show))]));
+    let frames = show.picture.frames();
+    let count =
+        frames.iter().rposition(|frame| !frame.reasons.is_empty()).map_or(0, |last| last + 1);
+    let of_frame = |frame: &Frame| array(frame.reasons.iter().map(|span| place(span, "")));
+    let reasons = array(frames[..count].iter().map(of_frame));
+    send(&object(&[("kind", &quoted("show")), ("show", &json::show(show)), ("reasons", &reasons)]));
 }
 
 pub(super) fn verdict(example: &str, verdict: &Verdict) {
@@ -77,11 +83,16 @@ pub(super) fn explanation(explanation: &Diagnostic) {
 }
 
 fn report(kind: &str, problem: &Diagnostic) {
+    let drawn = problem.render(false, COLUMNS.get());
+    // The last line has the values, which are often all that tells one report from another.
+    let end = drawn.rfind("\n  where ").filter(|_| !problem.loops.is_empty());
+    let (drawn, values) = drawn.split_at(end.map_or(drawn.len(), |at| at + 1));
     send(&object(&[
         ("kind", &quoted(kind)),
         ("severity", &severity(problem)),
         ("message", &text(&problem.message)),
-        ("text", &text(&problem.render(false, COLUMNS.get()))),
+        ("text", &text(drawn)),
+        ("values", &text(values)),
         ("places", &array(problem.labels.iter().map(|label| place(&label.span, &label.text)))),
     ]));
 }

@@ -12,9 +12,10 @@ use crate::picture::Show;
 use crate::resolve::Example;
 use crate::runtime::limits;
 use crate::runtime::stack::deeper;
-use crate::session::{Event, Program, Session, Setup};
+use crate::session::{Event, Parts, Program, Session, Setup};
 use crate::value::decimals::gloss;
 use crate::value::print::display;
+use crate::value::{Fault, Value};
 
 struct Page {
     /// How many more are wanted.
@@ -70,25 +71,72 @@ pub(super) fn with_program(
     std::mem::forget(session);
 }
 
+/// `own` has the name of each part with an input of its own, and that input, in turn.
 pub(super) fn run(
     session: &mut Session,
     program: &Program,
-    input: Vec<u8>,
+    shared: Vec<u8>,
+    own: &[Vec<u8>],
 ) -> Result<(), Diagnostic> {
-    let setup = Setup { shows: true, ..setup(session, program, input)? };
-    let mut part_started = now();
-    session.run(program, &setup, &mut |event| {
-        match event {
-            Event::PartStarted(_) => part_started = now(),
-            Event::Answer(part, value) => {
-                messages::answer(part, &display(&value)?, now() - part_started);
+    let mut setups = by_part(program, &shared, own)?;
+    if setups.is_empty() {
+        setups.push(setup(session, program, shared)?);
+    }
+    let parts: Vec<&str> = program.parts().collect();
+    let latest = |part: &&str| setups.iter().position(|setup| setup.parts.includes(part));
+    let pictured = parts.iter().rev().find_map(latest).unwrap_or(0);
+    for (index, setup) in setups.into_iter().enumerate() {
+        session.reset();
+        let mut part_started = now();
+        session.run(program, &Setup { shows: index == pictured, ..setup }, &mut |event| {
+            match event {
+                Event::PartStarted(_) => part_started = now(),
+                Event::Answer(part, value) => {
+                    let rank = parts.iter().position(|it| *it == part).unwrap_or(0);
+                    messages::answer(part, rank, &display(&value)?, now() - part_started);
+                    show_if_steps(&value)?;
+                }
+                Event::Result(value) => {
+                    messages::result(&display(&value)?, gloss(&value));
+                    show_if_steps(&value)?;
+                }
+                Event::Show(title, value) => show(title, &value)?,
             }
-            Event::Result(value) => messages::result(&display(&value)?, gloss(&value)),
-            Event::Show(title, value) => {
-                messages::show(&Show { title: title.into(), picture: picture_of(&value)? });
-            }
+            Ok(())
+        })?;
+    }
+    Ok(())
+}
+
+fn show(title: &str, value: &Value) -> Result<(), Fault> {
+    messages::show(&Show { title: title.into(), picture: picture_of(value)? });
+    Ok(())
+}
+
+/// The steps of a `solve` are too long to read as a value, so they play even with no `show`.
+fn show_if_steps(value: &Value) -> Result<(), Fault> {
+    let is_step = |item: &Value| matches!(item, Value::Record(record) if record.step.is_some());
+    match value.as_seq() {
+        Some(items) if !items.is_empty() && items.iter().all(is_step) => show("Steps", value),
+        _ => Ok(()),
+    }
+}
+
+/// There are no setups unless some part has an input of its own.
+fn by_part(program: &Program, shared: &[u8], own: &[Vec<u8>]) -> Result<Vec<Setup>, Diagnostic> {
+    let own_of = |part: &str| own.chunks(2).find(|it| it[0] == part.as_bytes()).map(|it| &it[1]);
+    if !program.uses_input || program.parts().all(|part| own_of(part).is_none()) {
+        return Ok(Vec::new());
+    }
+    program.setups(&Parts::All, |part| {
+        let input = match own_of(part) {
+            Some(own) => decode_input(&format!("{INPUT} {part}"), own.clone())?,
+            None => decode_input(INPUT, shared.into())?,
+        };
+        if input.text.is_empty() {
+            messages::line("note", &format!("Part {part} has no input yet, so it is skipped."));
         }
-        Ok(())
+        Ok(Some(input).filter(|input| !input.text.is_empty()))
     })
 }
 
@@ -110,8 +158,8 @@ fn setup(session: &mut Session, program: &Program, input: Vec<u8>) -> Result<Set
 
 pub(super) fn test(session: &mut Session, program: &Program) -> Result<(), Diagnostic> {
     if program.examples.is_empty() {
-        return Err(Diagnostic::error("the script has no examples to test")
-            .hint(r#"add one: `example { input = "…"; part 1 = … }`"#));
+        let form = r#"example { input = "…"; part 1 = … }"#;
+        messages::line("note", &format!("The script has no example. Add one such as: {form}"));
     }
     for (number, example) in (1..).zip(&program.examples) {
         let title = example.name.clone().unwrap_or_else(|| format!("example {number}"));

@@ -13,7 +13,7 @@ use crate::cli::job::request::Request;
 use crate::cli::process::{interrupts, system};
 use crate::cli::terminal::console::{self, Stream};
 use crate::diagnostic::{Diagnostic, FileKind, Source, decode_input};
-use crate::session::{Parts, Program, Session, Setup};
+use crate::session::{Program, Session, Setup};
 
 const STDIN: &str = "standard input";
 
@@ -67,41 +67,35 @@ fn by_part(
     files: &Files,
     program: &Program,
 ) -> Outcome<Vec<Run>> {
-    let (mut runs, wanted) = (Vec::<Run>::new(), request.wanted());
-    let mut lacking = Vec::new();
-    for part in program.parts().filter(|part| wanted.includes(part)) {
+    let (mut read, mut lacking) = (Vec::<(PathBuf, Rc<Source>)>::new(), Vec::new());
+    let setups = program.setups(&request.wanted(), |part| -> Outcome<_> {
         let Some(path) = inputs::of_part(script, part) else {
             let own = inputs::own(script, part).or_else(|| inputs::shared(script));
-            lacking.push((part, shown(&own.unwrap_or_default())));
-            continue;
+            lacking.push((part.to_owned(), shown(&own.unwrap_or_default())));
+            return Ok(None);
         };
         // A named pipe can be read only once.
-        let known = runs.iter().find(|run| run.file.as_ref() == Some(&path));
-        let input = known.and_then(|run| run.setup.input.clone());
-        let input = input.map_or_else(|| files.input(&path), Ok)?;
-        let is_same = |run: &Run| run.setup.input.as_ref().is_some_and(|it| it.text == input.text);
-        match runs.iter_mut().find(|run| is_same(run)).map(|run| &mut run.setup.parts) {
-            Some(Parts::Only(parts)) => parts.push(part.into()),
-            _ => {
-                let mut run = Run::on(input, Some(path));
-                run.setup.parts = Parts::Only(vec![part.into()]);
-                runs.push(run);
-            }
+        if let Some((_, input)) = read.iter().find(|(known, _)| *known == path) {
+            return Ok(Some(Rc::clone(input)));
         }
-    }
-    if let ([], [(part, file), ..]) = (&runs[..], &lacking[..]) {
+        let input = files.input(&path)?;
+        warn_if_empty(&input);
+        read.push((path, Rc::clone(&input)));
+        Ok(Some(input))
+    })?;
+    if let ([], [(part, file), ..]) = (&setups[..], &lacking[..]) {
         let error = Diagnostic::error(format!("part {part} has no input yet"));
         return Err(Failure::usage(error.hint(format!("save it as {file}"))));
     }
     for (part, file) in lacking.iter().filter(|_| !request.is_row) {
         console::notice(&format!("there is no {file}, so part {part} is skipped"));
     }
-    // The script's last expression is reported once.
-    if let (Parts::All, Some(Run { setup, .. })) = (wanted, runs.last_mut()) {
-        let others = program.parts().filter(|part| !setup.parts.includes(part));
-        setup.parts = Parts::Except(others.map(String::from).collect());
-    }
-    Ok(runs)
+    let file_of = |input: &Rc<Source>| read.iter().find(|(_, it)| Rc::ptr_eq(it, input));
+    let run = |setup: Setup| Run {
+        file: setup.input.as_ref().and_then(file_of).map(|(path, _)| path.clone()),
+        setup,
+    };
+    Ok(setups.into_iter().map(run).collect())
 }
 
 /// The input on the command line or on standard input.

@@ -12,7 +12,11 @@ pub use guarded::{Guard, Guarded, refused};
 pub use stray_texts::WrittenTexts;
 pub use undecided::Outcome;
 
+use std::rc::{Rc, Weak};
+
+use super::code::Code;
 use super::machine::Jump;
+use super::names::Role;
 use super::operand::{Child, Operand};
 use super::{Builder, Eval, Expr, Frame, Machine, Stmt, closure};
 use crate::diagnostic::{Diagnostic, Span};
@@ -50,6 +54,8 @@ struct Block {
     groups: Vec<Group>,
     body: Stmt,
     locals: Box<[usize]>,
+    /// The function that it is in.
+    code: Weak<Code>,
 }
 
 impl Block {
@@ -62,9 +68,10 @@ impl Block {
         });
         let option = self.option.as_ref().map(|it| it.read(m, f, |value| option_of(*form, &value)));
         let option = option.transpose()?;
+        let explains = m.context.host.wants_explanations();
+        let occasion = if explains { self.occasion(f) } else { String::new() };
         let mut declared = Declared::default();
         self.declare(m, f, &mut declared)?;
-        let explains = m.context.host.wants_explanations();
         let mut problem = Problem::new(owner, explains || *form == SolveForm::Steps);
         let mut slots = self.groups.iter().flat_map(|group| &group.unknowns).map(|(slot, _)| *slot);
         let made = declared.make_unknowns(&mut problem, &fields[0], |unknown| {
@@ -82,9 +89,19 @@ impl Block {
             return Err(m.fail(escaping(), head));
         }
         stated?;
-        let explain = explains.then_some(|why: &Diagnostic| m.context.host.explain(why));
+        let explain = explains.then_some(|why: Diagnostic| {
+            m.context.host.explain(&Diagnostic { loops: occasion, ..why });
+        });
         let answer = self.question.answer(&problem, &declared, option, explain);
         answer.map_err(|(fault, span)| m.fail(fault, &span))
+    }
+
+    /// The arguments and loop values that tell this run of the block from others.
+    fn occasion(&self, f: &Frame) -> String {
+        let here = Diagnostic::warning("").at(&self.question.head);
+        let listed = |role| Some(self.code.upgrade()?.names.get()?.listed(role, &here, f));
+        let both = [Role::Parameter, Role::Loop].into_iter().filter_map(listed);
+        both.filter(|values| !values.is_empty()).collect::<Vec<_>>().join(", ")
     }
 
     fn declare(&self, m: &mut Machine, f: &mut Frame, declared: &mut Declared) -> Eval<()> {
@@ -128,6 +145,7 @@ impl Builder<'_> {
             groups: solve.groups.iter().map(|group| self.group(group)).collect(),
             body: self.stmt(&solve.body),
             locals: solve.locals.iter().map(|&var| self.frame_index(var)).collect(),
+            code: Rc::downgrade(&self.functions[self.function.0]),
         };
         closure(move |m, f| block.run(m, f))
     }

@@ -16,13 +16,14 @@ use convert::{spot, spots};
 use super::Topic;
 use crate::diagnostic::plural;
 use crate::library::framework::{
-    Arg, Blamed, Builtin, COLLECTION, DICT, GRID, Kinds, LIST, OneOf, PICTURE, RECORD, SEARCH, SET,
-    TEXT, WALK, builtin, parameter, results, wrong,
+    Arg, Blamed, Builtin, COLLECTION, Callback, DICT, FUNCTION, GRID, Kinds, LIST, OneOf, PICTURE,
+    RECORD, SEARCH, SET, TEXT, WALK, builtin, parameter, results, wrong,
 };
 use crate::library::points::coordinates::Point;
-use crate::picture::{Colour, Frame, Picture, Spot, StrokeKind, Window, text};
+use crate::picture::{Colour, Frame, Picture, Spot, StrokeKind, Window, one_line, text};
 use crate::runtime::limits::MAX_PICTURE_CELLS;
-use crate::value::{Fault, Grid, Opaque, Result, Value};
+use crate::value::print::display;
+use crate::value::{Fault, Grid, Opaque, Result, Runtime, Value};
 
 pub static TOPIC: Topic = Topic {
     title: "Pictures",
@@ -35,7 +36,7 @@ static BUILTINS: &[Builtin] = &[
     builtin!("folding(points, creases)", folding::folding)
         .doc("A picture of the sheet before each fold, with its crease and count of dots, and of the result.")
         .example(r#"{(0, 0), (4, 1)}.folding([("x", 2)])"#, "<picture of 2 frames>"),
-    builtin!("draw(base, marks = {}, borders: rooms, lines: on, fences: on)", draw)
+    builtin!("draw(base, marks = {}, borders: rooms, lines: on, fences: on, caption: text)", draw)
         .doc(
             "A picture of `base` with each point set of the dict `marks` drawn over it, in the \
              colour named by its key: red, orange, yellow, green, cyan, blue, purple, magenta, \
@@ -43,7 +44,8 @@ static BUILTINS: &[Builtin] = &[
              and `K` for black. Any of the other three makes it a board, with square cells and \
              grid lines. `borders` are thick, between the unequal cells of a grid and round it. \
              `lines` join the centres of cells and `fences` their top left corners; each is a \
-             dict from pairs of points to bools, or a set or list of pairs.",
+             dict from pairs of points to bools, or a set or list of pairs. `caption` is a text \
+             for every frame, or a function of a frame's index, from 0.",
         )
         .example(
             r#"grid("1.2").draw({"red": {(2, 0)}}, borders: grid("aab")).render()"#,
@@ -103,9 +105,16 @@ fn draw(
     rooms: Option<Arg<&Rc<Grid>>>,
     lines: Option<Edges>,
     fences: Option<Edges>,
+    caption: Option<OneOf<{ TEXT | FUNCTION }>>,
+    runtime: &mut dyn Runtime,
 ) -> Result<Picture> {
     let picture = base.read(picture_of)?;
-    let picture = picture.marked(&colours.map_or(Ok(Vec::new()), marks)?)?;
+    let mut picture = picture.marked(&colours.map_or(Ok(Vec::new()), marks)?)?;
+    if let Some(caption) = caption {
+        for (index, frame) in picture.frames_mut().iter_mut().enumerate() {
+            frame.caption = caption_at(index, &caption, runtime)?;
+        }
+    }
     if rooms.is_none() && lines.is_none() && fences.is_none() {
         return Ok(picture);
     }
@@ -120,6 +129,20 @@ fn draw(
         }
     }
     Ok(picture.on_board(&strokes)?)
+}
+
+fn caption_at(
+    index: usize,
+    caption: &OneOf<{ TEXT | FUNCTION }>,
+    runtime: &mut dyn Runtime,
+) -> Result<String> {
+    let text = match &*caption.value {
+        function @ Value::Function(_) => {
+            display(&Callback { function, slot: caption.slot }.call(runtime, [index.into()])?)?
+        }
+        other => other.as_str().ok_or_else(|| caption.wrong("a text or a function"))?.into(),
+    };
+    Ok(text.lines().map(one_line).collect::<Vec<_>>().join("\n"))
 }
 
 fn check_rooms(base: &Value, rooms: &Arg<&Rc<Grid>>) -> Result<()> {

@@ -2,13 +2,14 @@
 
 use super::convert::{picture_of, spot};
 use super::strokes;
-use crate::picture::{Colour, Recorder, Spot, StrokeKind, Window};
+use crate::picture::{Colour, Picture, Recorder, Spot, StrokeKind, Window};
 use crate::runtime::limits::afford;
-use crate::value::print::display;
-use crate::value::{Fault, Grid, Record, Result, StepNotes, Value};
+use crate::value::print::{display, shortened};
+use crate::value::{FieldName, Grid, Record, Result, StepNotes, Value};
 
 /// Every frame has room for the longest caption, and the first step has a reason for each clue.
 const MOST_REASONS: usize = 6;
+const LONGEST_VALUE: usize = 100;
 
 /// The cell that a key is, or the two that it joins.
 fn spots_of(key: &Value) -> Vec<Spot> {
@@ -28,12 +29,27 @@ fn captioned(number: usize, reasons: &[Value]) -> Result<String> {
 }
 
 pub(super) fn record(recorder: &mut Recorder, step: &Record, notes: &StepNotes) -> Result<()> {
+    let mut picture = board(step, notes)?;
+    let because = step.fields().last().map_or(Ok(Vec::new()), |(_, it)| it.items()?.into_vec())?;
+    let frame = &mut picture.frames_mut()[0];
+    (frame.caption, frame.reasons) = (captioned(notes.number, &because)?, notes.reasons.clone());
+    Ok(recorder.append(&picture)?)
+}
+
+/// A line for each declared name, where there is no board to draw.
+fn listing(step: &Record) -> String {
+    let line = |(name, value): (FieldName, &Value)| {
+        let value = if value.is_none() { "?".into() } else { shortened(value, LONGEST_VALUE) };
+        format!("{} = {value}", name.as_str())
+    };
+    let unknowns = step.fields().filter(|(name, _)| name.as_str() != "because");
+    unknowns.map(line).collect::<Vec<_>>().join("\n")
+}
+
+fn board(step: &Record, notes: &StepNotes) -> Result<Picture> {
     let (mut cells, mut lines, mut all) = (Vec::new(), Vec::new(), Vec::new());
-    let mut caption = String::new();
-    for (name, field) in step.fields() {
-        if name.as_str() == "because" {
-            caption = captioned(notes.number, &field.items()?.into_vec()?)?;
-        } else if matches!(field, Value::Grid(_) | Value::Dict(_)) {
+    for (_, field) in step.fields() {
+        if matches!(field, Value::Grid(_) | Value::Dict(_)) {
             for entry in field.items()?.into_vec()? {
                 let [key, value] = [0, 1].map(|at| entry.item_at(at).unwrap_or_default());
                 let spots = spots_of(&key);
@@ -46,10 +62,9 @@ pub(super) fn record(recorder: &mut Recorder, step: &Record, notes: &StepNotes) 
             }
         }
     }
-    let corner = Window::around(all).map(|it| it.greatest).ok_or_else(|| {
-        Fault::new("these steps have no board to draw")
-            .hint("their unknowns must be a grid, or have points or pairs of points for keys")
-    })?;
+    let Some(Window { greatest: corner, .. }) = Window::around(all) else {
+        return Ok(picture_of(&listing(step).into())?.marked(&[])?);
+    };
     let marks = [(&notes.mentioned, Colour::Wash), (&notes.found, Colour::Yellow)];
     let marks = marks
         .iter()
@@ -72,5 +87,5 @@ pub(super) fn record(recorder: &mut Recorder, step: &Record, notes: &StepNotes) 
     }
     let lines = strokes::edges(&lines.into(), StrokeKind::Line)?;
     let picture = picture_of(&Grid::new(width, height, board).into())?;
-    Ok(recorder.append(&picture.marked(&marks)?.on_board(&lines)?.captioned(&caption))?)
+    Ok(picture.marked(&marks)?.on_board(&lines)?)
 }

@@ -7,17 +7,17 @@ const SMALLEST_SQUARE = 4;
 const BASELINE = 0.36;
 
 /** @param {import("./brush.js").Brush} brush @param {import("./film.js").Film} film */
-export function drawBoard(brush, { scene, show, cells }) {
+export function drawBoard(brush, film) {
+  const { scene, show } = film;
   const { camera, context, ratio } = brush;
-  const seen = cells
-    .filter((cell) => cell.ink > 0 && camera.sees(cell))
-    .map(({ x, y, ink }) => ({ x, y, ink: show.inks[ink] }));
+  const seen = film.seenBy(camera).map(({ x, y, ink }) => ({ x, y, ink: show.inks[ink] }));
   const hasFace = (/** @type {import("./film.js").Ink} */ { shape }) =>
     shape === "letters" || shape === "patch";
 
   brush.use("board").fillRect(...camera.sheet(scene));
   for (const { x, y, ink } of seen) {
-    if (hasFace(ink)) brush.tint(ink.colour, ink.face.tint).fillRect(...camera.box(x, y));
+    if (hasFace(ink) && camera.down >= brush.smallest)
+      brush.tint(ink.colour, ink.face.tint).fillRect(...camera.box(x, y));
     else brush.cell(x, y, ink);
   }
   if (camera.down >= SMALLEST_SQUARE * ratio) drawGrid(brush);

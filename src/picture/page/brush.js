@@ -22,28 +22,34 @@ const STEPS = [
 
 /** In CSS pixels. */
 const SMALLEST_DOT = 3;
-const SMALLEST_LETTER = 7;
+export const SMALLEST_LETTER = 7;
 const SMALLEST_RULED_CELL = 9;
+/** How strong the colour is behind a letter that can be read. */
+const TINT = 0.3;
 
 export class Brush {
   /** @type {Map<string, string>} */
   #colours = new Map();
   #fill = "";
   #style;
+  #palette;
 
   /**
    * @param {CanvasRenderingContext2D} context
    * @param {Camera} camera
    * @param {Scene} scene
    * @param {CSSStyleDeclaration} style Where the colours are declared.
+   * @param {Map<string, string>} palette
    */
-  constructor(context, camera, scene, style) {
+  constructor(context, camera, scene, style, palette) {
     this.context = context;
     this.camera = camera;
     this.scene = scene;
     this.#style = style;
+    this.#palette = palette;
     this.ratio = camera.room.ratio;
-    this.smallest = scene.ground === "plane" ? Math.round(SMALLEST_DOT * this.ratio) : 1;
+    this.smallest =
+      scene.ground === "plane" ? Math.round(SMALLEST_DOT * this.ratio) : Math.ceil(this.ratio);
     /** The gap between cells, once they are large enough to have one. */
     this.gap =
       scene.ground !== "text" &&
@@ -113,8 +119,9 @@ export class Brush {
     const context = this.use(ink.colour);
     const isReadable = this.camera.down >= SMALLEST_LETTER * this.ratio;
     if (ink.shape === "letters") {
+      this.#tile(ink, isReadable ? TINT : 1, left, top, width, height);
+      this.use(ink.colour);
       if (isReadable) this.#letters(ink.text, left, top, width, height);
-      else this.#speck(ink, left, top, width, height);
     } else if (ink.shape === "trail" && this.camera.down >= DETAILED) {
       this.#trail(ink.ways, left, top, height);
     } else if (ink.shape === "arrow" && isReadable) {
@@ -176,14 +183,15 @@ export class Brush {
     context.restore();
   }
 
-  /** Stands for letters too small to read. @param {Ink} ink @param {number} left @param {number} top @param {number} width @param {number} height */
-  #speck(ink, left, top, width, height) {
-    if (ink.rank === 0) return;
-    // Each text gets its own shade, so that patterns show.
-    const shade =
-      ink.colour === "plain" ? 0.25 + (((ink.text.codePointAt(0) ?? 0) * 7) % 10) / 16 : 1;
-    this.context.globalAlpha = shade;
-    this.context.fillRect(left, top, Math.max(width, 1), Math.max(height, 1));
+  /** A letter's colour, in its cell. @param {Ink} ink @param {number} strength @param {number} left @param {number} top @param {number} width @param {number} height */
+  #tile(ink, strength, left, top, width, height) {
+    const isOfGrid = ink.colour === "plain" && this.scene.ground !== "text";
+    if (ink.rank === 0 || (strength < 1 && !isOfGrid)) return;
+    const side = (/** @type {number} */ length) => Math.max(length - this.gap, this.smallest);
+    const name = isOfGrid ? `letter ${ink.text}` : ink.colour;
+    if (isOfGrid) this.#colours.set(name, this.#palette.get(ink.text) ?? "");
+    this.context.globalAlpha = strength;
+    this.use(name).fillRect(left, top, side(width), side(height));
     this.context.globalAlpha = 1;
   }
 

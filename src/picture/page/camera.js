@@ -107,8 +107,8 @@ export class Camera {
     }
   }
 
-  /** @param {{x: number, y: number}} cell */
-  sees({ x, y }) {
+  /** @param {number} x @param {number} y */
+  sees(x, y) {
     const { width, height } = this.room;
     return (
       this.left(x + 1) >= 0 && this.left(x) < width && this.top(y + 1) >= 0 && this.top(y) < height

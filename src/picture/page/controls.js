@@ -78,6 +78,7 @@ export class Controls {
   #notes = element("p", { class: "puz-notes", tabindex: "0" });
   /** The show that the notes have made room for. @type {import("./film.js").Show | null} */
   #noted = null;
+  #key = element("p", { class: "puz-key" });
   #count = element("span", { class: "puz-count" });
   #pace = element("span", { class: "puz-pace" });
   #play;
@@ -92,7 +93,7 @@ export class Controls {
     const button = (/** @type {Action} */ action) => {
       const made = element("button", { type: "button", class: `puz-${action}` });
       dress(made, ACTIONS[action].label, ACTIONS[action].icon);
-      made.addEventListener("click", () => act(action));
+      made.addEventListener("click", (event) => this.#click(event, () => act(action)));
       return made;
     };
     const group = (/** @type {string} */ name, /** @type {Node[]} */ ...children) =>
@@ -100,14 +101,14 @@ export class Controls {
     this.#play = button("play");
     this.#tabs = titles.map((title, index) => {
       const tab = element("button", { type: "button" }, title);
-      tab.addEventListener("click", () => choose(index));
+      tab.addEventListener("click", (event) => this.#click(event, () => choose(index)));
       return tab;
     });
     this.root = element(
       "section",
       { class: "puz-player", tabindex: "0", "aria-label": "Pictures" },
       element("header", {}, element("nav", {}, ...this.#tabs), this.#caption),
-      element("div", { class: "puz-screen" }, this.canvas),
+      element("div", { class: "puz-screen" }, this.canvas, this.#key),
       this.#notes,
       element(
         "div",
@@ -130,9 +131,9 @@ export class Controls {
 
   /**
    * @param {import("./film.js").Film} film
-   * @param {{current: number, isPlaying: boolean, pace: number, isZoomed: boolean}} state
+   * @param {{current: number, isPlaying: boolean, pace: number, isZoomed: boolean, key: string[][]}} state
    */
-  update({ show, index, last, scene }, { current, isPlaying, pace, isZoomed }) {
+  update({ show, index, last, scene }, { current, isPlaying, pace, isZoomed, key }) {
     const caption = show.captions[index];
     this.#tabs.forEach((tab, number) => (tab.ariaPressed = String(number === current)));
     if (show !== this.#noted) this.#makeRoomForNotes(show);
@@ -140,6 +141,9 @@ export class Controls {
     this.#caption.replaceChildren(heading, element("span", {}, `${scene.width} × ${scene.height}`));
     if (this.#notes.textContent !== notes) this.#notes.textContent = notes;
     this.#caption.ariaLive = this.#notes.ariaLive = isPlaying ? "off" : "polite";
+    this.#key.replaceChildren(
+      ...key.map(([letter, colour]) => element("span", { style: `--colour: ${colour}` }, letter)),
+    );
     this.canvas.ariaLabel = `${show.title} ${caption}`;
     this.slider.max = String(last);
     this.slider.value = String(index);
@@ -149,6 +153,12 @@ export class Controls {
     dress(this.#play, isPlaying ? "Pause" : "Play", isPlaying ? PAUSE_ICON : ACTIONS.play.icon);
     this.root.classList.toggle("puz-still", last === 0);
     this.root.classList.toggle("puz-zoomed", isZoomed);
+  }
+
+  /** A pointer leaves no button in focus, which would take the next Space for itself. */
+  #click(/** @type {MouseEvent} */ event, /** @type {() => void} */ act) {
+    if (event.detail > 0) this.root.focus({ preventScroll: true });
+    act();
   }
 
   /**

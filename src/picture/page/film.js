@@ -45,24 +45,32 @@
  * @property {Scene[]} scenes
  * @property {string[]} captions One for each frame, which may have several lines.
  * @property {number[]} counts How many changes each frame makes.
- * @property {number[]} changes Three numbers each: x and y from the change before, and an ink.
+ * @property {ArrayLike<number>} cells Each that any frame touches, as x and y from the one before.
+ * @property {ArrayLike<number>} changes Two numbers each: a cell, counted from the last, and an ink.
  *
  * @typedef {{x: number, y: number, ink: number}} Cell
  */
 
+/** If more cells than this change between two drawings, all are drawn anew. */
+const MOST_PATCHED = 20_000;
+
+/** A picture may have millions of cells, so they are numbers in arrays until they are drawn. */
 export class Film {
-  /** Every cell that any frame touches, with its ink in this one. @type {Cell[]} */
-  cells = [];
-  /** Those that have changed since whoever draws them last emptied this. @type {Set<Cell>} */
-  changed = new Set();
   index = 0;
 
-  /** The cell of each change. @type {Cell[]} */
-  #targets = [];
-  /** What each change made so far replaced. @type {number[]} */
-  #replaced = [];
+  /** Each cell's place, and its ink in this frame. */
+  #xs;
+  #ys;
+  #inks;
+  /** The cell of each change, and the ink that it replaced. */
+  #targets;
+  #replaced;
+  /** How many changes have been made. */
+  #made = 0;
   /** Where each frame's changes end. @type {number[]} */
   #ends;
+  /** @type {Set<number> | null} */
+  #changed = null;
 
   /** @param {Show} show */
   constructor(show) {
@@ -70,21 +78,17 @@ export class Film {
     this.last = show.counts.length - 1;
     let end = 0;
     this.#ends = show.counts.map((count) => (end += count));
-
-    /** @type {Map<number, Map<number, Cell>>} */
-    const rows = new Map();
-    for (let at = 0, x = 0, y = 0; at < show.changes.length; at += 3) {
-      x += show.changes[at];
-      y += show.changes[at + 1];
-      const row = rows.get(y) ?? new Map();
-      if (!row.has(x)) {
-        const cell = { x, y, ink: 0 };
-        rows.set(y, row.set(x, cell));
-        this.cells.push(cell);
-      }
-      this.#targets.push(row.get(x));
-    }
+    const [cells, changes] = [show.cells.length / 2, show.changes.length / 2];
+    this.#xs = addUp(new Float64Array(cells), show.cells, 0);
+    this.#ys = addUp(new Float64Array(cells), show.cells, 1);
+    this.#inks = new Int32Array(cells);
+    this.#targets = addUp(new Int32Array(changes), show.changes, 0);
+    this.#replaced = new Int32Array(changes);
     this.seek(0);
+  }
+
+  get cellCount() {
+    return this.#inks.length;
   }
 
   get scene() {
@@ -98,43 +102,94 @@ export class Film {
   }
 
   get latestChange() {
-    return this.#targets.at(this.#replaced.length - 1);
+    return this.#made > 0 ? this.#cell(this.#targets[this.#made - 1]) : undefined;
   }
 
   /** The cells that the next frame inks, as they will then be. */
   arrivals() {
     const start = this.#ends[this.index];
-    return this.#targets
-      .slice(start, this.#ends[this.index + 1])
-      .map((cell, offset) => ({ ...cell, ink: this.#inkOf(start + offset) }))
+    return [...this.#targets.subarray(start, this.#ends[this.index + 1])]
+      .map((cell, offset) => ({ ...this.#cell(cell), ink: this.#inkOf(start + offset) }))
       .filter((cell) => cell.ink > 0);
+  }
+
+  /** Those that have changed since the last call, or `null` if they are very many. */
+  takeChanged() {
+    const changed = this.#changed && [...this.#changed].map((cell) => this.#cell(cell));
+    this.#changed = new Set();
+    return changed;
+  }
+
+  /** All that have an ink. */
+  inked() {
+    return [...this.#inks.keys()].filter((it) => this.#inks[it] > 0).map((it) => this.#cell(it));
+  }
+
+  /**
+   * Those in sight that have an ink. Of several on one pixel, it gives one of the highest rank.
+   * @param {import("./camera.js").Camera} camera
+   */
+  seenBy(camera) {
+    const { width, height, ratio } = camera.room;
+    const [xs, ys, inks, grain] = [this.#xs, this.#ys, this.#inks, Math.ceil(ratio)];
+    const [columns, rows] = [Math.ceil(width / grain), Math.ceil(height / grain)];
+    const ranks = this.show.inks.map(({ rank }) => rank);
+    const winners = new Int32Array(camera.across < grain ? columns * rows : 0).fill(-1);
+    const seen = [];
+    for (let cell = 0; cell < inks.length; cell++) {
+      if (inks[cell] === 0) continue;
+      if (winners.length === 0) {
+        if (camera.sees(xs[cell], ys[cell])) seen.push(cell);
+        continue;
+      }
+      const column = Math.floor(camera.left(xs[cell]) / grain);
+      const row = Math.floor(camera.top(ys[cell]) / grain);
+      if (column < 0 || column >= columns || row < 0 || row >= rows) continue;
+      const rival = winners[row * columns + column];
+      if (rival < 0 || ranks[inks[rival]] < ranks[inks[cell]])
+        winners[row * columns + column] = cell;
+    }
+    return [...seen, ...winners.filter((cell) => cell >= 0)].map((cell) => this.#cell(cell));
   }
 
   /** Goes to that frame, or to the nearest that there is. @param {number} index */
   seek(index) {
     this.index = Math.max(0, Math.min(index, this.last));
     const end = this.#ends[this.index];
-    while (this.#replaced.length < end) {
-      const change = this.#replaced.length;
-      this.#replaced.push(this.#put(change, this.#inkOf(change)));
+    if (Math.abs(end - this.#made) > MOST_PATCHED) this.#changed = null;
+    for (; this.#made < end; this.#made++) {
+      this.#replaced[this.#made] = this.#put(this.#made, this.#inkOf(this.#made));
     }
-    while (this.#replaced.length > end) {
-      const ink = this.#replaced.pop() ?? 0;
-      this.#put(this.#replaced.length, ink);
-    }
+    for (; this.#made > end; this.#made--)
+      this.#put(this.#made - 1, this.#replaced[this.#made - 1]);
+  }
+
+  /** @param {number} cell @returns {Cell} */
+  #cell(cell) {
+    return { x: this.#xs[cell], y: this.#ys[cell], ink: this.#inks[cell] };
   }
 
   /** @param {number} change */
   #inkOf(change) {
-    return this.show.changes[3 * change + 2];
+    return this.show.changes[2 * change + 1];
   }
 
   /** Gives the ink that was there. @param {number} change @param {number} ink */
   #put(change, ink) {
     const cell = this.#targets[change];
-    const before = cell.ink;
-    cell.ink = ink;
-    this.changed.add(cell);
+    const before = this.#inks[cell];
+    this.#inks[cell] = ink;
+    this.#changed?.add(cell);
     return before;
   }
+}
+
+/**
+ * Fills `sums` with the running sums of every other step, from the `first` on.
+ * @template {Float64Array | Int32Array} Sums
+ * @param {Sums} sums @param {ArrayLike<number>} steps @param {number} first
+ */
+function addUp(sums, steps, first) {
+  for (let at = 0, sum = 0; at < sums.length; at++) sums[at] = sum += steps[2 * at + first];
+  return sums;
 }

@@ -54,7 +54,7 @@ export function drawFold(brush, film, crease, turned) {
   const hinge = new Hinge(film.scene, crease);
   const angle = Math.PI * turned;
   const other = crease.axis === "x" ? "y" : "x";
-  const inked = film.cells.filter((cell) => cell.ink > 0);
+  const inked = film.inked();
   const moves = (/** @type {Cell} */ cell) => cell[crease.axis] > crease.at;
 
   brush.paper(hinge.base);

@@ -4,9 +4,10 @@ use super::svg::escaped;
 use super::{Show, json};
 
 /// The player's modules, each after those that it imports.
-const MODULES: [&str; 10] = [
+const MODULES: [&str; 11] = [
     include_str!("film.js"),
     include_str!("camera.js"),
+    include_str!("palette.js"),
     include_str!("brush.js"),
     include_str!("folding.js"),
     include_str!("graph.js"),

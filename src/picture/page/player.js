@@ -32,13 +32,20 @@ export class Player {
   #request = 0;
   #closing = new AbortController();
   #resizes = new ResizeObserver(() => this.#resize());
+  /** The show and the frame that were last drawn. */
+  #drawn = "";
+  #onFrame;
   #shows;
   #controls;
   #film;
   #screen;
 
-  /** @param {import("./film.js").Show[]} shows At least one. */
-  constructor(shows) {
+  /**
+   * @param {import("./film.js").Show[]} shows At least one.
+   * @param {(show: number, frame: number) => void} onFrame Hears of each new frame that is drawn.
+   */
+  constructor(shows, onFrame = () => {}) {
+    this.#onFrame = onFrame;
     this.#shows = shows;
     const titles = shows.map((show) => show.title);
     this.#controls = new Controls(
@@ -210,13 +217,17 @@ export class Player {
   }
 
   #draw() {
-    const { isZoomed } = this.#screen;
+    const { isZoomed, key } = this.#screen;
     this.#screen.draw(this.#folded);
     this.#controls.update(this.#film, {
       current: this.#current,
       isPlaying: this.#isPlaying,
       pace: this.#pace,
       isZoomed,
+      key,
     });
+    const drawn = [this.#current, this.#film.index].join();
+    if (drawn !== this.#drawn) this.#onFrame(this.#current, this.#film.index);
+    this.#drawn = drawn;
   }
 }

@@ -1,10 +1,11 @@
 // The canvas that a film is seen on, with its pan and zoom.
 
 import { drawBoard } from "./board.js";
-import { Brush } from "./brush.js";
+import { Brush, SMALLEST_LETTER } from "./brush.js";
 import { Camera, allowedScale, between, clamp, fitting } from "./camera.js";
 import { drawFold } from "./folding.js";
 import { drawGraph } from "./graph.js";
+import { paletteOf } from "./palette.js";
 
 /**
  * @typedef {import("./film.js").Film} Film
@@ -17,6 +18,9 @@ const LETTER_ASPECT = 0.5;
 const TURNING = 0.68;
 /** In CSS pixels. */
 const WALKER_RADIUS = 9;
+const MOST_IN_KEY = 12;
+/** A sheet with more dots than this is not seen to fold, as each drawing would take too long. */
+const MOST_FOLDED = 100_000;
 
 const eased = (/** @type {number} */ share) => (1 - Math.cos(Math.PI * clamp(share, 0, 1))) / 2;
 
@@ -36,17 +40,26 @@ export class Screen {
   #canvas;
   #film;
   #gridAspect;
+  #palette;
 
   /** @param {HTMLCanvasElement} canvas @param {Film} film */
   constructor(canvas, film) {
     this.#canvas = canvas;
     this.#film = film;
+    this.#palette = paletteOf(film.show);
     const longest = film.show.inks.reduce((most, ink) => Math.max(most, [...ink.text].length), 1);
     this.#gridAspect = longest > 1 ? (longest + 1) * LETTER_ASPECT : 1;
   }
 
   get isZoomed() {
-    return this.#zoomed !== null;
+    return this.#closeUp() !== null;
+  }
+
+  /** What each colour stands for, while the letters are too small to tell. */
+  get key() {
+    const isNeeded =
+      this.#film.scene.ground === "grid" && this.#view().scale < SMALLEST_LETTER * devicePixelRatio;
+    return isNeeded && this.#palette.size <= MOST_IN_KEY ? [...this.#palette] : [];
   }
 
   get #room() {
@@ -63,6 +76,11 @@ export class Screen {
     return fitting(scene, this.#aspect, this.#room);
   }
 
+  /** The user's view, unless that would show the scene smaller than fitting it does. */
+  #closeUp(scene = this.#film.scene) {
+    return this.#zoomed && this.#zoomed.scale > this.#fitting(scene).scale ? this.#zoomed : null;
+  }
+
   fit() {
     this.#zoomed = null;
     this.#follows = true;
@@ -70,7 +88,7 @@ export class Screen {
 
   /** Keeps still the point that is this many CSS pixels from the middle. @param {number} factor */
   zoom(factor, dx = 0, dy = 0) {
-    const view = this.#zoomed ?? this.#fitting();
+    const view = this.#closeUp() ?? this.#fitting();
     const scale = allowedScale(view.scale * factor, this.#room);
     if (scale <= this.#fitting().scale) return this.fit();
     const shift = devicePixelRatio * (1 / view.scale - 1 / scale);
@@ -79,7 +97,7 @@ export class Screen {
 
   /** Moves the view by CSS pixels. @param {number} dx @param {number} dy */
   pan(dx, dy) {
-    if (this.#zoomed) {
+    if (this.#zoomed && this.isZoomed) {
       const cells = devicePixelRatio / this.#zoomed.scale;
       this.#zoomed.x += (dx * cells) / this.#aspect;
       this.#zoomed.y += dy * cells;
@@ -93,13 +111,20 @@ export class Screen {
     const context = contextOf(this.#canvas);
     const style = getComputedStyle(this.#canvas);
     const brushFor = (/** @type {View} */ view, snaps = true) =>
-      new Brush(context, new Camera(view, this.#aspect, this.#room, snaps), scene, style);
+      new Brush(
+        context,
+        new Camera(view, this.#aspect, this.#room, snaps),
+        scene,
+        style,
+        this.#palette,
+      );
     if (this.#canvas.width * this.#canvas.height === 0) return;
     context.clearRect(0, 0, this.#canvas.width, this.#canvas.height);
 
     const view = this.#view();
-    if (scene.crease && folded > 0) {
-      const goal = this.#zoomed ?? this.#fitting(this.#film.sceneOf(index + 1));
+    if (scene.crease && folded > 0 && this.#film.cellCount <= MOST_FOLDED) {
+      const next = this.#film.sceneOf(index + 1);
+      const goal = this.#closeUp(next) ?? this.#fitting(next);
       const closing = eased((folded - TURNING) / (1 - TURNING));
       const brush = brushFor(between(view, goal, closing), closing === 0);
       return drawFold(brush, this.#film, scene.crease, eased(folded / TURNING));
@@ -116,7 +141,7 @@ export class Screen {
   /** The view for this frame: inside the scene, and with the walker in sight. */
   #view() {
     const { scene, latestChange } = this.#film;
-    const view = this.#zoomed;
+    const view = this.#closeUp();
     if (!view) return this.#fitting();
     const { width, height } = this.#room;
     const halves = { x: width / (2 * view.scale * this.#aspect), y: height / (2 * view.scale) };
@@ -136,7 +161,7 @@ export class Screen {
 
   /** @param {Camera} camera @param {CSSStyleDeclaration} style */
   #updateLayer(camera, style) {
-    const { scene, show, cells, changed } = this.#film;
+    const [{ scene, show }, changed] = [this.#film, this.#film.takeChanged()];
     const theme = style.getPropertyValue("--puz-paper");
     const key = [
       camera.key,
@@ -151,16 +176,15 @@ export class Screen {
     this.#layerKey = key;
     if (this.#layer.width !== camera.room.width) this.#layer.width = camera.room.width;
     if (this.#layer.height !== camera.room.height) this.#layer.height = camera.room.height;
-    const brush = new Brush(contextOf(this.#layer), camera, scene, style);
+    const brush = new Brush(contextOf(this.#layer), camera, scene, style, this.#palette);
 
     // Cells that overlap cannot be erased one by one, but they can be painted over.
     const areApart = Math.min(camera.across, camera.down) >= brush.smallest;
-    const areSolid = () => [...changed].every(({ ink }) => show.inks[ink].shape !== "letters");
-    const isPatched = isCurrent && (areApart || areSolid());
+    const areSolid = () => changed?.every(({ ink }) => show.inks[ink].shape !== "letters");
+    const isPatched = isCurrent && changed && (areApart || areSolid());
     const stale = isPatched
-      ? [...changed].filter((cell) => camera.sees(cell) && contains(scene, cell))
-      : [];
-    changed.clear();
+      ? changed.filter((cell) => camera.sees(cell.x, cell.y) && contains(scene, cell))
+      : this.#film.seenBy(camera);
     if (isPatched) {
       for (const { x, y } of stale) brush.erase(x, y);
     } else {
@@ -169,8 +193,8 @@ export class Screen {
     }
     /** @type {import("./film.js").Cell[][]} */
     const byRank = [];
-    for (const cell of isPatched ? stale : cells) {
-      if (cell.ink > 0 && camera.sees(cell)) (byRank[show.inks[cell.ink].rank] ??= []).push(cell);
+    for (const cell of stale) {
+      if (cell.ink > 0) (byRank[show.inks[cell.ink].rank] ??= []).push(cell);
     }
     for (const { x, y, ink } of byRank.flat()) brush.cell(x, y, show.inks[ink]);
   }

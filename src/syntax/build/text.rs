@@ -188,27 +188,13 @@ fn indentation(line: &str) -> usize {
 }
 
 fn hole_kind(kind: &Span) -> Built<HoleKind> {
-    Ok(match kind.text().trim_matches(BLANKS) {
-        "int" => HoleKind::Int,
-        "word" => HoleKind::Word,
-        "char" => HoleKind::Char,
-        "ints" => HoleKind::Ints,
-        "point" => HoleKind::Point,
-        "words" => HoleKind::Words,
-        "hex" => HoleKind::Hex,
-        "bin" => HoleKind::Bin,
-        "digit" => HoleKind::Digit,
-        "number" => HoleKind::Number,
-        "numbers" => HoleKind::Numbers,
-        "text" => HoleKind::Text,
-        other => {
-            return Err(Diagnostic::error(format!("`{}` is not a kind of hole", quote(other)))
-                .at(kind)
-                .hint(
-                    "the kinds are int, number, digit, hex, bin, ints, numbers, point, char, word, \
-                     words and text; a hole with no kind takes any text within a line",
-                ));
-        }
+    let name = kind.text().trim_matches(BLANKS);
+    HoleKind::NAMED.iter().find(|named| named.0 == name).map(|named| named.1).ok_or_else(|| {
+        let [others @ .., last] = HoleKind::NAMED.map(|named| named.0);
+        let others = others.join(", ");
+        Diagnostic::error(format!("`{}` is not a kind of hole", quote(name))).at(kind).hint(format!(
+            "the kinds are {others} and {last}; a hole with no kind takes any text within a line"
+        ))
     })
 }
 

@@ -19,6 +19,9 @@ pub struct Description {
     pub form: String,
     /// Markdown. What comes from a script's comments is escaped.
     pub doc: String,
+    /// Whether it is of the script, and so not in the manual.
+    #[cfg_attr(not(target_family = "wasm"), expect(dead_code))]
+    pub is_own: bool,
 }
 
 pub struct Signature {
@@ -70,7 +73,7 @@ impl From<Entry> for Description {
         if !entry.example.is_empty() {
             doc = format!("{doc}\n\n```puz\n{}\n```", entry.worked_example());
         }
-        Description { form: entry.form.into(), doc }
+        Description { form: entry.form.into(), doc, is_own: false }
     }
 }
 
@@ -104,7 +107,7 @@ pub fn describe(declaration: &Declaration) -> Description {
     comments.reverse();
     comments.extend(trailing.map(|comment| &comment.text[1..]));
     let doc = comments.iter().filter(|_| is_first).map(|line| escaped(line.trim()));
-    Description { form, doc: doc.collect::<Vec<_>>().join("\n") }
+    Description { form, doc: doc.collect::<Vec<_>>().join("\n"), is_own: true }
 }
 
 /// A function's name and parameters, on one line.

@@ -6,9 +6,14 @@ pub static KEYWORDS: &[Entry] = &[
     Entry {
         name: "input",
         form: "input",
-        doc: "The puzzle's input, as a text. It is the file named after the script, or else what \
-              is piped in, `NAME.PART.txt` or `NAME.txt` beside the script, or the first \
-              example's input.",
+        doc: if cfg!(target_family = "wasm") {
+            "The puzzle's input, as a text: what is in the Input pane, or in the part's own tab \
+             there. If that is empty, it is the first example's input."
+        } else {
+            "The puzzle's input, as a text. It is the file named after the script, or else what \
+             is piped in, `NAME.PART.txt` or `NAME.txt` beside the script, or the first example's \
+             input."
+        },
         example: "",
         result: "",
     },

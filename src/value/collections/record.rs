@@ -6,6 +6,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
+use crate::diagnostic::Span;
 use crate::value::{Value, free_all};
 
 /// An interned name, so that finding a field compares addresses.
@@ -61,6 +62,8 @@ pub struct StepNotes {
     /// The points and keys of the unknowns that it finds, and of those that its reasons mention.
     pub found: Vec<Value>,
     pub mentioned: Vec<Value>,
+    /// Where its reasons are stated.
+    pub reasons: Rc<[Span]>,
     /// The points and cells of the grids that gave the unknowns their shape, but for blank ones.
     pub clues: Rc<[(Value, Value)]>,
 }

@@ -106,7 +106,7 @@ impl Question<'_> {
                 "sortText": format!("{rank:06}"),
                 "textEdit": self.edit(completions.start..at, &offer.text),
             });
-            if let Some(Description { form, doc }) = &offer.description {
+            if let Some(Description { form, doc, .. }) = &offer.description {
                 let formats = "textDocument.completion.completionItem.documentationFormat";
                 item["detail"] = json!(form);
                 item["documentation"] = self.client.prose(formats, doc);
@@ -135,7 +135,7 @@ impl Question<'_> {
         let about = |part| format!("textDocument.signatureHelp.signatureInformation.{part}");
         let takes_offsets = self.client.has(&about("parameterInformation.labelOffsetSupport"));
         let shown = signatures.iter().map(|signature| {
-            let Description { form, doc } = &signature.description;
+            let Description { form, doc, .. } = &signature.description;
             let units = |at: usize| form[..at].encode_utf16().count();
             let parameters = signature.parameters.iter().map(|it| {
                 if takes_offsets {
