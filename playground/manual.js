@@ -11,20 +11,12 @@ import { Marked } from "marked";
  */
 
 /** In the order for someone who has only the page. */
-const CHAPTERS = [
-  "playground",
-  "language",
-  "templates",
-  "library",
-  "solve",
-  "pictures",
-  "performance",
-  "formatting",
-  "tutorial",
-  "commands",
-  "repl",
-  "advent-of-code",
-];
+const OF_LANGUAGE = "playground language templates library solve pictures performance formatting";
+const OF_COMMAND = "tutorial commands repl advent-of-code".split(" ");
+const CHAPTERS = [...OF_LANGUAGE.split(" "), ...OF_COMMAND];
+
+/** The line under a function's signature, which would fill every excerpt. */
+const KINDS = /^`[^`]* → [^`]*`[^.]*$/;
 
 /** @param {string} text */
 const escaped = (text) => text.replace(/[&<>"]/g, (mark) => `&#${mark.charCodeAt(0)};`);
@@ -107,7 +99,8 @@ function sectionsOf(docs, name) {
       chapter: plain([groups[0][0]]),
       title,
       html: markdown.parser([heading, ...body]),
-      text: plain(body).trim(),
+      text: plain(body.filter(({ raw }) => !KINDS.test(raw))).trim(),
+      isOfCommand: OF_COMMAND.includes(name),
     };
   });
 }

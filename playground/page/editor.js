@@ -15,8 +15,10 @@ const TIME_TO_LEAVE = 60_000;
 /** Past so many characters of difference, a rough comparison will do. */
 const MOST_COMPARED = 5000;
 
-/** @type {import("@codemirror/view").KeyBinding} */
-const WAY_OUT = { key: "Escape", run: (view) => (view.setTabFocusMode(TIME_TO_LEAVE), true) };
+/** It hears even of an Esc that closes the offers. */
+const wayOut = EditorView.domEventObservers({
+  keydown: ({ key }, view) => void (key === "Escape" && view.setTabFocusMode(TIME_TO_LEAVE)),
+});
 
 export class Editor {
   /** Hears of each edit, once the editor is ready for another. @type {(isWhole: boolean) => void} */
@@ -39,7 +41,7 @@ export class Editor {
       lineNumbers(),
       history(),
       highlightSpecialChars(),
-      keymap.of([WAY_OUT]),
+      wayOut,
       // The page takes Mod-Enter to run the script.
       keymap.of([...defaultKeymap.filter(({ key }) => key !== "Mod-Enter"), ...historyKeymap]),
       EditorView.contentAttributes.of({ "aria-label": label }),

@@ -12,6 +12,7 @@ import { search } from "./search.js";
  * @property {string} title
  * @property {string} html From the project's own docs.
  * @property {string} text
+ * @property {boolean} isOfCommand Whether it is about the puz command, and so of less use here.
  *
  * @typedef {object} Openers
  * @property {(sample: {script: string, input: string}) => void} sample

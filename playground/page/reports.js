@@ -15,7 +15,7 @@ const GUTTER = /^ *(?:\d* [│·] )?/;
 function drawn(text) {
   const lines = text.trimEnd().split("\n");
   const line = (/** @type {string} */ line) =>
-    element("span", { style: `--gutter: ${line.match(GUTTER)?.[0].length}ch` }, `${line}\n`);
+    element("span", { class: "line", style: `--gutter: ${line.match(GUTTER)?.[0].length}ch` }, line);
   return element("pre", {}, ...lines.map(line));
 }
 

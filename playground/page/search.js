@@ -14,7 +14,10 @@ const wordsOf = (text) =>
   );
 
 /** A word counts most in a title, and more whole than as the start of another. */
-function score(/** @type {Section} */ { title, text }, /** @type {string[]} */ wanted) {
+function score(
+  /** @type {Section} */ { title, text, isOfCommand },
+  /** @type {string[]} */ wanted,
+) {
   const [inTitle, inText] = [wordsOf(title), wordsOf(text)];
   const scores = wanted.map((word) => {
     const starts = (/** @type {string} */ other) => other.startsWith(word);
@@ -27,7 +30,7 @@ function score(/** @type {Section} */ { title, text }, /** @type {string[]} */ w
       (40 * times) / (times + Math.sqrt(inText.length + 1))
     );
   });
-  return scores.includes(0) ? 0 : scores.reduce((sum, score) => sum + score, 0);
+  return scores.includes(0) ? 0 : scores.reduce((sum, it) => sum + it, 0) / (isOfCommand ? 4 : 1);
 }
 
 /** The best first. @param {Section[]} sections @param {string} query */

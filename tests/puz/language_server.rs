@@ -52,6 +52,15 @@ fn columns_count_utf16_units_whatever_the_line_ends() {
 }
 
 #[test]
+fn a_hole_offers_its_kinds() {
+    let mut editor = Editor::start(&[], &[]);
+    editor.open("a.puz", "let f\"{w:word}\" = input\n");
+    let offers = editor.ask_at("completion", "a.puz", (0, 13), json!({}));
+    assert_eq!(offers[0]["textEdit"], json!({ "range": range(0, 9, 13), "newText": "word" }));
+    assert!(!offers.to_string().contains("numerator"));
+}
+
+#[test]
 fn a_half_typed_line_has_completion_hover_and_signature_help() {
     let mut editor = Editor::start(&[], &[]);
     editor.open("a.puz", "# The area.\nfn area(w, h) = w * h\nfn f(side) {\n  let a = area(side, si\n  let b = nope\n}\n");

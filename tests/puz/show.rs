@@ -259,3 +259,13 @@ fn a_graph_keeps_its_clusters_apart_and_its_labels_as_text() {
     folder.write("a.puz", "show \"G\" = {\"a\": 1}");
     folder.run(&["show", "a.puz"]).ends(1, "", &["the neighbours of \"a\""]);
 }
+
+#[test]
+fn a_caption_is_for_all_frames_or_worked_out_for_each() {
+    let script = r#"let frames = [grid("a"), grid("b")]
+        show "One" = frames.draw(caption: "alike\u{1b}")
+        show "Two" = frames.draw(caption: n => f"round {n}")"#;
+    let out = shown(script, &[]);
+    let counts = ["alike␛", "round 0", "round 1"].map(|caption| out.matches(caption).count());
+    assert_eq!(counts, [2, 1, 1], "{out}");
+}

@@ -11,27 +11,24 @@ import {
   choose,
   clipboard,
   editor,
+  entries,
   holds,
+  keys,
   open,
+  openFiles,
+  paste,
   press,
   reload,
   run,
   settled,
   status,
   textIn,
+  title,
+  until,
   write,
 } from "./person.js";
 
 /** @typedef {import("playwright-core").Page} Page */
-
-/** @param {Page} page */
-const ownEntries = (page) => page.locator("optgroup[label=Yours] option").allTextContents();
-
-/** @param {Page} page @param {string} name @param {string} text */
-async function openFile(page, name, text) {
-  const file = { name, mimeType: "text/plain", buffer: Buffer.from(text) };
-  await page.locator("#picker").setInputFiles(file);
-}
 
 /** @param {Page} page @param {string} script */
 async function share(page, script) {
@@ -91,7 +88,7 @@ test("an opened script joins the menu, and replaces nothing", async (t) => {
   await write(page, "Script", "# mine");
   await write(page, "Input", "1 2");
   for (const script of ["# from a file", "# from a newer file"]) {
-    await openFile(page, "day.puz", script);
+    await openFiles(page, { "day.puz": script });
     await holds(page, "Script", script);
     assert.equal(await textIn(page, "Input"), "1 2");
   }
@@ -127,7 +124,7 @@ test("an input too large to store leaves the one before it stored", async (t) =>
   const page = await open(t);
   await choose(page, "your own");
   await write(page, "Input", "small");
-  await openFile(page, "large.txt", `${"1".repeat(999)}\n`.repeat(12_000));
+  await openFiles(page, { "large.txt": `${"1".repeat(999)}\n`.repeat(12_000) });
   await page.getByText("no room for your latest changes").waitFor();
   assert.equal(await run(page, "input.lines().len()"), "12000");
   assert.equal(await textIn(await anotherTab(page), "Input"), "small");
@@ -165,7 +162,7 @@ test("a link that is cut short anywhere is refused", CHROMIUM_ONLY, async (t) =>
     );
     assert.match(said, /This link is damaged/, link.slice(0, end));
   }
-  assert.deepEqual(await ownEntries(page), ["your own (edited)"]);
+  assert.deepEqual(await entries(page), ["your own"]);
 });
 
 test("a link in another tab leaves this one alone, and its entry can be removed", async (t) => {
@@ -179,35 +176,105 @@ test("a link in another tab leaves this one alone, and its entry can be removed"
   assert.equal(await page.locator("#menu").inputValue(), "claw");
 
   await choose(other, "shared 1");
-  other.once("dialog", (question) => question.accept());
   await press(other, "Remove");
   await reload(other);
-  assert.deepEqual(await ownEntries(other), ["your own", "shared 2"]);
+  assert.deepEqual(await entries(other), ["your own", "shared 2"]);
   await choose(other, "shared 2");
   assert.equal(await textIn(other, "Script"), "# two");
 });
 
-// The page of release db48116 made this storage and this link, as these texts were typed into it.
-const released = JSON.parse(readFileSync(new URL("db48116.json", import.meta.url), "utf8"));
-
-test("what release db48116 stored and shared opens whole", async (t) => {
+test("Back leaves a script that came from a link", async (t) => {
   const page = await open(t);
-  await page.evaluate((storage) => {
-    localStorage.clear();
-    sessionStorage.clear();
-    for (const [key, value] of Object.entries(storage)) localStorage.setItem(key, value);
-  }, released.storage);
-  await reload(page);
-  assert.equal(await page.locator("#menu").inputValue(), "guard");
-  for (const [name, { script, input }] of Object.entries(released.typed)) {
-    await choose(page, name);
-    assert.deepEqual([await textIn(page, "Script"), await textIn(page, "Input")], [script, input]);
-  }
-
-  const friend = await open(t, {}, address + released.link);
-  assert.equal(await textIn(friend, "Script"), released.typed["your own"].script);
-  assert.match(await status(friend), /older link/);
-  await press(friend, "Run");
-  await settled(friend);
-  assert.match(await friend.locator("#log").innerText(), /é😀 \?\?\? ~~~ 42/);
+  const link = await share(page, "# linked");
+  await choose(page, "claw");
+  await page.evaluate((link) => void (location.href = link), link);
+  await holds(page, "Script", "# linked");
+  await page.evaluate(() => history.back());
+  await until(() => page.locator("#menu").inputValue(), "claw");
+  await page.evaluate(() => history.forward());
+  await holds(page, "Script", "# linked");
 });
+
+test("a paste while a script loads does not go to the one before", async (t) => {
+  const page = await open(t);
+  await choose(page, "your own");
+  await write(page, "Input", "mine");
+  await editor(page, "Input").press("ControlOrMeta+a");
+  await paste(page, "mine too");
+  await page.evaluate(() => {
+    const quick = fetch;
+    const gate = new Promise((open) => addEventListener("arrive", open));
+    window.fetch = (path) => gate.then(() => quick(path));
+  });
+  await page.selectOption("#menu", "gears");
+  const { x = 0, y = 0 } = (await page.locator("#input").boundingBox()) ?? {};
+  await page.mouse.click(x + 200, y + 10);
+  await keys(page, "ControlOrMeta+v x ControlOrMeta+Enter");
+  await openFiles(page, { "new.txt": "3 teeth, mark 1 past the top" });
+  await page.evaluate(() => dispatchEvent(new Event("arrive")));
+  await holds(page, "Input", "3 teeth, mark 1 past the top");
+  assert.equal(await page.locator("#menu").inputValue(), "gears");
+  await choose(page, "your own");
+  assert.equal(await textIn(page, "Input"), "mine too");
+});
+
+test("the cursor stays with its text when another tab edits before it", async (t) => {
+  const first = await open(t);
+  await write(first, "Script", "1 + 2 + 3");
+  await keys(first, "ArrowLeft ArrowLeft ArrowLeft ArrowLeft");
+  const second = await anotherTab(first);
+  await editor(second, "Script").press("ControlOrMeta+Home");
+  await second.keyboard.type("# sum\n100 + ");
+  await holds(first, "Script", "# sum\n100 + 1 + 2 + 3");
+  await first.bringToFront();
+  await first.keyboard.type("4");
+  await holds(first, "Script", "# sum\n100 + 1 + 24 + 3");
+});
+
+test("a file that is opened again makes no second entry, and a refusal does not linger", async (t) => {
+  const page = await open(t);
+  await write(page, "Input", "1 2");
+  for (let times = 0; times < 3; times++) {
+    await choose(page, "fold");
+    await openFiles(page, { "day.puz": "# a day" });
+    await until(() => title(page), "day.puz");
+  }
+  assert.deepEqual(await entries(page), ["your own", "day.puz"]);
+  await openFiles(page, { "photo.png": Buffer.from([0x89, 0xff]) });
+  await page.getByText("photo.png is not text").waitFor();
+  await openFiles(page, { "day.txt": "3 4" });
+  await until(() => status(page), "Press Run.");
+});
+
+// The page of each release made its storage and its link, as these texts were typed into it.
+for (const [release, saying] of Object.entries({
+  db48116: /older link/,
+  "9e98827": /from a link/,
+})) {
+  const released = JSON.parse(readFileSync(new URL(`${release}.json`, import.meta.url), "utf8"));
+
+  test(`what release ${release} stored and shared opens whole`, async (t) => {
+    const page = await open(t);
+    await page.evaluate((storage) => {
+      localStorage.clear();
+      sessionStorage.clear();
+      for (const [key, value] of Object.entries(storage)) localStorage.setItem(key, value);
+    }, released.storage);
+    await reload(page);
+    assert.equal(await page.locator("#menu").inputValue(), "guard");
+    for (const [name, { script, input }] of Object.entries(released.typed)) {
+      await choose(page, name);
+      assert.deepEqual(
+        [await textIn(page, "Script"), await textIn(page, "Input")],
+        [script, input],
+      );
+    }
+
+    const friend = await open(t, {}, address + released.link);
+    assert.equal(await textIn(friend, "Script"), released.typed["your own"].script);
+    assert.match(await status(friend), saying);
+    await press(friend, "Run");
+    await settled(friend);
+    assert.match(await friend.locator("#log").innerText(), /é😀 \?\?\? ~~~ 42/);
+  });
+}

@@ -8,13 +8,17 @@ import {
   choose,
   editor,
   holds,
+  keys,
   open,
+  openFiles,
   paste,
   press,
+  reload,
   run,
   settled,
   status,
   textIn,
+  until,
   write,
 } from "./person.js";
 
@@ -36,32 +40,59 @@ test("each pasted input replaces the one before", async (t) => {
   await page.getByText("out of date: the input changed").waitFor();
 });
 
-test("a piece goes in at the cursor, and the page says so", async (t) => {
+test("a paste with no selection replaces the input, whatever its length or origin", async (t) => {
   const page = await open(t);
-  await choose(page, "claw");
-  const [start] = (await textIn(page, "Input")).split("\n");
-  await paste(page, "12");
-  await page.getByText("The paste went into the input that was there.").waitFor();
-  assert.equal((await textIn(page, "Input")).split("\n")[0], `12${start}`);
-  await press(page, "Replace instead");
-  assert.equal(await textIn(page, "Input"), "12");
-  await paste(page, "345");
-  await holds(page, "Input", "345");
+  const long = "1,2\n".repeat(5);
+  await write(page, "Input", long);
+  await keys(page, "ControlOrMeta+a ControlOrMeta+c ControlOrMeta+Home");
+  await page.keyboard.type("9");
+  await page.keyboard.press("ControlOrMeta+v");
+  await holds(page, "Input", long);
+  await paste(page, "3,4,3,1,2");
+  await holds(page, "Input", "3,4,3,1,2");
+  await page.getByText("The paste replaced the whole input.").waitFor();
+  await page.keyboard.press("ControlOrMeta+z");
+  await holds(page, "Input", long);
 });
 
-test("lines that are cut from the input can be pasted back elsewhere", async (t) => {
+test("a paste replaces a selection, and lines can be moved with Insert instead", async (t) => {
   const page = await open(t);
   await write(page, "Input", "a\nb\nc\n");
-  for (const key of [
-    "Shift+ArrowDown",
-    "Shift+ArrowDown",
-    "ControlOrMeta+x",
-    "ControlOrMeta+End",
-    "ControlOrMeta+v",
-  ]) {
-    await page.keyboard.press(key);
-  }
+  await keys(
+    page,
+    "Shift+ArrowDown Shift+ArrowDown ControlOrMeta+x ControlOrMeta+End ControlOrMeta+v",
+  );
+  await press(page, "Insert instead");
   await holds(page, "Input", "c\na\nb\n");
+  await keys(page, "ArrowUp Shift+End ControlOrMeta+v");
+  await holds(page, "Input", "c\na\na\nb\n\n");
+});
+
+test("each part may have an input of its own, in a tab", async (t) => {
+  const page = await open(t);
+  await press(page, "New script");
+  await write(page, "Script", "let n = input.int()\npart 1 = n\npart 2 = 2 * n\npart 3 = 3 * n");
+  await press(page, "By part");
+  await paste(page, "5", "Input of part 1");
+  const results = async () => {
+    await page.keyboard.press("ControlOrMeta+Enter");
+    await settled(page);
+    return answers(page);
+  };
+  assert.deepEqual(await results(), ["5"]);
+  await page.getByText("Part 2 has no input yet").waitFor();
+  await openFiles(page, { "day.2.txt": "ten", "day.txt": "5" });
+  await holds(page, "Input of part 2", "ten");
+  await press(page, "Part 1");
+  await results();
+  assert.equal(await page.locator("#input .cm-lintRange-error:visible").innerText(), "t");
+  await write(page, "Input of part 2", "10");
+  await reload(page);
+  assert.deepEqual(await results(), ["5", "20", "15"]);
+
+  await choose(page, "quest");
+  const tabs = ["Part 1", "Part 2", "Part 3", "Any other part"].join();
+  await until(async () => (await page.locator("#tabs button").allTextContents()).join(), tabs);
 });
 
 test("results are marked as out of date for as long as they are", async (t) => {

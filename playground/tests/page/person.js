@@ -11,7 +11,7 @@ import { PATIENCE, isFirefox, project, visit } from "../support.js";
 
 /**
  * @typedef {import("playwright-core").Page} Page
- * @typedef {"Script" | "Input"} EditorName
+ * @typedef {"Script" | "Input" | `Input of part ${string}`} EditorName
  */
 
 /** For a test that would show nothing new in Firefox, or needs what only Chromium can emulate. */
@@ -58,7 +58,7 @@ export async function choose(page, name) {
 }
 
 /** @param {Page} page @param {EditorName} name */
-export const editor = (page, name) => page.getByRole("textbox", { name });
+export const editor = (page, name) => page.getByRole("textbox", { name, exact: true });
 
 /** Of a long text, only the lines in sight. @param {Page} page @param {EditorName} name */
 export async function textIn(page, name) {
@@ -118,3 +118,25 @@ export const answers = (page) => page.locator(".answer pre").allTextContents();
 
 /** @param {Page} page */
 export const status = (page) => page.locator("#status").innerText();
+
+/** @param {Page} page */
+export const entries = (page, group = "Yours") =>
+  page.locator(`optgroup[label=${group}] option`).allTextContents();
+
+/** The title of the script that is open. @param {Page} page */
+export const title = (page) => page.locator("#menu option:checked").innerText();
+
+/** @param {Page} page @param {Record<string, string | Buffer>} files */
+export const openFiles = (page, files) =>
+  page.locator("#picker").setInputFiles(
+    Object.entries(files).map(([name, it]) => ({
+      name,
+      mimeType: "text/plain",
+      buffer: Buffer.from(it),
+    })),
+  );
+
+/** Presses each in turn. @param {Page} page @param {string} keys */
+export async function keys(page, keys) {
+  for (const key of keys.split(" ")) await page.keyboard.press(key);
+}

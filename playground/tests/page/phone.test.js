@@ -43,11 +43,11 @@ test("an error fits the screen, and its buttons bring its lines into sight", asy
   }
 });
 
-test("buttons suit a finger, nothing is off the side, and Tab leaves the editors", async (t) => {
+test("buttons suit a finger, and nothing is off the side", async (t) => {
   const page = await open(t, { viewport: { width: 320, height: 600 } });
   await page.getByRole("button", { name: "Step forward" }).waitFor();
   const misfits = await page
-    .locator("button:visible, select")
+    .locator("button:visible, select:visible")
     .evaluateAll((all) =>
       all
         .filter((it) => it.getBoundingClientRect().height < 44)
@@ -58,6 +58,56 @@ test("buttons suit a finger, nothing is off the side, and Tab leaves the editors
     .locator("html, main")
     .evaluateAll((all) => all.map((it) => it.scrollWidth - it.clientWidth));
   assert.deepEqual(overflows, [0, 0]);
-  await editor(page, "Script").press("Tab");
-  assert.equal(await page.locator(":focus").textContent(), "Open…");
+});
+
+test("held sideways, the whole player is in sight", async (t) => {
+  const page = await open(t, { viewport: { width: 740, height: 340 } });
+  await page.locator("#stage").evaluate((stage) => stage.scrollIntoView());
+  for (const piece of ["nav", "canvas", ".puz-steps", ".puz-zoom"]) {
+    assert.ok(await isInSight(page.locator(`#stage ${piece}`)), piece);
+  }
+});
+
+test("an offer's description leaves the other offers in sight", async (t) => {
+  const page = await open(t, PHONE);
+  await write(page, "Script", "[1].");
+  await editor(page, "Script").pressSequentially("so");
+  await page.locator(".cm-tooltip-autocomplete:not(.cm-tooltip-autocomplete-disabled)").waitFor();
+  await page.keyboard.press("ArrowDown");
+  await page.locator(".cm-completionInfo").waitFor();
+  const boxes = [".cm-completionInfo", ".cm-tooltip-autocomplete ul"].map((it) =>
+    page.locator(it).boundingBox(),
+  );
+  const [info, list] = await Promise.all(boxes);
+  assert.ok(
+    info && list && (info.y >= list.y + list.height - 1 || info.y + info.height <= list.y + 1),
+  );
+});
+
+test("only a clash is marked, and its labels keep out of the gutter", async (t) => {
+  const page = await open(t, PHONE);
+  await write(page, "Input", "55.\n...\n...");
+  await write(
+    page,
+    "Script",
+    `let given = input.grid()
+part 1 = (solve cell[given]: 1..=9 {
+  for p in given.points(is_digit) { cell[p] == given[p].int() }
+  for line in cell.rows() { distinct(line) }
+}).cell`,
+  );
+  await press(page, "Explain");
+  await settled(page);
+  await page.locator("#script").scrollIntoViewIfNeeded();
+  await page.locator("#script .cm-lintRange-warning").first().waitFor();
+  assert.equal(await page.locator("#script .cm-lintRange-error").count(), 0);
+  const starts = await page
+    .locator(".explanation pre span", { hasText: "line = " })
+    .evaluate((line) => {
+      const range = document.createRange();
+      range.selectNodeContents(line);
+      return [...range.getClientRects()].map(({ left, top }) => ({ left, top }));
+    });
+  const wrapped = starts.filter(({ top }) => top > starts[0].top);
+  assert.ok(wrapped.length > 0 && wrapped.every(({ left }) => left > starts[0].left + 20));
 });

@@ -9,12 +9,14 @@ import {
   CHROMIUM_ONLY,
   answers,
   choose,
+  editor,
   open,
   paste,
   press,
   run,
   settled,
   status,
+  until,
   write,
 } from "./person.js";
 import { blueCells, captionIs, lettering, project } from "../support.js";
@@ -200,13 +202,113 @@ test("Explain marks the constraints of a solve that cannot hold together", async
   await write(page, "Script", "part 1 = [solve a: 1..=9 { a > n } for n in 9..99].len()");
   await explain.click();
   await settled(page);
-  assert.equal(await page.locator(".explanation").count(), 20);
+  assert.equal(await page.locator(".explanation").count(), 1);
   assert.deepEqual(await answers(page), ["90"]);
 
   await write(page, "Script", "part 1 = solve a: 1..=9 { a > 8 }");
   await explain.click();
   await settled(page);
-  assert.match(await status(page), /^No solve lacks a solution/);
+  assert.match(await status(page), /^Every solve has a solution/);
+
+  await write(page, "Script", '# to solve this\n"solve it"');
+  await explain.waitFor({ state: "detached" });
+});
+
+test("like explanations are folded, and each names its arguments", async (t) => {
+  const page = await open(t);
+  await choose(page, "claw");
+  await press(page, "Explain");
+  await settled(page);
+  await page.getByText("19 more like this").click();
+  const values = (await page.locator(".explanation").innerText()).match(/where a = .*prize = .*/g);
+  assert.equal(new Set(values).size, 20);
+});
+
+test("steps play, with their reasons marked in the script", async (t) => {
+  const page = await open(t);
+  await run(page, "solve steps a, b, c: 1..=3 {\n  a == 1\n  distinct([a, b, c])\n  b > c\n}");
+  const marked = async () => (await page.locator("#script .reason").allTextContents()).join("");
+  await until(marked, "a == 1");
+  await press(page, "Step forward");
+  await until(marked, "distinct([a, b, c])b > c");
+  await editor(page, "Script").press("Space");
+  await until(marked, "");
+});
+
+test("a part that fails leaves the pictures", async (t) => {
+  const page = await open(t);
+  await paste(page, "0,0\n4,1\n\nfold along x=2");
+  await page.locator(".problem.error").waitFor();
+  await captionIs(page, "fold along x=2");
+});
+
+test("a fraction has its decimals beside it, but an answer does not", async (t) => {
+  const page = await open(t);
+  await run(page, "part 1 = 1/3\n9.33 + 4.35");
+  assert.deepEqual(
+    [await answers(page), await page.locator(".result").innerText()],
+    [["1/3"], "342/25 = 13.68"],
+  );
+});
+
+test("Test with no example says so, and fails nothing", async (t) => {
+  const page = await open(t);
+  assert.match(await run(page, "part 1 = 1", "ControlOrMeta+Shift+Enter"), /has no example/);
+  assert.match(await status(page), /^There was nothing to test/);
+});
+
+test("a picture of millions of cells takes no more drawing than its pixels", async (t) => {
+  const page = await open(t);
+  await page.evaluate(() => {
+    const { prototype } = CanvasRenderingContext2D;
+    const fill = prototype.fillRect;
+    let count = 0;
+    prototype.fillRect = function (...box) {
+      if (++count % 10_000 === 0) document.title = String(count);
+      fill.apply(this, box);
+    };
+  });
+  await run(page, 'show "n" = filled(2500, 2500, "x")');
+  await captionIs(page, "2500 × 2500");
+  const count = Number(await page.title());
+  assert.ok(count > 0 && count < 1_000_000, `${count} rectangles`);
+  assert.equal(await run(page, "6 * 7"), "42");
+});
+
+test("a zoom never leaves a frame smaller than fitted, and Space plays after a click", async (t) => {
+  const page = await open(t);
+  await press(page, "Zoom in");
+  await press(page, "Last frame");
+  await captionIs(page, "after 12 folds");
+  const [code] = (await answers(page)).slice(1);
+  assert.deepEqual(await blueCells(page, 6), lettering(code));
+  assert.equal(await page.locator(".puz-zoomed").count(), 0);
+  await press(page, "First frame");
+  await press(page, "Step forward");
+  await page.keyboard.press("Space");
+  await page.getByRole("button", { name: "Pause" }).waitFor();
+});
+
+test("different letters have different colours, and a key", async (t) => {
+  const page = await open(t);
+  await choose(page, "warehouse");
+  await captionIs(page, "before");
+  const key = page.locator(".puz-key span");
+  assert.deepEqual(await key.allTextContents(), ["[", "]", "@"]);
+  const strong = await page
+    .locator("canvas")
+    .evaluate((/** @type {HTMLCanvasElement} */ canvas) => {
+      const pixels =
+        canvas.getContext("2d")?.getImageData(0, 0, canvas.width, canvas.height).data ?? [];
+      const strongest = new Set();
+      for (let at = 0; at < pixels.length; at += 4) {
+        const colour = [pixels[at], pixels[at + 1], pixels[at + 2]];
+        if (Math.max(...colour) - Math.min(...colour) > 120)
+          strongest.add(colour.indexOf(Math.max(...colour)));
+      }
+      return strongest.size;
+    });
+  assert.equal(strong, 3, "a red, a green and a blue");
 });
 
 test("a graph is drawn, and the player's keys are shown and work", async (t) => {

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 
 import { project } from "../support.js";
-import { editor, holds, open, press, run, textIn, write } from "./person.js";
+import { editor, holds, keys, open, press, run, status, textIn, until, write } from "./person.js";
 
 /** @typedef {import("playwright-core").Page} Page */
 
@@ -23,7 +23,7 @@ const offer = (page, text) =>
     .locator(".cm-tooltip-autocomplete:not(.cm-tooltip-autocomplete-disabled) .cm-completionLabel")
     .getByText(text, { exact: true });
 
-test("a script typed key by key is just what was typed", async (t) => {
+test("a script typed key by key is just what was typed, indented by its brackets", async (t) => {
   const page = await open(t);
   const script = [
     'let dots = {(x, y) for f"{x:int},{y:int}" in sheet}',
@@ -33,7 +33,62 @@ test("a script typed key by key is just what was typed", async (t) => {
   await typeAfresh(page, script);
   await offer(page, "sum").waitFor();
   await page.keyboard.press("Enter");
-  await holds(page, "Script", `${script}\n`);
+  await holds(page, "Script", `${script.replace('r"', '  r"')}\n`);
+});
+
+test("a text that is typed with its own indentation makes no staircase", async (t) => {
+  const page = await open(t);
+  const lines = '    {1\n     2}\n    """\n';
+  await typeAfresh(page, `example {\ninput = """\n${lines}part 1 = 3 # {\n}`);
+  await holds(page, "Script", `example {\n  input = """\n${lines}  part 1 = 3 # {\n}`);
+});
+
+test("Tab indents, and Esc and then Tab leaves", async (t) => {
+  const page = await open(t);
+  await typeAfresh(page, "1 +\n");
+  await keys(page, "Tab Tab Shift+Tab 2 Space");
+  await holds(page, "Script", "1 +\n  2 ");
+  await keys(page, "Escape Tab");
+  assert.equal(await page.locator(":focus").textContent(), "Open…");
+  await write(page, "Input", "a");
+  await keys(page, "Tab b");
+  await holds(page, "Input", "a\tb");
+});
+
+test("a hole offers its kinds, the nearest first", async (t) => {
+  const page = await open(t);
+  for (const [typed, kind] of [
+    ["wo", "word"],
+    ["num", "number"],
+    ["int", "int"],
+  ]) {
+    await typeAfresh(page, `f"{w:${typed}`);
+    await offer(page, `${kind}s`).waitFor();
+    await page.keyboard.press("Tab");
+    await holds(page, "Script", `f"{w:${kind}`);
+  }
+});
+
+test("after Format, typing goes on where it was", async (t) => {
+  const page = await open(t);
+  await write(page, "Script", "(1+2+3");
+  await press(page, "Format");
+  await page.getByText("Not formatted:").waitFor();
+  await write(page, "Script", "let a=1;1+2+3");
+  await keys(page, "ArrowLeft ArrowLeft");
+  await press(page, "Format");
+  await until(() => status(page), "Formatted.");
+  await page.keyboard.type("4 ");
+  assert.match(await textIn(page, "Script"), /1 \+ 24 +\+ 3/);
+});
+
+test("help on input is about the page", async (t) => {
+  const page = await open(t);
+  await write(page, "Script", "input");
+  await editor(page, "Script")
+    .getByText("input")
+    .hover({ position: { x: 12, y: 8 } });
+  assert.match(await page.locator(".cm-tooltip-hover").innerText(), /Input pane/);
 });
 
 test("completion offers the script's names and the library's, with their help", async (t) => {

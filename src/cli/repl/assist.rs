@@ -153,6 +153,7 @@ mod tests {
         assert_eq!(offered("xs.max(ke"), "xs.max(key: ");
         assert_eq!(offered("sorcery(1, hi"), "sorcery(1, high: ");
         assert_eq!(offered("whi"), "while");
+        assert_eq!(offered("let f\"{n:num"), "let f\"{n:number|numbers");
         assert_eq!(offered("f\"{sorr"), "f\"{sorrow");
         assert_eq!([offered("for inou"), offered("solve forc")], ["for inout", "solve forced"]);
         assert_eq!(offered(":re"), ":reload|reset");
