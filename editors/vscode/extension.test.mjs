@@ -2,9 +2,10 @@
 // VS Code and its language client.
 
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
+import { mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
+import { join } from "node:path";
 import process from "node:process";
 import test from "node:test";
 import { setImmediate } from "node:timers/promises";
@@ -17,7 +18,7 @@ const { code } = await transform(source, { loader: "ts", format: "cjs" });
 
 /** @typedef {{ command: string, options: { cwd: string } }} Server */
 
-/** @param {{ path: string, isTrusted?: boolean }} settings */
+/** @param {{ path: string, isTrusted?: boolean, folder?: string }} settings */
 async function activate(settings) {
   /** @type {Set<{ server: Server }>} */
   const running = new Set();
@@ -61,7 +62,7 @@ async function activate(settings) {
     module,
     (/** @type {string} */ name) => standIns[name] ?? createRequire(import.meta.url)(name),
   );
-  await module.exports.activate({ subscriptions: [], extensionPath: process.cwd() });
+  await module.exports.activate({ subscriptions: [], extensionPath: settings.folder ?? process.cwd() });
   return { servers: () => [...running].map((client) => client.server), errors, commands, log };
 }
 
@@ -88,6 +89,18 @@ test("a program that is missing, or is not puz, gives one message with its cures
     errors[0].press("Try Again");
     await setImmediate();
     assert.equal(restart.mock.callCount(), 1);
+  }
+});
+
+test("the program inside the extension is used, unless puz.path names another", async (t) => {
+  const folder = await mkdtemp(join(tmpdir(), "puz-"));
+  t.after(() => rm(folder, { recursive: true }));
+  const own = join(folder, "dist/server/puz");
+  await mkdir(join(folder, "dist/server"), { recursive: true });
+  await writeFile(own, '#!/bin/sh\nexec puz "$@"\n', { mode: 0o755 });
+  const { default: unset } = manifest.contributes.configuration.properties["puz.path"];
+  for (const [path, command] of [[unset, own], ["puz", "puz"]]) {
+    assert.equal((await activate({ path, folder })).servers()[0].command, command);
   }
 });
 

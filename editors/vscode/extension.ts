@@ -1,6 +1,8 @@
 // Starts `puz lsp`, which does all the work.
 
 import { execFile } from "node:child_process";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { promisify } from "node:util";
 import { commands, window, workspace, type ExtensionContext, type OutputChannel } from "vscode";
 import { LanguageClient } from "vscode-languageclient/node";
@@ -28,8 +30,14 @@ async function offerCures(command: string): Promise<void> {
   }
 }
 
+/** A release has the program inside, and a package made from a clone does not. */
+function usualProgram({ extensionPath }: ExtensionContext): string {
+  const own = join(extensionPath, "dist/server", process.platform === "win32" ? "puz.exe" : "puz");
+  return existsSync(own) ? own : "puz";
+}
+
 async function start(context: ExtensionContext, outputChannel: OutputChannel): Promise<void> {
-  const command = workspace.getConfiguration("puz").get<string>("path") || "puz";
+  const command = workspace.getConfiguration("puz").get<string>("path") || usualProgram(context);
   // Windows looks for a program in the current folder first, so that must be a trusted one.
   const folder = workspace.isTrusted ? workspace.workspaceFolders?.[0]?.uri : undefined;
   const cwd = folder?.scheme === "file" ? folder.fsPath : context.extensionPath;

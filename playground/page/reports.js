@@ -11,13 +11,18 @@ import { button } from "./notice.js";
 /** The line numbers and the frame at the start of a line, or else its indentation. */
 const GUTTER = /^ *(?:\d* [│·] )?/;
 
-/** A line that is too long goes on beside its gutter, not in it. @param {string} text */
-function drawn(text) {
-  const lines = text.trimEnd().split("\n");
-  const line = (/** @type {string} */ line) =>
-    element("span", { class: "line", style: `--gutter: ${line.match(GUTTER)?.[0].length}ch` }, line);
-  return element("pre", {}, ...lines.map(line));
+/** Such a line up to the words of its label, and those. */
+const LABEL = /^( *· [ │╰╭─┤]*[│─┤] )([^│].*)$/;
+
+/** A line that is too long goes on beside its gutter, and a label moves there whole. @param {string} text */
+function drawnLine(text) {
+  const [, start = text, label] = text.match(LABEL) ?? [];
+  const style = `--gutter: ${text.match(GUTTER)?.[0].length}ch`;
+  return element("span", { class: "line", style }, start, label ? element("span", {}, label) : "");
 }
+
+const drawn = (/** @type {string} */ text) =>
+  element("pre", {}, ...text.trimEnd().split("\n").map(drawnLine));
 
 export class Reports {
   /** @type {(import("./marks.js").Mark & {kind: Report["kind"]})[]} */

@@ -1,4 +1,4 @@
-// Finds the sections of the manual that have all of some words.
+// Finds the sections of the manual that have some words.
 
 /** @typedef {import("./manual.js").Section} Section */
 
@@ -30,7 +30,10 @@ function score(
       (40 * times) / (times + Math.sqrt(inText.length + 1))
     );
   });
-  return scores.includes(0) ? 0 : scores.reduce((sum, it) => sum + it, 0) / (isOfCommand ? 4 : 1);
+  // A section that lacks some words comes last, if it has any word of substance.
+  const lacking = scores.filter((it) => it === 0).length;
+  if (lacking > 0 && !wanted.some((word, at) => word.length > 2 && scores[at] > 0)) return 0;
+  return scores.reduce((sum, it) => sum + it, 0) / (isOfCommand ? 4 : 1) / 100 ** lacking;
 }
 
 /** The best first. @param {Section[]} sections @param {string} query */

@@ -170,7 +170,9 @@ fn a_board_loses_its_grid_lines_and_is_then_cut() {
 
 #[test]
 fn a_caption_of_several_lines_is_printed_under_the_title() {
-    let picture = dots(&[(0, 0)]).captioned("one\n\x1btwo").into();
+    let mut picture = dots(&[(0, 0)]);
+    picture.frames_mut()[0].caption = "one\n\x1btwo".into();
+    let picture = picture.into();
     let mut printed = String::new();
     text::each_frame(&Show { title: "T".into(), picture }, |frame| printed += frame).unwrap();
     assert_eq!(printed, "T\n  one\n  ␛two\n#");

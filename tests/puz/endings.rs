@@ -31,7 +31,7 @@ fn the_time_limit_ends_even_one_long_operation() {
 #[test]
 fn memory_that_the_system_refuses_is_an_error() {
     let line = "ulimit -v 300000; exec \"$0\" -e 'print(1); [0] * 10**8' --max-memory 100G";
-    run(std::process::Command::new("sh").args(["-c", line, env!("CARGO_BIN_EXE_puz")])).ends(
+    run(std::process::Command::new("sh").args(["-c", line, crate::program::program()])).ends(
         1,
         "1\n",
         &["memory"],
@@ -194,7 +194,7 @@ fn a_write_that_fails_leaves_no_part_of_a_file() {
     let script = "let  a = 1\n".to_owned() + &"# a comment\n".repeat(500);
     let folder = Folder::with(&[("a.puz", &script)]);
     let mut shell = std::process::Command::new("sh");
-    shell.args(["-c", "ulimit -f 1; exec \"$0\" fmt a.puz", env!("CARGO_BIN_EXE_puz")]);
+    shell.args(["-c", "ulimit -f 1; exec \"$0\" fmt a.puz", crate::program::program()]);
     run(shell.current_dir(folder.path())).ends(2, "", &["cannot write a.puz: file too large"]);
     assert_eq!((folder.read("a.puz"), folder.path().read_dir().unwrap().count()), (script, 1));
 }

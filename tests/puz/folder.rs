@@ -41,9 +41,11 @@ impl Folder {
     /// Runs `puz` with `text` coming down a pipe.
     pub fn pipe(&self, args: &[&str], text: &str) -> Run {
         let (reader, mut writer) = std::io::pipe().unwrap();
-        writer.write_all(text.as_bytes()).unwrap();
-        drop(writer);
-        run(puz(self.path()).args(args).stdin(Stdio::from(reader)))
+        std::thread::scope(|scope| {
+            // A pipe holds only a few kilobytes on Windows, and `puz` need not read it all.
+            scope.spawn(move || writer.write_all(text.as_bytes()));
+            run(puz(self.path()).args(args).stdin(Stdio::from(reader)))
+        })
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 
 pub struct Run {
     /// `None` if a signal ended it.
@@ -19,9 +20,15 @@ pub fn project() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
 
+/// The program that Cargo has built, unless `PUZ_PROGRAM` names another, such as a release's.
+pub fn program() -> &'static str {
+    static NAMED: LazyLock<Option<String>> = LazyLock::new(|| std::env::var("PUZ_PROGRAM").ok());
+    NAMED.as_deref().unwrap_or(env!("CARGO_BIN_EXE_puz"))
+}
+
 /// The program, to be run in `folder` with an empty standard input.
 pub fn puz(folder: &Path) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_puz"));
+    let mut command = Command::new(program());
     command.current_dir(folder).stdin(Stdio::null()).env_remove("NO_COLOR");
     command.envs(APART);
     for name in ["HTTPS_PROXY", "ALL_PROXY", "HTTP_PROXY", "NO_PROXY"] {

@@ -125,14 +125,15 @@ fn output_and_errors_keep_their_order() {
     let folder = folder();
     let (mut reader, writer) = std::io::pipe().unwrap();
     let code = r#"print("a"); debug(1); print("b"); fail("c")"#;
-    puz(folder.path())
+    let mut child = puz(folder.path())
         .args(["-e", code])
         .stdout(writer.try_clone().unwrap())
         .stderr(writer)
-        .status()
+        .spawn()
         .unwrap();
     let mut said = String::new();
     reader.read_to_string(&mut said).unwrap();
+    child.wait().unwrap();
     assert!(said.starts_with("a\n[-e:1:19] 1 = 1\nb\n  × c\n"), "{said}");
 }
 

@@ -32,7 +32,7 @@ impl Terminal {
     }
 
     pub fn sized(folder: &Path, args: &[&str], rows: u16, cols: u16) -> Terminal {
-        let mut command = CommandBuilder::new(env!("CARGO_BIN_EXE_puz"));
+        let mut command = CommandBuilder::new(crate::program::program());
         command.args(args);
         Terminal::running(folder, command, rows, cols)
     }
@@ -40,7 +40,7 @@ impl Terminal {
     /// Runs a line of the shell, in which `$0` is `puz`.
     pub fn shell(folder: &Path, line: &str) -> Terminal {
         let mut command = CommandBuilder::new("bash");
-        command.args(["-c", line, env!("CARGO_BIN_EXE_puz")]);
+        command.args(["-c", line, crate::program::program()]);
         Terminal::running(folder, command, 40, 100)
     }
 

@@ -36,7 +36,7 @@ fn run_commands(folder: &Folder, site: &StandIn, transcript: &str) {
         let (args, shown) = exchange.split_once('\n').unwrap_or((exchange, ""));
         let line = format!("\"$0\"{args} 2>&1 </dev/null");
         let mut shell = Command::new("sh");
-        shell.args(["-c", &line, env!("CARGO_BIN_EXE_puz")]).current_dir(folder.path());
+        shell.args(["-c", &line, crate::program::program()]).current_dir(folder.path());
         // As if some minutes had passed.
         let _ = fs::remove_file(folder.path().join(".puz/last-request"));
         let _ = fs::remove_dir_all(folder.path().join(".puz/waits"));

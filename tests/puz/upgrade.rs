@@ -14,7 +14,7 @@ use crate::program::{APART, run};
 fn removed_puz(folder: &Folder) -> (Command, File) {
     let place = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
     let path = place.path().join("puz");
-    fs::hard_link(env!("CARGO_BIN_EXE_puz"), &path).unwrap();
+    fs::hard_link(crate::program::program(), &path).unwrap();
     let file = File::open(path).unwrap();
     let mut command = Command::new(format!("/proc/{}/fd/{}", process::id(), file.as_raw_fd()));
     command.current_dir(folder.path()).stdin(Stdio::null()).envs(APART);

@@ -102,7 +102,7 @@ part 1 = (solve cell[given]: 1..=9 {
   await page.locator("#script .cm-lintRange-warning").first().waitFor();
   assert.equal(await page.locator("#script .cm-lintRange-error").count(), 0);
   const starts = await page
-    .locator(".explanation pre span", { hasText: "line = " })
+    .locator(".explanation .line", { hasText: "line = " })
     .evaluate((line) => {
       const range = document.createRange();
       range.selectNodeContents(line);

@@ -24,19 +24,21 @@ pub static BUILTINS: &[Builtin] = &[
 
 parameter!(Generator: INT, "an int as the seed", |seed| Some(Generator::new(&seed.as_whole()?)));
 
+/// How many items there are, and the one at an index. A range is never spelt out.
+type Pool = (Num, Rc<dyn Fn(Num) -> Value>);
+
+fn pool_of(items: &mut Iterable) -> Result<Pool> {
+    if let Value::Range(range) = items.value.clone() {
+        let count = range.len().ok_or_else(Range::endless).blame(items.slot)?;
+        return Ok((count, Rc::new(move |index| range.nth(&index).unwrap_or_default().into())));
+    }
+    let all = items.vec()?;
+    let count = Num::Small(all.len() as i64);
+    Ok((count, Rc::new(move |index| all[index.saturated() as usize].clone())))
+}
+
 fn random(mut items: Iterable, start: Generator) -> Result<Gives<SEQUENCE>> {
-    let (count, item_at): (Num, Rc<dyn Fn(Num) -> Value>) = match &*items.value {
-        Value::Range(range) => {
-            let (range, count) = (Rc::clone(range), range.len());
-            let item_at = move |index| range.nth(&index).unwrap_or_default().into();
-            (count.ok_or_else(Range::endless).blame(items.slot)?, Rc::new(item_at))
-        }
-        _ => {
-            let all = items.vec()?;
-            let count = Num::Small(all.len() as i64);
-            (count, Rc::new(move |index: Num| all[index.saturated() as usize].clone()))
-        }
-    };
+    let (count, item_at) = pool_of(&mut items)?;
     if count.is_zero() {
         return Err(items.fault("there are no items to draw from"));
     }

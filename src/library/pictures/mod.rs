@@ -20,7 +20,7 @@ use crate::library::framework::{
     RECORD, SEARCH, SET, TEXT, WALK, builtin, parameter, results, wrong,
 };
 use crate::library::points::coordinates::Point;
-use crate::picture::{Colour, Frame, Picture, Spot, StrokeKind, Window, one_line, text};
+use crate::picture::{Colour, Frame, Picture, Spot, StrokeKind, Window, text};
 use crate::runtime::limits::MAX_PICTURE_CELLS;
 use crate::value::print::display;
 use crate::value::{Fault, Grid, Opaque, Result, Runtime, Value};
@@ -136,13 +136,12 @@ fn caption_at(
     caption: &OneOf<{ TEXT | FUNCTION }>,
     runtime: &mut dyn Runtime,
 ) -> Result<String> {
-    let text = match &*caption.value {
+    match &*caption.value {
         function @ Value::Function(_) => {
-            display(&Callback { function, slot: caption.slot }.call(runtime, [index.into()])?)?
+            display(&Callback { function, slot: caption.slot }.call(runtime, [index.into()])?)
         }
-        other => other.as_str().ok_or_else(|| caption.wrong("a text or a function"))?.into(),
-    };
-    Ok(text.lines().map(one_line).collect::<Vec<_>>().join("\n"))
+        other => Ok(other.as_str().ok_or_else(|| caption.wrong("a text or a function"))?.into()),
+    }
 }
 
 fn check_rooms(base: &Value, rooms: &Arg<&Rc<Grid>>) -> Result<()> {
