@@ -33,9 +33,10 @@ TARGETS = {
 }
 
 
-def run(*command: str | Path, folder: Path = PROJECT, **variables: str) -> None:
+def run(*command: str | Path, folder: Path = PROJECT, variables: dict[str, str] | None = None) -> None:
     path = os.pathsep.join([str(TOOLS / "bin"), os.environ["PATH"]])
-    subprocess.run(command, cwd=folder, check=True, env=os.environ | {"PATH": path} | variables)
+    if subprocess.call(command, cwd=folder, env=os.environ | {"PATH": path} | (variables or {})) != 0:
+        sys.exit(f"{command[0]} failed")
 
 
 def install_tools() -> None:
@@ -71,7 +72,7 @@ def make_wheel(target: str, profile: str, work: Path) -> Path:
     shutil.copy(work / NOTICES, PROJECT)
     try:
         build = ["maturin", "build", "--target", target, "--profile", profile, *options]
-        run(*build, "--out", work, folder=PROJECT, **variables)
+        run(*build, "--out", work, variables=variables)
     finally:
         (PROJECT / NOTICES).unlink()
     [wheel] = work.glob("*.whl")

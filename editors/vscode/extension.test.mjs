@@ -62,7 +62,10 @@ async function activate(settings) {
     module,
     (/** @type {string} */ name) => standIns[name] ?? createRequire(import.meta.url)(name),
   );
-  await module.exports.activate({ subscriptions: [], extensionPath: settings.folder ?? process.cwd() });
+  await module.exports.activate({
+    subscriptions: [],
+    extensionPath: settings.folder ?? process.cwd(),
+  });
   return { servers: () => [...running].map((client) => client.server), errors, commands, log };
 }
 
@@ -99,7 +102,10 @@ test("the program inside the extension is used, unless puz.path names another", 
   await mkdir(join(folder, "dist/server"), { recursive: true });
   await writeFile(own, '#!/bin/sh\nexec puz "$@"\n', { mode: 0o755 });
   const { default: unset } = manifest.contributes.configuration.properties["puz.path"];
-  for (const [path, command] of [[unset, own], ["puz", "puz"]]) {
+  for (const [path, command] of [
+    [unset, own],
+    ["puz", "puz"],
+  ]) {
     assert.equal((await activate({ path, folder })).servers()[0].command, command);
   }
 });

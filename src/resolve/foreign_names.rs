@@ -111,9 +111,16 @@ static FUNCTIONS: &[(&[&str], &str)] = &[
     ),
     (
         &["atan2"],
-        "for six decimals, write `round(if y == 0 and x < 0 { pi(20) } else \
-         { 2 * atan(y / (x + sqrt(x * x + y * y, 40)), 20) }, 6)`",
+        "for six decimals, write `round(if x > 0 { atan(y / x, 20) } else if y != 0 \
+         { sign(y) * pi(20) / 2 - atan(x / y, 20) } else { -sign(x) * pi(20) }, 6)`",
     ),
+    (&["radians"], "write `x * pi(20) / 180`"),
+    (&["degrees"], "write `x * 180 / pi(20)`"),
+    (&["Fraction"], "`a / b` is already an exact fraction"),
+    (&["weekday"], "`(day_number((year, month, day)) + 3) % 7` is 0 for a Monday"),
+    (&["number"], "write `text.parse()`"),
+    (&["numbers", "floats"], "write `text.matches(r\"-?[\\d.]+\").map(parse)`"),
+    (&["sample"], "write `xs.shuffled(seed).take(k)`"),
     (&["hypot"], "for six decimals, write `sqrt(x * x + y * y, 6)`"),
     (&["shuffle"], "`xs.shuffled(seed)` gives a copy in the order that an int decides"),
     (&["rand", "randint", "randrange", "choice", "choices"], RANDOM),

@@ -39,6 +39,9 @@ fn a_quest_goes_on_as_its_inputs_arrive() {
     assert_eq!(rows(&folder, &["--record"]), ["q.puz,5,recorded"]);
     assert_eq!(rows(&folder, &[]), ["q.puz,5,ok"]);
 
+    folder.write("q.2.txt", "\n");
+    terminal.wait_for("q.2.txt is empty, so part 2 is skipped");
+    assert_eq!(rows(&folder, &["--record"]), ["q.puz,5,ok"]);
     folder.write("q.2.txt", "30");
     terminal.wait_for("part 3 is skipped\npart 1: 5\npart 2: 60\nwatching");
     assert!(folder.run(&["q.puz", "--json"]).out.ends_with("], \"skipped\": [\"3\"]}\n"));
@@ -91,6 +94,7 @@ fn pictures_and_the_repl_take_the_last_input_that_exists() {
     assert!(shown.out.contains('7') && shown.err.contains("the input is q.2.txt"));
     let entered = folder.pipe(&["repl", "q.puz"], "n");
     assert!(entered.out.ends_with("7\n") && entered.err.contains("the input is q.2.txt"));
+    folder.pipe(&["repl", "q.puz"], ":parts").ends(0, "part 2: 14\n", &["`:input q.1.txt`"]);
     folder.run(&["show", "q.puz", "--svg", "q.3.txt"]).ends(2, "", &["left alone"]);
 
     folder.write("q.2.txt", "seven");
@@ -104,7 +108,12 @@ fn a_folder_of_problems_needs_no_inputs() {
         ("p2.puz", "part 1 = nope"),
         ("p3.puz", "use \"reads.puz\"\npart 1 = n\nexample { input = \"1\" }"),
         ("p4.puz", "part 1 = input.nope()"),
+        ("p5.puz", "part 1 = input.len()"),
+        ("p5.txt", ""),
         ("reads.puz", "let n = input.int()"),
     ]);
-    assert_eq!(rows(&folder, &["--record"]), ["p1.puz,233,recorded", "p2.puz,,failed"]);
+    assert_eq!(
+        rows(&folder, &["--record"]),
+        ["p1.puz,233,recorded", "p2.puz,,failed", "p5.puz,0,unchecked"]
+    );
 }

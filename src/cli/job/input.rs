@@ -71,24 +71,26 @@ fn by_part(
     let setups = program.setups(&request.wanted(), |part| -> Outcome<_> {
         let Some(path) = inputs::of_part(script, part) else {
             let own = inputs::own(script, part).or_else(|| inputs::shared(script));
-            lacking.push((part.to_owned(), shown(&own.unwrap_or_default())));
+            let why = format!("there is no {}", shown(&own.unwrap_or_default()));
+            lacking.push((part.to_owned(), why));
             return Ok(None);
         };
         // A named pipe can be read only once.
-        if let Some((_, input)) = read.iter().find(|(known, _)| *known == path) {
-            return Ok(Some(Rc::clone(input)));
+        let known = read.iter().find(|(known, _)| *known == path);
+        let input = known.map_or_else(|| files.input(&path), |(_, input)| Ok(Rc::clone(input)))?;
+        if input.text.is_empty() {
+            lacking.push((part.to_owned(), format!("{} is empty", shown(&path))));
+            return Ok(None);
         }
-        let input = files.input(&path)?;
-        warn_if_empty(&input);
         read.push((path, Rc::clone(&input)));
         Ok(Some(input))
     })?;
-    if let ([], [(part, file), ..]) = (&setups[..], &lacking[..]) {
-        let error = Diagnostic::error(format!("part {part} has no input yet"));
-        return Err(Failure::usage(error.hint(format!("save it as {file}"))));
+    if let ([], [(part, why), ..]) = (&setups[..], &lacking[..]) {
+        let error = Diagnostic::error(format!("part {part} has no input yet: {why}"));
+        return Err(Failure::usage(error.hint("save the part's input in that file")));
     }
-    for (part, file) in lacking.iter().filter(|_| !request.is_row) {
-        console::notice(&format!("there is no {file}, so part {part} is skipped"));
+    for (part, why) in lacking.iter().filter(|_| !request.is_row) {
+        console::notice(&format!("{why}, so part {part} is skipped"));
     }
     let file_of = |input: &Rc<Source>| read.iter().find(|(_, it)| Rc::ptr_eq(it, input));
     let run = |setup: Setup| Run {

@@ -32,6 +32,10 @@ fn pool_of(items: &mut Iterable) -> Result<Pool> {
         let count = range.len().ok_or_else(Range::endless).blame(items.slot)?;
         return Ok((count, Rc::new(move |index| range.nth(&index).unwrap_or_default().into())));
     }
+    if items.value.is_number() {
+        let hint = "`random(1..=6, seed)` draws from a range, and any int is a seed";
+        return Err(items.wrong("items to draw from").hint(hint));
+    }
     let all = items.vec()?;
     let count = Num::Small(all.len() as i64);
     Ok((count, Rc::new(move |index| all[index.saturated() as usize].clone())))

@@ -5,7 +5,8 @@ use std::path::Path;
 use super::child::Ran;
 use crate::cli::failure::{Outcome, cannot_write};
 use crate::cli::files::answers::{Recorded, entry, path_for};
-use crate::cli::files::inputs::has_own;
+use crate::cli::files::host::has_text;
+use crate::cli::files::inputs::{has_own, of_part};
 use crate::cli::files::paths::shown;
 use crate::cli::files::saving::create;
 use crate::cli::terminal::console::{self, Stream, Style};
@@ -76,7 +77,9 @@ impl Row {
         if self.ran.error.is_some() {
             return Ok(Verdict::Failed);
         }
-        if may_record && !file.exists() {
+        // An empty input is one that has yet to be pasted.
+        let is_empty = |name| of_part(script, name).is_some_and(|input| has_text(&input, ""));
+        if may_record && !file.exists() && !names().any(is_empty) {
             let text: String = parts.iter().map(|part| entry(&part.name, &part.answer)).collect();
             create(&file, text).map_err(|error| cannot_write(&file, &error))?;
             return Ok(Verdict::Recorded);

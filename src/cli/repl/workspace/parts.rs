@@ -7,6 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Workspace;
 use crate::cli::commands::run::answer_line;
 use crate::cli::failure::Outcome;
+use crate::cli::files::inputs;
+use crate::cli::files::paths::shown;
 use crate::cli::job::run_with_status;
 use crate::cli::repl::inputs::{Input, Origin};
 use crate::cli::repl::plan::{Holders, Plan};
@@ -24,12 +26,16 @@ impl Workspace {
         self.journal.rerun();
         self.rebind_parts();
         let plan = Plan::new(&self.journal, Holders::WhenMade, &FxHashSet::default());
-        let parts: Vec<String> = plan.parts().into_iter().map(String::from).collect();
+        let mut parts: Vec<String> = plan.parts().into_iter().map(String::from).collect();
         if parts.is_empty() {
             let error = Diagnostic::error("there are no parts");
             let hint = "enter one, such as `part 1 = 6 * 7`, or `:load` a script";
             return Err(error.hint(hint).into());
         }
+        parts.retain(|part| {
+            let lack = self.lacks_input_of(part);
+            lack.inspect(|why| console::notice(&format!("part {part} is skipped: {why}"))).is_none()
+        });
         let mut answers = Vec::new();
         let outcome = if plan.has_early_part() {
             self.run_as_script(parts, &mut answers)
@@ -38,6 +44,20 @@ impl Workspace {
         };
         answers.into_iter().for_each(|(part, answer)| self.answered(&part, answer));
         outcome
+    }
+
+    /// Says why, if the input was found for another part of the script than this.
+    fn lacks_input_of(&self, part: &str) -> Option<String> {
+        let (Some(Input { origin: Origin::File(loaded), is_default: true, .. }), Some((script, _))) =
+            (&self.input, &self.script)
+        else {
+            return None;
+        };
+        match inputs::of_part(script, part) {
+            Some(own) if own == *loaded => None,
+            Some(own) => Some(format!("`:input {}` gives it its own input", shown(&own))),
+            None => Some("it has no input yet".into()),
+        }
     }
 
     fn run_here(&mut self, parts: &[String], answers: &mut Vec<(String, Value)>) -> Outcome {
