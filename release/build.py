@@ -126,7 +126,7 @@ def main() -> None:
     for target in arguments.targets:
         with tempfile.TemporaryDirectory() as folder:
             work = Path(folder)
-            (work / NOTICES).write_text(notices.of_program(PROJECT, target))
+            (work / NOTICES).write_text(notices.of_program(PROJECT, TOOLS, target))
             wheel = make_wheel(target, arguments.profile, work)
             name = f"puz-{wheel.name.split('-')[1]}-{target}"
             program = unpack_program(wheel, work)

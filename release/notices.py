@@ -40,7 +40,7 @@ def listed(title: str, works: dict[str, list[str]]) -> str:
     return f"\n\n{'-' * 80}\n\n".join(sections) + "\n"
 
 
-def of_program(project: Path, target: str) -> str:
+def of_program(project: Path, tools: Path, target: str) -> str:
     tree = f"cargo tree --locked --target {target} --edges normal,no-proc-macro --prefix none"
     linked = {tuple(line.split()[:2]) for line in output(tree, project).splitlines()[1:]}
     metadata = f"cargo metadata --locked --format-version 1 --filter-platform {target}"
@@ -56,6 +56,9 @@ def of_program(project: Path, target: str) -> str:
     ]
     if "windows" in target:
         works["The mingw-w64 runtime"] = [MINGW_LICENCE.read_text().strip()]
+    elif "musl" in target:
+        [licence] = tools.glob("lib/*/site-packages/ziglang/lib/libc/musl/COPYRIGHT")
+        works["musl (MIT)"] = [licence.read_text().strip()]
     return listed("The puz program holds these works of others:", works)
 
 
