@@ -88,7 +88,9 @@ test(
         .trim()
         .split("\n")[0]
         .replace(/^part \w+: /, "");
-      await page.locator("#log", { hasText: first }).waitFor();
+      // A message is wrapped to fit the pane.
+      const said = async () => (await page.locator("#log").innerText()).replace(/\n +│ /g, " ");
+      await until(async () => (await said()).includes(first), true);
     }
   },
 );
