@@ -47,17 +47,26 @@ def install_tools() -> None:
     run("npm", "run", "build", folder=EXTENSION)
 
 
-def stand_in_frameworks() -> str:
-    """Flags to link for macOS without Apple's SDK. macOS then finds the symbols as puz starts."""
-    folder = TOOLS / "frameworks"
+def stand_in_sdk() -> dict[str, str]:
+    """Variables to build for macOS without Apple's SDK, with stand-ins for what Zig lacks."""
+    files = {
+        "CommonCrypto/CommonCryptoError.h": "enum { kCCSuccess };\n",
+        "CommonCrypto/CommonRandom.h": "int CCRandomGenerateBytes(void *bytes, size_t count);\n",
+    }
+    # These list no symbols, so macOS finds them as puz starts.
     for name in ["CoreFoundation", "Security"]:
-        stub = folder / f"{name}.framework/{name}.tbd"
-        stub.parent.mkdir(parents=True, exist_ok=True)
-        stub.write_text(
+        files[f"{name}.framework/{name}.tbd"] = (
             "--- !tapi-tbd\ntbd-version: 4\ntargets: [ x86_64-macos, arm64-macos ]\n"
             f"install-name: '/System/Library/Frameworks/{name}.framework/Versions/A/{name}'\n...\n"
         )
-    return f"-Clink-arg=-F{folder} -Clink-arg=-Wl,-undefined,dynamic_lookup"
+    sdk = TOOLS / "sdk"
+    for name, text in files.items():
+        (sdk / name).parent.mkdir(parents=True, exist_ok=True)
+        (sdk / name).write_text(text)
+    return {
+        "TARGET_CFLAGS": f"-I{sdk}",
+        "RUSTFLAGS": f"-Clink-arg=-F{sdk} -Clink-arg=-Wl,-undefined,dynamic_lookup",
+    }
 
 
 def make_wheel(target: str, profile: str, work: Path) -> Path:
@@ -67,7 +76,7 @@ def make_wheel(target: str, profile: str, work: Path) -> Path:
         oldest = "musllinux_1_2" if "musl" in target else "manylinux_2_17"
         options = ["--zig", "--compatibility", oldest]
     elif "darwin" in target and sys.platform != "darwin":
-        options, variables = ["--zig"], {"RUSTFLAGS": stand_in_frameworks()}
+        options, variables = ["--zig"], stand_in_sdk()
     # maturin packs a file of this name from the top of the project.
     shutil.copy(work / NOTICES, PROJECT)
     try:
